@@ -1,0 +1,91 @@
+"""The clauses, read from the rulebooks in ``spec/``."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from types import MappingProxyType
+
+from attrs import frozen
+
+BOOKS: Mapping[str, str] = {
+    "vegas": "las-vegas.md",
+    "boulevard": "boulevard.md",
+    "ricochet": "ricochet.md",
+}
+BASES = ("stated", "published", "ruling", "reconstructed")
+
+_CLAUSE = re.compile(
+    r'^<a id="(?P<id>[a-z.-]+)"></a>\n\n### (?P<title>[^\n]+)\n\n'
+    rf"`(?P=id)` · (?P<basis>{'|'.join(BASES)})(?: · switch `(?P<switch>[a-z-]+)`)?\n\n"
+    r"(?P<body>.*?)(?=^<a id=|^## |\Z)",
+    re.MULTILINE | re.DOTALL,
+)
+_EXAMPLE = re.compile(r"^```toml\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+_NOTE = re.compile(r"\*\*([A-Za-z ]+):\*\* (.*)")
+_LINK = re.compile(r"\[([^]]+)\]\([^)]*\)")
+
+
+@frozen
+class Clause:
+    """One obligation of a rulebook."""
+
+    id: str
+    title: str
+    text: str
+    basis: str
+    switch: str | None = None
+    reason: str = ""
+    other_readings: str = ""
+    changes: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+    @property
+    def book(self) -> str:
+        """``vegas``, ``boulevard`` or ``ricochet``."""
+        return self.id.partition(".")[0]
+
+    @property
+    def section(self) -> str:
+        """The id without its last part, such as ``vegas.payout``."""
+        return self.id.rpartition(".")[0]
+
+
+def spec_directory() -> Path:
+    """Find the spec: inside an installed package, or beside ``reference/`` in a checkout."""
+    package = Path(__file__).parent.parent
+    return package / "spec" if (package / "spec").is_dir() else package.parent.parent / "spec"
+
+
+def spec_version() -> str:
+    """Return the version of the spec."""
+    return (spec_directory() / "VERSION").read_text(encoding="utf-8").strip()
+
+
+@cache
+def clauses() -> Mapping[str, Clause]:
+    """Return every clause by its id, in the order of the rulebooks."""
+    books = ((spec_directory() / name).read_text(encoding="utf-8") for name in BOOKS.values())
+    return MappingProxyType({clause.id: clause for book in books for clause in _read(book)})
+
+
+def _read(book: str) -> Iterator[Clause]:
+    for found in _CLAUSE.finditer(book):
+        prose = _EXAMPLE.sub("", found["body"]).strip().split("\n\n")
+        paragraphs = [" ".join(paragraph.split()) for paragraph in prose if paragraph.strip()]
+        notes = {note[1]: note[2] for note in map(_NOTE.match, paragraphs) if note}
+        yield Clause(
+            id=found["id"],
+            title=found["title"],
+            text=_plain("\n\n".join(part for part in paragraphs if not _NOTE.match(part))),
+            basis=found["basis"],
+            switch=found["switch"],
+            reason=_plain(notes.get("Reason", "")),
+            other_readings=_plain(notes.get("Other readings", "")),
+            changes=tuple(_LINK.findall(notes.get("Changes", ""))),
+            examples=tuple(_EXAMPLE.findall(found["body"])),
+        )
+
+
+def _plain(markdown: str) -> str:
+    return _LINK.sub(r"\1", markdown)

@@ -1,0 +1,70 @@
+"""Exact odds of dice and draws, to list in full or to sample."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate, combinations_with_replacement
+from math import factorial, prod
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from random import Random
+
+FACES = (1, 2, 3, 4, 5, 6)
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Chance(Protocol[T_co]):
+    """Something that chance decides."""
+
+    def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:
+        """Yield each outcome once, with its probability."""
+
+    def sample(self, rng: "Random") -> T_co:
+        """Draw one outcome."""
+
+
+class Odds(Generic[T_co]):
+    """A fixed table of outcomes, given the number of ways to get each."""
+
+    def __init__(self, ways: Mapping[T_co, int]) -> None:
+        self._outcomes = tuple(ways)
+        self._ways = tuple(ways.values())
+        self._running = tuple(accumulate(self._ways))
+        self._total = sum(self._ways)
+
+    def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:
+        """Yield each outcome once, with its probability."""
+        for outcome, ways in zip(self._outcomes, self._ways, strict=True):
+            yield outcome, Fraction(ways, self._total)
+
+    def sample(self, rng: "Random") -> T_co:
+        """Draw one outcome."""
+        return self._outcomes[bisect(self._running, rng.random() * self._total)]
+
+
+class Draw(Generic[T, T_co]):
+    """One item drawn blind from a heap, as the action that ``announce`` makes of it."""
+
+    def __init__(self, heap: Sequence[T], announce: Callable[[T], T_co]) -> None:
+        self._heap = heap
+        self._announce = announce
+
+    def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:
+        """Yield each outcome once, with its probability."""
+        return Odds(Counter(map(self._announce, self._heap))).outcomes()
+
+    def sample(self, rng: "Random") -> T_co:
+        """Draw one outcome."""
+        return self._announce(self._heap[int(rng.random() * len(self._heap))])
+
+
+def throws(dice: int) -> dict[tuple[int, ...], int]:
+    """Count the ways in which so many like dice can show each ascending list of faces."""
+    return {
+        faces: factorial(dice) // prod(factorial(faces.count(face)) for face in FACES)
+        for faces in combinations_with_replacement(FACES, dice)
+    }

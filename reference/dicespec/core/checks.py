@@ -1,0 +1,59 @@
+"""Checks on values that come from outside, with errors that name the cause."""
+
+from collections.abc import Collection, Iterable, Mapping
+from reprlib import Repr
+from typing import Any
+
+from dicespec.core.errors import InputError, WrongType
+
+LARGEST = 10**12
+
+_brief = Repr()
+_brief.maxstring = _brief.maxother = 70
+
+
+def shown(value: object) -> str:
+    """Quote a value on one short line, with control characters escaped."""
+    if isinstance(value, int) and abs(value) > LARGEST**2:
+        return "a huge number"
+    return _brief.repr(value)
+
+
+def wrong_type(value: object, name: str, wanted: str) -> WrongType:
+    """Make the error for a value of the wrong type."""
+    return WrongType(f"{name} must be {wanted}, not {shown(value)}")
+
+
+def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
+    """Return a whole number from ``low`` to ``high``. ``True`` is not one."""
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise wrong_type(value, name, "a whole number")
+    if value < low:
+        raise InputError(f"{name} must be at least {low:,}, not {shown(value)}")
+    if value > high:
+        raise InputError(f"{name} must be at most {high:,}, not {shown(value)}")
+    return value
+
+
+def listed(value: object, name: str) -> tuple[Any, ...]:
+    """Return the items of a list. A text or a table is not one."""
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise wrong_type(value, name, "a list")
+    return tuple(value)
+
+
+def one_of(value: object, known: Collection[str], what: str) -> str:
+    """Return one of the ``known`` names, or refuse and suggest the nearest."""
+    if not isinstance(value, str):
+        raise wrong_type(value, f"the {what}", "a name")
+    if value not in known:
+        raise InputError(f"unknown {what} {shown(value)}; {_hint(value, known)}")
+    return value
+
+
+def _hint(name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches  # noqa: PLC0415 (only errors pay for the import)
+
+    if near := get_close_matches(name[:100].lower(), known, n=1):
+        return f"did you mean {near[0]!r}?"
+    return f"choose from {', '.join(map(repr, known))}" if known else "there are none"

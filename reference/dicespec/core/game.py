@@ -1,0 +1,152 @@
+"""The interface that both games share, and that every generic driver is written against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
+
+from dicespec.core.wording import Named
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from rich.console import RenderableType
+
+Expects = Literal["deal", "roll", "choice"] | None
+Who = Callable[[int], str]
+
+
+class Action:
+    """Something that chance or a player does. ``str(action)`` is its text."""
+
+    __slots__ = ()
+
+
+class Event(ABC):
+    """Something that happened, and the clause that made it so. ``str(event)`` is a sentence."""
+
+    __slots__ = ()
+    clause: ClassVar[str]
+
+    def describe(self, names: Sequence[str] = ()) -> str:
+        """Tell the event in one sentence, calling the seats by these names."""
+
+        def who(colour: int) -> str:
+            if isinstance(colour, Named):
+                return str(colour).capitalize()
+            return names[colour] if names else f"Seat {colour}"
+
+        return f"{self._words(who)}."
+
+    @abstractmethod
+    def _words(self, who: Who) -> str: ...
+
+    def __str__(self) -> str:
+        return self.describe()
+
+
+class Phase:
+    """What a game is waiting for, and the clause that any other kind of action breaks."""
+
+    __slots__ = ()
+    expects: ClassVar[Expects]
+    clause: ClassVar[str]
+    awaits: ClassVar[str]
+
+
+class Setup(Protocol):
+    """What every game's set-up has."""
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """The variants in play."""
+
+    @property
+    def first(self) -> int | None:
+        """The seat that starts, unless the dice decide."""
+
+
+class State(ABC):
+    """A whole table. ``print(state)`` draws it, and so do Rich and notebooks."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:  # Each game has these as fields.
+
+        @property
+        def setup(self) -> Setup: ...  # noqa: D102
+        @property
+        def turn(self) -> int: ...  # noqa: D102
+        @property
+        def phase(self) -> Phase: ...  # noqa: D102
+
+    @property
+    def expects(self) -> Expects:
+        """What comes next: ``"deal"``, ``"roll"``, ``"choice"``, or ``None`` at the end."""
+        return self.phase.expects
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self.phase.expects is None
+
+    @property
+    @abstractmethod
+    def winners(self) -> tuple[int, ...]:
+        """The winning seats, ascending. Empty until the game is over."""
+
+    # Pictures load on demand, so that the rules need nothing but attrs.
+
+    def __str__(self) -> str:
+        from dicespec.play import pictures  # noqa: PLC0415
+
+        return pictures.text(self)
+
+    def __rich__(self) -> "RenderableType":
+        from dicespec.play import pictures  # noqa: PLC0415
+
+        return pictures.terminal(self)
+
+    def _repr_svg_(self) -> str:
+        from dicespec.play import pictures  # noqa: PLC0415
+
+        return pictures.svg(self)
+
+
+class Game(Protocol):
+    """A game's module, such as ``dicespec.ricochet``, or anything with the same names."""
+
+    @property
+    def NAME(self) -> str:  # noqa: N802
+        """The name used in records and on the command line."""
+
+    @property
+    def BOOKS(self) -> tuple[str, ...]:  # noqa: N802
+        """The rulebooks that govern the game, as the first parts of clause ids."""
+
+    @property
+    def VARIANTS(self) -> tuple[str, ...]:  # noqa: N802
+        """The names of the game's variants."""
+
+    @property
+    def Setup(self) -> type[Any]:  # noqa: N802
+        """The game's set-up class."""
+
+    def start(self, setup: Any) -> State:
+        """Return the opening state."""
+
+    def chance_outcomes(self, state: Any) -> Iterator[tuple[Action, Fraction]]:
+        """Yield what chance can do next, with exact probabilities."""
+
+    def sample(self, state: Any, rng: "Random") -> Action:
+        """Draw what chance does next."""
+
+    def legal_actions(self, state: Any) -> Sequence[Action]:
+        """List what the player may choose next."""
+
+    def apply(self, state: Any, action: Any) -> tuple[State, Sequence[Event]]:
+        """Return the next state and what happened, or raise ``RuleViolation``."""

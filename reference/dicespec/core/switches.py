@@ -1,0 +1,28 @@
+"""Switches: the fields of a set-up that choose between readings of the rules."""
+
+from typing import Any, get_args
+
+from attrs import Attribute, fields
+
+from dicespec.core.checks import one_of
+
+_NOT_SWITCHES = ("players", "variants", "first")
+
+
+def switches(setup: type[Any]) -> "dict[str, Attribute[Any]]":
+    """Map each switch's name, as the spec writes it, to its field of a ``Setup`` class."""
+    return {
+        field.name.replace("_", "-"): field
+        for field in fields(setup)
+        if field.init and field.name not in _NOT_SWITCHES
+    }
+
+
+def readings(switch: "Attribute[Any]") -> tuple[str, ...]:
+    """List a switch's named values, the default first. A lane or a deck has none."""
+    return tuple(value for value in get_args(switch.type) if isinstance(value, str))
+
+
+def is_reading(_setup: object, switch: "Attribute[Any]", value: object) -> None:
+    """Validate a switch against its ``Literal`` type."""
+    one_of(value, readings(switch), f"{switch.name.replace('_', '-')} value")

@@ -1,0 +1,19 @@
+"""Changed copies of tuples."""
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """Put ``item`` at ``index``."""
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy)
+
+
+def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """Take out one ``item``."""
+    copy = list(items)
+    copy.remove(item)
+    return tuple(copy)
