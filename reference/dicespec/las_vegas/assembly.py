@@ -1,0 +1,71 @@
+"""Put a set-up's ruleset together: the base game, then each variant that it names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from dicespec.core.chance import FACES
+from dicespec.core.errors import RuleViolation
+from dicespec.las_vegas import deal, turn
+from dicespec.las_vegas.actions import Deal, Pass, Place, Roll
+from dicespec.las_vegas.dice import PLAIN
+from dicespec.las_vegas.ruleset import Ruleset, Seats
+from dicespec.las_vegas.state import Choosing, Dealing, Rolling, largest_first
+
+if TYPE_CHECKING:
+    from dicespec.las_vegas.setup import Setup
+
+# Variants join in this order, which is also the order in which they open a round.
+_MODULES = {
+    "solitaire": "boulevard.solitaire",
+    "extra-dice": "boulevard.extra_dice",
+    "scaled-minimum": "boulevard.scaled_minimum",
+    "big-bills": "boulevard.big_bills",
+    "large-dice": "boulevard.large_dice",
+    "slot-machine": "boulevard.slot_machine",
+    "kickers": "boulevard.kickers",
+    "rainbow-bills": "boulevard.rainbow_bills",
+    "bonus-cards": "boulevard.bonus_cards",
+    "action-cards": "boulevard.action_cards",
+    "phantom": "phantom",
+}
+VARIANTS = tuple(_MODULES)
+
+
+def base_game(setup: "Setup") -> Ruleset:
+    """Lay out the box.
+
+    It seats two to five (:clause:`vegas.setup.players`) at six casinos
+    (:clause:`vegas.setup.casinos`) with eight dice each (:clause:`vegas.setup.dice`), and
+    holds the set-up's deck (:clause:`vegas.setup.deck`).
+    """
+    return Ruleset(
+        seats=Seats(2, 5, "vegas.setup.players"),
+        casinos=FACES,
+        deck=largest_first(bill for bill, count in setup.deck for _ in range(count)),
+        minimum=50_000,
+        hand=(PLAIN,) * 8,
+        white_dice=8,
+        contenders=range(setup.players),
+        rules={
+            (Dealing, Deal): deal.deal_bill,
+            (Rolling, Roll): turn.roll,
+            (Rolling, Pass): turn.refuse_pass,
+            (Choosing, Place): turn.place,
+            (Choosing, Pass): turn.refuse_pass,
+        },
+        chances={Dealing: deal.next_bill, Rolling: turn.next_roll},
+        choices={Choosing: (turn.placings,)},
+    )
+
+
+def assemble(setup: "Setup") -> Ruleset:
+    """Return the ruleset of a set-up, or refuse one that cannot be played."""
+    ruleset = base_game(setup)
+    for variant in setup.variants:
+        module = import_module(f"dicespec.las_vegas.{_MODULES[variant]}")
+        ruleset = module.extend(ruleset, setup)
+    fewest, most, clause = ruleset.seats
+    if not fewest <= setup.players <= most:
+        allowed = f"{fewest} to {most} players" if fewest < most else "one player"
+        raise RuleViolation(clause, f"this game is for {allowed}, not {setup.players}")
+    return ruleset

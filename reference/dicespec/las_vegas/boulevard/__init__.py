@@ -1,0 +1,23 @@
+"""Las Vegas Boulevard: one module for each variant. Name a variant in a ``Setup`` to play it."""
+
+from dicespec.las_vegas.boulevard.action_cards import DealActionCard, Reroll, TakeBack
+from dicespec.las_vegas.boulevard.bonus_cards import DealBonusCard
+from dicespec.las_vegas.boulevard.kickers import KICKER, Kick
+from dicespec.las_vegas.boulevard.large_dice import LARGE
+from dicespec.las_vegas.boulevard.rainbow_bills import RAINBOW
+from dicespec.las_vegas.boulevard.slot_machine import Slot
+from dicespec.las_vegas.boulevard.solitaire import RIVAL_DICE, DrawRival
+
+__all__ = [
+    "KICKER",
+    "LARGE",
+    "RAINBOW",
+    "RIVAL_DICE",
+    "DealActionCard",
+    "DealBonusCard",
+    "DrawRival",
+    "Kick",
+    "Reroll",
+    "Slot",
+    "TakeBack",
+]

@@ -1,0 +1,141 @@
+"""``bonus-cards``: a prize for winning one named bill."""
+
+from attrs import evolve, field, frozen
+
+from dicespec.core.chance import Draw
+from dicespec.core.checks import whole
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Phase
+from dicespec.core.tuples import replaced
+from dicespec.core.wording import dollars
+from dicespec.las_vegas.actions import Action
+from dicespec.las_vegas.boulevard.cards import check_dealt, next_to_receive
+from dicespec.las_vegas.boulevard.events import BonusCardDealt, BonusPaid
+from dicespec.las_vegas.deal import open_round
+from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.extras import extra, with_extra
+from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Bills, State, Transition
+
+BONUS = 50_000
+
+
+def _an_amount(value: int) -> int:
+    return whole(value, "a bonus card", 1)
+
+
+@frozen
+class DealBonusCard(Action):
+    """Chance: the next bonus card dealt, known by the bill that it names."""
+
+    bill: int = field(converter=_an_amount)
+
+    def __str__(self) -> str:
+        return f"bonus-card {self.bill}"
+
+
+@frozen
+class Bonuses:
+    """Each seat's card for this round, once dealt, and the bonus money that it has been paid."""
+
+    cards: tuple[int | None, ...]
+    paid: tuple[int, ...]
+
+
+@frozen
+class DealingBonusCards(Phase):
+    """Some players have no bonus card yet."""
+
+    expects = "deal"
+    clause = "boulevard.bonus-cards.deal"
+    awaits = "each player must be dealt a bonus card"
+
+
+def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
+    """Deal the cards after the bills, and pay them after the casinos."""
+    return evolve(
+        ruleset,
+        extras=(*ruleset.extras, no_bonuses),
+        rules={**ruleset.rules, (DealingBonusCards, DealBonusCard): deal_card},
+        chances={**ruleset.chances, DealingBonusCards: next_card},
+        openings=(*ruleset.openings, opening),
+        after_payout=(*ruleset.after_payout, pay_bonuses),
+        income=(*ruleset.income, bonus_money),
+        checks=(*ruleset.checks, check_cards),
+    )
+
+
+def no_bonuses(players: int) -> Bonuses:
+    """Nobody starts with a card or a bonus."""
+    return Bonuses((None,) * players, (0,) * players)
+
+
+def all_cards(setup: Setup) -> range:
+    """One card names each value in the box (:clause:`boulevard.bonus-cards.cards`)."""
+    highest = 100_000 if "big-bills" in setup.variants else 90_000
+    return range(10_000, highest + 1, 10_000)
+
+
+def undealt(state: State) -> list[int]:
+    """List the cards that nobody holds."""
+    return [card for card in all_cards(state.setup) if card not in extra(state, Bonuses).cards]
+
+
+def opening(state: State) -> Phase | None:
+    """The round waits until everyone has a card."""
+    return DealingBonusCards() if None in extra(state, Bonuses).cards else None
+
+
+def next_card(state: State) -> Draw[int, DealBonusCard]:
+    """Any undealt card is as likely as another."""
+    return Draw(undealt(state), DealBonusCard)
+
+
+def deal_card(state: State, action: DealBonusCard) -> Transition:
+    """Each player gets one (:clause:`boulevard.bonus-cards.deal`).
+
+    They lie face up, and go out after the bills (:clause:`boulevard.bonus-cards.order`).
+    """
+    if action.bill not in undealt(state):
+        raise RuleViolation(
+            "boulevard.bonus-cards.cards", f"no undealt card names {dollars(action.bill)}"
+        )
+    bonuses = extra(state, Bonuses)
+    seat = next_to_receive(state, bonuses.cards)
+    state = with_extra(state, evolve(bonuses, cards=replaced(bonuses.cards, seat, action.bill)))
+    return open_round(state, (BonusCardDealt(seat, action.bill),))
+
+
+def pay_bonuses(state: State, winnings: tuple[Bills, ...]) -> Transition:
+    """Pay each player who won the bill on their card (:clause:`boulevard.bonus-cards.bonus`).
+
+    A card pays once (:clause:`boulevard.bonus-cards.once`), however the bill came to the casino
+    (:clause:`boulevard.bonus-cards.rainbow`). Then all the cards go back to be shuffled
+    (:clause:`boulevard.bonus-cards.reshuffle`).
+    """
+    bonuses = extra(state, Bonuses)
+    lucky = {seat: card for seat, card in enumerate(bonuses.cards) if card in winnings[seat]}
+    paid = tuple(money + BONUS * (seat in lucky) for seat, money in enumerate(bonuses.paid))
+    events = tuple(BonusPaid(seat, card, BONUS) for seat, card in lucky.items())
+    return with_extra(state, Bonuses((None,) * len(paid), paid)), events
+
+
+def bonus_money(state: State, seat: Colour) -> int:
+    """A bonus is money from the bank, and no bill (:clause:`boulevard.bonus-cards.bank`)."""
+    return extra(state, Bonuses).paid[seat]
+
+
+def check_cards(state: State) -> None:
+    """Refuse cards that the box does not have, and bonuses that could not have been paid."""
+    bonuses = extra(state, Bonuses)
+    check_dealt(state, bonuses.cards, opening, "boulevard.bonus-cards.order")
+    dealt = state.setup.players - bonuses.cards.count(None)
+    if dealt + len(undealt(state)) != len(all_cards(state.setup)):
+        raise RuleViolation("boulevard.bonus-cards.cards", "the box does not hold these cards")
+    rounds_paid = state.round if state.is_over else state.round - 1
+    for seat, paid in enumerate(bonuses.paid):
+        if paid % BONUS or paid > BONUS * min(rounds_paid, len(state.won[seat])):
+            raise RuleViolation(
+                "boulevard.bonus-cards.once", f"seat {seat} cannot have {dollars(paid)} in bonuses"
+            )

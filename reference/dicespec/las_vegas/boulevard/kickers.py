@@ -1,0 +1,153 @@
+"""``kickers``: purple dice that knock other dice off a casino."""
+
+from collections import Counter
+
+from attrs import Factory, evolve, field, frozen
+
+from dicespec.core.chance import FACES
+from dicespec.core.checks import whole
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Phase
+from dicespec.core.tuples import replaced, without
+from dicespec.las_vegas.actions import Action, a_kind
+from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
+from dicespec.las_vegas.dice import (
+    PLAIN,
+    WHITE,
+    WHITE_DIE,
+    Bet,
+    Colour,
+    Die,
+    Kind,
+    exchanged,
+    taken_up,
+)
+from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import State, Transition, changed
+from dicespec.las_vegas.turn import end_turn, without_bets
+
+KICKER = Kind("k", "kicker")
+
+
+@frozen
+class Kick(Action):
+    """Choice: kick a die of this seat, or a ``WHITE`` one. ``kind`` picks the large die."""
+
+    colour: Colour
+    kind: Kind = field(
+        default=Factory(lambda kick: WHITE_DIE if kick.colour is WHITE else PLAIN, takes_self=True),
+        converter=a_kind,
+    )
+
+    def __attrs_post_init__(self) -> None:
+        seat = None if self.colour is WHITE else whole(self.colour, "the seat to kick", 0)
+        if self.kind.colour != (WHITE if seat is None else None):
+            raise InputError(f"that colour has no {self.kind.name} die")
+
+    def __str__(self) -> str:
+        return f"kick {'' if self.colour is WHITE else self.colour}{self.kind.mark}"
+
+
+@frozen
+class Kicking(Phase):
+    """So many kickers have yet to choose among these dice on this casino."""
+
+    expects = "choice"
+    clause = "boulevard.kickers.must-kick"
+    awaits = "a kicker must kick one of the dice that were on the casino"
+
+    casino: int
+    kickers: int
+    targets: tuple[Bet, ...]
+
+
+def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+    """Two of each player's dice are kickers, or one (:clause:`boulevard.kickers.hand`).
+
+    Eight cannot play, for the eighth plays purple (:clause:`boulevard.kickers.players`).
+    """
+    if setup.players > 7:
+        raise RuleViolation(
+            "boulevard.kickers.players", f"kickers are for at most 7 players, not {setup.players}"
+        )
+    return evolve(
+        ruleset,
+        hand=exchanged(ruleset.hand, KICKER, 2 if setup.players <= 5 else 1),
+        spendable=(*ruleset.spendable, KICKER),
+        rules={**ruleset.rules, (Kicking, Kick): kick},
+        choices={**ruleset.choices, Kicking: (kicks,)},
+        after_placing=(*ruleset.after_placing, spend_kickers),
+        checks=(*ruleset.checks, check_kicking),
+    )
+
+
+def spend_kickers(state: State, casino: int, bets: tuple[Bet, ...]) -> Transition:
+    """Kickers do not stay where they are placed (:clause:`boulevard.kickers.spent`).
+
+    Their targets are the dice that were there before (:clause:`boulevard.kickers.targets`). On
+    the slot machine they have none (:clause:`boulevard.kickers.slot-machine`).
+    """
+    kickers = tuple(bet for bet in bets if bet.die.kind == KICKER)
+    if not kickers:
+        return state, ()
+    targets = without_bets(state.casinos, casino, bets)[casino - 1].bets if casino in FACES else ()
+    state = changed(
+        state,
+        casinos=without_bets(state.casinos, casino, kickers),
+        phase=Kicking(casino, len(kickers), targets) if targets else state.phase,
+    )
+    return state, (KickersSpent(state.turn, casino, len(kickers)),)
+
+
+def kicks(state: State) -> list[Kick]:
+    """Offer each different target, and nothing else (:clause:`boulevard.kickers.must-kick`)."""
+    assert isinstance(state.phase, Kicking)
+    return [Kick(colour, die.kind) for colour, die in dict.fromkeys(state.phase.targets)]
+
+
+def kick(state: State, action: Kick) -> Transition:
+    """Send one die back to its owner's hand (:clause:`boulevard.kickers.kick`).
+
+    A large die is one die (:clause:`boulevard.kickers.large`), and a white one goes to the
+    kicking player (:clause:`boulevard.kickers.white`). The next seat is found only after the
+    last kick (:clause:`boulevard.kickers.next-seat`).
+    """
+    assert isinstance(state.phase, Kicking)
+    casino, kickers, targets = state.phase.casino, state.phase.kickers, state.phase.targets
+    target = Bet(action.colour, Die(casino, action.kind))
+    if target not in targets:
+        raise RuleViolation(
+            "boulevard.kickers.targets",
+            f"'{action}' names no die that was on casino {casino} before this turn",
+        )
+    seat = state.turn if action.colour == WHITE else action.colour
+    rest = Kicking(casino, kickers - 1, without(targets, target))
+    state = changed(
+        state,
+        phase=rest,
+        casinos=without_bets(state.casinos, casino, (target,)),
+        hands=replaced(state.hands, seat, taken_up(state.hands[seat], action.kind)),
+    )
+    events = (Kicked(state.turn, casino, target, seat),)
+    return (state, events) if rest.kickers and rest.targets else end_turn(state, events)
+
+
+def check_kicking(state: State) -> None:
+    """Refuse a kicker that has stayed on a casino, and kicks that could not be pending."""
+    if any(bet.die.kind == KICKER for casino in state.casinos for bet in casino.bets):
+        raise RuleViolation("boulevard.kickers.spent", "a kicker does not stay on a casino")
+    phase = state.phase
+    if not isinstance(phase, Kicking):
+        return
+    spent = state.setup.ruleset.hand.count(KICKER) - state.hands[state.turn].count(KICKER)
+    if not 1 <= phase.kickers <= spent:
+        raise RuleViolation(
+            "boulevard.kickers.must-kick", f"seat {state.turn} cannot have {phase.kickers} to kick"
+        )
+    present, targets = Counter(state.casinos[phase.casino - 1].bets), Counter(phase.targets)
+    just_placed = {bet.colour for bet in present - targets}
+    if not targets or targets - present or just_placed - {state.turn, WHITE}:
+        raise RuleViolation(
+            "boulevard.kickers.targets", "the targets are not the dice that were on the casino"
+        )

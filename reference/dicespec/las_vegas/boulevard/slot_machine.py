@@ -1,0 +1,88 @@
+"""``slot-machine``: a seventh casino that takes any number, once."""
+
+from attrs import evolve, field, frozen
+
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Event
+from dicespec.core.wording import Named
+from dicespec.las_vegas.actions import Action, a_number
+from dicespec.las_vegas.boulevard.events import SlotPlayed, SlotRanked
+from dicespec.las_vegas.dice import WHITE, Bet, Colour
+from dicespec.las_vegas.ruleset import Ruleset, Stakes
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Choosing, State, Transition
+from dicespec.las_vegas.turn import bet, rolled, showing
+
+
+class Board(Named):
+    """The casino that has a name for a number."""
+
+    SLOT_MACHINE = 7
+
+
+@frozen
+class Slot(Action):
+    """Choice: put every die that shows this number on the slot machine."""
+
+    number: int = field(converter=a_number)
+
+    def __str__(self) -> str:
+        return f"slot {self.number}"
+
+
+def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
+    """Add the slot machine as the last casino (:clause:`boulevard.slot-machine.casino`)."""
+    return evolve(
+        ruleset,
+        casinos=(*ruleset.casinos, Board.SLOT_MACHINE),
+        rules={**ruleset.rules, (Choosing, Slot): play_slot},
+        choices={**ruleset.choices, Choosing: (*ruleset.choices[Choosing], free_numbers)},
+        rankings={**ruleset.rankings, Board.SLOT_MACHINE: rank_slot},
+        checks=(*ruleset.checks, check_numbers),
+    )
+
+
+def is_free(state: State, number: int) -> bool:
+    """No die there shows the number yet (:clause:`boulevard.slot-machine.free-number`)."""
+    return all(die.face != number for _, die in state.casinos[-1].bets)
+
+
+def free_numbers(state: State) -> list[Slot]:
+    """Offer each number rolled that the slot machine can take."""
+    return [Slot(number) for number in rolled(state).numbers if is_free(state, number)]
+
+
+def play_slot(state: State, action: Slot) -> Transition:
+    """Bet a number here instead of on its casino (:clause:`boulevard.slot-machine.place`).
+
+    White dice go along, and claim the number too (:clause:`boulevard.slot-machine.white`).
+    """
+    dice = showing(state, action.number)
+    if not is_free(state, action.number):
+        raise RuleViolation(
+            "boulevard.slot-machine.free-number",
+            f"a die on the slot machine already shows a {action.number}",
+        )
+    return bet(state, Board.SLOT_MACHINE, dice, SlotPlayed(state.turn, Board.SLOT_MACHINE, dice))
+
+
+def rank_slot(bets: tuple[Bet, ...]) -> tuple[Stakes, tuple[Event, ...]]:
+    """Rank by dice, then pips, then highest number (:clause:`boulevard.slot-machine.ranking`).
+
+    A large die's pips count twice (:clause:`boulevard.slot-machine.large-pips`). Colours that
+    are level on all three cancel like any others (:clause:`boulevard.slot-machine.level`).
+    """
+    faces: dict[Colour, list[int]] = {}
+    for colour, die in bets:
+        faces.setdefault(colour, []).extend([die.face] * die.kind.weight)
+    stakes = {colour: (len(shown), sum(shown), max(shown)) for colour, shown in faces.items()}
+    return stakes, tuple(SlotRanked(colour, *stake) for colour, stake in stakes.items())
+
+
+def check_numbers(state: State) -> None:
+    """Refuse a slot machine on which two players have the same number."""
+    claims = {(colour, die.face) for colour, die in state.casinos[-1].bets if colour != WHITE}
+    if len(claims) > len({face for _, face in claims}):
+        raise RuleViolation(
+            "boulevard.slot-machine.free-number", "two players have one number on the slot machine"
+        )

@@ -1,0 +1,85 @@
+"""The deal: bills go to the casinos, and the round opens."""
+
+from functools import lru_cache
+
+from attrs import evolve
+
+from dicespec.core.chance import Draw
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Event
+from dicespec.core.tuples import replaced, without
+from dicespec.core.wording import dollars
+from dicespec.las_vegas.actions import Deal
+from dicespec.las_vegas.events import BillDealt, LeftShort, PlayBegan, Reshuffled
+from dicespec.las_vegas.ruleset import pending
+from dicespec.las_vegas.state import ROLLING, Casino, State, Transition, changed, largest_first
+
+_announce = lru_cache(maxsize=64, typed=True)(Deal)
+
+
+def next_bill(state: State) -> Draw[int, Deal]:
+    """Any undealt bill is as likely as another (:clause:`vegas.deal.random`)."""
+    return Draw(state.deck, _announce)
+
+
+def short_casino(state: State) -> int | None:
+    """Find the first casino (:clause:`vegas.deal.order`) that still needs a bill.
+
+    It needs one while it is under the minimum (:clause:`vegas.deal.minimum`), and no longer
+    (:clause:`vegas.deal.enough`).
+    """
+    ruleset = state.setup.ruleset
+    for index, casino in enumerate(state.casinos):
+        if ruleset.worth(casino.bills) < ruleset.minimum:
+            return ruleset.casinos[index]
+    return None
+
+
+def deal_bill(state: State, action: Deal) -> Transition:
+    """Deal one bill to the casino that needs it."""
+    casino = short_casino(state)
+    assert casino is not None
+    return continue_deal(*draw(state, casino, action.bill, BillDealt(casino, action.bill)))
+
+
+def draw(state: State, number: int, bill: int, *events: Event) -> Transition:
+    """Move a bill from the deck to a casino.
+
+    A returned bill waits until no undealt one is left (:clause:`vegas.deal.returned`).
+    """
+    if bill not in state.deck:
+        if bill in state.returned:
+            raise RuleViolation(
+                "vegas.deal.returned",
+                f"every {dollars(bill)} bill that is left has been returned, under the deck",
+            )
+        raise RuleViolation("vegas.deal.random", f"the deck holds no {dollars(bill)} bill")
+    casino = state.casinos[number - 1]
+    casino = Casino(largest_first((*casino.bills, bill)), casino.bets)
+    casinos = replaced(state.casinos, number - 1, casino)
+    return restock(changed(state, casinos=casinos, deck=without(state.deck, bill)), events)
+
+
+def restock(state: State, events: tuple[Event, ...]) -> Transition:
+    """Make the returned bills the deck once it is used up (:clause:`vegas.deal.reshuffle`)."""
+    if state.deck or not state.returned:
+        return state, events
+    reshuffled = Reshuffled(len(state.returned))
+    return evolve(state, deck=state.returned, returned=()), (*events, reshuffled)
+
+
+def continue_deal(state: State, events: tuple[Event, ...]) -> Transition:
+    """Deal on until no casino is short, or no bill is left (:clause:`vegas.deal.short`)."""
+    casino = short_casino(state)
+    if casino is None:
+        return open_round(state, events)
+    if not state.deck:
+        return open_round(state, (*events, LeftShort(casino)))
+    return state, events
+
+
+def open_round(state: State, events: tuple[Event, ...]) -> Transition:
+    """Let the variants prepare; then the First Player rolls (:clause:`vegas.turn.first`)."""
+    if opening := pending(state, state.setup.ruleset.openings):
+        return changed(state, phase=opening), events
+    return changed(state, phase=ROLLING), (*events, PlayBegan(state.turn))

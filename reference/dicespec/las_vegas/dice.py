@@ -1,0 +1,68 @@
+"""Dice: their kinds, their colours, and how they lie in a hand or on a casino."""
+
+from typing import NamedTuple
+
+from dicespec.core.wording import Named
+
+Colour = int
+"""A seat's number, or a named colour that has no seat."""
+
+
+class Phantom(Named):
+    """The colour of the phantom player."""
+
+    WHITE = -1
+
+
+WHITE = Phantom.WHITE
+
+
+class Kind(NamedTuple):
+    """A kind of die. Without a colour of its own, it has that of the player who holds it."""
+
+    mark: str
+    name: str
+    weight: int = 1
+    colour: Colour | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.name}>"
+
+
+PLAIN = Kind("", "plain")
+WHITE_DIE = Kind("w", "white", colour=WHITE)
+
+Hand = tuple[Kind, ...]
+"""The dice that a player has yet to place, sorted."""
+
+
+class Die(NamedTuple):
+    """A die as it was rolled."""
+
+    face: int
+    kind: Kind = PLAIN
+
+    def __str__(self) -> str:
+        return f"{self.face}{self.kind.mark}"
+
+
+class Bet(NamedTuple):
+    """A die on a casino, and the colour that it counts for."""
+
+    colour: Colour
+    die: Die
+
+
+def bets_of(seat: int, dice: tuple[Die, ...]) -> tuple[Bet, ...]:
+    """Give their colours to the dice that a seat puts down."""
+    return tuple([Bet(seat if die.kind.colour is None else die.kind.colour, die) for die in dice])
+
+
+def taken_up(hand: Hand, *kinds: Kind) -> Hand:
+    """Add dice to a hand."""
+    return tuple(sorted(hand + kinds))
+
+
+def exchanged(hand: Hand, kind: Kind, count: int) -> Hand:
+    """Swap so many plain dice, which sort first, for dice of another kind."""
+    return taken_up(hand[count:], *[kind] * count)

@@ -1,0 +1,72 @@
+"""The five functions that play a game."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from dicespec.core.checks import wrong_type
+from dicespec.core.refusals import no_chance, out_of_place
+from dicespec.las_vegas.actions import Action
+from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import DEALING, Casino, State, Transition
+
+if TYPE_CHECKING:
+    from random import Random
+
+
+def start(setup: Setup) -> State:
+    """Return the table before the first bill is dealt."""
+    if not isinstance(setup, Setup):
+        raise wrong_type(setup, "the set-up", "a Las Vegas Setup")
+    ruleset = setup.ruleset
+    return State(
+        setup=setup,
+        round=1,
+        turn=setup.first,
+        phase=DEALING,
+        casinos=(Casino(),) * len(ruleset.casinos),
+        hands=(ruleset.hand,) * setup.players,
+        won=((),) * len(ruleset.contenders),
+        deck=ruleset.deck,
+        returned=(),
+        extras=tuple(make(setup.players) for make in ruleset.extras),
+    )
+
+
+def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
+    """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
+    chance = _ruleset(state).chances.get(type(state.phase))
+    return chance(state).outcomes() if chance else iter(())
+
+
+def sample(state: State, rng: "Random") -> Action:
+    """Draw what chance does next, without listing all that it could do."""
+    chance = _ruleset(state).chances.get(type(state.phase))
+    if chance is None:
+        raise no_chance(state.phase)
+    if not hasattr(rng, "random"):
+        raise wrong_type(rng, "rng", "a random.Random")
+    return chance(state).sample(rng)
+
+
+def legal_actions(state: State) -> Sequence[Action]:
+    """List what the player may choose. Empty unless a choice is next."""
+    actions: list[Action] = []
+    for source in _ruleset(state).choices.get(type(state.phase), ()):
+        actions += source(state)
+    return tuple(actions)
+
+
+def apply(state: State, action: Action) -> Transition:
+    """Return the next state and what happened, or raise ``RuleViolation``."""
+    rule = _ruleset(state).rules.get((type(state.phase), type(action)))
+    if rule is None:
+        raise out_of_place(state.phase, action, Action, "Las Vegas")
+    return rule(state, action)
+
+
+def _ruleset(state: State) -> Ruleset:
+    if not isinstance(state, State):
+        raise wrong_type(state, "the state", "a Las Vegas State")
+    return state.setup.ruleset

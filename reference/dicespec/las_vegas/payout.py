@@ -1,0 +1,118 @@
+"""The payout: each casino ranks the colours that bet on it, and hands out its bills."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+from dicespec.core.checks import listed, whole
+from dicespec.core.game import Event
+from dicespec.las_vegas.dice import WHITE, Bet, Colour
+from dicespec.las_vegas.events import (
+    BillsReturned,
+    BillWon,
+    Cancelled,
+    PayoutBegan,
+    RunnerUpPaid,
+    WhiteWon,
+)
+from dicespec.las_vegas.round import end_round
+from dicespec.las_vegas.ruleset import Stakes, pending, run
+from dicespec.las_vegas.state import Bills, State, Transition, changed, largest_first
+
+
+class Settlement(NamedTuple):
+    """What became of one casino's bills."""
+
+    won: dict[Colour, int]
+    returned: Bills
+    events: tuple[Event, ...]
+
+
+def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], tuple[Event, ...]]:
+    """Add up each colour's dice. White is one more colour (:clause:`vegas.phantom.rank`)."""
+    stakes: dict[Colour, int] = {}
+    for colour, die in bets:
+        stakes[colour] = stakes.get(colour, 0) + die.kind.weight
+    return stakes, ()
+
+
+def rank(casino: int, stakes: Stakes) -> tuple[list[Colour], list[Event]]:
+    """Order the colours, strongest first (:clause:`vegas.payout.most-dice`).
+
+    Colours that are level drop out, at any rank (:clause:`vegas.payout.ties`).
+    """
+    levels: dict[object, list[Colour]] = {}
+    for colour in sorted(stakes, key=stakes.__getitem__, reverse=True):
+        levels.setdefault(stakes[colour], []).append(colour)
+    return (
+        [level[0] for level in levels.values() if len(level) == 1],
+        [Cancelled(casino, tuple(level)) for level in levels.values() if len(level) > 1],
+    )
+
+
+def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
+    """Give the ranked colours one bill each, largest first (:clause:`vegas.payout.runners-up`).
+
+    Bills left over are returned (:clause:`vegas.payout.returned`): all of them, if every colour
+    tied (:clause:`vegas.payout.all-tied`). So is white's (:clause:`vegas.phantom.returned`).
+    """
+    ranking, events = rank(casino, stakes)
+    won = dict(zip(ranking, bills, strict=False))
+    for colour, bill in won.items():
+        paid = WhiteWon if colour == WHITE else BillWon if colour == ranking[0] else RunnerUpPaid
+        events.append(paid(casino, colour, bill))
+    if returned := bills[len(won) :]:
+        events.append(BillsReturned(casino, returned))
+    if WHITE in won:
+        returned = (won.pop(WHITE), *returned)
+    return Settlement(won, returned, tuple(events))
+
+
+def close_round(state: State, events: tuple[Event, ...]) -> Transition:
+    """Pay every casino, now that all the dice are placed (:clause:`vegas.payout.when`)."""
+    ruleset = state.setup.ruleset
+    if closing := pending(state, ruleset.before_payout):
+        return changed(state, turn=state.first_player, phase=closing), events
+
+    state, events = run(ruleset.clearing, state, events)
+    events += (PayoutBegan(state.round),)
+    winnings: list[Bills] = [() for _ in state.won]
+    returned = state.returned
+    for index, casino in enumerate(state.casinos):
+        number = ruleset.casinos[index]
+        stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
+        settlement = settle(number, casino.bills, stakes)
+        for colour, bill in settlement.won.items():
+            winnings[colour] += (bill,)
+        returned += settlement.returned
+        events += ranked + settlement.events
+
+    won = tuple([largest_first(state.won[colour] + new) for colour, new in enumerate(winnings)])
+    state = evolve(state, won=won, returned=largest_first(returned))
+    return end_round(*run(ruleset.after_payout, state, events, tuple(winnings)))
+
+
+@frozen
+class Payout:
+    """One casino's result: each seat's bill or 0, the bills returned, and why."""
+
+    won: tuple[int, ...]
+    returned: Bills
+    events: tuple[Event, ...]
+
+
+def score_casino(
+    bills: Iterable[int], dice: Iterable[int], white: int = 0, *, casino: int = 1
+) -> Payout:
+    """Score one numbered casino, given its bills and what each seat counts there.
+
+    A colour with no dice takes no part (:clause:`vegas.payout.no-dice`). ``casino`` is only
+    for the events to name.
+    """
+    pile = largest_first(whole(bill, "a bill", 1) for bill in listed(bills, "bills"))
+    counts = [whole(count, "a count of dice", 0) for count in listed(dice, "dice")]
+    colours = [*enumerate(counts), (WHITE, whole(white, "white", 0))]
+    stakes = {colour: count for colour, count in colours if count}
+    won, returned, events = settle(whole(casino, "casino", 1, 6), pile, stakes)
+    return Payout(tuple([won.get(seat, 0) for seat in range(len(counts))]), returned, events)

@@ -1,0 +1,88 @@
+"""The phantom variant: white dice that every player places and nobody owns."""
+
+from attrs import evolve, frozen
+
+from dicespec.core.chance import Chance
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Phase
+from dicespec.las_vegas.actions import Roll
+from dicespec.las_vegas.chance import throw
+from dicespec.las_vegas.deal import open_round
+from dicespec.las_vegas.dice import WHITE, WHITE_DIE, Hand
+from dicespec.las_vegas.events import SparesRolled
+from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import State, Transition
+from dicespec.las_vegas.turn import require_dice, scatter
+
+
+@frozen
+class RollingSpares(Phase):
+    """The white dice that could not be shared out are about to be rolled."""
+
+    expects = "roll"
+    clause = "vegas.phantom.spare"
+    awaits = "the First Player must roll the spare white dice"
+
+
+def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+    """Share the white dice evenly (:clause:`vegas.phantom.share`).
+
+    Each player needs at least two (:clause:`vegas.phantom.players`).
+    """
+    most = ruleset.white_dice // 2
+    if not 2 <= setup.players <= most:
+        raise RuleViolation(
+            "vegas.phantom.players", f"phantom is for 2 to {most} players, not {setup.players}"
+        )
+    return evolve(
+        ruleset,
+        hand=ruleset.hand + (WHITE_DIE,) * (ruleset.white_dice // setup.players),
+        rules={**ruleset.rules, (RollingSpares, Roll): roll_spares},
+        chances={**ruleset.chances, RollingSpares: next_spares},
+        openings=(*ruleset.openings, opening),
+        checks=(*ruleset.checks, check_white),
+    )
+
+
+def spares(setup: Setup) -> Hand:
+    """Return the white dice that the share leaves over, unless they stay in the box."""
+    if setup.spare_white == "left-out":
+        return ()
+    return (WHITE_DIE,) * (setup.ruleset.white_dice % setup.players)
+
+
+def white_beyond_the_share(state: State) -> int:
+    """Count the white dice in play, less those that were shared out."""
+    in_hand = sum(hand.count(WHITE_DIE) for hand in state.hands)
+    placed = sum(bet.colour == WHITE for casino in state.casinos for bet in casino.bets)
+    return in_hand + placed - state.setup.ruleset.hand.count(WHITE_DIE) * state.setup.players
+
+
+def opening(state: State) -> Phase | None:
+    """The spare dice join in before the first turn."""
+    return RollingSpares() if white_beyond_the_share(state) < len(spares(state.setup)) else None
+
+
+def next_spares(state: State) -> Chance[Roll]:
+    """The spare dice are fair."""
+    return throw(spares(state.setup))
+
+
+def roll_spares(state: State, action: Roll) -> Transition:
+    """Each spare die goes on the casino that it shows (:clause:`vegas.phantom.spare`)."""
+    require_dice(action, spares(state.setup), "vegas.phantom.spare")
+    return open_round(scatter(state, action.dice), (SparesRolled(state.turn, action.dice),))
+
+
+def check_white(state: State) -> None:
+    """Refuse a table that has gained or lost a white die."""
+    if white_beyond_the_share(state) not in {0, len(spares(state.setup))}:
+        raise RuleViolation(
+            "vegas.phantom.share", "the white dice in hands and on casinos do not add up"
+        )
+    ruleset = state.setup.ruleset
+    share = ruleset.hand.count(WHITE_DIE)
+    # Only a variant that acts after the placing can move white dice from one hand to another.
+    if not ruleset.after_placing and any(hand.count(WHITE_DIE) > share for hand in state.hands):
+        raise RuleViolation("vegas.phantom.share", f"no player holds more than {share} white dice")

@@ -1,0 +1,125 @@
+"""Whether a table is possible.
+
+The checks cover the components, and the stage that the round has reached. They do not ask
+whether some run of earlier turns leads to the table.
+"""
+
+from collections import Counter
+from itertools import chain
+
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Phase
+from dicespec.core.wording import dollars
+from dicespec.las_vegas.deal import short_casino
+from dicespec.las_vegas.end import ROUNDS
+from dicespec.las_vegas.events import casino_name
+from dicespec.las_vegas.round import cleared
+from dicespec.las_vegas.ruleset import pending
+from dicespec.las_vegas.state import DEALING, ROLLING, Choosing, State
+from dicespec.las_vegas.turn import require_dice
+
+
+def phase_due(state: State) -> Phase:
+    """Work out what a table waits for, if the game goes on and no turn is under way."""
+    ruleset = state.setup.ruleset
+    if not any(state.hands):
+        return pending(state, ruleset.before_payout) or ROLLING
+    if short_casino(state) and state.deck:
+        return DEALING
+    return pending(state, ruleset.openings) or ROLLING
+
+
+def check_position(state: State) -> None:
+    """Raise ``RuleViolation`` for a table that the rules could not lay out."""
+    if not 1 <= state.round <= ROUNDS:
+        raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
+    if state.turn not in range(state.setup.players):
+        raise RuleViolation("vegas.setup.seats", f"there is no seat {state.turn}")
+    check_bills(state)
+    check_dice(state)
+    for check in state.setup.ruleset.checks:
+        check(state)
+    if state.is_over:
+        if state.round < ROUNDS or state != cleared(state):
+            raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
+    else:
+        check_stage(state)
+
+
+def check_bills(state: State) -> None:
+    """Every bill is in exactly one place (:clause:`vegas.setup.bills`)."""
+    ruleset = state.setup.ruleset
+    piles = (casino.bills for casino in state.casinos)
+    found = Counter(chain(state.deck, state.returned, *state.won, *piles))
+    boxed = Counter(ruleset.deck)
+    for bill in found | boxed:
+        if found[bill] > boxed[bill] or (
+            found[bill] < boxed[bill] and bill not in ruleset.spendable
+        ):
+            raise RuleViolation(
+                "vegas.setup.bills",
+                f"the game has {boxed[bill]} of the {dollars(bill)} bill, not {found[bill]}",
+            )
+    if state.returned and not state.deck:
+        raise RuleViolation("vegas.deal.reshuffle", "the returned bills have become the deck")
+
+
+def check_dice(state: State) -> None:
+    """Each player's dice are in hand or on a casino (:clause:`vegas.setup.dice`)."""
+    ruleset = state.setup.ruleset
+    bets = [bet for casino in state.casinos for bet in casino.bets]
+    boxed = Counter(kind for kind in ruleset.hand if kind.colour is None)
+    for seat, hand in enumerate(state.hands):
+        found = Counter([*hand, *(bet.die.kind for bet in bets if bet.colour == seat)])
+        for kind, count in boxed.items():
+            if found[kind] > count or (found[kind] < count and kind not in ruleset.spendable):
+                raise RuleViolation(
+                    "vegas.setup.dice",
+                    f"seat {seat} has {count} of the {kind.name} dice, not {found[kind]}",
+                )
+
+
+def check_piles(state: State) -> None:
+    """The casinos were dealt in order, and each no further than the minimum."""
+    ruleset = state.setup.ruleset
+    short = short_casino(state)
+    for index, casino in enumerate(state.casinos):
+        name = casino_name(ruleset.casinos[index])
+        if short and index >= short and casino.bills:
+            raise RuleViolation(
+                "vegas.deal.minimum",
+                f"{name} was dealt while {casino_name(short)} was under {dollars(ruleset.minimum)}",
+            )
+        # Whichever bill came last, the pile was still short without it.
+        last = max((ruleset.worth((bill,)) for bill in casino.bills), default=0)
+        if ruleset.worth(casino.bills) - last >= ruleset.minimum:
+            raise RuleViolation("vegas.deal.enough", f"{name} was dealt a bill too many")
+
+
+def check_stage(state: State) -> None:
+    """The round has reached the phase that it claims to be in."""
+    if not any(state.hands):
+        if state.phase == ROLLING or isinstance(state.phase, Choosing):
+            raise RuleViolation("vegas.payout.when", "no die is left, so the casinos have paid")
+        if state.expects != "choice":
+            check_first_player(state)
+        return
+    check_piles(state)
+    due = phase_due(state)
+    if due != ROLLING:
+        bets = any(casino.bets for casino in state.casinos)
+        if state.phase != due or bets or state.hands != cleared(state).hands:
+            raise RuleViolation(due.clause, f"play cannot have begun: {due.awaits}")
+        check_first_player(state)
+    if isinstance(state.phase, Choosing):
+        require_dice(state.phase.roll, state.hands[state.turn], "vegas.turn.roll")
+    if state.phase == ROLLING and not state.hands[state.turn]:
+        raise RuleViolation("vegas.turn.skip", f"seat {state.turn} has no dice to roll")
+
+
+def check_first_player(state: State) -> None:
+    """Outside the turns, the table waits on the First Player."""
+    if state.turn != state.first_player:
+        raise RuleViolation(
+            "vegas.round.first-player", f"the First Player is seat {state.first_player}"
+        )

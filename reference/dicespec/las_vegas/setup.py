@@ -1,0 +1,102 @@
+"""The set-up: who plays, with which variants, under which readings of the rules."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from attrs import field, fields, frozen
+
+from dicespec.core.checks import listed, one_of, whole, wrong_type
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.switches import is_reading
+from dicespec.las_vegas.assembly import VARIANTS, assemble
+from dicespec.las_vegas.ruleset import Ruleset
+
+STANDARD_DECK = (
+    (10_000, 6),
+    (20_000, 8),
+    (30_000, 8),
+    (40_000, 6),
+    (50_000, 6),
+    (60_000, 5),
+    (70_000, 5),
+    (80_000, 5),
+    (90_000, 5),
+)
+STANDARD_ACTION_DECK = (("reroll", 5), ("take-back", 5))
+LARGEST_DECK = 1_000
+
+Table = Mapping[Any, int] | tuple[tuple[Any, int], ...]
+
+
+def _counts(table: Table, name: str) -> list[tuple[Any, int]]:
+    pairs = tuple(table.items()) if isinstance(table, Mapping) else table
+    if not isinstance(pairs, tuple) or any(type(p) is not tuple or len(p) != 2 for p in pairs):
+        raise wrong_type(table, name, "a table of counts")
+    total = sum(whole(count, f"a count in {name}", 0) for _, count in pairs)
+    whole(total, f"the size of {name}", 1, LARGEST_DECK)
+    return list(pairs)
+
+
+def _deck(table: Table) -> tuple[tuple[int, int], ...]:
+    counts = _counts(table, "the deck")
+    # JSON and TOML can only write a table's keys as text.
+    deck = {whole(_digits(bill), "a bill", 1): count for bill, count in counts}
+    if len(deck) < len(counts):
+        raise InputError("the deck names one bill twice")
+    return tuple(sorted((bill, count) for bill, count in deck.items() if count))
+
+
+def _digits(bill: object) -> object:
+    return int(bill) if isinstance(bill, str) and bill.isdecimal() and len(bill) < 20 else bill
+
+
+def _action_deck(table: Table) -> tuple[tuple[str, int], ...]:
+    known = dict(STANDARD_ACTION_DECK)
+    deck = {one_of(card, known, "action card"): n for card, n in _counts(table, "the action deck")}
+    return tuple(sorted((card, count) for card, count in deck.items() if count))
+
+
+def _variants(names: Iterable[str]) -> tuple[str, ...]:
+    chosen = {one_of(name, VARIANTS, "variant") for name in listed(names, "variants")}
+    return tuple(name for name in VARIANTS if name in chosen)
+
+
+@frozen(cache_hash=True)
+class Setup:
+    """A game of Las Vegas before it starts. One that cannot be played raises ``RuleViolation``.
+
+    Seats are numbered from 0 (:clause:`vegas.setup.seats`), and ``first`` holds the First
+    Player card in round 1 (:clause:`vegas.setup.first-player`). The other keywords are the
+    spec's switches; ``deck`` and ``action_deck`` take a table such as ``{10_000: 9, 50_000: 6}``.
+    """
+
+    players: int
+    variants: tuple[str, ...] = field(default=(), converter=_variants)
+    first: int = field(default=0, kw_only=True)
+    tie_break: Literal["most-bills", "shared"] = field(
+        default="most-bills", validator=is_reading, kw_only=True
+    )
+    spare_white: Literal["rolled-first", "left-out"] = field(
+        default="rolled-first", validator=is_reading, kw_only=True
+    )
+    deck: tuple[tuple[int, int], ...] = field(default=STANDARD_DECK, converter=_deck, kw_only=True)
+    action_deck: tuple[tuple[str, int], ...] = field(
+        default=STANDARD_ACTION_DECK, converter=_action_deck, kw_only=True
+    )
+    ruleset: Ruleset = field(init=False, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        whole(self.players, "players")
+        object.__setattr__(self, "ruleset", assemble(self))
+        if whole(self.first, "first") not in range(self.players):
+            raise RuleViolation(
+                "vegas.setup.first-player", f"there is no seat {self.first} to start the game"
+            )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A pickle holds the choices alone; the ruleset is assembled again from them.
+        return _rebuild, ({f.name: getattr(self, f.name) for f in fields(Setup) if f.init},)
+
+
+def _rebuild(choices: dict[str, Any]) -> Setup:
+    return Setup(**choices)

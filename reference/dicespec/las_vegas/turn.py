@@ -1,0 +1,131 @@
+"""A turn: roll the dice in hand, choose a number, and place the dice that show it."""
+
+from collections import Counter
+from functools import reduce
+
+from dicespec.core.chance import FACES, Chance
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Event
+from dicespec.core.tuples import replaced, without
+from dicespec.core.wording import counted, joined
+from dicespec.las_vegas import payout
+from dicespec.las_vegas.actions import Pass, Place, Roll
+from dicespec.las_vegas.chance import throw
+from dicespec.las_vegas.dice import Bet, Die, Hand, bets_of
+from dicespec.las_vegas.events import Placed, Rolled, Skipped
+from dicespec.las_vegas.ruleset import run
+from dicespec.las_vegas.state import ROLLING, Casino, Choosing, State, Transition, changed
+
+_PLACE = {number: Place(number) for number in FACES}
+
+
+def next_roll(state: State) -> Chance[Roll]:
+    """Every die in hand is fair."""
+    return throw(state.hands[state.turn])
+
+
+def roll(state: State, action: Roll) -> Transition:
+    """Roll all the dice in hand (:clause:`vegas.turn.roll`)."""
+    require_dice(action, state.hands[state.turn], "vegas.turn.roll")
+    return changed(state, phase=Choosing(action)), (Rolled(state.turn, action.dice),)
+
+
+def require_dice(action: Roll, hand: Hand, clause: str) -> None:
+    """Refuse a roll of any dice but these."""
+    if action.hand != hand:
+        raise RuleViolation(clause, f"{_listing(hand)} must be rolled, not {_listing(action.hand)}")
+
+
+def _listing(hand: Hand) -> str:
+    kinds = Counter(kind.name for kind in hand)
+    dice = [counted(count, f"{name} die", f"{name} dice") for name, count in kinds.items()]
+    return joined(dice or ["no dice"])
+
+
+def rolled(state: State) -> Roll:
+    """Return the roll that the player is choosing from."""
+    assert isinstance(state.phase, Choosing)
+    return state.phase.roll
+
+
+def placings(state: State) -> list[Place]:
+    """Offer every number rolled (:clause:`vegas.turn.choose`).
+
+    It makes no difference which dice show it (:clause:`vegas.phantom.white-number`).
+    """
+    return [_PLACE[number] for number in rolled(state).numbers]
+
+
+def refuse_pass(_state: State, _action: Pass) -> Transition:
+    """A player with dice must bet (:clause:`vegas.turn.no-pass`)."""
+    raise RuleViolation("vegas.turn.no-pass", "a player who has dice must roll and place some")
+
+
+def place(state: State, action: Place) -> Transition:
+    """Bet a number on the casino that bears it."""
+    dice = showing(state, action.number)
+    return bet(state, action.number, dice, Placed(state.turn, action.number, dice))
+
+
+def showing(state: State, number: int) -> tuple[Die, ...]:
+    """Pick out every die that shows the chosen number (:clause:`vegas.turn.place`).
+
+    White dice go with the player's own (:clause:`vegas.phantom.place`).
+    """
+    dice = tuple([die for die in rolled(state).dice if die.face == number])
+    if not dice:
+        raise RuleViolation("vegas.turn.choose", f"no die in the roll shows a {number}")
+    return dice
+
+
+def bet(state: State, casino: int, dice: tuple[Die, ...], event: Event) -> Transition:
+    """Move these dice from the hand to a casino, and end the turn."""
+    hand = list(state.hands[state.turn])
+    for die in dice:
+        hand.remove(die.kind)
+    bets = bets_of(state.turn, dice)
+    state = changed(
+        state,
+        casinos=with_bets(state.casinos, casino, bets),
+        hands=replaced(state.hands, state.turn, tuple(hand)),
+    )
+    state, events = run(state.setup.ruleset.after_placing, state, (event,), casino, bets)
+    return end_turn(state, events) if isinstance(state.phase, Choosing) else (state, events)
+
+
+def with_bets(
+    casinos: tuple[Casino, ...], number: int, bets: tuple[Bet, ...]
+) -> tuple[Casino, ...]:
+    """Add bets to one casino."""
+    casino = casinos[number - 1]
+    return replaced(casinos, number - 1, Casino(casino.bills, tuple(sorted(casino.bets + bets))))
+
+
+def without_bets(
+    casinos: tuple[Casino, ...], number: int, bets: tuple[Bet, ...]
+) -> tuple[Casino, ...]:
+    """Take bets off one casino."""
+    casino = casinos[number - 1]
+    return replaced(casinos, number - 1, Casino(casino.bills, reduce(without, bets, casino.bets)))
+
+
+def scatter(state: State, dice: tuple[Die, ...]) -> State:
+    """Put each of these dice on the casino that it shows, with no choice made."""
+    casinos = state.casinos
+    for each in bets_of(state.turn, dice):
+        casinos = with_bets(casinos, each.die.face, (each,))
+    return changed(state, casinos=casinos)
+
+
+def end_turn(state: State, events: tuple[Event, ...]) -> Transition:
+    """Play passes clockwise (:clause:`vegas.turn.order`) until every die is placed.
+
+    Only an empty hand is skipped (:clause:`vegas.turn.skip`); white dice are enough to take a
+    turn (:clause:`vegas.phantom.white-hand`).
+    """
+    if not any(state.hands):
+        return payout.close_round(state, events)
+    seat = state.turn
+    while not state.hands[seat := (seat + 1) % state.setup.players]:
+        events += (Skipped(seat),)
+    return changed(state, turn=seat, phase=ROLLING), events
