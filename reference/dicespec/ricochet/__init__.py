@@ -1,0 +1,34 @@
+"""Ricochet. The default lane is this project's own reconstruction.
+
+The rules read in the rulebook's order: ``setup``, ``turn``, ``move``, ``pot``, ``colours``,
+``match``, ``end``.
+"""
+
+from dicespec.ricochet.actions import Action, Move, Pass, Roll, Split, TakePot
+from dicespec.ricochet.game import apply, chance_outcomes, legal_actions, sample, start
+from dicespec.ricochet.setup import Setup
+from dicespec.ricochet.state import Section, State
+
+NAME = "ricochet"
+BOOKS = ("ricochet",)
+VARIANTS: tuple[str, ...] = ()
+
+__all__ = [
+    "BOOKS",
+    "NAME",
+    "VARIANTS",
+    "Action",
+    "Move",
+    "Pass",
+    "Roll",
+    "Section",
+    "Setup",
+    "Split",
+    "State",
+    "TakePot",
+    "apply",
+    "chance_outcomes",
+    "legal_actions",
+    "sample",
+    "start",
+]

@@ -1,0 +1,69 @@
+"""Matches: how one ends, and how the next begins."""
+
+from dicespec.ricochet import colours, end
+from dicespec.ricochet.events import MatchBegan, MatchVoided, MatchWon, PotWon, SpoilsTaken, Staked
+from dicespec.ricochet.setup import LANES
+from dicespec.ricochet.state import ROLLING, Events, Section, Sections, State, Transition, paid
+
+
+def swept(sections: Sections) -> tuple[Sections, int]:
+    """Lift and count every chip between START and GREEN (:clause:`ricochet.match.in-play`).
+
+    That is the end of a chip frozen in ORANGE (:clause:`ricochet.orange.lost`).
+    """
+    cleared = [Section((0,) * old.chips.count(0), old.greens, old.reserve) for old in sections]
+    return tuple(cleared), sum(square != 0 for old in sections for square in old.chips)
+
+
+def win_match(state: State, events: Events) -> Transition:
+    """The mover takes the chips in play (:clause:`ricochet.match.spoils`).
+
+    The POT is not among them (:clause:`ricochet.match.pot`). The next seat starts the next
+    match (:clause:`ricochet.match.starter`), unless that was the last.
+    """
+    setup, winner, pot = state.setup, state.turn, state.pot
+    greens = state.sections[winner].greens
+    events += (MatchWon(winner, greens),)
+    sections, spoils = swept(state.sections)
+    if greens == LANES:
+        return end.end_game(state, sections, spoils, events)
+    events += (SpoilsTaken(winner, spoils),)
+    if pot and setup.match_pot == "to-winner":
+        spoils, pot, events = spoils + pot, 0, (*events, PotWon(winner, pot))
+    starter = winner if setup.next_starter == "winner" else next_seat(state)
+    return start_match(State(setup, starter, ROLLING, paid(sections, winner, spoils), pot), events)
+
+
+def is_dead(state: State) -> bool:
+    """Whether nobody has a movable chip."""
+    for section in state.sections:  # noqa: SIM110 (every turn asks, and a generator is slower)
+        if colours.movable(state.setup.lane, section.chips):
+            return False
+    return True
+
+
+def void_match(state: State, events: Events) -> Transition:
+    """Nobody wins a dead match; its frozen chips go to the POT (:clause:`ricochet.match.void`)."""
+    sections, frozen = swept(state.sections)
+    fresh = State(state.setup, next_seat(state), ROLLING, sections, state.pot + frozen)
+    return start_match(fresh, (*events, MatchVoided(frozen)))
+
+
+def next_seat(state: State) -> int:
+    """Return the seat after the one that has just played."""
+    return (state.turn + 1) % state.setup.players
+
+
+def start_match(state: State, events: Events) -> Transition:
+    """Stake each empty lane while the reserve lasts (:clause:`ricochet.match.refill`).
+
+    A lane whose GREEN is filled stays closed (:clause:`ricochet.match.closed`).
+    """
+    sections = list(state.sections)
+    for seat, old in enumerate(state.sections):
+        stake = min(LANES - old.greens - len(old.chips), old.reserve)
+        if stake and state.setup.refill == "each-match":
+            sections[seat] = Section(old.chips + (0,) * stake, old.greens, old.reserve - stake)
+            events += (Staked(seat, stake),)
+    staked = State(state.setup, state.turn, state.phase, tuple(sections), state.pot)
+    return staked, (*events, MatchBegan(state.turn))

@@ -1,0 +1,65 @@
+"""The set-up: who plays, on which lane, under which readings of the rules."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from attrs import field, frozen
+
+from dicespec.core.checks import listed, one_of, whole
+from dicespec.core.errors import RuleViolation
+from dicespec.core.switches import is_reading
+from dicespec.ricochet.lane import DEFAULT_LANE, a_lane
+
+CHIPS = 20
+LANES = 5
+
+
+def _no_variants(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(one_of(name, (), "Ricochet variant") for name in listed(names, "variants"))
+
+
+@frozen(cache_hash=True)
+class Setup:
+    """A game of Ricochet before it starts. One that cannot be played raises ``RuleViolation``.
+
+    Two to four play (:clause:`ricochet.setup.players`), on this project's lane unless another
+    is given (:clause:`ricochet.setup.lane`). Naming ``first`` replaces the roll-off
+    (:clause:`ricochet.setup.first`). The other keywords are the spec's switches.
+    """
+
+    players: int
+    variants: tuple[str, ...] = field(default=(), converter=_no_variants)
+    first: int | None = field(default=None, kw_only=True)
+    lane: str = field(default=DEFAULT_LANE, converter=a_lane, kw_only=True)
+    passing: Literal["when-stuck", "allowed"] = field(
+        default="when-stuck", validator=is_reading, kw_only=True
+    )
+    lone_seven: Literal["lose-turn", "use-total"] = field(
+        default="lose-turn", validator=is_reading, kw_only=True
+    )
+    pot_in_purple: Literal["allowed", "must-move"] = field(
+        default="allowed", validator=is_reading, kw_only=True
+    )
+    blue_capture: Literal["any-square", "same-square"] = field(
+        default="any-square", validator=is_reading, kw_only=True
+    )
+    match_pot: Literal["stays", "to-winner"] = field(
+        default="stays", validator=is_reading, kw_only=True
+    )
+    next_starter: Literal["next-seat", "winner"] = field(
+        default="next-seat", validator=is_reading, kw_only=True
+    )
+    refill: Literal["each-match", "never"] = field(
+        default="each-match", validator=is_reading, kw_only=True
+    )
+    dead_match: Literal["void", "stall"] = field(default="void", validator=is_reading, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if not 2 <= whole(self.players, "players") <= 4:
+            raise RuleViolation(
+                "ricochet.setup.players", f"this game is for 2 to 4 players, not {self.players}"
+            )
+        if self.first is not None and whole(self.first, "first") not in range(self.players):
+            raise RuleViolation(
+                "ricochet.setup.first", f"there is no seat {self.first} to start the game"
+            )
