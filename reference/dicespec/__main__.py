@@ -1,0 +1,6 @@
+"""``python -m dicespec``."""
+
+from dicespec.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""The ``dicespec`` command. Each subcommand is the function ``command`` of a module here."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from dicespec import InputError, RuleViolation, __version__
+from dicespec.cli.output import UNUSABLE, print_error, print_json
+
+COMMANDS = (
+    *("verify", "clause", "citations", "payout", "replay"),
+    *("check", "serve", "vectors", "play", "simulate"),
+)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"dicespec {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """An executable, verified rulebook for the dice games Las Vegas and Ricochet.
+
+    Exit status: 0 all is well, 1 a rule or property was broken, 2 the input could not be used.
+    """
+
+
+def _app(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    # Only the command that was asked for is loaded, so that `serve` does not wait for Hypothesis.
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        app.command(name)(import_module(f"dicespec.cli.{name}").command)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        status = _app(arguments)(list(arguments or ["--help"]), "dicespec", standalone_mode=False)
+    except typer.TyperException as error:
+        return _refuse(arguments, error.format_message())
+    except (InputError, RuleViolation) as error:
+        return _refuse(arguments, str(error))
+    except OSError as error:
+        cause = error.strerror or str(error)
+        return _refuse(arguments, f"{error.filename}: {cause}" if error.filename else cause)
+    return status or 0
+
+
+def _refuse(arguments: Sequence[str], message: str) -> int:
+    print_error(message)
+    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    if "--json" in own:
+        print_json({"ok": False, "error": {"message": message}})
+    return UNUSABLE
+
+
+def main() -> None:
+    """Run ``dicespec`` as a program."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name that the terminal cannot show is no reason to crash.
+            stream.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,50 @@
+"""The options that several commands share."""
+
+import json
+from typing import Annotated, Any
+
+from typer import Option
+
+from dicespec.core.checks import shown
+from dicespec.core.errors import InputError
+from dicespec.formats.text import number
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
+Variants = Annotated[
+    list[str] | None, Option("--variant", metavar="NAME", help="Play this variant. Repeatable.")
+]
+Rulings = Annotated[
+    list[str] | None,
+    Option(
+        "--ruling",
+        metavar="NAME=VALUE",
+        help="Set a switch, such as refill=never or deck=10k:9,50k:6. Repeatable.",
+    ),
+]
+
+
+def parse_rulings(settings: list[str] | None) -> dict[str, Any]:
+    """Read each ``--ruling``. A deck is ``10k:9,50k:6``, or a JSON table."""
+    rulings: dict[str, Any] = {}
+    for setting in settings or ():
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"--ruling takes NAME=VALUE, not {shown(setting)}")
+        if name in rulings:
+            raise InputError(f"the switch {shown(name)} is set twice")
+        rulings[name] = _table(name, value) if ":" in value or value.startswith("{") else value
+    return rulings
+
+
+def _table(name: str, text: str) -> dict[str, Any]:
+    if text.startswith("{"):
+        try:
+            pairs = json.loads(text, object_pairs_hook=list)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"the value of {shown(name)} is not JSON: {error}") from None
+    else:
+        entries = [entry.partition(":") for entry in text.split(",")]
+        pairs = [(key.strip(), number(count.strip(), "a count")) for key, _, count in entries]
+    if len(dict(pairs)) < len(pairs):
+        raise InputError(f"the value of {shown(name)} names one entry twice")
+    return dict(pairs)

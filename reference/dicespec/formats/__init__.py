@@ -1,0 +1,22 @@
+"""Games as text and data: actions, views, positions, saved states and records."""
+
+from dicespec.formats.records import Record, load_record, parse_record
+from dicespec.formats.referee import Replay, replay
+from dicespec.formats.saved import dumps, loads
+from dicespec.formats.setups import make_setup
+from dicespec.formats.tables import from_position, parse_action, position, view
+
+__all__ = [
+    "Record",
+    "Replay",
+    "dumps",
+    "from_position",
+    "load_record",
+    "loads",
+    "make_setup",
+    "parse_action",
+    "parse_record",
+    "position",
+    "replay",
+    "view",
+]

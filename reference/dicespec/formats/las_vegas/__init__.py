@@ -1,0 +1,1 @@
+"""Las Vegas as text and data."""

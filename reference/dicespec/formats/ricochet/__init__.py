@@ -1,0 +1,1 @@
+"""Ricochet as text and data."""

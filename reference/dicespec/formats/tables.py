@@ -1,0 +1,85 @@
+"""Actions, views and positions of either game."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from dicespec import las_vegas, ricochet
+from dicespec.core.checks import wrong_type
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Action, Game, Setup, State
+from dicespec.formats import verbs
+from dicespec.formats.compare import differences
+from dicespec.formats.fields import table
+from dicespec.formats.las_vegas import actions as vegas_actions
+from dicespec.formats.las_vegas import positions as vegas_positions
+from dicespec.formats.las_vegas import views as vegas_views
+from dicespec.formats.ricochet import actions as ricochet_actions
+from dicespec.formats.ricochet import positions as ricochet_positions
+from dicespec.formats.ricochet import views as ricochet_views
+from dicespec.formats.setups import find_game
+from dicespec.games import game_of
+
+
+class _Notation(NamedTuple):
+    verbs: verbs.Verbs
+    view: Callable[[Any], dict[str, Any]]
+    position: Callable[[Any], dict[str, Any]]
+    from_position: Callable[[Any, dict[str, Any]], State]
+    clauses: Mapping[str, str]
+
+
+_NOTATIONS = {
+    las_vegas.NAME: _Notation(
+        vegas_actions.VERBS,
+        vegas_views.view,
+        vegas_views.position,
+        vegas_positions.from_position,
+        vegas_positions.CLAUSES,
+    ),
+    ricochet.NAME: _Notation(
+        ricochet_actions.VERBS,
+        ricochet_views.view,
+        ricochet_views.position,
+        ricochet_positions.from_position,
+        ricochet_positions.CLAUSES,
+    ),
+}
+
+
+def parse_action(game: Game | str, text: str) -> Action:
+    """Read an action of a game, given as its module or its name. ``str(action)`` writes one."""
+    return verbs.parse(_NOTATIONS[find_game(game).NAME].verbs, text)
+
+
+def view(state: State) -> dict[str, Any]:
+    """Return what the players see, ready for JSON."""
+    return _notation(state).view(state)
+
+
+def position(state: State) -> dict[str, Any]:
+    """Return the whole table, ready for JSON: the view, and what it does not show."""
+    return _notation(state).position(state)
+
+
+def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
+    """Lay out a table from the fields of a position, working out those that are left out.
+
+    An impossible table raises ``RuleViolation``, and a malformed one ``InputError``.
+    """
+    game = game_of(setup)
+    notation = _NOTATIONS[game.NAME]
+    given = table(fields, "the position", notation.position(game.start(setup)))
+    state = notation.from_position(setup, given)
+    # Fields that follow from the others were not read, so they must agree with the result.
+    for difference in differences(given, notation.position(state), "the position"):
+        raise RuleViolation(
+            notation.clauses.get(difference.field, state.phase.clause),
+            f"by the rest of the position, {difference}",
+        )
+    return state
+
+
+def _notation(state: State) -> _Notation:
+    if not isinstance(state, State):
+        raise wrong_type(state, "the state", "a Las Vegas or Ricochet State")
+    return _NOTATIONS[game_of(state.setup).NAME]

@@ -1,0 +1,45 @@
+"""Text as people type it, and as it may safely be shown."""
+
+import re
+import unicodedata
+
+from dicespec.core.checks import shown, whole, wrong_type
+from dicespec.core.errors import InputError
+
+_AMOUNT = re.compile(r"\$? ?(\d{1,13}|\d{1,3}(?:[, _]\d{3}){1,4}) ?(k?)")
+# Control characters, line separators, direction overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def folded(text: object, name: str) -> str:
+    """Fold away letter case, extra spaces and look-alike forms of a character."""
+    if not isinstance(text, str):
+        raise wrong_type(text, name, "a text")
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def slug(text: object, name: str) -> str:
+    """Read ``Las Vegas`` or ``las_vegas`` as ``las-vegas``."""
+    return re.sub("[ _]", "-", folded(text, name))
+
+
+def number(text: str, name: str) -> int:
+    """Read a whole number that is written in digits."""
+    if not re.fullmatch(r"\d{1,13}", text):
+        raise InputError(f"{name} must be a whole number, not {shown(text)}")
+    return int(text)
+
+
+def amount(value: object, name: str = "a bill", low: int = 1) -> int:
+    """Read ``50000``, ``$50,000`` or ``50k``."""
+    if not isinstance(value, str):
+        return whole(value, name, low)
+    found = _AMOUNT.fullmatch(folded(value, name))
+    if not found:
+        raise InputError(f"{name} must be an amount such as 50000 or 50k, not {shown(value)}")
+    return whole(int(re.sub("[, _]", "", found[1])) * (1000 if found[2] else 1), name, low)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal or a page would obey instead of showing."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
