@@ -1,0 +1,1 @@
+"""Bots, simulation and pictures."""
