@@ -1,6 +1,7 @@
 """Games as text and data: actions, views, positions, saved states and records."""
 
-from dicespec.formats.records import Record, load_record, parse_record
+from dicespec.formats.record_reader import load_record, parse_record
+from dicespec.formats.records import Record, save_record
 from dicespec.formats.referee import Replay, replay
 from dicespec.formats.saved import dumps, loads
 from dicespec.formats.setups import make_setup
@@ -18,5 +19,6 @@ __all__ = [
     "parse_record",
     "position",
     "replay",
+    "save_record",
     "view",
 ]

@@ -1,11 +1,12 @@
 """Actions, views and positions of either game."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from dicespec import las_vegas, ricochet
 from dicespec.core.checks import wrong_type
-from dicespec.core.errors import RuleViolation
+from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
 from dicespec.formats import verbs
 from dicespec.formats.compare import differences
@@ -26,6 +27,7 @@ class _Notation(NamedTuple):
     position: Callable[[Any], dict[str, Any]]
     from_position: Callable[[Any, dict[str, Any]], State]
     clauses: Mapping[str, str]
+    basics: tuple[str, ...]
 
 
 _NOTATIONS = {
@@ -35,6 +37,7 @@ _NOTATIONS = {
         vegas_views.position,
         vegas_positions.from_position,
         vegas_positions.CLAUSES,
+        ("round", "turn", "casinos"),
     ),
     ricochet.NAME: _Notation(
         ricochet_actions.VERBS,
@@ -42,6 +45,7 @@ _NOTATIONS = {
         ricochet_views.position,
         ricochet_positions.from_position,
         ricochet_positions.CLAUSES,
+        ("turn", "chips", "greens", "reserve", "pot"),
     ),
 }
 
@@ -79,7 +83,34 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
     return state
 
 
-def _notation(state: State) -> _Notation:
+def brief_position(state: State) -> dict[str, Any]:
+    """Return a position without the fields that ``from_position`` would work out the same."""
+    fields = _without_blanks(position(state))
+    # From the last field back, because the later ones tend to follow from the earlier.
+    for key in reversed([key for key in fields if key not in _notation(state).basics]):
+        fewer = {other: value for other, value in fields.items() if other != key}
+        with suppress(InputError, RuleViolation):
+            if _notation(state).from_position(state.setup, fewer) == state:
+                fields = fewer
+    return fields
+
+
+def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
+    kept = {key: value for key, value in fields.items() if value is not None}
+    if "casinos" in kept:
+        kept["casinos"] = [
+            {key: v for key, v in casino.items() if (any(v) if isinstance(v, list) else v)}
+            for casino in kept["casinos"]
+        ]
+    return {**kept, "expects": fields["expects"] or "none"}
+
+
+def game_at(state: State) -> Game:
+    """Return the game that is being played at a table."""
     if not isinstance(state, State):
         raise wrong_type(state, "the state", "a Las Vegas or Ricochet State")
-    return _NOTATIONS[game_of(state.setup).NAME]
+    return game_of(state.setup)
+
+
+def _notation(state: State) -> _Notation:
+    return _NOTATIONS[game_at(state).NAME]

@@ -6,21 +6,33 @@ import unicodedata
 from dicespec.core.checks import shown, whole, wrong_type
 from dicespec.core.errors import InputError
 
+LONGEST_TEXT = 1_000
+"""No action or name comes near this, and normalising a text can take quadratic time."""
+
 _AMOUNT = re.compile(r"\$? ?(\d{1,13}|\d{1,3}(?:[, _]\d{3}){1,4}) ?(k?)")
 # Control characters, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Marks that a word processor or a copy from a page leaves behind, and that nobody can see.
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+_DASH = re.compile("[\u2010-\u2015\u2212]")
 
 
 def folded(text: object, name: str) -> str:
     """Fold away letter case, extra spaces and look-alike forms of a character."""
     if not isinstance(text, str):
         raise wrong_type(text, name, "a text")
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    clean = " ".join(text.split())
+    if len(clean) > LONGEST_TEXT:
+        raise InputError(f"{name} is longer than {LONGEST_TEXT:,} characters: {shown(text)}")
+    if not clean.isascii():
+        clean = unicodedata.normalize("NFKC", _INVISIBLE.sub("", clean)).casefold()
+        clean = " ".join(_DASH.sub("-", unicodedata.normalize("NFKC", clean)).split())
+    return clean.lower()
 
 
 def slug(text: object, name: str) -> str:
     """Read ``Las Vegas`` or ``las_vegas`` as ``las-vegas``."""
-    return re.sub("[ _]", "-", folded(text, name))
+    return re.sub("[ _-]+", "-", folded(text, name))
 
 
 def number(text: str, name: str) -> int:

@@ -1,0 +1,106 @@
+"""Read TOML, with what ``tomllib`` lacks: line numbers, bounded work, and causes in plain words."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from dicespec.core.checks import shown
+from dicespec.core.errors import InputError
+
+# Past these, tomllib recurses too deeply, or takes quadratic time over a dotted key.
+DEEPEST = 16
+LONGEST_WORD = 100
+
+# A text may be unclosed, so that no quote makes the scan start again.
+_TOKEN = re.compile(
+    r"""
+      (?P<blank> [ \t]++ | \#[^\n]*+ )
+    | (?P<text> "{3} (?: [^"\\] | \\. | "(?!"") )*+ "{0,5} | '{3} (?: [^'] | '(?!'') )*+ '{0,5}
+              | " (?: [^"\\\n] | \\. )*+ "?                | ' [^'\n]*+ '? )
+    | (?P<word> [\w+:-]++ )
+    | (?P<sign> . )
+    """,
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+
+
+class Document(NamedTuple):
+    """The data, and for each list at the top level, the line on which each of its texts starts."""
+
+    data: dict[str, Any]
+    lines: dict[str, list[int]]
+
+
+class _Token(NamedTuple):
+    kind: str | None
+    text: str
+    line: int
+    depth: int
+
+
+def read_toml(text: str) -> Document:
+    """Read a record's TOML, or raise ``InputError`` with the line and the cause."""
+    lines = _lines_by_key(_tokens(text))
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"the record is not valid TOML: {_explained(error, text)}") from None
+    return Document(
+        data, {next(iter(tomllib.loads(f"{key} = 0"))): found for key, found in lines.items()}
+    )
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    line, depth, dots = 1, 0, 0
+    for found in _TOKEN.finditer(text):
+        kind, token = found.lastgroup, found[0]
+        if kind == "sign":
+            depth += (token in "[{") - (token in "]}")
+            dots = dots + 1 if token == "." else 0
+        if max(depth, dots) > DEEPEST:
+            raise InputError(f"line {line} of the record is nested more than {DEEPEST} deep")
+        if kind == "word" and len(token) > LONGEST_WORD:
+            raise InputError(f"line {line} of the record has an overlong number or word")
+        if kind != "blank":
+            yield _Token(kind, token, line, depth)
+        line += token.count("\n")
+
+
+def _lines_by_key(tokens: Iterator[_Token]) -> dict[str, list[int]]:
+    lines: dict[str, list[int]] = {}
+    key = last = ""
+    for token in tokens:
+        if token.text == "=" and token.depth == 0:
+            key = last
+        elif token.kind == "text" and token.depth == 1 and key:
+            lines.setdefault(key, []).append(token.line)
+        elif token.text == "\n" and token.depth == 0:
+            key = ""
+        last = token.text
+    return lines
+
+
+def _explained(error: tomllib.TOMLDecodeError, text: str) -> str:
+    cause = str(error)
+    cause = cause[0].lower() + (cause[1:] if len(cause) < 200 else f"{cause[1:80]}...{cause[-80:]}")
+    place = re.search(r"line (\d+), column (\d+)\)$", cause)
+    if not place:
+        return f"{cause}; is a quote or a bracket left open?"
+    line = text.split("\n")[int(place[1]) - 1]
+    return cause + _hint(cause, line, line[int(place[2]) - 1 :][:1])
+
+
+def _hint(cause: str, line: str, character: str) -> str:
+    if re.search("[\u2018-\u201f]", line if "illegal character" in cause else character):
+        return '; use straight quotes ("), not curly ones'
+    if character and not character.isalnum() and not " " <= character <= "~":
+        return f"; found {shown(character)}, {unicodedata.name(character, 'a control character')}"
+    if "overwrite" in cause:
+        return "; a key is given twice"
+    if "unclosed array" in cause and character in {'"', "'"}:
+        return "; is a comma missing before it?"
+    if "invalid value" in cause or character in {"k", "K"}:
+        return '; a text needs quotes, and so does an amount such as "50k" or "$50,000"'
+    return ""
