@@ -1,0 +1,1 @@
+"""Las Vegas, stated a second time so that the rules have something to disagree with."""

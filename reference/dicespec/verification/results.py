@@ -1,0 +1,42 @@
+"""What came of checking one property."""
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from dicespec.formats import Record
+
+Method = Literal["sampled", "exhaustive"]
+Verdict = Literal["held", "proved", "refuted", "undecided"]
+
+
+@frozen(kw_only=True)
+class Result:
+    """The verdict on one property, with exactly what it rests on.
+
+    ``claim`` is a sentence, ``scope`` says what the ``cases`` covered, and ``reason`` explains a
+    verdict in plain words. ``clauses`` are those that the property checked or, once it is
+    refuted, those that were broken, likeliest first.
+    """
+
+    name: str
+    claim: str
+    scope: str
+    method: Method
+    verdict: Verdict = field()
+    cases: int
+    clauses: tuple[str, ...] = ()
+    reason: str = ""
+    notes: tuple[str, ...] = ()
+    counterexample: Record | None = None
+
+    @verdict.validator
+    def _fits_the_method(self, _field: object, verdict: Verdict) -> None:
+        success = {"sampled": "held", "exhaustive": "proved"}[self.method]
+        if verdict not in {success, "refuted", "undecided"}:
+            raise ValueError(f"the {self.method} method cannot give the verdict {verdict!r}")
+
+    @property
+    def ok(self) -> bool:
+        """Whether the property held or was proved. Undecided is not ok."""
+        return self.verdict in {"held", "proved"}

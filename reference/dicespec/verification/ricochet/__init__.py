@@ -1,0 +1,1 @@
+"""Ricochet, stated a second time so that the rules have something to disagree with."""

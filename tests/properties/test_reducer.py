@@ -1,0 +1,110 @@
+from random import Random
+
+import pytest
+from attrs import evolve
+
+from dicespec import las_vegas, ricochet
+from dicespec.formats import Record, replay
+from dicespec.games import game_of
+from dicespec.verification import shrink
+from dicespec.verification.styles import fair
+
+
+def whole_game(setup, seed=1):
+    game, rng, actions = game_of(setup), Random(seed), []
+    start = state = game.start(setup)
+    while not state.is_over:
+        actions.append(fair(game, state, rng))
+        state, _ = game.apply(state, actions[-1])
+    return Record.of(start, actions)
+
+
+def shows(clause):
+    def fails(record):
+        verdict = replay(record)
+        assert verdict.ok
+        return any(event.clause == clause for step in verdict.steps for event in step.events)
+
+    return fails
+
+
+BUSY = las_vegas.Setup(4, ["phantom", "kickers", "bonus-cards"], first=2, tie_break="shared")
+
+
+@pytest.mark.parametrize(
+    ("setup", "clause", "longest"),
+    [
+        (BUSY, "vegas.payout.ties", 12),
+        (BUSY, "boulevard.kickers.kick", 13),
+        (las_vegas.Setup(5), "vegas.end.most-money", 55),
+        (ricochet.Setup(4), "ricochet.blue.capture", 6),
+        (ricochet.Setup(3), "ricochet.pot.take", 8),
+        (ricochet.Setup(4), "ricochet.end.five-greens", 50),
+    ],
+)
+def test_a_whole_game_shrinks_to_a_few_legal_actions_for_two(setup, clause, longest):
+    small = shrink(whole_game(setup), shows(clause))
+    assert shows(clause)(small)
+    assert len(small.actions) <= longest
+    assert (small.players, small.position, dict(small.rulings)) == (2, None, {})
+
+
+def test_a_later_position_is_used_only_when_allowed():
+    fails = shows("ricochet.end.five-greens")
+    small = shrink(whole_game(ricochet.Setup(2)), fails, from_position=True)
+    assert small.position is not None
+    assert len(small.actions) == 2
+    assert fails(small)
+
+
+def test_the_setup_can_be_kept():
+    small = shrink(whole_game(BUSY), shows("vegas.payout.when"), keep_setup=True)
+    assert small.setup() == BUSY
+    assert len(small.actions) < 50
+
+
+def test_a_last_action_that_is_illegal_on_purpose_stays_so():
+    def fails(record):
+        foul = replay(record).foul
+        assert foul is None or foul.number == len(record.actions)
+        return foul is not None and foul.clause == "vegas.turn.no-pass"
+
+    game = whole_game(las_vegas.Setup(3))
+    cut = max(at for at, text in enumerate(game.actions) if text.startswith("place"))
+    small = shrink(evolve(game, actions=(*game.actions[:cut], "pass")), fails)
+    assert small.actions[-1] == "pass"
+    assert len(small.actions) <= 9
+
+
+def test_rules_that_crash_do_not_stop_it(monkeypatch):
+    def fails(record):
+        try:
+            replay(record)
+        except ZeroDivisionError:
+            return True
+        return False
+
+    game = whole_game(ricochet.Setup(3))
+    monkeypatch.setattr(ricochet.match, "win_match", lambda *_: 1 / 0)
+    small = shrink(game, fails)
+    assert fails(small)
+    assert len(small.actions) <= 10
+
+
+@pytest.mark.parametrize("attempts", [0, 1, 7, 40])
+def test_it_keeps_to_its_budget_and_repeats_itself(attempts):
+    def tried():
+        seen = []
+        fails = shows("vegas.payout.runners-up")
+        record = whole_game(BUSY)
+        shrink(record, lambda it: seen.append(it) or fails(it), attempts=attempts)
+        return seen
+
+    first = tried()
+    assert len(first) <= attempts
+    assert first == tried()
+
+
+def test_a_record_that_cannot_be_laid_out_comes_back_unchanged():
+    record = Record(game="ricochet", players=9, actions=("roll 1 2",))
+    assert shrink(record, lambda _: True) == record
