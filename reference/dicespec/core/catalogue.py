@@ -21,14 +21,21 @@ _CLAUSE = re.compile(
     r"(?P<body>.*?)(?=^<a id=|^## |\Z)",
     re.MULTILINE | re.DOTALL,
 )
-_EXAMPLE = re.compile(r"^```toml\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+_EXAMPLE = re.compile(
+    r"^<details><summary>([^\n]+)</summary>\n\n```toml\n(.*?)^```\n\n</details>$",
+    re.MULTILINE | re.DOTALL,
+)
 _NOTE = re.compile(r"\*\*([A-Za-z ]+):\*\* (.*)")
 _LINK = re.compile(r"\[([^]]+)\]\([^)]*\)")
 
 
 @frozen
 class Clause:
-    """One obligation of a rulebook."""
+    """One obligation of a rulebook.
+
+    ``changes`` holds the ids of the base clauses that it alters. Each of its ``examples`` is the
+    text of a record, whose first line is a comment that says what it shows.
+    """
 
     id: str
     title: str
@@ -83,7 +90,9 @@ def _read(book: str) -> Iterator[Clause]:
             reason=_plain(notes.get("Reason", "")),
             other_readings=_plain(notes.get("Other readings", "")),
             changes=tuple(_LINK.findall(notes.get("Changes", ""))),
-            examples=tuple(_EXAMPLE.findall(found["body"])),
+            examples=tuple(
+                f"# {says}\n{record}" for says, record in _EXAMPLE.findall(found["body"])
+            ),
         )
 
 
