@@ -3,6 +3,7 @@
 from dicespec.formats.record_reader import load_record, parse_record
 from dicespec.formats.records import Record, save_record
 from dicespec.formats.referee import Replay, replay
+from dicespec.formats.reports import report
 from dicespec.formats.saved import dumps, loads
 from dicespec.formats.setups import make_setup
 from dicespec.formats.tables import from_position, parse_action, position, view
@@ -19,6 +20,7 @@ __all__ = [
     "parse_record",
     "position",
     "replay",
+    "report",
     "save_record",
     "view",
 ]

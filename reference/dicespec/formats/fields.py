@@ -1,4 +1,8 @@
-"""A strict reader for tables that come from JSON or TOML."""
+"""Strict readers for data that comes from JSON or TOML.
+
+A reader takes a value and what to call it in an error. It returns the value as a view would
+write it, so that the two can be compared.
+"""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
@@ -9,20 +13,20 @@ from dicespec.formats.text import slug
 
 T = TypeVar("T")
 
-MOST = 1_000
-"""No count on a table comes near this, and so a wild one costs no memory."""
+Fields = dict[str, Any]
+Reader = Callable[[Any, str], Any]
+Shape = Mapping[str, Reader]
 
 
-def table(value: object, name: str, known: Collection[str]) -> dict[str, Any]:
+def table(value: object, name: str, known: Collection[str]) -> Fields:
     """Return a table with its keys spelt as ``known`` spells them. Refuse any other key."""
     if not isinstance(value, Mapping):
         raise wrong_type(value, name, "a table")
-    spellings = {slug(key, "a key"): key for key in known}
-    fields: dict[str, Any] = {}
+    spellings = {key.replace("_", "-"): key for key in known}
+    fields: Fields = {}
     for key, item in value.items():
-        spelt = one_of(
-            spellings.get(slug(key, f"a key of {name}")) or key, known, f"key in {name}:"
-        )
+        meant = key if key in known else spellings.get(slug(key, f"a key in {name}"), key)
+        spelt = one_of(meant, known, f"key in {name}:")
         if spelt in fields:
             raise InputError(f"{name} gives {shown(spelt)} twice")
         fields[spelt] = item
@@ -36,23 +40,54 @@ def required(fields: Mapping[str, T], key: str, name: str) -> T:
     return fields[key]
 
 
-def count(value: object, name: str) -> int:
-    """Read a count of dice or chips."""
-    return whole(value, name, 0, MOST)
-
-
-def each(
-    fields: Mapping[str, Any], key: str, read: Callable[[Any, str], T], default: list[T]
-) -> list[T]:
-    """Read a list with an entry for each seat, as ``default`` has."""
-    if key not in fields:
-        return default
-    items = listed(fields[key], repr(key))
+def each(fields: Fields, key: str, default: list[T]) -> list[T]:
+    """Return a list that has an entry for each seat or rival, as ``default`` has."""
+    items: list[T] = fields.get(key, default)
     if len(items) != len(default):
         raise InputError(f"{key!r} must have {len(default)} entries, not {len(items)}")
-    return [read(item, f"an entry of {key!r}") for item in items]
+    return items
 
 
 def is_null(value: object) -> bool:
     """TOML has no null, so ``"none"`` stands for it."""
     return value is None or (isinstance(value, str) and slug(value, "a value") == "none")
+
+
+def count(value: object, name: str) -> int:
+    """Read a number that cannot be negative."""
+    return whole(value, name, 0)
+
+
+def word(*known: str) -> Reader:
+    """Read one of these words."""
+    return lambda value, name: one_of(slug(value, name), known, f"value for {name}:")
+
+
+def nullable(read: Reader) -> Reader:
+    """Read a value that may be null."""
+    return lambda value, name: None if is_null(value) else read(value, name)
+
+
+def row(read: Reader) -> Reader:
+    """Read a list whose order matters."""
+    return lambda value, name: [read(item, f"an entry of {name}") for item in listed(value, name)]
+
+
+def heap(read: Reader, *, reverse: bool = False) -> Reader:
+    """Read a list that may come in any order."""
+    return lambda value, name: sorted(row(read)(value, name), reverse=reverse)
+
+
+def some_of(shape: Shape) -> Reader:
+    """Read a table that has any of these fields."""
+    return lambda value, name: {
+        key: shape[key](item, f"{key!r} in {name}")
+        for key, item in table(value, name, shape).items()
+    }
+
+
+def spaced(value: object, name: str) -> object:
+    """Let ``[3, 4]`` stand for the dice ``"3 4"``."""
+    if not isinstance(value, list | tuple):
+        return value
+    return " ".join(die if isinstance(die, str) else str(whole(die, name)) for die in value)

@@ -69,6 +69,11 @@ class Record:
         """Return the line of an action, counted from 1, if the record was read from text."""
         return self.lines[number - 1] if 0 < number <= len(self.lines) else None
 
+    def place(self, number: int) -> str:
+        """Write ``action 3 (line 8)``."""
+        line = self.line(number)
+        return f"action {number} (line {line})" if line else f"action {number}"
+
     def text(self) -> str:
         """Write the record as TOML, with a line for each turn and each casino."""
         fields = {

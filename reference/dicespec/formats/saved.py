@@ -2,15 +2,18 @@
 
 import json
 
-from dicespec.core.checks import wrong_type
+from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.core.game import State
-from dicespec.formats.fields import required, table
+from dicespec.formats.compare import left_out
+from dicespec.formats.fields import Fields, required, some_of, table
+from dicespec.formats.files import decoded
 from dicespec.formats.setups import first_of, make_setup, rulings_of
-from dicespec.formats.tables import from_position, position
+from dicespec.formats.tables import from_position, position, shape
 from dicespec.formats.versions import FORMAT, check_format
 from dicespec.games import game_of
 
+_NAME = "the saved state"
 _KEYS = ("format", "game", "players", "variants", "rulings", "first", "position")
 
 
@@ -33,18 +36,41 @@ def dumps(state: State) -> str:
 
 def loads(text: str | bytes) -> State:
     """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
-    if not isinstance(text, str | bytes):
-        raise wrong_type(text, "a saved state", "JSON text")
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the saved state is not JSON: {error}") from None
+    document = _read_json(decoded(text, _NAME))
     check_format(document)
-    saved = table(document, "the saved state", _KEYS)
-    game, players, whole_table = (
-        required(saved, key, "the saved state") for key in ("game", "players", "position")
+    saved = table(document, _NAME, _KEYS)
+    _, game, players, variants, rulings, first, written = (
+        required(saved, key, _NAME) for key in _KEYS
     )
-    setup = make_setup(
-        game, players, saved.get("variants", ()), saved.get("rulings"), saved.get("first")
-    )
-    return from_position(setup, whole_table)
+    setup = make_setup(game, players, variants, rulings, first)
+    # A position may leave fields out, but a saved state that lacks one has been damaged.
+    fields = some_of(shape(setup))(written, "the position")
+    _check_whole(fields, game_of(setup).start(setup))
+    state = from_position(setup, fields)
+    _check_whole(fields, state)
+    return state
+
+
+def _read_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_once_each)
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"{_NAME} is not JSON: {error}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{_NAME} has an overlong number, or is nested too deep") from None
+
+
+def _once_each(pairs: list[tuple[str, object]]) -> Fields:
+    fields: Fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"{_NAME} gives {shown(key)} twice")
+        fields[key] = value
+    return fields
+
+
+def _check_whole(fields: Fields, like: State) -> None:
+    for field in left_out(fields, position(like)):
+        raise InputError(f"{_NAME} has lost {field!r} from its position")

@@ -10,12 +10,14 @@ from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
 from dicespec.formats import verbs
 from dicespec.formats.compare import differences
-from dicespec.formats.fields import table
+from dicespec.formats.fields import Fields, Shape, some_of
 from dicespec.formats.las_vegas import actions as vegas_actions
 from dicespec.formats.las_vegas import positions as vegas_positions
+from dicespec.formats.las_vegas import shapes as vegas_shapes
 from dicespec.formats.las_vegas import views as vegas_views
 from dicespec.formats.ricochet import actions as ricochet_actions
 from dicespec.formats.ricochet import positions as ricochet_positions
+from dicespec.formats.ricochet import shapes as ricochet_shapes
 from dicespec.formats.ricochet import views as ricochet_views
 from dicespec.formats.setups import find_game
 from dicespec.games import game_of
@@ -23,11 +25,12 @@ from dicespec.games import game_of
 
 class _Notation(NamedTuple):
     verbs: verbs.Verbs
-    view: Callable[[Any], dict[str, Any]]
-    position: Callable[[Any], dict[str, Any]]
-    from_position: Callable[[Any, dict[str, Any]], State]
-    clauses: Mapping[str, str]
+    view: Callable[[Any], Fields]
+    position: Callable[[Any], Fields]
+    shape: Callable[[Any], Shape]
+    lay_out: Callable[[Any, Fields], State]
     basics: tuple[str, ...]
+    clauses: Mapping[str, str]
 
 
 _NOTATIONS = {
@@ -35,17 +38,19 @@ _NOTATIONS = {
         vegas_actions.VERBS,
         vegas_views.view,
         vegas_views.position,
+        vegas_shapes.shape,
         vegas_positions.from_position,
+        vegas_positions.BASICS,
         vegas_positions.CLAUSES,
-        ("round", "turn", "casinos"),
     ),
     ricochet.NAME: _Notation(
         ricochet_actions.VERBS,
         ricochet_views.view,
         ricochet_views.position,
+        ricochet_shapes.shape,
         ricochet_positions.from_position,
+        ricochet_positions.BASICS,
         ricochet_positions.CLAUSES,
-        ("turn", "chips", "greens", "reserve", "pot"),
     ),
 }
 
@@ -55,14 +60,19 @@ def parse_action(game: Game | str, text: str) -> Action:
     return verbs.parse(_NOTATIONS[find_game(game).NAME].verbs, text)
 
 
-def view(state: State) -> dict[str, Any]:
+def view(state: State) -> Fields:
     """Return what the players see, ready for JSON."""
     return _notation(state).view(state)
 
 
-def position(state: State) -> dict[str, Any]:
+def position(state: State) -> Fields:
     """Return the whole table, ready for JSON: the view, and what it does not show."""
     return _notation(state).position(state)
+
+
+def shape(setup: Setup) -> Shape:
+    """Return the fields that a set-up's positions have, each with its reader."""
+    return _NOTATIONS[game_of(setup).NAME].shape(setup)
 
 
 def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
@@ -70,12 +80,11 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
 
     An impossible table raises ``RuleViolation``, and a malformed one ``InputError``.
     """
-    game = game_of(setup)
-    notation = _NOTATIONS[game.NAME]
-    given = table(fields, "the position", notation.position(game.start(setup)))
-    state = notation.from_position(setup, given)
-    # Fields that follow from the others were not read, so they must agree with the result.
-    for difference in differences(given, notation.position(state), "the position"):
+    notation = _NOTATIONS[game_of(setup).NAME]
+    given = some_of(shape(setup))(fields, "the position")
+    state = notation.lay_out(setup, given)
+    # Fields that follow from the others were not used, so they must agree with the result.
+    for difference in differences(given, notation.position(state)):
         raise RuleViolation(
             notation.clauses.get(difference.field, state.phase.clause),
             f"by the rest of the position, {difference}",
@@ -83,19 +92,19 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
     return state
 
 
-def brief_position(state: State) -> dict[str, Any]:
+def brief_position(state: State) -> Fields:
     """Return a position without the fields that ``from_position`` would work out the same."""
     fields = _without_blanks(position(state))
     # From the last field back, because the later ones tend to follow from the earlier.
     for key in reversed([key for key in fields if key not in _notation(state).basics]):
         fewer = {other: value for other, value in fields.items() if other != key}
         with suppress(InputError, RuleViolation):
-            if _notation(state).from_position(state.setup, fewer) == state:
+            if _notation(state).lay_out(state.setup, fewer) == state:
                 fields = fewer
     return fields
 
 
-def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
+def _without_blanks(fields: Fields) -> Fields:
     kept = {key: value for key, value in fields.items() if value is not None}
     if "casinos" in kept:
         kept["casinos"] = [

@@ -10,6 +10,7 @@ LONGEST_TEXT = 1_000
 """No action or name comes near this, and normalising a text can take quadratic time."""
 
 _AMOUNT = re.compile(r"\$? ?(\d{1,13}|\d{1,3}(?:[, _]\d{3}){1,4}) ?(k?)")
+_GROUPED = re.compile(r"\$?\d{1,3}(?:,\d{3})*")
 # Control characters, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Marks that a word processor or a copy from a page leaves behind, and that nobody can see.
@@ -50,6 +51,33 @@ def amount(value: object, name: str = "a bill", low: int = 1) -> int:
     if not found:
         raise InputError(f"{name} must be an amount such as 50000 or 50k, not {shown(value)}")
     return whole(int(re.sub("[, _]", "", found[1])) * (1000 if found[2] else 1), name, low)
+
+
+def amounts(text: str) -> list[int]:
+    """Read a list in which a comma may part two amounts or the thousands of one.
+
+    ``80,000,30,000`` can mean only one thing. ``80,100`` can mean two, and is refused.
+    """
+    found: list[str] = []
+    pieces = re.split("( ?[,;] ?| )", re.sub(r"\$ ", "$", folded(text, "the bills")))
+    items, gaps = pieces[::2], ["", *pieces[1::2]]
+    for gap, item, following in zip(gaps, items, [*items[1:], ""], strict=True):
+        if gap in {",", " "} and re.fullmatch(r"\d{3}", item) and _GROUPED.fullmatch(found[-1]):
+            if item.startswith("0"):
+                found[-1] += f",{item}"
+                continue
+            if gap == "," and not (found[-1].endswith(",000") and following == "000"):
+                raise InputError(
+                    f"{shown(f'{found[-1]},{item}')} could be one bill or two; write each bill "
+                    "without a comma in it, and put a space between bills"
+                )
+        if item.startswith("0"):
+            raise InputError(
+                f"no bill starts with 0, as {shown(item)} does; a shell takes $8 for a variable, "
+                "so write 80k or put '$80,000' in single quotes"
+            )
+        found.append(item)
+    return [amount(item) for item in found]
 
 
 def printable(text: str) -> str:

@@ -14,15 +14,14 @@ Verbs = Mapping[str, Callable[[str], Action]]
 def parse(verbs: Verbs, text: str) -> Action:
     """Find the verb, and let it read the rest."""
     clean = folded(text, "an action")
-    first = re.split("[^a-z-]", clean)[0]
     for verb, read in verbs.items():
         if found := re.match(verb.replace("-", "[-_ ]?") + "(?![a-z-]) ?", clean):
             try:
                 return read(clean[found.end() :])
             except InputError as error:
                 raise InputError(f"cannot read {shown(text)}: {error}") from None
-    one_of(first or clean, verbs, "action")
-    raise AssertionError(text)
+    # No verb matched, so this refuses the first word and suggests the nearest.
+    return verbs[one_of(re.split("[ ,]", clean)[0], verbs, "action")]("")
 
 
 def alone(action: Action) -> Callable[[str], Action]:

@@ -8,6 +8,7 @@ from dicespec.formats.text import amount, folded, number, slug
 from dicespec.formats.verbs import Verbs, alone, words
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Deal, Die, Pass, Place, Roll, boulevard
 from dicespec.las_vegas.actions import a_number
+from dicespec.las_vegas.dice import Colour, Kind
 
 _KINDS = {
     kind.mark: kind
@@ -38,11 +39,16 @@ def read_dice(text: object, name: str = "a roll") -> list[Die]:
 
 def read_kick(text: object) -> boulevard.Kick:
     """Read ``1``, ``1b`` or ``w``."""
-    target = folded(text, "a kicker's target")
-    if target == WHITE_DIE.mark:
+    die = folded(text, "a kicker's target")
+    if die == WHITE_DIE.mark:
         return boulevard.Kick(WHITE)
-    kind = boulevard.LARGE if target.endswith(boulevard.LARGE.mark) else PLAIN
-    return boulevard.Kick(number(target.removesuffix(kind.mark), "the seat to kick"), kind)
+    kind = boulevard.LARGE if die.endswith(boulevard.LARGE.mark) else PLAIN
+    return boulevard.Kick(number(die.removesuffix(kind.mark), "the seat to kick"), kind)
+
+
+def target(colour: Colour, kind: Kind) -> str:
+    """Write what ``read_kick`` reads."""
+    return str(boulevard.Kick(colour, kind)).removeprefix("kick ")
 
 
 VERBS: Verbs = {

@@ -1,22 +1,18 @@
-"""Read a Las Vegas position, and work out what it leaves out."""
+"""Lay out a Las Vegas position, and work out what it leaves out."""
 
 from collections import Counter
 from itertools import chain
-from typing import Any
 
 from attrs import evolve
 
-from dicespec.core.checks import listed, one_of, whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Phase
-from dicespec.formats.fields import count, each, is_null, required, table
+from dicespec.formats.fields import Fields, each, required
 from dicespec.formats.las_vegas.actions import read_dice, read_kick
-from dicespec.formats.las_vegas.casinos import read_bills, read_casinos
-from dicespec.formats.las_vegas.views import position
-from dicespec.formats.text import amount, slug
+from dicespec.formats.las_vegas.casinos import lay_casinos
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Roll, Setup, State, start
 from dicespec.las_vegas.boulevard import KICKER, RAINBOW, DrawRival
-from dicespec.las_vegas.boulevard.action_cards import REROLL, TAKE_BACK, USED, ActionCards
+from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.boulevard.kickers import Kicking
 from dicespec.las_vegas.boulevard.solitaire import RivalRolling, dice_left, with_rival_dice
@@ -27,9 +23,10 @@ from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.extras import with_extra
 from dicespec.las_vegas.phantom import spares
 from dicespec.las_vegas.position import check_position, phase_due
-from dicespec.las_vegas.state import DEALING, Bills, Choosing, largest_first
+from dicespec.las_vegas.state import DEALING, Choosing, largest_first
 
-Fields = dict[str, Any]
+#: The fields that a written position always shows.
+BASICS = ("round", "turn", "casinos")
 
 #: The clause that a field breaks when it disagrees with the rest of the position.
 CLAUSES = {
@@ -38,6 +35,7 @@ CLAUSES = {
     "white": "vegas.phantom.share",
     "money": "vegas.end.most-money",
     "winners": "vegas.end.most-money",
+    "rainbows_gone": "vegas.setup.bills",
     "rival_hands": "boulevard.solitaire.rivals",
     "rival_money": "boulevard.solitaire.rivals",
 }
@@ -45,13 +43,10 @@ CLAUSES = {
 
 def from_position(setup: Setup, fields: Fields) -> State:
     """Lay out the table, or refuse one that is impossible."""
-    state = start(setup)
-    state = evolve(state, round=whole(fields.get("round", 1), "'round'"))
+    casinos = lay_casinos(setup, fields.get("casinos", {}))
+    state = evolve(start(setup), round=fields.get("round", 1), casinos=casinos)
     turn = fields.get("turn")
-    state = evolve(state, turn=state.first_player if is_null(turn) else whole(turn, "'turn'"))
-    if "casinos" in fields:
-        blank = position(state)["casinos"]
-        state = evolve(state, casinos=read_casinos(setup, fields["casinos"], blank))
+    state = evolve(state, turn=state.first_player if turn is None else turn)
     for lay_out in (_with_bills, _with_hands, _with_cards):
         state = lay_out(state, fields)
     state = evolve(state, phase=_phase(state, fields))
@@ -61,16 +56,17 @@ def from_position(setup: Setup, fields: Fields) -> State:
 
 def _with_bills(state: State, fields: Fields) -> State:
     players = state.setup.players
-    won: list[Bills] = each(fields, "won", read_bills, list(state.won[:players]))
-    won += each(fields, "rival_won", read_bills, list(state.won[players:]))
-    returned = read_bills(fields.get("returned", ()), "'returned'")
+    blank = list(state.won)
+    won = [*each(fields, "won", blank[:players]), *each(fields, "rival_won", blank[players:])]
+    returned = tuple(fields.get("returned", ()))
     boxed = Counter(state.deck)
-    gone = whole(fields.get("rainbows_gone", 0), "'rainbows_gone'", 0, boxed[RAINBOW])
+    gone = fields.get("rainbows_gone", 0)
     seen = chain(returned, [RAINBOW] * gone, *won, *(casino.bills for casino in state.casinos))
     rest = boxed - Counter(seen)
-    state = evolve(state, won=tuple(won), returned=returned, deck=largest_first(rest.elements()))
+    deck = largest_first(rest.elements())
+    state = evolve(state, won=tuple(map(tuple, won)), returned=returned, deck=deck)
     if "deck" in fields:
-        return evolve(state, deck=read_bills(fields["deck"], "'deck'") + (RAINBOW,) * rest[RAINBOW])
+        return evolve(state, deck=tuple(fields["deck"]) + (RAINBOW,) * rest[RAINBOW])
     return restock(state, ())[0]
 
 
@@ -84,9 +80,9 @@ def _with_hands(state: State, fields: Fields) -> State:
     ]
     # A spent kicker leaves no trace on the table, so only the size of a hand can show it.
     most = setup.ruleset.hand.count(KICKER)
-    sizes = each(fields, "hands", count, [dice.total() + most for dice in left])
+    sizes = each(fields, "hands", [dice.total() + most for dice in left])
     spare = [min(most, max(0, n - dice.total())) for n, dice in zip(sizes, left, strict=True)]
-    kickers = each(fields, "kickers", count, spare)
+    kickers = each(fields, "kickers", spare)
     white = _white(state, fields, sum(bet.colour == WHITE for bet in bets))
     hands = [
         taken_up(tuple(dice.elements()), *[KICKER] * kickers[seat], *[WHITE_DIE] * white[seat])
@@ -104,37 +100,26 @@ def _white(state: State, fields: Fields, placed: int) -> list[int]:
     share, spare = setup.ruleset.hand.count(WHITE_DIE), len(spares(setup))
     if "white" not in fields and spare < placed < spare + share * setup.players:
         raise InputError("the position needs 'white', to say who still holds white dice")
-    return each(fields, "white", count, [share if placed <= spare else 0] * setup.players)
+    return each(fields, "white", [share if placed <= spare else 0] * setup.players)
 
 
 def _with_cards(state: State, fields: Fields) -> State:
     players = state.setup.players
-    cards = each(fields, "bonus_cards", _money, [0] * players)
-    paid = each(fields, "bonus", _money, [0] * players)
+    cards = each(fields, "bonus_cards", [0] * players)
+    paid = each(fields, "bonus", [0] * players)
     state = with_extra(state, Bonuses(tuple(card or None for card in cards), tuple(paid)))
-    undealt: list[str | None] = [None] * players
-    held = each(fields, "action_cards", _action_card, undealt)
+    held = [None if c == "none" else c for c in each(fields, "action_cards", ["none"] * players)]
     return with_extra(state, ActionCards(tuple(held)))
 
 
-def _money(value: object, name: str) -> int:
-    return amount(value, name, low=0)
-
-
-def _action_card(value: object, name: str) -> str | None:
-    if is_null(value):
-        return None
-    return one_of(slug(value, name), (REROLL, TAKE_BACK, USED, "none"), "action card")
-
-
 def _phase(state: State, fields: Fields) -> Phase:
-    if is_null(fields.get("expects", "")):
+    if fields.get("expects", "") is None:
         return end_game(state, ())[0].phase
-    if not is_null(fields.get("roll")):
+    if fields.get("roll") is not None:
         return Choosing(Roll(read_dice(fields["roll"])))
-    if not is_null(fields.get("kick")):
-        return _kicking(table(fields["kick"], "'kick'", ("casino", "kickers", "targets")))
-    if not is_null(fields.get("rival")):
+    if fields.get("kick") is not None:
+        return _kicking(fields["kick"])
+    if fields.get("rival") is not None:
         return RivalRolling(DrawRival(fields["rival"]).rival)
     due, short = phase_due(state), short_casino(state)
     # A short casino is far more often a slip than a deal that is still under way.
@@ -149,7 +134,7 @@ def _phase(state: State, fields: Fields) -> Phase:
 
 
 def _kicking(fields: Fields) -> Kicking:
-    casino = whole(required(fields, "casino", "'kick'"), "the casino of a kick", 1, 6)
-    kicks = map(read_kick, listed(required(fields, "targets", "'kick'"), "'targets'"))
-    targets = sorted(Bet(kick.colour, Die(casino, kick.kind)) for kick in kicks)
-    return Kicking(casino, count(fields.get("kickers", 1), "'kickers'"), tuple(targets))
+    casino = required(fields, "casino", "'kick'")
+    kicks = map(read_kick, required(fields, "targets", "'kick'"))
+    targets = tuple(Bet(kick.colour, Die(casino, kick.kind)) for kick in kicks)
+    return Kicking(casino, fields.get("kickers", 1), targets)

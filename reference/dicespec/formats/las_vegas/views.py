@@ -3,8 +3,9 @@
 from typing import Any
 
 from dicespec.core.chance import FACES
+from dicespec.formats.las_vegas.actions import target
 from dicespec.las_vegas import WHITE, WHITE_DIE, Casino, State
-from dicespec.las_vegas.boulevard import KICKER, LARGE, RAINBOW, Kick
+from dicespec.las_vegas.boulevard import KICKER, LARGE, RAINBOW
 from dicespec.las_vegas.boulevard.action_cards import held
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.boulevard.kickers import Kicking
@@ -97,5 +98,5 @@ def _boulevard(state: State) -> dict[str, Any]:
 
 
 def _kick(phase: Kicking) -> dict[str, Any]:
-    targets = [str(Kick(colour, die.kind)).split()[1] for colour, die in phase.targets]
+    targets = [target(colour, die.kind) for colour, die in phase.targets]
     return {"casino": phase.casino, "kickers": phase.kickers, "targets": targets}

@@ -2,8 +2,13 @@
 
 from typing import Any
 
-from dicespec.ricochet import State
+from dicespec.ricochet import Roll, State
 from dicespec.ricochet.state import Choosing, RollingOff
+
+
+def pair(roll: Roll) -> str:
+    """Write the dice as a roll does."""
+    return f"{roll.low} {roll.high}"
 
 
 def view(state: State) -> dict[str, Any]:
@@ -12,7 +17,7 @@ def view(state: State) -> dict[str, Any]:
     return {
         "turn": None if state.is_over else state.turn,
         "expects": state.expects,
-        "roll": f"{phase.roll.low} {phase.roll.high}" if isinstance(phase, Choosing) else None,
+        "roll": pair(phase.roll) if isinstance(phase, Choosing) else None,
         "chips": [list(section.chips) for section in state.sections],
         "greens": [section.greens for section in state.sections],
         "reserve": [section.reserve for section in state.sections],

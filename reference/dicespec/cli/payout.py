@@ -1,0 +1,71 @@
+"""``dicespec payout``: who gets which bill at one Las Vegas casino."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Option
+
+from dicespec.cli.options import AsJson
+from dicespec.cli.output import print_json
+from dicespec.cli.replay import explain
+from dicespec.core.errors import InputError
+from dicespec.core.wording import Named, counted, dollars, joined
+from dicespec.formats.names import name_of, player_names
+from dicespec.formats.reports import told
+from dicespec.formats.text import amounts, folded, number
+from dicespec.las_vegas import Payout, score_casino
+
+
+class _Any(Named):
+    """Makes the events say "the casino", since its number does not matter."""
+
+    CASINO = 1
+
+
+def command(
+    bills: Annotated[
+        list[str], Option(metavar="LIST", help="The bills: 80k,30k or '$80,000 $30,000'.")
+    ],
+    dice: Annotated[
+        list[str],
+        Option(metavar="LIST", help="Each player's dice there: 5,3,0. A large die counts as two."),
+    ],
+    white: Annotated[int, Option(metavar="N", help="The white dice there.")] = 0,
+    names: Annotated[
+        list[str] | None, Option(metavar="LIST", help="The players, in the order of --dice.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say who gets which bill at one Las Vegas casino, and why."""
+    entries = re.split(" ?[,;] ?| ", folded(",".join(dice), "--dice"))
+    counts = [number(entry, "each entry of --dice") for entry in entries]
+    players = player_names(re.split("[,\u3001\uff0c]", ",".join(names))) if names else ()
+    if players and len(players) != len(counts):
+        given = f"{counted(len(players), 'name')} for {counted(len(counts), 'count')}"
+        raise InputError(f"--names must match --dice, but there are {given}")
+    pile = sorted((bill for text in bills for bill in amounts(text)), reverse=True)
+    payout = score_casino(pile, counts, white, casino=_Any.CASINO)
+
+    absent = [name_of(seat, players) for seat, count in enumerate(counts) if not count]
+    events = [
+        *({"clause": "vegas.payout.no-dice", "message": f"{n} has no dice there."} for n in absent),
+        *told(payout.events, players),
+    ]
+    if as_json:
+        fields = {"won": payout.won, "returned": payout.returned, "events": events}
+        print_json({"ok": True, "bills": pile, "dice": counts, "white": white, **fields})
+        return
+    print(f"The casino holds {joined(map(dollars, pile))}.")
+    print(*(f"  {event['message']} [{event['clause']}]" for event in events), "", sep="\n")
+    print(*_result(payout, counts, white, players), "", sep="\n")
+    print(*map(explain, dict.fromkeys(event["clause"] for event in events)), sep="\n")
+
+
+def _result(payout: Payout, dice: list[int], white: int, names: tuple[str, ...]) -> Iterator[str]:
+    for seat, (count, bill) in enumerate(zip(dice, payout.won, strict=True)):
+        prize = dollars(bill) if bill else "nothing"
+        yield f"{name_of(seat, names)} ({counted(count, 'die', 'dice')}): {prize}"
+    if white:
+        yield f"White ({counted(white, 'die', 'dice')}): keeps nothing"
+    yield f"Returned: {joined(map(dollars, payout.returned)) if payout.returned else 'nothing'}"

@@ -1,0 +1,57 @@
+"""A verdict as data, ready for JSON."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import asdict
+
+from dicespec.core.catalogue import clauses
+from dicespec.core.game import Event
+from dicespec.formats.fields import Fields
+from dicespec.formats.grounds import grounds
+from dicespec.formats.names import name_of
+from dicespec.formats.records import Record
+from dicespec.formats.referee import Foul, Replay, legal_texts
+from dicespec.formats.tables import view
+
+
+def report(record: Record, verdict: Replay) -> Fields:
+    """Return all that the referee has to say, as ``dicespec replay --json`` prints it."""
+    state = verdict.state
+    fields: Fields = {
+        "ok": verdict.ok,
+        "game": record.game,
+        "players": [name_of(seat, record.names) for seat in range(record.players if state else 0)],
+        "view": view(state) if state else None,
+        "legal": legal_texts(state) if state else [],
+        "events": [
+            {"action": number, **event}
+            for number, step in enumerate(verdict.steps, 1)
+            for event in told(step.events, record.names)
+        ],
+        "differences": [
+            {"field": field, "expected": written, "got": actual}
+            for field, written, actual in verdict.differences
+        ],
+        "rests_on": [asdict(ground) for ground in grounds(record, verdict)],
+    }
+    if verdict.foul:
+        fields["refused" if verdict.ok else "error"] = _foul(record, verdict.foul)
+    return fields
+
+
+def told(events: Iterable[Event], names: Sequence[str]) -> list[Fields]:
+    """Give each event's clause and sentence."""
+    return [{"clause": event.clause, "message": event.describe(names)} for event in events]
+
+
+def _foul(record: Record, foul: Foul) -> Fields:
+    return {
+        "action": foul.number,
+        "line": record.line(foul.number),
+        "text": str(foul.action) if foul.action else None,
+        "seat": foul.seat,
+        "player": None if foul.seat is None else name_of(foul.seat, record.names),
+        "clause": foul.clause,
+        "basis": clauses()[foul.clause].basis,
+        "message": foul.message,
+    }
