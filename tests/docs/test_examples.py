@@ -1,0 +1,53 @@
+"""The examples in the README, the manual and the spec's other pages do what they say."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dicespec.core.catalogue import BOOKS
+from tests.docs.runner import Page
+
+ROOT = Path(__file__).parents[2]
+PAGES = [
+    path.relative_to(ROOT).as_posix()
+    for path in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("spec/**/*.md")])
+    if path.name not in BOOKS.values()
+]
+RECORD = 'game = "ricochet"\nplayers = 2\nactions = []\n'
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_of_a_page(page):
+    if faults := list(Page(page).faults((ROOT / page).read_text(encoding="utf-8"))):
+        pytest.fail("\n\n".join(faults), pytrace=False)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "right"),
+    [
+        ("pycon", ">>> x = 2\n```\n```pycon\n>>> x\n2\n", True),
+        ("pycon", ">>> 1 + 1\n3\n", False),
+        ("pycon", "1 + 1\n", False),
+        ("console", "$ seq 4\n1\n...\n4\n$ false\n$ echo $?\n1\n", True),
+        ("console", "$ echo a \\\n  b\na b\n", True),
+        ("console", "$ cat > a <<'EOF'\n$ one\nEOF\n$ wc -l < a | tr -d ' '\n1\n", True),
+        ("console", "$ echo a\nb\n", False),
+        ("console", "$ echo a >&2\n", False),
+        ("console", "echo a\n", False),
+        ("toml", RECORD, True),
+        ("toml", RECORD + "[expect]\npot = 1\n", False),
+        ("toml", RECORD + "[expect\n", False),
+        ("sh", "$ false\nnever run\n", True),
+    ],
+)
+def test_the_runner_tells_right_examples_from_wrong(language, text, right):
+    faults = list(Page("page").faults(f"```{language}\n{text}```\n"))
+    assert (not faults) == right, faults
