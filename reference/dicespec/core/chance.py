@@ -33,7 +33,7 @@ class Odds(Generic[T_co]):
     def __init__(self, ways: Mapping[T_co, int]) -> None:
         self._outcomes = tuple(ways)
         self._ways = tuple(ways.values())
-        self._running = tuple(accumulate(self._ways))
+        self._running = tuple(map(float, accumulate(self._ways)))  # Floats bisect faster.
         self._total = sum(self._ways)
 
     def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:

@@ -1,6 +1,7 @@
-"""Changed copies of tuples."""
+"""Changed and shared copies of tuples."""
 
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -17,3 +18,9 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     copy = list(items)
     copy.remove(item)
     return tuple(copy)
+
+
+@lru_cache(maxsize=4096)
+def shared(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return one copy for all equal tuples, so that the common ones stay in the CPU's cache."""
+    return items

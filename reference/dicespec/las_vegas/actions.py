@@ -8,7 +8,7 @@ from dicespec.core import game
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import Named
-from dicespec.las_vegas.dice import Die, Hand, Kind
+from dicespec.las_vegas.dice import Die, Hand, Kind, hand_of
 
 
 class Action(game.Action):
@@ -54,7 +54,7 @@ class Deal(Action):
         return f"deal {self.bill}"
 
 
-@frozen
+@frozen(cache_hash=True)
 class Roll(Action):
     """Chance: the dice in hand, in any order. A bare number is a plain die."""
 
@@ -63,7 +63,7 @@ class Roll(Action):
     numbers: tuple[int, ...] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "hand", tuple(sorted([die.kind for die in self.dice])))
+        object.__setattr__(self, "hand", hand_of(self.dice))
         object.__setattr__(self, "numbers", tuple(sorted({die.face for die in self.dice})))
 
     def __str__(self) -> str:

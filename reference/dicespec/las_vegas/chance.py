@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from random import Random
 
 
+_die = cache(Die)
+
+
 class Throw:
     """Dice of several kinds thrown together. Each kind falls independently of the others."""
 
@@ -37,7 +40,7 @@ class Throw:
 def factor(kind: Kind, count: int) -> Odds[Roll]:
     """Return the odds of so many dice of one kind."""
     return Odds(
-        {Roll([Die(face, kind) for face in faces]): ways for faces, ways in throws(count).items()}
+        {Roll([_die(face, kind) for face in faces]): n for faces, n in throws(count).items()}
     )
 
 

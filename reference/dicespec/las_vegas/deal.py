@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from attrs import evolve
-
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
@@ -29,8 +27,9 @@ def short_casino(state: State) -> int | None:
     (:clause:`vegas.deal.enough`).
     """
     ruleset = state.setup.ruleset
+    worth, minimum = ruleset.worth, ruleset.minimum
     for index, casino in enumerate(state.casinos):
-        if ruleset.worth(casino.bills) < ruleset.minimum:
+        if worth(casino.bills) < minimum:
             return ruleset.casinos[index]
     return None
 
@@ -65,7 +64,7 @@ def restock(state: State, events: tuple[Event, ...]) -> Transition:
     if state.deck or not state.returned:
         return state, events
     reshuffled = Reshuffled(len(state.returned))
-    return evolve(state, deck=state.returned, returned=()), (*events, reshuffled)
+    return changed(state, deck=state.returned, returned=()), (*events, reshuffled)
 
 
 def continue_deal(state: State, events: tuple[Event, ...]) -> Transition:

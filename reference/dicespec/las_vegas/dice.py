@@ -1,7 +1,10 @@
 """Dice: their kinds, their colours, and how they lie in a hand or on a casino."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
+from dicespec.core.tuples import shared
 from dicespec.core.wording import Named
 
 Colour = int
@@ -53,9 +56,15 @@ class Bet(NamedTuple):
     die: Die
 
 
+@lru_cache(maxsize=4096)
 def bets_of(seat: int, dice: tuple[Die, ...]) -> tuple[Bet, ...]:
     """Give their colours to the dice that a seat puts down."""
     return tuple([Bet(seat if die.kind.colour is None else die.kind.colour, die) for die in dice])
+
+
+def hand_of(dice: Iterable[Die]) -> Hand:
+    """Gather dice into a hand, whatever they showed."""
+    return shared(tuple(sorted([die.kind for die in dice])))
 
 
 def taken_up(hand: Hand, *kinds: Kind) -> Hand:

@@ -52,10 +52,10 @@ def sample(state: State, rng: "Random") -> Action:
 
 def legal_actions(state: State) -> Sequence[Action]:
     """List what the player may choose. Empty unless a choice is next."""
-    actions: list[Action] = []
+    actions: tuple[Action, ...] = ()
     for source in _ruleset(state).choices.get(type(state.phase), ()):
         actions += source(state)
-    return tuple(actions)
+    return actions
 
 
 def apply(state: State, action: Action) -> Transition:

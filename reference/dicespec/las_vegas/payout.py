@@ -1,9 +1,9 @@
 """The payout: each casino ranks the colours that bet on it, and hands out its bills."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from dicespec.core.checks import listed, whole
 from dicespec.core.game import Event
@@ -42,13 +42,17 @@ def rank(casino: int, stakes: Stakes) -> tuple[list[Colour], list[Event]]:
 
     Colours that are level drop out, at any rank (:clause:`vegas.payout.ties`).
     """
-    levels: dict[object, list[Colour]] = {}
-    for colour in sorted(stakes, key=stakes.__getitem__, reverse=True):
-        levels.setdefault(stakes[colour], []).append(colour)
-    return (
-        [level[0] for level in levels.values() if len(level) == 1],
-        [Cancelled(casino, tuple(level)) for level in levels.values() if len(level) > 1],
-    )
+    levels: dict[Any, tuple[Colour, ...]] = {}
+    for colour, stake in stakes.items():
+        levels[stake] = (*levels.get(stake, ()), colour)
+    ranking: list[Colour] = []
+    events: list[Event] = []
+    for stake in sorted(levels, reverse=True):
+        if len(levels[stake]) == 1:
+            ranking += levels[stake]
+        else:
+            events.append(Cancelled(casino, levels[stake]))
+    return ranking, events
 
 
 def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
@@ -89,7 +93,7 @@ def close_round(state: State, events: tuple[Event, ...]) -> Transition:
         events += ranked + settlement.events
 
     won = tuple([largest_first(state.won[colour] + new) for colour, new in enumerate(winnings)])
-    state = evolve(state, won=won, returned=largest_first(returned))
+    state = changed(state, won=won, returned=largest_first(returned))
     return end_round(*run(ruleset.after_payout, state, events, tuple(winnings)))
 
 

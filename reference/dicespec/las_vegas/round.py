@@ -1,7 +1,5 @@
 """Between rounds: clear the table, and begin again or stop."""
 
-from attrs import evolve
-
 from dicespec.core.game import Event
 from dicespec.las_vegas.deal import continue_deal, restock
 from dicespec.las_vegas.end import ROUNDS, end_game
@@ -28,5 +26,5 @@ def end_round(state: State, events: tuple[Event, ...]) -> Transition:
     state, events = restock(state, events)
     if state.round == ROUNDS:
         return end_game(cleared(state), events)
-    state = cleared(evolve(state, round=state.round + 1, phase=DEALING))
+    state = cleared(changed(state, round=state.round + 1, phase=DEALING))
     return continue_deal(state, (*events, RoundBegan(state.round, state.turn)))

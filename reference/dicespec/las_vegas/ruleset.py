@@ -51,7 +51,7 @@ class Ruleset:
     #: The odds in each phase that chance decides.
     chances: Mapping[type[Phase], Callable[[State], Chance[Action]]]
     #: The sources of legal actions in each phase that a player decides.
-    choices: Mapping[type[Phase], tuple[Callable[[State], Iterable[Action]], ...]]
+    choices: Mapping[type[Phase], tuple[Callable[[State], tuple[Action, ...]], ...]]
 
     #: What a pile counts towards the minimum.
     worth: Callable[[Bills], int] = sum
@@ -75,7 +75,10 @@ class Ruleset:
 
 def pending(state: State, steps: Iterable[Callable[[State], Phase | None]]) -> Phase | None:
     """Return the first phase that one of these steps still asks for."""
-    return next(filter(None, (step(state) for step in steps)), None)
+    for step in steps:
+        if phase := step(state):
+            return phase
+    return None
 
 
 def run(

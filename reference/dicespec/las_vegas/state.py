@@ -1,7 +1,7 @@
 """The table: casinos, hands, bills, and what the game is waiting for."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
@@ -108,25 +108,41 @@ class State(game.State):
 Transition = tuple[State, tuple[Event, ...]]
 
 
+class _Draft(State):
+    """A state that is still being filled in."""
+
+    __slots__ = ()
+    __init__: Any = object.__init__
+    __setattr__ = object.__setattr__
+    __delattr__ = object.__delattr__
+
+
 def changed(  # noqa: PLR0913
     state: State,
     *,
+    round: int | None = None,
     turn: int | None = None,
     phase: Phase | None = None,
     casinos: tuple[Casino, ...] | None = None,
     hands: tuple[Hand, ...] | None = None,
+    won: tuple[Bills, ...] | None = None,
     deck: Bills | None = None,
+    returned: Bills | None = None,
 ) -> State:
-    """Do what ``attrs.evolve`` does, much faster, for the fields that most actions change."""
-    return State(
-        state.setup,
-        state.round,
-        state.turn if turn is None else turn,
-        state.phase if phase is None else phase,
-        state.casinos if casinos is None else casinos,
-        state.hands if hands is None else hands,
-        state.won,
-        state.deck if deck is None else deck,
-        state.returned,
-        state.extras,
-    )
+    """Do what ``attrs.evolve`` does, several times as fast.
+
+    A frozen class pays for each field that it sets, so this fills in a draft and then freezes it.
+    """
+    new: Any = _Draft()
+    new.setup = state.setup
+    new.round = state.round if round is None else round
+    new.turn = state.turn if turn is None else turn
+    new.phase = state.phase if phase is None else phase
+    new.casinos = state.casinos if casinos is None else casinos
+    new.hands = state.hands if hands is None else hands
+    new.won = state.won if won is None else won
+    new.deck = state.deck if deck is None else deck
+    new.returned = state.returned if returned is None else returned
+    new.extras = state.extras
+    new.__class__ = State
+    return new  # type: ignore[no-any-return]

@@ -1,22 +1,20 @@
 """A turn: roll the dice in hand, choose a number, and place the dice that show it."""
 
 from collections import Counter
-from functools import reduce
+from functools import cache, lru_cache, reduce
 
-from dicespec.core.chance import FACES, Chance
+from dicespec.core.chance import Chance
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
-from dicespec.core.tuples import replaced, without
+from dicespec.core.tuples import replaced, shared, without
 from dicespec.core.wording import counted, joined
 from dicespec.las_vegas import payout
 from dicespec.las_vegas.actions import Pass, Place, Roll
 from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.dice import Bet, Die, Hand, bets_of
+from dicespec.las_vegas.dice import Bet, Die, Hand, bets_of, hand_of
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
 from dicespec.las_vegas.ruleset import run
 from dicespec.las_vegas.state import ROLLING, Casino, Choosing, State, Transition, changed
-
-_PLACE = {number: Place(number) for number in FACES}
 
 
 def next_roll(state: State) -> Chance[Roll]:
@@ -48,12 +46,17 @@ def rolled(state: State) -> Roll:
     return state.phase.roll
 
 
-def placings(state: State) -> list[Place]:
+def placings(state: State) -> tuple[Place, ...]:
     """Offer every number rolled (:clause:`vegas.turn.choose`).
 
     It makes no difference which dice show it (:clause:`vegas.phantom.white-number`).
     """
-    return [_PLACE[number] for number in rolled(state).numbers]
+    return _places(rolled(state).numbers)
+
+
+@cache
+def _places(numbers: tuple[int, ...]) -> tuple[Place, ...]:
+    return tuple(map(Place, numbers))
 
 
 def refuse_pass(_state: State, _action: Pass) -> Transition:
@@ -63,33 +66,31 @@ def refuse_pass(_state: State, _action: Pass) -> Transition:
 
 def place(state: State, action: Place) -> Transition:
     """Bet a number on the casino that bears it."""
-    dice = showing(state, action.number)
-    return bet(state, action.number, dice, Placed(state.turn, action.number, dice))
+    return bet(state, action.number, casino=action.number, placed=Placed)
 
 
-def showing(state: State, number: int) -> tuple[Die, ...]:
-    """Pick out every die that shows the chosen number (:clause:`vegas.turn.place`).
+@lru_cache(maxsize=2**14)
+def divide(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
+    """Pick out every die that shows the number (:clause:`vegas.turn.place`); the rest stay in hand.
 
     White dice go with the player's own (:clause:`vegas.phantom.place`).
     """
-    dice = tuple([die for die in rolled(state).dice if die.face == number])
-    if not dice:
+    if number not in roll.numbers:
         raise RuleViolation("vegas.turn.choose", f"no die in the roll shows a {number}")
-    return dice
+    chosen = tuple([die for die in roll.dice if die.face == number])
+    return shared(chosen), hand_of(die for die in roll.dice if die.face != number)
 
 
-def bet(state: State, casino: int, dice: tuple[Die, ...], event: Event) -> Transition:
-    """Move these dice from the hand to a casino, and end the turn."""
-    hand = list(state.hands[state.turn])
-    for die in dice:
-        hand.remove(die.kind)
-    bets = bets_of(state.turn, dice)
-    state = changed(
-        state,
-        casinos=with_bets(state.casinos, casino, bets),
-        hands=replaced(state.hands, state.turn, tuple(hand)),
-    )
-    state, events = run(state.setup.ruleset.after_placing, state, (event,), casino, bets)
+def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Transition:
+    """Move the dice that show a number from the hand to a casino, and end the turn."""
+    seat = state.turn
+    dice, hand = divide(rolled(state), number)
+    bets = bets_of(seat, dice)
+    casinos = with_bets(state.casinos, casino, bets)
+    state = changed(state, casinos=casinos, hands=replaced(state.hands, seat, hand))
+    events: tuple[Event, ...] = (placed(seat, casino, dice),)
+    if steps := state.setup.ruleset.after_placing:
+        state, events = run(steps, state, events, casino, bets)
     return end_turn(state, events) if isinstance(state.phase, Choosing) else (state, events)
 
 

@@ -148,12 +148,12 @@ def own_bets(state: State, casino: int) -> tuple[Bet, ...]:
     return tuple(bet for bet in state.casinos[casino - 1].bets if bet.colour == state.turn)
 
 
-def card_plays(state: State) -> list[Action]:
+def card_plays(state: State) -> tuple[Action, ...]:
     """Offer whatever the player's card allows."""
     card = held(state)[state.turn]
     if card == TAKE_BACK:
-        return [TakeBack(casino) for casino in FACES if own_bets(state, casino)]
-    return [Reroll()] if card == REROLL else []
+        return tuple(TakeBack(casino) for casino in FACES if own_bets(state, casino))
+    return (Reroll(),) if card == REROLL else ()
 
 
 def play_card(state: State, card: str, clause: str) -> State:

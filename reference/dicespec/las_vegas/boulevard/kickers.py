@@ -100,10 +100,10 @@ def spend_kickers(state: State, casino: int, bets: tuple[Bet, ...]) -> Transitio
     return state, (KickersSpent(state.turn, casino, len(kickers)),)
 
 
-def kicks(state: State) -> list[Kick]:
+def kicks(state: State) -> tuple[Kick, ...]:
     """Offer each different target, and nothing else (:clause:`boulevard.kickers.must-kick`)."""
     assert isinstance(state.phase, Kicking)
-    return [Kick(colour, die.kind) for colour, die in dict.fromkeys(state.phase.targets)]
+    return tuple(Kick(colour, die.kind) for colour, die in dict.fromkeys(state.phase.targets))
 
 
 def kick(state: State, action: Kick) -> Transition:

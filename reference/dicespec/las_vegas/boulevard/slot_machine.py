@@ -11,7 +11,7 @@ from dicespec.las_vegas.dice import WHITE, Bet, Colour
 from dicespec.las_vegas.ruleset import Ruleset, Stakes
 from dicespec.las_vegas.setup import Setup
 from dicespec.las_vegas.state import Choosing, State, Transition
-from dicespec.las_vegas.turn import bet, rolled, showing
+from dicespec.las_vegas.turn import bet, rolled
 
 
 class Board(Named):
@@ -47,9 +47,9 @@ def is_free(state: State, number: int) -> bool:
     return all(die.face != number for _, die in state.casinos[-1].bets)
 
 
-def free_numbers(state: State) -> list[Slot]:
+def free_numbers(state: State) -> tuple[Slot, ...]:
     """Offer each number rolled that the slot machine can take."""
-    return [Slot(number) for number in rolled(state).numbers if is_free(state, number)]
+    return tuple(Slot(number) for number in rolled(state).numbers if is_free(state, number))
 
 
 def play_slot(state: State, action: Slot) -> Transition:
@@ -57,13 +57,12 @@ def play_slot(state: State, action: Slot) -> Transition:
 
     White dice go along, and claim the number too (:clause:`boulevard.slot-machine.white`).
     """
-    dice = showing(state, action.number)
-    if not is_free(state, action.number):
+    if action.number in rolled(state).numbers and not is_free(state, action.number):
         raise RuleViolation(
             "boulevard.slot-machine.free-number",
             f"a die on the slot machine already shows a {action.number}",
         )
-    return bet(state, Board.SLOT_MACHINE, dice, SlotPlayed(state.turn, Board.SLOT_MACHINE, dice))
+    return bet(state, action.number, casino=Board.SLOT_MACHINE, placed=SlotPlayed)
 
 
 def rank_slot(bets: tuple[Bet, ...]) -> tuple[Stakes, tuple[Event, ...]]:
