@@ -12,11 +12,14 @@ from dicespec.formats.setups import find_game
 from dicespec.scenarios.case import Case, PayoutCase
 from dicespec.scenarios.script import read_case
 
-# A section comes after those that its cases rely on, so the first case to fail is the most telling.
-_SECTIONS = {
-    "vegas": "setup deal",
-    "boulevard": "",
-    "ricochet": "setup",
+# A file comes after those whose rules it relies on, so the first case to fail is the most telling.
+_FILES = {
+    "vegas": "setup deal turn round payout deck end phantom",
+    "boulevard": (
+        "extra-dice scaled-minimum big-bills large-dice slot-machine slot-ranking kickers"
+        " kickers-combined rainbow-bills bonus-cards action-cards solitaire exhaustion"
+    ),
+    "ricochet": "setup move white turn red pot blue purple orange match stakes end lane",
 }
 
 
@@ -46,11 +49,11 @@ def _cases(game: Game) -> tuple[Case, ...]:
 def _scripted(game: Game) -> Iterator[Case]:
     opening = Record(game=game.NAME, players=2)
     records: dict[str, Record] = {}
-    for section in (f"{book}/{name}" for book in game.BOOKS for name in _SECTIONS[book].split()):
-        for name, fields in _read(section).items():
+    for file in (f"{book}/{name}" for book in game.BOOKS for name in _FILES[book].split()):
+        for name, fields in _read(file).items():
             after = fields.pop("after", None)
-            before = records[after if "/" in after else f"{section}/{after}"] if after else opening
-            case = read_case(f"{section}/{name}", fields, before)
+            before = records[after if "/" in after else f"{file}/{after}"] if after else opening
+            case = read_case(f"{file}/{name}", fields, before)
             records[case.name] = case.record
             yield case
 

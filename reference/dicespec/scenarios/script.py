@@ -4,10 +4,11 @@ A table has ``clauses`` and ``expect``, and the set-up keys of a record, with tw
 it says otherwise. In place of a set-up, ``after`` names an earlier case to play on from. The
 actions are two scripts: ``lead-in``, and then ``point``.
 
-A script is actions, parted by semicolons or line ends, with two short forms:
+A script is actions, parted by semicolons or line ends, with three short forms:
 
 - ``deal 20k 30k`` is ``deal 20000; deal 30000``;
-- ``115 5w`` is ``roll 1 1 5 5w``, and a choice may follow it: ``34: move 0+3 0+4``.
+- ``115 5w`` is ``roll 1 1 5 5w``, and a choice may follow it: ``34: move 0+3 0+4``;
+- a line that starts with ``3 x`` is played three times.
 """
 
 import re
@@ -21,6 +22,7 @@ from dicespec.formats import Record, parse_action
 from dicespec.scenarios.case import Case
 
 _DIE = re.compile(r"\d(?:r\d|[a-z])?")
+_REPEAT = re.compile(r"^(\d+) x (.*)", re.MULTILINE)
 
 
 def read_case(name: str, fields: Mapping[str, Any], before: Record) -> Case:
@@ -36,6 +38,7 @@ def read_case(name: str, fields: Mapping[str, Any], before: Record) -> Case:
 
 def actions(game: str, script: str) -> tuple[str, ...]:
     """Write a script out in full, in the forms that the protocol uses."""
+    script = _REPEAT.sub(lambda line: f"{line[2]};" * int(line[1]), script)
     steps = filter(None, map(str.strip, re.split("[;:\n]", script)))
     return tuple(_standard(game, text) for step in steps for text in _spelt_out(step))
 
