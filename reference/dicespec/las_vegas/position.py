@@ -21,12 +21,16 @@ from dicespec.las_vegas.turn import require_dice
 
 def phase_due(state: State) -> Phase:
     """Work out what a table waits for, if the game goes on and no turn is under way."""
-    ruleset = state.setup.ruleset
-    if not any(state.hands):
-        return pending(state, ruleset.before_payout) or ROLLING
+    if any(state.hands):
+        return opening_due(state) or ROLLING
+    return pending(state, state.setup.ruleset.before_payout) or ROLLING
+
+
+def opening_due(state: State) -> Phase | None:
+    """Find what must still happen before the round's first turn."""
     if short_casino(state) and state.deck:
         return DEALING
-    return pending(state, ruleset.openings) or ROLLING
+    return pending(state, state.setup.ruleset.openings)
 
 
 def check_position(state: State) -> None:
@@ -98,15 +102,13 @@ def check_piles(state: State) -> None:
 
 def check_stage(state: State) -> None:
     """The round has reached the phase that it claims to be in."""
-    if not any(state.hands):
-        if state.phase == ROLLING or isinstance(state.phase, Choosing):
+    if not any(state.hands) and state.expects != "choice":
+        if state.phase == ROLLING:
             raise RuleViolation("vegas.payout.when", "no die is left, so the casinos have paid")
-        if state.expects != "choice":
-            check_first_player(state)
+        check_first_player(state)
         return
     check_piles(state)
-    due = phase_due(state)
-    if due != ROLLING:
+    if due := opening_due(state):
         bets = any(casino.bets for casino in state.casinos)
         if state.phase != due or bets or state.hands != cleared(state).hands:
             raise RuleViolation(due.clause, f"play cannot have begun: {due.awaits}")

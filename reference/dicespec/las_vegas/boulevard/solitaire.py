@@ -157,7 +157,9 @@ def after_placing(state: State, _casino: int, _bets: tuple[Bet, ...]) -> Transit
 
 
 def check_rivals(state: State) -> None:
-    """Refuse a rival with too many dice."""
+    """Refuse a rival with too many dice, and a second one that opens the round."""
+    if isinstance(state.phase, RivalRolling) and not opening(state):
+        raise RuleViolation("boulevard.solitaire.opening", "a rival has already opened the round")
     for rival, left in dice_left(state).items():
         if left < 0:
             raise RuleViolation("boulevard.solitaire.rivals", f"{rival} has only {DICE_EACH} dice")
