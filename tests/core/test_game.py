@@ -1,0 +1,30 @@
+import pytest
+
+import dicespec
+from dicespec import las_vegas, ricochet
+from dicespec.core.switches import switches
+from dicespec.games import game_named, game_of
+from dicespec.las_vegas import boulevard
+from tests.playing import unusable
+
+
+def test_events_use_the_players_names():
+    (event,) = las_vegas.score_casino([], [0, 2], 2).events
+    assert event.describe(["Ann", "Bo"]) == "Bo and White tie at casino 1 and win nothing there."
+    (event,) = las_vegas.score_casino([], [1, 1, 1]).events
+    assert str(event).startswith("Seat 0, Seat 1 and Seat 2 tie")
+
+
+def test_the_switches_go_by_the_specs_names():
+    assert list(switches(las_vegas.Setup)) == ["tie-break", "spare-white", "deck", "action-deck"]
+
+
+def test_a_game_is_found_by_its_name_or_its_set_up():
+    assert game_named("ricochet") is game_of(ricochet.Setup(2)) is ricochet
+    assert unusable(game_of, 2) == "the set-up must be a Las Vegas or Ricochet Setup, not 2"
+
+
+@pytest.mark.parametrize("module", [dicespec, las_vegas, boulevard, ricochet])
+def test_every_public_name_exists(module):
+    assert all(hasattr(module, name) for name in module.__all__)
+    assert not hasattr(module, "chess")

@@ -1,0 +1,71 @@
+import pytest
+
+from dicespec.las_vegas import score_casino
+from tests.las_vegas.tables import k, last_die
+from tests.playing import after, seen, told, unusable
+
+
+@pytest.mark.parametrize(
+    ("dice", "white", "bills", "won", "returned"),
+    [
+        ([5, 3, 3, 1], 0, k(80, 30, 10), k(80, 0, 0, 30), k(10)),
+        ([2, 1, 2, 1], 0, k(80, 30), k(0, 0, 0, 0), k(80, 30)),
+        ([3, 2], 3, k(60, 20), k(0, 60), k(20)),
+        ([1, 0], 3, k(80, 30), k(30, 0), k(80)),
+        ([2, 0], 0, k(30, 20), k(30, 0), k(20)),
+        ([1, 3, 2], 0, k(10, 30), k(0, 30, 10), []),
+        ([4, 4, 4, 1], 0, k(50), k(0, 0, 0, 50), []),
+        ([1, 0], 3, k(30, 10, 10), k(10, 0), k(30, 10)),
+        ([0, 0], 0, [1], [0, 0], [1]),
+    ],
+)
+def test_a_casino_pays_its_untied_colours_in_order(dice, white, bills, won, returned):
+    """[vegas.payout.all-tied] [vegas.payout.no-dice] [vegas.phantom.rank]"""
+    payout = score_casino(bills, dice, white)
+    assert (list(payout.won), list(payout.returned)) == (won, returned)
+
+
+def explained(*arguments, **keywords):
+    return [f"{event} [{event.clause}]" for event in score_casino(*arguments, **keywords).events]
+
+
+def test_a_payout_explains_itself():
+    assert explained(k(80, 30, 10, 10), [5, 3, 3, 1]) == [
+        "Seat 1 and Seat 2 tie at casino 1 and win nothing there. [vegas.payout.ties]",
+        "Seat 0 wins $80,000 at casino 1. [vegas.payout.most-dice]",
+        "Seat 3 wins $30,000 at casino 1 as a runner-up. [vegas.payout.runners-up]",
+        "Nobody is left to win at casino 1, which returns $10,000 and $10,000. "
+        "[vegas.payout.returned]",
+    ]
+    assert explained(k(80), [1], 3, casino=6) == [
+        "White wins $80,000 at casino 6, so that bill is returned. [vegas.phantom.returned]"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"bills": "80k"}, "bills must be a list, not '80k'"),
+        ({"bills": [0]}, "a bill must be at least 1, not 0"),
+        ({"dice": 3}, "dice must be a list, not 3"),
+        ({"dice": [-1]}, "a count of dice must be at least 0, not -1"),
+        ({"white": -1}, "white must be at least 0, not -1"),
+        ({"casino": 0}, "casino must be at least 1, not 0"),
+        ({"casino": 7}, "casino must be at most 6, not 7"),
+    ],
+)
+def test_meaningless_input_is_refused(keywords, message):
+    assert unusable(score_casino, **{"bills": [10], "dice": [1], **keywords}) == message
+
+
+def test_every_casino_pays_when_the_last_die_is_placed():
+    at = {1: {"dice": [2, 1]}, 2: {"bills": k(30, 20), "dice": [1, 2]}, 3: {"dice": [1, 1]}}
+    state = last_die(at=at, round=2, won=[k(40), []], returned=k(10))
+    assert seen(after(state, "place 6"), "won") == [k(90, 40, 20), k(30)]
+    assert after(state, "place 6").returned == tuple(k(70, 60, 50, 50, 10))
+    assert told(state, "place 6")[:4] == [
+        "Seat 0 places 6 on casino 6. [vegas.turn.place]",
+        "All the dice of round 2 are placed, so the casinos pay. [vegas.payout.when]",
+        "Seat 0 wins $90,000 at casino 1. [vegas.payout.most-dice]",
+        "Seat 1 wins $30,000 at casino 2. [vegas.payout.most-dice]",
+    ]

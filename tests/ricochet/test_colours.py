@@ -1,0 +1,80 @@
+import pytest
+
+from tests.playing import after, legal, refusal, seen, told
+from tests.ricochet.boards import board
+
+
+def test_red_sends_a_chip_to_the_pot_as_it_lands():
+    """[ricochet.red.at-once]"""
+    state = after(board([0, 0], pot=1), "roll 1 6")
+    assert seen(after(state, "move 0+6 0+1"), "chips", "pot") == ([[1], [0]], 2)
+    assert told(state, "move 0+6 0+1")[:2] == [
+        "Seat 0 moves a chip by 6, from 0 to 6. [ricochet.move.split]",
+        "Square 6 is RED, so the chip goes to the POT. [ricochet.red.pot]",
+    ]
+
+
+def test_landing_in_blue_takes_every_rival_chip_in_blue():
+    """[ricochet.blue.any-square] [ricochet.blue.reserve] [ricochet.blue.safe]"""
+    state = after(board([0], [3], [0, 4, 5, 7], greens=[0, 0, 1]), "roll 1 3")
+    assert after(state, "move 0+4") == board(
+        [4], [3], [0, 7], greens=[0, 0, 1], reserve=[21, 19, 15], turn=1
+    )
+    assert told(state, "move 0+4") == [
+        "Seat 0 moves a chip by 4, from 0 to 4. [ricochet.move.total]",
+        "Seat 0 takes 2 chips in BLUE from Seat 2. [ricochet.blue.capture]",
+    ]
+
+
+def test_a_players_own_chips_share_blue():
+    """[ricochet.blue.own]"""
+    assert seen(after(board([0, 4, 5]), "roll 1 3", "move 0+4"), "chips")[0] == [4, 4, 5]
+
+
+def test_capture_can_be_limited_to_the_same_square():
+    state = after(board([0], [4, 5], blue_capture="same-square"), "roll 1 3", "move 0+4")
+    assert seen(state, "chips") == [[4], [5]]
+
+
+def test_the_chip_in_purple_nearest_green_takes_the_total():
+    """[ricochet.purple.seven]"""
+    state = after(board([0, 9, 10, 13]), "roll 3 4")
+    assert legal(state) == ["move 10+7"]
+    assert told(state, "move 10+7")[0] == (
+        "Seat 0 moves a chip by 7, from 10 to 15. [ricochet.purple.total]"
+    )
+
+
+FIRST = "the chip in PURPLE on square 10 must move first [ricochet.purple.first]"
+TOTAL = "a chip in PURPLE must take the total [ricochet.purple.total]"
+
+
+@pytest.mark.parametrize(
+    ("move", "message"),
+    [
+        ("13+3", FIRST),
+        ("0+1 13+2", FIRST),
+        ("9+3", "the chip in PURPLE on square 10 must move first [ricochet.purple.nearest]"),
+        ("10+1 0+2", TOTAL),
+        ("0+1 10+2", TOTAL),
+    ],
+)
+def test_no_other_move_is_allowed(move, message):
+    assert refusal(board([0, 9, 10, 13]), "roll 1 2", f"move {move}") == message
+
+
+def test_purple_binds_its_owner_and_only_from_the_next_turn():
+    """[ricochet.purple.when]"""
+    assert seen(after(board([8, 8], [9]), "roll 1 2", "move 8+1 8+2"), "chips")[0] == [9, 10]
+
+
+def test_a_chip_in_orange_is_frozen():
+    assert told(board([8]), "roll 1 3", "move 8+4") == [
+        "Seat 0 moves a chip by 4, from 8 to 12. [ricochet.move.total]",
+        "Square 12 is ORANGE, so the chip is frozen until the match ends. [ricochet.orange.frozen]",
+    ]
+    assert legal(board([0, 12]), "roll 1 2") == ["move 0+3"]
+    for move in ("move 12+3", "move 0+1 12+2"):
+        assert refusal(board([0, 12]), "roll 1 2", move) == (
+            "the chip in ORANGE on square 12 is frozen [ricochet.orange.frozen]"
+        )

@@ -1,0 +1,80 @@
+import pytest
+
+from dicespec.formats import from_position
+from dicespec.ricochet import Setup, start
+from tests.playing import after, violation
+from tests.ricochet.boards import board
+
+
+@pytest.mark.parametrize(
+    ("chips", "fields", "message"),
+    [
+        ([[0]], {"turn": 2}, "there is no seat 2 [ricochet.turn.order]"),
+        (
+            [[0] * 5],
+            {"greens": [1, 0]},
+            "seat 0 has more chips out than lanes [ricochet.setup.lanes]",
+        ),
+        ([[]], {"greens": [5, 0]}, "seat 0 has already ended the game [ricochet.end.five-greens]"),
+        ([[16]], {}, "no chip stands on square 16, at or past GREEN [ricochet.move.exact]"),
+        ([[6]], {}, "no chip stays in RED, on square 6 [ricochet.red.pot]"),
+        ([[0]], {"reserve": [20, 19]}, "the game has 40 chips, not 41 [ricochet.setup.chips]"),
+        ([[4], [5]], {}, "rival chips cannot share BLUE [ricochet.blue.capture]"),
+        (
+            [[4], [4]],
+            {"blue_capture": "same-square"},
+            "rival chips cannot share BLUE [ricochet.blue.capture]",
+        ),
+    ],
+)
+def test_an_impossible_board_is_refused_with_its_clause(chips, fields, message):
+    assert violation(board, *chips, **fields) == message
+
+
+def test_rivals_may_share_blue_when_only_the_same_square_captures():
+    assert board([4], [5], blue_capture="same-square").sections[1].chips == (5,)
+
+
+def rolling_off(contenders, totals=(), first=None, **fields):
+    roll_off = {"contenders": contenders, "totals": totals}
+    return from_position(Setup(3, first=first), {"roll_off": roll_off, **fields})
+
+
+def test_a_roll_off_may_be_under_way():
+    tied = after(start(Setup(3)), "roll 4 4", "roll 1 1", "roll 4 4")
+    assert rolling_off([0, 2]) == tied
+    assert rolling_off([0, 2], [3], turn=2) == after(tied, "roll 1 2")
+
+
+@pytest.mark.parametrize("fields", [{"first": 0}, {"chips": [[1], [0], [0]]}])
+def test_it_comes_before_everything_else(fields):
+    assert violation(rolling_off, [0, 1], **fields) == (
+        "this game is past its roll-off [ricochet.setup.roll-off]"
+    )
+
+
+@pytest.mark.parametrize(
+    ("seats", "totals"), [([0], []), ([1, 0], []), ([0, 1], [3]), ([0, 1], [3, 4])]
+)
+def test_it_goes_in_order(seats, totals):
+    assert violation(rolling_off, seats, totals) == (
+        "two or more seats roll off, in order [ricochet.setup.roll-off]"
+    )
+
+
+def finished(**fields):
+    return from_position(Setup(2), {"finisher": 0, "chips": [[], [0]], **fields})
+
+
+def test_a_finished_board_is_swept():
+    assert finished(reserve=[5, 34]).winners == (1,)
+    for fields in (
+        {"reserve": [4, 35]},
+        {"reserve": [19, 19], "pot": 1},
+        {"greens": [0, 1]},
+        {"chips": [[], [1]]},
+        {"chips": [[0], [0]]},
+    ):
+        assert violation(finished, **fields) == (
+            "the game winner has not swept the board [ricochet.end.in-play]"
+        )
