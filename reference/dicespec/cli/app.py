@@ -55,7 +55,9 @@ def run(arguments: Sequence[str]) -> int:
         status = _app(arguments)(list(arguments or ["--help"]), "dicespec", standalone_mode=False)
     except typer.TyperException as error:
         return _refuse(arguments, error.format_message())
-    except (InputError, RuleViolation) as error:
+    except RuleViolation as error:
+        return _refuse(arguments, str(error), clause=error.clause)
+    except InputError as error:
         return _refuse(arguments, str(error))
     except OSError as error:
         cause = error.strerror or str(error)
@@ -63,11 +65,11 @@ def run(arguments: Sequence[str]) -> int:
     return status or 0
 
 
-def _refuse(arguments: Sequence[str], message: str) -> int:
+def _refuse(arguments: Sequence[str], message: str, **details: str) -> int:
     print_error(message)
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     if "--json" in own:
-        print_json({"ok": False, "error": {"message": message}})
+        print_json({"ok": False, "error": {"message": message, **details}})
     return UNUSABLE
 
 
