@@ -8,6 +8,8 @@ from types import MappingProxyType
 
 from attrs import frozen
 
+__all__ = ["Clause", "clauses", "spec_directory", "spec_version"]
+
 BOOKS: Mapping[str, str] = {
     "vegas": "las-vegas.md",
     "boulevard": "boulevard.md",

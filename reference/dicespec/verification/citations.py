@@ -1,0 +1,138 @@
+"""Find the citations of clauses in anybody's code or documents."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from io import TextIOWrapper
+from pathlib import Path
+
+from attrs import frozen
+
+from dicespec.core.catalogue import BOOKS, clauses
+from dicespec.core.lookup import near_misses
+
+__all__ = ["Citation", "Scan", "scan"]
+
+_NAME = r"[\w-]++(?:\.[\w-]++)++"
+_ID = re.compile(rf"(?:{'|'.join(BOOKS)})\.[a-z0-9_-]+\.[a-z0-9_-]+")
+_CITATION = re.compile(
+    rf"""
+      \[\ ?(?P<brackets>`?{_NAME}`?(?:[,;]\s*`?{_NAME}`?)*+)\ ?\]
+    | [:{{](?P<role>clause|ref)[:}}]`(?:[^`<]{{0,200}}<)?(?:\w+:)?(?P<target>{_NAME})>?`
+    | \#(?:(?<=[\w/("'<]\#)|(?<=\]:\ \#))(?:user-content-)?(?P<anchor>{_NAME})
+    """,
+    re.VERBOSE,
+)
+_SUBSCRIPTED = re.compile(r"[\w)\]]", re.ASCII)
+#: How like a real id a doubtful name must be, to count as a slip in typing one.
+_TYPO = 0.9
+_NOT_SOURCE = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules"}
+#: A folder that holds one of these is a virtual environment or a tool's cache.
+_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
+_HEAD = 8192
+
+
+@frozen
+class Citation:
+    """An id, which may not exist, and where it was cited. Lines count from 1."""
+
+    id: str
+    path: Path
+    line: int
+
+
+@frozen
+class Scan:
+    """The ``citations`` found in the ``files`` that were read. ``binary`` files were not."""
+
+    citations: tuple[Citation, ...]
+    files: tuple[Path, ...]
+    binary: tuple[Path, ...]
+
+    @property
+    def unknown(self) -> tuple[Citation, ...]:
+        """The citations of ids that the spec does not have."""
+        return tuple(citation for citation in self.citations if citation.id not in clauses())
+
+    @property
+    def uncited(self) -> tuple[str, ...]:
+        """The ids that nothing cites, in the order of the rulebooks."""
+        cited = {citation.id for citation in self.citations}
+        return tuple(name for name in clauses() if name not in cited)
+
+
+def scan(*paths: str | os.PathLike[str]) -> Scan:
+    """Read these files, and the files under these folders, once each.
+
+    A path that is missing or cannot be read raises ``OSError``.
+    """
+    citations: list[Citation] = []
+    files: list[Path] = []
+    binary: list[Path] = []
+    for path in _distinct(file for root in paths for file in _files(root)):
+        text = _read(path)
+        (binary if text is None else files).append(path)
+        citations += (Citation(name, path, line) for line, name in cited_in(text or ""))
+    return Scan(tuple(citations), tuple(files), tuple(binary))
+
+
+def cited_in(text: str) -> list[tuple[int, str]]:
+    """List the line and the id of each citation in a text. A line cites an id once at most."""
+    cited = []
+    line, counted, last_citation = 1, 0, 0
+    for found in _CITATION.finditer(text):
+        start = found.start()
+        subscript = (
+            found["brackets"] and start > last_citation and _SUBSCRIPTED.match(text[start - 1])
+        )
+        group = found.lastgroup or 0
+        for name in re.finditer(_NAME, found[group]):
+            shaped = _ID.fullmatch(name[0]) and not subscript
+            if found["role"] == "clause" or shaped or _resembles_an_id(name[0]):
+                at = found.start(group) + name.start()
+                line, counted = line + text.count("\n", counted, at), at
+                cited.append((line, name[0]))
+                last_citation = found.end()
+    return list(dict.fromkeys(cited))
+
+
+@lru_cache(maxsize=4096)
+def _resembles_an_id(name: str) -> bool:
+    return name.count(".") >= 2 and bool(near_misses(name, _TYPO))
+
+
+def _files(root: str | os.PathLike[str]) -> Iterator[Path]:
+    os.stat(root)  # noqa: PTH116 (Path would take an empty name for the current folder)
+    if not Path(root).is_dir():
+        yield Path(root)
+        return
+    # Links to folders are not followed, so there are no loops.
+    for folder, folders, names in os.walk(root, onerror=_give_up):
+        folders[:] = sorted(name for name in folders if _is_source(Path(folder, name)))
+        yield from filter(Path.is_file, (Path(folder, name) for name in sorted(names)))
+
+
+def _give_up(error: OSError) -> None:
+    raise error
+
+
+def _is_source(folder: Path) -> bool:
+    return folder.name not in _NOT_SOURCE and not any((folder / name).exists() for name in _MARKERS)
+
+
+def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
+    first_names: dict[Path, Path] = {}
+    for path in paths:
+        first_names.setdefault(path.resolve(), path)
+    return first_names.values()
+
+
+def _read(path: Path) -> str | None:
+    """Return a file's text, or None if it is binary."""
+    with path.open("rb") as file:
+        # This tells UTF-8, -16 and -32 apart. Ids are ASCII, so older encodings pass as UTF-8.
+        text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
+        head = text.read(_HEAD)
+        return None if "\0" in head else head + text.read()

@@ -1,0 +1,155 @@
+"""Wrong ids are put together at run time, since this file is scanned too."""
+
+import os
+
+import pytest
+
+from dicespec.core.catalogue import clauses
+from dicespec.verification.citations import cited_in, scan
+
+TIES = "vegas.payout.ties"
+TYPO = "vegas.payout.tied"
+INVENTED = "ricochet.yellow.no-such-rule"
+
+
+@pytest.mark.parametrize("name", [TIES, TYPO, INVENTED])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[%s]",
+        "// see [%s].",
+        "[`%s`]",
+        "同点は[%s]",
+        ":clause:`%s`",
+        ":clause:`the rule <%s>`",
+        "{clause}`%s`",
+        ":external+dicespec:ref:`%s`",
+        "[the rule](#%s)",
+        "[the rule](../spec/las-vegas.md#%s)",
+        "[rule]: #%s",
+        '<a href="las-vegas.html#%s">',
+        "See https://example.org/las-vegas.md#user-content-%s.",
+    ],
+)
+def test_each_form_of_citation_is_found(form, name):
+    assert cited_in("first\n" + form % name) == [(2, name)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TIES,
+        f"`{TIES}`",
+        f'"{TIES}"',
+        f"# {TIES}",
+        f"x = 1  #{TIES}",
+        f'<a id="{TIES}"></a>',
+        "x[vegas.foo]",
+        "[vegas.payout]",
+        "table[ricochet.state.pot]",
+        "rows[0][ricochet.state.pot]",
+        "Callable[[ricochet.state.State], int]",
+        "[tool.ruff.lint]",
+        "[self.payout.ties]",
+        "https://example.org/api#os.path.join",
+        ":clause:`id`",
+        ":ref:`some.other.label`",
+    ],
+)
+def test_what_only_looks_like_a_citation_is_not_one(text):
+    assert cited_in(text) == []
+
+
+@pytest.mark.parametrize(
+    ("form", "name"),
+    [
+        ("ties cancel[%s]", TIES),
+        ("ties cancel[%s]", TYPO),
+        ("[%s]", "vegaz.payout.ties"),
+        ("[%s]", "Vegas.Payout.Ties"),
+        ("[%s]", "vegas.payout.most_dice"),
+        (":clause:`%s`", "vegas.ties"),
+    ],
+)
+def test_a_slip_in_typing_does_not_hide_a_citation(form, name):
+    assert cited_in(form % name) == [(1, name)]
+
+
+def test_a_line_may_cite_several_ids_and_counts_each_once():
+    assert cited_in(f"[{TIES}][{INVENTED}] [{TIES}](#{TIES})") == [(1, TIES), (1, INVENTED)]
+    assert cited_in(f"[{TIES},\n {INVENTED}]") == [(1, TIES), (2, INVENTED)]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends_make_no_difference(tmp_path, encoding, newline):
+    file = tmp_path / "notes"
+    file.write_text(f"[{TIES}]\ncafé\f\n[{TYPO}]", encoding=encoding, newline=newline)
+    assert [(each.id, each.line) for each in scan(file).citations] == [(TIES, 1), (TYPO, 3)]
+
+
+def test_binary_files_are_reported_and_not_read(tmp_path):
+    (tmp_path / "image.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\r" + f"[{TYPO}]".encode())
+    (tmp_path / "empty").touch()
+    found = scan(tmp_path)
+    assert found.citations == ()
+    assert (found.binary, found.files) == ((tmp_path / "image.png",), (tmp_path / "empty",))
+
+
+@pytest.mark.parametrize("name", [".git", ".venv", "node_modules", "any-environment"])
+def test_other_peoples_files_are_read_only_on_request(tmp_path, name):
+    (tmp_path / name).mkdir()
+    (tmp_path / name / "file").write_text(f"[{TYPO}]")
+    if name == "any-environment":
+        (tmp_path / name / "pyvenv.cfg").touch()
+    assert not scan(tmp_path).unknown
+    assert scan(tmp_path / name).unknown
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+def test_loops_pipes_and_second_names_are_passed_over(tmp_path):
+    (tmp_path / "a.py").write_text(f"[{TIES}]")
+    for name, target in {"b.py": "a.py", "up": ".", "self": "self", "gone": "nowhere"}.items():
+        (tmp_path / name).symlink_to(target)
+    os.mkfifo(tmp_path / "pipe")
+    assert scan(tmp_path, tmp_path / "a.py").files == (tmp_path / "a.py",)
+    with pytest.raises(OSError, match="symbolic links"):
+        scan(tmp_path / "self")
+
+
+def test_an_unknown_id_is_reported_with_its_place(dicespec, tmp_path):
+    file = tmp_path / "[bold]game.js"
+    file.write_text(f"// [{TIES}]\n// [{TYPO}]\n")
+    result = dicespec("citations", tmp_path)
+    assert result.status == 1
+    assert f"{file}:2: unknown id {TYPO}; did you mean {TIES}?" in result.out
+
+    report = dicespec("citations", tmp_path, "--json").json
+    assert (report["ok"], report["unknown"]) == (False, [TYPO])
+    assert report["uncited"] == [name for name in clauses() if name != TIES]
+    assert report["citations"][1] == {"id": TYPO, "file": str(file), "line": 2, "known": False}
+
+
+def test_uncited_clauses_are_listed_and_are_no_failure(dicespec, tmp_path):
+    (tmp_path / "game.js").write_text(f"// [{TIES}]")
+    result = dicespec("citations", tmp_path, "--book", "vegas")
+    listed = [word for word in result.out.split() if word in clauses()]
+    assert result.status == 0
+    assert listed == [name for name in clauses() if name.startswith("vegas.") and name != TIES]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["nowhere"], "nowhere"),
+        ([""], "No such file"),
+        ([], "PATH"),
+        ([".", "--book", "x"], "book"),
+    ],
+)
+def test_a_call_that_cannot_be_used_names_the_cause(dicespec, arguments, cause):
+    result = dicespec("citations", *arguments)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
