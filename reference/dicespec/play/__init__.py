@@ -1,1 +1,8 @@
 """Bots, simulation and pictures."""
+
+from dicespec.play import pictures
+from dicespec.play.bots import Bot, BotError, greedy_bot, random_bot
+from dicespec.play.results import Simulation
+from dicespec.play.simulation import simulate
+
+__all__ = ["Bot", "BotError", "Simulation", "greedy_bot", "pictures", "random_bot", "simulate"]

@@ -31,8 +31,10 @@ class Grid:
         sketch = self.sketch
         yield Text.assemble((sketch.title, "bold"), f" ({sketch.aside})")
         columns = [*self._places(), *self._facts()]
-        spare = options.max_width - sum(column[0].cell_len for column in columns)
-        for band in _bands(self._names(max(spare - 2, _SHORTEST_NAME)), columns, options.max_width):
+        width = options.max_width
+        spare = width - len("> ") - sum(column[0].cell_len for column in columns)
+        names = self._names(spare if spare >= _SHORTEST_NAME else max(width // 4, _SHORTEST_NAME))
+        for band in _bands(names, columns, width):
             for cells in zip(*band, strict=True):
                 line = Text().join(cells)
                 line.rstrip()

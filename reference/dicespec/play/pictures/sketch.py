@@ -84,7 +84,7 @@ def shortened(text: str, cells: int) -> str:
 
 def numbered(seat: int, name: str) -> str:
     """Put its number before a seat's name, since actions and records use it."""
-    return name if name == f"Seat {seat}" else f"{seat} {name}"
+    return name if name.split(" (", 1)[0] == f"Seat {seat}" else f"{seat} {name}"
 
 
 def is_marked(state: State, seat: int) -> bool:

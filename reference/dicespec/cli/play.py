@@ -1,0 +1,147 @@
+"""``dicespec play``."""
+
+import io
+import secrets
+import shlex
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from dicespec.cli.options import Rulings, Variants, parse_rulings
+from dicespec.cli.output import UNUSABLE, console, print_error
+from dicespec.core.errors import InputError
+from dicespec.formats import load_record, make_setup, replay
+from dicespec.formats.setups import find_game
+from dicespec.formats.text import printable
+from dicespec.play.bots import importing_from_here
+from dicespec.play.simulation import MAX_TURNS
+from dicespec.play.table.dialogue import Dialogue
+from dicespec.play.table.saving import SaveFile, choose_file
+from dicespec.play.table.seats import seating, usual_players
+from dicespec.play.table.session import Session
+
+_STOPS = [stop for stop in signal.Signals if stop.name in {"SIGINT", "SIGTERM", "SIGHUP"}]
+
+
+def command(
+    game: Annotated[str | None, Argument(metavar="GAME", help="las-vegas or ricochet.")] = None,
+    players: Annotated[
+        int | None, Option(help="How many seats. The default is 3, or one for each --seat.")
+    ] = None,
+    seats: Annotated[
+        list[str] | None,
+        Option(
+            "--seat",
+            metavar="[NAME=]PLAYER",
+            help="Who takes the next seat: human, greedy, random or module:function. Repeatable.",
+        ),
+    ] = None,
+    variants: Variants = None,
+    rulings: Rulings = None,
+    seed: Annotated[int | None, Option(help="Repeat the same dice and bots' choices.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Save in this new file, not in GAME.toml.")
+    ] = None,
+    resume: Annotated[Path | None, Option(metavar="FILE", help="Play on from a record.")] = None,
+    max_turns: Annotated[
+        int, Option(min=1, max=50_000, help="Stop when bots have made so many choices in a row.")
+    ] = MAX_TURNS,
+) -> None:
+    """Play a game, by default one person against greedy bots.
+
+    The game is saved as a record when it ends, and on quit, Ctrl-C or the end of input.
+    """
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    with importing_from_here():
+        if resume is None:
+            session = _new(game, players, seats or [], variants or [], rulings, seed)
+        elif players is not None or variants or rulings:
+            raise InputError("a resumed record sets its own --players, --variant and --ruling")
+        else:
+            session = _resumed(resume, game, seats or [], seed)
+        _play(session, choose_file(session.game.NAME, save, resume), max_turns)
+
+
+def _new(
+    name: str | None,
+    players: int | None,
+    seats: list[str],
+    variants: list[str],
+    rulings: list[str] | None,
+    seed: int,
+) -> Session:
+    if name is None or name.lower().endswith(".toml"):
+        raise InputError("name a game, las-vegas or ricochet, or give a record with --resume FILE")
+    if players is None:
+        players = len(seats) if len(seats) > 1 else usual_players(variants)
+    setup = make_setup(name, players, variants, parse_rulings(rulings))
+    return Session(find_game(name).start(setup), seating(players, seats), seed)
+
+
+def _resumed(path: Path, name: str | None, seats: list[str], seed: int) -> Session:
+    record = load_record(path)
+    if name is not None and record.game != find_game(name).NAME:
+        raise InputError(f"{path} is a game of {record.game}, not {name}")
+    verdict = replay(record)
+    if not verdict.ok:
+        foul = verdict.foul
+        fault = f"{record.place(foul.number)} breaks [{foul.clause}]" if foul else "[expect] fails"
+        raise InputError(f"cannot resume {path}: {fault}; dicespec replay tells more")
+    seated = seating(record.players, seats, record.names)
+    return Session(record.start(), seated, seed, [step.action for step in verdict.steps])
+
+
+def _play(session: Session, file: SaveFile, max_turns: int) -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    dialogue = Dialogue(session, console(), save=partial(_save, session, file))
+    with _on_stop(signal.SIG_IGN):  # Nothing may interrupt the last save.
+        try:
+            with suppress(KeyboardInterrupt), _on_stop(signal.default_int_handler):
+                print(f"Playing {session.game.NAME} with seed {session.seed}. Type help for help.")
+                dialogue.run(max_turns)
+        finally:
+            saved = _save(session, file)
+    if not saved:
+        raise typer.Exit(UNUSABLE)
+
+
+@contextmanager
+def _on_stop(handler: Callable[[int, Any], object] | signal.Handlers) -> Iterator[None]:
+    """Treat a kill and a closed terminal as Ctrl-C is treated."""
+    before = {stop: signal.signal(stop, handler) for stop in _STOPS}
+    try:
+        yield
+    finally:
+        for stop, old in before.items():
+            signal.signal(stop, old)
+
+
+def _save(session: Session, file: SaveFile) -> bool:
+    """Save the game, or else put it somewhere else, or else print it. Return if all went well."""
+    record, failures = session.record(), []
+    for place in (file, choose_file(record.game, None, None)):
+        try:
+            place.save(record)
+        except OSError as error:
+            failures.append(f"could not save {place.path}: {error.strerror}")
+        else:
+            over, path = session.state.is_over, printable(shlex.quote(str(place.path)))
+            advice = (
+                "To go over it: dicespec replay" if over else "To play on: dicespec play --resume"
+            )
+            report = f"Saved. {advice} {path}"
+            break
+    else:
+        report = f"# Keep this record in a file, or the game is lost.\n{record.text()}"
+    if failures:
+        print_error(failures[0])
+    print(f"\n{report}")
+    return not failures

@@ -1,0 +1,46 @@
+import io
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def launch():
+    """Start ``dicespec`` as a shell does: in a process group of its own, which Ctrl-C reaches."""
+    started = []
+    # A job in the background inherits an ignored SIGINT, so the program resets it.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "from dicespec.cli.app import main; main()"
+    )
+
+    def start(*arguments):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [sys.executable, "-P", "-c", program, *arguments]
+        started.append(subprocess.Popen(command, start_new_session=True, **pipes))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process, suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.fixture
+def play(dicespec, monkeypatch):
+    """Run ``dicespec play`` in this process, with these lines typed."""
+
+    def call(*arguments, typed=()):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        return dicespec("play", *arguments)
+
+    return call

@@ -1,0 +1,31 @@
+"""Set-ups and states for the tests of pictures, bots and adapters."""
+
+from random import Random
+
+from dicespec import las_vegas, ricochet
+from dicespec.games import game_of
+
+EVERY_MODULE = [variant for variant in las_vegas.VARIANTS if variant != "solitaire"]
+LONGEST_LANE = "S" + "WWBWRWPWWO" * 2 + "W" * 9 + "G"
+
+SETUPS = {
+    "las-vegas": las_vegas.Setup(3),
+    **{variant: las_vegas.Setup(3, [variant]) for variant in EVERY_MODULE},
+    "solitaire": las_vegas.Setup(1, ["solitaire", "big-bills"]),
+    "every-module": las_vegas.Setup(5, EVERY_MODULE),
+    "eight-players": las_vegas.Setup(8, ["extra-dice", "slot-machine"], first=7),
+    "odd-deck": las_vegas.Setup(2, deck={1: 3, 2_500: 60, 10**12: 1}),
+    "ricochet": ricochet.Setup(2),
+    "longest-lane": ricochet.Setup(4, lane=LONGEST_LANE, passing="allowed", first=2),
+    "shortest-lane": ricochet.Setup(3, lane="SWBRPOWWWWWWG", lone_seven="use-total"),
+}
+
+
+def random_game(setup, seed=0):
+    """Yield each state of a random game."""
+    game, rng = game_of(setup), Random(seed)
+    yield (state := game.start(setup))
+    while not state.is_over:
+        choices = game.legal_actions(state)
+        state, _ = game.apply(state, rng.choice(choices) if choices else game.sample(state, rng))
+        yield state

@@ -1,0 +1,147 @@
+from io import StringIO
+from xml.etree import ElementTree
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from dicespec import InputError, las_vegas, ricochet
+from dicespec.formats import from_position, parse_action
+from dicespec.play import pictures
+from tests.play.tables import SETUPS, random_game
+
+SVG = "{http://www.w3.org/2000/svg}"
+PICTURES = [pictures.text, pictures.terminal, pictures.svg]
+BOARD = from_position(
+    ricochet.Setup(2),
+    {"turn": 0, "chips": [[13], [0, 0, 0, 5]], "greens": [1, 0], "reserve": [18, 15], "pot": 1},
+)
+
+
+def shown(picture, **options):
+    console = Console(file=StringIO(), **{"width": 80, "force_terminal": False, **options})
+    console.print(picture)
+    return console.file.getvalue()
+
+
+def svg_texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+
+
+def samples(setup):
+    """Pick the first state of each phase, and a few more."""
+    states = list(random_game(setup))
+    firsts = {type(state.phase): state for state in reversed(states)}
+    return [*firsts.values(), *states[:: len(states) // 5]]
+
+
+def test_a_ricochet_board_as_text():
+    assert pictures.text(BOARD, ["Ann", "Bo"]).splitlines() == [
+        "Ricochet (POT 1)",
+        "         0  1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16  Reserve",
+        "         S  W  W  W  B  B  R  W  W  P  P  W  O  W  P  W  G",
+        "> 0 Ann  .  .  .  .  .  .  .  .  .  .  .  .  .  1  .  .  1       18",
+        "  1 Bo   3  .  .  .  .  1  .  .  .  .  .  .  .  .  .  .  .       15",
+        "Ann rolls next.",
+    ]
+
+
+def test_a_boulevard_table_as_text():
+    setup = las_vegas.Setup(2, ["large-dice", "slot-machine", "rainbow-bills", "phantom"])
+    state = las_vegas.start(setup)
+    deals = ["rainbow", "10k", "50k", "60k", "70k", "80k", "90k", "50k"]
+    turns = ["roll 1 1 1b 2 2 2 2 2 1w 3w 3w 3w", "place 1", "roll 4 4 5 5 5 5 5 5b 4w 6w 6w 6w"]
+    for text in [*(f"deal {bill}" for bill in deals), *turns, "slot 4", "roll 2 2 2 3 3 1w 1w 6w"]:
+        state, _ = las_vegas.apply(state, parse_action(las_vegas, text))
+    assert str(state).splitlines() == [
+        "Las Vegas, round 1 of 4 (deck 52, returned 0)",
+        "          [1]  [2]  [3]  [4]  [5]  [6] [Slot]     Hand  Won  Bills",
+        "         $10k $50k $60k $70k $80k $90k   $50k",
+        "           $?",
+        "> Seat 0   4*    .    .    .    .    .      .     5+3w   $0      0",
+        "  Seat 1    .    .    .    .    .    .      2  5+1b+3w   $0      0",
+        "  White     1    .    .    .    .    .      1",
+        "* includes a large die, counted as two.",
+        "$? is a rainbow bill.",
+        "On the slot machine, Seat 1: 4 4; White: 4w.",
+        "Seat 0 holds the First Player card.",
+        "Seat 0 has rolled 1w 1w 2 2 2 3 3 6w",
+    ]
+
+
+@pytest.mark.parametrize("name", SETUPS)
+def test_every_table_can_be_drawn_and_fits(name):
+    for state in samples(SETUPS[name]):
+        text = pictures.text(state)
+        assert text.isascii()
+        assert max(map(len, text.splitlines())) <= 80
+        assert ElementTree.fromstring(pictures.svg(state)).find(f"{SVG}desc").text == text
+
+
+@pytest.mark.parametrize("name", ["every-module", "longest-lane"])
+def test_a_narrow_terminal_loses_no_figure(name):
+    def figures(width):
+        lines = shown(state, width=width).splitlines()
+        return [w for line in lines if line[2:].startswith("Seat 1 ") for w in line.split()[2:]]
+
+    state = next(s for s in list(random_game(SETUPS[name]))[60:] if s.turn == 0)
+    assert figures(40) == figures(200) != []
+
+
+@pytest.mark.parametrize("name", ["phantom", "ricochet"])
+def test_every_action_shows_without_colour(name):
+    states = list(random_game(SETUPS[name]))[:60]
+    assert len({str(state) for state in states}) == len(set(states))
+
+
+def test_the_svg_names_each_colour_and_counts_each_piece():
+    texts = svg_texts(pictures.svg(BOARD, ["Ann", "Bo"]))
+    assert "".join(text for text in texts if text in set("SWBRPOG")) == BOARD.setup.lane
+    rows = ["0 Ann", "reserve 18", "1", "1", "1 Bo", "reserve 15", "3", "1", "Ann rolls next."]
+    assert texts[texts.index("0 Ann") :] == rows
+
+
+def test_a_state_draws_itself():
+    assert BOARD._repr_svg_() == pictures.svg(BOARD)
+    assert shown(BOARD) == f"{BOARD}\n"
+
+
+def test_colour_is_used_unless_no_color_is_set(monkeypatch):
+    terminal = {"force_terminal": True, "color_system": "truecolor"}
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "48;2;" in shown(BOARD, **terminal)
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "48;2;" not in shown(BOARD, **terminal)
+
+
+@pytest.mark.parametrize("name", ["<script>&\"'", "[/red] :smile:", "]]><!--", "李雷", "Zoë"])
+def test_names_stay_text(name):
+    assert f"{name} rolls next." in shown(pictures.terminal(BOARD, [name, "Bo"]))
+    assert f"0 {name}" in svg_texts(pictures.svg(BOARD, [name, "Bo"]))
+
+
+def test_control_characters_are_spelt_out():
+    names = ["\x1b[2J\0", "a\nb\ud800"]
+    assert r"\x1b[2J\x00 rolls next." in pictures.text(BOARD, names)
+    assert r"1 a\nb\ud800" in svg_texts(pictures.svg(BOARD, names))
+
+
+@pytest.mark.parametrize("name", ["W" * 10_000, "雷" * 50, "שלום"], ids=["long", "wide", "hebrew"])
+def test_any_name_keeps_the_columns_straight(name):
+    rows = pictures.text(BOARD, [name, "Bo"]).splitlines()[3:5]
+    assert cell_len(rows[0]) == cell_len(rows[1]) <= 80
+
+
+@pytest.mark.parametrize("draw", PICTURES)
+@pytest.mark.parametrize(
+    ("state", "names", "cause"),
+    [
+        (BOARD, ["Ann"], "2 names"),
+        (BOARD, "AB", "a list"),
+        (BOARD, [1, 2], "name"),
+        (3, (), "state"),
+    ],
+)
+def test_bad_arguments_are_named(draw, state, names, cause):
+    with pytest.raises(InputError, match=cause):
+        draw(state, names)

@@ -1,0 +1,108 @@
+import errno
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from dicespec.formats import Record, load_record, parse_record, replay
+from dicespec.play.table.saving import SaveFile
+
+VEGAS = ("las-vegas", "--seed", "1")
+TYPED = """\
+# Thursday's game
+game = "ricochet"
+players = 2
+actions = ["roll 1 2"]
+position = {turn = 0, chips = [[13], [0, 0, 0, 5]], greens = [1, 0], reserve = [18, 15], pot = 1}
+"""
+
+
+def files():
+    return {path.name: path.read_text() for path in Path().iterdir()}
+
+
+@pytest.fixture
+def fill_disk(monkeypatch):
+    """Make the next so many writes fail."""
+
+    def fill(writes):
+        failures = [OSError(errno.ENOSPC, "No space left on device")] * writes
+
+        def fsync(_):
+            if failures:
+                raise failures.pop()
+
+        monkeypatch.setattr(os, "fsync", fsync)
+
+    return fill
+
+
+def test_an_earlier_file_is_left_alone(play):
+    Path("las-vegas.toml").write_text("notes")
+    assert "--resume las-vegas-2.toml" in play(*VEGAS).out
+    assert "--resume las-vegas-3.toml" in play(*VEGAS).out
+    assert files()["las-vegas.toml"] == "notes"
+
+
+def test_saving_again_uses_the_same_file(play):
+    assert play(*VEGAS, typed=["save", 3, "save"]).out.count("Saved.") == 3
+    assert list(files()) == ["las-vegas.toml"]
+
+
+def test_a_file_that_changed_meanwhile_is_left_alone():
+    file, record = SaveFile(Path("a.toml")), Record(game="ricochet", players=2)
+    file.save(record)
+    Path("a.toml").write_text("another game")
+    file.save(record)
+    assert files() == {"a.toml": "another game", "a-2.toml": record.text()}
+
+
+def test_a_typed_record_is_replaced_only_on_request(play):
+    Path("a.toml").write_text(TYPED)
+    play("--resume", "a.toml", typed=["move 13+3"])
+    assert files()["a.toml"] == TYPED
+    assert replay(load_record("a-2.toml")).state.sections[0].greens == 2
+    play("--resume", "a.toml", "--save", "a.toml", typed=["move 13+3"])
+    assert "move 13+3" in load_record("a.toml").actions
+
+
+def test_a_failed_save_goes_to_another_file(play, fill_disk):
+    play(*VEGAS, "--save", "a.toml")
+    before = files()["a.toml"]
+    fill_disk(writes=1)
+    result = play("--resume", "a.toml", typed=[3])
+    assert (result.status, files()["a.toml"]) == (2, before)
+    assert "could not save a.toml: No space" in result.err
+    assert "place 3" in load_record("las-vegas.toml").actions
+
+
+def test_when_nothing_can_be_saved_the_record_is_printed(play, fill_disk):
+    play(*VEGAS)
+    before = files()
+    fill_disk(writes=9)
+    result = play("--resume", "las-vegas.toml", typed=[3])
+    assert (result.status, files()) == (2, before)
+    assert "place 3" in parse_record(result.out[result.out.index("# Keep") :]).actions
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_saves_the_game(launch, stop):
+    process = launch("play", *VEGAS)
+    process.stdin.write(b"\xff\n3\n")
+    process.stdin.flush()
+    assert any(b"Seat 0 places 3" in line for line in process.stdout)
+    process.send_signal(stop)
+    assert (process.wait(timeout=120), process.stderr.read()) == (0, b"")
+    record = load_record("las-vegas.toml")
+    assert replay(record).ok
+    assert "place 3" in record.actions
+
+
+def test_a_reader_that_leaves_does_not_lose_the_game(launch):
+    process = launch("play", *VEGAS)
+    assert any(b"place 3" in line for line in process.stdout)
+    process.stdout.close()
+    _, errors = process.communicate(b"3\n", timeout=120)
+    assert b"Traceback" not in errors
+    assert replay(load_record("las-vegas.toml")).steps
