@@ -1,0 +1,56 @@
+"""What the adapters share: numbers for the choices, the observation, and the rewards."""
+
+from typing import Any
+
+from dicespec import las_vegas
+from dicespec.adapters import casinos, lanes
+from dicespec.adapters.counts import Part, flags
+from dicespec.core.errors import InputError
+from dicespec.core.game import Action, Setup, State
+from dicespec.games import game_of
+
+
+class Encoding:
+    """One set-up's choices and tables as numbers."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.game = game_of(setup)
+        self._own: Any = casinos if isinstance(setup, las_vegas.Setup) else lanes
+        self.names: tuple[str, ...] = tuple(self._own.choice_names(setup))
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+
+    def choices(self, state: State) -> dict[int, Action]:
+        """Number the legal choices."""
+        legal = self.game.legal_actions(state)
+        return {self._numbers[self._own.name(action)]: action for action in legal}
+
+    def observe(self, state: State, seat: int) -> dict[str, Part]:
+        """Write the table for one seat. Only ``observer`` differs from seat to seat."""
+        seats = range(self.setup.players)
+        return {
+            "observer": flags([seat], seats),
+            "turn": flags([state.turn], seats),
+            **dict(self._own.parts(state)),
+        }
+
+
+def rewards(state: State) -> list[float]:
+    """Give a sole winner 1, and take it evenly from the rest. A shared win is split.
+
+    A lone player gets 1 or -1. An unfinished game is worth 0 to all.
+    """
+    players, winners = state.setup.players, state.winners
+    if not state.is_over:
+        return [0.0] * players
+    if players == 1:
+        return [1.0 if winners else -1.0]
+    shares = [(seat in winners) / len(winners) for seat in range(players)]
+    return [(players * share - 1) / (players - 1) for share in shares]
+
+
+def pick(legal: dict[int, Action], number: int) -> Action:
+    """Return the action with this number, if it is legal."""
+    if number not in legal:
+        raise InputError(f"action {number} is not legal now")
+    return legal[number]

@@ -1,0 +1,198 @@
+"""Importing this registers ``dicespec_las_vegas`` and ``dicespec_ricochet`` with OpenSpiel."""
+# mypy: allow-subclassing-any
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from dicespec import las_vegas, ricochet
+from dicespec.adapters import parameters
+from dicespec.adapters.chance_nodes import ChanceNodes, completed
+from dicespec.adapters.encoding import Encoding, pick, rewards
+from dicespec.adapters.extras import needs
+from dicespec.core import game
+from dicespec.core.errors import InputError
+from dicespec.core.game import Action, Setup
+from dicespec.formats import position
+
+with needs("openspiel"):
+    import numpy as np
+    import pyspiel
+    from open_spiel.python.observation import IIGObserverForPublicInfoGame
+
+__all__ = ["LasVegas", "Ricochet", "State"]
+
+# OpenSpiel pickles a state's attributes, so the tables of numbers are looked up instead.
+_encoding: Callable[[Any], Encoding] = lru_cache(Encoding)
+_chance_nodes: Callable[[Any], ChanceNodes] = lru_cache(ChanceNodes)
+
+
+class _Progress(NamedTuple):
+    """The table, the part of a roll that has been made, and how many moves may still be."""
+
+    table: game.State
+    rolled: tuple[Action, ...]
+    moves_left: int
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self  # Nothing in it can change, and OpenSpiel copies it for every clone.
+
+
+class State(pyspiel.State):
+    """An OpenSpiel state. ``table`` is the dicespec state inside it."""
+
+    def __init__(self, owner: "_Game") -> None:
+        super().__init__(owner)
+        opening = owner.rules.start(owner.setup)
+        self._now = _Progress(opening, (), owner.max_game_length())
+
+    @property
+    def table(self) -> game.State:
+        """The dicespec state."""
+        return self._now.table
+
+    def is_terminal(self) -> bool:
+        """Whether the game is over, or has been cut short."""
+        return self.table.is_over or not self._now.moves_left
+
+    def current_player(self) -> int:
+        """Return the seat that chooses, or OpenSpiel's number for chance or for the end."""
+        if self.is_terminal():
+            return int(pyspiel.PlayerId.TERMINAL)
+        return self.table.turn if self.table.expects == "choice" else int(pyspiel.PlayerId.CHANCE)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        """List what chance can do next, with probabilities."""
+        table, rolled, _ = self._now
+        if self.current_player() != pyspiel.PlayerId.CHANCE:
+            return []
+        return list(_chance_nodes(table.setup).node(table, rolled).odds)
+
+    def returns(self) -> list[float]:
+        """Return what each seat has won. A game that was cut short is a draw."""
+        return rewards(self.table)
+
+    def _actions(self) -> dict[int, Action]:
+        table, rolled, _ = self._now
+        if self.is_terminal():
+            return {}
+        if table.expects == "choice":
+            return _encoding(table.setup).choices(table)
+        return _chance_nodes(table.setup).node(table, rolled).actions
+
+    def _legal_actions(self, _player: int) -> list[int]:
+        return sorted(self._actions())
+
+    def _apply_action(self, number: int) -> None:
+        table, rolled, moves_left = self._now
+        rolled += (pick(self._actions(), number),)
+        if action := rolled[0] if table.expects == "choice" else completed(table, rolled):
+            table, rolled = _encoding(table.setup).game.apply(table, action)[0], ()
+        self._now = _Progress(table, rolled, moves_left - 1)
+
+    def _action_to_string(self, player: int, number: int) -> str:
+        if player == self.current_player() and (action := self._actions().get(number)):
+            return str(action)
+        numbering = _chance_nodes if player == pyspiel.PlayerId.CHANCE else _encoding
+        return numbering(self.table.setup).names[number]
+
+    def __str__(self) -> str:
+        # Search algorithms tell states apart by this, so it is the whole state and no picture.
+        table, rolled, moves_left = self._now
+        return str({**position(table), "rolled": list(map(str, rolled)), "moves_left": moves_left})
+
+
+class _Observer:
+    """Fills ``tensor`` with a state. ``dict`` holds views of its parts, by name."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._encoding = _encoding(setup)
+        parts = self._encoding.observe(self._encoding.game.start(setup), 0)
+        ends = np.cumsum([len(part.values) for part in parts.values()])
+        self.tensor = np.zeros(ends[-1], np.float32)
+        pieces = zip(parts.items(), np.split(self.tensor, ends[:-1]), strict=True)
+        self.dict = {name: piece.reshape(part.shape) for (name, part), piece in pieces}
+
+    def set_from(self, state: State, player: int) -> None:
+        parts = self._encoding.observe(state.table, player).values()
+        self.tensor[:] = [value for part in parts for value in part.values]
+
+    def string_from(self, state: State, _player: int) -> str:
+        return str(state)
+
+
+class _Game(pyspiel.Game):
+    rules: game.Game
+    kind: Any
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        if "solitaire" in str((params or {}).get("variants")).lower() and self.rules is las_vegas:
+            raise InputError(
+                "the OpenSpiel adapter cannot serve the variant 'solitaire': "
+                "the game is registered as zero-sum, and the rivals have no seats"
+            )
+        self.setup, longest = parameters.to_setup(self.rules, params or {})
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(_encoding(self.setup).names),
+            max_chance_outcomes=len(_chance_nodes(self.setup).names),
+            num_players=self.setup.players,
+            min_utility=-1 / (self.setup.players - 1),
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=longest,
+        )
+        written = {**parameters.of_setup(self.setup), "max_game_length": longest}
+        super().__init__(self.kind, info, written)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.get_parameters(),)
+
+    def new_initial_state(self) -> State:
+        """Return the opening."""
+        return State(self)
+
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> Any:
+        """Return an observer of the table, or of the history if it must recall everything."""
+        if kind is not None and (kind.perfect_recall or not kind.public_info):
+            return IIGObserverForPublicInfoGame(kind, params)
+        if params:
+            raise InputError(f"an observation takes no parameters, not {params}")
+        return _Observer(self.setup)
+
+
+def _game_type(rules: game.Game, most_players: int) -> Any:
+    kinds = pyspiel.GameType
+    return kinds(
+        short_name=f"dicespec_{rules.NAME.replace('-', '_')}",
+        long_name=f"dicespec {rules.NAME}",
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.PERFECT_INFORMATION,
+        utility=kinds.Utility.ZERO_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        max_num_players=most_players,
+        min_num_players=2,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=parameters.defaults(rules),
+    )
+
+
+class LasVegas(_Game):
+    """What ``pyspiel.load_game("dicespec_las_vegas", params)`` returns."""
+
+    rules = las_vegas
+    kind = _game_type(las_vegas, most_players=8)
+
+
+class Ricochet(_Game):
+    """What ``pyspiel.load_game("dicespec_ricochet", params)`` returns."""
+
+    rules = ricochet
+    kind = _game_type(ricochet, most_players=4)
+
+
+pyspiel.register_game(LasVegas.kind, LasVegas)
+pyspiel.register_game(Ricochet.kind, Ricochet)

@@ -1,0 +1,66 @@
+"""A set-up as OpenSpiel's parameters, which are numbers and texts without commas."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from dicespec.core.checks import one_of, shown, whole
+from dicespec.core.errors import InputError
+from dicespec.core.game import Game, Setup
+from dicespec.core.switches import switches
+from dicespec.formats import make_setup
+from dicespec.formats.text import number
+
+_AS_THE_RULES_SAY = -1
+
+
+def defaults(game: Game) -> dict[str, int | str]:
+    """Return every parameter of a game, with its usual value."""
+    return {**of_setup(game.Setup(2)), "max_game_length": 20_000}
+
+
+def of_setup(setup: Setup) -> dict[str, int | str]:
+    """Write a set-up. Lists are joined by ``+``, as in ``10000:9+50000:6``."""
+    written: dict[str, int | str] = {
+        "players": setup.players,
+        "variants": "+".join(setup.variants) or "none",
+        "first": _AS_THE_RULES_SAY if setup.first is None else setup.first,
+    }
+    for switch in switches(type(setup)).values():
+        value = getattr(setup, switch.name)
+        written[switch.name] = (
+            value if isinstance(value, str) else "+".join(f"{key}:{n}" for key, n in value)
+        )
+    return written
+
+
+def to_setup(game: Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
+    """Read parameters as a set-up, and the length at which a game is cut short."""
+    usual = defaults(game)
+    values = usual | {one_of(name, usual, "parameter"): value for name, value in given.items()}
+    first, variants = values["first"], _items(values["variants"])
+    rulings = {
+        name: _table(name, values[switch.name]) if name.endswith("deck") else values[switch.name]
+        for name, switch in switches(game.Setup).items()
+    }
+    setup = make_setup(
+        game,
+        whole(values["players"], "players"),
+        () if variants == ["none"] else variants,
+        rulings,
+        None if first == _AS_THE_RULES_SAY else whole(first, "first"),
+    )
+    # OpenSpiel doubles the length, in 32 bits.
+    return setup, whole(values["max_game_length"], "max_game_length", 1, 10**9)
+
+
+def _items(text: object) -> list[str]:
+    return re.findall(r"[^+,;\s]+", str(text))
+
+
+def _table(name: str, text: object) -> dict[str, int]:
+    entries = [item.partition(":") for item in _items(text)]
+    table = {key: number(count, f"the count of {shown(key)}") for key, _, count in entries}
+    if len(table) < len(entries):
+        raise InputError(f"{name} names one entry twice")
+    return table

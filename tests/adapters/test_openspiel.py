@@ -1,0 +1,132 @@
+import pickle
+from math import prod
+from random import Random
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python.algorithms import evaluate_bots, mcts
+from open_spiel.python.bots import uniform_random
+from open_spiel.python.observation import make_observation
+
+from dicespec import InputError, RuleViolation, las_vegas
+from dicespec.adapters import openspiel, parameters
+from dicespec.formats import view
+from dicespec.games import game_of
+from tests.play.tables import SETUPS
+
+BASE = ["las-vegas", "phantom", "ricochet"]
+
+
+def load(setup, **more):
+    name = f"dicespec_{game_of(setup).NAME.replace('-', '_')}"
+    return pyspiel.load_game(name, parameters.of_setup(setup) | more)
+
+
+def step(state, rng):
+    if state.is_chance_node():
+        state.apply_action(rng.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+    else:
+        state.apply_action(rng.choice(state.legal_actions()))
+
+
+def play_out(game):
+    state, rng = game.new_initial_state(), Random(0)
+    while not state.is_terminal():
+        step(state, rng)
+    return state
+
+
+@pytest.mark.parametrize("name", [*BASE, "every-module", "shortest-lane"])
+def test_random_sim_test(name):
+    pyspiel.random_sim_test(load(SETUPS[name]), num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("name", BASE)
+def test_the_python_mcts_bot_plays_a_whole_game(name):
+    game, rng = load(SETUPS[name]), np.random.RandomState(0)
+    searcher = mcts.MCTSBot(game, 2, 3, mcts.RandomRolloutEvaluator(1, rng), random_state=rng)
+    others = [uniform_random.UniformRandomBot(seat, rng) for seat in range(1, game.num_players())]
+    state = game.new_initial_state()
+    returns = evaluate_bots.evaluate_bots(state, [searcher, *others], rng)
+    assert state.table.is_over
+    assert returns[state.table.winners[0]] == max(returns)
+
+
+@pytest.mark.parametrize("name", [name for name in SETUPS if name != "solitaire"])
+def test_every_set_up_is_really_played(name):
+    game = pyspiel.load_game(str(load(SETUPS[name])))
+    state = play_out(game)
+    assert (state.table.setup, state.table.is_over) == (SETUPS[name], True)
+    assert sum(state.returns()) == pytest.approx(0)
+    assert max(state.history()) < max(game.max_chance_outcomes(), game.num_distinct_actions())
+
+
+def test_the_nodes_of_a_roll_multiply_to_the_rules_odds():
+    def rolls(state, odds=()):
+        if not state.is_chance_node():
+            return {str(state.table.phase.roll): prod(odds)}
+        children = (rolls(state.child(n), (*odds, p)) for n, p in state.chance_outcomes())
+        return {roll: chance for child in children for roll, chance in child.items()}
+
+    def is_small_and_mixed(table):
+        hand = table.hands[table.turn]
+        return table.expects == "roll" and len(hand) <= 3 and len(set(hand)) == 2
+
+    state, rng = load(SETUPS["phantom"]).new_initial_state(), Random(0)
+    while not is_small_and_mixed(state.table):
+        step(state, rng)
+    exact = {str(roll): float(odds) for roll, odds in las_vegas.chance_outcomes(state.table)}
+    assert rolls(state) == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("switch", ["refill=never", "dead_match=stall", "lane=SRRRRRRRRRRRRWG"])
+def test_a_stalled_game_is_cut_short_as_a_draw(switch):
+    game = pyspiel.load_game(f"dicespec_ricochet({switch},max_game_length=60)")
+    state = play_out(game)
+    assert (len(state.history()), state.returns(), state.legal_actions()) == (60, [0, 0], [])
+    pyspiel.random_sim_test(game, num_sims=1, serialize=False, verbose=False)
+
+
+def test_clones_and_pickles_are_independent_copies():
+    game = pickle.loads(pickle.dumps(load(SETUPS["phantom"])))
+    state, rng = game.new_initial_state(), Random(0)
+    for _ in range(25):
+        step(state, rng)
+    before, copies = str(state), [state.clone(), pickle.loads(pickle.dumps(state))]
+    step(state, rng)
+    assert [str(copy) for copy in copies] == [before, before] != [str(state)] * 2
+
+
+def test_the_observation_has_named_parts():
+    game = load(SETUPS["ricochet"])
+    state, observation = play_out(game), make_observation(game)
+    observation.set_from(state, 1)
+    assert observation.dict["reserve"].tolist() == view(state.table)["reserve"]
+    assert observation.dict["chips"].shape == (2, 16)
+    assert observation.tensor.tolist() == state.observation_tensor(1)
+
+
+def test_an_illegal_action_changes_nothing():
+    state = load(SETUPS["ricochet"]).new_initial_state()
+    before = str(state)
+    with pytest.raises(InputError, match="not legal"):
+        state.apply_action(400)
+    assert (str(state), state.history()) == (before, [])
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"variants": "solitaire", "players": 1}, "cannot serve the variant 'solitaire'"),
+        ({"variants": "phantom+kikers"}, "'kikers'"),
+        ({"players": 6}, "vegas.setup.players"),
+        ({"tie_break": "dice"}, "tie-break"),
+        ({"deck": "10k:1+10k:2"}, "twice"),
+        ({"deck": "10k"}, "count of '10k'"),
+        ({"max_game_length": 0}, "max_game_length"),
+    ],
+)
+def test_what_cannot_be_served_is_refused_by_name(given, cause):
+    with pytest.raises((InputError, RuleViolation), match=cause):
+        pyspiel.load_game(openspiel.LasVegas.kind.short_name, given)
