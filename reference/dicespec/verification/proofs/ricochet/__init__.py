@@ -1,0 +1,15 @@
+"""The Ricochet proofs. One pass over a lane's positions checks the moves and maps them."""
+
+from collections.abc import Sequence
+
+from dicespec.ricochet import Setup
+from dicespec.verification.proofs.ricochet.ending import prove_ending
+from dicespec.verification.proofs.ricochet.moves import prove_moves
+from dicespec.verification.proofs.work import Work
+from dicespec.verification.results import Result
+
+
+def prove(setups: Sequence[Setup], work: Work) -> list[Result]:
+    """Decide the claims for these set-ups, which differ only in the number of players."""
+    moves, graph = prove_moves(setups[0], work)
+    return [moves, prove_ending(setups, graph)]
