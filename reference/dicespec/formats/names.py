@@ -3,18 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
-from dicespec.core.checks import listed, one_of, shown, wrong_type
+from dicespec.core.checks import listed, shown, whole, wrong_type
 from dicespec.core.errors import InputError
+from dicespec.core.wording import joined
 from dicespec.formats.text import folded, printable
 
 LONGEST_NAME = 100
+MOST_NAMES = 100
 
 
 def player_names(names: Iterable[str]) -> tuple[str, ...]:
     """Tidy the players' names. Refuse any that could not be shown, or told from another."""
+    given = listed(names, "the names")
+    whole(len(given), "the number of players", 0, MOST_NAMES)
     seen: dict[str, str] = {}
-    for name in map(_tidy, listed(names, "the names")):
+    for name in map(_tidy, given):
         key = _key(name)
         if not key:
             raise InputError("a player's name cannot be empty")
@@ -47,15 +52,22 @@ def name_of(seat: int, names: Sequence[str]) -> str:
 
 def seat_of(name: object, names: Sequence[str], players: int) -> int:
     """Find the seat of a player's name, or of ``Seat 0``."""
-    key = _key(name)
-    for seat, known in enumerate(names):
-        if _key(known) == key:
-            return seat
-    if (found := re.fullmatch(r"SEAT ?(\d)", key)) and int(found[1]) < players:
+    key, keys = _key(name), [_key(known) for known in names]
+    if key in keys:
+        return keys.index(key)
+    if found := re.fullmatch(r"SEAT ?(\d)", key):
+        if int(found[1]) >= players:
+            raise InputError(f"there is no seat {found[1]}; seats count from 0")
         return int(found[1])
     if not names:
         raise InputError(
             f"unknown player {shown(name)}; list the names in 'players', "
-            f"or write 'Seat 0' to 'Seat {players - 1}'"
+            f"or write 'Seat 0' and so on"
         )
-    return names.index(one_of(name, names, "player"))
+    near = get_close_matches(key, keys, n=1)
+    hint = (
+        f"did you mean {names[keys.index(near[0])]!r}?"
+        if near
+        else f"'players' has {joined(names)}"
+    )
+    raise InputError(f"unknown player {shown(name)}; {hint}")

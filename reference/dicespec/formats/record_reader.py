@@ -29,6 +29,8 @@ def load_record(source: Source) -> Record:
 def parse_record(text: str | bytes) -> Record:
     """Read a record from TOML. What its actions and tables mean is for ``replay`` to check."""
     document, lines = read_toml(decoded(text, "the record"))
+    if not document:
+        raise InputError("the record is empty")
     check_format(document)
     _check_places(document)
     fields = table(document, "the record", _PLAIN_KEYS + _TABLES)

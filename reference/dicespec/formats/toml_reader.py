@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 
-# Past these, tomllib recurses too deeply, or takes quadratic time over a dotted key.
+# Past these, tomllib recurses too deeply, hoards memory, or takes quadratic time over a key.
 DEEPEST = 16
 LONGEST_WORD = 100
+MOST_PARTS = 10_000
 
 # A text may be unclosed, so that no quote makes the scan start again.
 _TOKEN = re.compile(
@@ -53,12 +54,15 @@ def read_toml(text: str) -> Document:
 
 
 def _tokens(text: str) -> Iterator[_Token]:
-    line, depth, dots = 1, 0, 0
+    line, depth, dots, parts = 1, 0, 0, 0
     for found in _TOKEN.finditer(text):
         kind, token = found.lastgroup, found[0]
         if kind == "sign":
             depth += (token in "[{") - (token in "]}")
             dots = dots + 1 if token == "." else 0
+            parts += token in "=.[{"
+        if parts > MOST_PARTS:
+            raise InputError(f"the record has more than {MOST_PARTS:,} keys, lists and tables")
         if max(depth, dots) > DEEPEST:
             raise InputError(f"line {line} of the record is nested more than {DEEPEST} deep")
         if kind == "word" and len(token) > LONGEST_WORD:
@@ -93,14 +97,19 @@ def _explained(error: tomllib.TOMLDecodeError, text: str) -> str:
 
 
 def _hint(cause: str, line: str, character: str) -> str:
-    if re.search("[\u2018-\u201f]", line if "illegal character" in cause else character):
-        return '; use straight quotes ("), not curly ones'
-    if character and not character.isalnum() and not " " <= character <= "~":
-        return f"; found {shown(character)}, {unicodedata.name(character, 'a control character')}"
-    if "overwrite" in cause:
-        return "; a key is given twice"
-    if "unclosed array" in cause and character in {'"', "'"}:
-        return "; is a comma missing before it?"
-    if "invalid value" in cause or character in {"k", "K"}:
-        return '; a text needs quotes, and so does an amount such as "50k" or "$50,000"'
-    return ""
+    # A curly quote that should have closed a text is found out only at the end of its line.
+    curly = re.search("[\u2018-\u201f]", line if "illegal character" in cause else character)
+    odd = character and not character.isalnum() and not " " <= character <= "~"
+    described = unicodedata.name(character or " ", "a control character")
+    hints = (
+        (curly, 'use straight quotes ("), not curly ones'),
+        (odd, f"found {shown(character)}, {described}"),
+        (character == "`", "remove the Markdown fence around the record"),
+        ("overwrite" in cause, "a key is given twice"),
+        ("unclosed array" in cause and character in {'"', "'"}, "is a comma missing before it?"),
+        (
+            "invalid value" in cause or character in {"k", "K", "0"},
+            'a text needs quotes, and so does an amount such as "50k" or "$50,000"',
+        ),
+    )
+    return next((f"; {hint}" for applies, hint in hints if applies), "")

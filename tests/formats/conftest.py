@@ -1,0 +1,26 @@
+import pytest
+
+
+@pytest.fixture
+def referee(dicespec, tmp_path):
+    """Run ``dicespec replay`` on a record's text or bytes."""
+
+    def call(record, *options):
+        path = tmp_path / "game.toml"
+        path.write_bytes(record if isinstance(record, bytes) else record.encode())
+        return dicespec("replay", path, *options)
+
+    return call
+
+
+@pytest.fixture
+def refusal(referee):
+    """Return the one line with which ``dicespec replay`` refuses a record."""
+
+    def call(record):
+        result = referee(record)
+        assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+        assert len(result.err) < 400
+        return result.err
+
+    return call

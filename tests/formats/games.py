@@ -1,0 +1,49 @@
+"""Seeded games to test the formats on."""
+
+from functools import cache
+from random import Random
+
+from dicespec import las_vegas, ricochet
+from dicespec.games import game_of
+
+BOULEVARD = [name for name in las_vegas.VARIANTS if name != "solitaire"]
+SETUPS = {
+    "las-vegas": las_vegas.Setup(2, first=1, tie_break="shared"),
+    "phantom": las_vegas.Setup(3, ["phantom"]),
+    "boulevard": las_vegas.Setup(3, BOULEVARD),
+    "small-deck": las_vegas.Setup(2, ["rainbow-bills", "kickers"], deck={20_000: 4, 50_000: 5}),
+    "solitaire": las_vegas.Setup(1, ["solitaire", "big-bills"]),
+    "ricochet": ricochet.Setup(3),
+    "house-rules": ricochet.Setup(2, first=1, lane="SWWBWWRWPWOWWG", match_pot="to-winner"),
+}
+
+
+def next_action(state, rng):
+    game = game_of(state.setup)
+    choices = game.legal_actions(state)
+    return rng.choice(choices) if choices else game.sample(state, rng)
+
+
+@cache
+def played(name):
+    """Return every state of one whole game, and the actions between them."""
+    game, rng = game_of(SETUPS[name]), Random(1)
+    states, actions = [game.start(SETUPS[name])], []
+    while not states[-1].is_over:
+        actions.append(next_action(states[-1], rng))
+        states.append(game.apply(states[-1], actions[-1])[0])
+    return states, actions
+
+
+def samples(name):
+    """Return the first, a middle and the last state of each phase that the game went through."""
+    phases = {}
+    for state in played(name)[0]:
+        phases.setdefault(type(state.phase), []).append(state)
+    return [each[at] for each in phases.values() for at in {0, len(each) // 2, len(each) - 1}]
+
+
+def toml(*actions, game="ricochet", players='["Ann", "Bo"]', rest="first = 0"):
+    """Write a record whose first action is on line 4."""
+    lines = "".join(f'"{action}",\n' for action in actions)
+    return f'game = "{game}"\nplayers = {players}\nactions = [\n{lines}]\n{rest}\n'

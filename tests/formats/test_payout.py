@@ -1,0 +1,85 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("bills", "dice", "white", "won", "returned"),
+    [
+        ("80k,30k,10k", "5,3,3,1", 0, [80_000, 0, 0, 30_000], [10_000]),
+        ("50k", "2,1,2,1", 0, [0, 0, 0, 0], [50_000]),
+        ("20k,60k", "3, 2", 3, [0, 60_000], [20_000]),
+        ("80k,30k", "1 0", 3, [30_000, 0], [80_000]),
+        ("30k,20k", "2,0", 0, [30_000, 0], [20_000]),
+    ],
+)
+def test_who_gets_which_bill(dicespec, bills, dice, white, won, returned):
+    said = dicespec("payout", "--bills", bills, "--dice", dice, "--white", white, "--json").json
+    assert (said["won"], said["returned"]) == (won, returned)
+
+
+def test_the_result_is_explained_by_clause(dicespec):
+    result = dicespec("payout", "--bills=80k,30k", "--dice=3,3,1,0", "--names=Ann, Bo,李,Di")
+    assert result.status == 0
+    for line in (
+        "  Di has no dice there. [vegas.payout.no-dice]",
+        "  Ann and Bo tie at the casino and win nothing there. [vegas.payout.ties]",
+        "李 (1 die): $80,000",
+        "Returned: $30,000",
+    ):
+        assert line in result.out.splitlines()
+    assert "\n[vegas.payout.ties] " in result.out
+
+
+@pytest.mark.parametrize(
+    "bills",
+    [
+        "100000,80000",
+        "80K, 100k",
+        "$80,000,$100,000",
+        "$ 80,000; $ 100,000",
+        "80,000,100,000",
+        "100,000,80,000",
+        "80,000 100,000",
+        "80 000, 100 000",
+        "80k,100,000",
+        "80000,100,000",
+    ],
+)
+def test_a_comma_may_part_bills_or_thousands(dicespec, bills):
+    said = dicespec("payout", "--bills", bills, "--dice", "2,1", "--json").json
+    assert said["bills"] == said["won"] == [100_000, 80_000]
+
+
+def test_white_keeps_nothing(dicespec):
+    out = dicespec("payout", "--bills=80k", "--dice=1", "--white=2").out
+    assert "Seat 0 (1 die): nothing\nWhite (2 dice): keeps nothing\nReturned: $80,000\n" in out
+
+
+def test_a_repeated_option_adds_to_the_list(dicespec):
+    result = dicespec("payout", "--bills=10k", "--bills=40k", "--dice=1", "--dice=2", "--json")
+    assert result.json["won"] == [10_000, 40_000]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--bills=80,100 --dice=1,2", "could be one bill or two"),
+        ("--bills=80,000,100 --dice=1,2", "could be one bill or two"),
+        ("--bills=0,000 --dice=1,2", "single quotes"),
+        ("--bills=80,00 --dice=1,2", "no bill starts with 0"),
+        ("--bills=80k,000 --dice=1,2", "no bill starts with 0"),
+        ("--bills=80.000 --dice=1,2", "an amount such as"),
+        ("--bills=80k,,30k --dice=1,2", "an amount such as"),
+        ("--bills=-80k --dice=1,2", "an amount such as"),
+        ("--bills= --dice=1,2", "an amount such as"),
+        ("--bills=80k --dice=1,,2", "whole number, not ''"),
+        ("--bills=80k --dice=1,-2", "whole number, not '-2'"),
+        ("--bills=80k --dice=1,2 --white=-1", "at least 0"),
+        ("--bills=80k --dice=1,2 --names=Ann", "1 name for 2 counts"),
+        ("--bills=80k --dice=1,2 --names=Ann,ann", "two players have one name"),
+        ("--bills=80k", "--dice"),
+    ],
+)
+def test_doubtful_input_is_refused_with_the_cause(dicespec, options, cause):
+    result = dicespec("payout", *options.split())
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
