@@ -1,0 +1,86 @@
+"""Clauses in the site: the role that cites one, its anchor, and links to what carries it."""
+
+from collections.abc import Iterator, Sequence
+
+from docutils import nodes
+from sphinx.addnodes import pending_xref
+from sphinx.transforms import SphinxTransform
+from sphinx.util.docutils import ReferenceRole
+from sphinx.util.osutil import relative_uri
+
+from dicespec.core.catalogue import Clause, clauses
+from dicespec.verification.traceability import Carrier
+from manual.listings import all_traces, listing_of
+from manual.pages import RULEBOOKS
+
+
+class ClauseRole(ReferenceRole):
+    """Link to a clause by its id. An id that does not exist is a warning."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        """Make the link, which shows the id unless it is given a title."""
+        link = pending_xref(
+            self.rawtext,
+            nodes.inline(text=self.title),
+            refdoc=self.env.docname,
+            refdomain="std",
+            reftype="ref",
+            reftarget=self.target,
+            refexplicit=True,
+            refwarn=True,
+        )
+        self.set_source_info(link)
+        return [link if self.has_explicit_title else nodes.inline("", "", link, classes=["id"])], []
+
+
+class MarkClauses(SphinxTransform):
+    """Make each clause's id the anchor of its section, and a label that objects.inv lists."""
+
+    default_priority = 500  # Before Sphinx gathers the labels.
+
+    def apply(self) -> None:
+        """Mark up every clause of a rulebook."""
+        if self.env.docname not in RULEBOOKS:
+            return
+        self.env.note_reread()  # The code and tests may have moved.
+        for section in self.document.findall(nodes.section):
+            if clause := clause_of(section):
+                self.anchor(section, clause)
+                section[1] = _byline(clause)
+                trace = all_traces()[clause.id]
+                links = [*self.links("Code", trace.code), *self.links("Tests", trace.tests)]
+                section.append(nodes.container("", *links, classes=["carriers"]))
+
+    def anchor(self, section: nodes.section, clause: Clause) -> None:
+        """Name the section directly, since docutils would turn the id's dots into hyphens."""
+        section["ids"].insert(0, clause.id)
+        section["names"].append(clause.id)
+        section["classes"] += ["clause", clause.basis]
+        self.document.ids[clause.id] = section
+        self.document.nameids[clause.id] = clause.id
+        self.document.nametypes[clause.id] = True
+
+    def links(self, heading: str, carriers: Sequence[Carrier]) -> Iterator[nodes.paragraph]:
+        """Link to the listings of some functions, if there are any."""
+        line = nodes.paragraph("", "", nodes.strong(text=f"{heading}:"))
+        for carrier in carriers:
+            page = relative_uri(self.env.docname, f"{listing_of(carrier.path)}.html")
+            address, title = f"{page}#line-{carrier.line}", carrier.path.as_posix()
+            line += nodes.Text(" ")
+            line += nodes.reference("", carrier.name, refuri=address, reftitle=title, internal=True)
+        if carriers:
+            yield line
+
+
+def clause_of(section: nodes.Element) -> Clause | None:
+    """Return the clause that a section holds, known by the id under its heading."""
+    return clauses().get(section[1].astext().partition(" · ")[0]) if len(section) > 1 else None
+
+
+def _byline(clause: Clause) -> nodes.paragraph:
+    line = nodes.paragraph(classes=["byline"])
+    line += nodes.reference("", "", nodes.literal(text=clause.id), refid=clause.id)
+    line += [nodes.Text(" "), nodes.inline(text=clause.basis, classes=["basis"])]
+    if clause.switch:
+        line += [nodes.Text(" switch "), nodes.literal(text=clause.switch)]
+    return line
