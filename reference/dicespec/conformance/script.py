@@ -11,7 +11,7 @@ from dicespec.conformance.messages import Message
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.formats import Record, parse_action, position
-from dicespec.games import game_named
+from dicespec.games import game_of
 from dicespec.las_vegas import Deal
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.events import Reshuffled
@@ -21,10 +21,11 @@ _parse = lru_cache(maxsize=4096)(parse_action)
 
 
 class Step(NamedTuple):
-    """One request, and what the reference does. ``number`` counts the actions so far.
+    """One request, and what the reference does. ``number`` is the action's, from 1.
 
     ``action`` and ``before`` are ``None`` for ``start``, and ``after`` is too if that is
-    refused. ``blind`` marks a step that runs on into bills whose order nothing fixes.
+    refused. ``deals`` are those that the program makes unasked, and a step is ``blind`` if it
+    runs on into bills whose order nothing fixes.
     """
 
     number: int
@@ -33,7 +34,13 @@ class Step(NamedTuple):
     after: State | None
     events: tuple[Event, ...] = ()
     refusal: RuleViolation | None = None
+    deals: tuple[Action, ...] = ()
     blind: bool = False
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """Everything that is played in this step."""
+        return (self.action, *self.deals) if self.action else self.deals
 
 
 def steps_of(record: Record) -> list[Step]:
@@ -51,9 +58,8 @@ def steps_of(record: Record) -> list[Step]:
 
 def attempt(state: State, action: Action, number: int = 0) -> Step:
     """Try one action on the reference."""
-    game = game_named("las-vegas" if isinstance(state, las_vegas.State) else "ricochet")
     try:
-        after, events = game.apply(state, action)
+        after, events = game_of(state.setup).apply(state, action)
     except RuleViolation as refusal:
         return Step(number, action, state, state, refusal=refusal.with_traceback(None))
     return Step(number, action, state, after, tuple(events))
@@ -93,8 +99,8 @@ def whole_deals(steps: Sequence[Step], *, from_position: bool) -> Iterator[Step]
                 yield current._replace(blind=True)
             return
         else:
-            events = current.events + step.events
-            current = current._replace(number=step.number, after=step.after, events=events)
+            events, deals = current.events + step.events, (*current.deals, step.action)
+            current = current._replace(after=step.after, events=events, deals=deals)
         reshuffled = reshuffled or any(isinstance(event, Reshuffled) for event in step.events)
     yield current
 

@@ -1,0 +1,88 @@
+"""``dicespec check``."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
+from dicespec.cli.output import BROKEN, print_json, progress_bar
+from dicespec.conformance.checker import GAMES, TIMEOUT, check
+from dicespec.conformance.report import Report
+from dicespec.formats import save_record
+from dicespec.formats.text import printable
+
+
+def command(
+    program: Annotated[
+        list[str] | None,
+        Argument(metavar="-- COMMAND...", help="The program to check, with its arguments."),
+    ] = None,
+    game: Annotated[
+        str | None, Option(metavar="NAME", help="Check only las-vegas or ricochet.")
+    ] = None,
+    players: Annotated[int | None, Option(metavar="N", help="Seat only this many.")] = None,
+    variants: Variants = None,
+    rulings: Rulings = None,
+    clauses: Annotated[
+        list[str] | None,
+        Option("--clause", metavar="ID", help="Check only this clause or section. Repeatable."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="S", help="Another seed plays other games.")] = 0,
+    games: Annotated[int, Option(metavar="N", help="Generated games, for each game.")] = GAMES,
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", help="How long to wait for each reply.")
+    ] = TIMEOUT,
+    known_failures: Annotated[
+        Path | None, Option(metavar="FILE", help="Clauses that may fail, one a line.")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Save each failure there as a record.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Test a program that speaks the protocol against the reference.
+
+    For example: dicespec check --game las-vegas -- node game.js
+    """
+    if save:
+        save.mkdir(parents=True, exist_ok=True)
+    with progress_bar() as bar:
+        task = bar.add_task("Starting", total=None)
+        report = check(
+            program or [],
+            game=game,
+            players=players,
+            variants=variants or (),
+            rulings=parse_rulings(rulings),
+            clauses=clauses or (),
+            seed=seed,
+            games=games,
+            timeout=timeout,
+            known_failures=known_failures,
+            progress=lambda name, done, total: bar.update(
+                task, description=name, completed=done, total=total
+            ),
+        )
+    saved = _save(report, save) if save else []
+    if as_json:
+        print_json({**report.as_json(), "saved": saved})
+    else:
+        print(report, *(f"Saved {printable(path)}" for path in saved), sep="\n")
+    if not report.ok:
+        raise Exit(BROKEN)
+
+
+def _save(report: Report, folder: Path) -> list[str]:
+    """Name each record after its clause, and never write over another game."""
+    saved = []
+    for failure in report.failures:
+        if record := failure.record:
+            name = failure.clauses[0] if failure.clauses else failure.kind
+            paths = (folder / f"{name}{f'-{n}' * (n > 1)}.toml" for n in count(1))
+            text = record.text().encode()
+            path = next(path for path in paths if not path.exists() or path.read_bytes() == text)
+            save_record(record, path)
+            saved.append(str(path))
+    return saved

@@ -1,0 +1,145 @@
+"""Check an implementation against the reference."""
+
+import os
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
+
+from attrs import evolve
+
+from dicespec.conformance.failures import failures
+from dicespec.conformance.known import load_known
+from dicespec.conformance.messages import Responder
+from dicespec.conformance.program import Command, Function, Program
+from dicespec.conformance.report import Failure, Report
+from dicespec.conformance.scope import scopes, selects
+from dicespec.conformance.trial import Trial
+from dicespec.core.checks import listed, whole, wrong_type
+from dicespec.core.errors import InputError
+from dicespec.core.wording import counted, joined
+
+Implementation = str | Sequence[str | os.PathLike[str]] | Responder
+
+GAMES = 80
+TIMEOUT = 10.0
+
+
+def check(  # noqa: PLR0913
+    implementation: Implementation,
+    *,
+    game: str | None = None,
+    players: int | None = None,
+    variants: Iterable[str] = (),
+    rulings: Mapping[str, Any] | None = None,
+    clauses: Iterable[str] = (),
+    seed: int = 0,
+    games: int = GAMES,
+    timeout: float = TIMEOUT,
+    known_failures: str | os.PathLike[str] | None = None,
+    progress: Callable[[str, int, int], None] = lambda *_: None,
+) -> Report:
+    """Check a command, or a function from a request to its reply. Nothing is left running.
+
+    The keywords are the options of ``dicespec check``. ``progress`` is told the game, and how
+    many of its games have been played, out of how many.
+    """
+    chosen = scopes(game, players, variants, rulings, clauses)
+    known = load_known(known_failures) if known_failures is not None else ()
+    whole(seed, "the seed", -(2**64), 2**64)
+    whole(games, "the number of games", 0, 1_000_000)
+    found: list[Failure] = []
+    checked: list[str] = []
+    not_checked: list[str] = []
+    with _leaving_on_signals(), closing(_program(implementation, timeout)) as program:
+        for scope in chosen:
+            name = scope.game.NAME
+            if any(_is_hopeless(failure) for failure in found):
+                not_checked.append(f"{name}: the whole game: the program broke down")
+                continue
+            trial = Trial(program, scope, seed)
+            trial.run(games, partial(progress, name))
+            found += _in_scope(trial)
+            checked += (f"{name}: {line}" for line in _checked(trial))
+            lines = trial.coverage.not_checked(trial.abilities.taken_up, trial.abilities.lacks)
+            not_checked += (f"{name}: {line}" for line in lines)
+
+    blamed = [clause for failure in found for clause in failure.clauses[:1]]
+    found = [evolve(f, known=any(selects(known, c) for c in f.clauses[:1])) for f in found]
+    return Report(
+        seed=seed,
+        checked=tuple(checked),
+        failures=tuple(failure for failure in found if not failure.known),
+        known=tuple(failure for failure in found if failure.known),
+        stale=tuple(entry for entry in known if not any(selects([entry], c) for c in blamed)),
+        not_checked=tuple(not_checked),
+    )
+
+
+def _program(implementation: Implementation, timeout: float) -> Program:
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float):
+        raise wrong_type(timeout, "the timeout", "a number of seconds")
+    if not timeout > 0:
+        raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
+    if callable(implementation):
+        return Function(implementation)
+    try:
+        words = shlex.split(implementation) if isinstance(implementation, str) else implementation
+        arguments = [os.fspath(word) for word in listed(words, "the command")]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"cannot read the command: {error}") from None
+    if not arguments:
+        raise InputError("name the program to check, as in: dicespec check -- node game.js")
+    return Command(arguments, timeout)
+
+
+def _is_hopeless(failure: Failure) -> bool:
+    """Whether another game would only meet the same trouble."""
+    return failure.kind in {"hang", "noise", "flood"} or (
+        failure.kind == "crash" and not failure.clauses
+    )
+
+
+def _in_scope(trial: Trial) -> list[Failure]:
+    found = failures(trial)
+    wanted = [each for each in found if not each.clauses or trial.scope.wants(each.clauses)]
+    if trial.coverage.cut_short:
+        games = counted(trial.coverage.cut_short, "game")
+        trial.coverage.notes.append(f"the rest of {games}, after a failure")
+    trial.coverage.notes += (
+        f"a failure outside the clause filter, likeliest [{failure.clauses[0]}]"
+        for failure in found
+        if failure not in wanted
+    )
+    return wanted
+
+
+def _checked(trial: Trial) -> Iterator[str]:
+    coverage = trial.coverage
+    if coverage.replies and trial.scope.wants(coverage.reached):
+        counts = {
+            "casino": coverage.casinos,
+            "directed case": coverage.directed,
+            "generated game": coverage.generated,
+        }
+        played = joined([counted(n, what) for what, n in counts.items() if n] or ["set-ups"])
+        yield f"{coverage.replies:,} replies agreed, over {played}"
+
+
+@contextmanager
+def _leaving_on_signals() -> Iterator[None]:
+    """Unwind on a signal that would otherwise end this process and strand the program."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    in_main = threading.current_thread() is threading.main_thread()
+    numbers = [n for n in numbers if in_main and signal.getsignal(n) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

@@ -1,0 +1,186 @@
+"""Which set-ups a run covers, and the features that tell them apart."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import product
+from typing import Any, NamedTuple
+
+from attrs import evolve, frozen
+
+from dicespec.core.catalogue import clauses
+from dicespec.core.checks import listed, one_of
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Game, Setup
+from dicespec.core.switches import readings, switches
+from dicespec.formats import Record, make_setup
+from dicespec.formats.setups import find_game, rulings_of
+from dicespec.games import GAMES
+
+SEATS = range(1, 9)
+
+#: Values for the switches that have no named ones. The small deck runs out.
+_SAMPLES: Mapping[str, tuple[Any, ...]] = {
+    "deck": (
+        {"10000": 9, "20000": 4, "50000": 6, "70000": 2},
+        {"10000": 12, "30000": 12, "50000": 16, "80000": 12},
+    ),
+    "action-deck": ({"reroll": 1, "take-back": 7},),
+    "lane": ("SWBWRPWOBWPWG", "SWWPBWRWBPWWOWRPWBWWG"),
+}
+#: The variant without which a switch changes nothing.
+_NEEDS = {"spare-white": "phantom", "action-deck": "action-cards"}
+
+
+class Feature(NamedTuple):
+    """Something in a ``start`` request that a program may or may not offer."""
+
+    key: str
+    name: str = ""
+    value: str = ""
+
+    def __str__(self) -> str:
+        return {
+            "players": f"{self.name} players",
+            "variants": f"the variant {self.name}",
+            "rulings": f"the switch {self.name}{'=' if self.value else ''}{self.value}",
+        }.get(self.key, f"'{self.key}' in a start request")
+
+    def left_out_of(self, record: Record) -> Record:
+        """Take this variant or switch out of a record."""
+        variants = tuple(name for name in record.variants if name != self.name)
+        rulings = {name: value for name, value in record.rulings.items() if name != self.name}
+        return evolve(record, variants=variants, rulings=rulings)
+
+
+POSITION, FIRST = Feature("position"), Feature("first")
+
+
+def options(record: Record) -> list[Feature]:
+    """List a record's variants and switches."""
+    return [Feature("variants", name) for name in record.variants] + [
+        Feature("rulings", name, "" if name in _SAMPLES else value)
+        for name, value in record.rulings.items()
+    ]
+
+
+def features(record: Record) -> list[Feature]:
+    """List all that a program must offer to play a record."""
+    given = ((POSITION, record.position), (FIRST, record.first))
+    openings = [feature for feature, value in given if value is not None]
+    return [Feature("players", str(record.players)), *options(record), *openings]
+
+
+def is_playable(setup: Record) -> bool:
+    """Whether the rules allow a record's set-up."""
+    try:
+        setup.setup()
+    except RuleViolation:
+        return False
+    return True
+
+
+def selects(names: Iterable[str], clause: str) -> bool:
+    """Whether one of these clauses, sections or books takes in the clause."""
+    return any(f"{clause}.".startswith(f"{name}.") for name in names)
+
+
+def selector(name: str) -> str:
+    """Accept the id of a clause, or of its section or book."""
+    known = {
+        ".".join(clause.split(".")[:parts]): None for clause in clauses() for parts in (3, 2, 1)
+    }
+    return one_of(name, known, "clause")
+
+
+@frozen
+class Scope:
+    """One game, and what the user has pinned. Whatever is ``None`` is varied."""
+
+    game: Game
+    players: int | None = None
+    variants: tuple[str, ...] | None = None
+    rulings: Mapping[str, Any] | None = None
+    clauses: tuple[str, ...] = ()
+
+    def wants(self, ids: Iterable[str]) -> bool:
+        """Whether any of these clauses passes the filter."""
+        return not self.clauses or any(selects(self.clauses, clause) for clause in ids)
+
+    def concerns(self, setup: Record) -> bool:
+        """Whether a clause that passes the filter governs games in this set-up."""
+        absent = set(self.game.VARIANTS) - set(setup.variants)
+        parts = (clause.split(".") for clause in clauses())
+        return self.wants(
+            ".".join(p) for p in parts if p[0] in self.game.BOOKS and p[1] not in absent
+        )
+
+    def pins(self, feature: Feature) -> bool:
+        """Whether the user asked for this variant or switch."""
+        return feature.name in (*(self.variants or ()), *(self.rulings or ()))
+
+    def imposed(self, record: Record) -> Record | None:
+        """Give a record what is pinned, unless it needs something else."""
+        if self.players not in {None, record.players}:
+            return None
+        variants = record.variants if self.variants is None else self.variants
+        rulings = record.rulings if self.rulings is None else self.rulings
+        if set(record.variants) <= set(variants) and set(record.rulings) <= set(rulings):
+            return evolve(record, variants=variants, rulings=rulings)
+        return None
+
+    def seatings(self, variants: Iterable[str], rulings: Mapping[str, Any]) -> list[Record]:
+        """List the set-ups with these variants and switches, for each player count in scope."""
+        chosen = Record(game=self.game.NAME, players=0, variants=tuple(variants), rulings=rulings)
+        setups = (self.imposed(evolve(chosen, players=players)) for players in SEATS)
+        return [setup for setup in setups if setup and is_playable(setup)]
+
+    def settings(self) -> Iterator[tuple[str, Any]]:
+        """Yield every switch with each value to try, other than its default."""
+        for name, switch in switches(self.game.Setup).items():
+            yield from product([name], _SAMPLES.get(name) or readings(switch)[1:])
+
+    def plain_setups(self) -> list[Record]:
+        """List the base game, then each variant and each switch alone, at every player count."""
+        setups = self.seatings((), {})
+        for variant in self.game.VARIANTS if self.variants is None else ():
+            setups += self.seatings([variant], {})
+        for name, value in self.settings() if self.rulings is None else ():
+            setups += self.seatings([_NEEDS[name]] if name in _NEEDS else [], {name: value})
+        return setups
+
+
+def scopes(
+    game: str | None,
+    players: int | None,
+    variants: Iterable[str],
+    rulings: Mapping[str, Any] | None,
+    ids: Iterable[str],
+) -> list[Scope]:
+    """Return the scope of each game that can be played as the user has narrowed it."""
+    wanted = tuple(selector(name) for name in listed(ids, "the clauses"))
+    variants = listed(variants, "the variants")
+    found, errors = [], list[Exception]()
+    for each in GAMES.values() if game is None else [find_game(game)]:
+        try:
+            setup = _some_setup(each, players, variants, rulings)
+        except (InputError, RuleViolation) as error:
+            errors.append(error)
+            continue
+        pinned = rulings_of(setup) if rulings else None
+        scope = Scope(each, players, setup.variants or None, pinned, wanted)
+        if any(map(scope.concerns, scope.plain_setups())):
+            found.append(scope)
+    if not found:
+        # Of two games' objections, "there is no such name" tells the least.
+        errors.sort(key=lambda error: "choose from" in str(error) or "there are none" in str(error))
+        raise errors[0] if errors else InputError("no clause in the filter governs these games")
+    return found
+
+
+def _some_setup(
+    game: Game, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any] | None
+) -> Setup:
+    if players is None:
+        with suppress(RuleViolation):
+            return make_setup(game, 1, variants, rulings)
+    return make_setup(game, 2 if players is None else players, variants, rulings)
