@@ -166,6 +166,20 @@ def test_a_missing_file_gets_a_suggestion(dicespec, tmp_path):
     assert dicespec("replay", tmp_path / "no" / "such.toml").err.endswith("no such file\n")
 
 
+@pytest.mark.parametrize(
+    ("call", "argument", "cause"),
+    [
+        (load_record, "", "name is empty"),
+        (load_record, 3, "a path or an open file"),
+        (parse_record, None, "text or bytes"),
+        (replay, "game.toml", "must be a Record"),
+    ],
+)
+def test_a_wrong_argument_is_refused_with_the_cause(call, argument, cause):
+    with pytest.raises(InputError, match=cause):
+        call(argument)
+
+
 def test_no_slip_of_the_keys_gives_a_traceback():
     rest = '[rulings]\nrefill = "never"\n[position]\nchips = [[0, 13], [0]]\n[expect]\nturn = "Bo"'
     text, rng, read = toml("Ann: roll 1 3", "move 13+3", rest=rest), Random(1), 0

@@ -24,6 +24,8 @@ def read_bytes(source: Source) -> bytes:
         if not hasattr(source, "read"):
             raise wrong_type(source, "the file", "a path or an open file")
         return source.read(MAX_BYTES + 1)
+    if source == "":
+        raise InputError("the file's name is empty")
     path = Path(source)
     try:
         with path.open("rb") as file:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from dicespec import ricochet
 from dicespec.core.catalogue import clauses
-from dicespec.core.checks import one_of
+from dicespec.core.checks import one_of, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.formats.compare import Difference, differences
@@ -69,6 +69,8 @@ def replay(record: Record) -> Replay:
     A record that cannot be read as a game raises ``InputError``. One whose set-up or position
     is impossible raises ``RuleViolation``, unless it expects a refusal.
     """
+    if not isinstance(record, Record):
+        raise wrong_type(record, "the record", "a Record, such as load_record gives")
     try:
         state = record.start()
     except RuleViolation as violation:

@@ -14,13 +14,13 @@ DEEPEST = 16
 LONGEST_WORD = 100
 MOST_PARTS = 10_000
 
-# A text may be unclosed, so that no quote makes the scan start again.
+# Every closing quote is optional, so a match never fails and never backtracks.
 _TOKEN = re.compile(
     r"""
-      (?P<blank> [ \t]++ | \#[^\n]*+ )
-    | (?P<text> "{3} (?: [^"\\] | \\. | "(?!"") )*+ "{0,5} | '{3} (?: [^'] | '(?!'') )*+ '{0,5}
-              | " (?: [^"\\\n] | \\. )*+ "?                | ' [^'\n]*+ '? )
-    | (?P<word> [\w+:-]++ )
+      (?P<blank> [ \t]+ | \#[^\n]* )
+    | (?P<text> "{3} (?: [^"\\]+ | \\. | "(?!"") )* "{0,5} | '{3} (?: [^']+ | '(?!'') )* '{0,5}
+              | " (?: [^"\\\n]+ | \\. )* "?                | ' [^'\n]* '? )
+    | (?P<word> [\w+:-]+ )
     | (?P<sign> . )
     """,
     re.VERBOSE | re.DOTALL | re.ASCII,
