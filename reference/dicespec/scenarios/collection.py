@@ -1,4 +1,4 @@
-"""Gather the cases from their files."""
+"""Gather the cases: those in the files here, and the rulebooks' own examples."""
 
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -6,25 +6,31 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
+from dicespec.core.catalogue import clauses
 from dicespec.core.game import Game
-from dicespec.formats import Record
-from dicespec.formats.setups import find_game
+from dicespec.formats import Record, parse_record, replay
+from dicespec.formats.setups import find_game, rulings_of
 from dicespec.scenarios.case import Case, PayoutCase
 from dicespec.scenarios.script import read_case
 
 # A file comes after those whose rules it relies on, so the first case to fail is the most telling.
 _FILES = {
     "vegas": "setup deal turn round payout deck end phantom",
-    "boulevard": (
-        "extra-dice scaled-minimum big-bills large-dice slot-machine slot-ranking kickers"
-        " kickers-combined rainbow-bills bonus-cards action-cards solitaire exhaustion"
-    ),
+    "boulevard": """
+        extra-dice scaled-minimum big-bills large-dice slot-machine slot-ranking kickers
+        kickers-combined rainbow-bills bonus-cards action-cards solitaire solitaire-end exhaustion
+    """,
     "ricochet": "setup move white turn red pot blue purple orange match stakes end lane",
 }
 
 
 def cases(game: Game | str) -> Sequence[Case]:
-    """Return the directed cases of a game, given as its module or its name, plainest first."""
+    """Return the directed cases of a game, given as its module or its name, plainest first.
+
+    The examples of its rulebooks come last, but for those that show an impossible position.
+    """
     return _cases(find_game(game))
 
 
@@ -43,7 +49,7 @@ def payout_cases() -> Sequence[PayoutCase]:
 
 @cache
 def _cases(game: Game) -> tuple[Case, ...]:
-    return tuple(_scripted(game))
+    return (*_scripted(game), *_examples(game))
 
 
 def _scripted(game: Game) -> Iterator[Case]:
@@ -58,5 +64,22 @@ def _scripted(game: Game) -> Iterator[Case]:
             yield case
 
 
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+def _read(file: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / f"{file}.toml").read_text(encoding="utf-8"))
+
+
+def _examples(game: Game) -> Iterator[Case]:
+    for clause in (clause for clause in clauses().values() if clause.book in game.BOOKS):
+        for number, text in enumerate(clause.examples, 1):
+            if record := _standard(parse_record(text)):
+                name = f"{clause.id.replace('.', '/')}/example-{number}"
+                yield Case(name, (clause.id,), record, len(record.actions))
+
+
+def _standard(record: Record) -> Record | None:
+    """Rewrite an example's actions and switches in the forms that the protocol uses."""
+    played = replay(record)
+    if played.state is None:
+        return record if record.position is None else None
+    actions = [str(step.action) for step in (*played.steps, played.foul) if step]
+    return evolve(record, actions=tuple(actions), rulings=rulings_of(played.state.setup), lines=())

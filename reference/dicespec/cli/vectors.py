@@ -1,0 +1,27 @@
+"""``dicespec vectors``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from dicespec.cli.options import AsJson
+from dicespec.cli.output import print_json
+from dicespec.conformance.vectors import export
+from dicespec.formats.text import printable
+
+
+def command(
+    directory: Annotated[Path, Argument(help="Where to put them.")] = Path("vectors"),
+    force: Annotated[bool, Option("--force", help="Replace files that differ.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Export the directed cases as JSON, for tests in any language.
+
+    A README.md that describes the format is written beside them.
+    """
+    paths = [str(path) for path in export(directory, force=force)]
+    if as_json:
+        print_json({"ok": True, "files": paths})
+    else:
+        print(*map(printable, paths), sep="\n")

@@ -1,0 +1,147 @@
+"""The directed cases as JSON files. ``spec/vectors/README.md`` describes their format."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, starmap
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from dicespec.conformance.messages import Message
+from dicespec.conformance.script import start_request, steps_of
+from dicespec.conformance.server import shown
+from dicespec.core.catalogue import spec_directory, spec_version
+from dicespec.core.errors import InputError
+from dicespec.formats import Record
+from dicespec.formats.files import write_safely
+from dicespec.formats.tables import brief_position
+from dicespec.games import GAMES
+from dicespec.scenarios import Case, PayoutCase, cases, payout_cases
+
+FORMAT = 1
+
+#: All that the protocol fixes of a game that is over.
+_RESULT = ("expects", "won", "money", "finisher", "winners")
+
+
+def export(directory: str | PathLike[str], *, force: bool = False) -> list[Path]:
+    """Write the vectors and their README. Only ``force`` replaces a file that differs."""
+    folder = Path(directory)
+    texts = {folder / name: text for name, text in files().items()}
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is not a directory")
+    for path, text in texts.items():
+        if not force and path.exists() and not _holds(path, text):
+            raise InputError(f"{path} is in the way; choose another directory, or add --force")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, text in texts.items():
+        write_safely(path, text)
+    return list(texts)
+
+
+def _holds(path: Path, text: str) -> bool:
+    data = text.encode()
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def files() -> dict[str, str]:
+    """Return the text of every file in ``spec/vectors``, by its name."""
+    texts = {"README.md": (spec_directory() / "vectors" / "README.md").read_text(encoding="utf-8")}
+    for game in GAMES.values():
+        for book in game.BOOKS:
+            chosen = [case for case in cases(game) if case.name.startswith(f"{book}/")]
+            texts[f"{book}.json"] = _document(_game_vectors(chosen))
+    return {**texts, "payout.json": _document(map(_payout_vector, payout_cases()))}
+
+
+def _payout_vector(case: PayoutCase) -> Message:
+    return {
+        "name": case.name,
+        "clauses": case.clauses,
+        "request": {"op": "payout", "bills": case.bills, "dice": case.dice, "white": case.white},
+        "expect": {"won": case.won},
+    }
+
+
+def _game_vectors(chosen: Sequence[Case]) -> Iterator[Message]:
+    for index, case in enumerate(chosen):
+        actions = case.record.actions
+        base = max(
+            (earlier for earlier in chosen[:index] if _leads_to(earlier.record, case.record)),
+            key=lambda earlier: len(earlier.record.actions),
+            default=None,
+        )
+        fields = {
+            "name": case.name,
+            "clauses": case.clauses,
+            "request": _request(case.record),
+            "after": base and base.name,
+            "actions": actions[len(base.record.actions) :] if base else actions,
+            "expect": _reply(case),
+        }
+        yield {key: value for key, value in fields.items() if value}
+
+
+def _leads_to(earlier: Record, later: Record) -> bool:
+    """Whether one game is the start of another, and long enough to be worth not repeating."""
+    length = len(earlier.actions)
+    return (
+        6 < length < len(later.actions)
+        and earlier.actions == later.actions[:length]
+        and (earlier.players, earlier.position) == (later.players, later.position)
+        and "refused" not in earlier.expect
+    )
+
+
+def _request(record: Record) -> Message:
+    request = start_request(evolve(record, actions=(), position=None))
+    request.pop("bills", None)  # The actions name every bill that is dealt.
+    if record.position is not None:
+        request["position"] = brief_position(record.start())
+    return request
+
+
+def _reply(case: Case) -> Message:
+    """Keep, of the last reply, what the case names and whatever else its point changes."""
+    expect, steps = case.record.expect, steps_of(case.record)
+    if "refused" in expect:
+        return {"refused": expect["refused"]}
+    before, after = steps[case.point].before, steps[-1].after
+    assert after
+    reply = shown(after)
+    view, old = reply["view"], shown(before)["view"] if before else {}
+    if after.is_over:
+        return {"view": {name: view[name] for name in _RESULT if name in view}}
+    changed = {name for name in old if old[name] != view[name]} - {"casinos", "roll"}
+    kept = {name: value for name, value in view.items() if name in {"expects", *changed, *expect}}
+    if "casinos" in kept:
+        kept["casinos"] = _named(view["casinos"], expect["casinos"])
+    return {"view": kept, "legal": reply["legal"]} if reply["legal"] else {"view": kept}
+
+
+def _named(casinos: list[Message], named: Mapping[str, Message] | list[Message]) -> list[Message]:
+    if isinstance(named, Mapping):
+        named = [named.get(str(number), {}) for number in range(1, len(casinos) + 1)]
+    return [{key: casino[key] for key in keys} for casino, keys in zip(casinos, named, strict=True)]
+
+
+def _document(vectors: Iterable[Message]) -> str:
+    """Lay a file out for review, with a line for each field."""
+    entries = (",\n  ".join(starmap(_field, vector.items())) for vector in vectors)
+    head = f'"format": {FORMAT}, "spec": {json.dumps(spec_version())}, "vectors"'
+    return f"{{{head}: [\n" + ",\n".join(f" {{{entry}}}" for entry in entries) + "\n]}\n"
+
+
+def _field(name: str, value: Any) -> str:
+    return f'"{name}": {_by_turns(value) if name == "actions" else json.dumps(value)}'
+
+
+def _by_turns(actions: Sequence[str]) -> str:
+    """Give a line to each turn, and to each deal."""
+    text = json.dumps(actions[0])
+    for last, action in pairwise(actions):
+        new_deal = action.startswith("deal") and not last.startswith("deal")
+        text += (",\n   " if new_deal or action.startswith("roll") else ", ") + json.dumps(action)
+    return f"[{text}]"

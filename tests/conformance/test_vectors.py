@@ -1,0 +1,162 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from dicespec.conformance.server import Server
+from dicespec.conformance.vectors import files
+from dicespec.core.catalogue import clauses, spec_directory, spec_version
+from dicespec.formats import make_setup
+from dicespec.games import GAMES
+from dicespec.scenarios import cases, payout_cases
+
+FOLDER = spec_directory() / "vectors"
+README = (FOLDER / "README.md").read_text(encoding="utf-8")
+DOCUMENTS = {path.name: json.loads(path.read_bytes()) for path in sorted(FOLDER.glob("*.json"))}
+VECTORS = {each["name"]: each for document in DOCUMENTS.values() for each in document["vectors"]}
+SERVE = [sys.executable, "-m", "dicespec", "serve"]
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+
+
+def fence(language):
+    return re.search(f"```{language}\n(.*?)```", README, re.DOTALL)[1]
+
+
+def actions_of(vector):
+    earlier = actions_of(VECTORS[vector["after"]]) if "after" in vector else []
+    return earlier + vector.get("actions", [])
+
+
+def contents(folder):
+    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+
+
+@pytest.fixture
+def run_with_node(tmp_path):
+    """Run the README's own runner, which knows nothing of dicespec."""
+    runner = tmp_path / "run.mjs"
+    runner.write_text(fence("js"), encoding="utf-8")
+
+    def run(file, program):
+        done = subprocess.run(
+            ["node", runner, file, *program], capture_output=True, text=True, check=False
+        )
+        *failures, tally = done.stdout.splitlines()
+        return done.returncode, [line.split()[0] for line in failures], json.loads(tally)
+
+    return run
+
+
+def test_the_vectors_are_not_stale():
+    fresh, kept = files(), contents(FOLDER)
+    stale = sorted(name for name in fresh | kept if fresh.get(name) != kept.get(name))
+    assert not stale, "run: dicespec vectors spec/vectors --force"
+
+
+def test_they_are_versioned_and_cover_every_clause():
+    for document in DOCUMENTS.values():
+        assert (document["format"], document["spec"]) == (1, spec_version())
+    assert {clause for each in VECTORS.values() for clause in each["clauses"]} == set(clauses())
+
+
+def test_each_case_is_there_in_full():
+    games = {case.name: case.record.actions for game in GAMES for case in cases(game)}
+    expected = games | {case.name: () for case in payout_cases()}
+    assert {name: tuple(actions_of(each)) for name, each in VECTORS.items()} == expected
+
+
+def test_the_readme_shows_a_real_vector():
+    shown = json.loads(fence("json"))
+    assert VECTORS[shown["name"]] == shown
+
+
+@needs_node
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_the_reference_passes_them_as_an_outsider_runs_them(run_with_node, name):
+    tally = {"passed": len(DOCUMENTS[name]["vectors"]), "skipped": 0, "failed": 0}
+    assert run_with_node(FOLDER / name, SERVE) == (0, [], tally)
+
+
+@needs_node
+def test_a_program_with_a_wrong_rule_fails_them(run_with_node):
+    # This program keeps the first set of rules that it thought of, whatever it is asked for.
+    faulty = """if True:
+        import json, sys
+        from dicespec.conformance.server import Server
+        server = Server()
+        for request in map(json.loads, sys.stdin):
+            rulings = {**request.get("rulings", {}), "blue-capture": "same-square"}
+            print(json.dumps(server({**request, "rulings": rulings})), flush=True)
+    """
+    status, failures, _ = run_with_node(FOLDER / "ricochet.json", [sys.executable, "-c", faulty])
+    assert status == 1
+    assert VECTORS[failures[0]]["clauses"][0] == "ricochet.blue.any-square"
+
+
+class ListDealer:
+    """A program that deals from a stacked deck as soon as a bill is due."""
+
+    def __init__(self, request, dealt):
+        self.server = Server()
+        setup = make_setup(*(request[key] for key in ("game", "players", "variants", "rulings")))
+        self.deck = dealt + list(
+            (Counter(map(str, setup.ruleset.deck)) - Counter(dealt)).elements()
+        )
+        self.send(request)
+
+    def send(self, request):
+        self.reply = self.server(request)
+        while "view" in self.reply and self.deck:
+            dealt = self.server({"op": "apply", "action": f"deal {self.deck[0]}"})
+            if "refused" in dealt:
+                break
+            self.reply, self.deck = dealt, self.deck[1:]
+
+
+def test_a_program_that_deals_from_a_list_can_follow_the_readme():
+    checked = 0
+    for vector in DOCUMENTS["vegas.json"]["vectors"] + DOCUMENTS["boulevard.json"]["vectors"]:
+        request, expected, actions = vector["request"], vector["expect"], actions_of(vector)
+        if "position" in request or "refused" in expected:
+            continue
+        program = ListDealer(request, [text[5:] for text in actions if text.startswith("deal ")])
+        for text in actions:
+            if not text.startswith("deal "):
+                program.send({"op": "apply", "action": text})
+        view = expected["view"]
+        if view["expects"] == "deal":
+            view = {key: view[key] for key in ("round", "won", "money") if key in view}
+        view = {key: value for key, value in view.items() if key != "casinos"}
+        assert view.items() <= program.reply["view"].items(), vector["name"]
+        checked += 1
+    assert checked > 300
+
+
+def test_export(dicespec, tmp_path):
+    target = tmp_path / "new" / "folder"
+    result = dicespec("vectors", target)
+    assert result.status == 0
+    assert contents(target) == contents(FOLDER)
+    again = dicespec("vectors", target, "--json")
+    assert again.json == {"ok": True, "files": result.out.splitlines()}
+
+
+def test_export_replaces_a_file_only_by_force(dicespec, tmp_path):
+    (tmp_path / "README.md").write_text("Mine")
+    result = dicespec("vectors", tmp_path)
+    assert (result.status, contents(tmp_path)) == (2, {"README.md": "Mine"})
+    assert "README.md is in the way" in result.err
+    assert dicespec("vectors", tmp_path, "--force").status == 0
+    assert contents(tmp_path) == contents(FOLDER)
+
+
+def test_export_needs_a_directory(dicespec, tmp_path):
+    (tmp_path / "file").touch()
+    result = dicespec("vectors", tmp_path / "file")
+    assert result.status == 2
+    assert "is not a directory" in result.err

@@ -1,0 +1,126 @@
+from collections import Counter
+
+import pytest
+from attrs import evolve
+
+from dicespec import InputError, las_vegas
+from dicespec.core.catalogue import clauses
+from dicespec.core.game import Event
+from dicespec.core.switches import readings, switches
+from dicespec.formats import parse_action, parse_record, replay
+from dicespec.games import GAMES
+from dicespec.las_vegas.events import Reshuffled
+from dicespec.scenarios import cases, payout_cases
+
+CASES = [case for game in GAMES for case in cases(game)]
+SCRIPTED = [case for case in CASES if "/example-" not in case.name]
+# What a program can play if it takes no position, no `first` and no switches.
+PLAIN = [case for case in SCRIPTED if case.from_opening and not case.record.rulings]
+ONLY_BY_OPTION = {"ricochet.setup.first", "ricochet.setup.lane-shape"}
+
+
+def name(case):
+    return case.name
+
+
+def shown_by(case):
+    """The clauses that the reference cites while the case makes its point."""
+    played = replay(case.record)
+    events = [event for step in played.steps[max(case.point - 1, 0) :] for event in step.events]
+    return {each.clause for each in (*events, played.foul) if each}
+
+
+def kinds_of(kind):
+    for subclass in kind.__subclasses__():
+        yield subclass
+        yield from kinds_of(subclass)
+
+
+@pytest.mark.parametrize("case", CASES, ids=name)
+def test_the_reference_does_what_the_case_expects(case):
+    played = replay(case.record)
+    assert case.record.expect
+    assert played.ok, (played.foul, *map(str, played.differences))
+
+
+def test_names_are_unique_and_clauses_exist():
+    everything = [*CASES, *payout_cases()]
+    assert len({case.name for case in everything}) == len(everything)
+    for case in everything:
+        assert 1 <= len(set(case.clauses)) == len(case.clauses) <= 3, case.name
+        assert set(case.clauses) <= clauses().keys(), case.name
+
+
+def test_actions_are_written_as_the_protocol_writes_them():
+    for game, text in {(c.record.game, text) for c in CASES for text in c.record.actions}:
+        assert str(parse_action(game, text)) == text
+
+
+def test_every_record_can_be_saved():
+    for case in CASES:
+        assert parse_record(case.record.text()) == case.record, case.name
+
+
+def test_no_expectation_is_met_before_the_point():
+    for case in SCRIPTED:
+        assert (case.point == 0) == (not case.record.actions), case.name
+        if case.point:
+            lead_in = evolve(case.record, actions=case.record.actions[: case.point - 1])
+            assert not replay(lead_in).ok, case.name
+
+
+def test_every_clause_is_reached_from_the_opening_with_the_default_switches():
+    assert clauses().keys() - {clause for c in PLAIN for clause in c.clauses} == ONLY_BY_OPTION
+    assert {clause for case in SCRIPTED for clause in case.clauses} >= ONLY_BY_OPTION
+
+
+def test_a_clause_that_has_an_event_fires_at_the_point_of_a_case_aimed_at_it():
+    fired = {clause for case in SCRIPTED for clause in shown_by(case) & set(case.clauses)}
+    kinds = [kind for kind in kinds_of(Event) if kind.__module__.startswith("dicespec.")]
+    assert {kind.clause for kind in kinds if hasattr(kind, "clause")} <= fired
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_switch_value_decides_a_case_of_its_clause(game):
+    for switch, field in switches(game.Setup).items():
+        own = {clause.id for clause in clauses().values() if clause.switch == switch}
+        decided = [
+            case.record.rulings[switch]
+            for case in SCRIPTED
+            if case.from_opening and switch in case.record.rulings and own & set(case.clauses)
+            if not replay(evolve(case.record, rulings={})).ok
+        ]
+        assert decided, switch
+        assert all(value in decided for value in readings(field)[1:]), switch
+
+
+def test_one_shuffled_list_can_make_the_deals_of_any_case():
+    for case in SCRIPTED:
+        if case.record.game != las_vegas.NAME or not case.record.actions:
+            continue
+        state, reshuffled = case.record.start(), False
+        for step in replay(case.record).steps:
+            if reshuffled and isinstance(step.action, las_vegas.Deal):
+                assert len(set(state.deck)) == 1, case.name
+            state, events = las_vegas.apply(state, step.action)
+            reshuffled |= any(isinstance(event, Reshuffled) for event in events)
+
+
+def test_the_rulebooks_examples_are_cases_too():
+    taken = Counter(case.clauses[0] for case in CASES if "/example-" in case.name)
+    for clause in clauses().values():
+        records = map(parse_record, clause.examples)
+        possible = [record for record in records if not record.position or replay(record).state]
+        assert taken[clause.id] == len(possible), clause.id
+
+
+@pytest.mark.parametrize("case", payout_cases(), ids=name)
+def test_the_reference_pays_what_the_case_expects(case):
+    assert las_vegas.score_casino(case.bills, case.dice, case.white).won == case.won
+    assert list(case.bills) == sorted(case.bills, reverse=True)
+
+
+def test_a_game_is_given_by_module_or_by_name():
+    assert cases(las_vegas) == cases("Las Vegas")
+    with pytest.raises(InputError, match="did you mean 'ricochet'"):
+        cases("ricoshet")
