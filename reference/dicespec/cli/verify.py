@@ -1,0 +1,77 @@
+"""``dicespec verify``: check every clause, by sampling and with ``--prove`` in full."""
+
+import secrets
+import sys
+from typing import Annotated
+
+from rich.progress import Progress
+from typer import Exit, Option
+
+from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
+from dicespec.cli.output import BROKEN, print_json, progress_bar
+from dicespec.cli.verify_report import as_document, print_report
+from dicespec.verification import Result, proofs, suite
+from dicespec.verification.scope import Scope, scopes
+
+_DEEP = 10
+
+
+def command(
+    game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="Only las-vegas, or only ricochet.")
+    ] = None,
+    players: Annotated[
+        int | None, Option("--players", metavar="N", help="Only games of so many players.")
+    ] = None,
+    variants: Variants = None,
+    rulings: Rulings = None,
+    seed: Annotated[
+        int | None, Option("--seed", metavar="S", help="Repeat the run that printed this seed.")
+    ] = None,
+    deep: Annotated[
+        bool, Option("--deep", help="Sample ten times as much, and allow larger proofs.")
+    ] = False,
+    prove: Annotated[
+        bool, Option("--prove", help="Add exhaustive checks: proved, refuted or undecided.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check the rules against every clause of the spec.
+
+    Plays whole games and rare corners over every number of players, variant and switch that the
+    options leave open. A failure prints a shrunk game and its clause, and exits 1.
+    """
+    chosen = scopes(game, players, variants or (), parse_rulings(rulings))
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    with progress_bar() as bar:
+        # Proofs go first, so that work which is too large is announced at once.
+        proved = [result for scope in chosen if prove for result in _proofs(scope, deep, bar)]
+        task = bar.add_task(f"Sampling with seed {seed}")
+        report = suite.verify(
+            chosen,
+            seed,
+            _DEEP if deep else 1,
+            proved,
+            lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    if as_json:
+        print_json(as_document(report))
+    else:
+        print_report(report)
+    if not report.ok:
+        raise Exit(BROKEN)
+
+
+def _proofs(scope: Scope, deep: bool, bar: Progress) -> list[Result]:
+    task = bar.add_task("Proving")
+
+    def on_progress(name: str, done: int, total: int) -> None:
+        bar.update(task, description=f"Proving {name}", completed=done, total=total)
+
+    choices = scope.game, scope.players, scope.variants or (), scope.rulings
+    results = proofs.prove(*choices, on_progress=on_progress, deep=deep)
+    bar.remove_task(task)
+    for result in results:
+        if result.verdict == "undecided":
+            print(f"{result.name} is undecided. {result.reason}", file=sys.stderr)
+    return results

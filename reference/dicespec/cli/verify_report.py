@@ -1,0 +1,136 @@
+"""Print what ``dicespec verify`` found, as tables or as JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import asdict, evolve
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from dicespec.cli.output import console
+from dicespec.core.catalogue import clauses
+from dicespec.core.wording import counted, joined
+from dicespec.formats.text import printable
+from dicespec.verification import Result
+from dicespec.verification.coverage import Coverage
+from dicespec.verification.suite import Report
+
+_STYLES = {
+    **dict.fromkeys(["verified", "held", "proved"], "green"),
+    **dict.fromkeys(["broken", "refuted"], "bold red"),
+    **dict.fromkeys(["suspect", "not reached", "undecided"], "yellow"),
+    "not applicable": "dim",
+}
+#: One fault can break many properties. The first few tell the story.
+_FAILURES_IN_FULL = 3
+#: A file or a pipe gets one line for each clause.
+_WIDE = 104
+
+
+def as_document(report: Report) -> dict[str, Any]:
+    """Return the report, ready for JSON."""
+    return {
+        "ok": report.ok,
+        "seed": report.seed,
+        "clauses": [{**asdict(clause), "exercised": clause.exercised} for clause in report.clauses],
+        "properties": [
+            {
+                **asdict(result, recurse=False),
+                "ok": result.ok,
+                "counterexample": result.counterexample and result.counterexample.text(),
+            }
+            for result in report.properties
+        ],
+    }
+
+
+def print_report(report: Report) -> None:
+    """Print the clauses, the properties, any failures, and last the verdict."""
+    out = console()
+    if not out.is_terminal:
+        out.width = max(out.width, _WIDE)
+    sampled = [result for result in report.properties if result.method == "sampled"]
+    exhaustive = [result for result in report.properties if result.method == "exhaustive"]
+    out.print(_clauses(report.clauses), "", _properties(sampled), sep="\n")
+    out.print(f"\nSampled from {report.played}.")
+    if exhaustive:
+        out.print("\nExhaustive checks", style="bold")
+    failed = [result for result in sampled if not result.ok][:_FAILURES_IN_FULL]
+    for result in (*sorted(exhaustive, key=lambda result: not result.ok), *failed):
+        _print_result(out, result)
+
+    statuses = Counter(clause.status for clause in report.clauses)
+    out.print(f"\nClauses: {joined(f'{n} {status}' for status, n in statuses.most_common())}.")
+    for title, results in (("Sampled properties", sampled), ("Exhaustive checks", exhaustive)):
+        if verdicts := Counter(result.verdict for result in results).most_common():
+            out.print(f"{title}: {joined(f'{n} {verdict}' for verdict, n in verdicts)}.")
+    verdict = Text("OK", "bold green") if report.ok else Text("NOT OK", "bold red")
+    out.print(Text.assemble(verdict, f". Repeat this run with --seed {report.seed}."))
+
+
+def _table(*columns: Column) -> Table:
+    return Table(*columns, box=None, pad_edge=False, header_style="bold")
+
+
+def _clauses(coverage: Sequence[Coverage]) -> Table:
+    table = _table(
+        Column("Clause", no_wrap=True),
+        Column("Status", no_wrap=True),
+        Column("Exercised", justify="right", no_wrap=True),
+        Column("Checked by", overflow="fold"),
+    )
+    for row in _rows(coverage):
+        # The events only bear witness; a property of the table says more about the clause.
+        checked = min(row.checks, key=lambda name: name.startswith("events_"), default="")
+        count = f"{row.exercised:,}" if row.status != "not applicable" else ""
+        table.add_row(
+            row.id, Text(row.status, _STYLES[row.status]), count, checked.replace("_", " ")
+        )
+    return table
+
+
+def _rows(coverage: Sequence[Coverage]) -> list[Coverage]:
+    """Give a book or a section that does not apply at all a single row."""
+    spec, rows = clauses(), {}
+    used = [spec[row.id] for row in coverage if row.status != "not applicable"]
+    parts = {part for clause in used for part in (clause.book, clause.section)}
+    for row in coverage:
+        unused = [part for part in (spec[row.id].book, spec[row.id].section) if part not in parts]
+        name = f"{unused[0]}.*" if unused else row.id
+        rows[name] = evolve(row, id=name)
+    return list(rows.values())
+
+
+def _properties(results: Sequence[Result]) -> Table:
+    table = _table(
+        Column("Sampled property", overflow="fold"),
+        Column("Verdict", no_wrap=True),
+        Column("Cases", justify="right", no_wrap=True),
+    )
+    for result in results:
+        verdict = Text(result.verdict, _STYLES[result.verdict])
+        table.add_row(result.name, verdict, f"{result.cases:,}")
+    return table
+
+
+def _print_result(out: Console, result: Result) -> None:
+    out.print(Text.assemble("\n", (result.verdict, _STYLES[result.verdict]), f": {result.name}"))
+    lines = [("Claim", result.claim)]
+    if result.method == "exhaustive":
+        lines.append(("Scope", f"{result.scope}; {counted(result.cases, 'case')}"))
+    lines += [("Reason", result.reason), *(("Note", note) for note in result.notes)]
+    if result.verdict == "refuted" and result.clauses:
+        first, *others = result.clauses
+        text = clauses()[first].text.partition("\n")[0] if first in clauses() else ""
+        lines += [("Clause", f"[{first}] {text}"), ("Or else", " ".join(f"[{c}]" for c in others))]
+    grid = Table.grid(Column(style="bold"), Column(overflow="fold"), padding=(0, 2))
+    for label, text in lines:
+        if text:
+            grid.add_row(label, printable(text))
+    out.print(Padding(grid, (0, 0, 0, 2), expand=False))
+    if result.counterexample:
+        # Unwrapped and unindented, so that it can be pasted into a file for `dicespec replay`.
+        out.print(f"\n{result.counterexample.text()}", soft_wrap=True, end="")

@@ -1,0 +1,23 @@
+"""Put the values that a check compared into words."""
+
+from collections.abc import Mapping
+
+from dicespec.core.game import Phase
+from dicespec.las_vegas.dice import Bet, Die, Kind
+
+
+def spoken(value: object) -> str:
+    """Write a value as a player would read it, the same in every process."""
+    match value:
+        case Bet(colour, die):
+            return f"{die} of {colour if die.kind.colour is not None else f'seat {colour}'}"
+        case Kind() | Die():
+            return value.name if isinstance(value, Kind) else str(value)
+        case type() if issubclass(value, Phase):
+            return f'"{value.awaits}"'
+        case Mapping():
+            return spoken([f"{spoken(key)}: {spoken(item)}" for key, item in value.items()])
+        case set() | list() | tuple():
+            items = [spoken(item) for item in value]
+            return f"[{', '.join(sorted(items) if isinstance(value, set) else items)}]"
+    return "none" if value is None else str(value)
