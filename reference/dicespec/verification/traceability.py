@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -18,7 +18,7 @@ _Definition = ast.FunctionDef | ast.ClassDef
 
 @frozen
 class Carrier:
-    """A function or class whose docstring cites a clause. ``path`` is within the checkout."""
+    """A function or class that cites a clause. ``path`` is within the checkout."""
 
     name: str
     path: Path
@@ -34,13 +34,16 @@ class Trace:
 
 
 def traces(checkout: Path) -> Mapping[str, Trace]:
-    """Return the trace of every clause, by its id."""
-    code = list(_carriers(checkout, *RULES))
-    tests = [pair for pair in _carriers(checkout, "tests") if pair[1].name.startswith("test_")]
+    """Return the trace of every clause, by its id.
+
+    The rules cite a clause in a docstring. A test may also cite it in what it asserts.
+    """
+    code = dict(_carriers(checkout, RULES, _docstring))
+    tests = dict(_carriers(checkout, ["tests"], _whole_test))
     return {
         clause: Trace(
-            tuple(carrier for cited, carrier in code if cited == clause),
-            tuple(carrier for cited, carrier in tests if cited == clause),
+            tuple(carrier for carrier, cited in code.items() if clause in cited),
+            tuple(carrier for carrier, cited in tests.items() if clause in cited),
         )
         for clause in clauses()
     }
@@ -67,13 +70,22 @@ def _modules(checkout: Path, *folders: str) -> Iterator[tuple[Path, ast.Module]]
             yield path, ast.parse(path.read_bytes(), path)
 
 
-def _carriers(checkout: Path, *folders: str) -> Iterator[tuple[str, Carrier]]:
+def _docstring(node: _Definition) -> str:
+    return ast.get_docstring(node) or ""
+
+
+def _whole_test(node: _Definition) -> str:
+    return ast.unparse(node) if node.name.startswith("test_") else ""
+
+
+def _carriers(
+    checkout: Path, folders: Sequence[str], text_of: Callable[[_Definition], str]
+) -> Iterator[tuple[Carrier, set[str]]]:
     for path, module in _modules(checkout, *folders):
         for node in ast.walk(module):
             if isinstance(node, _Definition):
-                carrier = Carrier(node.name, path.relative_to(checkout), node.lineno)
-                cited = dict.fromkeys(name for _, name in cited_in(ast.get_docstring(node) or ""))
-                yield from ((name, carrier) for name in cited)
+                cited = {name for _, name in cited_in(text_of(node))}
+                yield Carrier(node.name, path.relative_to(checkout), node.lineno), cited
 
 
 def _unknown_literals(checkout: Path) -> Iterator[Citation]:
