@@ -67,11 +67,17 @@ def _proofs(scope: Scope, deep: bool, bar: Progress) -> list[Result]:
 
     def on_progress(name: str, done: int, total: int) -> None:
         bar.update(task, description=f"Proving {name}", completed=done, total=total)
+        if bar.disable and not done:
+            _announce(f"Proving {name}: {total:,} to check")
 
     choices = scope.game, scope.players, scope.variants or (), scope.rulings
     results = proofs.prove(*choices, on_progress=on_progress, deep=deep)
     bar.remove_task(task)
     for result in results:
-        if result.verdict == "undecided":
-            print(f"{result.name} is undecided. {result.reason}", file=sys.stderr)
+        if not result.ok:
+            _announce(f"{result.name} is {result.verdict}. {result.reason}")
     return results
+
+
+def _announce(news: str) -> None:
+    print(news, file=sys.stderr)

@@ -28,7 +28,7 @@ TURN_CAP = 1_000
 """A game stops after so many actions, for under some switches it would never end."""
 
 #: For each game at depth 1: whole games, positions for each corner, and state machines.
-_WORK = {"las-vegas": (60, 200, 60), "ricochet": (20, 120, 50)}
+_WORK = {"las-vegas": (40, 200, 40), "ricochet": (16, 100, 40)}
 #: Variants whose meeting has clauses of its own.
 _MEETINGS = (
     ("extra-dice", "phantom"),

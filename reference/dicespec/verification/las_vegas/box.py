@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import cycle, islice
 
 from attrs import frozen
 
@@ -70,9 +71,8 @@ def first_short(setup: Setup, casinos: Iterable[Casino]) -> int | None:
 
 def first_player(state: State) -> int:
     """Pass the card once for each round gone by."""
-    seats = [*range(state.setup.players)] * (ROUNDS + 1)
-    passes: int = state.setup.first + state.round - 1
-    return seats[passes]
+    seats: Iterator[int] = cycle(range(state.setup.players))
+    return next(islice(seats, state.setup.first + state.round - 1, None))
 
 
 def colour_of(kind: Kind, seat: int) -> int:

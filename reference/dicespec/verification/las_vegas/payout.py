@@ -1,6 +1,6 @@
 """The payout, the next round, and the end of the game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -149,12 +149,19 @@ def payouts_ignore_seat_order(step: Transition) -> Checks:
         for seats in (colours, colours[::-1], colours[1:] + colours[:1]):
             dice, white = [counts.get(colour, 0) for colour in seats], counts.get(WHITE, 0)
             got = score_casino(casino.bills[::-1], dice, white)
-            paid = dict(zip(seats, got.won, strict=True)) | {WHITE: casino.awards.get(WHITE, 0)}
-            for check in _compared(casino, {k: v for k, v in paid.items() if v}, len(colours)):
-                scored = f"score_casino({list(casino.bills)}, {dice}, {white}): {check.fault}"
-                yield check._replace(fault=check.fault and scored)
-            wanted = descending(casino.returned)
-            yield expect("the bills returned", got.returned, wanted, "vegas.payout.returned")
+            won, returned = oracle.payout(casino.bills, dice, white)
+            what = f"score_casino({list(casino.bills)}, {dice}, {white})"
+            clauses = _misread(casino, dict(zip(seats, got.won, strict=True)))
+            yield expect(f"{what}.won", got.won, won, *clauses, tested=counts and casino.bills)
+            clauses = [WHITE in casino.awards and "vegas.phantom.returned", "vegas.payout.returned"]
+            yield expect(f"{what}.returned", got.returned, returned, *clauses, tested=returned)
+
+
+def _misread(casino: Scoring, won: dict[int, int]) -> Sequence[object]:
+    """Name the clauses that these winnings break, or else the one that they show to hold."""
+    paid = {colour: bill for colour, bill in {**casino.awards, **won}.items() if bill}
+    checks = _compared(casino, paid, len(won)) if paid != casino.awards else ()
+    return next((check.clauses for check in checks if check.fault), ["vegas.payout.most-dice"])
 
 
 @Invariant
