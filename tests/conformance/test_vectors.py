@@ -32,6 +32,14 @@ def actions_of(vector):
     return earlier + vector.get("actions", [])
 
 
+def matches(wanted, got):
+    if isinstance(wanted, dict):
+        return all(matches(value, got[key]) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        return len(wanted) == len(got) and all(map(matches, wanted, got))
+    return wanted == got
+
+
 def contents(folder):
     return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
 
@@ -84,7 +92,7 @@ def test_the_reference_passes_them_as_an_outsider_runs_them(run_with_node, name)
 
 @needs_node
 def test_a_program_with_a_wrong_rule_fails_them(run_with_node):
-    # This program keeps the first set of rules that it thought of, whatever it is asked for.
+    # This program captures only on the same square.
     faulty = """if True:
         import json, sys
         from dicespec.conformance.server import Server
@@ -131,8 +139,7 @@ def test_a_program_that_deals_from_a_list_can_follow_the_readme():
         view = expected["view"]
         if view["expects"] == "deal":
             view = {key: view[key] for key in ("round", "won", "money") if key in view}
-        view = {key: value for key, value in view.items() if key != "casinos"}
-        assert view.items() <= program.reply["view"].items(), vector["name"]
+        assert matches(view, program.reply["view"]), vector["name"]
         checked += 1
     assert checked > 300
 

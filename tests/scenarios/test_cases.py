@@ -4,13 +4,15 @@ import pytest
 from attrs import evolve
 
 from dicespec import InputError, las_vegas
+from dicespec.conformance.script import steps_of
 from dicespec.core.catalogue import clauses
-from dicespec.core.game import Event
 from dicespec.core.switches import readings, switches
 from dicespec.formats import parse_action, parse_record, replay
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
 from dicespec.scenarios import cases, payout_cases
+from dicespec.verification import laws
+from dicespec.verification.invariants import Transition, check
 
 CASES = [case for game in GAMES for case in cases(game)]
 SCRIPTED = [case for case in CASES if "/example-" not in case.name]
@@ -24,16 +26,15 @@ def name(case):
 
 
 def shown_by(case):
-    """The clauses that the reference cites while the case makes its point."""
-    played = replay(case.record)
-    events = [event for step in played.steps[max(case.point - 1, 0) :] for event in step.events]
-    return {each.clause for each in (*events, played.foul) if each}
-
-
-def kinds_of(kind):
-    for subclass in kind.__subclasses__():
-        yield subclass
-        yield from kinds_of(subclass)
+    """Ask the invariants, which restate the rules, which clauses decide the case's point."""
+    game = GAMES[case.record.game]
+    shown = laws.setups_follow_the_box(game, case.record)
+    for step in steps_of(case.record)[max(case.point, 1) :]:
+        shown |= laws.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
+        if not step.refusal:
+            shown |= check(Transition(step.before, step.action, step.after, step.events))
+            shown |= laws.the_listed_actions_are_the_legal_ones(game, step.after)
+    return shown
 
 
 @pytest.mark.parametrize("case", CASES, ids=name)
@@ -69,15 +70,11 @@ def test_no_expectation_is_met_before_the_point():
             assert not replay(lead_in).ok, case.name
 
 
-def test_every_clause_is_reached_from_the_opening_with_the_default_switches():
-    assert clauses().keys() - {clause for c in PLAIN for clause in c.clauses} == ONLY_BY_OPTION
-    assert {clause for case in SCRIPTED for clause in case.clauses} >= ONLY_BY_OPTION
-
-
-def test_a_clause_that_has_an_event_fires_at_the_point_of_a_case_aimed_at_it():
-    fired = {clause for case in SCRIPTED for clause in shown_by(case) & set(case.clauses)}
-    kinds = [kind for kind in kinds_of(Event) if kind.__module__.startswith("dicespec.")]
-    assert {kind.clause for kind in kinds if hasattr(kind, "clause")} <= fired
+@pytest.mark.parametrize("clause", clauses())
+def test_a_case_from_the_opening_with_the_default_switches_shows_the_clause(clause):
+    # Not every case does: some stand just outside a clause, to show where it stops.
+    pool = SCRIPTED if clause in ONLY_BY_OPTION else PLAIN
+    assert any(clause in shown_by(case) for case in pool if clause in case.clauses)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -96,14 +93,11 @@ def test_every_switch_value_decides_a_case_of_its_clause(game):
 
 def test_one_shuffled_list_can_make_the_deals_of_any_case():
     for case in SCRIPTED:
-        if case.record.game != las_vegas.NAME or not case.record.actions:
-            continue
-        state, reshuffled = case.record.start(), False
-        for step in replay(case.record).steps:
+        reshuffled = False
+        for step in steps_of(case.record):
             if reshuffled and isinstance(step.action, las_vegas.Deal):
-                assert len(set(state.deck)) == 1, case.name
-            state, events = las_vegas.apply(state, step.action)
-            reshuffled |= any(isinstance(event, Reshuffled) for event in events)
+                assert len(set(step.before.deck)) == 1, case.name
+            reshuffled |= any(isinstance(event, Reshuffled) for event in step.events)
 
 
 def test_the_rulebooks_examples_are_cases_too():

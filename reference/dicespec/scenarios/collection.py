@@ -31,7 +31,7 @@ def cases(game: Game | str) -> Sequence[Case]:
 
     The examples of its rulebooks come last, but for those that show an impossible position.
     """
-    return _cases(find_game(game))
+    return _cases(find_game(game).NAME)
 
 
 @cache
@@ -48,7 +48,8 @@ def payout_cases() -> Sequence[PayoutCase]:
 
 
 @cache
-def _cases(game: Game) -> tuple[Case, ...]:
+def _cases(name: str) -> tuple[Case, ...]:
+    game = find_game(name)
     return (*_scripted(game), *_examples(game))
 
 
