@@ -84,4 +84,4 @@ def test_a_missing_extra_says_what_to_install(extra, library):
     result = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=False
     )
-    assert result.stderr.endswith(f"pip install 'dicespec[{extra}]'\n")
+    assert result.stderr.endswith(f"pip install '.[{extra}]'\n")

@@ -35,4 +35,4 @@ def test_the_nearest_name_is_suggested_whatever_the_case():
 
 def test_a_violation_crosses_process_boundaries_whole():
     copy = pickle.loads(pickle.dumps(RuleViolation("vegas.turn.roll", "why")))
-    assert (copy.clause, copy.message) == ("vegas.turn.roll", "why")
+    assert copy.args == (copy.clause, copy.message) == ("vegas.turn.roll", "why")

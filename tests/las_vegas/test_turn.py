@@ -15,7 +15,8 @@ def test_a_player_rolls_exactly_the_dice_in_hand():
 
 
 def test_any_number_rolled_may_be_chosen_and_no_other():
-    assert legal(table()) == []
+    assert (legal(table()), table().roll) == ([], None)
+    assert after(table(), ROLL).roll.numbers == (1, 2, 4, 6)
     assert legal(table(), ROLL) == ["place 1", "place 2", "place 4", "place 6"]
     assert seen(after(table(), ROLL), "expects", "turn") == ("choice", 0)
     assert refusal(table(), ROLL, "place 3") == "no die in the roll shows a 3 [vegas.turn.choose]"

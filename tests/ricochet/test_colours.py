@@ -60,6 +60,7 @@ TOTAL = "a chip in PURPLE must take the total [ricochet.purple.total]"
     ],
 )
 def test_no_other_move_is_allowed(move, message):
+    """[ricochet.purple.first]"""
     assert refusal(board([0, 9, 10, 13]), "roll 1 2", f"move {move}") == message
 
 

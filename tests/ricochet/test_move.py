@@ -82,4 +82,5 @@ NO_CHIP = "the player has no chip on square 3 [ricochet.move.own-chip]"
     ],
 )
 def test_an_illegal_move_is_refused_with_its_clause(chips, roll, move, message):
+    """[ricochet.move.own-chip] [ricochet.move.two-chips]"""
     assert refusal(board(chips, [3]), f"roll {roll}", f"move {move}") == message

@@ -4,6 +4,7 @@ from tests.ricochet.boards import board
 
 def test_a_turn_is_one_roll_and_one_choice():
     assert told(board([0]), "roll 2 1") == ["Seat 0 rolls 1 and 2. [ricochet.turn.roll]"]
+    assert (board([0]).roll, after(board([0]), "roll 2 1").roll.total) == (None, 3)
     assert refusal(board([0]), "move 0+3") == (
         "'move 0+3' is not possible now: the dice must be rolled [ricochet.turn.roll]"
     )

@@ -21,7 +21,7 @@ from dicespec.las_vegas.boulevard.bonus_cards import BONUS, all_cards
 from dicespec.las_vegas.boulevard.kickers import Kicking
 from dicespec.las_vegas.dice import Colour, Kind
 from dicespec.las_vegas.end import ROUNDS, money
-from dicespec.las_vegas.state import Choosing, Over
+from dicespec.las_vegas.state import Over
 
 
 def choice_names(setup: Setup) -> list[str]:
@@ -75,7 +75,7 @@ def parts(state: State) -> Iterator[tuple[str, Part]]:
 
     yield "phase", flags([type(phase)], [*dict.fromkeys(kind for kind, _ in ruleset.rules), Over])
     yield "round", flags([state.round], range(1, ROUNDS + 1))
-    rolled = phase.roll.dice if isinstance(phase, Choosing) else ()
+    rolled = state.roll.dice if state.roll else ()
     yield "roll", counts(((die.kind, die.face) for die in rolled), kinds, FACES, most=dice)
     held = ((seat, kind) for seat in seats for kind in state.hands[seat])
     yield "hands", counts(held, seats, kinds, most=dice)

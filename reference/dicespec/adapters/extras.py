@@ -10,5 +10,5 @@ def needs(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f"the {extra} adapter needs {error.name}: pip install 'dicespec[{extra}]'"
+        advice = f"the {extra} adapter needs {error.name}; in a checkout: pip install '.[{extra}]'"
         raise ModuleNotFoundError(advice, name=error.name) from None

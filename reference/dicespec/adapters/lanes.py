@@ -42,7 +42,7 @@ def parts(state: State) -> Iterator[tuple[str, Part]]:
     chips_in_all = CHIPS * len(seats)
 
     yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
-    rolled = (phase.roll.low, phase.roll.high) if isinstance(phase, Choosing) else ()
+    rolled = (state.roll.low, state.roll.high) if state.roll else ()
     yield "roll", counts(zip(rolled), FACES, most=2)
     chips = ((seat, square) for seat in seats for square in sections[seat].chips)
     yield "chips", counts(chips, seats, range(len(state.setup.lane) - 1), most=LANES)

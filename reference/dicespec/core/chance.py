@@ -31,14 +31,14 @@ class Odds(Generic[T_co]):
     """A fixed table of outcomes, given the number of ways to get each."""
 
     def __init__(self, ways: Mapping[T_co, int]) -> None:
+        self._ways = ways
         self._outcomes = tuple(ways)
-        self._ways = tuple(ways.values())
-        self._running = tuple(map(float, accumulate(self._ways)))  # Floats bisect faster.
-        self._total = sum(self._ways)
+        self._running = tuple(map(float, accumulate(ways.values())))  # Floats bisect faster.
+        self._total = sum(ways.values())
 
     def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:
         """Yield each outcome once, with its probability."""
-        for outcome, ways in zip(self._outcomes, self._ways, strict=True):
+        for outcome, ways in self._ways.items():
             yield outcome, Fraction(ways, self._total)
 
     def sample(self, rng: "Random") -> T_co:

@@ -54,6 +54,6 @@ def one_of(value: object, known: Collection[str], what: str) -> str:
 def _hint(name: str, known: Collection[str]) -> str:
     from difflib import get_close_matches  # noqa: PLC0415 (only errors pay for the import)
 
-    if near := get_close_matches(name[:100].lower(), known, n=1):
+    if near := get_close_matches(name[:100].lower(), known):
         return f"did you mean {near[0]!r}?"
     return f"choose from {', '.join(map(repr, known))}" if known else "there are none"

@@ -100,6 +100,11 @@ class State(game.State):
         return tuple(colour for colour in leaders if colour < self.setup.players)
 
     @property
+    def roll(self) -> Roll | None:
+        """The roll that the player is choosing from, if there is one."""
+        return self.phase.roll if isinstance(self.phase, Choosing) else None
+
+    @property
     def first_player(self) -> int:
         """The seat that holds the First Player card (:clause:`vegas.round.first-player`)."""
         return (self.setup.first + self.round - 1) % self.setup.players

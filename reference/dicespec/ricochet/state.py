@@ -90,6 +90,11 @@ class State(game.State):
         return self.phase.leaders if isinstance(self.phase, Over) else ()
 
     @property
+    def roll(self) -> Roll | None:
+        """The roll that the player is choosing how to play, if there is one."""
+        return self.phase.roll if isinstance(self.phase, Choosing) else None
+
+    @property
     def finisher(self) -> int | None:
         """The game winner: the seat that filled five GREENs, if one has."""
         return self.phase.finisher if isinstance(self.phase, Over) else None

@@ -36,7 +36,7 @@ def test_each_player_is_dealt_one_after_the_bills_from_the_first_player_on():
 
 
 def test_a_card_pays_once_for_a_bill_won_this_round():
-    """[boulevard.bonus-cards.reshuffle]"""
+    """[boulevard.bonus-cards.once] [boulevard.bonus-cards.reshuffle]"""
     at = {1: {"bills": k(50), "dice": [1, 0]}, 5: {"dice": [1, 0]}}
     fields = {"bonus_cards": k(50, 20), "bonus": k(50, 0), "won": [k(10), k(20)], "round": 2}
     state = last_die(2, "bonus-cards", at=at, **fields)

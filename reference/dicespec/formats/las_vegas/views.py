@@ -14,7 +14,7 @@ from dicespec.las_vegas.end import money
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.extras import extra
 from dicespec.las_vegas.payout import count_dice
-from dicespec.las_vegas.state import Bills, Choosing
+from dicespec.las_vegas.state import Bills
 
 
 def view(state: State) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def view(state: State) -> dict[str, Any]:
         "round": state.round,
         "turn": None if state.is_over else state.turn,
         "expects": state.expects,
-        "roll": faces(state.phase.roll.dice) if isinstance(state.phase, Choosing) else None,
+        "roll": faces(state.roll.dice) if state.roll else None,
         "casinos": [_casino(state, number, casino) for number, casino in casinos],
         "hands": [sum(kind.colour is None for kind in hand) for hand in state.hands],
         "white": [hand.count(WHITE_DIE) for hand in state.hands],

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dicespec.ricochet import Roll, State
-from dicespec.ricochet.state import Choosing, RollingOff
+from dicespec.ricochet.state import RollingOff
 
 
 def pair(roll: Roll) -> str:
@@ -13,11 +13,10 @@ def pair(roll: Roll) -> str:
 
 def view(state: State) -> dict[str, Any]:
     """Return what the players see."""
-    phase = state.phase
     return {
         "turn": None if state.is_over else state.turn,
         "expects": state.expects,
-        "roll": pair(phase.roll) if isinstance(phase, Choosing) else None,
+        "roll": pair(state.roll) if state.roll else None,
         "chips": [list(section.chips) for section in state.sections],
         "greens": [section.greens for section in state.sections],
         "reserve": [section.reserve for section in state.sections],

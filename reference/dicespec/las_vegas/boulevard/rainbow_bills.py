@@ -53,8 +53,8 @@ def worth(bills: Bills) -> int:
 
 def first_rainbow(state: State) -> int | None:
     """Take the casinos in order (:clause:`boulevard.rainbow-bills.order`)."""
-    casinos = zip(state.setup.ruleset.casinos, state.casinos, strict=True)
-    return next((number for number, casino in casinos if RAINBOW in casino.bills), None)
+    numbers = state.setup.ruleset.casinos
+    return next((number for number in numbers if RAINBOW in state.casinos[number - 1].bills), None)
 
 
 def replacing(state: State) -> Phase | None:

@@ -35,7 +35,7 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
     ruleset = state.setup.ruleset
     colours = [*ruleset.contenders, *[WHITE] * (WHITE_DIE in ruleset.hand)]
     who = {c: str(c).capitalize() if isinstance(c, Named) else names[c] for c in colours}
-    rolled = state.phase.roll.dice if isinstance(state.phase, Choosing) else ()
+    rolled = state.roll.dice if state.roll else ()
     return Sketch(
         title=f"Las Vegas, round {state.round} of {ROUNDS}",
         aside=f"deck {len(state.deck)}, returned {len(state.returned)}",

@@ -31,8 +31,8 @@ _SQUARES = {
 
 def sketch(state: State, names: Sequence[str]) -> Sketch:
     """Put the squares across, and the seats down. A seat's five lanes are drawn as one."""
-    lane, phase = state.setup.lane, state.phase
-    rolled = (phase.roll.low, phase.roll.high) if isinstance(phase, Choosing) else ()
+    lane = state.setup.lane
+    rolled = (state.roll.low, state.roll.high) if state.roll else ()
     return Sketch(
         title="Ricochet",
         aside=f"POT {state.pot}",
