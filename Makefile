@@ -1,36 +1,61 @@
-# Every target makes the environment that it needs. Choose the Python with `make PYTHON=python3.13`.
+# Every target makes the environment that it needs. ARGS="..." passes options on.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check
+RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 
-.PHONY: verify prove test lint docs bench mutate wheel clean
+.PHONY: verify prove test coverage lint docs wheel peer mutate bench clean
 
-verify: $(VENV)/.core  ## Verify every clause. ARGS="--seed 7" passes options on.
+verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
 
-prove: $(VENV)/.core  ## Verify, and add the exhaustive proofs.
+prove: $(VENV)/.core
 	$(BIN)/dicespec verify --prove $(ARGS)
 
-test: $(VENV)/.test  ## Run the test suite.
-	$(BIN)/pytest -n auto $(ARGS)
+test: $(VENV)/.test
+	$(BIN)/pytest --quiet -n auto --dist worksteal $(ARGS)
 
-lint: $(VENV)/.lint $(VENV)/.test  ## Check style, types and the direction of imports.
+coverage: $(VENV)/.test
+	$(BIN)/pytest --quiet --cov $(RULES_TESTS)
+
+lint: $(VENV)/.lint $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-docs: $(VENV)/.docs  ## Build the manual in build/docs.
+docs: $(VENV)/.docs
 	$(BIN)/sphinx-build -W --keep-going -q -b html docs build/docs
+	@echo "The manual is at build/docs/index.html"
+
+wheel: $(VENV)/.core
+	PYTHON=$(BIN)/python bash tools/try-install.sh
+
+mutate: $(VENV)/.mutate
+	$(BIN)/python tools/mutate.py $(ARGS)
+
+bench: $(VENV)/.openspiel peer
+	$(BIN)/python tests/benchmarks/bench.py build/lasvegas/bin/python
+
+# The public `lasvegas` package pins NumPy 1, so it lives apart, and needs Python 3.11 or 3.12.
+peer: build/lasvegas/.installed
 
 clean:
 	rm -rf $(VENV) build dist
 
-$(VENV)/.core: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+build/lasvegas/.installed: examples/lasvegas/requirements.txt
+	$(PYTHON) -m venv build/lasvegas
+	build/lasvegas/bin/python $(INSTALL) --requirement $<
 	@touch $@
 
+$(VENV)/.core: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("dicespec needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python $(INSTALL) --editable .
+	@touch $@
+
+# One stamp for each extra of pyproject.toml.
 $(VENV)/.%: $(VENV)/.core
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/python $(INSTALL) --editable ".[$*]"
 	@touch $@
