@@ -108,7 +108,7 @@ class Abilities:
         if answer_of(reply) != "shown":
             self.lacks[feature] = why_not(reply)
         elif isinstance(without, dict) and all(table.get(n) == without.get(n) for n in names):
-            self.lacks[feature] = "it makes no difference to the reply"
+            self.lacks[feature] = "the program ignores it"
 
     def fitted(self, record: Record) -> Record | None:
         """Return a game as the program can play it, if it can."""
@@ -174,6 +174,8 @@ def why_not(reply: Message) -> str:
     answer = answer_of(reply)
     if answer == "shown":
         return "the program shows another game"
+    if answer == "unsupported":
+        return answer
     if answer == "nothing":
         return f"the program answers {shown(reply)}"
     return f"the program answers {answer}: {shown(reply[answer])}"

@@ -1,6 +1,6 @@
 """What a run has checked, and what it has not."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
@@ -8,7 +8,7 @@ from attrs import Factory, define
 
 from dicespec.conformance.examiner import Outcome
 from dicespec.conformance.mismatch import Scoring
-from dicespec.conformance.scope import Feature
+from dicespec.conformance.scope import Feature, described
 from dicespec.conformance.script import Step
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
@@ -31,9 +31,8 @@ class Coverage:
     #: The clauses of the directed cases that the program could not play.
     skipped: set[str] = Factory(set)
     left_out: set[str] = Factory(set)
-    #: The features that were asked for, in order, and how many requests were declined.
-    asked: dict[Feature, None] = Factory(dict)
-    declined: dict[str, int] = Factory(dict)
+    asked: set[Feature] = Factory(set)
+    declined: Counter[str] = Factory(Counter)
     notes: list[str] = Factory(list)
 
     def count(self, outcome: Outcome, aims: tuple[str, ...] = ()) -> None:
@@ -46,8 +45,7 @@ class Coverage:
             if isinstance(step, Step):
                 self.reached.update([each.clause for each in step.events])
                 self.reached.update([step.refusal.clause] if step.refusal else ())
-        for what in map(_kind_of_request, outcome.declined):
-            self.declined[what] = self.declined.get(what, 0) + 1
+        self.declined.update(map(_kind_of_request, outcome.declined))
         if outcome.declined or outcome.withheld or not (outcome.agreed or outcome.mismatches):
             self.skipped.update(aims)
         else:
@@ -56,15 +54,18 @@ class Coverage:
     def not_checked(self, taken_up: set[Feature], lacks: Mapping[Feature, str]) -> Iterator[str]:
         """Name all that was left out, for whatever reason."""
         yield from self.notes
-        yield from (f"{feature}: {reason}" for feature, reason in lacks.items())
-        if unsupported := [each for each in self.asked if each not in {*taken_up, *lacks}]:
-            yield f"{joined(unsupported)}: unsupported"
+        missing = dict.fromkeys(self.asked - taken_up, "unsupported") | dict(lacks)
+        for reason in sorted(set(missing.values())):
+            yield f"{described(each for each in missing if missing[each] == reason)}: {reason}"
         for what, count in self.declined.items():
-            yield f"{counted(count, what)} that the program did not take up"
+            # A set-up is usually declined for something that has just been named.
+            if not (what.endswith("set-up") and missing):
+                yield f"{counted(count, what)} that the program did not take up"
         if self.left_out:
             fields = joined(f"'{name}'" for name in sorted(self.left_out))
             yield f"{fields}: left out of some or all replies, or not in the spec's shape"
-        if unreached := self.skipped - self.reached:
+        absent = {feature.name for feature in missing}
+        if unreached := {c for c in self.skipped - self.reached if c.split(".")[1] not in absent}:
             yield f"the directed cases of {joined(_briefly(unreached))}"
 
 

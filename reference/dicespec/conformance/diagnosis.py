@@ -7,7 +7,7 @@ as one fault, and the search begins again on those that are left.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from math import sqrt
@@ -21,7 +21,7 @@ from dicespec.conformance.clues.clue import DENIED, Clue
 from dicespec.conformance.comparison import disputed
 from dicespec.conformance.mismatch import Mismatch, Scoring
 from dicespec.conformance.readings import named_readings
-from dicespec.conformance.script import Step, attempt
+from dicespec.conformance.script import Step, attempt, steps_of
 from dicespec.core.errors import InputError
 from dicespec.core.game import State
 from dicespec.formats import parse_action
@@ -57,11 +57,19 @@ def at_work(subject: Step | Scoring, bills: Iterable[int] = ()) -> Iterator[Clue
         yield from _forbids(subject)
     else:
         yield from _module(subject.after).clues(subject)
-        yield from payouts.of_round(subject, set(bills))
+        for clue in payouts.of_round(subject, set(bills)):
+            yield (
+                clue._replace(fields=f"{clue.fields} winners") if _hides_winnings(subject) else clue
+            )
         if subject.before and subject.action:
             yield from _module(subject.before).permits(subject.before, subject.action)
         elif subject.after:
             yield from _seats(subject.after)
+
+
+def _hides_winnings(step: Step) -> bool:
+    """What the solitaire rivals won in the last round shows only in who wins the game."""
+    return bool(step.after and step.after.is_over and "solitaire" in step.after.setup.variants)
 
 
 def _forbids(step: Step) -> Iterator[Clue]:
@@ -135,19 +143,8 @@ def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Step | Scoring]) -> 
 
     rest, groups = marked.pop(None, []), []
     while rest:
-        best = _ranked([evidence[mismatch] for mismatch in rest], harmless)[0]
-        group = [each for each in rest if any(clue.clause == best for clue in evidence[each])]
-        symptoms = {_symptom(mismatch) for mismatch in group}
-        rest = [mismatch for mismatch in rest if mismatch not in group]
-        kin = [
-            mismatch
-            for mismatch in rest
-            if _symptom(mismatch) in symptoms
-            and section(best) in map(section, _ranked([evidence[mismatch]], harmless)[:2])
-        ]
-        rest = [mismatch for mismatch in rest if mismatch not in kin]
-        groups.append(group + kin)
-
+        groups.append(_likeliest_fault({each: evidence[each] for each in rest}, harmless))
+        rest = [mismatch for mismatch in rest if mismatch not in groups[-1]]
     lax = [group for group in groups if all(each.kind == "accepted" for each in group)]
     if len(lax) > 2:  # The program hardly validates at all.
         groups = [group for group in groups if group not in lax] + [[*chain(*lax)]]
@@ -155,6 +152,32 @@ def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Step | Scoring]) -> 
         Fault(_shortlist([evidence[each] for each in group], harmless), group)
         for group in (*groups, *marked.values())
     ]
+
+
+def _likeliest_fault(
+    evidence: Mapping[Mismatch, Suspects], harmless: Counter[Clue]
+) -> list[Mismatch]:
+    """Take the mismatches of the likeliest clause, and those that look like more of the same."""
+    best = _ranked([*evidence.values()], harmless)[0]
+    own = [each for each, found in evidence.items() if any(c.clause == best for c in found)]
+    symptoms = {_symptom(mismatch) for mismatch in own}
+
+    def is_akin(mismatch: Mismatch) -> bool:
+        near = map(section, _ranked([evidence[mismatch]], harmless)[:2])
+        return _symptom(mismatch) in symptoms and section(best) in near
+
+    others = (mismatch for mismatch in evidence if mismatch not in own)
+    return own + [each for each in others if is_akin(each) or _follows(each, best, symptoms)]
+
+
+def _follows(mismatch: Mismatch, clause: str, symptoms: set[object]) -> bool:
+    """Whether a wrong verdict on an action may come of a wrong table that the view did not show."""
+    record = mismatch.record
+    if not (record and mismatch.kind in {"refused", "accepted"} and symptoms - {"choices"}):
+        return False
+    earlier = steps_of(record)[-2:-1]
+    clues = (clue for step in earlier for clue in at_work(step) if clue.clause == clause)
+    return any({"expects", "hands"}.intersection(clue.fields.split()) for clue in clues)
 
 
 def _mark(mismatch: Mismatch, found: Suspects) -> object:
@@ -174,7 +197,8 @@ def _symptom(mismatch: Mismatch) -> object:
     return "won" if mismatch.fields & {"won", "money", "rival_won"} else mismatch.fields
 
 
-def _scores(evidence: Sequence[Suspects], harmless: Counter[Clue]) -> dict[str, float]:
+def _ranked(evidence: Sequence[Suspects], harmless: Counter[Clue]) -> list[str]:
+    """Score each clause by its strongest clue, and by the directed cases that were aimed at it."""
     weights: defaultdict[Clue, list[float]] = defaultdict(list)
     for found in evidence:
         for clue, weight in found.items():
@@ -182,20 +206,18 @@ def _scores(evidence: Sequence[Suspects], harmless: Counter[Clue]) -> dict[str, 
     scores: defaultdict[str, float] = defaultdict(float)
     aimed: defaultdict[str, float] = defaultdict(float)
     for clue, each in weights.items():
-        score = sum(each) / sqrt(len(each) + harmless[clue])
         table = aimed if clue.fields == _AIM else scores
-        table[clue.clause] = max(table[clue.clause], score)
-    return {clause: scores[clause] + aimed[clause] / 2 for clause in sorted({*scores, *aimed})}
-
-
-def _ranked(evidence: Sequence[Suspects], harmless: Counter[Clue]) -> list[str]:
-    scores = _scores(evidence, harmless)
-    return sorted(scores, key=scores.__getitem__, reverse=True)
+        table[clue.clause] = max(table[clue.clause], sum(each) / sqrt(len(each) + harmless[clue]))
+    return sorted({*scores, *aimed}, key=lambda name: (-scores[name] - aimed[name] / 2, name))
 
 
 def _shortlist(evidence: Sequence[Suspects], harmless: Counter[Clue]) -> tuple[str, ...]:
-    """Name the likeliest clause, the likeliest of any other section, and one more."""
-    scores, ranked = _scores(evidence, harmless), _ranked(evidence, harmless)
-    ranked = [clause for clause in ranked if scores[clause] >= scores[ranked[0]] / 20]
-    rival = [clause for clause in ranked if section(clause) != section(ranked[0])]
-    return tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]
+    """Name the likeliest clause, the likeliest of any other section, and one more.
+
+    A section that has no part in most of the mismatches is not worth a mention.
+    """
+    ranked = _ranked(evidence, harmless)
+    parts = Counter(name for found in evidence for name in {section(c.clause) for c in found})
+    others = [clause for clause in ranked if parts[section(clause)] >= 0.7 * len(evidence)]
+    rival = [clause for clause in others if section(clause) != section(ranked[0])]
+    return tuple(dict.fromkeys([*ranked[:1], *rival[:1], *others]))[:3]

@@ -154,6 +154,7 @@ def broken_down(breakdown: Breakdown, subject: Step | Scoring, expected: Message
 
 def _so_far(record: Record, sent: Sequence[Step], mismatch: Mismatch) -> Record:
     actions = [str(action) for step in sent for action in step.actions]
-    if mismatch.kind == "refused" and sent[-1].deals:
+    # The deal that follows has no part in a refusal, or in who has won what.
+    if sent[-1].deals and (mismatch.kind == "refused" or mismatch.fields <= {"won", "money"}):
         del actions[-len(sent[-1].deals) :]
     return evolve(record, actions=tuple(actions), names=(), expect={})

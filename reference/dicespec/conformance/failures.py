@@ -86,7 +86,7 @@ def _failure(trial: Trial, fault: Fault, example: Mismatch) -> Failure:
         actions=record.actions if record else (),
         expected=example.expected,
         got=example.got,
-        events=tuple(map(str, events)),
+        events=tuple(str(event) for event in events if event.clause in fault.clauses),
         switches=tuple(map(str, explanations(example, fault.mismatches))),
         record=record_of(example),
         times=len(fault.mismatches),

@@ -8,7 +8,7 @@ from random import Random
 
 from dicespec import las_vegas, ricochet
 from dicespec.core.chance import FACES
-from dicespec.core.game import Action, State
+from dicespec.core.game import Action, Setup, State
 from dicespec.las_vegas import PLAIN, WHITE, Die, boulevard
 from dicespec.ricochet.move import landing
 from dicespec.ricochet.state import Choosing
@@ -24,6 +24,21 @@ def doubtful(state: State, rng: Random) -> Action:
     makers = {"deal": _deal, "roll": _roll, "choice": _choice}
     kind = state.expects if rng.random() < 0.75 else None
     return makers[kind or rng.choice([*makers])](state, rng)
+
+
+def is_foreign(action: Action, setup: Setup) -> bool:
+    """Whether an action has a verb, a die or a bill of a variant that is not in play."""
+    if not isinstance(setup, las_vegas.Setup):
+        return False
+    ruleset = setup.ruleset
+    if isinstance(action, las_vegas.Roll):
+        rivals = boulevard.RIVAL_DICE.values() if "solitaire" in setup.variants else ()
+        return not set(action.hand) <= {*ruleset.hand, *rivals}
+    if isinstance(action, boulevard.Kick) and action.kind not in ruleset.hand:
+        return True
+    if action == las_vegas.Deal(boulevard.RAINBOW):
+        return boulevard.RAINBOW not in ruleset.deck
+    return all(verb is not type(action) for _, verb in ruleset.rules)
 
 
 def _deal(state: las_vegas.State, rng: Random) -> Action:

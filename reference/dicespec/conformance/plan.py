@@ -7,9 +7,10 @@ from random import Random
 from attrs import evolve
 
 from dicespec.conformance.abilities import Abilities, is_before_a_turn
+from dicespec.conformance.fouls import is_foreign
 from dicespec.conformance.scope import FIRST, Scope, is_playable, options
 from dicespec.conformance.script import steps_of
-from dicespec.formats import Record
+from dicespec.formats import Record, parse_action
 from dicespec.scenarios import Case, cases
 
 
@@ -26,11 +27,14 @@ def directed(scope: Scope) -> tuple[list[Case], list[Case]]:
 
 
 def _travels(record: Record) -> bool:
-    """Whether the protocol promises a program nothing stranger than this record's position."""
-    if record.position is None:
-        return True
+    """Whether a record asks no more of a program than the protocol does."""
     state = steps_of(evolve(record, actions=()))[0].after
-    return state is not None and is_before_a_turn(state)
+    if state is None:
+        return record.position is None
+    last = (parse_action(record.game, text) for text in record.actions[-1:])
+    if any(is_foreign(action, state.setup) for action in last):
+        return False
+    return record.position is None or is_before_a_turn(state)
 
 
 def setups(scope: Scope, abilities: Abilities, rng: Random) -> Iterator[Record]:

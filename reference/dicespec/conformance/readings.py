@@ -1,7 +1,7 @@
 """Whether the program plays by another value of a switch."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
@@ -46,8 +46,8 @@ def _rulings(mismatch: Mismatch) -> object:
 def named_readings(mismatch: Mismatch) -> Iterator[Reading]:
     """Yield each named value under which the reference would have replied as the program did."""
     step = mismatch.subject
-    if isinstance(step, Step) and step.before:
-        for name, switch in switches(type(step.before.setup)).items():
+    if isinstance(step, Step) and step.after:
+        for name, switch in switches(type(step.after.setup)).items():
             candidates = (Reading(name, value) for value in readings(switch))
             yield from (reading for reading in candidates if explains(reading, mismatch))
 
@@ -81,9 +81,9 @@ def other_deck(mismatch: Mismatch) -> Iterator[Reading]:
 def explains(reading: Reading, mismatch: Mismatch) -> bool:
     """Take the step again under another reading, and see whether the difference goes."""
     step = mismatch.subject
-    if not (isinstance(step, Step) and step.before and step.action):
+    if not (isinstance(step, Step) and step.after and step.actions and mismatch.record):
         return False
-    before = cast("Any", step.before)
+    before: Any = step.before or mismatch.record.start()
     setup = evolve(before.setup, **{reading.switch.replace("-", "_"): reading.value})
     state: State = evolve(before, setup=setup)
     for action in step.actions:
@@ -91,7 +91,7 @@ def explains(reading: Reading, mismatch: Mismatch) -> bool:
         if mismatch.kind in {"refused", "accepted"} or again.refusal:
             return mismatch.kind == ("refused" if again.refusal else "accepted")
         state = again.after or state
-    if mismatch.kind not in {"view", "legal"} or not step.after:
+    if mismatch.kind not in {"view", "legal"}:
         return False
     # Wherever no difference was found, the program's reply is as good as the reference's own.
     theirs = flattened(step.after) | mismatch.got

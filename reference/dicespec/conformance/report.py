@@ -14,6 +14,7 @@ from dicespec.formats.text import printable
 
 _WIDTH = 100
 _STDERR_LINES = 12
+_GLUE = "\N{NO-BREAK SPACE}"
 
 
 @frozen(kw_only=True)
@@ -22,6 +23,7 @@ class Failure:
 
     ``request`` is the ``start`` or ``payout`` request, and ``actions`` are what followed it.
     ``clauses`` holds at most three, likeliest first, and none if no rule is at stake.
+    ``events`` tell what those clauses do in the last step, and ``record`` can be replayed.
     ``switches`` are other readings under which the program would be right here. ``times`` counts
     the replies that were put down to the fault, and ``known`` says that it was expected.
     """
@@ -55,7 +57,7 @@ class Failure:
         if request["op"] == "start":
             request = {k: v for k, v in request.items() if k != "bills" and v not in ([], {})}
         yield "Request", json.dumps(request)
-        yield "Actions", ", ".join(self.actions)
+        yield "Actions", ", ".join(action.replace(" ", _GLUE) for action in self.actions)
         if self.kind not in {"crash", "hang", "noise", "flood"}:
             yield "Expected", _fields(self.expected)
             yield "Got", _fields(self.got)
@@ -84,7 +86,7 @@ def _wrapped(text: str, lead: str) -> str:
         initial_indent=lead,
         subsequent_indent=" " * len(lead),
         break_on_hyphens=False,
-    )
+    ).replace(_GLUE, " ")
 
 
 @frozen(kw_only=True)

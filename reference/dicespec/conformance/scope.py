@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import product
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
@@ -12,6 +12,7 @@ from dicespec.core.checks import listed, one_of
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import readings, switches
+from dicespec.core.wording import joined
 from dicespec.formats import Record, make_setup
 from dicespec.formats.setups import find_game, rulings_of
 from dicespec.games import GAMES
@@ -38,13 +39,6 @@ class Feature(NamedTuple):
     name: str = ""
     value: str = ""
 
-    def __str__(self) -> str:
-        return {
-            "players": f"{self.name} players",
-            "variants": f"the variant {self.name}",
-            "rulings": f"the switch {self.name}{'=' if self.value else ''}{self.value}",
-        }.get(self.key, f"'{self.key}' in a start request")
-
     def left_out_of(self, record: Record) -> Record:
         """Take this variant or switch out of a record."""
         variants = tuple(name for name in record.variants if name != self.name)
@@ -53,6 +47,20 @@ class Feature(NamedTuple):
 
 
 POSITION, FIRST = Feature("position"), Feature("first")
+
+
+def described(some: Iterable[Feature]) -> str:
+    """Name some features, kind by kind."""
+    phrases = []
+    for key, group in groupby(sorted(some), lambda feature: feature.key):
+        names = [f"{each.name}={each.value}".rstrip("=") for each in group]
+        wording = {
+            "players": f"games for {joined(names)}",
+            "variants": f"the variant{'s' * (len(names) > 1)} {joined(names)}",
+            "rulings": f"the switch{'es' * (len(names) > 1)} {joined(names)}",
+        }
+        phrases.append(wording.get(key, f"'{key}'"))
+    return "; ".join(phrases)
 
 
 def options(record: Record) -> list[Feature]:

@@ -121,7 +121,7 @@ class Trial:
     def _fitted(self, record: Record) -> Record | None:
         fitted = self.abilities.fitted(record)
         if fitted and is_playable(fitted):
-            self.coverage.asked |= dict.fromkeys(features(fitted))
+            self.coverage.asked.update(features(fitted))
         return fitted
 
     def _play(self, record: Record, aims: tuple[str, ...] = (), point: int = 0) -> bool:

@@ -26,7 +26,6 @@ _FIELDS: Mapping[str, str] = {
     "vegas.deal.short": f"{_NEXT} {_PILES}",
     "vegas.turn.first": "turn",
     "vegas.turn.roll": f"{_NEXT} {_DICE}",
-    "vegas.turn.place": _DICE,
     "vegas.turn.skip": _ROUND,
     "vegas.payout.when": "round expects",
     "vegas.round.first-player": "turn",
@@ -125,6 +124,7 @@ def _dealt(state: State) -> Iterator[Clue]:
 
 def _placed(before: State, after: State, placed: events.Placed) -> Iterator[Clue]:
     kinds = {die.kind for die in placed.dice}
+    yield Clue("vegas.turn.place", f"{_ANY_DICE} {_RIVALS} kickers kick")
     yield from _of_variants(after, _IN_A_TURN)
     if after.round == before.round and after.expects == "roll":
         yield Clue("vegas.turn.order", _NEXT)
@@ -150,6 +150,7 @@ def _placed(before: State, after: State, placed: events.Placed) -> Iterator[Clue
 
 def _kicked(kicked: extra.Kicked) -> Iterator[Clue]:
     yield Clue("boulevard.kickers.next-seat", "turn")
+    yield Clue("vegas.turn.order", _NEXT)
     if kicked.target.colour == WHITE:
         yield Clue("boulevard.kickers.white", f"{_WHITE} hands turn")
     if kicked.target.die.kind == LARGE:
@@ -157,7 +158,7 @@ def _kicked(kicked: extra.Kicked) -> Iterator[Clue]:
 
 
 def _round_ended(state: State) -> Iterator[Clue]:
-    yield Clue("vegas.end.four-rounds", "expects winners round turn", 1.2, when=str(state.round))
+    yield Clue("vegas.end.four-rounds", "expects winners round", 1.2, when=str(state.round))
     if state.is_over:
         yield from _of_variants(state, _AT_THE_END)
         return

@@ -11,6 +11,7 @@ from dicespec.core.game import Event
 from dicespec.las_vegas import WHITE, Casino, State, events, score_casino
 from dicespec.las_vegas.boulevard import LARGE, RAINBOW
 from dicespec.las_vegas.dice import Colour, bets_of
+from dicespec.las_vegas.payout import count_dice
 
 WINNINGS = "won money rival_won rival_money"
 _BIG_BILL = 100_000
@@ -39,9 +40,11 @@ def of_round(step: Step, disputed: Collection[int] = ()) -> Iterator[Clue]:
         if large := any(bet.die.kind == LARGE for bet in bets):
             yield Clue("boulevard.large-dice.weight", WINNINGS, when="payout")
         if number not in FACES and bets:
-            yield Clue("boulevard.slot-machine.ranking", WINNINGS, 1.2)
+            counts = count_dice(bets)[0].values()
+            level = len(set(counts)) < len(counts)
+            yield Clue("boulevard.slot-machine.ranking", WINNINGS, 1.2, when=f"level {level}")
             if large:
-                yield Clue("boulevard.slot-machine.large-pips", WINNINGS, 1.2)
+                yield Clue("boulevard.slot-machine.large-pips", WINNINGS, when=f"level {level}")
         if _BIG_BILL in bills:
             yield Clue("boulevard.big-bills.deck", WINNINGS, 0.8, when="payout")
     for variant in state.setup.variants:
@@ -71,14 +74,18 @@ def _as_paid(state: State, told: Sequence[Event]) -> list[Casino]:
 
 def _settled(told: Sequence[Event], *, absent: bool, white: bool) -> Iterator[Clue]:
     tied: list[Colour] = [c for e in told if isinstance(e, events.Cancelled) for c in e.colours]
-    paid = any(isinstance(event, events.BillWon) for event in told)
+    paid = sum(isinstance(event, events.BillWon) for event in told)
     for event in told:
         if isinstance(event, events.BillsReturned):
             yield Clue(event.clause, WINNINGS, 0.8)
             if absent:
                 yield Clue("vegas.payout.no-dice", WINNINGS)
-        elif isinstance(event, events.BillWon | events.Cancelled):
+        elif isinstance(event, events.WhiteWon | events.Cancelled):
             yield Clue(event.clause, WINNINGS)
+    if paid:
+        yield Clue("vegas.payout.most-dice", WINNINGS)
+    if paid > 1:
+        yield Clue("vegas.payout.runners-up", WINNINGS)
     if tied and not paid:
         yield Clue("vegas.payout.all-tied", WINNINGS, 0.9)
     if white:

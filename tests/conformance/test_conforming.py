@@ -1,0 +1,131 @@
+"""No style that the protocol allows raises an alarm, and what a style leaves out is named."""
+
+import pytest
+
+from dicespec.conformance import Server, check
+from tests.conformance.planting import BRIEFLY, altered, without
+from tests.conformance.programs import ricochet, vegas
+
+
+def deaf_to(*keys):
+    server = Server()
+    return lambda request: server({k: v for k, v in request.items() if k not in keys})
+
+
+def unchecked(program, **options):
+    report = check(program, **options)
+    assert report.ok, str(report)
+    return "\n".join(report.not_checked)
+
+
+def test_the_reference_is_checked_in_full():
+    assert unchecked(Server(), games=12) == ""
+
+
+def test_an_independent_las_vegas_agrees_when_it_deals_from_the_list():
+    program = vegas.Program(takes_deck=True)
+
+    def never_dealt(request):
+        assert not request.get("action", "").startswith("deal")
+        return program(request)
+
+    assert "ricochet: whole games: unsupported" in unchecked(never_dealt, games=60)
+
+
+@pytest.mark.parametrize("module", [vegas, ricochet])
+def test_an_independent_program_agrees(module):
+    assert "the variant" not in unchecked(module.Program(), games=20, seed=1)
+
+
+@pytest.mark.parametrize("game", ["las-vegas", "ricochet"])
+@pytest.mark.parametrize("key", ["position", "first", "rulings"])
+def test_a_field_that_is_silently_ignored_is_found_out(game, key):
+    program = deaf_to(key) if game == "ricochet" else without(deaf_to(key), "variants")
+    assert "the program ignores it" in unchecked(program, game=game, **BRIEFLY)
+
+
+def test_variants_that_are_silently_ignored_are_found_out():
+    notes = unchecked(deaf_to("variants"), game="las-vegas", games=30)
+    assert "kickers, large-dice, phantom, rainbow-bills, scaled-minimum, slot-machine and" in notes
+
+
+def test_what_is_refused_outright_is_not_checked():
+    program = without(Server(), "variants", "rulings", "position")
+
+    def blunt(request):
+        reply = program(request)
+        return {"refused": "no"} if "unsupported" in reply or request["op"] == "payout" else reply
+
+    notes = unchecked(blunt, game="las-vegas", games=4)
+    assert all(words in notes for words in ("'payout'", "'position'", "phantom", "tie-break"))
+
+
+def test_only_some_player_counts():
+    server = Server()
+
+    def for_three(request):
+        return server(request) if request.get("players", 3) == 3 else {"unsupported": "three"}
+
+    assert "games for 2 and 4: unsupported" in unchecked(for_three, game="ricochet", games=2)
+
+
+def test_a_program_that_takes_every_game_for_its_own():
+    program = ricochet.Program()
+    notes = unchecked(lambda request: program({**request, "game": "ricochet"}), **BRIEFLY)
+    assert "las-vegas: whole games: the program shows another game" in notes
+
+
+def test_a_program_that_does_not_validate_is_sent_nothing_illegal():
+    server = Server()
+
+    def trusting(request):
+        reply = server(request)
+        assert "refused" not in reply
+        return {**reply, "refuses": False}
+
+    assert "illegal actions" in unchecked(trusting, game="ricochet", games=2)
+
+
+@pytest.mark.parametrize("takes_deck", [False, True])
+def test_a_program_that_shows_only_the_money(takes_deck):
+    def strip(reply):
+        del reply["legal"]
+        reply["view"] = {"money": reply["view"]["money"]}
+
+    program = without(altered(strip, vegas.Program(takes_deck)), "variants")
+    notes = unchecked(program, game="las-vegas", **BRIEFLY)
+    assert all(f"'{name}'" in notes for name in ("casinos", "expects", "legal", "winners"))
+
+
+def test_a_style_of_its_own():
+    def restyle(reply):
+        view = reply["view"]
+        reply |= {"refused": None, "took": 0.1, "legal": reply["legal"][::-1]}
+        view |= {"roll": {"dice": [1]}, "mood": True, "pot": float(view["pot"])}
+        if view["expects"] is None:
+            held = [
+                len(chips) + off for chips, off in zip(view["chips"], view["reserve"], strict=True)
+            ]
+            view |= {"turn": 0, "greens": [5, 5], "chips": [[], []], "reserve": held}
+
+    assert unchecked(altered(restyle), game="ricochet", **BRIEFLY) == ""
+
+
+def test_only_payout():
+    server = Server()
+
+    def program(request):
+        return server(request) if request["op"] == "payout" else {"unsupported": ""}
+
+    assert "las-vegas: whole games" in unchecked(program)
+    assert not check(program, game="ricochet").ok
+    assert not check(program, variants=["kickers"]).ok
+
+
+@pytest.mark.parametrize(
+    "reply", [{"unsupported": "no"}, {"refused": "no"}, {}, {"view": {}, "refuses": False}]
+)
+def test_a_run_that_checked_nothing_is_not_a_pass(reply):
+    report = check(lambda _: reply, **BRIEFLY)
+    assert not report.ok
+    assert str(report).endswith("nothing was checked.")

@@ -1,0 +1,197 @@
+"""What a failure says, and how a run is narrowed."""
+
+import json
+
+import pytest
+
+from dicespec import InputError, RuleViolation
+from dicespec.conformance import Server, check
+from dicespec.core.catalogue import clauses
+from dicespec.formats import replay
+from tests.conformance.planting import BRIEFLY, FAULTS, altered, planted, sections, without
+
+
+def failures(program, game="ricochet"):
+    return check(program, game=game, **BRIEFLY).failures
+
+
+def playing_by(**rulings):
+    server = Server()
+    return without(lambda request: server({**request, "rulings": rulings}), "rulings")
+
+
+def test_a_failure_has_a_short_game_the_difference_and_the_clause():
+    (failure,) = failures(planted(FAULTS["red-returns-the-chip"]))
+    assert failure.clauses[0] == "ricochet.red.pot"
+    assert len(failure.actions) == 2
+    assert (failure.expected["pot"], failure.got["pot"]) == (1, 0)
+    assert failure.times > 1
+    assert not failure.switches
+    assert clauses()["ricochet.red.pot"].text.split()[0] in str(failure)
+    assert failure.record.expect["pot"] == 1
+    assert replay(failure.record).ok
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("red-returns-the-chip", "captured-chips-go-to-the-pot"),
+        ("a-seven-may-be-a-total", "start-chips-do-not-count"),
+        ("a-roll-off-tie-goes-to-the-first", "one-chip-of-the-pot"),
+        ("three-way-ties-are-missed", "no-tie-break"),
+        ("ties-cancel-only-at-the-top", "slot-ignores-pips"),
+    ],
+)
+def test_two_faults_are_two_failures(names):
+    faults = [FAULTS[name] for name in names]
+    found = check(planted(*faults), games=4).failures
+    assert sorted(sections(each)[0] for each in found) == sorted(f["section"] for f in faults)
+
+
+@pytest.mark.parametrize(
+    ("switch", "value"),
+    [
+        ("match-pot", "to-winner"),
+        ("lone-seven", "use-total"),
+        ("dead-match", "stall"),
+        ("lane", "SWWWBBRWWPPWOWWWG"),
+    ],
+)
+def test_another_reading_is_named_and_then_passes(switch, value):
+    (failure,) = failures(playing_by(**{switch: value}))
+    assert failure.switches == (f"{switch}={value}",)
+    assert f"{switch}={value} would explain" in str(failure)
+    server = Server()
+    fixed = check(
+        lambda request: server({**request, "rulings": {switch: value}}),
+        rulings={switch: value},
+        **BRIEFLY,
+    )
+    assert fixed.ok
+
+
+def test_another_deck_is_named():
+    program = without(planted(FAULTS["a-90k-bill-short"]), "variants")
+    (failure,) = failures(program, "las-vegas")
+    assert failure.switches[0].endswith("80000:5,90000:4")
+
+
+def test_true_is_not_one():
+    def boolean(reply):
+        if reply["view"]["turn"] == 1:
+            reply["view"]["turn"] = True
+
+    assert failures(altered(boolean))[0].got["turn"] is True
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda reply: reply["legal"].extend(reply["legal"]),
+        lambda reply: reply["view"]["chips"][0].reverse(),
+    ],
+)
+def test_a_slip_of_form_is_one_failure_and_blames_no_rule(change):
+    (failure,) = failures(altered(change))
+    assert (failure.kind, failure.clauses) == ("form", ())
+
+
+@pytest.mark.parametrize("junk", [None, 3, "x", [[[]]], [None] * 6, [{"a": 1e999}] * 6, "x" * 9999])
+def test_junk_in_any_field_fails_cleanly(junk):
+    for name in ("casinos", "won", "legal"):
+
+        def spoil(reply, name=name):
+            (reply if name == "legal" else reply["view"])[name] = junk
+
+        program = without(altered(spoil), "variants", "rulings", "position")
+        report = check(program, clauses=["vegas.turn.skip"], players=3, games=0)
+        if not (junk is None and name == "legal"):
+            assert report.failures or "outside the clause filter" in str(report)
+        assert len(json.dumps(report.as_json(), allow_nan=False)) < 9_000
+
+
+def test_a_refusal_that_changes_the_game():
+    server = Server()
+
+    def hasty(request):
+        reply = server(request)
+        if reply.get("clause") == "ricochet.pot.doubles":
+            server({"op": "apply", "action": hasty.legal[0]})
+        hasty.legal = reply.get("legal") or getattr(hasty, "legal", None)
+        return reply
+
+    (failure,) = check(hasty, game="ricochet", players=2, games=3).failures
+    assert (failure.kind, failure.clauses[0]) == ("changed", "ricochet.pot.doubles")
+    assert "take-pot" in failure.actions
+    assert replay(failure.record).ok
+
+
+def test_a_program_that_accepts_everything_is_told_how_to_say_so():
+    server = Server()
+
+    def lax(request):
+        reply = server(request)
+        lax.last = lax.last if "refused" in reply else reply
+        return lax.last
+
+    (failure,) = failures(lax)
+    assert '"refuses": false' in failure.message
+
+
+def test_a_crash_in_one_rule_names_that_rule():
+    crash = {**FAULTS["red-returns-the-chip"], "new": "raise LookupError('no POT')"}
+    (failure,) = failures(planted(crash))
+    assert (failure.kind, failure.clauses[0]) == ("crash", "ricochet.red.pot")
+    assert "no POT" in failure.stderr
+
+
+def test_known_failures_pass_and_stale_ones_are_named(tmp_path):
+    known = tmp_path / "known.txt"
+    known.write_text("\ufeff# To mend.\r\nricochet.red  # soon\r\n[ricochet.pot.take]\r\n", "utf-8")
+    red, blue = FAULTS["red-returns-the-chip"], FAULTS["captured-chips-go-to-the-pot"]
+    report = check(planted(red), known_failures=known, **BRIEFLY)
+    assert (report.ok, len(report.known), report.stale) == (True, 1, ("ricochet.pot.take",))
+    assert not check(planted(red, blue), known_failures=known, **BRIEFLY).ok
+
+    known.write_text("\nricochet.red.pott\n")
+    with pytest.raises(InputError, match=r"line 2: .* did you mean 'ricochet\.red\.pot'"):
+        check(Server(), known_failures=known)
+
+
+def test_a_clause_filter_keeps_to_its_clauses():
+    program = planted(FAULTS["start-chips-do-not-count"])
+    assert not check(program, clauses=["ricochet.end"], **BRIEFLY).ok
+    assert check(program, clauses=["ricochet.red.pot"], **BRIEFLY).ok
+    base_only = without(Server(), "variants")
+    assert not check(base_only, clauses=["boulevard.kickers"], games=1).ok
+
+
+def test_pinned_options_are_in_every_start_request():
+    server, starts = Server(), set()
+
+    def spy(request):
+        starts.add(json.dumps([request.get(key) for key in ("game", "variants", "rulings")]))
+        return server(request)
+
+    assert check(spy, variants=["Kickers"], rulings={"tie-break": "shared"}, **BRIEFLY).ok
+    assert starts == {'["las-vegas", ["kickers"], {"tie-break": "shared"}]'}
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"game": "vegas"}, "did you mean 'las-vegas'"),
+        ({"variants": ["fantom"]}, "did you mean 'phantom'"),
+        ({"rulings": {"refil": "never"}}, "did you mean 'refill'"),
+        ({"rulings": {"refill": "sometimes"}}, "'each-match', 'never'"),
+        ({"variants": ["solitaire", "kickers"]}, "combines only"),
+        ({"players": 11}, "not 11"),
+        ({"clauses": ["vegas.payot"]}, "did you mean 'vegas.payout'"),
+        ({"clauses": ["vegas"], "game": "ricochet"}, "no clause in the filter"),
+        ({"games": -1}, "at least 0"),
+        ({"timeout": 0}, "more than 0"),
+    ],
+)
+def test_options_that_cannot_be_used(options, words):
+    with pytest.raises((InputError, RuleViolation), match=words):
+        check(Server(), **options)
