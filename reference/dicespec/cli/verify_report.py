@@ -12,7 +12,7 @@ from rich.text import Text
 
 from dicespec.cli.output import console
 from dicespec.core.catalogue import clauses
-from dicespec.core.wording import counted, joined
+from dicespec.core.wording import joined
 from dicespec.formats.text import printable
 from dicespec.verification import Result
 from dicespec.verification.coverage import Coverage
@@ -120,7 +120,7 @@ def _print_result(out: Console, result: Result) -> None:
     out.print(Text.assemble("\n", (result.verdict, _STYLES[result.verdict]), f": {result.name}"))
     lines = [("Claim", result.claim)]
     if result.method == "exhaustive":
-        lines.append(("Scope", f"{result.scope}; {counted(result.cases, 'case')}"))
+        lines += [("Scope", result.scope), ("Cases", f"{result.cases:,}")]
     lines += [("Reason", result.reason), *(("Note", note) for note in result.notes)]
     if result.verdict == "refuted" and result.clauses:
         first, *others = result.clauses

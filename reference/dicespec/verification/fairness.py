@@ -55,6 +55,8 @@ def sample_follows_the_odds(game: Game, state: State, draws: int = 12_000) -> Ch
     if state.expects not in {"deal", "roll"}:
         return
     book, clauses = rulebook_at(state), _clauses(game, state)
+    if state.expects == "deal":
+        draws *= 4  # One bill in a deck is a small bias, and a deal is cheap to draw.
     rng, twin = Random(draws), Random(draws)
     drawn = [game.sample(state, rng) for _ in range(draws)]
     repeats = all(action == game.sample(state, twin) for action in drawn[:20])

@@ -14,7 +14,7 @@ from dicespec.verification.styles import fair, hasty
 #: Candidates are planned on the reference, which is far cheaper than an attempt but not free.
 _STEPS_PER_ATTEMPT = 400
 #: A game of so many actions is easier to follow than a position.
-_SHORT = 12
+_SHORT = 20
 
 
 def shrink(

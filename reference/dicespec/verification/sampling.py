@@ -69,7 +69,7 @@ class Sampler:
         yield partial(self._borderline, scope)
         themes = _themes(scope)
         games, positions, machines = (
-            max(2, round(count * self._share / len(themes))) for count in _WORK[scope.game.NAME]
+            max(1, round(count * self._share / len(themes))) for count in _WORK[scope.game.NAME]
         )
         for theme in themes:
             yield partial(self._each, theme, games, self._whole_game)

@@ -97,7 +97,9 @@ def _no_litter() -> Iterator[None]:
 
 def _order(entry: tuple[AnyInvariant, Account]) -> tuple[object, ...]:
     invariant, account = entry
-    return account.failure is None, -account.first, invariant.name
+    # Events only bear witness to a fault, so a property of the table is the better one to read.
+    witness = account.failure is not None and invariant.name.startswith("events_")
+    return account.failure is None, witness, -account.first, invariant.name
 
 
 def _played(done: Mapping[str, int]) -> str:

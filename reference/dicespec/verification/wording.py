@@ -1,13 +1,16 @@
 """Put the values that a check compared into words."""
 
 from collections.abc import Mapping
+from itertools import groupby
 
 from dicespec.core.game import Phase
 from dicespec.las_vegas.dice import Bet, Die, Kind
 
+_LONG = 7
+
 
 def spoken(value: object) -> str:
-    """Write a value as a player would read it, the same in every process."""
+    """Write a value as a player would read it."""
     match value:
         case Bet(colour, die):
             return f"{die} of {colour if die.kind.colour is not None else f'seat {colour}'}"
@@ -17,7 +20,10 @@ def spoken(value: object) -> str:
             return f'"{value.awaits}"'
         case Mapping():
             return spoken([f"{spoken(key)}: {spoken(item)}" for key, item in value.items()])
-        case set() | list() | tuple():
+        case list() | tuple():
             items = [spoken(item) for item in value]
-            return f"[{', '.join(sorted(items) if isinstance(value, set) else items)}]"
+            if len(items) > _LONG:
+                runs = [(item, len(list(run))) for item, run in groupby(items)]
+                items = [item if count == 1 else f"{count} of {item}" for item, count in runs]
+            return f"[{', '.join(items)}]"
     return "none" if value is None else str(value)

@@ -133,11 +133,13 @@ def payouts_agree_with_the_oracle(step: Transition) -> Checks:
         )
     table, back = effect_of(step).table, [bill for casino in casinos for bill in casino.returned]
     heap = descending([*table.returned, *back])
+    if table.deck:
+        yield expect("the deck", after.deck, table.deck, "vegas.deal.returned", tested=heap)
     clauses = white, "vegas.payout.returned"
     out = descending(after.deck + after.returned)
     yield expect("the bills not won", out, descending(table.deck + heap), *clauses, tested=back)
-    clause = "vegas.deal.returned" if table.deck else "vegas.deal.reshuffle"
-    yield expect("the deck", after.deck, table.deck or heap, clause, tested=heap)
+    if not table.deck:
+        yield expect("the deck", after.deck, heap, "vegas.deal.reshuffle", tested=heap)
 
 
 @Invariant

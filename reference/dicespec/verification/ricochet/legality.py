@@ -43,7 +43,7 @@ def judge(state: State, action: Action) -> Ruling:
     phase = state.phase
     if isinstance(action, Roll) or not isinstance(phase, Choosing):
         clause = _AWAITED_BY[type(phase)]
-        return Ruling([] if odds(state, action) else [(clause,)], [clause])
+        return Ruling([] if odds(state, action) else [(clause,)], ["ricochet.turn.roll", clause])
     if isinstance(action, TakePot):
         return _judge_taking(state, phase.roll)
     if isinstance(action, Pass):

@@ -1,0 +1,101 @@
+"""The strategies draw what they promise."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec.formats import dumps, loads
+from dicespec.games import GAMES, game_of
+from dicespec.verification import strategies
+from dicespec.verification.invariants import check, check_rules
+
+QUICK = settings(max_examples=60, derandomize=True, database=None, deadline=None)
+VEGAS, RICOCHET = strategies.setups(las_vegas), strategies.setups(ricochet)
+
+
+def drawn(strategy, count=60):
+    examples = []
+
+    @settings(QUICK, max_examples=count)
+    @given(strategy)
+    def collect(example):
+        examples.append(example)
+
+    collect()
+    return examples
+
+
+def events_within_one_choice(state):
+    game = game_of(state.setup)
+    return [event for each in game.legal_actions(state) for event in game.apply(state, each)[1]]
+
+
+def test_setups_cover_every_count_variant_and_switch():
+    vegas, boards = drawn(VEGAS, 200), drawn(RICOCHET, 100)
+    assert {setup.players for setup in vegas} == set(range(1, 9))
+    assert {name for setup in vegas for name in setup.variants} == set(las_vegas.VARIANTS)
+    assert len({(setup.tie_break, setup.spare_white) for setup in vegas}) == 4
+    assert {setup.players for setup in boards} == {2, 3, 4}
+    assert len({(setup.refill, setup.passing) for setup in boards}) == 4
+    assert len({setup.lane for setup in boards}) > 3
+
+
+def test_what_is_named_stays_fixed():
+    setups = drawn(strategies.setups("Las Vegas", 3, ["phantom"], {"tie_break": "most-bills"}))
+    assert {(s.players, s.variants, s.tie_break) for s in setups} == {
+        (3, ("phantom",), "most-bills")
+    }
+
+
+def test_choices_that_nobody_can_play_are_refused_at_once():
+    with pytest.raises(RuleViolation, match=r"boulevard\.solitaire\.combinations"):
+        strategies.setups(las_vegas, variants=["solitaire", "kickers"])
+    with pytest.raises(InputError, match="las-vegas"):
+        drawn(strategies.empty_decks(RICOCHET))
+
+
+@QUICK
+@given(strategies.positions(VEGAS | RICOCHET), st.data())
+def test_positions_are_possible_and_keep_the_rules(state, data):
+    game = game_of(state.setup)
+    assert loads(dumps(state)) == state
+    assert check_rules(game, state)
+    assert game.apply(state, data.draw(strategies.actions(state)))[1]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_games_are_whole_and_keep_the_invariants(game):
+    games = drawn(strategies.games(strategies.setups(game, players=2), most=400), 6)
+    assert all(steps[-1].after.is_over or len(steps) == 400 for steps in games)
+    assert any(steps[-1].after.is_over for steps in games)
+    assert all(check(step) for steps in games for step in steps)
+
+
+@pytest.mark.parametrize(
+    ("corner", "setups", "clause"),
+    [
+        (strategies.multiway_ties, VEGAS, "vegas.payout.ties"),
+        (strategies.empty_decks, VEGAS, "vegas.deal.reshuffle"),
+        (strategies.level_finishes, VEGAS, "vegas.end.most-bills"),
+        (strategies.level_finishes, VEGAS, "vegas.end.shared"),
+        (strategies.void_matches, RICOCHET, "ricochet.match.void"),
+        (strategies.last_greens, RICOCHET, "ricochet.end.shared"),
+    ],
+)
+def test_a_corner_is_often_one_choice_from_its_clause(corner, setups, clause):
+    states = drawn(corner(setups))
+    hits = [any(e.clause == clause for e in events_within_one_choice(state)) for state in states]
+    assert sum(hits) >= 5
+    assert all(loads(dumps(state)) == state for state in states)
+
+
+def test_ties_go_beyond_two_colours():
+    states = drawn(strategies.multiway_ties(strategies.setups(las_vegas, 5, ())))
+    events = [event for state in states for event in events_within_one_choice(state)]
+    assert {len(e.colours) for e in events if e.clause == "vegas.payout.ties"} == {2, 3, 4, 5}
+
+
+def test_everyone_is_broke():
+    for state in drawn(strategies.everyone_broke(RICOCHET)):
+        assert not any(section.chips or section.reserve for section in state.sections)

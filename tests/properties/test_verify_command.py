@@ -1,0 +1,135 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from dicespec import las_vegas, ricochet
+from dicespec.core.catalogue import clauses
+from dicespec.formats import parse_record, replay
+from dicespec.verification import Result, proofs
+
+pytestmark = pytest.mark.usefixtures("brief")
+
+BASE = ("verify", "--seed", 1, "--players", 2)
+
+
+def statuses(result):
+    return {clause["id"]: clause["status"] for clause in result.json["clauses"]}
+
+
+def test_the_table_has_a_row_for_each_clause_and_ends_with_the_seed(dicespec):
+    result = dicespec("verify", "--game", "ricochet")
+    rows = [line.split() for line in result.out.splitlines() if line.startswith("ricochet.")]
+    assert [row[0] for row in rows] == [name for name in clauses() if name.startswith("ricochet.")]
+    assert ["vegas.*", "not", "applicable"] in map(str.split, result.out.splitlines())
+    assert result.status == 0
+    assert result.out.splitlines()[-1].startswith("OK. Repeat this run with --seed ")
+
+
+def test_a_variant_implies_its_game_and_narrows_the_clauses(dicespec):
+    result = dicespec(*BASE, "--variant", "Kickers", "--json")
+    assert (result.status, result.json["ok"], result.json["seed"]) == (0, True, 1)
+    assert statuses(result)["boulevard.kickers.kick"] == "verified"
+    for clause in ("boulevard.kickers.large", "vegas.phantom.rank", "ricochet.red.pot"):
+        assert statuses(result)[clause] == "not applicable"
+    for each in result.json["properties"]:
+        assert (each["ok"], each["method"], each["counterexample"]) == (True, "sampled", None)
+        assert each["cases"] > 0
+
+
+def test_switches_that_stall_meet_the_cap_without_failing(dicespec):
+    result = dicespec(*BASE, "--ruling", "refill=never", "--ruling", "lane=SRRRRRRRRRRRRWG")
+    assert result.status == 0
+    assert "stopped at 1,000 actions" in result.out
+    assert ["ricochet.blue.*", "not", "applicable"] in map(str.split, result.out.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--game poker", "unknown game 'poker'"),
+        ("--variant kicker", "did you mean 'kickers'"),
+        ("--ruling refil=never", "did you mean 'refill'"),
+        ("--ruling refill=sometimes", "unknown refill value"),
+        ("--ruling lane=SWG", "ricochet.setup.lane-shape"),
+        ("--players 0", "vegas.setup.players"),
+        ("--players 9", "vegas.setup.players"),
+        ("--game ricochet --players 5", "ricochet.setup.players"),
+        ("--variant kickers --variant extra-dice --players 8", "boulevard.kickers.players"),
+        ("--variant solitaire --variant phantom", "boulevard.solitaire.combinations"),
+        ("--game ricochet --variant phantom", "the variant phantom belongs to las-vegas"),
+        ("--variant phantom --ruling refill=never", "the switch refill belongs to ricochet"),
+        ("--seed x", "--seed"),
+    ],
+)
+def test_choices_that_cannot_be_used_exit_2(dicespec, arguments, cause):
+    result = dicespec("verify", *arguments.split())
+    assert (result.status, result.out, len(result.err.splitlines())) == (2, "", 1)
+    assert cause in result.err
+
+
+def test_a_fault_gives_its_clause_and_a_short_game(dicespec, monkeypatch):
+    monkeypatch.setattr(ricochet.colours, "exposed", lambda *_: False)
+    result = dicespec("verify", "--game", "ricochet", "--seed", 1, "--json")
+    failure = result.json["properties"][0]
+    assert (result.status, result.json["ok"], failure["ok"]) == (1, False, False)
+    assert failure["clauses"][0] == "ricochet.blue.capture"
+    assert statuses(result)["ricochet.blue.capture"] == "broken"
+    record = parse_record(failure["counterexample"])
+    assert len(record.actions) <= 8
+    monkeypatch.undo()
+    assert "ricochet.blue.capture" in [event.clause for event in replay(record).steps[-1].events]
+
+
+def test_a_crash_is_a_failure_of_the_rule_it_happened_in(dicespec, monkeypatch):
+    monkeypatch.setattr(las_vegas.payout, "Cancelled", lambda *_: 1 / 0)
+    result = dicespec(*BASE, "--variant", "big-bills")
+    assert (result.status, result.err) == (1, "")
+    assert "ZeroDivisionError in dicespec.las_vegas.payout.rank" in result.out
+    assert "[vegas.payout.ties]" in result.out
+    assert 'game = "las-vegas"' in result.out
+    assert result.out.splitlines()[-1] == "NOT OK. Repeat this run with --seed 1."
+
+
+def test_a_setup_that_is_wrongly_refused_is_a_failure_and_not_bad_input(dicespec, monkeypatch):
+    monkeypatch.setattr(sys.modules["dicespec.ricochet.setup"], "whole", lambda *_: 9)
+    result = dicespec("verify", "--game", "ricochet", "--json")
+    assert (result.status, statuses(result)["ricochet.setup.players"]) == (1, "broken")
+
+
+def test_a_refuted_house_rule_exits_1_with_its_record(dicespec):
+    result = dicespec(*BASE, "--prove", "--ruling", "lane=SRRRRRRRRRRRRWG", "--json")
+    (refuted,) = (each for each in result.json["properties"] if not each["ok"])
+    assert (result.status, refuted["method"], refuted["verdict"]) == (1, "exhaustive", "refuted")
+    assert replay(parse_record(refuted["counterexample"])).ok
+    assert refuted["reason"] in result.err
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("proved", 0), ("undecided", 1)])
+def test_only_a_proof_is_ok(dicespec, monkeypatch, verdict, status):
+    words = {"name": "it_ends", "claim": "It ends.", "scope": "all [b]", "reason": "Just so."}
+    answer = Result(**words, method="exhaustive", verdict=verdict, cases=1234, notes=("Dead: 3.",))
+    monkeypatch.setattr(proofs, "prove", lambda *_, **__: [answer])
+    result = dicespec(*BASE, "--prove", "--variant", "big-bills")
+    assert result.status == status
+    for text in (f"{verdict}: it_ends", "It ends.", "all [b]", "1,234", "Just so.", "Dead: 3."):
+        assert text in result.out
+
+
+def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
+    program = (
+        "import sys; from dicespec.cli import app; from dicespec.verification import sampling;"
+        "sampling._WORK = dict.fromkeys(sampling._WORK, (1, 1, 1));"
+        "sampling.Sampler._directed = lambda *_: None; sampling.TURN_CAP = 40;"
+        "sampling._themes = lambda scope: [scope] * 2;"
+        "{}; sys.exit(app.run(['verify', '--players', '2', '--json', '--seed', '5']))"
+    )
+
+    def run(hash_seed, loading):
+        command = [sys.executable, "-c", program.format(loading)]
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+        return subprocess.check_output(command, cwd=tmp_path, env=environment)
+
+    assert run("1", "pass") == run("2", "import dicespec.cli.simulate")
+    assert list(tmp_path.iterdir()) == []
