@@ -91,8 +91,10 @@ def survey(table: State, trap: Trap) -> Survey | None:
 
 def one_lap(game: Game, trap: Trap) -> Game:
     """Give everyone one more turn, to show the trap at work."""
+    roll = Roll(1, 2)
     for _ in range(game.table.setup.players):
-        game = game.then(Roll(1, 2), _inside(game.table, Roll(1, 2), trap)[0][0])
+        if inside := _inside(game.table, roll, trap):
+            game = game.then(roll, inside[0][0])
     return game
 
 

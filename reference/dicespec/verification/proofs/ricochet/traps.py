@@ -59,7 +59,7 @@ def propose(setup: Setup, graph: Graph) -> Iterator[Trap]:
     if setup.refill == "never":
         yield too_few_chips()
     if setup.dead_match == "stall":
-        yield dead_table(graph)
+        yield dead_table(setup.lane, graph)
     yield from circles(setup, graph)
     yield from void_for_ever(setup, graph)
 
@@ -106,9 +106,9 @@ def too_few_chips() -> Trap:
     )
 
 
-def dead_table(graph: Graph) -> Trap:
+def dead_table(lane: str, graph: Graph) -> Trap:
     """Nobody has a chip to move, and the match is not void."""
-    to_lose = _turns_to_lose(graph)
+    to_lose = _turns_to_lose(lane, graph)
     return Trap(
         distance=lambda table, seat: to_lose(position_of(table, seat)),
         reason=lambda _: (
@@ -126,7 +126,7 @@ def circles(setup: Setup, graph: Graph) -> Iterator[Trap]:
         return
     quiet = circling(graph, [each for each in circle if not in_blue(setup.lane, each)])
     to_circle, to_quiet = distances(graph, circle), distances(graph, quiet)
-    to_lose = _turns_to_lose(graph)
+    to_lose = _turns_to_lose(setup.lane, graph)
 
     def trap(rival: Callable[[Position], int]) -> Trap:
         def distance(table: State, seat: int) -> int:
@@ -176,7 +176,10 @@ def void_for_ever(setup: Setup, graph: Graph) -> Iterator[Trap]:
         )
 
 
-def _turns_to_lose(graph: Graph) -> Callable[[Position], int]:
+def _turns_to_lose(lane: str, graph: Graph) -> Callable[[Position], int]:
     # Chip by chip, so that the guess needs no more than a sketch of the graph.
-    lone = distances({each: graph[each] for each in graph if len(each) == 1}, [EMPTY])
-    return lambda position: sum(lone.get((square,), _FAR) for square in position)
+    # A chip that cannot be lost on its own must wait in BLUE to be captured.
+    lone = {each: graph[each] for each in graph if len(each) == 1}
+    to_blue = distances(lone, [each for each in lone if in_blue(lane, each)])
+    turns = {each: 1 + far for each, far in to_blue.items()} | distances(lone, [EMPTY])
+    return lambda position: sum(turns.get((square,), _FAR) for square in position)

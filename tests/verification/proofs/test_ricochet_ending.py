@@ -1,0 +1,156 @@
+"""Whether games end: proofs, refutations, and the cases in between."""
+
+from random import Random
+
+import pytest
+
+from dicespec import ricochet
+from dicespec.formats import parse_record, replay
+from dicespec.ricochet import Setup, match, pot
+from dicespec.verification.proofs.ricochet import ending, graph, steering, traps
+
+ENDS = "SWWRRRRRRRRRG"
+LONGEST = "SWWWBBRWWPPWOWPWWWWBBWWPPWWWPWG"
+
+
+@pytest.fixture
+def ends(proofs, monkeypatch):
+    monkeypatch.setattr(steering, "MOST_TABLES", 200)
+    return lambda players=2, **switches: proofs("ricochet", players, **switches)["every_game_ends"]
+
+
+def trapped(result):
+    """Replay a refutation as a user would, and return its last table."""
+    assert result.verdict == "refuted"
+    record = parse_record(result.counterexample.text())
+    verdict = replay(record)
+    assert verdict.ok
+    assert record.position is None
+    assert len(record.actions) <= 12 * record.players + 6
+    return verdict.state
+
+
+def test_dead_squares_are_reported_and_refute_nothing(ends):
+    """[ricochet.match.void]"""
+    result = ends(None, lane="SWWWWRRRRRRRRRRWG")
+    assert result.verdict == "proved"
+    assert result.notes[0].startswith("Dead squares: 3 and 15.")
+
+
+def test_waiting_does_not_make_a_square_dead(ends):
+    assert ends(lane=ENDS, passing="allowed").notes == ends(lane=ENDS).notes
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("lane", [ENDS, LONGEST])
+class TestTheLiteralReadings:
+    def test_without_refills_nobody_has_five_chips(self, ends, lane, players):
+        """[ricochet.match.refill]"""
+        table = trapped(ends(players, lane=lane, refill="never"))
+        assert all(len(section.chips) + section.greens < 5 for section in table.sections)
+
+    def test_a_dead_match_stalls(self, ends, lane, players):
+        """[ricochet.match.void]"""
+        assert match.is_dead(trapped(ends(players, lane=lane, dead_match="stall")))
+
+    def test_players_who_may_pass_can_wait(self, ends, lane, players):
+        """[ricochet.turn.pass]"""
+        result = ends(players, lane=lane, passing="allowed")
+        assert trapped(result).sections == ricochet.start(Setup(players)).sections
+        assert result.counterexample.actions[-1] == "pass"
+        assert f"the trap is {players} whole tables" in result.scope
+
+
+def test_without_refills_even_a_lane_with_no_red_fails(ends):
+    table = trapped(ends(lane="S" + "W" * 29 + "G", refill="never"))
+    assert all(section.chips.count(0) <= 3 for section in table.sections)
+
+
+@pytest.mark.parametrize(
+    "lane", ["SRRRRRRRRRRRRWG", "S" + "W" * 8 + "ORO" * 4 + "W" * 9 + "G", "SWRRRRRORRRRRRG"]
+)
+def test_a_wall_keeps_every_chip_from_green(ends, lane):
+    result = ends(lane=lane)
+    table, rng = trapped(result), Random(0)
+    assert "No chip can get past" in result.reason
+    for _ in range(1000):
+        legal = ricochet.legal_actions(table)
+        table, _ = ricochet.apply(
+            table, rng.choice(legal) if legal else ricochet.sample(table, rng)
+        )
+        assert not any(section.greens for section in table.sections)
+
+
+def test_players_may_be_able_to_void_every_match(ends):
+    result = ends(lane="SRRRRRRRRRRRWG")
+    trapped(result)
+    assert "every match can be void" in result.reason
+
+
+def test_a_circle_of_positions_is_found_and_reached(ends):
+    result = ends(3, lane="SRRWRRRRRWWWWG")
+    table = trapped(result)
+    assert "can answer every roll for ever" in result.reason
+    assert [bool(section.chips) for section in table.sections] == [True, False, False]
+
+
+def test_a_trap_that_random_play_never_finds(ends):
+    result = ends(lane="SWWBBRPPOWWWPWWG")
+    assert len(trapped(result).sections[0].chips) == 5
+    assert "the trap is" in result.scope
+
+
+def test_what_is_neither_proved_nor_refuted_is_undecided(ends):
+    result = ends(lane="SRRRRWRRRRRRG")
+    assert (result.verdict, result.ok) == ("undecided", False)
+    assert "No run of rolls was found" in result.reason
+
+
+def test_captures_count_against_a_proof():
+    setup = Setup(2, lane="SRRRBRRRRRRRRRRG")
+    moves = graph.sketch(setup)
+    lone = {(), (0,), (4,)}
+    assert graph.dodging(moves, lone) == {()}
+    # With one more position in BLUE that no roll can force, a captor might escape.
+    stuck = {**moves, (4, 4): (((4, 4),),) * 21}
+    assert ending.escaping(setup, moves, lone) == {()}
+    assert ending.escaping(setup, stuck, {*lone, (4, 4)}) == {*lone, (4, 4)}
+
+
+def test_a_trap_that_does_not_hold_refutes_nothing():
+    setup = Setup(2, lane=ENDS)
+    dead = traps.dead_table(ENDS, graph.sketch(setup))
+    assert ending.refute(ending.ENDING, setup, dead) is None
+    on_start = traps.Trap(
+        distance=lambda table, seat: table.sections[seat].chips != (0,) * 5,
+        reason=str,
+        closed="",
+        clauses=(),
+    )
+    game = steering.enter(setup, on_start)
+    assert steering.survey(game.table, on_start) is None
+    assert ending.refute(ending.ENDING, setup, on_start) is None
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "broken", "words"),
+    [
+        (match, "is_dead", lambda _: False, "does not stake it"),
+        (match, "start_match", lambda state, events: (state, events), "does not stake it"),
+        (match, "LANES", 6, "does not put 5 on START"),
+        (
+            pot,
+            "refusal",
+            lambda state, dice, real=pot.refusal: (
+                real(state, dice) or (("ricochet.pot.take", "no") if state.pot > 30 else None)
+            ),
+            "does not have to take the POT",
+        ),
+    ],
+)
+def test_broken_restarts_undo_the_proof(ends, monkeypatch, module, name, broken, words):
+    """[ricochet.pot.forced]"""
+    monkeypatch.setattr(module, name, broken)
+    result = ends(lane=ENDS)
+    assert not result.ok
+    assert words in result.reason
