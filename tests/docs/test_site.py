@@ -106,7 +106,7 @@ def test_the_api_page_has_every_public_name(site):
         if re.search("^__all__", read(path), re.MULTILINE):
             parts = path.relative_to(ROOT / "reference").with_suffix("").parts
             module = ".".join(parts).removesuffix(".__init__")
-            assert {f"{module}.{name}" for name in import_module(module).__all__} <= listed
+            assert {f"{module}.{name}" for name in import_module(module).__all__} - listed == set()
 
 
 def test_another_project_cites_a_clause_through_intersphinx(site, tmp_path):
