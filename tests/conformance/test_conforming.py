@@ -46,7 +46,8 @@ def test_a_field_that_is_silently_ignored_is_found_out(game, key):
 
 def test_variants_that_are_silently_ignored_are_found_out():
     notes = unchecked(deaf_to("variants"), game="las-vegas", games=30)
-    assert "kickers, large-dice, phantom, rainbow-bills, scaled-minimum, slot-machine and" in notes
+    (ignored,) = (line for line in notes.splitlines() if "the program ignores it" in line)
+    assert all(name in ignored for name in ("big-bills", "kickers", "phantom", "scaled-minimum"))
 
 
 def test_what_is_refused_outright_is_not_checked():

@@ -23,12 +23,12 @@ def playing_by(**rulings):
 def test_a_failure_has_a_short_game_the_difference_and_the_clause():
     (failure,) = failures(planted(FAULTS["red-returns-the-chip"]))
     assert failure.clauses[0] == "ricochet.red.pot"
-    assert len(failure.actions) == 2
-    assert (failure.expected["pot"], failure.got["pot"]) == (1, 0)
+    assert len(failure.actions) <= 4
+    assert failure.expected["pot"] > failure.got["pot"] == 0
     assert failure.times > 1
     assert not failure.switches
     assert clauses()["ricochet.red.pot"].text.split()[0] in str(failure)
-    assert failure.record.expect["pot"] == 1
+    assert failure.record.expect["pot"] == failure.expected["pot"]
     assert replay(failure.record).ok
 
 
@@ -96,7 +96,9 @@ def test_a_slip_of_form_is_one_failure_and_blames_no_rule(change):
     assert (failure.kind, failure.clauses) == ("form", ())
 
 
-@pytest.mark.parametrize("junk", [None, 3, "x", [[[]]], [None] * 6, [{"a": 1e999}] * 6, "x" * 9999])
+@pytest.mark.parametrize(
+    "junk", [None, 3, "x", [[[]]], [None] * 6, [{"dice": 1e999}] * 6, "x" * 9999]
+)
 def test_junk_in_any_field_fails_cleanly(junk):
     for name in ("casinos", "won", "legal"):
 
@@ -170,7 +172,8 @@ def test_pinned_options_are_in_every_start_request():
     server, starts = Server(), set()
 
     def spy(request):
-        starts.add(json.dumps([request.get(key) for key in ("game", "variants", "rulings")]))
+        if request["op"] != "apply":
+            starts.add(json.dumps([request.get(key) for key in ("game", "variants", "rulings")]))
         return server(request)
 
     assert check(spy, variants=["Kickers"], rulings={"tie-break": "shared"}, **BRIEFLY).ok

@@ -109,6 +109,8 @@ class Abilities:
             self.lacks[feature] = why_not(reply)
         elif isinstance(without, dict) and all(table.get(n) == without.get(n) for n in names):
             self.lacks[feature] = "the program ignores it"
+        else:
+            self.taken_up.add(feature)
 
     def fitted(self, record: Record) -> Record | None:
         """Return a game as the program can play it, if it can."""

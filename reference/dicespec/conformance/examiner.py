@@ -90,6 +90,7 @@ class Examiner:
 
         outcome = Outcome(withheld=steps[-1].number + len(steps[-1].deals) < last.number)
         sent: list[Step] = []
+        wrong_choices = False
         for step in steps:
             if step.refusal and not self.refuses:
                 outcome.withheld = True
@@ -97,6 +98,10 @@ class Examiner:
             sent.append(step)
             request = {"op": "apply", "action": str(step.action)} if step.action else start
             found = list(self._exchange(step, request, outcome))
+            kinds = {mismatch.kind for mismatch in found}
+            if wrong_choices and kinds & {"refused", "accepted"}:
+                break  # The program only stands by its list, which has been noted.
+            wrong_choices = "legal" in kinds or (wrong_choices and bool(step.refusal))
             for mismatch in found:
                 if all(mismatch.kind != earlier.kind for earlier in outcome.mismatches):
                     outcome.mismatches.append(

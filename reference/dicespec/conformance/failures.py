@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dicespec.conformance.diagnosis import Fault, faults, suspects
+from dicespec.conformance.diagnosis import Fault, faults
 from dicespec.conformance.evidence import record_of
 from dicespec.conformance.messages import Message
 from dicespec.conformance.mismatch import Mismatch, Scoring
@@ -10,6 +10,7 @@ from dicespec.conformance.readings import explanations
 from dicespec.conformance.report import Failure
 from dicespec.conformance.scope import POSITION, features
 from dicespec.conformance.script import start_request
+from dicespec.conformance.suspects import suspects
 from dicespec.conformance.trial import Stopped, Trial
 from dicespec.core.wording import joined
 from dicespec.formats import Record

@@ -1,6 +1,7 @@
 """Whether the program plays by another value of a switch."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -32,11 +33,19 @@ class Reading(NamedTuple):
 def explanations(example: Mismatch, fault: Sequence[Mismatch]) -> list[Reading]:
     """List the values of switches that would explain a failure.
 
-    Some lane or deck fits many a single mismatch, so it must fit the rest of its fault too.
+    A value can fit one mismatch by chance, so it must fit the rest of the fault too: much of it
+    if it is a named reading, and all of it if it is one of the many possible lanes.
     """
-    alike = [each for each in fault if _rulings(each) == _rulings(example)][:30]
-    lanes = [lane for lane in other_lanes(example) if all(explains(lane, each) for each in alike)]
-    return [*named_readings(example), *lanes, *other_deck(example)]
+    alike = [example, *(each for each in fault if _rulings(each) == _rulings(example))][:40]
+
+    def share(reading: Reading) -> float:
+        return sum(explains(reading, mismatch) for mismatch in alike) / len(alike)
+
+    named = {reading: share(reading) for reading in named_readings(example)}
+    best = max([0.4, *named.values()])
+    lanes = (lane for lane in other_lanes(example) if share(lane) == 1)
+    found = [reading for reading in named if named[reading] == best]
+    return found or [*islice(lanes, 1), *other_deck(example)]
 
 
 def _rulings(mismatch: Mismatch) -> object:

@@ -15,6 +15,7 @@ from dicespec.core.switches import readings, switches
 from dicespec.core.wording import joined
 from dicespec.formats import Record, make_setup
 from dicespec.formats.setups import find_game, rulings_of
+from dicespec.formats.text import slug
 from dicespec.games import GAMES
 
 SEATS = range(1, 9)
@@ -166,23 +167,35 @@ def scopes(
 ) -> list[Scope]:
     """Return the scope of each game that can be played as the user has narrowed it."""
     wanted = tuple(selector(name) for name in listed(ids, "the clauses"))
-    variants = listed(variants, "the variants")
-    found, errors = [], list[Exception]()
-    for each in GAMES.values() if game is None else [find_game(game)]:
+    variants = tuple(slug(name, "a variant") for name in listed(variants, "the variants"))
+    games = [find_game(game)] if game is not None else _games_with(variants, rulings or {})
+    found, refusals = [], []
+    for each in games:
         try:
             setup = _some_setup(each, players, variants, rulings)
-        except (InputError, RuleViolation) as error:
-            errors.append(error)
+        except RuleViolation as refusal:
+            refusals.append(refusal)
             continue
-        pinned = rulings_of(setup) if rulings else None
-        scope = Scope(each, players, setup.variants or None, pinned, wanted)
+        scope = Scope(
+            each, players, setup.variants or None, rulings_of(setup) if rulings else None, wanted
+        )
         if any(map(scope.concerns, scope.plain_setups())):
             found.append(scope)
     if not found:
-        # Of two games' objections, "there is no such name" tells the least.
-        errors.sort(key=lambda error: "choose from" in str(error) or "there are none" in str(error))
-        raise errors[0] if errors else InputError("no clause in the filter governs these games")
+        raise refusals[0] if refusals else InputError("no clause in the filter governs these games")
     return found
+
+
+def _games_with(variants: Iterable[str], rulings: Iterable[str]) -> list[Game]:
+    """List the games that have these variants and switches."""
+    games = list(GAMES.values())
+    for name in variants:
+        one_of(name, [known for game in games for known in game.VARIANTS], "variant")
+        games = [game for game in games if name in game.VARIANTS]
+    for name in (slug(switch, "a switch") for switch in rulings):
+        one_of(name, [known for game in games for known in switches(game.Setup)], "switch")
+        games = [game for game in games if name in switches(game.Setup)]
+    return games
 
 
 def _some_setup(

@@ -21,7 +21,7 @@ from dicespec.formats import Record
 from dicespec.scenarios import Case, payout_cases
 
 #: A program is started again after a crash, but only so often.
-MOST_CRASHES = 6
+MOST_CRASHES = 15
 
 
 class Stopped(Exception):

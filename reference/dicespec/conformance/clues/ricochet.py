@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dicespec.conformance.clues.clue import DENIED, Clue
 from dicespec.conformance.script import Step
 from dicespec.core.game import Action
-from dicespec.ricochet import Move, Pass, Split, State, TakePot, events
+from dicespec.ricochet import Move, Pass, Split, State, TakePot, events, pot
 from dicespec.ricochet.colours import bound_chip, movable
 from dicespec.ricochet.lane import BLUE, GREEN, ORANGE, PURPLE, RED, WHITE
 from dicespec.ricochet.move import landing, moves
@@ -143,6 +143,8 @@ def permits(state: State, action: Action) -> Iterator[Clue]:
         yield Clue("ricochet.move.lone-seven", DENIED)
     if isinstance(action, Pass):
         yield Clue("ricochet.turn.pass", DENIED, when=str(stuck))
+        if stuck and (bar := pot.refusal(state, dice)) and (state.pot or dice.low == dice.high):
+            yield Clue(bar[0], DENIED, 0.8, when="stuck")
         if stuck and len(chips) < len(state.sections[state.turn].chips):
             yield Clue("ricochet.orange.frozen", DENIED, 0.8, when="stuck")
     elif isinstance(action, TakePot):
