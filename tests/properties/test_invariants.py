@@ -73,6 +73,10 @@ def left_in_red(step):
     return every_section(chips=(step.after.setup.lane.index("R"),))(step)
 
 
+def mistimed(step):
+    return after(round=step.before.round + (step.after.round == step.before.round))(step)
+
+
 def silent(step):
     return evolve(step, events=())
 
@@ -87,7 +91,7 @@ TAMPERINGS = [
     ("dice_go_where_they_are_sent", "vegas.turn.place", undone("casinos")),
     ("dice_go_where_they_are_sent", "boulevard.kickers.white", undone("hands")),
     ("play_passes_clockwise", "vegas.turn.skip", after(turn=next_seat)),
-    ("casinos_pay_when_the_last_die_is_placed", "vegas.payout.when", after(round=3)),
+    ("casinos_pay_when_the_last_die_is_placed", "vegas.payout.when", mistimed),
     ("payouts_agree_with_the_oracle", "vegas.payout.runners-up", overpaid),
     ("payouts_agree_with_the_oracle", "vegas.payout.most-dice", undone("won")),
     ("payouts_agree_with_the_oracle", "vegas.payout.returned", undone("returned")),

@@ -52,13 +52,23 @@ def print_report(report: Report) -> None:
     out = console()
     if not out.is_terminal:
         out.width = max(out.width, _WIDE)
+    with out.capture() as captured:
+        _print_all(out, report)
+    # Rich pads every cell, which a file or a diff has no use for.
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def _print_all(out: Console, report: Report) -> None:
     sampled = [result for result in report.properties if result.method == "sampled"]
     exhaustive = [result for result in report.properties if result.method == "exhaustive"]
     out.print(_clauses(report.clauses), "", _properties(sampled), sep="\n")
     out.print(f"\nSampled from {report.played}.")
     if exhaustive:
         out.print("\nExhaustive checks", style="bold")
-    failed = [result for result in sampled if not result.ok][:_FAILURES_IN_FULL]
+    by_clause: dict[tuple[str, ...], Result] = {}
+    for result in (result for result in sampled if not result.ok):
+        by_clause.setdefault(result.clauses[:1], result)
+    failed = list(by_clause.values())[:_FAILURES_IN_FULL]
     for result in (*sorted(exhaustive, key=lambda result: not result.ok), *failed):
         _print_result(out, result)
 

@@ -132,4 +132,6 @@ def told(events: Sequence[Event] | None, clauses: Sequence[object]) -> Checks:
         got, wanted = [event.clause for event in events], _named(clauses)
         for clause in dict.fromkeys(wanted + got):
             count = got.count(clause)
-            yield expect("the number of events that cite it", count, wanted.count(clause), clause)
+            yield expect(
+                f"the number of events that cite {clause}", count, wanted.count(clause), clause
+            )

@@ -43,7 +43,7 @@ class Coverage:
 
     @property
     def exercised(self) -> int:
-        """The number of checks that would have failed had the clause been broken."""
+        """The number of checks in which the clause had a say."""
         return sum(self.checks.values())
 
 

@@ -16,6 +16,7 @@ from dicespec.formats import Record, dumps, loads, parse_action, replay
 from dicespec.verification.blame import crash
 from dicespec.verification.claims import Checks, Invariant, Ruling, expect, require
 from dicespec.verification.rulebooks import RULEBOOKS, rulebook_at
+from dicespec.verification.scope import plain
 
 
 def _refusal(call: Callable[[], object], ruling: Ruling) -> RuleViolation | None:
@@ -39,11 +40,14 @@ def setups_follow_the_box(game: Game, choices: Record) -> Checks:
     setup = choices.setup()
     for switch, (default, clause) in book.defaults.items():
         got, wanted = getattr(setup, switch.replace("-", "_")), choices.rulings.get(switch, default)
-        if isinstance(wanted, dict):
-            got = {str(key): count for key, count in got}
-            wanted = {str(key): count for key, count in wanted.items() if count}
         # Only the lane and the deck have no other check that could exercise their clauses.
-        yield expect(f"the {switch} switch", got, wanted, clause, tested=switch in {"lane", "deck"})
+        yield expect(
+            f"the {switch} switch",
+            plain(got),
+            plain(wanted),
+            clause,
+            tested=switch in {"lane", "deck"},
+        )
     yield from book.opening(choices, game.start(setup))
 
 

@@ -33,10 +33,10 @@ def shrink(
     unless ``keep_setup`` is set, and start from a later position only if ``from_position`` is.
     """
     search = _Search(record, fails, attempts, reserve=min(6, attempts // 2) * from_position)
-    search.cut_the_end()
     before = None
     while search.steps and search.best != before:
         before = search.best
+        search.cut_the_end()
         for strict in (True, False):
             if not keep_setup:
                 search.simplify_the_setup(strict)
@@ -97,6 +97,7 @@ class _Search:
 
     def cut_the_end(self) -> None:
         """Find the first action that fails, which is most often the last."""
+        self._offer(self._written(self.best, self.steps))  # Nothing counts after a refusal.
         passing, length = -1, len(self.steps) - 1
         while passing < length < len(self.steps):
             if not self._offer(self._written(self.best, self.steps[:length])):
@@ -141,7 +142,10 @@ class _Search:
     def _afresh(self, setup: Record, strict: bool, steps: int, offers: int) -> bool:
         opening, games = evolve(setup, position=None), 8 + steps // (_size(self.best)[0] + 4)
         found = filter(None, (self._planned(opening, [], strict) for _ in range(games)))
-        return any(map(self._offer, sorted(found, key=_size)[:offers]))
+        ranked = sorted({record.actions: record for record in found}.values(), key=_size)
+        # The very shortest may all be too plain to fail, so the offers thin out to longer ones.
+        places = {n + n**3 // 16 for n in range(offers)}
+        return any(self._offer(record) for at, record in enumerate(ranked) if at in places)
 
     def _planned(self, setup: Record, plan: Sequence[Step], strict: bool) -> Record | None:
         if not (self.steps and self._spendable()):
@@ -158,7 +162,7 @@ class _Search:
             last = step if goal.after or not step.after else attempt(step.before, goal.action)
             if _alike(last, goal, strict):
                 found = [*played, last]
-            if found and done:
+            if found and done and (plan or self._rng.random() < 0.6):
                 break
             played.append(step)
         return self._written(setup, found) if found else None

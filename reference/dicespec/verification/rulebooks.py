@@ -42,9 +42,9 @@ RULEBOOKS = {
         invariants=(
             vegas_turn.kickers_kick_while_they_can,
             deal.rainbows_are_replaced_before_the_payout,
+            payout.casinos_pay_when_the_last_die_is_placed,
             vegas_turn.dice_go_where_they_are_sent,
             vegas_turn.play_passes_clockwise,
-            payout.casinos_pay_when_the_last_die_is_placed,
             payout.payouts_agree_with_the_oracle,
             payout.payouts_ignore_seat_order,
             payout.a_payout_clears_the_table,

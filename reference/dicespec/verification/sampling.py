@@ -31,11 +31,12 @@ TURN_CAP = 1_000
 _WORK = {"las-vegas": (40, 200, 40), "ricochet": (16, 100, 40)}
 #: Variants whose meeting has clauses of its own.
 _MEETINGS = (
-    ("extra-dice", "phantom"),
     ("large-dice", "slot-machine", "phantom"),
     ("large-dice", "slot-machine", "kickers", "action-cards", "phantom"),
     ("big-bills", "rainbow-bills", "bonus-cards", "action-cards"),
 )
+#: The numbers of players for which the white dice have clauses of their own.
+_ODD_SHARES = {3: ("phantom",), 5: ("extra-dice", "phantom")}
 _SETTINGS = settings(
     settings.get_profile("default"),
     database=None,
@@ -54,7 +55,18 @@ def _themes(scope: Scope) -> list[Scope]:
     if scope.variants is not None or scope.game is not las_vegas:
         return [scope] * 4
     sets = [*[()] * 3, *zip(scope.game.VARIANTS), *_MEETINGS, None, None]
-    return [theme for names in sets if (theme := evolve(scope, variants=names)).seatings()]
+    themes = [evolve(scope, variants=names) for names in sets]
+    if scope.players is None:
+        themes += [evolve(scope, players=n, variants=names) for n, names in _ODD_SHARES.items()]
+    return [theme for theme in themes if theme.seatings()]
+
+
+def _impossible_examples() -> Iterator[Case]:
+    """Yield the spec's examples of impossible positions. Its others are among the cases."""
+    for clause in clauses().values():
+        for record in map(parse_record, clause.examples):
+            if record.position and "refused" in record.expect and not record.actions:
+                yield Case(clause.id, (clause.id,), record, 0)
 
 
 class Sampler:
@@ -135,13 +147,7 @@ class Sampler:
         run_state_machine_as_test(seeded(Table), settings=settings(_SETTINGS, max_examples=count))
 
     def _directed(self, scope: Scope) -> None:
-        examples = (
-            Case(clause.id, (clause.id,), parse_record(text), 1)
-            for clause in clauses().values()
-            for text in clause.examples
-            if clause.book in scope.game.BOOKS
-        )
-        for case in (*examples, *cases(scope.game)):
+        for case in (*cases(scope.game), *_impossible_examples()):
             if scope.covers(case.record):
                 self.done["cases"] += 1
                 self._case(case)

@@ -13,7 +13,7 @@ from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
 from dicespec.formats import Record, make_setup
 from dicespec.formats.setups import find_game
-from dicespec.formats.text import slug
+from dicespec.formats.text import amount, slug
 from dicespec.games import GAMES
 from dicespec.verification.rulebooks import RULEBOOKS
 
@@ -60,7 +60,7 @@ class Scope:
             and self.players in {None, record.players}
             and (self.variants is None or set(self.variants) == set(record.variants))
             and all(
-                _plain(record.rulings.get(switch, defaults[switch][0])) == value
+                plain(record.rulings.get(switch, defaults[switch][0])) == value
                 for switch, value in self.rulings.items()
             )
         )
@@ -72,28 +72,35 @@ class Scope:
         if self.variants is not None:
             sets = [self.variants, *((*self.variants, name) for name in names)]
         for variants, players in product(sets, [self.players] if self.players else range(10)):
-            if self.variants in {None, variants} or not self.allows(players, variants):
-                yield self.choices(players, variants)
+            choices = self.choices(players, variants)
+            if self.variants in {None, variants} or self._rules_out(choices):
+                yield choices
         for players, variants in self.seatings():
-            plain = self.choices(players, variants)
-            yield from (evolve(plain, first=first) for first in range(-1, players + 1))
-            yield from self._odd_components(plain)
+            usual = self.choices(players, variants)
+            yield from (evolve(usual, first=first) for first in range(-1, players + 1))
+            yield from self._odd_components(usual)
 
-    def _odd_components(self, plain: Record) -> Iterator[Record]:
+    def _rules_out(self, choices: Record) -> bool:
+        """Whether all that forbids a set-up is a clause of one of the scope's variants."""
+        ruling = RULEBOOKS[self.game.NAME].judge_setup(choices)
+        return len(ruling.faults) == 1 and ruling.clauses[0].split(".")[1] in (self.variants or ())
+
+    def _odd_components(self, usual: Record) -> Iterator[Record]:
         free = switches(self.game.Setup).keys() - self.rulings.keys()
         if "lane" in free:
-            yield from (evolve(plain, rulings={**self.rulings, "lane": lane}) for lane in _LANES)
+            yield from (evolve(usual, rulings={**self.rulings, "lane": lane}) for lane in _LANES)
         if "action-deck" in free and (self.variants is None or "action-cards" in self.variants):
-            with_cards = self.choices(plain.players, (*plain.variants, "action-cards"))
-            for cards in (max(1, plain.players - 1), plain.players):
+            with_cards = self.choices(usual.players, (*usual.variants, "action-cards"))
+            for cards in (max(1, usual.players - 1), usual.players):
                 yield evolve(with_cards, rulings={**self.rulings, "action-deck": {"reroll": cards}})
 
 
-def _plain(value: object) -> object:
-    """Write a switch's value as a record does."""
-    if isinstance(value, tuple | Mapping):
-        return {str(key): count for key, count in dict(value).items()}
-    return value
+def plain(value: object) -> object:
+    """Write a switch's value in one way, whether it comes from a set-up or from a record."""
+    if not isinstance(value, tuple | Mapping):
+        return value
+    counts = {str(key): count for key, count in dict(value).items() if count}
+    return {key if key[:1].isalpha() else str(amount(key)): n for key, n in counts.items()}
 
 
 def scope_of(
@@ -109,7 +116,7 @@ def scope_of(
         return Scope(game, None, names)
     setup = _any_setup(game, players, names or (), rulings)
     fields = {name: switches(game.Setup)[name].name for name in _slugs(rulings or (), "a switch")}
-    fixed = {switch: _plain(getattr(setup, name)) for switch, name in fields.items()}
+    fixed = {switch: plain(getattr(setup, name)) for switch, name in fields.items()}
     return Scope(game, players, None if names is None else setup.variants, fixed)
 
 

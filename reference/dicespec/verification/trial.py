@@ -72,6 +72,7 @@ class Ledger:
         account = self.accounts[invariant]
         account.cases += 1
         account.first += first
+        account.exercised.update(failure.broken.clauses[:1])
         if account.failure is None or failure.complexity < account.failure.complexity:
             account.failure = failure
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import comb
 
 from dicespec.core.chance import FACES
@@ -26,7 +27,7 @@ from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
 from dicespec.las_vegas.boulevard.solitaire import DrawingRival, RivalRolling
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.phantom import RollingSpares
-from dicespec.las_vegas.state import Choosing, Dealing, Over, Rolling
+from dicespec.las_vegas.state import Bills, Choosing, Dealing, Over, Rolling
 from dicespec.verification.claims import Fault, Ruling
 from dicespec.verification.las_vegas.box import RIVALS, box
 from dicespec.verification.las_vegas.effects import record_of
@@ -66,12 +67,17 @@ def dice_due(state: State) -> Hand:
     return state.hands[state.turn] if isinstance(state.phase, Rolling) else ()
 
 
+@lru_cache(maxsize=1)
+def _deals(deck: Bills) -> Counter[Action]:
+    return Counter({Deal(bill): count for bill, count in Counter(deck).items()})
+
+
 def heap(state: State) -> Counter[Action]:
     """Count the bills, cards or rivals that one is about to be drawn from."""
     bonuses, actions = record_of(state, Bonuses), record_of(state, ActionCards)
     match state.phase:
         case Dealing() | Replacing():
-            return Counter({Deal(bill): count for bill, count in Counter(state.deck).items()})
+            return _deals(state.deck)
         case DealingBonusCards() if bonuses:
             cards = box(state.setup).bonus_cards
             return Counter(DealBonusCard(card) for card in cards if card not in bonuses.cards)
@@ -182,7 +188,7 @@ def probes(state: State) -> list[Action]:
         rolls = (dice[1:], dice[:-1], [*dice, dice[0]], [*dice[:-1], swapped])
         near += map(Roll, filter(None, rolls))
     elif isinstance(state.phase, Dealing | Replacing):
-        near += map(Deal, sorted({*box(state.setup).bills, 100_000} - set(state.deck)))
+        near += map(Deal, sorted({*box(state.setup).bills, 100_000} - set(state.deck))[-12:])
     elif isinstance(state.phase, DealingBonusCards):
         near += map(DealBonusCard, range(10_000, 110_001, 10_000))
     elif isinstance(state.phase, DealingActionCards):

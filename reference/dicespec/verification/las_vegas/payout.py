@@ -68,7 +68,8 @@ def _compared(casino: Scoring, paid: dict[int, int], colours: int) -> Checks:
     variants: list[object] = [
         clause
         for clause, stakes in casino.misreadings()
-        if {**oracle.awards(casino.bills, stakes), WHITE: 0} != {**casino.awards, WHITE: 0}
+        if oracle.awards(casino.bills, stakes)
+        != {k: v for k, v in casino.awards.items() if k in stakes}
     ]
     variants.append(slot and len(casino.stakes) > 1 and "boulevard.slot-machine.ranking")
     absent = [colour for colour in (*range(colours), WHITE) if colour not in casino.stakes]
@@ -103,7 +104,16 @@ def casinos_pay_when_the_last_die_is_placed(step: Transition) -> Checks:
     before, after, effect = step.before, step.after, effect_of(step)
     paid, placed = after.is_over or after.round != before.round, effect.placed or effect.pays
     clause = "vegas.payout.when"
-    yield expect("whether the casinos have paid", paid, effect.pays, clause, tested=placed)
+    left = {kind.mark[:1] for hand in effect.table.hands for kind in hand}
+    yield expect(
+        "whether the casinos have paid",
+        paid,
+        effect.pays,
+        left == {"w"} and "vegas.phantom.white-hand",
+        left == {"r"} and "boulevard.solitaire.play-on",
+        clause,
+        tested=placed,
+    )
     if not effect.pays:
         yield expect("the winnings", after.won, before.won, clause, tested=placed)
 
@@ -152,7 +162,7 @@ def payouts_ignore_seat_order(step: Transition) -> Checks:
             dice, white = [counts.get(colour, 0) for colour in seats], counts.get(WHITE, 0)
             got = score_casino(casino.bills[::-1], dice, white)
             won, returned = oracle.payout(casino.bills, dice, white)
-            what = f"score_casino({list(casino.bills)}, {dice}, {white})"
+            what = f"the result of score_casino({list(casino.bills)}, {dice}, {white})"
             clauses = _misread(casino, dict(zip(seats, got.won, strict=True)))
             yield expect(f"{what}.won", got.won, won, *clauses, tested=counts and casino.bills)
             clauses = [WHITE in casino.awards and "vegas.phantom.returned", "vegas.payout.returned"]
