@@ -17,7 +17,7 @@ from dicespec.verification.citations import Citation, Scan, scan
 
 
 def command(
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Files and folders to read.")],
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Files and folders to read.")],
     *,
     book: Annotated[
         list[str] | None,

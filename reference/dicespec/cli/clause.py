@@ -18,7 +18,7 @@ MOST_IN_FULL = 12
 def command(
     query: Annotated[
         list[str] | None,
-        Argument(metavar="[ID or WORDS]...", help="Ids, a section or book, or words to find."),
+        Argument(metavar="ID|WORDS", help="Ids, a section or book, or words to find."),
     ] = None,
     *,
     full: Annotated[

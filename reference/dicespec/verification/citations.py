@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from io import TextIOWrapper
 from pathlib import Path
 
@@ -98,9 +98,16 @@ def cited_in(text: str) -> list[tuple[int, str]]:
     return list(dict.fromkeys(cited))
 
 
+@cache
+def _parts_of_ids() -> set[str]:
+    return {part for name in clauses() for part in name.split(".")}
+
+
 @lru_cache(maxsize=4096)
 def _resembles_an_id(name: str) -> bool:
-    return name.count(".") >= 2 and bool(near_misses(name, _TYPO))
+    parts = name.lower().split(".")
+    # Comparing is slow, and most dotted names in code have no part in common with any id.
+    return len(parts) > 2 and bool(_parts_of_ids() & set(parts) and near_misses(name, _TYPO))
 
 
 def _files(root: str | os.PathLike[str]) -> Iterator[Path]:
