@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from attrs import evolve
 
 from dicespec import ricochet
 from dicespec.formats import parse_record, replay
@@ -137,7 +138,15 @@ def test_a_trap_that_does_not_hold_refutes_nothing():
     [
         (match, "is_dead", lambda _: False, "does not stake it"),
         (match, "start_match", lambda state, events: (state, events), "does not stake it"),
-        (match, "LANES", 6, "does not put 5 on START"),
+        (match, "next_seat", lambda _: 1, "does not pass to the next seat"),
+        (
+            match,
+            "swept",
+            lambda sections, real=match.swept: real(
+                [evolve(each, greens=0) if each.reserve == 30 else each for each in sections]
+            ),
+            "does not put 4 on START",
+        ),
         (
             pot,
             "refusal",
