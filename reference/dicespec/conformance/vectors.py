@@ -7,8 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve
-
 from dicespec.conformance.messages import Message
 from dicespec.conformance.script import start_request, steps_of
 from dicespec.conformance.server import shown
@@ -16,7 +14,6 @@ from dicespec.core.catalogue import spec_directory, spec_version
 from dicespec.core.errors import InputError
 from dicespec.formats import Record
 from dicespec.formats.files import write_safely
-from dicespec.formats.tables import brief_position
 from dicespec.games import GAMES
 from dicespec.scenarios import Case, PayoutCase, cases, payout_cases
 
@@ -96,10 +93,8 @@ def _leads_to(earlier: Record, later: Record) -> bool:
 
 
 def _request(record: Record) -> Message:
-    request = start_request(evolve(record, actions=(), position=None))
+    request = start_request(record)
     request.pop("bills", None)  # The actions name every bill that is dealt.
-    if record.position is not None:
-        request["position"] = brief_position(record.start())
     return request
 
 
