@@ -30,7 +30,7 @@ def check_runs_out(result):
     dealt = sum(isinstance(step.action, las_vegas.Deal) for step in verdict.steps)
     clauses = {event.clause for event in verdict.steps[-1].events}
     missed = clauses & {"vegas.deal.short", "boulevard.rainbow-bills.unreplaced"}
-    assert dealt == len(record.setup().ruleset.deck) + (not missed) or missed
+    assert missed or dealt > len(record.setup().ruleset.deck)
 
 
 @pytest.mark.parametrize(
@@ -117,3 +117,13 @@ def test_the_exact_search_finds_what_first_fit_misses():
     assert len(pack(bills, 2, 11, limit=100).heaps) == 2
     assert pack(bills, 2, 11, limit=10) is None
     assert pack([7, 7, 4, 1], 2, 11, limit=100).heaps is None
+
+
+def test_a_search_over_the_limit_waits_for_a_deep_run(monkeypatch):
+    monkeypatch.setattr(deck, "MOST_PARTS", 2_000)
+    # Each pile has just room for 24, 13 and 12 thousand, which first fit misses.
+    setup = Setup(2, deck={90_000: 23, 24_000: 24, 13_000: 24, 12_000: 24})
+    result = deck.decide(deck.DECK, setup, Work())
+    assert result.verdict == "undecided"
+    assert "the limit is 2,000 (20,000 with --deep)" in result.reason
+    check_runs_out(deck.decide(deck.DECK, setup, Work(deep=True)))

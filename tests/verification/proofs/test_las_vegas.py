@@ -103,7 +103,10 @@ def test_too_many_piles_are_refused_at_once_with_the_limit(proofs):
     assert results[DECK].verdict == "undecided"
 
 
-def test_too_many_payouts_are_refused_at_once_with_the_limit(proofs):
-    results = proofs("las-vegas", 5, deck=dict.fromkeys([3_000, 7_000, 11_000, 13_000], 99))
+@pytest.mark.parametrize(
+    ("players", "deck"), [(5, dict.fromkeys([3_000, 7_000, 11_000, 13_000], 99)), (2, {1: 400})]
+)
+def test_too_many_payouts_are_refused_at_once_with_the_limit(proofs, players, deck):
+    results = proofs("las-vegas", players, deck=deck)
     assert (results[PILES].verdict, results[PAYOUTS].verdict) == ("proved", "undecided")
     assert "limit is 2,000,000" in results[PAYOUTS].reason

@@ -97,8 +97,11 @@ def test_a_circle_of_positions_is_found_and_reached(ends):
 
 def test_a_trap_that_random_play_never_finds(ends):
     result = ends(lane="SWWBBRPPOWWWPWWG")
-    assert len(trapped(result).sections[0].chips) == 5
+    trapped(result)
     assert "the trap is" in result.scope
+    # This is the position that the page of findings shows.
+    way_in = evolve(result.counterexample, actions=result.counterexample.actions[:-4], expect={})
+    assert [section.chips for section in replay(way_in).state.sections] == [(4, 9, 9, 10, 10), ()]
 
 
 def test_what_is_neither_proved_nor_refuted_is_undecided(ends):

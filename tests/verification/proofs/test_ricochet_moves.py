@@ -72,4 +72,4 @@ def test_broken_rules_are_refuted_with_a_record(proofs, monkeypatch, fault):
 def test_a_long_lane_is_refused_at_once_with_the_limit(proofs):
     results = proofs("ricochet", lane="S" + "WWWP" * 7 + "WG")
     assert [(result.verdict, result.cases) for result in results.values()] == [("undecided", 0)] * 2
-    assert "324,632 positions, and the limit is 35,000" in results["every_move_is_lawful"].reason
+    assert "324,632 positions; the limit is 35,000" in results["every_move_is_lawful"].reason

@@ -30,7 +30,7 @@ class Work:
     def too_large(self, result: Result, work: str, usual: int) -> Result:
         """Leave a claim undecided, and say which limit its work is over."""
         hint = "" if self.deep else f" ({usual * 10:,} with --deep)"
-        return evolve(result, reason=f"{work}, and the limit is {self.limit(usual):,}{hint}.")
+        return evolve(result, reason=f"{work}; the limit is {self.limit(usual):,}{hint}.")
 
     def track(self, result: Result, items: Collection[T]) -> Iterator[T]:
         """Yield the items, and report before the first, now and then, and after the last."""

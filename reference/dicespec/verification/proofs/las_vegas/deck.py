@@ -14,13 +14,14 @@ from dicespec.core.wording import counted, dollars
 from dicespec.las_vegas import Setup
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.end import ROUNDS
+from dicespec.verification.las_vegas.box import box, worth
 from dicespec.verification.proofs.las_vegas.packing import pack
-from dicespec.verification.proofs.las_vegas.piles import RAINBOW_WORTH, minimum
 from dicespec.verification.proofs.las_vegas.scripts import use_up
 from dicespec.verification.proofs.work import Work, claim, from_opening, players_of
 from dicespec.verification.results import Result
 
 MOST_PARTS = 200_000
+RAINBOW_WORTH = worth((RAINBOW,))
 
 DECK = claim(
     "the_deck_never_runs_out",
@@ -37,20 +38,18 @@ def prove_deck(setups: Sequence[Setup], piles: Result, work: Work) -> Result:
         scope=f"every order of {counted(len(setups[0].ruleset.deck), 'bill')} over "
         f"{ROUNDS * len(setups[0].ruleset.casinos)} piles, for {players_of(setups)}, by counting",
     )
-    by_minimum = {minimum(setup): setup for setup in reversed(setups)}
+    by_minimum = {box(setup).minimum: setup for setup in reversed(setups)}
     answers = [decide(result, by_minimum[each], work) for each in sorted(by_minimum)]
     for verdict in ("refuted", "undecided"):
         for answer in answers:
             if answer.verdict == verdict:
                 return answer
     if piles.verdict != "proved":
-        return evolve(
-            result, reason="The count rests on the claim about piles, which is not proved."
-        )
+        reason = "The count rests on the claim about piles, which is not proved."
+        return evolve(result, reason=reason)
     cases = piles.cases + sum(answer.cases for answer in answers)
-    return evolve(
-        answers[-1], cases=cases, scope=f"{result.scope} from the deals that were checked"
-    )
+    scope = f"{result.scope} from the deals that were checked"
+    return evolve(answers[-1], cases=cases, scope=scope)
 
 
 def decide(result: Result, setup: Setup, work: Work) -> Result:
@@ -61,13 +60,13 @@ def decide(result: Result, setup: Setup, work: Work) -> Result:
     # A bill that replaces a rainbow bill has counted as one, which hides a larger amount.
     hidden = [bill for bill in others[: deck.count(RAINBOW)] if bill > RAINBOW_WORTH]
     rest = [RAINBOW_WORTH] * len(hidden) + others[len(hidden) :]
-    packing = pack(rest, piles, minimum(setup), work.limit(MOST_PARTS))
+    minimum = box(setup).minimum
+    packing = pack(rest, piles, minimum, work.limit(MOST_PARTS))
     if packing is None:
-        what = f"An exact answer takes more than {work.limit(MOST_PARTS):,} cases"
-        return work.too_large(result, what, MOST_PARTS)
+        return work.too_large(result, "An exact search of this deck has too many cases", MOST_PARTS)
     if packing.heaps is None:
         note = (
-            f"At a minimum of {dollars(minimum(setup))}, let the {piles - 1} largest bills close "
+            f"At a minimum of {dollars(minimum)}, let the {piles - 1} largest bills close "
             f"all but the last of the {piles} piles. {packing.why}."
         )
         return evolve(result, verdict="proved", cases=packing.cases, notes=(note,))

@@ -48,10 +48,11 @@ def prove_payouts(setups: Sequence[Setup], dealt: set[Bills] | None, work: Work)
     one_order = [each for each in every_order if list(each[0]) == sorted(each[0])]
 
     result = evolve(PAYOUTS, scope="every pile")
-    piles = at_the_payout(dealt, setup, work.limit(MOST_PAYOUTS) // len(one_order))
-    if piles is None:
-        what = f"These piles make more than {work.limit(MOST_PAYOUTS):,} payouts"
-        return work.too_large(result, what, MOST_PAYOUTS)
+    most_piles = work.limit(MOST_PAYOUTS) // len(one_order)
+    piles = at_the_payout(dealt, setup, most_piles)
+    # A tall pile takes as long as several.
+    if piles is None or sum(1 + len(pile) // 10 for pile in piles) > most_piles:
+        return work.too_large(result, "These piles make too many payouts", MOST_PAYOUTS)
     # Bills that all differ show the whole ranking, so these check that seat order is of no account.
     unlike = [tuple(range(1_000 * bills, 0, -1_000)) for bills in range(1, seats + 1)]
     trials = [(pile, one_order) for pile in piles] + [(pile, every_order) for pile in unlike]

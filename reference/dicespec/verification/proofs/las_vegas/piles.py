@@ -1,20 +1,19 @@
 """Deal every pile that a casino can get."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.core.wording import counted, dollars, joined
 from dicespec.las_vegas import Deal, Setup, State
-from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.state import DEALING, Bills, largest_first
+from dicespec.verification.las_vegas.box import box, worth
 from dicespec.verification.proofs.work import Fault, Work, claim, from_opening, players_of
 from dicespec.verification.results import Result
 
 MOST_DEALS = 100_000
-RAINBOW_WORTH = 40_000
 
 PILES = claim(
     "every_pile_is_just_enough",
@@ -28,24 +27,13 @@ Table = tuple[State, tuple[Deal, ...]]
 """A table, and the deals that led to it from the opening."""
 
 
-def minimum(setup: Setup) -> int:
-    """State what a casino must hold."""
-    return 10_000 * (setup.players + 1) if "scaled-minimum" in setup.variants else 50_000
-
-
-def worth(bills: Iterable[int]) -> int:
-    """State what bills count towards the minimum."""
-    return sum(RAINBOW_WORTH if bill == RAINBOW else bill for bill in bills)
-
-
 def prove_piles(setups: Sequence[Setup], work: Work) -> tuple[Result, set[Bills] | None]:
     """Check every deal, and return every pile, finished or not, if all of them were right."""
-    minimums = sorted(set(map(minimum, setups)))
+    minimums = sorted({box(setup).minimum for setup in setups})
     at = f"a minimum of {joined(map(dollars, minimums))}, for {players_of(setups)}"
     result = evolve(PILES, scope=f"every pile at {at}")
     if any(too_many_deals(setup, work.limit(MOST_DEALS)) for setup in setups):
-        what = f"This deck allows more than {work.limit(MOST_DEALS):,} different deals"
-        return work.too_large(result, what, MOST_DEALS), None
+        return work.too_large(result, "This deck allows too many deals", MOST_DEALS), None
     piles: set[Bills] = {()}
     full: set[Bills] = set()
     cases = 0
@@ -54,7 +42,7 @@ def prove_piles(setups: Sequence[Setup], work: Work) -> tuple[Result, set[Bills]
             for pile in every_deal(setup):
                 cases += 1
                 piles.add(pile)
-                if worth(pile) >= minimum(setup):
+                if worth(pile) >= box(setup).minimum:
                     full.add(pile)
     except Fault as fault:
         return fault.refutes(result, cases), None
@@ -70,9 +58,9 @@ def too_many_deals(setup: Setup, limit: int) -> bool:
     deck = Counter(setup.ruleset.deck)
     ways = Counter({0: 1})
     for bill, count in deck.items():
-        step = worth([bill])
+        step = worth((bill,))
         for held, piles in list(ways.items()):
-            for total in range(held + step, minimum(setup), step)[:count]:
+            for total in range(held + step, box(setup).minimum, step)[:count]:
                 ways[total] += piles
         if ways.total() * len(deck) * len(setup.ruleset.casinos) > limit:
             return True
@@ -100,7 +88,7 @@ def every_deal(setup: Setup) -> Iterator[Bills]:
                 yield pile
                 if after.phase == DEALING and pile not in seen:
                     seen.add(pile)
-                    if worth(pile) < minimum(setup):
+                    if worth(pile) < box(setup).minimum:
                         waiting.append(table)
                     else:
                         check_next_casino(table, casino)
@@ -118,7 +106,7 @@ def check_deal(before: State, table: Table, casino: int) -> Bills:
     ):
         reason = f"Casino {casino + 1} was short of the minimum, and did not get the next bill."
         raise Fault(reason, from_opening(setup, deals), "vegas.deal.minimum", "vegas.deal.order")
-    short = worth(pile) < minimum(setup) or casino + 1 < len(expected)
+    short = worth(pile) < box(setup).minimum or casino + 1 < len(expected)
     if (after.phase == DEALING) != (short and bool(after.deck)):
         reason = f"The deal {'stops too soon' if short and after.deck else 'goes on too long'}."
         raise Fault(reason, from_opening(setup, deals), "vegas.deal.minimum", "vegas.deal.enough")

@@ -179,7 +179,7 @@ def void_for_ever(setup: Setup, graph: Graph) -> Iterator[Trap]:
 def _turns_to_lose(lane: str, graph: Graph) -> Callable[[Position], int]:
     # Chip by chip, so that the guess needs no more than a sketch of the graph.
     # A chip that cannot be lost on its own must wait in BLUE to be captured.
-    lone = {each: graph[each] for each in graph if len(each) == 1}
+    lone: Graph = {each: graph[each] for each in graph if len(each) == 1}
     to_blue = distances(lone, [each for each in lone if in_blue(lane, each)])
     turns = {each: 1 + far for each, far in to_blue.items()} | distances(lone, [EMPTY])
     return lambda position: sum(turns.get((square,), _FAR) for square in position)
