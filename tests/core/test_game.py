@@ -28,3 +28,7 @@ def test_a_game_is_found_by_its_name_or_its_set_up():
 def test_every_public_name_exists(module):
     assert all(hasattr(module, name) for name in module.__all__)
     assert not hasattr(module, "chess")
+
+
+def test_a_named_number_is_formatted_as_its_name():
+    assert f"{las_vegas.WHITE:>6}" == " white"

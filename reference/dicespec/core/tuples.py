@@ -1,7 +1,6 @@
-"""Changed and shared copies of tuples."""
+"""Changed copies of tuples."""
 
-from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -18,9 +17,3 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     copy = list(items)
     copy.remove(item)
     return tuple(copy)
-
-
-@lru_cache(maxsize=4096)
-def shared(items: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Return one copy for all equal tuples, so that the common ones stay in the CPU's cache."""
-    return items

@@ -1,7 +1,6 @@
 """The deal: bills go to the casinos, and the round opens."""
 
-from functools import lru_cache
-
+from dicespec.core.caching import remembered
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
@@ -12,7 +11,7 @@ from dicespec.las_vegas.events import BillDealt, LeftShort, PlayBegan, Reshuffle
 from dicespec.las_vegas.ruleset import pending
 from dicespec.las_vegas.state import ROLLING, Casino, State, Transition, changed, largest_first
 
-_announce = lru_cache(maxsize=64, typed=True)(Deal)
+_announce = remembered(Deal)
 
 
 def next_bill(state: State) -> Draw[int, Deal]:

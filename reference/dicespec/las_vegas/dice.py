@@ -1,10 +1,9 @@
 """Dice: their kinds, their colours, and how they lie in a hand or on a casino."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
-from dicespec.core.tuples import shared
+from dicespec.core.caching import remembered, shared
 from dicespec.core.wording import Named
 
 Colour = int
@@ -56,7 +55,7 @@ class Bet(NamedTuple):
     die: Die
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def bets_of(seat: int, dice: tuple[Die, ...]) -> tuple[Bet, ...]:
     """Give their colours to the dice that a seat puts down."""
     return tuple([Bet(seat if die.kind.colour is None else die.kind.colour, die) for die in dice])

@@ -9,6 +9,7 @@ from itertools import chain
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase
+from dicespec.core.tuples import without
 from dicespec.core.wording import dollars
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.end import ROUNDS
@@ -94,9 +95,9 @@ def check_piles(state: State) -> None:
                 "vegas.deal.minimum",
                 f"{name} was dealt while {casino_name(short)} was under {dollars(ruleset.minimum)}",
             )
-        # Whichever bill came last, the pile was still short without it.
-        last = max((ruleset.worth((bill,)) for bill in casino.bills), default=0)
-        if ruleset.worth(casino.bills) - last >= ruleset.minimum:
+        # Some bill came last, and the pile was still short without it.
+        earlier = [ruleset.worth(without(casino.bills, last)) for last in set(casino.bills)]
+        if earlier and min(earlier) >= ruleset.minimum:
             raise RuleViolation("vegas.deal.enough", f"{name} was dealt a bill too many")
 
 

@@ -1,12 +1,13 @@
 """A turn: roll the dice in hand, choose a number, and place the dice that show it."""
 
 from collections import Counter
-from functools import cache, lru_cache, reduce
+from functools import reduce
 
+from dicespec.core.caching import remembered, shared
 from dicespec.core.chance import Chance
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
-from dicespec.core.tuples import replaced, shared, without
+from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import counted, joined
 from dicespec.las_vegas import payout
 from dicespec.las_vegas.actions import Pass, Place, Roll
@@ -54,7 +55,7 @@ def placings(state: State) -> tuple[Place, ...]:
     return _places(rolled(state).numbers)
 
 
-@cache
+@remembered
 def _places(numbers: tuple[int, ...]) -> tuple[Place, ...]:
     return tuple(map(Place, numbers))
 
@@ -69,7 +70,7 @@ def place(state: State, action: Place) -> Transition:
     return bet(state, action.number, casino=action.number, placed=Placed)
 
 
-@lru_cache(maxsize=2**14)
+@remembered
 def divide(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
     """Pick out every die that shows the number (:clause:`vegas.turn.place`); the rest stay in hand.
 

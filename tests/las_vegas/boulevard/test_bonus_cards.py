@@ -24,7 +24,7 @@ def test_one_card_names_each_value_in_the_box():
 
 
 def test_each_player_is_dealt_one_after_the_bills_from_the_first_player_on():
-    assert seen(DEALT, "expects", "turn") == ("deal", 1)
+    assert seen(DEALT, "expects", "turn", "bonus") == ("deal", 1, [0, 0, 0])
     assert refusal(DEALT, "roll 1").endswith(
         "now: each player must be dealt a bonus card [boulevard.bonus-cards.deal]"
     )

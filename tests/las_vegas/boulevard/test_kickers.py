@@ -78,10 +78,10 @@ def test_a_large_die_is_one_die():
 
 def test_a_white_die_goes_to_the_player_who_kicked_it():
     """[boulevard.kickers.white]"""
-    state = table(2, "kickers", "phantom", at={1: {"white": 1}}, white=[3, 4], turn=1)
+    state = table(2, "kickers", "phantom", at={1: {"white": 1}}, white=[4, 3])
     state = after(state, ONE_KICKER[0] + " 2w 2w 2w 2w", "place 1")
     assert legal(state) == ["kick w"]
-    assert seen(after(state, "kick w"), "white") == [3, 5]
+    assert seen(after(state, "kick w"), "white") == [5, 3]
 
 
 def test_a_player_who_had_run_out_is_back_in_the_round():

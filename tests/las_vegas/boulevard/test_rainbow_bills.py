@@ -14,6 +14,9 @@ PLACED = after(last_die(2, "rainbow-bills", at=AT, round=2), "place 6")
 def test_six_rainbow_bills_join_the_deck():
     """[boulevard.rainbow-bills.deck]"""
     assert odds(opening(2, "rainbow-bills"))["deal rainbow"] == Fraction(6, 60)
+    assert told(opening(2, "rainbow-bills"), "deal rainbow") == [
+        "A rainbow bill is dealt to casino 1. [vegas.deal.random]"
+    ]
 
 
 def test_each_counts_as_forty_thousand_towards_the_minimum():

@@ -71,10 +71,10 @@ def no_bonuses(players: int) -> Bonuses:
     return Bonuses((None,) * players, (0,) * players)
 
 
-def all_cards(setup: Setup) -> range:
+def all_cards(setup: Setup) -> list[int]:
     """One card names each value in the box (:clause:`boulevard.bonus-cards.cards`)."""
-    highest = 100_000 if "big-bills" in setup.variants else 90_000
-    return range(10_000, highest + 1, 10_000)
+    cards = 10 if "big-bills" in setup.variants else 9
+    return [10_000 * card for card in range(1, cards + 1)]
 
 
 def undealt(state: State) -> list[int]:
