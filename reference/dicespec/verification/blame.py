@@ -18,5 +18,5 @@ def crash(error: Exception, *otherwise: str) -> Broken:
             place = f" in {module}.{code.co_qualname}"
             docstring = str(code.co_consts[0]) if code.co_consts else ""
             cited = [clause for _, clause in cited_in(docstring)] or cited
-    clauses = tuple(dict.fromkeys([*cited, *otherwise]))
+    clauses = tuple(dict.fromkeys([*cited[:2], *otherwise[:1], *cited, *otherwise]))
     return Broken(clauses, f"{type(error).__name__}{place}: {error}")

@@ -130,7 +130,8 @@ def told(events: Sequence[Event] | None, clauses: Sequence[object]) -> Checks:
     """Check that the events cite these clauses, so many times each."""
     if events is not None:
         got, wanted = [event.clause for event in events], _named(clauses)
-        for clause in dict.fromkeys(wanted + got):
+        # An event that is missing says more than one too many.
+        for clause in sorted(dict.fromkeys(wanted + got), key=got.count):
             count = got.count(clause)
             yield expect(
                 f"the number of events that cite {clause}", count, wanted.count(clause), clause

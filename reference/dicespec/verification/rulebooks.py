@@ -101,6 +101,7 @@ RULEBOOKS = {
         odds=legality.odds,
         chance_keys=legality.chance_keys,
         corners=(
+            corners.roll_off,
             corners.mid_match,
             corners.capture,
             corners.match_point,

@@ -28,7 +28,7 @@ def bonus_cards_are_conserved(step: Transition) -> Checks:
         return
     if isinstance(step.action, DealBonusCard):
         wanted = _dealt(step, old.cards, step.action.bill)
-        clauses = "boulevard.bonus-cards.deal", "boulevard.bonus-cards.order"
+        clauses = "boulevard.bonus-cards.order", "boulevard.bonus-cards.deal"
         yield expect("the bonus cards", new.cards, wanted, *clauses)
     elif effect_of(step).pays:
         wanted = (None,) * len(old.cards)
@@ -84,7 +84,7 @@ def action_cards_are_conserved(step: Transition) -> Checks:
     what, seat = "the action cards", step.before.turn
     if isinstance(step.action, DealActionCard):
         wanted = _dealt(step, old.cards, step.action.card)
-        clauses = "boulevard.action-cards.deal", "boulevard.action-cards.order"
+        clauses = "boulevard.action-cards.order", "boulevard.action-cards.deal"
         yield expect(what, new.cards, wanted, *clauses)
     elif isinstance(step.action, Reroll | TakeBack):
         wanted = (*old.cards[:seat], "used", *old.cards[seat + 1 :])

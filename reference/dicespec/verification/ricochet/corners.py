@@ -8,7 +8,7 @@ from attrs import evolve
 
 from dicespec.core.chance import FACES
 from dicespec.ricochet import Roll, Section, Setup, State
-from dicespec.ricochet.state import Choosing, Rolling
+from dicespec.ricochet.state import Choosing, Rolling, RollingOff
 from dicespec.verification.ricochet.oracle import landing, standing
 
 
@@ -73,6 +73,15 @@ class _Board:
         sections = tuple(map(Section, chips, self.greens, self.reserves))
         phase = Choosing(self.roll) if self.roll else Rolling()
         return State(self.setup, self.turn, phase, sections, self.loose)
+
+
+def roll_off(setup: Setup, rng: Random) -> State:
+    """Lay out the last roll of a roll-off that is likely to tie, if the set-up has one."""
+    if setup.first is not None:
+        return mid_match(setup, rng)
+    seats = sorted(rng.sample(range(setup.players), rng.randint(2, setup.players)))
+    phase = RollingOff(tuple(seats), tuple(rng.choices([3, 7, 7, 8], k=len(seats) - 1)))
+    return State(setup, seats[-1], phase, (Section((0,) * 5, 0, 15),) * setup.players, 0)
 
 
 def mid_match(setup: Setup, rng: Random) -> State:

@@ -76,7 +76,8 @@ def _judge_passing(state: State, roll: Roll) -> Ruling:
         return Ruling([], ["ricochet.turn.pass"])
     if legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven):
         waiting = chips == _own(state, "W") and "ricochet.white.no-waiting"
-        return Ruling([("ricochet.turn.pass", waiting)])
+        lone = roll.low + roll.high == 7 and len(chips) == 1 and not _own(state, "P")
+        return Ruling([(lone and "ricochet.move.lone-seven", "ricochet.turn.pass", waiting)])
     if not _judge_taking(state, roll).faults:
         return Ruling([("ricochet.pot.forced",)])
     return Ruling([], [chips and "ricochet.move.lone-seven", "ricochet.turn.pass"])
@@ -110,7 +111,7 @@ def _total_faults(state: State, roll: Roll, move: Steps) -> Iterator[Fault]:
         if len(_own(state, "SWB")) != 1:
             yield ("ricochet.move.seven",)
         elif state.setup.lone_seven == "lose-turn":
-            yield ("ricochet.move.lone-seven",)
+            yield "ricochet.move.lone-seven", "ricochet.move.seven"
 
 
 def _split_faults(state: State, roll: Roll, move: Steps) -> Iterator[Fault]:
@@ -125,14 +126,16 @@ def _split_faults(state: State, roll: Roll, move: Steps) -> Iterator[Fault]:
 def _grounds(state: State, roll: Roll, move: Steps) -> tuple[object, ...]:
     lane, (square, pips) = state.setup.lane, move[0]
     seven = roll.low + roll.high == 7
+    overshoots = any(sum(step) >= len(lane) for step in move) and "ricochet.move.always"
     if lane[square] == "P":
         several = len(set(_own(state, "P"))) > 1 and "ricochet.purple.nearest"
-        return seven and "ricochet.purple.seven", several, "ricochet.purple.total"
+        return overshoots, seven and "ricochet.purple.seven", several, "ricochet.purple.total"
     # A rival's chip in PURPLE binds nobody else, and one that enters on a split not yet.
     rivals = any(standing(lane, section.chips, "P") for section in state.sections)
     enters = len(move) == 2 and lane[landing(lane, square, pips)] == "P"
     resting = set(_own(state, "W")) - {square for square, _ in move}
     return (
+        overshoots,
         (rivals or enters) and "ricochet.purple.when",
         resting and "ricochet.white.free",
         seven and ("ricochet.move.seven" if len(move) == 2 else "ricochet.move.lone-seven"),

@@ -112,8 +112,9 @@ def a_new_match_restakes_the_open_lanes(step: Transition) -> Checks:
         return
     for seat, stake in enumerate(stakes(step)):
         chips, wanted = after.sections[seat].chips, (0,) * (effect.chips[seat].count(0) + stake)
-        full = effect.greens[seat] and len(chips) + effect.greens[seat] >= 5
-        clauses = full and stake and "ricochet.match.closed", "ricochet.match.refill"
+        taken = len(chips) + effect.greens[seat]
+        closed = effect.greens[seat] and (taken > 5 or (stake and taken == 5))
+        clauses = closed and "ricochet.match.closed", "ricochet.match.refill"
         yield expect(f"the chips of seat {seat}", chips, wanted, *clauses)
     again = effect.won and before.setup.next_starter == "winner"
     wanted_turn = (before.turn + (not again)) % before.setup.players, Rolling

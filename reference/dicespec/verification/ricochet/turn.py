@@ -101,7 +101,7 @@ def chips_land_where_the_count_ends(step: Transition) -> Checks:
         return
     lane, seat = before.setup.lane, before.turn
     got, wanted = list(step.after.sections[seat].chips), effect.chips[seat]
-    blue = effect.landed_on("B") and len(standing(lane, wanted, "B")) > 1
+    blue = effect.landed_on("B") and (len(standing(lane, wanted, "B")) > 1 or got != wanted)
     crossed = any(lane[square] in "RO" for hop in effect.hops for square in hop.path[:-1])
     yield expect(
         f"the chips of seat {seat}",
