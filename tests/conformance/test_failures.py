@@ -147,6 +147,13 @@ def test_a_crash_in_one_rule_names_that_rule():
     assert "no POT" in failure.stderr
 
 
+def test_a_crash_on_a_position_does_not_end_the_run():
+    server = Server()
+    report = check(lambda request: 1 / 0 if "position" in request else server(request), **BRIEFLY)
+    assert [failure.kind for failure in report.failures] == ["crash"]
+    assert len(report.checked) == 2
+
+
 def test_known_failures_pass_and_stale_ones_are_named(tmp_path):
     known = tmp_path / "known.txt"
     known.write_text("\ufeff# To mend.\r\nricochet.red  # soon\r\n[ricochet.pot.take]\r\n", "utf-8")

@@ -5,7 +5,8 @@ import pytest
 from dicespec.conformance import check
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record, replay
-from tests.conformance.planting import FAULTS, from_the_opening, game_of, planted, sections
+from dicespec.las_vegas import VARIANTS
+from tests.conformance.planting import FAULTS, from_the_opening, game_of, planted, sections, without
 
 
 def test_every_section_has_a_fault():
@@ -14,8 +15,12 @@ def test_every_section_has_a_fault():
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_fault_is_found_in_a_program_that_takes_no_positions(name):
+def test_a_fault_is_found_in_a_program_that_offers_the_least(name):
+    """It takes no position, no first seat and no switch, and no variant unless one is at fault."""
     fault = FAULTS[name]
-    (failure,) = check(from_the_opening(planted(fault)), game=game_of(fault)).failures
+    program = without(from_the_opening(planted(fault)), "rulings")
+    if fault["section"].rpartition(".")[2] not in VARIANTS:
+        program = without(program, "variants")
+    (failure,) = check(program, game=game_of(fault)).failures
     assert fault["section"] in sections(failure)[:2]
     assert replay(parse_record(failure.record.text())).ok

@@ -79,7 +79,9 @@ def test_failures_are_printed_as_json_and_saved_as_records(dicespec, tmp_path):
         ("print('Welcome!'); input()", "noise", "'Welcome!'"),
         ("os.write(1, b'\\xff\\n'); input()", "noise", "not a JSON object"),
         ("print('[1]'); input()", "noise", "not a JSON object"),
-        ("input(); os.write(1, b'{}\\n{}\\n'); input()", "noise", "more than one line"),
+        ("print('{\"ready\": true}'); input()", "noise", "none of the protocol's replies"),
+        ("input(); os.write(1, b'{}\\nDone\\n'); input()", "noise", "'Done'"),
+        ("input(); os.write(1, b'{}\\n{}\\n'); input()", "flood", "more than one reply"),
         ("while True: os.write(1, b'x' * 9999)", "flood", "over a megabyte"),
     ],
 )

@@ -7,7 +7,7 @@ from random import Random
 from attrs import evolve
 
 from dicespec import las_vegas, ricochet
-from dicespec.conformance.examiner import Examiner, answer_of
+from dicespec.conformance.examiner import Examiner, answer_of, broken_down
 from dicespec.conformance.generation import Generator
 from dicespec.conformance.messages import Message
 from dicespec.conformance.mismatch import Mismatch
@@ -28,6 +28,7 @@ from dicespec.core.game import State
 from dicespec.formats import Record, view
 from dicespec.games import GAMES
 
+_BROKE_DOWN = "the program broke down"
 _UNKNOWN = "no-such-name"
 
 
@@ -46,14 +47,15 @@ class Abilities:
         self._heeded: set[Feature] = set()
         self.taken_up: set[Feature] = set()
         self.lacks: dict[Feature, str] = {}
-        #: The last probe, in case the program breaks down on it.
-        self.probe: Record | None = None
+        self.breakdowns: list[Mismatch] = []
 
     def why_not_the_game(self) -> str | None:
         """Probe the game, and how the program starts one. Give the reason if it has none."""
         reasons = []
         for setup in self._scope.plain_setups():
-            reply = self._start(setup)
+            reply = self._probed(setup)
+            if reply is None:
+                return _BROKE_DOWN
             if answer_of(reply) == "shown" and not self._is_another_game(setup, reply):
                 self._examiner.refuses = reply.get("refuses") is not False
                 self._probe_the_deal(setup, reply.get("view") or {})
@@ -65,9 +67,19 @@ class Abilities:
         return reasons[0]
 
     def _start(self, record: Record, **changes: object) -> Message:
-        self.probe = record
         request = start_request(record) | changes
         return self._examiner.program.ask({k: v for k, v in request.items() if v is not None})
+
+    def _probed(self, record: Record, **changes: object) -> Message | None:
+        """Start a game, unless the program breaks down on it or is past asking."""
+        if any(mismatch.is_fatal for mismatch in self.breakdowns):
+            return None
+        try:
+            return self._start(record, **changes)
+        except Breakdown as breakdown:
+            mismatch = broken_down(breakdown, steps_of(record)[0], {"accepted": True})
+            self.breakdowns.append(evolve(mismatch, record=record, repeatable=False))
+            return None
 
     def _is_another_game(self, setup: Record, reply: Message) -> bool:
         ours, got = view(setup.start()).keys(), set(reply.get("view") or ())
@@ -101,16 +113,19 @@ class Abilities:
         return Record.of(turns[:4][-1], ())
 
     def _probe(self, feature: Feature, record: Record) -> None:
-        names = view(record.start())
-        without = self._start(record, **{feature.key: None}).get("view") or {}
-        reply = self._start(record)
-        table = reply.get("view") or {}
-        if answer_of(reply) != "shown":
+        plain, reply = self._probed(record, **{feature.key: None}), self._probed(record)
+        if plain is None or reply is None:
+            self.lacks[feature] = _BROKE_DOWN
+        elif answer_of(reply) != "shown":
             self.lacks[feature] = why_not(reply)
-        elif isinstance(without, dict) and all(table.get(n) == without.get(n) for n in names):
+        elif _table(reply, record) == _table(plain, record):
             self.lacks[feature] = "the program ignores it"
         else:
             self.taken_up.add(feature)
+
+    def offers(self, record: Record) -> bool:
+        """Whether the program has been seen to take up everything in a record's set-up."""
+        return all(each in self.taken_up and each not in self.lacks for each in features(record))
 
     def fitted(self, record: Record) -> Record | None:
         """Return a game as the program can play it, if it can."""
@@ -165,6 +180,12 @@ class Abilities:
     def _course(self, record: Record, told: Record) -> object:
         outcome = self._examiner.play(record, told)
         return len(outcome.agreed), [(each.kind, each.got) for each in outcome.mismatches]
+
+
+def _table(reply: Message, record: Record) -> list[object]:
+    """Pick out the notation's fields of a view. A field of the program's own may always differ."""
+    table = reply.get("view")
+    return [table.get(name) for name in view(record.start())] if isinstance(table, dict) else []
 
 
 def _seatings(setup: Record) -> Iterator[Record]:

@@ -15,7 +15,7 @@ from attrs import evolve
 from dicespec.conformance.failures import failures
 from dicespec.conformance.known import load_known
 from dicespec.conformance.messages import Responder
-from dicespec.conformance.program import Command, Function, Program
+from dicespec.conformance.program import FATAL, Command, Function, Program
 from dicespec.conformance.report import Failure, Report
 from dicespec.conformance.scope import scopes, selects
 from dicespec.conformance.trial import Trial
@@ -58,12 +58,14 @@ def check(  # noqa: PLR0913
     with _leaving_on_signals(), closing(_program(implementation, timeout)) as program:
         for scope in chosen:
             name = scope.game.NAME
-            if any(_is_hopeless(failure) for failure in found):
+            if any(failure.kind in FATAL for failure in found):
                 not_checked.append(f"{name}: the whole game: the program broke down")
                 continue
             trial = Trial(program, scope, seed)
             trial.run(games, partial(progress, name))
-            found += _in_scope(trial)
+            # Trouble that is no rule's fault is the same trouble in the other game.
+            seen = [(each.message, each.clauses) for each in found]
+            found += (f for f in _in_scope(trial) if (f.message, f.clauses) not in seen)
             checked += (f"{name}: {line}" for line in _checked(trial))
             lines = trial.coverage.not_checked(trial.abilities.taken_up, trial.abilities.lacks)
             not_checked += (f"{name}: {line}" for line in lines)
@@ -95,13 +97,6 @@ def _program(implementation: Implementation, timeout: float) -> Program:
     if not arguments:
         raise InputError("name the program to check, as in: dicespec check -- node game.js")
     return Command(arguments, timeout)
-
-
-def _is_hopeless(failure: Failure) -> bool:
-    """Whether another game would only meet the same trouble."""
-    return failure.kind in {"hang", "noise", "flood"} or (
-        failure.kind == "crash" and not failure.clauses
-    )
 
 
 def _in_scope(trial: Trial) -> list[Failure]:

@@ -57,7 +57,9 @@ def _likeliest_fault(
     evidence: Mapping[Mismatch, Suspects], harmless: Counter[Clue]
 ) -> list[Mismatch]:
     """Take the mismatches of the likeliest clause, and those that look like more of the same."""
-    best = _ranked([*evidence.values()], harmless)[0]
+    # What goes wrong in the base game is no variant's doing, so it is explained first.
+    plain = [found for mismatch, found in evidence.items() if not mismatch.variants]
+    best = _ranked(plain or [*evidence.values()], harmless)[0]
     own = [each for each, found in evidence.items() if any(c.clause == best for c in found)]
     symptoms = {_symptom(mismatch) for mismatch in own}
 
@@ -117,6 +119,8 @@ def _shortlist(evidence: Sequence[Suspects], harmless: Counter[Clue]) -> tuple[s
     """
     ranked = _ranked(evidence, harmless)
     parts = Counter(name for found in evidence for name in {section(c.clause) for c in found})
-    others = [clause for clause in ranked if parts[section(clause)] >= 0.7 * len(evidence)]
-    rival = [clause for clause in others if section(clause) != section(ranked[0])]
-    return tuple(dict.fromkeys([*ranked[:1], *rival[:1], *others]))[:3]
+    ranked = [
+        clause for clause in ranked if parts[section(clause)] >= 0.7 * len(evidence)
+    ] or ranked
+    rival = [clause for clause in ranked if section(clause) != section(ranked[0])]
+    return tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]

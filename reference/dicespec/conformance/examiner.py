@@ -84,31 +84,31 @@ class Examiner:
         start = start_request(record, steps)
         if told:
             start |= {"variants": list(told.variants), "rulings": dict(told.rulings)}
-        last = steps[-1]
-        if self.takes_deck:
-            steps = list(whole_deals(steps, from_position=record.position is not None))
+        if not self.takes_deck:
+            return self._converse(record, start, steps)
+        folded = list(whole_deals(steps, from_position=record.position is not None))
+        outcome = self._converse(record, start, folded)
+        outcome.withheld |= folded[-1].number + len(folded[-1].deals) < steps[-1].number
+        return outcome
 
-        outcome = Outcome(withheld=steps[-1].number + len(steps[-1].deals) < last.number)
-        sent: list[Step] = []
-        wrong_choices = False
+    def _converse(self, record: Record, start: Message, steps: Sequence[Step]) -> Outcome:
+        outcome, sent, wrong_choices = Outcome(), list[Step](), False
         for step in steps:
             if step.refusal and not self.refuses:
                 outcome.withheld = True
                 continue
             sent.append(step)
             request = {"op": "apply", "action": str(step.action)} if step.action else start
-            found = list(self._exchange(step, request, outcome))
-            kinds = {mismatch.kind for mismatch in found}
-            if wrong_choices and kinds & {"refused", "accepted"}:
+            found = {each.kind: each for each in self._exchange(step, request, outcome)}
+            if wrong_choices and found.keys() & {"refused", "accepted"}:
                 break  # The program only stands by its list, which has been noted.
-            wrong_choices = "legal" in kinds or (wrong_choices and bool(step.refusal))
-            for mismatch in found:
-                if all(mismatch.kind != earlier.kind for earlier in outcome.mismatches):
-                    outcome.mismatches.append(
-                        evolve(mismatch, record=_so_far(record, sent, mismatch))
-                    )
-            parted = any(mismatch.parts for mismatch in found)
-            if parted or (not step.refusal and outcome.declined[-1:] == [step]):
+            wrong_choices = "legal" in found or (wrong_choices and bool(step.refusal))
+            for kind, mismatch in found.items():
+                if all(kind != earlier.kind for earlier in outcome.mismatches):
+                    so_far = _so_far(record, sent, mismatch)
+                    outcome.mismatches.append(evolve(mismatch, record=so_far))
+            declined = not step.refusal and outcome.declined[-1:] == [step]
+            if declined or any(mismatch.parts for mismatch in found.values()):
                 break
         return outcome
 
@@ -158,8 +158,8 @@ def broken_down(breakdown: Breakdown, subject: Step | Scoring, expected: Message
 
 
 def _so_far(record: Record, sent: Sequence[Step], mismatch: Mismatch) -> Record:
-    actions = [str(action) for step in sent for action in step.actions]
-    # The deal that follows has no part in a refusal, or in who has won what.
-    if sent[-1].deals and (mismatch.kind == "refused" or mismatch.fields <= {"won", "money"}):
-        del actions[-len(sent[-1].deals) :]
+    """Write the game up to a mismatch, but not a deal after it that has no part in it."""
+    paid = mismatch.fields <= {"won", "money"} and "rainbow-bills" not in record.variants
+    last = sent[-1]._replace(deals=()) if paid or mismatch.kind == "refused" else sent[-1]
+    actions = (str(action) for step in (*sent[:-1], last) for action in step.actions)
     return evolve(record, actions=tuple(actions), names=(), expect={})

@@ -8,7 +8,7 @@ from dicespec.conformance.messages import Message
 from dicespec.conformance.mismatch import Mismatch, Scoring
 from dicespec.conformance.readings import explanations
 from dicespec.conformance.report import Failure
-from dicespec.conformance.scope import POSITION, features
+from dicespec.conformance.scope import POSITION
 from dicespec.conformance.script import start_request
 from dicespec.conformance.suspects import suspects
 from dicespec.conformance.trial import Stopped, Trial
@@ -52,11 +52,7 @@ def _shrunk(trial: Trial, fault: Fault, example: Mismatch, attempts: int) -> Mis
 
     def fails(candidate: Record) -> bool:
         nonlocal best
-        offered = all(f in abilities.taken_up for f in features(candidate) if f != POSITION)
-        if (
-            not offered
-            or not abilities.fitted(candidate) == trial.scope.imposed(candidate) == candidate
-        ):
+        if not (abilities.offers(candidate) and trial.scope.imposed(candidate) == candidate):
             return False
         again = trial.recurs(candidate, example)
         if again is None or not _shows(fault, again):
@@ -105,10 +101,8 @@ def _request(example: Mismatch) -> Message:
 def _message(example: Mismatch, fault: Fault) -> str:
     step = example.subject
     if isinstance(step, Scoring):
-        return (
-            example.message
-            or f"The casino is {'paid wrongly' if example.kind == 'payout' else 'not scored'}."
-        )
+        verdict = "paid wrongly" if example.kind == "payout" else "not scored"
+        return example.message or f"The casino is {verdict}."
     what = f"'{step.action}'" if step.action else "the set-up"
     after = f"after {what}" if step.action else "at the start"
     why = step.refusal.message if step.refusal else ""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from attrs import field, frozen
 
 from dicespec.conformance.messages import Message
-from dicespec.conformance.program import Trouble
+from dicespec.conformance.program import FATAL, Trouble
 from dicespec.conformance.script import Step
 from dicespec.core.checks import shown
 from dicespec.formats import Record
@@ -66,6 +66,13 @@ class Mismatch:
         return frozenset(".".join(path[::2]) for path in paths)
 
     @property
+    def variants(self) -> tuple[str, ...]:
+        """The variants in play."""
+        if isinstance(self.subject, Scoring):
+            return ("phantom",) if self.subject.white else ()
+        return self.record.variants if self.record else ()
+
+    @property
     def parts(self) -> bool:
         """Whether the game cannot go on. A wrong list of choices leaves both at the same table."""
         return self.kind not in {"legal", "form"}
@@ -73,7 +80,7 @@ class Mismatch:
     @property
     def is_fatal(self) -> bool:
         """Whether there is no use in asking the program anything more."""
-        return self.kind in {"hang", "noise", "flood"}
+        return self.kind in FATAL
 
     @property
     def size(self) -> int:

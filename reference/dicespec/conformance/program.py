@@ -21,8 +21,11 @@ STDERR_KEPT = 2_000
 _CHUNK = 1 << 16
 _GLANCE = 0.2
 _MARK = "DICESPEC_CHECK"
+_REPLY_FIELDS = {"view", "legal", "refuses", "won", "refused", "unsupported", "error"}
 
 Trouble = Literal["crash", "hang", "noise", "flood"]
+#: After these there is no use in starting the program again.
+FATAL = ("hang", "noise", "flood")
 
 
 class Breakdown(Exception):
@@ -144,18 +147,12 @@ class _Child:
     def _reply(self) -> Message:
         line, _, surplus = self._output.partition(b"\n")
         self._output = b""
-        try:
-            reply = decode(line)
-        except InputError:
-            raise Breakdown(
-                "noise",
-                f"The program wrote {_quoted(line)}, which is not a JSON object on one line. "
-                "Anything but a reply belongs on standard error.",
-            ) from None
+        reply = _read_reply(line)
         if surplus:
-            raise Breakdown(
-                "noise", f"The program wrote more than one line for a request: {_quoted(surplus)}."
-            )
+            # Part of a line may be all that has come so far, and is noise only if it looks like it.
+            if not surplus.startswith(b"{"):
+                _read_reply(surplus.partition(b"\n")[0])
+            raise Breakdown("flood", "The program wrote more than one reply to a request.")
         return reply
 
     def _has_exited(self) -> bool:
@@ -194,6 +191,19 @@ class _Child:
         self._open.close()
         for pipe in self._pipes:
             pipe.close()
+
+
+def _read_reply(line: bytes) -> Message:
+    try:
+        reply = decode(line)
+    except InputError:
+        fault = "not a JSON object on one line"
+    else:
+        if not reply or reply.keys() & _REPLY_FIELDS:
+            return reply
+        fault = "none of the protocol's replies"
+    hint = "Anything else belongs on standard error."
+    raise Breakdown("noise", f"The program wrote {_quoted(line)}, which is {fault}. {hint}")
 
 
 def _spawn(arguments: Sequence[str], environment: dict[str, str]) -> "subprocess.Popen[bytes]":

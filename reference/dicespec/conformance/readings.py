@@ -97,6 +97,8 @@ def explains(reading: Reading, mismatch: Mismatch) -> bool:
     state: State = evolve(before, setup=setup)
     for action in step.actions:
         again = attempt(state, action)
+        if again.refusal and state.expects == "roll" and "expects" in mismatch.fields:
+            return True  # A program that does not validate has taken this roll for another.
         if mismatch.kind in {"refused", "accepted"} or again.refusal:
             return mismatch.kind == ("refused" if again.refusal else "accepted")
         state = again.after or state

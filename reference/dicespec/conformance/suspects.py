@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import sqrt
 from typing import Any
 
-from dicespec import las_vegas
+from dicespec import las_vegas, ricochet
 from dicespec.conformance.clues import las_vegas as vegas_clues
 from dicespec.conformance.clues import payouts
 from dicespec.conformance.clues import ricochet as ricochet_clues
@@ -49,7 +49,7 @@ def at_work(subject: Step | Scoring, bills: Iterable[int] = ()) -> Iterator[Clue
         if subject.before and subject.action:
             yield from _module(subject.before).permits(subject.before, subject.action)
         elif subject.after:
-            yield from _seats(subject.after)
+            yield from _seats(subject.after, laid_out=not subject.deals)
 
 
 def _hides_winnings(step: Step) -> bool:
@@ -66,18 +66,27 @@ def _forbids(step: Step) -> Iterator[Clue]:
         yield Clue(f"{game_of(state.setup).BOOKS[0]}.turn.roll", _ALLOWED, 1.5, when="out of place")
     elif isinstance(state, las_vegas.State) and isinstance(action, las_vegas.Deal):
         for clue in vegas_clues.permits(state, action):
-            yield Clue(clue.clause, _ALLOWED, when=clue.when)
+            yield Clue(clue.clause, _ALLOWED, 1.6 if "deck" in clue.clause else 1, clue.when)
+    elif isinstance(state, ricochet.State) and isinstance(action, ricochet.Pass):
+        # The program may have overlooked what there was to do.
+        for choice in ricochet.legal_actions(state)[:1]:
+            for clue in ricochet_clues.permits(state, choice):
+                yield Clue(clue.clause, _ALLOWED, clue.weight, f"unseen {clue.when}")
 
 
-def _seats(state: State) -> Iterator[Clue]:
+def _seats(state: State, *, laid_out: bool) -> Iterator[Clue]:
     """Yield the clauses that allow a set-up."""
     book, setup = game_of(state.setup).BOOKS[0], state.setup
     yield Clue(f"{book}.setup.players", DENIED, when=str(setup.players))
+    # A position is refused by a program that has other bills, or other squares.
+    if laid_out and state != game_of(setup).start(setup):
+        yield Clue("vegas.setup.deck" if book == "vegas" else "ricochet.setup.lane", DENIED)
     for variant in setup.variants:
         if variant in {"extra-dice", "large-dice", "kickers", "solitaire"}:
             yield Clue(f"boulevard.{variant}.players", DENIED, when=str(setup.players))
         elif variant == "phantom":
-            yield Clue("vegas.phantom.players", DENIED, when=str(setup.players))
+            clause = "boulevard.extra-dice.white" if setup.players == 5 else "vegas.phantom.players"
+            yield Clue(clause, DENIED, when=str(setup.players))
 
 
 def suspects(mismatch: Mismatch) -> Suspects:
@@ -97,7 +106,7 @@ def suspects(mismatch: Mismatch) -> Suspects:
         if choices := shown(subject.after)["legal"]:
             found |= _of_choices(subject.after, choices, [])
     for reading in named_readings(mismatch):
-        found[Clue(reading.clause, "", when=str(reading))] = 2.5
+        found[Clue(reading.clause, "", when=str(reading))] = 1.8
     for rank, clause in enumerate(mismatch.aims, 1):
         found[Clue(clause, AIM)] = 1 / rank
     return found
@@ -114,6 +123,8 @@ def _of_choices(state: State, expected: list[str], got: object) -> Suspects:
     """Blame what allows the missing choices, and what forbids the surplus ones."""
     found: defaultdict[Clue, float] = defaultdict(float)
     texts = list(disputed(expected, got))
+    # Whether a player may pass follows from the other choices.
+    texts = [pair for pair in texts if pair[0] != "pass"] or texts
     for text, missing in texts:
         with suppress(InputError):
             step = attempt(state, parse_action(game_of(state.setup), text))

@@ -11,10 +11,10 @@ from dicespec import las_vegas
 from dicespec.conformance import plan
 from dicespec.conformance.abilities import Abilities
 from dicespec.conformance.coverage import Coverage
-from dicespec.conformance.examiner import Examiner, Outcome, broken_down
+from dicespec.conformance.examiner import Examiner, Outcome
 from dicespec.conformance.generation import Generator
 from dicespec.conformance.mismatch import Mismatch, Scoring
-from dicespec.conformance.program import Breakdown, Program
+from dicespec.conformance.program import Program
 from dicespec.conformance.scope import Scope, features, is_playable
 from dicespec.conformance.script import Step, steps_of
 from dicespec.formats import Record
@@ -74,14 +74,9 @@ class Trial:
                 self._note(evolve(mismatch, aims=aims))
 
     def _probe(self) -> bool:
-        try:
-            reason = self.abilities.why_not_the_game()
-        except Breakdown as breakdown:
-            record = self.abilities.probe
-            assert record
-            mismatch = broken_down(breakdown, steps_of(record)[0], {"accepted": True})
-            self._note(evolve(mismatch, record=record, repeatable=False))
-            raise Stopped from None
+        reason = self.abilities.why_not_the_game()
+        for mismatch in self.abilities.breakdowns:
+            self._note(mismatch)
         if reason:
             self.coverage.notes.append(f"whole games: {reason}")
         elif not self.examiner.refuses:
@@ -168,6 +163,8 @@ class Trial:
         return next((mismatch for mismatch in found if mismatch.kind == like.kind), None)
 
     def _note(self, mismatch: Mismatch) -> None:
+        if mismatch.kind == "flood":  # Earlier replies may have been taken for the wrong requests.
+            self.mismatches.clear()
         self.mismatches.append(mismatch)
         self._kinds[mismatch.kind] += 1
         if mismatch.is_fatal or self._kinds["crash"] >= MOST_CRASHES:

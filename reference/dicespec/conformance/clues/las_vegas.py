@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dicespec.conformance.clues.clue import DENIED, Clue
 from dicespec.conformance.clues.payouts import WINNINGS
 from dicespec.conformance.script import Step
-from dicespec.core.game import Action
+from dicespec.core.game import Action, Event
 from dicespec.las_vegas import WHITE, WHITE_DIE, Deal, Place, Roll, State, boulevard, events
 from dicespec.las_vegas.boulevard import KICKER, LARGE, RAINBOW
 from dicespec.las_vegas.boulevard import events as extra
@@ -46,7 +46,8 @@ _FIELDS: Mapping[str, str] = {
     "boulevard.solitaire.opening": f"{_NEXT} {_DICE} {_RIVALS}",
 }
 
-#: What each variant has a hand in: on a fresh table, in a deal, in a turn, and at the end.
+#: What each variant has a hand in: on a fresh table, in a deal, in a turn, beside a
+#: placing, and at the end.
 _FRESH = {
     "phantom": Clue("vegas.phantom.share", f"{_WHITE} hands"),
     "extra-dice": Clue("boulevard.extra-dice.white", f"{_ANY_DICE} turn", 0.9),
@@ -66,6 +67,10 @@ _IN_A_TURN = {
     "extra-dice": Clue("boulevard.extra-dice.players", _ROUND, 0.5),
     "action-cards": Clue("boulevard.action-cards.once", "action_cards"),
     "solitaire": Clue("boulevard.solitaire.place", f"{_DICE} {_RIVALS}"),
+}
+_INSTEAD = {
+    "slot-machine": Clue("boulevard.slot-machine.place", DENIED, 0.8, "instead"),
+    "action-cards": Clue("boulevard.action-cards.once", DENIED, 0.8, "instead"),
 }
 _AT_THE_END = {
     "bonus-cards": Clue("boulevard.bonus-cards.bank", "winners money won"),
@@ -95,10 +100,18 @@ def clues(step: Step) -> Iterator[Clue]:
         yield from _of_variants(after, _FRESH)
     elif events.PayoutBegan in happened:
         yield from _round_ended(after)
+    yield from _waiting(after, happened)
+
+
+def _waiting(after: State, happened: set[type[Event]]) -> Iterator[Clue]:
+    """Yield the clauses that decide what the table waits for next, and from whom."""
+    if not after.deck or events.Reshuffled in happened:
+        yield Clue("vegas.setup.deck", _ROUND, 0.6, when="used up")
     if after.phase.clause.startswith(("boulevard.", "vegas.phantom.")):
         yield Clue(after.phase.clause, f"{_ROUND} kick", when="due")
-    if events.PlayBegan in happened and after.round > 1:
-        yield Clue("vegas.round.first-player", "turn", when="after the deal")
+    if happened & {events.RoundBegan, events.PlayBegan} and after.round > 1:
+        yield Clue("vegas.setup.first-player", "turn", 0.5, when="later")
+        yield Clue("vegas.round.first-player", "turn", when="new round")
 
 
 def _of_variants(state: State, table: Mapping[str, Clue]) -> Iterator[Clue]:
@@ -158,7 +171,8 @@ def _kicked(kicked: extra.Kicked) -> Iterator[Clue]:
 
 
 def _round_ended(state: State) -> Iterator[Clue]:
-    yield Clue("vegas.end.four-rounds", "expects winners round", 1.2, when=str(state.round))
+    fields = "expects" if state.is_over else "expects winners round"
+    yield Clue("vegas.end.four-rounds", fields, 1.2, when=str(state.round))
     if state.is_over:
         yield from _of_variants(state, _AT_THE_END)
         return
@@ -182,6 +196,8 @@ def permits(state: State, action: Action) -> Iterator[Clue]:
                 yield Clue(clue.clause, DENIED, 0.9)
     elif isinstance(action, Place | boulevard.Slot) and isinstance(state.phase, Choosing):
         kinds = {die.kind for die in state.phase.roll.dice if die.face == action.number}
+        if isinstance(action, Place):
+            yield from _of_variants(state, _INSTEAD)
         if all(kind.colour is not None for kind in kinds):
             alone = "solitaire" in variants
             yield Clue(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dicespec.conformance.clues.clue import DENIED, Clue
 from dicespec.conformance.script import Step
 from dicespec.core.game import Action
-from dicespec.ricochet import Move, Pass, Split, State, TakePot, events, pot
+from dicespec.ricochet import Move, Pass, Roll, Split, State, TakePot, events, pot
 from dicespec.ricochet.colours import bound_chip, movable
 from dicespec.ricochet.lane import BLUE, GREEN, ORANGE, PURPLE, RED, WHITE
 from dicespec.ricochet.move import landing, moves
@@ -120,6 +120,8 @@ def _turn_ended(before: State, phase: Choosing, step: Step) -> Iterator[Clue]:
         yield Clue("ricochet.turn.order", "turn", 0.9, when="doubles")
         yield Clue("ricochet.pot.doubles", "turn pot reserve", 0.6)
     if after.is_over or any(isinstance(event, events.MatchBegan) for event in step.events):
+        if not all(movable(lane, section.chips) for section in before.sections):
+            yield Clue("ricochet.turn.no-chips", "turn", 0.5, when="new match")
         return
     yield Clue("ricochet.turn.order", _NEXT)
     stuck = [not movable(lane, section.chips) for section in after.sections]
@@ -142,17 +144,23 @@ def permits(state: State, action: Action) -> Iterator[Clue]:
     if dice.total == 7 and len(chips) == 1 and not bound:
         yield Clue("ricochet.move.lone-seven", DENIED)
     if isinstance(action, Pass):
-        yield Clue("ricochet.turn.pass", DENIED, when=str(stuck))
-        if stuck and (bar := pot.refusal(state, dice)) and (state.pot or dice.low == dice.high):
-            yield Clue(bar[0], DENIED, 0.8, when="stuck")
-        if stuck and len(chips) < len(state.sections[state.turn].chips):
-            yield Clue("ricochet.orange.frozen", DENIED, 0.8, when="stuck")
+        yield from _permits_pass(state, dice, stuck=stuck)
     elif isinstance(action, TakePot):
         yield Clue("ricochet.pot.doubles", DENIED)
         if bound or stuck:
             yield Clue("ricochet.pot.in-purple" if bound else "ricochet.pot.forced", DENIED)
     elif isinstance(action, Move | Split):
         yield from _permits_move(state, action, dice.total)
+        if pot.refusal(state, dice) is None:
+            yield Clue("ricochet.pot.doubles", DENIED, when="moving instead")
+
+
+def _permits_pass(state: State, dice: Roll, *, stuck: bool) -> Iterator[Clue]:
+    yield Clue("ricochet.turn.pass", DENIED, when=str(stuck))
+    if stuck and (bar := pot.refusal(state, dice)) and (state.pot or dice.low == dice.high):
+        yield Clue(bar[0], DENIED, 0.8, when="stuck")
+    if stuck and any(state.setup.lane[at] == ORANGE for at in state.sections[state.turn].chips):
+        yield Clue("ricochet.orange.frozen", DENIED, 0.8, when="stuck")
 
 
 def _permits_move(state: State, action: Move | Split, total: int) -> Iterator[Clue]:
