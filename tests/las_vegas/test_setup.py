@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 from collections import Counter
+from inspect import getfullargspec
 
 import pytest
 
@@ -90,8 +91,7 @@ def test_a_meaningless_set_up_is_refused_with_the_cause(keywords, message):
 
 
 def test_switches_are_keywords_only():
-    with pytest.raises(TypeError):
-        Setup(2, (), 1)
+    assert getfullargspec(Setup).args == ["self", "players", "variants"]
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])

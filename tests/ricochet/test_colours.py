@@ -1,6 +1,6 @@
 import pytest
 
-from tests.playing import after, legal, refusal, seen, told
+from tests.playing import after, legal, refusal, seen, step, told
 from tests.ricochet.boards import board
 
 
@@ -79,3 +79,9 @@ def test_a_chip_in_orange_is_frozen():
         assert refusal(board([0, 12]), "roll 1 2", move) == (
             "the chip in ORANGE on square 12 is frozen [ricochet.orange.frozen]"
         )
+
+
+@pytest.mark.parametrize(("chip", "landing"), [(2, 6), (8, 12), (15, 13)])
+def test_the_event_of_a_landing_says_whose_chip_it_was(chip, landing):
+    _, (_, event) = step(board([0], [chip], turn=1), "roll 1 3", f"move {chip}+4")
+    assert (event.seat, event.square) == (1, landing)

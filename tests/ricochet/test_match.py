@@ -1,4 +1,4 @@
-from tests.playing import after, seen, told
+from tests.playing import after, seen, step, told
 from tests.ricochet.boards import board
 
 WIN = ("roll 1 2", "move 13+3")
@@ -24,6 +24,7 @@ def test_the_winner_takes_the_chips_in_play_and_the_empty_lanes_are_staked():
 def test_a_green_on_the_first_die_ends_the_match_at_once():
     state = after(board([13, 15]), "roll 1 3")
     assert seen(after(state, "move 15+1 13+3"), "greens") == [1, 0]
+    assert step(state, "move 15+1 13+3")[1][1].seat == 0
     assert told(state, "move 15+1 13+3")[1] == (
         "The first die fills a GREEN, so the second is not played. [ricochet.match.at-once]"
     )

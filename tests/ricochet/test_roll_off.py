@@ -26,6 +26,7 @@ def test_only_those_tied_for_the_highest_roll_again():
 
 
 def test_nothing_else_happens_first():
+    assert OPENING.expects == "roll"
     assert refusal(OPENING, "pass") == (
         "'pass' is not possible now: the players must roll to see who starts "
         "[ricochet.setup.roll-off]"

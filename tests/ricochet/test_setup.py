@@ -1,7 +1,11 @@
+from inspect import getfullargspec
+
 import pytest
 
 from dicespec.ricochet import Setup, start
+from dicespec.ricochet.lane import NAMES
 from tests.playing import seen, unusable, violation
+from tests.ricochet.boards import board
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -22,6 +26,10 @@ def test_two_to_four_play(players):
 def test_the_default_lane():
     """[ricochet.setup.lane]"""
     assert Setup(2).lane == "SWWWBBRWWPPWOWPWG"
+    assert (
+        " ".join(NAMES[letter] for letter in "SWBRPOG")
+        == "START WHITE BLUE RED PURPLE ORANGE GREEN"
+    )
 
 
 @pytest.mark.parametrize("squares", [11, 29])
@@ -39,7 +47,7 @@ def test_any_other_lane_is_refused(lane):
 
 def test_naming_the_first_seat_replaces_the_roll_off():
     state = start(Setup(3, first=2))
-    assert (state.turn, state.pot, state.phase.clause) == (2, 0, "ricochet.turn.roll")
+    assert state == board(*[[0] * 5] * 3, turn=2, first=2)
     assert violation(Setup, 3, first=3) == (
         "there is no seat 3 to start the game [ricochet.setup.first]"
     )
@@ -81,5 +89,4 @@ def test_each_switch_has_two_readings(switch, default, other):
 
 
 def test_switches_are_keywords_only():
-    with pytest.raises(TypeError):
-        Setup(2, (), 1)
+    assert getfullargspec(Setup).args == ["self", "players", "variants"]

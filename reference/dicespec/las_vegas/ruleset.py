@@ -29,7 +29,7 @@ class Seats(NamedTuple):
     clause: str
 
 
-@frozen(kw_only=True, eq=False)
+@frozen(kw_only=True)
 class Ruleset:
     """The components that a set-up plays with, and the steps at which variants have a say."""
 
