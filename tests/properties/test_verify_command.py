@@ -117,10 +117,13 @@ def test_only_a_proof_is_ok(dicespec, monkeypatch, verdict, status):
         assert text in result.out
 
 
-def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
+def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path, tmp_path_factory):
+    # Hypothesis would take numbers from any module that is loaded and is not installed.
+    elsewhere = tmp_path_factory.mktemp("modules")
+    (elsewhere / "figures.py").write_text(f"FIGURES = {list(range(100, 300))}")
     program = (
         "import sys; from dicespec.cli import app; from dicespec.verification import sampling;"
-        "sampling._WORK = dict.fromkeys(sampling._WORK, (1, 1, 1));"
+        "sampling._WORK = dict.fromkeys(sampling._WORK, (1, 1, 24));"
         "sampling.Sampler._directed = lambda *_: None; sampling.TURN_CAP = 40;"
         "sampling._themes = lambda scope: [scope] * 2;"
         "{}; sys.exit(app.run(['verify', '--players', '2', '--json', '--seed', '5']))"
@@ -128,8 +131,8 @@ def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
 
     def run(hash_seed, loading):
         command = [sys.executable, "-c", program.format(loading)]
-        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(elsewhere)}
         return subprocess.check_output(command, cwd=tmp_path, env=environment)
 
-    assert run("1", "pass") == run("2", "import dicespec.cli.simulate")
+    assert run("1", "pass") == run("2", "import figures")
     assert list(tmp_path.iterdir()) == []

@@ -23,6 +23,8 @@ _NEED_VARIANT = {
     "boulevard.bonus-cards.rainbow": "rainbow-bills",
 }
 _NEED_PLAYERS = {
+    "vegas.setup.players": {2, 3, 4, 5},
+    "vegas.turn.skip": {2, 3, 4, 5, 6, 7, 8},
     "vegas.phantom.spare": {3},
     "boulevard.extra-dice.white": {5},
     "boulevard.extra-dice.phantom-limit": {6, 7, 8},
@@ -53,7 +55,8 @@ def _applies(clause: Clause, scope: Scope) -> bool:
         return False
     if section in _COLOURS:
         return _COLOURS[section] in scope.rulings.get("lane", _COLOURS[section])
-    if scope.players and scope.players not in _NEED_PLAYERS.get(clause.id, {scope.players}):
+    counts = {players for players, _ in scope.seatings()}
+    if not counts & _NEED_PLAYERS.get(clause.id, counts):
         return False
     needs = {section, _NEED_VARIANT.get(clause.id, "")} & set(scope.game.VARIANTS)
     if scope.variants is not None:

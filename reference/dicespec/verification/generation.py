@@ -1,8 +1,4 @@
-"""The strategies behind ``strategies``, for a scope that has been read already.
-
-No integer drawn here reaches 100. Hypothesis mixes larger constants from the loaded modules into
-its draws, and a seed would then mean one thing in a checkout and another in a wheel.
-"""
+"""The strategies behind ``strategies``, for a scope that has been read already."""
 
 from random import Random
 from typing import Any

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from attrs import evolve, frozen
 from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from dicespec.core.wording import counted, joined
 from dicespec.games import GAMES
@@ -57,7 +59,7 @@ def verify(
     ledger = Ledger(depth=max(1, round(effort)))
     sampler = Sampler(ledger, seed, effort)
     batches = [(scope, batch) for scope in scopes for batch in sampler.batches(scope)]
-    with _no_litter():
+    with _contained():
         for done, (scope, batch) in enumerate(batches):
             on_progress(done, len(batches))
             try:
@@ -85,9 +87,16 @@ def verify(
 
 
 @contextmanager
-def _no_litter() -> Iterator[None]:
-    """Keep Hypothesis's caches out of the user's directory."""
-    with TemporaryDirectory() as home:
+def _contained() -> Iterator[None]:
+    """Keep Hypothesis's caches out of the user's directory, and its draws down to the seed.
+
+    It has no setting against mixing in numbers from the source of whatever modules are loaded,
+    which would give a seed one meaning in a checkout and another in a wheel.
+    """
+    no_constants = patch.object(
+        HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True
+    )
+    with TemporaryDirectory() as home, no_constants:
         set_hypothesis_home_dir(home)
         try:
             yield
