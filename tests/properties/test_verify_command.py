@@ -126,7 +126,7 @@ def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path, tmp_path
         "sampling._WORK = dict.fromkeys(sampling._WORK, (1, 1, 24));"
         "sampling.Sampler._directed = lambda *_: None; sampling.TURN_CAP = 40;"
         "sampling._themes = lambda scope: [scope] * 2;"
-        "{}; sys.exit(app.run(['verify', '--players', '2', '--json', '--seed', '5']))"
+        "{}; sys.exit(app.run(['verify', '--players', '2', '--json', '--seed', '3']))"
     )
 
     def run(hash_seed, loading):
