@@ -140,5 +140,5 @@ def test_nothing_is_left_running_after_a_signal(tmp_path, number):
         eventually(lambda: lock.exists() and lock.read_text())
         process.send_signal(number)
         assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode == 128 + number
+    assert process.returncode == (130 if number == signal.SIGINT else -number)
     eventually(lambda: is_free(lock))

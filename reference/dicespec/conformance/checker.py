@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -55,7 +54,7 @@ def check(  # noqa: PLR0913
     found: list[Failure] = []
     checked: list[str] = []
     not_checked: list[str] = []
-    with _leaving_on_signals(), closing(_program(implementation, timeout)) as program:
+    with _unwinding_on_signals(), closing(_program(implementation, timeout)) as program:
         for scope in chosen:
             name = scope.game.NAME
             if any(failure.kind in FATAL for failure in found):
@@ -125,16 +124,28 @@ def _checked(trial: Trial) -> Iterator[str]:
         yield f"{coverage.replies:,} replies agreed, over {played}"
 
 
+class _Signalled(BaseException):
+    """Carries a signal's number out through every ``finally``."""
+
+
+def _unwind(number: int, _frame: object) -> None:
+    raise _Signalled(number)
+
+
 @contextmanager
-def _leaving_on_signals() -> Iterator[None]:
-    """Unwind on a signal that would otherwise end this process and strand the program."""
+def _unwinding_on_signals() -> Iterator[None]:
+    """Hold back a signal that would end this process, until the program has been stopped."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     in_main = threading.current_thread() is threading.main_thread()
     numbers = [n for n in numbers if in_main and signal.getsignal(n) == signal.SIG_DFL]
     for number in numbers:
-        signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+        signal.signal(number, _unwind)
     try:
         yield
+    except _Signalled as signalled:
+        signal.signal(signalled.args[0], signal.SIG_DFL)
+        signal.raise_signal(signalled.args[0])
+        raise
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)

@@ -40,10 +40,16 @@ def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Step | Scoring]) -> 
     for mismatch in mismatches:
         marked[_mark(mismatch, evidence[mismatch])].append(mismatch)
 
-    rest, groups = marked.pop(None, []), []
+    rest, groups = marked.pop(None, []), list[list[Mismatch]]()
     while rest:
-        groups.append(_likeliest_fault({each: evidence[each] for each in rest}, harmless))
-        rest = [mismatch for mismatch in rest if mismatch not in groups[-1]]
+        best, group = _likeliest_fault({each: evidence[each] for each in rest}, harmless)
+        rest = [mismatch for mismatch in rest if mismatch not in group]
+        # A few mismatches may have stood out by chance, if this clause accounts for them too.
+        for few in [earlier for earlier in groups if len(earlier) < len(group)]:
+            if all(_is_suspect(best, evidence[mismatch]) for mismatch in few):
+                groups.remove(few)
+                group += few
+        groups.append(group)
     lax = [group for group in groups if all(each.kind == "accepted" for each in group)]
     if len(lax) > 2:  # The program hardly validates at all.
         groups = [group for group in groups if group not in lax] + [[*chain(*lax)]]
@@ -55,20 +61,25 @@ def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Step | Scoring]) -> 
 
 def _likeliest_fault(
     evidence: Mapping[Mismatch, Suspects], harmless: Counter[Clue]
-) -> list[Mismatch]:
+) -> tuple[str, list[Mismatch]]:
     """Take the mismatches of the likeliest clause, and those that look like more of the same."""
     # What goes wrong in the base game is no variant's doing, so it is explained first.
     plain = [found for mismatch, found in evidence.items() if not mismatch.variants]
     best = _ranked(plain or [*evidence.values()], harmless)[0]
-    own = [each for each, found in evidence.items() if any(c.clause == best for c in found)]
+    own = [each for each, found in evidence.items() if _is_suspect(best, found)]
     symptoms = {_symptom(mismatch) for mismatch in own}
 
     def is_akin(mismatch: Mismatch) -> bool:
-        near = map(section, _ranked([evidence[mismatch]], harmless)[:2])
+        seen = {clue: weight for clue, weight in evidence[mismatch].items() if clue.fields != AIM}
+        near = map(section, _ranked([seen], harmless)[:2])
         return _symptom(mismatch) in symptoms and section(best) in near
 
     others = (mismatch for mismatch in evidence if mismatch not in own)
-    return own + [each for each in others if is_akin(each) or _follows(each, best, symptoms)]
+    return best, own + [each for each in others if is_akin(each) or _follows(each, best, symptoms)]
+
+
+def _is_suspect(clause: str, found: Suspects) -> bool:
+    return any(clue.clause == clause for clue in found)
 
 
 def _follows(mismatch: Mismatch, clause: str, symptoms: set[object]) -> bool:

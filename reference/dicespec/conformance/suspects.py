@@ -114,6 +114,8 @@ def suspects(mismatch: Mismatch) -> Suspects:
 
 def _of_fields(clues: set[Clue], fields: frozenset[str]) -> Suspects:
     """Blame the clauses that govern the most of these fields or, failing that, any at work."""
+    if fields & {"won", "money", "holdings"} and "expects" not in fields:
+        fields -= {"winners"}  # They follow from the winnings.
     shares = {clue: len(fields.intersection(clue.fields.split())) / len(fields) for clue in clues}
     found = {clue: clue.weight * sqrt(share) for clue, share in shares.items() if share}
     return found or {clue: clue.weight / 10 for clue in clues}

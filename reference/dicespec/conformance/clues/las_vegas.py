@@ -100,6 +100,8 @@ def clues(step: Step) -> Iterator[Clue]:
         yield from _of_variants(after, _FRESH)
     elif events.PayoutBegan in happened:
         yield from _round_ended(after)
+    elif happened & {events.Placed, extra.SlotPlayed, extra.Kicked} and after.expects == "roll":
+        yield from _turn_passed(after)
     yield from _waiting(after, happened)
 
 
@@ -139,15 +141,6 @@ def _placed(before: State, after: State, placed: events.Placed) -> Iterator[Clue
     kinds = {die.kind for die in placed.dice}
     yield Clue("vegas.turn.place", f"{_ANY_DICE} {_RIVALS} kickers kick")
     yield from _of_variants(after, _IN_A_TURN)
-    if after.round == before.round and after.expects == "roll":
-        yield Clue("vegas.turn.order", _NEXT)
-        if not all(after.hands):
-            yield Clue("vegas.payout.when", _ROUND, when="too soon")
-        if any(hand and all(kind.colour is not None for kind in hand) for hand in after.hands):
-            alone = "solitaire" in after.setup.variants
-            yield Clue(
-                "boulevard.solitaire.play-on" if alone else "vegas.phantom.white-hand", _ROUND
-            )
     if WHITE_DIE in before.hands[placed.seat]:
         yield Clue("vegas.phantom.place", f"{_WHITE} {_DICE}", 1 if WHITE_DIE in kinds else 0.6)
     if LARGE in kinds:
@@ -163,11 +156,19 @@ def _placed(before: State, after: State, placed: events.Placed) -> Iterator[Clue
 
 def _kicked(kicked: extra.Kicked) -> Iterator[Clue]:
     yield Clue("boulevard.kickers.next-seat", "turn")
-    yield Clue("vegas.turn.order", _NEXT)
     if kicked.target.colour == WHITE:
         yield Clue("boulevard.kickers.white", f"{_WHITE} hands turn")
     if kicked.target.die.kind == LARGE:
         yield Clue("boulevard.kickers.large", f"{_DICE} large casinos.large")
+
+
+def _turn_passed(state: State) -> Iterator[Clue]:
+    yield Clue("vegas.turn.order", _NEXT)
+    if not all(state.hands):
+        yield Clue("vegas.payout.when", _ROUND, when="too soon")
+    if any(hand and all(kind.colour is not None for kind in hand) for hand in state.hands):
+        alone = "solitaire" in state.setup.variants
+        yield Clue("boulevard.solitaire.play-on" if alone else "vegas.phantom.white-hand", _ROUND)
 
 
 def _round_ended(state: State) -> Iterator[Clue]:
