@@ -16,8 +16,11 @@ from dicespec.verification.las_vegas.box import RIVALS, ROUNDS, box, descending,
 from dicespec.verification.las_vegas.effects import rival_dice
 
 _SLOT = 6
-#: Slot machine numbers with as many dice and pips as their neighbour, but another highest.
-_EQUAL_PIPS = ([1, 4], [2, 3]), ([1, 5], [2, 4]), ([2, 6], [3, 5]), ([1, 5], [3, 3]), ([6], [3, 3])
+#: Pairs of bets on the slot machine that are level on pips, or on which pips and highest disagree.
+_CLOSE_CALLS = (
+    *(([1, 4], [2, 3]), ([2, 6], [3, 5]), ([1, 5], [3, 3]), ([6], [3, 3])),
+    *(([1, 5], [3, 4]), ([1, 6], [4, 5]), ([1, 6], [4, 4])),
+)
 
 
 class _Table:
@@ -84,7 +87,7 @@ class _Table:
         if self.box.casinos <= _SLOT:
             return
         one, other = self.rng.sample(range(self.setup.players), 2)
-        faces = self.rng.choice(_EQUAL_PIPS)
+        faces = self.rng.choice(_CLOSE_CALLS)
         claims = {one: faces[0], other: faces[1], WHITE: self.rng.choice([*faces, []])}
         for colour, numbers in claims.items():
             mine = [entry for entry in self.bets if entry[1].colour == colour]
