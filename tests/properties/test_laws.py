@@ -160,3 +160,11 @@ def test_an_example_must_come_to_what_it_says():
 def test_a_sample_is_never_called_a_proof(method, verdict):
     with pytest.raises(ValueError, match="cannot give the verdict"):
         Result(name="", claim="", scope="", method=method, verdict=verdict, cases=1)
+
+
+def test_the_largest_phantom_roll_sums_to_exactly_one():
+    """[vegas.turn.roll]"""
+    casinos = [{"bills": [50_000]}] * 6
+    state = from_position(las_vegas.Setup(2, ["phantom"]), {"casinos": casinos})
+    odds = [chance for _, chance in las_vegas.chance_outcomes(state)]
+    assert (len(odds), sum(odds)) == (162_162, 1)

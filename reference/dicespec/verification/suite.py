@@ -1,13 +1,12 @@
 """Run every sampled property, and report on each and on every clause."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from attrs import evolve, frozen
 from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from dicespec.core.wording import counted, joined
 from dicespec.games import GAMES
@@ -20,6 +19,7 @@ from dicespec.verification.sampling import TURN_CAP, Sampler
 from dicespec.verification.scope import Scope
 from dicespec.verification.trial import Account, AnyInvariant, Failure, Ledger
 
+_DRAW_CONSTANT = "hypothesis.internal.conjecture.providers.HypothesisProvider._maybe_draw_constant"
 #: Shrinking is thorough for the likeliest causes, and brief for what follows from them.
 _ATTEMPTS = (200, 100, 40)
 #: These would vouch for clauses too cheaply: each clause has an example, and the others are
@@ -93,10 +93,10 @@ def _contained() -> Iterator[None]:
     It has no setting against mixing in numbers from the source of whatever modules are loaded,
     which would give a seed one meaning in a checkout and another in a wheel.
     """
-    no_constants = patch.object(
-        HypothesisProvider, "_maybe_draw_constant", lambda *_, **__: None, create=True
-    )
-    with TemporaryDirectory() as home, no_constants:
+    with TemporaryDirectory() as home, ExitStack() as patches:
+        # Should Hypothesis move this private method, seeds still repeat within one install.
+        with suppress(AttributeError, ImportError):
+            patches.enter_context(patch(_DRAW_CONSTANT, lambda *_, **__: None))
         set_hypothesis_home_dir(home)
         try:
             yield
