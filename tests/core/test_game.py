@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 import dicespec
@@ -32,3 +34,11 @@ def test_every_public_name_exists(module):
 
 def test_a_named_number_is_formatted_as_its_name():
     assert f"{las_vegas.WHITE:>6}" == " white"
+
+
+@pytest.mark.parametrize("game", [las_vegas, ricochet])
+def test_the_outcomes_are_true_exactly_when_chance_is_next(game):
+    state, rng = game.start(game.Setup(2)), Random(1)
+    while game.chance_outcomes(state):
+        state, _ = game.apply(state, game.sample(state, rng))
+    assert (state.expects, next(game.chance_outcomes(state), None)) == ("choice", None)

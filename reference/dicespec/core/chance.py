@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement
 from math import factorial, prod
-from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, NoReturn, Protocol, TypeVar
 
 if TYPE_CHECKING:
     from random import Random
@@ -25,6 +25,16 @@ class Chance(Protocol[T_co]):
 
     def sample(self, rng: "Random") -> T_co:
         """Draw one outcome."""
+
+
+class NoOutcomes(Iterator[NoReturn]):
+    """The outcomes when chance is not next. Unlike ``iter(())``, it is false in an ``if``."""
+
+    def __next__(self) -> NoReturn:
+        raise StopIteration
+
+    def __bool__(self) -> bool:
+        return False
 
 
 class Odds(Generic[T_co]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from dicespec.core.chance import NoOutcomes
 from dicespec.core.checks import wrong_type
 from dicespec.core.refusals import no_chance, out_of_place
 from dicespec.las_vegas.actions import Action
@@ -37,7 +38,7 @@ def start(setup: Setup) -> State:
 def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
     """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
     chance = _ruleset(state).chances.get(type(state.phase))
-    return chance(state).outcomes() if chance else iter(())
+    return chance(state).outcomes() if chance else NoOutcomes()
 
 
 def sample(state: State, rng: "Random") -> Action:

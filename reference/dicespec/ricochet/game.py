@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from dicespec.core.chance import Odds, throws
+from dicespec.core.chance import NoOutcomes, Odds, throws
 from dicespec.core.checks import wrong_type
 from dicespec.core.game import Phase
 from dicespec.core.refusals import no_chance, out_of_place
@@ -50,7 +50,7 @@ def start(setup: Setup) -> State:
 
 def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
     """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
-    return _PAIR.outcomes() if _phase(state).expects == "roll" else iter(())
+    return _PAIR.outcomes() if _phase(state).expects == "roll" else NoOutcomes()
 
 
 def sample(state: State, rng: "Random") -> Action:
