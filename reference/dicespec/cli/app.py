@@ -1,16 +1,18 @@
 """The ``dicespec`` command. Each subcommand is the function ``command`` of a module here."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from dicespec import InputError, RuleViolation, __version__
-from dicespec.cli.output import UNUSABLE, print_error, print_json
+from dicespec.cli.output import READER_GONE, UNUSABLE, print_error, print_json
 
 COMMANDS = (
     *("verify", "clause", "citations", "payout", "replay"),
@@ -60,29 +62,48 @@ def run(arguments: Sequence[str]) -> int:
     except InputError as error:
         return _refuse(arguments, str(error))
     except OSError as error:
+        sys.stdout.flush()  # If the output itself is what failed, `main` says so.
         cause = error.strerror or str(error)
         return _refuse(arguments, f"{error.filename}: {cause}" if error.filename else cause)
     return status or 0
 
 
 def _refuse(arguments: Sequence[str], message: str, **details: str) -> int:
-    print_error(message)
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     if "--json" in own:
         print_json({"ok": False, "error": {"message": message, **details}})
+        sys.stdout.flush()
+    print_error(message)
     return UNUSABLE
 
 
 def main() -> None:
-    """Run ``dicespec`` as a program."""
+    """Run ``dicespec`` as a program, whatever the state of its standard streams."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+    sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A name that the terminal cannot show is no reason to crash.
             stream.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
     try:
+        if not sys.stdout:
+            raise OSError(errno.EBADF, "it is closed")
+        status = run(sys.argv[1:])
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OSError, SystemExit) as error:
+        # Typer and Rich answer a broken pipe by exiting with 1, which would mean a broken rule.
+        cause = error.__context__ if isinstance(error, SystemExit) else error
+        if not isinstance(cause, OSError):
+            raise
+        status = _output_lost(cause)
     sys.exit(status)
+
+
+def _output_lost(error: OSError) -> int:
+    # Python would otherwise try again on its way out, and complain.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if isinstance(error, BrokenPipeError):
+        return READER_GONE
+    with suppress(OSError):
+        print_error(f"cannot write to standard output: {error.strerror}")
+    return UNUSABLE

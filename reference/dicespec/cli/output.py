@@ -10,6 +10,8 @@ from dicespec.formats.text import printable
 
 BROKEN = 1
 UNUSABLE = 2
+#: What a shell reports for any program whose reader stops early, as `head` does.
+READER_GONE = 141
 
 
 def console() -> Console:

@@ -10,7 +10,6 @@ import typer
 from dicespec.cli.options import AsJson
 from dicespec.cli.output import BROKEN, console, print_json
 from dicespec.core.catalogue import clauses
-from dicespec.core.errors import InputError
 from dicespec.core.game import State
 from dicespec.core.wording import counted
 from dicespec.formats import Record, Replay, load_record, replay, report
@@ -37,8 +36,6 @@ def command(
     Tells it move by move with the clauses that apply, draws the table, and lists what is legal
     next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
     """
-    if file == "-" and sys.stdin is None:
-        raise InputError("standard input is closed")
     record = load_record(sys.stdin.buffer if file == "-" else file)
     verdict = replay(record)
     said = report(record, verdict)
