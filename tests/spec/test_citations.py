@@ -52,7 +52,6 @@ def test_each_form_of_citation_is_found(form, name):
         "[tool.ruff.lint]",
         "[self.payout.ties]",
         "https://example.org/api#os.path.join",
-        ":clause:`id`",
         ":ref:`some.other.label`",
     ],
 )
@@ -69,6 +68,8 @@ def test_what_only_looks_like_a_citation_is_not_one(text):
         ("[%s]", "Vegas.Payout.Ties"),
         ("[%s]", "vegas.payout.most_dice"),
         (":clause:`%s`", "vegas.ties"),
+        ("{clause}`%s`", "ties"),
+        ("[%s]", f"{TIES}.extra"),
     ],
 )
 def test_a_slip_in_typing_does_not_hide_a_citation(form, name):

@@ -13,6 +13,8 @@ __all__ = ["citation", "find_clauses"]
 
 _DOTTED = re.compile(r"[a-z][\w-]*(?:\.[\w-]+)+")
 _LONGEST = 100
+#: The words that make a query a question, and say nothing about its subject.
+_FILLER = re.compile("an?|the|is|are|do|does|can|i|on|in|of|to|if|what|when|who|how|happens")
 
 
 def find_clauses(query: str = "") -> list[Clause]:
@@ -53,21 +55,28 @@ def _stem(word: str) -> str:
 
 @cache
 def _fields(clause: Clause) -> tuple[list[str], ...]:
-    heading = f"{clause.id} {clause.title} {clause.switch or ''}"
+    switch = clause.switch or ""
+    heading = f"{clause.id} {clause.title} {switch} {switch.replace('-', '')}"
     notes = f"{BOOKS[clause.book]} {clause.basis} {clause.reason} {clause.other_readings}"
     return _words(heading), _words(clause.text), _words(notes)
 
 
-def _depth(word: str, clause: Clause) -> int | None:
-    """Say how far down a clause a word first shows: 0 in its heading, 1 in its text, 2 in notes."""
+def _depth(word: str, clause: Clause) -> float | None:
+    """Say how far down a clause a word first shows: 0 in its heading, 1 in its text, 2 in notes.
+
+    Another form of the word counts as a half further down.
+    """
     for depth, words in enumerate(_fields(clause)):
-        if any(each == word if word.isdigit() else each.startswith(_stem(word)) for each in words):
+        if word in words or f"{word}s" in words:
             return depth
+        if not word.isdigit() and any(each.startswith(_stem(word)) for each in words):
+            return depth + 0.5
     return None
 
 
 def _with_words(query: str) -> list[Clause]:
     words = list(dict.fromkeys(_words(query)))
+    words = [word for word in words if not _FILLER.fullmatch(word)] or words
     hits = {
         clause: [depth for word in words if (depth := _depth(word, clause)) is not None]
         for clause in clauses().values()

@@ -16,11 +16,11 @@ from dicespec.core.lookup import near_misses
 __all__ = ["Citation", "Scan", "scan"]
 
 _NAME = r"[\w-]++(?:\.[\w-]++)++"
-_ID = re.compile(rf"(?:{'|'.join(BOOKS)})\.[a-z0-9_-]+\.[a-z0-9_-]+")
+_ID = re.compile(rf"(?:{'|'.join(BOOKS)})(?:\.[a-z0-9_-]+){{2,}}")
 _CITATION = re.compile(
     rf"""
       \[\ ?(?P<brackets>`?{_NAME}`?(?:[,;]\s*`?{_NAME}`?)*+)\ ?\]
-    | [:{{](?P<role>clause|ref)[:}}]`(?:[^`<]{{0,200}}<)?(?:\w+:)?(?P<target>{_NAME})>?`
+    | [:{{](?P<role>clause|ref)[:}}]`(?:[^`<]{{0,200}}<)?(?:\w+:)?(?P<target>[\w.-]++)>?`
     | \#(?:(?<=[\w/("'<]\#)|(?<=\]:\ \#))(?:user-content-)?(?P<anchor>{_NAME})
     """,
     re.VERBOSE,
@@ -88,7 +88,7 @@ def cited_in(text: str) -> list[tuple[int, str]]:
             found["brackets"] and start > last_citation and _SUBSCRIPTED.match(text[start - 1])
         )
         group = found.lastgroup or 0
-        for name in re.finditer(_NAME, found[group]):
+        for name in re.finditer(r"[\w.-]+", found[group]):
             shaped = _ID.fullmatch(name[0]) and not subscript
             if found["role"] == "clause" or shaped or _resembles_an_id(name[0]):
                 at = found.start(group) + name.start()
