@@ -36,7 +36,7 @@ def test_the_report_and_the_csv_agree_with_the_json(dicespec):
 def test_stalled_games_are_reported(dicespec):
     stalling = ("--ruling", "refill=never", "--max-turns", 200)
     result = dicespec("simulate", "ricochet", "--games", 3, *stalling)
-    assert "Unfinished after 200 turns: 3." in result.out
+    assert "Unfinished after turn 200: 3." in result.out
 
 
 def test_the_seats_follow_the_variant_or_the_bots(dicespec):

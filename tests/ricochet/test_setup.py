@@ -40,7 +40,7 @@ def test_a_lane_has_eleven_to_twenty_nine_squares_between_its_ends(squares):
 @pytest.mark.parametrize("lane", [f"S{'W' * 10}G", f"S{'W' * 30}G", f"S{'W' * 11}XG", "W" * 13])
 def test_any_other_lane_is_refused(lane):
     assert violation(Setup, 2, lane=lane) == (
-        f"a lane is S, then 11 to 29 of W, B, R, P and O, then G; {lane!r} is not "
+        f"a lane has 11 to 29 letters of WBRPO between an S and a G; {lane!r} does not "
         "[ricochet.setup.lane-shape]"
     )
 

@@ -9,7 +9,7 @@ from dicespec.conformance.server import serve
 def command() -> None:
     """Run the reference as an implementation of the protocol.
 
-    It reads one JSON request a line on standard input, and writes one JSON reply a line.
+    Each line of standard input is a JSON request, and gets a line of JSON in reply.
     """
     with suppress(BrokenPipeError):  # A client that has gone needs no more replies.
         serve(sys.stdin.buffer, sys.stdout.buffer)

@@ -78,7 +78,7 @@ def _report(result: Simulation) -> None:
     out.print(f"{', '.join(setup)}: {counted(result.games, 'game')}, seed {result.seed}")
     out.print("", _wins(result), "", sep="\n")
     out.print(f"Shared wins: {result.shared:,}, each split evenly among its winners.")
-    out.print(f"Unfinished after {result.max_turns:,} turns: {result.unfinished:,}.")
+    out.print(f"Unfinished after turn {result.max_turns:,}: {result.unfinished:,}.")
     if length := result.length:
         out.print(
             f"Turns in a finished game: {length.mean:.1f} on average (standard deviation "

@@ -1,4 +1,4 @@
-"""Records: a game, or the start of one, in TOML."""
+"""Records: how a game began and what was played, as TOML."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike

@@ -65,8 +65,8 @@ def _variants(names: Iterable[str]) -> tuple[str, ...]:
 class Setup:
     """A game of Las Vegas before it starts. One that cannot be played raises ``RuleViolation``.
 
-    Seats are numbered from 0 (:clause:`vegas.setup.seats`), and ``first`` holds the First
-    Player card in round 1 (:clause:`vegas.setup.first-player`). The other keywords are the
+    Seats are numbered from 0 (:clause:`vegas.setup.seats`), and ``first`` is the opening
+    round's First Player (:clause:`vegas.setup.first-player`). The other keywords are the
     spec's switches; ``deck`` and ``action_deck`` take a table such as ``{10_000: 9, 50_000: 6}``.
     """
 

@@ -1,4 +1,4 @@
-"""What chance and the players can do. Lanes are identical, so a chip is named by its square."""
+"""What chance and the players can do. A square is enough to say which chip moves."""
 
 from attrs import field, frozen
 

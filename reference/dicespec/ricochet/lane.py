@@ -26,6 +26,6 @@ def a_lane(lane: str) -> str:
     if not re.fullmatch("S[WBRPO]{11,29}G", lane):
         raise RuleViolation(
             "ricochet.setup.lane-shape",
-            f"a lane is S, then 11 to 29 of W, B, R, P and O, then G; {shown(lane)} is not",
+            f"a lane has 11 to 29 letters of WBRPO between an S and a G; {shown(lane)} does not",
         )
     return lane

@@ -1,4 +1,4 @@
-"""Whether every game ends with probability 1, whatever the players choose.
+"""Whether the end comes with probability 1, however the game is played.
 
 There are finitely many tables, so it does if some run of rolls forces a GREEN from each. The
 page of the manual on house rules gives the argument, and marks the steps that are checked here.
@@ -32,7 +32,7 @@ from dicespec.verification.results import Result
 
 ENDING = claim(
     "every_game_ends",
-    "Every game ends with probability 1, whatever the players choose.",
+    "Every game ends with probability 1, however it is played.",
     "ricochet.match.void",
     "ricochet.match.refill",
     "ricochet.pot.forced",
