@@ -70,6 +70,28 @@ def test_another_reading_is_named_and_then_passes(switch, value):
     assert fixed.ok
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('elif colour == "R":', 'elif colour == "R" and to == square + pips:'),
+        ('if colour == "B":', 'if colour == "B" and self.lane[square] != "B":'),
+        ("if not legal or (", 'if not legal - {"take-pot"} or ('),
+    ],
+)
+def test_no_switch_is_offered_that_other_replies_rule_out(old, new):
+    program = planted({"section": "ricochet", "old": old, "new": new})
+    (failure,) = check(program, game="ricochet", games=4).failures
+    assert not failure.switches
+
+
+def test_lost_bills_are_traced_back_to_where_they_went():
+    old = "pile.remove(bill)"
+    new = f"{old}\n                else:\n                    {old}"
+    program = planted({"section": "vegas.phantom", "old": old, "new": new})
+    (failure,) = check(program, variants=["phantom"], **BRIEFLY).failures
+    assert "vegas.phantom.returned" in failure.clauses[:2]
+
+
 def test_another_deck_is_named():
     program = without(planted(FAULTS["a-90k-bill-short"]), "variants")
     (failure,) = failures(program, "las-vegas")

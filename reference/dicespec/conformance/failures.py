@@ -6,10 +6,10 @@ from dicespec.conformance.diagnosis import Fault, faults
 from dicespec.conformance.evidence import record_of
 from dicespec.conformance.messages import Message
 from dicespec.conformance.mismatch import Mismatch, Scoring
-from dicespec.conformance.readings import explanations
+from dicespec.conformance.readings import Agreed, explanations
 from dicespec.conformance.report import Failure
 from dicespec.conformance.scope import POSITION
-from dicespec.conformance.script import start_request
+from dicespec.conformance.script import Step, start_request
 from dicespec.conformance.suspects import suspects
 from dicespec.conformance.trial import Stopped, Trial
 from dicespec.core.wording import joined
@@ -74,6 +74,8 @@ def _failure(trial: Trial, fault: Fault, example: Mismatch) -> Failure:
     # A program that breaks down as a game starts has not reached any rule.
     unruly = example.message and not (trial.coverage.replies and example.repeatable)
     events = score_casino(*subject).events if isinstance(subject, Scoring) else subject.events
+    steps = [step for step in trial.coverage.agreed if isinstance(step, Step)]
+    agreed = Agreed(steps, trial.coverage.left_out, trial.examiner.refuses)
     return Failure(
         game=trial.scope.game.NAME,
         kind=example.kind,
@@ -84,7 +86,7 @@ def _failure(trial: Trial, fault: Fault, example: Mismatch) -> Failure:
         expected=example.expected,
         got=example.got,
         events=tuple(str(event) for event in events if event.clause in fault.clauses),
-        switches=tuple(map(str, explanations(example, fault.mismatches))),
+        switches=tuple(map(str, explanations(example, fault.mismatches, agreed))),
         record=record_of(example),
         times=len(fault.mismatches),
         stderr=example.stderr,

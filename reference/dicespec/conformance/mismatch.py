@@ -29,6 +29,11 @@ class Scoring(NamedTuple):
         return {"op": "payout", "bills": [*self.bills], "dice": [*self.dice], "white": self.white}
 
 
+def field_of(path: str) -> str:
+    """Drop a casino's number: ``casinos.3.dice`` is the field ``casinos.dice``."""
+    return ".".join(path.split(".")[::2])
+
+
 def _reportable(fields: Message) -> Message:
     """A program may have sent anything, and a report must stay short and be valid JSON."""
     return {name: value if _fits(value) else shown(value) for name, value in fields.items()}
@@ -61,9 +66,8 @@ class Mismatch:
 
     @property
     def fields(self) -> frozenset[str]:
-        """The fields that differ. A casino's are named as ``casinos.dice``, without its number."""
-        paths = (name.split(".") for name in self.expected)
-        return frozenset(".".join(path[::2]) for path in paths)
+        """The fields that differ."""
+        return frozenset(map(field_of, self.expected))
 
     @property
     def variants(self) -> tuple[str, ...]:

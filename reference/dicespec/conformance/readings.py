@@ -1,6 +1,7 @@
 """Whether the program plays by another value of a switch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -8,11 +9,13 @@ from attrs import evolve
 
 from dicespec import las_vegas, ricochet
 from dicespec.conformance.comparison import flattened
-from dicespec.conformance.mismatch import Mismatch
-from dicespec.conformance.script import Step, attempt
+from dicespec.conformance.mismatch import Mismatch, field_of
+from dicespec.conformance.script import Step, attempt, awaits_bill, history
 from dicespec.core.catalogue import clauses
-from dicespec.core.game import State
+from dicespec.core.game import Setup, State
 from dicespec.core.switches import readings, switches
+from dicespec.games import game_of
+from dicespec.las_vegas.events import Reshuffled
 
 
 class Reading(NamedTuple):
@@ -25,27 +28,82 @@ class Reading(NamedTuple):
         return f"{self.switch}={self.value}"
 
     @property
+    def field(self) -> str:
+        """The switch's name in a ``Setup``."""
+        return self.switch.replace("-", "_")
+
+    @property
     def clause(self) -> str:
         """The clause that the switch belongs to."""
         return next(clause.id for clause in clauses().values() if clause.switch == self.switch)
 
 
-def explanations(example: Mismatch, fault: Sequence[Mismatch]) -> list[Reading]:
+class Agreed(NamedTuple):
+    """The steps on which a program agreed, the fields it left out, and whether it validates."""
+
+    steps: Sequence[Step]
+    left_out: Set[str]
+    refuses: bool
+
+
+def explanations(example: Mismatch, fault: Sequence[Mismatch], agreed: Agreed) -> list[Reading]:
     """List the values of switches that would explain a failure.
 
-    A value can fit one mismatch by chance, so it must fit the rest of the fault too: much of it
-    if it is a named reading, and all of it if it is one of the many possible lanes.
+    A value can fit one mismatch by chance. So it must fit the replies that agreed, and the rest
+    of the fault too: much of it if it is a named reading, and all if it is one of many lanes.
     """
+    if not (isinstance(example.subject, Step) and example.subject.after):
+        return []
+    setup = example.subject.after.setup
     alike = [example, *(each for each in fault if _rulings(each) == _rulings(example))][:40]
 
-    def share(reading: Reading) -> float:
-        return sum(explains(reading, mismatch) for mismatch in alike) / len(alike)
+    def fits(reading: Reading, least: float) -> bool:
+        if sum(explains(reading, mismatch) for mismatch in alike) < least * len(alike):
+            return False
+        return not any(_rules_out(reading, step, agreed) for step in _under(setup, reading, agreed))
 
-    named = {reading: share(reading) for reading in named_readings(example)}
-    best = max([0.4, *named.values()])
-    lanes = (lane for lane in other_lanes(example) if share(lane) == 1)
-    found = [reading for reading in named if named[reading] == best]
-    return found or [*islice(lanes, 1), *other_deck(example)]
+    named = [reading for reading in named_readings(example) if fits(reading, 0.4)]
+    lanes = (lane for lane in other_lanes(example) if fits(lane, 1))
+    return named or [*islice(lanes, 1), *other_deck(example, agreed)]
+
+
+def _under(setup: Setup, reading: Reading, agreed: Agreed) -> Iterator[Step]:
+    """Yield the agreed actions that were played with the switch as this set-up has it."""
+    value = getattr(setup, reading.field)
+    for step in agreed.steps:
+        if step.before and not step.blind and getattr(step.before.setup, reading.field) == value:
+            yield step
+
+
+def _rules_out(reading: Reading, step: Step, agreed: Agreed) -> bool:
+    """Whether the program would have shown something else here, had it played by the reading."""
+    assert step.before
+    assert step.after
+    state = _switched(step.before, reading)
+    for action in step.actions:
+        again = attempt(state, action)
+        if again.refusal or step.refusal:
+            return agreed.refuses and bool(again.refusal) != bool(step.refusal)
+        state = again.after or state
+    game = game_of(state.setup)
+    if game.legal_actions(state) == game.legal_actions(step.after) and (
+        state == _switched(step.after, reading)
+    ):
+        return False
+    ours, theirs = flattened(state), flattened(step.after)
+    return any(
+        ours[name] != theirs.get(name) and field_of(name) not in agreed.left_out for name in ours
+    )
+
+
+def _switched(state: Any, reading: Reading) -> State:
+    other: State = evolve(state, setup=_with(state.setup, reading))
+    return other
+
+
+@lru_cache(maxsize=256)
+def _with(setup: Any, reading: Reading) -> Any:
+    return evolve(setup, **{reading.field: reading.value})
 
 
 def _rulings(mismatch: Mismatch) -> object:
@@ -71,20 +129,28 @@ def other_lanes(mismatch: Mismatch) -> Iterator[Reading]:
             yield from (reading for reading in lanes if explains(reading, mismatch))
 
 
-def other_deck(mismatch: Mismatch) -> Iterator[Reading]:
+def other_deck(mismatch: Mismatch, agreed: Agreed) -> Iterator[Reading]:
     """Yield the nearest deck in which a disputed bill could, or could not, have been dealt."""
-    step = mismatch.subject
-    if not (isinstance(step, Step) and isinstance(step.action, las_vegas.Deal)):
+    step, record = mismatch.subject, mismatch.record
+    if not (record and isinstance(step, Step) and isinstance(step.action, las_vegas.Deal)):
         return
-    state, bill = step.before, step.action.bill
+    state, deal = step.before, step.action
     assert isinstance(state, las_vegas.State)
     deck = dict(state.setup.deck)
-    if mismatch.kind == "refused" and bill in deck:
-        deck[bill] -= state.deck.count(bill)
-    elif step.refusal and step.refusal.clause == "vegas.deal.random" and bill in deck:
-        deck[bill] += 1
-    if mismatch.kind in {"refused", "accepted"} and deck != dict(state.setup.deck):
-        yield Reading("deck", ",".join(f"{bill}:{count}" for bill, count in deck.items()))
+    if mismatch.kind not in {"refused", "accepted"} or deal.bill not in deck:
+        return
+    # Once the returned bills are the deck, a count of what is left says nothing of the box.
+    if not awaits_bill(state) or Reshuffled in history(record):
+        return
+    more = 1 if step.refusal else -state.deck.count(deal.bill)
+    deck[deal.bill] += more
+    reading = Reading("deck", ",".join(f"{bill}:{count}" for bill, count in deck.items()))
+    for other in _under(state.setup, reading, agreed):
+        if other.action == deal and awaits_bill(other.before):
+            assert isinstance(other.before, las_vegas.State)
+            if (other.before.deck.count(deal.bill) + more > 0) == bool(other.refusal):
+                return
+    yield reading
 
 
 def explains(reading: Reading, mismatch: Mismatch) -> bool:
@@ -92,9 +158,7 @@ def explains(reading: Reading, mismatch: Mismatch) -> bool:
     step = mismatch.subject
     if not (isinstance(step, Step) and step.after and step.actions and mismatch.record):
         return False
-    before: Any = step.before or mismatch.record.start()
-    setup = evolve(before.setup, **{reading.switch.replace("-", "_"): reading.value})
-    state: State = evolve(before, setup=setup)
+    state = _switched(step.before or mismatch.record.start(), reading)
     for action in step.actions:
         again = attempt(state, action)
         if again.refusal and state.expects == "roll" and "expects" in mismatch.fields:

@@ -56,6 +56,11 @@ def steps_of(record: Record) -> list[Step]:
     return steps
 
 
+def history(record: Record) -> set[type[Event]]:
+    """Return the kinds of event that a record has had."""
+    return {type(event) for step in steps_of(record) for event in step.events}
+
+
 def attempt(state: State, action: Action, number: int = 0) -> Step:
     """Try one action on the reference."""
     try:

@@ -105,6 +105,7 @@ def suspects(mismatch: Mismatch) -> Suspects:
         found = {clue: clue.weight / (1 + (clue.fields == DENIED)) for clue in clues}
         if choices := shown(subject.after)["legal"]:
             found |= _of_choices(subject.after, choices, [])
+    found |= {clue: clue.weight for clue in vegas_clues.earlier(mismatch)}
     for reading in named_readings(mismatch):
         found[Clue(reading.clause, "", when=str(reading))] = 1.8
     for rank, clause in enumerate(mismatch.aims, 1):

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from dicespec.conformance.clues.clue import DENIED, Clue
 from dicespec.conformance.clues.payouts import WINNINGS
-from dicespec.conformance.script import Step
+from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.script import Step, history
 from dicespec.core.game import Action, Event
 from dicespec.las_vegas import WHITE, WHITE_DIE, Deal, Place, Roll, State, boulevard, events
 from dicespec.las_vegas.boulevard import KICKER, LARGE, RAINBOW
@@ -50,7 +51,7 @@ _FIELDS: Mapping[str, str] = {
 #: placing, and at the end.
 _FRESH = {
     "phantom": Clue("vegas.phantom.share", f"{_WHITE} hands"),
-    "extra-dice": Clue("boulevard.extra-dice.white", f"{_ANY_DICE} turn", 0.9),
+    "extra-dice": Clue("boulevard.extra-dice.players", _DICE, 0.9),
     "large-dice": Clue("boulevard.large-dice.hand", "hands large casinos.large"),
     "slot-machine": Clue("boulevard.slot-machine.casino", "casinos casinos.faces"),
     "kickers": Clue("boulevard.kickers.hand", "hands kickers kick"),
@@ -97,7 +98,7 @@ def clues(step: Step) -> Iterator[Clue]:
         yield Clue("vegas.setup.casinos", "casinos")
         yield Clue("vegas.setup.first-player", "turn")
         yield Clue("vegas.setup.seats", f"round expects {WINNINGS} winners", 0.5)
-        yield from _of_variants(after, _FRESH)
+        yield from _fresh(after)
     elif events.PayoutBegan in happened:
         yield from _round_ended(after)
     elif happened & {events.Placed, extra.SlotPlayed, extra.Kicked} and after.expects == "roll":
@@ -118,6 +119,12 @@ def _waiting(after: State, happened: set[type[Event]]) -> Iterator[Clue]:
 
 def _of_variants(state: State, table: Mapping[str, Clue]) -> Iterator[Clue]:
     return (table[name] for name in state.setup.variants if name in table)
+
+
+def _fresh(state: State) -> Iterator[Clue]:
+    yield from _of_variants(state, _FRESH)
+    if "phantom" in state.setup.variants and state.setup.players == 5:
+        yield Clue("boulevard.extra-dice.white", f"{_WHITE} hands")
 
 
 def _dealt(state: State) -> Iterator[Clue]:
@@ -181,8 +188,23 @@ def _round_ended(state: State) -> Iterator[Clue]:
     yield Clue("vegas.round.new-deal", f"round expects {_PILES}", 0.9)
     if state.returned:
         yield Clue("vegas.payout.returned", f"expects {_PILES}", when="cleared")
-    for clue in _of_variants(state, _FRESH):
+    for clue in _fresh(state):
         yield clue._replace(when="new round")
+
+
+def earlier(mismatch: Mismatch) -> Iterator[Clue]:
+    """Yield the clauses that have handled bills out of sight, if the deck is what went wrong."""
+    step, record = mismatch.subject, mismatch.record
+    if not (record and isinstance(step, Step) and isinstance(step.after, State)):
+        return
+    disputed = isinstance(step.action, Deal) and mismatch.kind in {"refused", "accepted"}
+    running_out = len(step.after.deck) < 10 and mismatch.fields & {"expects", "casinos.bills"}
+    if (disputed or running_out) and events.Reshuffled in (happened := history(record)):
+        yield Clue("vegas.deal.reshuffle", "", 1.1, when="earlier")
+        yield Clue("vegas.payout.returned", "", 0.6, when="earlier")
+        yield Clue("vegas.setup.deck", "", 0.3, when="earlier")
+        if events.WhiteWon in happened:
+            yield Clue("vegas.phantom.returned", "", 1.3, when="earlier")
 
 
 def permits(state: State, action: Action) -> Iterator[Clue]:
@@ -192,7 +214,7 @@ def permits(state: State, action: Action) -> Iterator[Clue]:
     if isinstance(action, Deal):
         yield Clue(_DECKS.get(action.bill, "vegas.setup.deck"), DENIED, when=str(action.bill))
     elif isinstance(action, Roll):
-        for clue in _of_variants(state, _FRESH):
+        for clue in _fresh(state):
             if "hands" in clue.fields.split():
                 yield Clue(clue.clause, DENIED, 0.9)
     elif isinstance(action, Place | boulevard.Slot) and isinstance(state.phase, Choosing):
