@@ -130,3 +130,30 @@ def test_a_run_that_checked_nothing_is_not_a_pass(reply):
     report = check(lambda _: reply, **BRIEFLY)
     assert not report.ok
     assert str(report).endswith("nothing was checked.")
+
+
+def test_opening_tables_and_refusals_alone_are_not_a_pass():
+    server = Server()
+
+    def only_starts(request):
+        return server(request) if request["op"] == "start" else {"unsupported": "not yet"}
+
+    blank = altered(lambda reply: reply.update(view={}, legal=None))
+    for program in (only_starts, blank):
+        report = check(program, game="ricochet", **BRIEFLY)
+        assert (report.ok, report.checked) == (False, ())
+
+
+def test_a_clause_whose_fields_are_left_out_is_not_checked():
+    def no_result(reply):
+        if reply["view"]["expects"] is None:
+            del reply["view"]["winners"]
+
+    report = check(altered(no_result), clauses=["ricochet.end.shared"], **BRIEFLY)
+    assert not report.ok
+    assert "ricochet.end.shared" in " ".join(report.not_checked)
+
+    turns = altered(lambda reply: reply.update(view={"turn": reply["view"]["turn"]}))
+    notes = unchecked(turns, game="ricochet", **BRIEFLY)
+    assert all(f"ricochet.{name}" in notes for name in ("blue", "red", "pot.take", "end"))
+    assert "ricochet.turn.order" not in notes

@@ -114,7 +114,8 @@ def _in_scope(trial: Trial) -> list[Failure]:
 
 def _checked(trial: Trial) -> Iterator[str]:
     coverage = trial.coverage
-    if coverage.replies and trial.scope.wants(coverage.reached):
+    # Opening tables and refusals alone check no game, though they may check a clause.
+    if trial.scope.wants(coverage.reached) if trial.scope.clauses else coverage.results:
         counts = {
             "casino": coverage.casinos,
             "directed case": coverage.directed,

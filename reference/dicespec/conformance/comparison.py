@@ -32,15 +32,16 @@ class Comparison:
     got: Message = Factory(dict)
     left_out: set[str] = Factory(set)
     untidy: dict[str, tuple[Any, Any]] = Factory(dict)
-    compared: int = 0
+    compared: set[str] = Factory(set)
 
     def fields(self, expected: Message, got: Mapping[str, Any], path: str = "") -> None:
         """Compare each field that the reply has."""
         for name, value in expected.items():
+            field = f"casinos.{name}" if path else name
             if name not in got or (name not in _BASE and not _alike(value, got[name])):
-                self.left_out.add(f"casinos.{name}" if path else name)
+                self.left_out.add(field)
             elif same(value, got[name]):
-                self.compared += 1
+                self.compared.add(field)
             elif name == "casinos" and _alike_casinos(value, got[name]):
                 for number, pair in enumerate(zip(value, got[name], strict=True), 1):
                     self.fields(*pair, path=f"casinos.{number}.")
@@ -58,7 +59,7 @@ class Comparison:
         elif len(listed) > len(expected):
             self.untidy["legal"] = expected, got
         else:
-            self.compared += 1
+            self.compared.add("legal")
 
 
 def compare(state: State, reply: Message, *, blind: bool = False) -> Comparison:

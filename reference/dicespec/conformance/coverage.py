@@ -10,6 +10,7 @@ from dicespec.conformance.examiner import Outcome
 from dicespec.conformance.mismatch import Scoring
 from dicespec.conformance.scope import Feature, described
 from dicespec.conformance.script import Step
+from dicespec.conformance.visibility import is_visible
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
 
@@ -19,17 +20,19 @@ _STEPS_KEPT = 50_000
 
 @define
 class Coverage:
-    """The account of one game. ``reached`` holds the clauses at work in replies that agreed."""
+    """The account of one game. ``reached`` holds the clauses that some reply put to the test."""
 
     replies: int = 0
+    #: The replies that showed what came of an action or a payout.
+    results: int = 0
     casinos: int = 0
     directed: int = 0
     generated: int = 0
     cut_short: int = 0
     agreed: deque[Step | Scoring] = Factory(lambda: deque(maxlen=_STEPS_KEPT))
     reached: set[str] = Factory(set)
-    #: The clauses of the directed cases that the program could not play.
-    skipped: set[str] = Factory(set)
+    #: Every clause that a case was aimed at or a step had at work, whether it was reached or not.
+    met: set[str] = Factory(set)
     left_out: set[str] = Factory(set)
     asked: set[Feature] = Factory(set)
     declined: Counter[str] = Factory(Counter)
@@ -41,15 +44,17 @@ class Coverage:
         self.agreed += outcome.agreed
         self.left_out |= outcome.left_out
         self.cut_short += any(each.record and each.parts for each in outcome.mismatches)
-        for step in outcome.agreed:
-            if isinstance(step, Step):
-                self.reached.update([each.clause for each in step.events])
-                self.reached.update([step.refusal.clause] if step.refusal else ())
         self.declined.update(map(_kind_of_request, outcome.declined))
-        if outcome.declined or outcome.withheld or not (outcome.agreed or outcome.mismatches):
-            self.skipped.update(aims)
-        else:
+        steps = [step for step in outcome.agreed if isinstance(step, Step)]
+        self.results += sum(bool(step.action and not step.refusal) for step in steps)
+        self.results += len(outcome.agreed) - len(steps)
+        self.met.update(aims, [event.clause for step in steps for event in step.events])
+        self.reached |= outcome.checked
+        if outcome.mismatches:
             self.reached.update(aims)
+        elif outcome.agreed and not (outcome.declined or outcome.withheld):
+            last = outcome.last
+            self.reached.update(aim for aim in aims if last is None or is_visible(aim, last))
 
     def not_checked(self, taken_up: set[Feature], lacks: Mapping[Feature, str]) -> Iterator[str]:
         """Name all that was left out, for whatever reason."""
@@ -65,8 +70,8 @@ class Coverage:
             fields = joined(f"'{name}'" for name in sorted(self.left_out))
             yield f"{fields}: left out of some or all replies, or not in the spec's shape"
         absent = {feature.name for feature in missing}
-        if unreached := {c for c in self.skipped - self.reached if c.split(".")[1] not in absent}:
-            yield f"the directed cases of {joined(_briefly(unreached))}"
+        if unreached := {c for c in self.met - self.reached if c.split(".")[1] not in absent}:
+            yield f"{joined(_briefly(unreached))}: cases not played, or their fields not shown"
 
 
 def _kind_of_request(subject: Step | Scoring) -> str:

@@ -17,6 +17,7 @@ from dicespec.conformance.script import (
     whole_deals,
     with_deal_finished,
 )
+from dicespec.conformance.visibility import is_visible
 from dicespec.formats import Record
 
 Answer = Literal["unsupported", "refused", "error", "shown", "nothing"]
@@ -45,6 +46,9 @@ class Outcome:
     left_out: set[str] = Factory(set)
     declined: list[Step | Scoring] = Factory(list)
     withheld: bool = False
+    #: The clauses that a reply has borne out, and the last comparison unless a refusal came after.
+    checked: set[str] = Factory(set)
+    last: Comparison | None = None
 
 
 class Examiner:
@@ -128,8 +132,10 @@ class Examiner:
             yield Mismatch("error", step, due, {"reply": reply})
         elif answer == "refused" and not step.refusal:
             yield Mismatch("refused", step, due, {"refused": reply["refused"]})
-        elif answer == "refused":
+        elif answer == "refused" and step.refusal:
             outcome.agreed.append(step)
+            outcome.checked.add(step.refusal.clause)
+            outcome.last = None
         elif not step.refusal:
             yield from _differences(step, reply, outcome)
         elif self.refuses:
@@ -140,6 +146,7 @@ def _differences(step: Step, reply: Message, outcome: Outcome) -> Iterator[Misma
     assert step.after
     comparison = compare(step.after, reply, blind=step.blind)
     outcome.left_out |= comparison.left_out
+    outcome.last = comparison
     for name, (expected, got) in comparison.untidy.items():
         yield Mismatch("form", step, {name: expected}, {name: got})
     if comparison.expected:
@@ -147,6 +154,7 @@ def _differences(step: Step, reply: Message, outcome: Outcome) -> Iterator[Misma
         yield Mismatch(kind, step, comparison.expected, comparison.got)
     elif comparison.compared:
         outcome.agreed.append(step)
+        outcome.checked.update(e.clause for e in step.events if is_visible(e.clause, comparison))
 
 
 def broken_down(breakdown: Breakdown, subject: Step | Scoring, expected: Message) -> Mismatch:

@@ -101,7 +101,7 @@ class Trial:
             point = case.point + len(record.actions) - len(case.record.actions)
             self.coverage.directed += self._play(record, case.clauses, point)
         else:
-            self.coverage.skipped.update(case.clauses)
+            self.coverage.met.update(case.clauses)
 
     def _play_generated(self, setups: Iterator[Record]) -> None:
         """Play a game in the next set-up that the program takes up."""
@@ -120,13 +120,13 @@ class Trial:
         return fitted
 
     def _play(self, record: Record, aims: tuple[str, ...] = (), point: int = 0) -> bool:
-        """Play one game and keep its mismatches. Return whether the program took it up."""
+        """Play one game and keep its mismatches. Return whether the program played along."""
         if self._kinds["changed"] >= 3:  # Refusals spoil the game, so none is tried part way.
             record = _without_fouls(record)
         outcome = self.examiner.play(record)
         began = not any(isinstance(step, Step) and not step.action for step in outcome.declined)
         if any(map(self.abilities.excuses, outcome.mismatches)):
-            self.coverage.skipped.update(aims)
+            self.coverage.met.update(aims)
             return False
         if began and is_playable(record):
             self.abilities.taken_up.update(features(record))
@@ -137,7 +137,7 @@ class Trial:
             self._generator.shun(step)
             on_point = step.number + len(step.deals) >= point
             self._note(evolve(self._isolated(mismatch), aims=aims if on_point else ()))
-        return began
+        return began and all(isinstance(s, Step) and s.refusal for s in outcome.declined)
 
     def _isolated(self, mismatch: Mismatch) -> Mismatch:
         """Play the game again, to tell a wrong rule from a refusal that changed the table."""
