@@ -33,6 +33,8 @@ def test_a_state_that_apply_made_is_frozen():
         (las_vegas.start, [4], "the set-up must be a Las Vegas Setup, not 4"),
         (las_vegas.legal_actions, [1], "the state must be a Las Vegas State, not 1"),
         (las_vegas.chance_outcomes, [1], "the state must be a Las Vegas State, not 1"),
+        (las_vegas.sample, [1, Random(1)], "the state must be a Las Vegas State, not 1"),
+        (las_vegas.apply, [1, las_vegas.Pass()], "the state must be a Las Vegas State, not 1"),
         (las_vegas.sample, [opening(), 7], "rng must be a random.Random, not 7"),
         (las_vegas.apply, [opening(), "pass"], "the action must be a Las Vegas action, not 'pass'"),
         (

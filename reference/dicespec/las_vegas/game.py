@@ -8,7 +8,6 @@ from dicespec.core.chance import NoOutcomes
 from dicespec.core.checks import wrong_type
 from dicespec.core.refusals import no_chance, out_of_place
 from dicespec.las_vegas.actions import Action
-from dicespec.las_vegas.ruleset import Ruleset
 from dicespec.las_vegas.setup import Setup
 from dicespec.las_vegas.state import DEALING, Casino, State, Transition
 
@@ -37,13 +36,17 @@ def start(setup: Setup) -> State:
 
 def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
     """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
-    chance = _ruleset(state).chances.get(type(state.phase))
+    if not isinstance(state, State):
+        raise _no_state(state)
+    chance = state.setup.ruleset.chances.get(type(state.phase))
     return chance(state).outcomes() if chance else NoOutcomes()
 
 
 def sample(state: State, rng: "Random") -> Action:
     """Draw what chance does next, without listing all that it could do."""
-    chance = _ruleset(state).chances.get(type(state.phase))
+    if not isinstance(state, State):
+        raise _no_state(state)
+    chance = state.setup.ruleset.chances.get(type(state.phase))
     if chance is None:
         raise no_chance(state.phase)
     if not hasattr(rng, "random"):
@@ -53,21 +56,23 @@ def sample(state: State, rng: "Random") -> Action:
 
 def legal_actions(state: State) -> Sequence[Action]:
     """List what the player may choose. Empty unless a choice is next."""
+    if not isinstance(state, State):
+        raise _no_state(state)
     actions: tuple[Action, ...] = ()
-    for source in _ruleset(state).choices.get(type(state.phase), ()):
+    for source in state.setup.ruleset.choices.get(type(state.phase), ()):
         actions += source(state)
     return actions
 
 
 def apply(state: State, action: Action) -> Transition:
     """Return the next state and what happened, or raise ``RuleViolation``."""
-    rule = _ruleset(state).rules.get((type(state.phase), type(action)))
+    if not isinstance(state, State):
+        raise _no_state(state)
+    rule = state.setup.ruleset.rules.get((type(state.phase), type(action)))
     if rule is None:
         raise out_of_place(state.phase, action, Action, "Las Vegas")
     return rule(state, action)
 
 
-def _ruleset(state: State) -> Ruleset:
-    if not isinstance(state, State):
-        raise wrong_type(state, "the state", "a Las Vegas State")
-    return state.setup.ruleset
+def _no_state(value: object) -> Exception:
+    return wrong_type(value, "the state", "a Las Vegas State")

@@ -32,8 +32,8 @@ class Settlement(NamedTuple):
 def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], tuple[Event, ...]]:
     """Add up each colour's dice. White is one more colour (:clause:`vegas.phantom.rank`)."""
     stakes: dict[Colour, int] = {}
-    for colour, die in bets:
-        stakes[colour] = stakes.get(colour, 0) + die.kind.weight
+    for bet in bets:
+        stakes[bet.colour] = stakes.get(bet.colour, 0) + bet.die.kind.weight
     return stakes, ()
 
 

@@ -122,9 +122,8 @@ class _Draft(State):
     __delattr__ = object.__delattr__
 
 
-def changed(  # noqa: PLR0913
+def changed(  # noqa: PLR0913, PLR0917 (keyword-only defaults are slower)
     state: State,
-    *,
     round: int | None = None,
     turn: int | None = None,
     phase: Phase | None = None,

@@ -79,7 +79,7 @@ def divide(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
     if number not in roll.numbers:
         raise RuleViolation("vegas.turn.choose", f"no die in the roll shows a {number}")
     chosen = tuple([die for die in roll.dice if die.face == number])
-    return shared(chosen), hand_of(die for die in roll.dice if die.face != number)
+    return shared((shared(chosen), hand_of(die for die in roll.dice if die.face != number)))
 
 
 def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Transition:
@@ -92,7 +92,9 @@ def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Transit
     events: tuple[Event, ...] = (placed(seat, casino, dice),)
     if steps := state.setup.ruleset.after_placing:
         state, events = run(steps, state, events, casino, bets)
-    return end_turn(state, events) if isinstance(state.phase, Choosing) else (state, events)
+        if not isinstance(state.phase, Choosing):  # A variant holds up the turn.
+            return state, events
+    return end_turn(state, events)
 
 
 def with_bets(
