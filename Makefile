@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 
-.PHONY: verify prove test coverage lint docs wheel peer mutate bench clean
+.PHONY: verify prove test faults coverage lint docs wheel peer mutate bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
@@ -15,6 +15,9 @@ prove: $(VENV)/.core
 
 test: $(VENV)/.test
 	$(BIN)/pytest --quiet -n auto --dist worksteal $(ARGS)
+
+faults: $(VENV)/.test
+	$(BIN)/pytest --quiet -n auto -m faults tests/conformance $(ARGS)
 
 coverage: $(VENV)/.test
 	$(BIN)/pytest --quiet --cov $(RULES_TESTS)

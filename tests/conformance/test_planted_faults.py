@@ -14,6 +14,7 @@ def test_every_section_has_a_fault():
     assert {fault["section"] for fault in FAULTS.values()} == everywhere
 
 
+@pytest.mark.faults
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_found_in_a_program_that_offers_the_least(name):
     """It takes no position, no first seat and no switch, and no variant unless one is at fault."""

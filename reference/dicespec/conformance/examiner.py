@@ -159,7 +159,7 @@ def _differences(step: Step, reply: Message, outcome: Outcome) -> Iterator[Misma
 
 def broken_down(breakdown: Breakdown, subject: Step | Scoring, expected: Message) -> Mismatch:
     """Turn a breakdown into the mismatch of the request that it happened on."""
-    got = {breakdown.kind: breakdown.message}
+    got: Message = {breakdown.kind: breakdown.message}
     return Mismatch(
         breakdown.kind, subject, expected, got, message=breakdown.message, stderr=breakdown.stderr
     )

@@ -22,8 +22,9 @@ def doubtful(state: State, rng: Random) -> Action:
         return _in_ricochet(state, rng)
     assert isinstance(state, las_vegas.State)
     makers = {"deal": _deal, "roll": _roll, "choice": _choice}
-    kind = state.expects if rng.random() < 0.75 else None
-    return makers[kind or rng.choice([*makers])](state, rng)
+    near = state.expects if rng.random() < 0.75 else None
+    kind: str = near or rng.choice([*makers])
+    return makers[kind](state, rng)
 
 
 def is_foreign(action: Action, setup: Setup) -> bool:
