@@ -22,7 +22,7 @@ faults: $(VENV)/.test
 coverage: $(VENV)/.test
 	$(BIN)/pytest --quiet --cov $(RULES_TESTS)
 
-lint: $(VENV)/.lint $(VENV)/.test
+lint: $(VENV)/.lint $(VENV)/.test $(VENV)/.mutate
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
