@@ -12,7 +12,6 @@ from dicespec.las_vegas.ruleset import pending
 from dicespec.las_vegas.state import ROLLING, Casino, State, Transition, changed, largest_first
 
 _announce = remembered(Deal)
-_dealt = remembered(BillDealt)
 
 
 def next_bill(state: State) -> Draw[int, Deal]:
@@ -38,7 +37,7 @@ def deal_bill(state: State, action: Deal) -> Transition:
     """Deal one bill to the casino that needs it."""
     casino = short_casino(state)
     assert casino is not None
-    state, events = draw(state, casino, action.bill, _dealt(casino, action.bill))
+    state, events = draw(state, casino, action.bill, BillDealt(casino, action.bill))
     return continue_deal(state, events)
 
 

@@ -42,7 +42,7 @@ def test_without_players_every_number_is_covered():
     [
         (("chess",), InputError, "unknown game"),
         (("ricochet", 5), RuleViolation, "2 to 4 players"),
-        (("ricochet", None, (), {"lane": "SWG"}), RuleViolation, "a lane is S"),
+        (("ricochet", None, (), {"lane": "SWG"}), RuleViolation, "a lane has 11 to 29"),
         (("ricochet", None, (), {"refil": "never"}), InputError, "did you mean 'refill'"),
         (("las-vegas", None, "phantom"), InputError, "must be a list"),
         (("las-vegas", None, ["solitaire", "kickers"]), RuleViolation, "combines only"),

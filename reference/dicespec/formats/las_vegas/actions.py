@@ -2,6 +2,7 @@
 
 import re
 
+from dicespec.core.caching import remembered
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.formats.text import amount, folded, number, slug
@@ -22,6 +23,7 @@ _KINDS = {
 }
 
 
+@remembered  # The rules remember recent rolls, which take less room if they share their dice.
 def read_die(text: str) -> Die:
     """Read ``5`` or ``5w``."""
     found = re.fullmatch(r"(\d{1,9})(.*)", text)
