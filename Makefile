@@ -20,7 +20,7 @@ faults: $(VENV)/.test
 	$(BIN)/pytest --quiet -n auto -m faults tests/conformance $(ARGS)
 
 coverage: $(VENV)/.test
-	$(BIN)/pytest --quiet --cov $(RULES_TESTS)
+	$(BIN)/pytest --quiet $(RULES_TESTS) --cov
 
 lint: $(VENV)/.lint $(VENV)/.test $(VENV)/.mutate
 	$(BIN)/ruff check .
