@@ -1,7 +1,6 @@
 """Which set-ups a run covers, and the features that tell them apart."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
@@ -10,11 +9,11 @@ from attrs import evolve, frozen
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import listed, one_of
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Game, Setup
+from dicespec.core.game import Game
 from dicespec.core.switches import readings, switches
 from dicespec.core.wording import joined
-from dicespec.formats import Record, make_setup
-from dicespec.formats.setups import find_game, rulings_of
+from dicespec.formats import Record
+from dicespec.formats.setups import find_game, rulings_of, some_setup
 from dicespec.formats.text import slug
 from dicespec.games import GAMES
 
@@ -172,7 +171,7 @@ def scopes(
     found, refusals = [], []
     for each in games:
         try:
-            setup = _some_setup(each, players, variants, rulings)
+            setup = some_setup(each, players, variants, rulings)
         except RuleViolation as refusal:
             refusals.append(refusal)
             continue
@@ -196,12 +195,3 @@ def _games_with(variants: Iterable[str], rulings: Iterable[str]) -> list[Game]:
         one_of(name, [known for game in games for known in switches(game.Setup)], "switch")
         games = [game for game in games if name in switches(game.Setup)]
     return games
-
-
-def _some_setup(
-    game: Game, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any] | None
-) -> Setup:
-    if players is None:
-        with suppress(RuleViolation):
-            return make_setup(game, 1, variants, rulings)
-    return make_setup(game, 2 if players is None else players, variants, rulings)

@@ -1,12 +1,13 @@
 """Set-ups, written with the spec's names for games, variants and switches."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from attrs import fields
 
 from dicespec.core.checks import listed, one_of, shown, wrong_type
-from dicespec.core.errors import InputError
+from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
 from dicespec.formats.text import amount, folded, slug
@@ -41,6 +42,16 @@ def make_setup(
     names = [slug(variant, "a variant") for variant in listed(variants, "the variants")]
     setup: Setup = kind(players, names, **options)
     return setup
+
+
+def some_setup(
+    game: Game, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any] | None
+) -> Setup:
+    """Make a set-up. With no number of players, seat one if the variants allow it, or else two."""
+    if players is None:
+        with suppress(RuleViolation):
+            return make_setup(game, 1, variants, rulings)
+    return make_setup(game, 2 if players is None else players, variants, rulings)
 
 
 def _setting(switch: str, value: object) -> object:

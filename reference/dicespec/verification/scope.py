@@ -1,7 +1,6 @@
 """Which set-ups a run is about."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import combinations, product
 from typing import Any
 
@@ -9,10 +8,10 @@ from attrs import evolve, field, frozen
 
 from dicespec.core.checks import listed, one_of
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Game, Setup
+from dicespec.core.game import Game
 from dicespec.core.switches import switches
-from dicespec.formats import Record, make_setup
-from dicespec.formats.setups import find_game
+from dicespec.formats import Record
+from dicespec.formats.setups import find_game, some_setup
 from dicespec.formats.text import amount, slug
 from dicespec.games import GAMES
 from dicespec.verification.rulebooks import RULEBOOKS
@@ -114,19 +113,10 @@ def scope_of(
     names = None if variants is None else listed(variants, "the variants")
     if players is None and not names and not rulings:
         return Scope(game, None, names)
-    setup = _any_setup(game, players, names or (), rulings)
+    setup = some_setup(game, players, names or (), rulings)
     fields = {name: switches(game.Setup)[name].name for name in _slugs(rulings or (), "a switch")}
     fixed = {switch: plain(getattr(setup, name)) for switch, name in fields.items()}
     return Scope(game, players, None if names is None else setup.variants, fixed)
-
-
-def _any_setup(
-    game: Game, players: int | None, variants: tuple[str, ...], rulings: Mapping[str, Any] | None
-) -> Setup:
-    for count in _COUNTS if players is None else ():
-        with suppress(RuleViolation):
-            return make_setup(game, count, variants, rulings)
-    return make_setup(game, 2 if players is None else players, variants, rulings)
 
 
 def scopes(
