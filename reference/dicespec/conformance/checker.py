@@ -12,15 +12,17 @@ from typing import Any
 from attrs import evolve
 
 from dicespec.conformance.failures import failures
-from dicespec.conformance.known import load_known
 from dicespec.conformance.messages import Responder
+from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import FATAL, Command, Function, Program
 from dicespec.conformance.report import Failure, Report
-from dicespec.conformance.scope import scopes, selects
-from dicespec.conformance.trial import Trial
+from dicespec.conformance.runner import Runner
+from dicespec.conformance.selection import load_known, selector, selects
+from dicespec.conformance.tally import REACHED
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import counted, joined
+from dicespec.engine.scope import scopes
 
 Implementation = str | Sequence[str | os.PathLike[str]] | Responder
 
@@ -47,7 +49,11 @@ def check(  # noqa: PLR0913
     The keywords are the options of ``dicespec check``. ``progress`` is told the game, and how
     many of its games have been played, out of how many.
     """
-    chosen = scopes(game, players, variants, rulings, clauses)
+    wanted = tuple(selector(name) for name in listed(clauses, "the clauses"))
+    plans = [Plan(scope, wanted) for scope in scopes(game, players, variants, rulings or {})]
+    plans = [plan for plan in plans if any(map(plan.concerns, plan.plain))]
+    if not plans:
+        raise InputError("no clause in the filter governs these games")
     known = load_known(known_failures) if known_failures is not None else ()
     whole(seed, "the seed", -(2**64), 2**64)
     whole(games, "the number of games", 0, 1_000_000)
@@ -55,18 +61,18 @@ def check(  # noqa: PLR0913
     checked: list[str] = []
     not_checked: list[str] = []
     with _unwinding_on_signals(), closing(_program(implementation, timeout)) as program:
-        for scope in chosen:
-            name = scope.game.NAME
+        for plan in plans:
+            name = plan.scope.game.NAME
             if any(failure.kind in FATAL for failure in found):
                 not_checked.append(f"{name}: the whole game: the program broke down")
                 continue
-            trial = Trial(program, scope, seed)
-            trial.run(games, partial(progress, name))
+            runner = Runner(program, plan, seed)
+            runner.run(games, partial(progress, name))
             # Trouble that is no rule's fault is the same trouble in the other game.
             seen = [(each.message, each.clauses) for each in found]
-            found += (f for f in _in_scope(trial) if (f.message, f.clauses) not in seen)
-            checked += (f"{name}: {line}" for line in _checked(trial))
-            lines = trial.coverage.not_checked(trial.abilities.taken_up, trial.abilities.lacks)
+            found += (f for f in _in_scope(runner) if (f.message, f.clauses) not in seen)
+            checked += (f"{name}: {line}" for line in _checked(runner))
+            lines = runner.tally.not_checked(runner.abilities.taken_up, runner.abilities.lacks)
             not_checked += (f"{name}: {line}" for line in lines)
 
     blamed = [clause for failure in found for clause in failure.clauses[:1]]
@@ -98,13 +104,13 @@ def _program(implementation: Implementation, timeout: float) -> Program:
     return Command(arguments, timeout)
 
 
-def _in_scope(trial: Trial) -> list[Failure]:
-    found = failures(trial)
-    wanted = [each for each in found if not each.clauses or trial.scope.wants(each.clauses)]
-    if trial.coverage.cut_short:
-        games = counted(trial.coverage.cut_short, "game")
-        trial.coverage.notes.append(f"the rest of {games}, after a failure")
-    trial.coverage.notes += (
+def _in_scope(runner: Runner) -> list[Failure]:
+    found = failures(runner)
+    wanted = [each for each in found if not each.clauses or runner.plan.wants(each.clauses)]
+    if runner.tally.cut_short:
+        games = counted(runner.tally.cut_short, "game")
+        runner.tally.notes.append(f"the rest of {games}, after a failure")
+    runner.tally.notes += (
         f"a failure outside the clause filter, likeliest [{failure.clauses[0]}]"
         for failure in found
         if failure not in wanted
@@ -112,17 +118,12 @@ def _in_scope(trial: Trial) -> list[Failure]:
     return wanted
 
 
-def _checked(trial: Trial) -> Iterator[str]:
-    coverage = trial.coverage
+def _checked(runner: Runner) -> Iterator[str]:
+    tally, plan = runner.tally, runner.plan
     # Opening tables and refusals alone check no game, though they may check a clause.
-    if trial.scope.wants(coverage.reached) if trial.scope.clauses else coverage.results:
-        counts = {
-            "casino": coverage.casinos,
-            "directed case": coverage.directed,
-            "generated game": coverage.generated,
-        }
-        played = joined([counted(n, what) for what, n in counts.items() if n] or ["set-ups"])
-        yield f"{coverage.replies:,} replies agreed, over {played}"
+    if plan.wants(tally.coverage.clauses(REACHED)) if plan.wanted else tally.results:
+        played = joined([counted(n, what) for what, n in tally.played.items() if n] or ["set-ups"])
+        yield f"{tally.replies:,} replies agreed, over {played}"
 
 
 class _Signalled(BaseException):

@@ -1,33 +1,23 @@
 """Compare a reply with the table that the reference shows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from attrs import Factory, define
 
-from dicespec.conformance.messages import Message
 from dicespec.conformance.server import shown
-from dicespec.core.game import State
-
-#: The fields of the base games. Any other is compared only if it has the spec's shape, since a
-#: program may have taken its name for something else.
-_BASE = frozenset(
-    {"round", "turn", "expects", "casinos", "bills", "dice", "hands", "white", "won", "money"}
-    | {"winners", "chips", "greens", "reserve", "pot", "finisher", "holdings"}
-)
-#: Lists whose order the protocol fixes, though no rule hangs on it.
-_SORTED = frozenset({"bills", "won", "chips", "winners"})
-_RESULT = ("expects", "won", "money", "finisher", "winners")
-_BEFORE_THE_DEAL = ("round", "won", "money")
-
-#: Not a field of any view: the chips that each seat of Ricochet ends with.
-HOLDINGS = "holdings"
+from dicespec.core.game import Game, State
+from dicespec.engine.parts.protocol import GameProtocol, Message
+from dicespec.formats import view
+from dicespec.formats.setups import some_setup
 
 
 @define
 class Comparison:
-    """What differs, by field; what was left out; and what is right but not in its proper form."""
+    """What differs, by path; what was left out; and what is right but not in its proper form."""
 
+    protocol: GameProtocol
     expected: Message = Factory(dict)
     got: Message = Factory(dict)
     left_out: set[str] = Factory(set)
@@ -35,82 +25,111 @@ class Comparison:
     compared: set[str] = Factory(set)
 
     def fields(self, expected: Message, got: Mapping[str, Any], path: str = "") -> None:
-        """Compare each field that the reply has."""
-        for name, value in expected.items():
-            field = f"casinos.{name}" if path else name
-            if name not in got or (name not in _BASE and not _alike(value, got[name])):
-                self.left_out.add(field)
-            elif same(value, got[name]):
-                self.compared.add(field)
-            elif name == "casinos" and _alike_casinos(value, got[name]):
-                for number, pair in enumerate(zip(value, got[name], strict=True), 1):
-                    self.fields(*pair, path=f"casinos.{number}.")
-            elif name in _SORTED and same(_tidied(value), _tidied(got[name])):
-                self.untidy[path + name] = value, got[name]
-            elif name != "kick" or not _same_kick(value, got[name]):
-                self.expected[path + name], self.got[path + name] = value, got[name]
+        """Compare each field that the reply has.
 
-    def legal(self, expected: list[str], got: object) -> None:
+        One that a variant adds must have the spec's shape: a program may use its name otherwise.
+        """
+        base = _base_names(self.protocol.game)
+        for name, ours in expected.items():
+            theirs, field = got.get(name), field_of(path + name) if path else name
+            if name not in got or (name not in base and not _alike(ours, theirs)):
+                self.left_out.add(field)
+            elif same(ours, theirs):
+                self.compared.add(field)
+            elif is_numbered(ours) and is_numbered(theirs) and len(ours) == len(got[name]):
+                for number, pair in enumerate(zip(ours, got[name], strict=True), 1):
+                    self.fields(*pair, path=f"{name}.{number}.")
+            elif name in self.protocol.sorted_fields and same(_sorted(ours), _sorted(theirs)):
+                self.untidy[path + name] = ours, theirs
+            elif not _same_entries(ours, theirs):
+                self.expected[path + name], self.got[path + name] = ours, theirs
+
+    def legal(self, expected: list[str], got: Any) -> None:
         """Compare the choices, in any order."""
         if got is None:
             self.left_out.add("legal")
-        elif not _are_texts(got) or set(expected) != set(listed := _texts(got)):
+        elif texts(got) != got or set(expected) != set(got):
             self.expected["legal"], self.got["legal"] = expected, got
-        elif len(listed) > len(expected):
+        elif len(got) > len(expected):
             self.untidy["legal"] = expected, got
         else:
             self.compared.add("legal")
 
+    def shows(self, clause: str) -> bool:
+        """Whether a breach of a clause that was at work would have been noticed."""
+        if not (self.left_out and (names := shown_in(self.protocol, clause)[0])):
+            return True
+        return any({name, name.partition(".")[0]} & self.compared for name in names)
 
-def compare(state: State, reply: Message, *, blind: bool = False) -> Comparison:
+
+def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
     """Compare as much as the protocol fixes. The choices count only if the table is right."""
-    expected, got = shown(state), reply.get("view") or {}
-    table = _fixed(state, expected["view"])
-    if blind:
-        table = {name: table[name] for name in _BEFORE_THE_DEAL}
-    elif HOLDINGS in table and _can_count(got):
-        got = {**got, HOLDINGS: _holdings(got)}
-    elif table.pop(HOLDINGS, None):
-        table |= {name: expected["view"][name] for name in ("chips", "reserve")}
-    comparison = Comparison()
-    comparison.fields(table, got)
+    protocol = GameProtocol.at(state.setup)
+    expected, comparison = shown(state), Comparison(protocol)
+    ours, theirs = _fixed(protocol, state, expected["view"], reply.get("view") or {})
+    comparison.fields({n: ours[n] for n in protocol.before_the_deal} if blind else ours, theirs)
     if not (comparison.expected or blind or state.is_over):
         comparison.legal(expected["legal"], reply.get("legal"))
     return comparison
 
 
 def flattened(state: State) -> Message:
-    """Return all that is compared of a table, under the names that a difference has."""
+    """Return all that is compared of a table, by the paths that a difference has."""
     reply = shown(state)
-    table = _fixed(state, reply["view"])
-    casinos = enumerate(table.pop("casinos", ()), 1)
-    fields = {f"casinos.{n}.{name}": value for n, each in casinos for name, value in each.items()}
-    return {**table, **fields, "legal": reply["legal"]}
+    table, _ = _fixed(GameProtocol.at(state.setup), state, reply["view"], reply["view"])
+    for name in [name for name in table if is_numbered(table[name])]:
+        items = enumerate(table.pop(name), 1)
+        table |= {f"{name}.{n}.{key}": value for n, item in items for key, value in item.items()}
+    return {**table, "legal": reply["legal"]}
 
 
-def _fixed(state: State, table: Message) -> Message:
-    """Keep only the result of a finished game, with each seat's chips wherever they were put."""
-    if not state.is_over:
-        del table["roll"]  # It only repeats the last action, and programs write it in many ways.
-        return table
-    result = {name: table[name] for name in _RESULT if name in table}
-    return {**result, HOLDINGS: _holdings(table)} if "chips" in table else result
+def _fixed(
+    protocol: GameProtocol, state: State, ours: Message, theirs: Message
+) -> tuple[Message, Message]:
+    if state.is_over:
+        return protocol.compared(ours, theirs)
+    ours.pop("roll", None)  # It only repeats the last action, and programs write it in many ways.
+    return ours, theirs
 
 
-def _can_count(table: Message) -> bool:
-    chips, reserve = table.get("chips"), table.get("reserve")
-    if not (isinstance(chips, list) and isinstance(reserve, list)):
-        return False
-    return all(isinstance(c, list) for c in chips) and all(type(n) in {int, float} for n in reserve)
+@cache
+def shown_in(protocol: GameProtocol, clause: str) -> tuple[set[str], set[str]]:
+    """Look up the fields that bear a clause out, and all in which its breach may show."""
+    table = {"": "", **protocol.shown_in()}
+    own, _, others = table[max(filter(clause.startswith, table), key=len)].partition(";")
+    return set(own.split()), {*own.split(), *others.split()}
 
 
-def _holdings(table: Message) -> list[int]:
-    return [len(chips) + off for chips, off in zip(table["chips"], table["reserve"], strict=False)]
+def base_view(game: Game) -> Message:
+    """Return a view of the game with no variant."""
+    return view(game.start(some_setup(game, None, (), None)))
+
+
+@cache
+def _base_names(game: Game) -> set[str]:
+    table = base_view(game)
+    inner = (name for value in table.values() if is_numbered(value) for name in value[0])
+    return {*table, *inner, *GameProtocol.of(game).derived}
+
+
+def field_of(path: str) -> str:
+    """Drop an item's number: ``items.3.dice`` is the field ``items.dice``."""
+    return ".".join(path.split(".")[::2])
+
+
+def is_numbered(value: object) -> bool:
+    """Whether a value is a list of objects, which a path counts from 1."""
+    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def same(expected: object, got: object) -> bool:
     """Compare as JSON does, where ``true`` is not 1. No table holds a truth value."""
     return expected == got and "True" not in (text := repr(got)) and "False" not in text
+
+
+def texts(value: object) -> list[str]:
+    """Return the texts in what should be a list of them."""
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
 
 
 def _alike(expected: object, got: object) -> bool:
@@ -123,32 +142,16 @@ def _alike(expected: object, got: object) -> bool:
     return type(expected) is type(got)
 
 
-def _alike_casinos(expected: list[Message], got: object) -> bool:
-    return isinstance(got, list) and [type(casino) for casino in got] == [dict] * len(expected)
+def _same_entries(expected: object, got: object) -> bool:
+    """Within an object, a list may come in any order."""
+    if not (isinstance(expected, dict) and isinstance(got, dict)):
+        return False
+    return all(_sorted(value) == _sorted(got.get(name)) for name, value in expected.items())
 
 
-def _same_kick(expected: Message | None, got: Message | None) -> bool:
-    return bool(expected and got and all(_tidied(expected[k]) == _tidied(got[k]) for k in expected))
-
-
-def _tidied(value: object) -> object:
+def _sorted(value: object) -> object:
     if not isinstance(value, list):
         return value
     if all(isinstance(heap, list) for heap in value):
         return [sorted(heap, key=repr) for heap in value]
     return sorted(value, key=repr)
-
-
-def _are_texts(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
-def _texts(value: object) -> list[str]:
-    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
-
-
-def disputed(expected: object, got: object) -> Iterator[tuple[str, bool]]:
-    """Yield each choice that only one list has, and whether it is the expected list."""
-    ours, theirs = _texts(expected), _texts(got)
-    yield from ((text, True) for text in ours if text not in theirs)
-    yield from ((text, False) for text in theirs[:200] if text not in ours)

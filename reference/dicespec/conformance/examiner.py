@@ -1,23 +1,15 @@
-"""Put games and casinos to a program, and note where its replies go wrong."""
+"""Put games and questions to a program, and note where its replies go wrong."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from attrs import Factory, define, evolve
 
-from dicespec import las_vegas
-from dicespec.conformance.comparison import Comparison, compare
-from dicespec.conformance.messages import Message
-from dicespec.conformance.mismatch import Kind, Mismatch, Scoring
+from dicespec.conformance.comparison import Comparison, compare, flattened, same
+from dicespec.conformance.exchanges import exchanges_of, start_request
+from dicespec.conformance.mismatch import Mismatch, Subject
 from dicespec.conformance.program import Breakdown, Program
-from dicespec.conformance.script import (
-    Step,
-    start_request,
-    steps_of,
-    whole_deals,
-    with_deal_finished,
-)
-from dicespec.conformance.visibility import is_visible
+from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
 from dicespec.formats import Record
 
 Answer = Literal["unsupported", "refused", "error", "shown", "nothing"]
@@ -35,139 +27,124 @@ def answer_of(reply: Message) -> Answer:
 
 @define
 class Outcome:
-    """What came of one game or casino.
+    """What came of one game or question.
 
     ``declined`` holds the requests that the program did not take up. ``withheld`` says that some
     could not be sent to a program of its kind.
     """
 
-    agreed: list[Step | Scoring] = Factory(list)
+    agreed: list[Subject] = Factory(list)
     mismatches: list[Mismatch] = Factory(list)
     left_out: set[str] = Factory(set)
-    declined: list[Step | Scoring] = Factory(list)
+    declined: list[Subject] = Factory(list)
     withheld: bool = False
     #: The clauses that a reply has borne out, and the last comparison unless a refusal came after.
     checked: set[str] = Factory(set)
     last: Comparison | None = None
 
 
+@define
 class Examiner:
-    """Asks one program about one game. ``takes_deck`` says that it deals from ``bills``."""
+    """Asks one program about one game. It may deal for itself, and need not validate."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.takes_deck = False
-        self.refuses = True
+    program: Program
+    protocol: GameProtocol
+    deals: bool = False
+    refuses: bool = True
 
-    def score(self, scoring: Scoring) -> Outcome:
-        """Ask for one payout."""
-        expected = {"won": list(las_vegas.score_casino(*scoring).won)}
+    def ask(self, question: Question) -> Outcome:
+        """Ask one question. A wrong answer's kind is the request's ``op``."""
+        expected = question.answer
         try:
-            reply = self.program.ask(scoring.request())
+            reply = self.program.ask(question.request)
         except Breakdown as breakdown:
-            return Outcome(mismatches=[broken_down(breakdown, scoring, expected)])
-        answer = answer_of(reply)
-        if answer == "unsupported" or (answer == "shown" and "won" not in reply):
-            return Outcome(declined=[scoring])
+            return Outcome(mismatches=[Mismatch.of(breakdown, question, expected)])
+        answer, got = answer_of(reply), {name: reply[name] for name in expected if name in reply}
+        if answer == "unsupported" or (answer == "shown" and not got):
+            return Outcome(declined=[question])
         if answer != "shown":
-            return Outcome(mismatches=[Mismatch("error", scoring, expected, {"reply": reply})])
-        comparison = Comparison()
-        comparison.fields(expected, reply)
-        if comparison.compared:
-            return Outcome(agreed=[scoring])
-        return Outcome(mismatches=[Mismatch("payout", scoring, expected, {"won": reply["won"]})])
+            return Outcome(mismatches=[Mismatch("error", question, expected, {"reply": reply})])
+        if same(expected, got):
+            return Outcome(agreed=[question])
+        return Outcome(mismatches=[Mismatch(question.request["op"], question, expected, got)])
 
     def play(self, record: Record, told: Record | None = None) -> Outcome:
         """Play a record until the two tables part, trying its illegal actions on the way.
 
         ``told`` gives the program other variants and switches than the reference has.
         """
-        steps = steps_of(record)
-        if self.takes_deck:
-            steps = with_deal_finished(steps)
-        start = start_request(record, steps)
+        outcome, exchanges = Outcome(), exchanges_of(record)
+        start = start_request(record, exchanges)
         if told:
             start |= {"variants": list(told.variants), "rulings": dict(told.rulings)}
-        if not self.takes_deck:
-            return self._converse(record, start, steps)
-        folded = list(whole_deals(steps, from_position=record.position is not None))
-        outcome = self._converse(record, start, folded)
-        outcome.withheld |= folded[-1].number + len(folded[-1].deals) < steps[-1].number
-        return outcome
-
-    def _converse(self, record: Record, start: Message, steps: Sequence[Step]) -> Outcome:
-        outcome, sent, wrong_choices = Outcome(), list[Step](), False
-        for step in steps:
-            if step.refusal and not self.refuses:
+        if self.deals:
+            actions, exchanges = len(exchanges) - 1, self.protocol.dealt_by_program(exchanges, record)
+            outcome.withheld = exchanges[-1].blind or exchanges[-1].last_number < actions
+        sent, wrong_choices = list[Exchange](), False
+        for exchange in exchanges:
+            if exchange.refusal and not self.refuses:
                 outcome.withheld = True
                 continue
-            sent.append(step)
-            request = {"op": "apply", "action": str(step.action)} if step.action else start
-            found = {each.kind: each for each in self._exchange(step, request, outcome)}
+            sent.append(exchange)
+            request = {"op": "apply", "action": str(exchange.action)} if exchange.action else start
+            found = {each.kind: each for each in self._send(exchange, request, outcome)}
             if wrong_choices and found.keys() & {"refused", "accepted"}:
                 break  # The program only stands by its list, which has been noted.
-            wrong_choices = "legal" in found or (wrong_choices and bool(step.refusal))
+            wrong_choices = "legal" in found or (wrong_choices and bool(exchange.refusal))
             for kind, mismatch in found.items():
                 if all(kind != earlier.kind for earlier in outcome.mismatches):
-                    so_far = _so_far(record, sent, mismatch)
-                    outcome.mismatches.append(evolve(mismatch, record=so_far))
-            declined = not step.refusal and outcome.declined[-1:] == [step]
-            if declined or any(mismatch.parts for mismatch in found.values()):
+                    outcome.mismatches.append(self._recorded(mismatch, record, sent))
+            declined = not exchange.refusal and outcome.declined[-1:] == [exchange]
+            if declined or any(mismatch.ends_game for mismatch in found.values()):
                 break
         return outcome
 
-    def _exchange(self, step: Step, request: Message, outcome: Outcome) -> Iterator[Mismatch]:
-        due = {"refused": step.refusal.clause} if step.refusal else {"accepted": True}
+    def _send(self, exchange: Exchange, request: Message, outcome: Outcome) -> Iterator[Mismatch]:
+        refusal = exchange.refusal
+        due = {"refused": refusal.clause} if refusal else {"accepted": True}
         try:
             reply = self.program.ask(request)
         except Breakdown as breakdown:
-            yield broken_down(breakdown, step, due)
+            yield Mismatch.of(breakdown, exchange, due)
             return
         answer = answer_of(reply)
-        if answer == "shown" and not step.action:
+        if answer == "shown" and not exchange.action:
             self.refuses = reply.get("refuses") is not False
-        if answer == "unsupported" or (step.refusal and answer == "error"):
-            outcome.declined.append(step)
+        if answer == "unsupported" or (refusal and answer == "error"):
+            outcome.declined.append(exchange)
         elif answer in {"error", "nothing"}:
-            yield Mismatch("error", step, due, {"reply": reply})
-        elif answer == "refused" and not step.refusal:
-            yield Mismatch("refused", step, due, {"refused": reply["refused"]})
-        elif answer == "refused" and step.refusal:
-            outcome.agreed.append(step)
-            outcome.checked.add(step.refusal.clause)
+            yield Mismatch("error", exchange, due, {"reply": reply})
+        elif answer == "refused" and not refusal:
+            yield Mismatch("refused", exchange, due, {"refused": reply["refused"]})
+        elif answer == "refused" and refusal:
+            outcome.agreed.append(exchange)
+            outcome.checked.add(refusal.clause)
             outcome.last = None
-        elif not step.refusal:
-            yield from _differences(step, reply, outcome)
+        elif not refusal:
+            yield from self._compare(exchange, reply, outcome)
         elif self.refuses:
-            yield Mismatch("accepted", step, due, {"accepted": True})
+            yield Mismatch("accepted", exchange, due, {"accepted": True})
 
+    def _compare(self, exchange: Exchange, reply: Message, outcome: Outcome) -> Iterator[Mismatch]:
+        assert exchange.after
+        outcome.last = found = compare(exchange.after, reply, blind=exchange.blind)
+        outcome.left_out |= found.left_out
+        for name, (expected, got) in found.untidy.items():
+            yield Mismatch("form", exchange, {name: expected}, {name: got})
+        if found.expected:
+            kind = "legal" if "legal" in found.expected else "view"
+            yield Mismatch(kind, exchange, found.expected, found.got)
+        elif found.compared:
+            outcome.agreed.append(exchange)
+            outcome.checked.update(e.clause for e in exchange.events if found.shows(e.clause))
 
-def _differences(step: Step, reply: Message, outcome: Outcome) -> Iterator[Mismatch]:
-    assert step.after
-    comparison = compare(step.after, reply, blind=step.blind)
-    outcome.left_out |= comparison.left_out
-    outcome.last = comparison
-    for name, (expected, got) in comparison.untidy.items():
-        yield Mismatch("form", step, {name: expected}, {name: got})
-    if comparison.expected:
-        kind: Kind = "legal" if "legal" in comparison.expected else "view"
-        yield Mismatch(kind, step, comparison.expected, comparison.got)
-    elif comparison.compared:
-        outcome.agreed.append(step)
-        outcome.checked.update(e.clause for e in step.events if is_visible(e.clause, comparison))
-
-
-def broken_down(breakdown: Breakdown, subject: Step | Scoring, expected: Message) -> Mismatch:
-    """Turn a breakdown into the mismatch of the request that it happened on."""
-    got: Message = {breakdown.kind: breakdown.message}
-    return Mismatch(
-        breakdown.kind, subject, expected, got, message=breakdown.message, stderr=breakdown.stderr
-    )
-
-
-def _so_far(record: Record, sent: Sequence[Step], mismatch: Mismatch) -> Record:
-    """Write the game up to a mismatch, but not a deal after it that has no part in it."""
-    paid = mismatch.fields <= {"won", "money"} and "rainbow-bills" not in record.variants
-    last = sent[-1]._replace(deals=()) if paid or mismatch.kind == "refused" else sent[-1]
-    actions = (str(action) for step in (*sent[:-1], last) for action in step.actions)
-    return evolve(record, actions=tuple(actions), names=(), expect={})
+    def _recorded(self, mismatch: Mismatch, record: Record, sent: Sequence[Exchange]) -> Mismatch:
+        """Add the game up to a mismatch, but not a deal after it that has no part in it."""
+        steps, last = [step for exchange in sent for step in exchange.steps], sent[-1]
+        if deals := last.last_number - last.number:
+            before = flattened(steps[-deals].before)
+            settled = [(name, before[name]) for name in self.protocol.before_the_deal]
+            if mismatch.kind == "refused" or all(e in settled for e in mismatch.expected.items()):
+                del steps[-deals:]
+        actions = tuple(str(step.action) for step in steps)
+        return evolve(mismatch, record=evolve(record, actions=actions, names=(), expect={}))

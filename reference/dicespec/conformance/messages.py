@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
 
 from dicespec.core.errors import InputError
+from dicespec.engine.parts.protocol import Message
 
-Message = dict[str, Any]
 Responder = Callable[[Message], Message]
 """An implementation in this process: a function from a request to its reply."""
 

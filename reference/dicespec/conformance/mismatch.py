@@ -1,37 +1,18 @@
 """One reply that was not as it should be."""
 
 import json
-from typing import Literal, NamedTuple
+from typing import Self
 
 from attrs import field, frozen
 
-from dicespec.conformance.messages import Message
-from dicespec.conformance.program import FATAL, Trouble
-from dicespec.conformance.script import Step
+from dicespec.conformance.comparison import field_of
+from dicespec.conformance.program import FATAL, Breakdown
 from dicespec.core.checks import shown
+from dicespec.engine.parts.protocol import Exchange, Message, Question
 from dicespec.formats import Record
 
-Kind = (
-    Literal["view", "legal", "refused", "accepted", "changed", "payout", "error", "form"] | Trouble
-)
+Subject = Exchange | Question
 _LONGEST_VALUE = 2_000
-
-
-class Scoring(NamedTuple):
-    """One casino, as a ``payout`` request describes it."""
-
-    bills: tuple[int, ...]
-    dice: tuple[int, ...]
-    white: int
-
-    def request(self) -> Message:
-        """Return the request."""
-        return {"op": "payout", "bills": [*self.bills], "dice": [*self.dice], "white": self.white}
-
-
-def field_of(path: str) -> str:
-    """Drop a casino's number: ``casinos.3.dice`` is the field ``casinos.dice``."""
-    return ".".join(path.split(".")[::2])
 
 
 def _reportable(fields: Message) -> Message:
@@ -49,13 +30,14 @@ def _fits(value: object) -> bool:
 
 @frozen(eq=False)
 class Mismatch:
-    """A step or a scoring that went wrong. ``record`` is the game up to it.
+    """An exchange or a question that went wrong. ``record`` is the game up to it.
 
-    ``aims`` are the clauses of the directed case that was making its point there.
+    ``kind`` is as in a report. ``aims`` are the clauses of the directed case that was making its
+    point there. Only a breakdown has a ``message``.
     """
 
-    kind: Kind
-    subject: Step | Scoring
+    kind: str
+    subject: Subject
     expected: Message
     got: Message = field(converter=_reportable)
     record: Record | None = None
@@ -63,6 +45,12 @@ class Mismatch:
     message: str = ""
     stderr: str = ""
     repeatable: bool = True
+
+    @classmethod
+    def of(cls, breakdown: Breakdown, subject: Subject, expected: Message) -> Self:
+        """Turn a breakdown into the mismatch of the request that it happened on."""
+        kind, message = breakdown.kind, breakdown.message
+        return cls(kind, subject, expected, {kind: message}, None, (), message, breakdown.stderr)
 
     @property
     def fields(self) -> frozenset[str]:
@@ -72,12 +60,10 @@ class Mismatch:
     @property
     def variants(self) -> tuple[str, ...]:
         """The variants in play."""
-        if isinstance(self.subject, Scoring):
-            return ("phantom",) if self.subject.white else ()
-        return self.record.variants if self.record else ()
+        return self.record.variants if self.record else getattr(self.subject, "variants", ())
 
     @property
-    def parts(self) -> bool:
+    def ends_game(self) -> bool:
         """Whether the game cannot go on. A wrong list of choices leaves both at the same table."""
         return self.kind not in {"legal", "form"}
 
@@ -87,12 +73,11 @@ class Mismatch:
         return self.kind in FATAL
 
     @property
-    def size(self) -> int:
-        """How much a reader would have to take in."""
-        if isinstance(self.subject, Scoring):
-            bills, dice, white = self.subject
-            return len(bills) + len(dice) + sum(dice) + 2 * white - 100
+    def size(self) -> tuple[bool, int]:
+        """How much a reader would have to take in. Any question is less than a game."""
+        if isinstance(self.subject, Question):
+            return False, self.subject.size
         assert self.record
         record = self.record
         options = len(record.variants) + len(record.rulings) + (record.position is not None)
-        return len(record.actions) + 12 * options
+        return True, len(record.actions) + 12 * options

@@ -1,67 +1,108 @@
 """What a run plays: the directed cases in scope, and the set-ups of its generated games."""
 
-from collections.abc import Iterator
-from itertools import cycle, groupby
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import cycle
 from random import Random
+from typing import Any
 
 from attrs import evolve
 
-from dicespec.conformance.abilities import Abilities, is_before_a_turn
-from dicespec.conformance.fouls import is_foreign
-from dicespec.conformance.scope import FIRST, Scope, is_playable, options
-from dicespec.conformance.script import steps_of
-from dicespec.formats import Record, parse_action
+from dicespec.conformance.exchanges import exchanges_of
+from dicespec.conformance.features import FIRST, Feature, options
+from dicespec.conformance.selection import selects
+from dicespec.core.catalogue import clauses
+from dicespec.core.switches import readings, switches
+from dicespec.engine.parts.positions import Positions
+from dicespec.engine.parts.protocol import GameProtocol
+from dicespec.engine.parts.setups import Setups
+from dicespec.engine.scope import Scope, is_playable
+from dicespec.engine.step import actions_of
+from dicespec.formats import Record
+from dicespec.formats.setups import SEATS, rulings_of
 from dicespec.scenarios import Case, cases
 
 
-def directed(scope: Scope) -> tuple[list[Case], list[Case]]:
-    """List the cases with one variant or switch at most, and the others. Illegal set-ups end it."""
-    chosen = [
-        evolve(case, record=record)
-        for case in cases(scope.game)
-        if (record := scope.imposed(case.record)) and scope.wants(case.clauses) and _travels(record)
-    ]
-    chosen.sort(key=lambda case: (not is_playable(case.record), len(options(case.record))))
-    simple = sum(is_playable(case.record) and len(options(case.record)) < 2 for case in chosen)
-    return chosen[:simple], chosen[simple:]
+class Plan:
+    """A scope and a clause filter. Once any switch is pinned, no other varies.
+
+    ``plain`` holds the base game, then each variant and each switch alone, at every player count.
+    """
+
+    def __init__(self, scope: Scope, wanted: tuple[str, ...]) -> None:
+        rulings = rulings_of(scope.seatings()[0].setup())
+        self.scope = scope = evolve(scope, rulings=rulings, varied=not scope.rulings)
+        self.wanted = wanted
+        game, setups = scope.game, Setups.of(scope.game)
+        groups = [self._seatings((), {})]
+        groups += (self._seatings([name], {}) for name in game.VARIANTS if scope.variants is None)
+        for name in scope.open_switches():
+            values = readings(switches(game.Setup)[name])[1:] or setups.samples(name)
+            groups += (self._seatings(setups.needs(name), {name: value}) for value in values)
+        self._groups = [group for group in groups if group]
+        self.plain = [setup for group in groups for setup in group]
+
+    def _seatings(self, variants: Iterable[str], rulings: Mapping[str, Any]) -> list[Record]:
+        setups = (evolve(self.scope.record(n, variants), rulings=rulings) for n in SEATS)
+        return [setup for setup in map(self.imposed, setups) if setup and is_playable(setup)]
+
+    def wants(self, ids: Iterable[str]) -> bool:
+        """Whether any of these clauses passes the filter."""
+        return not self.wanted or any(selects(self.wanted, clause) for clause in ids)
+
+    def concerns(self, setup: Record) -> bool:
+        """Whether a clause that passes the filter governs games in this set-up."""
+        game = self.scope.game
+        absent = set(game.VARIANTS) - set(setup.variants)
+        own = (each.id for each in clauses().values() if each.book in game.BOOKS)
+        return self.wants(clause for clause in own if clause.split(".")[1] not in absent)
+
+    def pins(self, feature: Feature) -> bool:
+        """Whether the user asked for this variant or switch."""
+        return feature.name in (*(self.scope.variants or ()), *self.scope.rulings)
+
+    def imposed(self, record: Record) -> Record | None:
+        """Give a record what is pinned, unless it needs something else."""
+        scope = self.scope
+        variants = record.variants if scope.variants is None else scope.variants
+        rulings = record.rulings if scope.varied else scope.rulings
+        fits = set(record.variants) <= set(variants) and set(record.rulings) <= set(rulings)
+        if fits and scope.players in {None, record.players}:
+            return evolve(record, variants=variants, rulings=rulings)
+        return None
+
+    def directed(self) -> tuple[list[Case], list[Case]]:
+        """List the cases with one variant or switch at most, and the others, illegal ones last."""
+        chosen = [
+            evolve(case, record=record)
+            for case in cases(self.scope.game)
+            if self.wants(case.clauses) and (record := self.imposed(case.record))
+            if _can_be_sent(record)
+        ]
+        chosen.sort(key=lambda case: (not is_playable(case.record), len(options(case.record))))
+        simple = sum(is_playable(case.record) and len(options(case.record)) < 2 for case in chosen)
+        return chosen[:simple], chosen[simple:]
+
+    def setups(self, offers: Callable[[Feature], bool], rng: Random) -> Iterator[Record]:
+        """Yield the base game, then each variant and switch alone, then mixtures without end."""
+        base, *others = self._groups
+        yield from base
+        yield from (seatings[-1] for seatings in others)
+        yield from (rng.choice(seatings[:-1] or seatings) for seatings in others)
+        for plain in cycle(base):
+            yield plain
+            for setup in (self.scope.draw(rng.choice), self.scope.draw(rng.choice)):
+                for feature in (FIRST, *options(setup)):
+                    if not (offers(feature) or self.pins(feature)):
+                        setup = feature.left_out_of(setup)  # noqa: PLW2901
+                yield from filter(is_playable, [setup])
 
 
-def _travels(record: Record) -> bool:
+def _can_be_sent(record: Record) -> bool:
     """Whether a record asks no more of a program than the protocol does."""
-    state = steps_of(evolve(record, actions=()))[0].after
+    state = exchanges_of(evolve(record, actions=()))[0].after
     if state is None:
         return record.position is None
-    last = (parse_action(record.game, text) for text in record.actions[-1:])
-    if any(is_foreign(action, state.setup) for action in last):
+    last = actions_of(evolve(record, actions=record.actions[-1:]))
+    if any(Positions.at(state.setup).is_foreign(state.setup, action) for action in last):
         return False
-    return record.position is None or is_before_a_turn(state)
-
-
-def setups(scope: Scope, abilities: Abilities, rng: Random) -> Iterator[Record]:
-    """Yield the base game, then each variant and switch alone, then mixtures without end."""
-    plain = groupby(scope.plain_setups(), lambda setup: (setup.variants, setup.rulings))
-    base, *others = (list(seatings) for _, seatings in plain)
-    yield from base
-    yield from (seatings[-1] for seatings in others)
-    yield from (rng.choice(seatings[:-1] or seatings) for seatings in others)
-    for setup in cycle(base):
-        yield _with_any_first(setup, abilities, rng)
-        for _ in range(2):
-            if seatings := _mixture(scope, abilities, rng):
-                yield _with_any_first(rng.choice(seatings), abilities, rng)
-
-
-def _mixture(scope: Scope, abilities: Abilities, rng: Random) -> list[Record]:
-    offered = {feature.name for feature in abilities.taken_up - abilities.lacks.keys()}
-    variants = [name for name in scope.game.VARIANTS if name in offered - {"solitaire"}]
-    settings = [setting for setting in scope.settings() if setting[0] in offered]
-    return scope.seatings(
-        scope.variants or [name for name in variants if rng.random() < 0.45],
-        scope.rulings or dict(setting for setting in settings if rng.random() < 0.15),
-    )
-
-
-def _with_any_first(setup: Record, abilities: Abilities, rng: Random) -> Record:
-    if FIRST in abilities.lacks or setup.players == 1 or rng.random() < 0.7:
-        return setup
-    return evolve(setup, first=rng.randrange(setup.players))
+    return record.position is None or GameProtocol.at(state.setup).is_sent_as_position(state)

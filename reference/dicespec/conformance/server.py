@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from dicespec.conformance.messages import LONGEST_LINE, Message, decode, encode
+from dicespec.conformance.messages import LONGEST_LINE, Message, Responder, decode, encode
 from dicespec.core.checks import one_of, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
+from dicespec.engine.parts.protocol import GameProtocol
 from dicespec.formats import from_position, make_setup, parse_action, view
 from dicespec.formats.fields import required
-from dicespec.games import game_of
-from dicespec.las_vegas import score_casino
+from dicespec.games import GAMES, game_of
 
 
 class Server:
@@ -18,12 +18,15 @@ class Server:
 
     def __init__(self) -> None:
         self._state: State | None = None
+        self._answers: dict[str, Responder] = {"start": self._start, "apply": self._apply}
+        for game in GAMES.values():
+            self._answers |= GameProtocol.of(game, ()).answers
 
     def __call__(self, request: Message) -> Message:
         """Answer one request."""
-        answers = {"start": self._start, "apply": self._apply, "payout": _payout}
         try:
-            return answers[one_of(required(request, "op", "a request"), answers, "op")](request)
+            op = one_of(required(request, "op", "a request"), self._answers, "op")
+            return self._answers[op](request)
         except RuleViolation as violation:
             return {"refused": violation.message, "clause": violation.clause}
         except InputError as error:
@@ -54,12 +57,6 @@ class Server:
             raise RuleViolation(self._state.phase.clause, str(error)) from None
         self._state, _ = game.apply(self._state, action)
         return shown(self._state)
-
-
-def _payout(request: Message) -> Message:
-    bills, dice = (required(request, key, "'payout'") for key in ("bills", "dice"))
-    white = request.get("white")
-    return {"won": list(score_casino(bills, dice, 0 if white is None else white).won)}
 
 
 def shown(state: State) -> Message:

@@ -2,25 +2,23 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, starmap
+from itertools import groupby, pairwise, starmap
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from dicespec.conformance.messages import Message
-from dicespec.conformance.script import start_request, steps_of
+from dicespec.conformance.comparison import is_numbered
+from dicespec.conformance.exchanges import exchanges_of, start_request
 from dicespec.conformance.server import shown
 from dicespec.core.catalogue import spec_directory, spec_version
 from dicespec.core.errors import InputError
+from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import Record
 from dicespec.formats.files import write_safely
 from dicespec.games import GAMES
-from dicespec.scenarios import Case, PayoutCase, cases, payout_cases
+from dicespec.scenarios import Case, cases
 
 FORMAT = 1
-
-#: All that the protocol fixes of a game that is over.
-_RESULT = ("expects", "won", "money", "finisher", "winners")
 
 
 def export(directory: str | PathLike[str], *, force: bool = False) -> list[Path]:
@@ -50,16 +48,12 @@ def files() -> dict[str, str]:
         for book in game.BOOKS:
             chosen = [case for case in cases(game) if case.name.startswith(f"{book}/")]
             texts[f"{book}.json"] = _document(_game_vectors(chosen))
-    return {**texts, "payout.json": _document(map(_payout_vector, payout_cases()))}
-
-
-def _payout_vector(case: PayoutCase) -> Message:
-    return {
-        "name": case.name,
-        "clauses": case.clauses,
-        "request": {"op": "payout", "bills": case.bills, "dice": case.dice, "white": case.white},
-        "expect": {"won": case.won},
-    }
+        for op, asked in groupby(GameProtocol.of(game).questions(), lambda q: q.request["op"]):
+            texts[f"{op}.json"] = _document(
+                {"name": q.name, "clauses": q.aims, "request": q.request, "expect": q.answer}
+                for q in asked
+            )
+    return texts
 
 
 def _game_vectors(chosen: Sequence[Case]) -> Iterator[Message]:
@@ -73,7 +67,7 @@ def _game_vectors(chosen: Sequence[Case]) -> Iterator[Message]:
         fields = {
             "name": case.name,
             "clauses": case.clauses,
-            "request": _request(case.record),
+            "request": start_request(case.record),
             "after": base and base.name,
             "actions": actions[len(base.record.actions) :] if base else actions,
             "expect": _reply(case),
@@ -92,34 +86,30 @@ def _leads_to(earlier: Record, later: Record) -> bool:
     )
 
 
-def _request(record: Record) -> Message:
-    request = start_request(record)
-    request.pop("bills", None)  # The actions name every bill that is dealt.
-    return request
-
-
 def _reply(case: Case) -> Message:
     """Keep, of the last reply, what the case names and whatever else its point changes."""
-    expect, steps = case.record.expect, steps_of(case.record)
+    expect, exchanges = case.record.expect, exchanges_of(case.record)
     if "refused" in expect:
         return {"refused": expect["refused"]}
-    before, after = steps[case.point].before, steps[-1].after
+    before, after = exchanges[case.point - 1].after if case.point else None, exchanges[-1].after
     assert after
     reply = shown(after)
     view, old = reply["view"], shown(before)["view"] if before else {}
     if after.is_over:
-        return {"view": {name: view[name] for name in _RESULT if name in view}}
-    changed = {name for name in old if old[name] != view[name]} - {"casinos", "roll"}
-    kept = {name: value for name, value in view.items() if name in {"expects", *changed, *expect}}
-    if "casinos" in kept:
-        kept["casinos"] = _named(view["casinos"], expect["casinos"])
+        return {"view": {name: view[name] for name in GameProtocol.at(after.setup).result}}
+    changed = {name for name in old if old[name] != view[name] and not is_numbered(old[name])}
+    kept = {
+        name: _named(value, expect[name]) if is_numbered(value) else value
+        for name, value in view.items()
+        if name in {"expects", *changed - {"roll"}, *expect}
+    }
     return {"view": kept, "legal": reply["legal"]} if reply["legal"] else {"view": kept}
 
 
-def _named(casinos: list[Message], named: Mapping[str, Message] | list[Message]) -> list[Message]:
+def _named(items: list[Message], named: Mapping[str, Message] | list[Message]) -> list[Message]:
     if isinstance(named, Mapping):
-        named = [named.get(str(number), {}) for number in range(1, len(casinos) + 1)]
-    return [{key: casino[key] for key in keys} for casino, keys in zip(casinos, named, strict=True)]
+        named = [named.get(str(number), {}) for number in range(1, len(items) + 1)]
+    return [{key: item[key] for key in keys} for item, keys in zip(items, named, strict=True)]
 
 
 def _document(vectors: Iterable[Message]) -> str:

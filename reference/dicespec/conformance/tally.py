@@ -7,54 +7,52 @@ from itertools import groupby
 from attrs import Factory, define
 
 from dicespec.conformance.examiner import Outcome
-from dicespec.conformance.mismatch import Scoring
-from dicespec.conformance.scope import Feature, described
-from dicespec.conformance.script import Step
-from dicespec.conformance.visibility import is_visible
+from dicespec.conformance.features import Feature, described
+from dicespec.conformance.mismatch import Subject
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
+from dicespec.engine.coverage import Coverage
+from dicespec.engine.parts.protocol import Exchange, Question
 
 #: Enough to tell how often a clause works without harm, and a bound on a long run's memory.
-_STEPS_KEPT = 50_000
+_REPLIES_KEPT = 50_000
+#: A clause is met when a case is aimed at it or an event cites it, and reached when a reply
+#: has put it to the test.
+MET, REACHED = "met", "reached"
 
 
 @define
-class Coverage:
-    """The account of one game. ``reached`` holds the clauses that some reply put to the test."""
+class Tally:
+    """The account of one game. ``played`` counts questions, directed cases and generated games."""
 
     replies: int = 0
-    #: The replies that showed what came of an action or a payout.
+    #: The replies that showed what came of an action, or answered a question.
     results: int = 0
-    casinos: int = 0
-    directed: int = 0
-    generated: int = 0
     cut_short: int = 0
-    agreed: deque[Step | Scoring] = Factory(lambda: deque(maxlen=_STEPS_KEPT))
-    reached: set[str] = Factory(set)
-    #: Every clause that a case was aimed at or a step had at work, whether it was reached or not.
-    met: set[str] = Factory(set)
+    played: Counter[str] = Factory(Counter)
+    agreed: deque[Subject] = Factory(lambda: deque(maxlen=_REPLIES_KEPT))
+    coverage: Coverage = Factory(Coverage)
     left_out: set[str] = Factory(set)
     asked: set[Feature] = Factory(set)
     declined: Counter[str] = Factory(Counter)
     notes: list[str] = Factory(list)
 
     def count(self, outcome: Outcome, aims: tuple[str, ...] = ()) -> None:
-        """Take in one game or casino, with the clauses that it was aimed at."""
-        self.replies += len(outcome.agreed)
-        self.agreed += outcome.agreed
+        """Take in one game or question, with the clauses that it was aimed at."""
+        agreed, last = outcome.agreed, outcome.last
+        self.replies += len(agreed)
+        self.agreed += agreed
         self.left_out |= outcome.left_out
-        self.cut_short += any(each.record and each.parts for each in outcome.mismatches)
+        self.cut_short += any(each.record and each.ends_game for each in outcome.mismatches)
         self.declined.update(map(_kind_of_request, outcome.declined))
-        steps = [step for step in outcome.agreed if isinstance(step, Step)]
-        self.results += sum(bool(step.action and not step.refusal) for step in steps)
-        self.results += len(outcome.agreed) - len(steps)
-        self.met.update(aims, [event.clause for step in steps for event in step.events])
-        self.reached |= outcome.checked
+        played = [each for each in agreed if isinstance(each, Exchange)]
+        self.results += len(agreed) - sum(bool(each.refusal or not each.action) for each in played)
+        self.coverage.count(MET, {*aims, *(e.clause for each in played for e in each.events)})
+        self.coverage.count(REACHED, outcome.checked)
         if outcome.mismatches:
-            self.reached.update(aims)
-        elif outcome.agreed and not (outcome.declined or outcome.withheld):
-            last = outcome.last
-            self.reached.update(aim for aim in aims if last is None or is_visible(aim, last))
+            self.coverage.count(REACHED, aims)
+        elif agreed and not (outcome.declined or outcome.withheld):
+            self.coverage.count(REACHED, (aim for aim in aims if not last or last.shows(aim)))
 
     def not_checked(self, taken_up: set[Feature], lacks: Mapping[Feature, str]) -> Iterator[str]:
         """Name all that was left out, for whatever reason."""
@@ -70,13 +68,14 @@ class Coverage:
             fields = joined(f"'{name}'" for name in sorted(self.left_out))
             yield f"{fields}: left out of some or all replies, or not in the spec's shape"
         absent = {feature.name for feature in missing}
-        if unreached := {c for c in self.met - self.reached if c.split(".")[1] not in absent}:
+        unreached = self.coverage.clauses(MET) - self.coverage.clauses(REACHED)
+        if unreached := {clause for clause in unreached if clause.split(".")[1] not in absent}:
             yield f"{joined(_briefly(unreached))}: cases not played, or their fields not shown"
 
 
-def _kind_of_request(subject: Step | Scoring) -> str:
-    if isinstance(subject, Scoring):
-        return "'payout' request"
+def _kind_of_request(subject: Subject) -> str:
+    if isinstance(subject, Question):
+        return f"'{subject.request['op']}' request"
     return f"{'illegal ' * bool(subject.refusal)}{'action' if subject.action else 'set-up'}"
 
 

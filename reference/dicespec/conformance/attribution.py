@@ -1,0 +1,135 @@
+"""Sort mismatches into faults, and attribute each to clauses.
+
+A clause is involved in a mismatch if it had a say in what differs. It is the more likely the more
+mismatches involve it, and the fewer times it had that say with no harm done (the Ochiai measure,
+from spectrum-based fault localisation). The likeliest takes its mismatches as one fault, and the
+search begins again on those that are left.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from math import sqrt
+from typing import NamedTuple
+
+from dicespec.conformance.exchanges import exchanges_of
+from dicespec.conformance.evidence import K, Evidence, Say, evidence_of, says_in
+from dicespec.conformance.mismatch import Mismatch, Subject
+
+
+class Fault(NamedTuple):
+    """Mismatches that seem to have one cause, and up to three clauses, likeliest first."""
+
+    clauses: tuple[str, ...]
+    mismatches: list[Mismatch]
+    example: Mismatch
+
+
+def faults(
+    mismatches: Sequence[Mismatch], agreed: Iterable[Subject]
+) -> list[Fault]:
+    """Group the mismatches. ``agreed`` holds the requests that went well."""
+    if not mismatches:
+        return []
+    harmless = Counter(say for subject in agreed for say in says_in(subject))
+    return _grouped({each: evidence_of(each) for each in mismatches}, harmless)
+
+
+def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> list[Fault]:
+    marked: defaultdict[object, list[Mismatch]] = defaultdict(list)
+    for mismatch, found in evidence.items():
+        marked[_mark(mismatch, found)].append(mismatch)
+    rest, groups = marked.pop(None, []), list[list[Mismatch]]()
+    while rest:
+        best, group = _likeliest_fault({each: evidence[each] for each in rest}, harmless)
+        rest = [mismatch for mismatch in rest if mismatch not in group]
+        # A few mismatches may have stood out by chance, if this clause accounts for them too.
+        for few in [earlier for earlier in groups if len(earlier) < len(group)]:
+            if all(involves(evidence[mismatch], best) for mismatch in few):
+                groups.remove(few)
+                group += few
+        groups.append(group)
+    lax = [group for group in groups if all(each.kind == "accepted" for each in group)]
+    if len(lax) > 2:  # The program hardly validates at all.
+        groups = [group for group in groups if group not in lax] + [[*chain(*lax)]]
+    return [_fault({m: evidence[m] for m in group}, harmless) for group in (*groups, *marked.values())]
+
+
+def involves(evidence: Evidence, clause: str) -> bool:
+    """Whether a clause is among the evidence of a mismatch."""
+    return any(say.clause == clause for say in evidence)
+
+
+def _section(clause: str) -> str:
+    return clause.rpartition(".")[0]
+
+
+def _mark(mismatch: Mismatch, found: Evidence) -> object:
+    """Mark a mismatch whose fault shows in its kind, whatever clauses were at work."""
+    if mismatch.kind == "form":
+        return mismatch.fields
+    if mismatch.kind == "crash":
+        return mismatch.message
+    if mismatch.kind == "changed" or mismatch.is_fatal or not found:
+        return mismatch.kind
+    return None if mismatch.repeatable else "unrepeatable"
+
+
+def _likeliest_fault(
+    evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]
+) -> tuple[str, list[Mismatch]]:
+    """Take the mismatches of the likeliest clause, and those that look like more of the same."""
+    # What goes wrong in the base game is no variant's doing, so it is explained first.
+    plain = [found for mismatch, found in evidence.items() if not mismatch.variants]
+    best = _ranked(plain or [*evidence.values()], harmless)[0]
+    own = [each for each, found in evidence.items() if involves(found, best)]
+    symptoms = set().union(*map(_symptoms, own))
+
+    def is_akin(mismatch: Mismatch) -> bool:
+        seen = {say: share for say, share in evidence[mismatch].items() if say.role != "aim"}
+        near = map(_section, _ranked([seen], harmless)[:K.get("near",2)])
+        return bool(_symptoms(mismatch) & symptoms) and _section(best) in near
+
+    others = (mismatch for mismatch in evidence if mismatch not in own)
+    return best, own + [each for each in others if is_akin(each) or _follows(each, best, symptoms)]
+
+
+def _symptoms(mismatch: Mismatch) -> frozenset[str]:
+    return _CHOICES if mismatch.kind in {"legal", "refused", "accepted"} else mismatch.fields
+
+_CHOICES = frozenset(["legal"])
+
+def _follows(mismatch: Mismatch, clause: str, symptoms: set[str]) -> bool:
+    """Whether a wrong verdict on an action may come of a wrong table that the view did not show."""
+    record = mismatch.record
+    if not (record and mismatch.kind in {"refused", "accepted"} and symptoms - _CHOICES) or not K.get("fol",1):
+        return False
+    return any(Say(clause, "acts") in says_in(each) for each in exchanges_of(record)[-2:-1])
+
+
+def _ranked(evidence: Sequence[Evidence], harmless: Counter[Say]) -> list[str]:
+    """Score each clause by its strongest role, and by the directed cases that were aimed at it."""
+    shares: defaultdict[Say, list[float]] = defaultdict(list)
+    for found in evidence:
+        for say, share in found.items():
+            shares[say].append(share)
+    scores: defaultdict[str, float] = defaultdict(float)
+    aimed: defaultdict[str, float] = defaultdict(float)
+    for say, each in shares.items():
+        table = aimed if say.role == "aim" else scores
+        table[say.clause] = max(table[say.clause], sum(each) / sqrt(len(each) + harmless[say]*K.get("h",1)))
+    return sorted({*scores, *aimed}, key=lambda name: (-scores[name] - aimed[name] * K.get("aim",.5), name))
+
+
+def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> Fault:
+    """Name the likeliest clause, the likeliest of any other section, and one more.
+
+    A section that has no part in most of the mismatches is not worth a mention.
+    """
+    ranked = _ranked([*evidence.values()], harmless)
+    parts = Counter(s for found in evidence.values() for s in {_section(c) for c, _ in found})
+    ranked = [c for c in ranked if parts[_section(c)] >= 0.7 * len(evidence)] or ranked
+    rival = [clause for clause in ranked if _section(clause) != _section(ranked[0])]
+    clauses = tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]
+    telling = [each for each, found in evidence.items() if ranked and involves(found, ranked[0])]
+    return Fault(clauses, [*evidence], min(telling or evidence, key=lambda each: each.size))

@@ -1,0 +1,38 @@
+"""Clauses as a user names them: in a filter, or in a known-failures file."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from dicespec.core.catalogue import clauses
+from dicespec.core.checks import one_of
+from dicespec.core.errors import InputError
+
+
+def selects(names: Iterable[str], clause: str) -> bool:
+    """Whether one of these clauses, sections or books takes in the clause."""
+    return any(f"{clause}.".startswith(f"{name}.") for name in names)
+
+
+def selector(name: str) -> str:
+    """Accept the id of a clause, or of its section or book."""
+    known = {
+        ".".join(clause.split(".")[:parts]): None for clause in clauses() for parts in (3, 2, 1)
+    }
+    return one_of(name, known, "clause")
+
+
+def load_known(path: str | PathLike[str]) -> tuple[str, ...]:
+    """Read one clause, section or book a line, with ``#`` for comments."""
+    try:
+        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text") from None
+    known = []
+    for number, line in enumerate(lines, 1):
+        if entry := line.partition("#")[0].strip().removeprefix("[").removesuffix("]"):
+            try:
+                known.append(selector(entry))
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from None
+    return tuple(known)
