@@ -19,9 +19,9 @@ from dicespec.las_vegas.boulevard import (
 from dicespec.las_vegas.boulevard.action_cards import REROLL, TAKE_BACK, USED
 from dicespec.las_vegas.boulevard.bonus_cards import BONUS, all_cards
 from dicespec.las_vegas.boulevard.kickers import Kicking
+from dicespec.las_vegas.box import ROUNDS
 from dicespec.las_vegas.dice import Colour, Kind
-from dicespec.las_vegas.end import ROUNDS, money
-from dicespec.las_vegas.state import Over
+from dicespec.las_vegas.state import Over, money
 
 
 def choice_names(setup: Setup) -> list[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dicespec import las_vegas, ricochet
 from dicespec.adapters.casinos import denominations, most_dice
-from dicespec.core.chance import FACES, Chance
+from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action, Setup, State
 from dicespec.las_vegas.boulevard import DealActionCard, DealBonusCard
 from dicespec.las_vegas.boulevard.bonus_cards import all_cards
@@ -31,7 +31,7 @@ class ChanceNodes:
     def __init__(self, setup: Setup) -> None:
         self.names = tuple(_names(setup))
         self._numbers = dict(zip(self.names, count()))
-        self._rolls: dict[Chance[Action] | None, Node] = {}
+        self._rolls: dict[Distribution[Action] | None, Node] = {}
 
     def node(self, state: State, done: tuple[Action, ...]) -> Node:
         """Return the next node, when so much of a roll has been made."""
@@ -64,7 +64,7 @@ def completed(state: State, done: tuple[Action, ...]) -> Action | None:
     return las_vegas.Roll(d for part in done if isinstance(part, las_vegas.Roll) for d in part.dice)
 
 
-def _steps(state: State) -> list[Chance[Action]]:
+def _steps(state: State) -> list[Distribution[Action]]:
     assert isinstance(state, las_vegas.State)
     chance = state.setup.ruleset.chances[type(state.phase)](state)
     return [*chance.factors] if isinstance(chance, Throw) else [chance]

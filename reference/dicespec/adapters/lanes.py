@@ -7,7 +7,7 @@ from dicespec.adapters.counts import Part, counts, flags, row
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot
-from dicespec.ricochet.setup import CHIPS, LANES
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-class Chance(Protocol[T_co]):
+class Distribution(Protocol[T_co]):
     """Something that chance decides."""
 
     def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:

@@ -1,8 +1,10 @@
 """Las Vegas, with its phantom variant and the Boulevard expansion.
 
-The rules read in the rulebook's order: ``setup``, ``deal``, ``turn``, ``payout``, ``round``,
-``end``, ``phantom``.
+Read ``box`` for the numbers, and ``round`` for the whole of a round. Its parts are in ``deal``,
+``turn``, ``payout`` and ``end``, and ``phantom`` is the box's own variant.
 """
+
+from typing import TYPE_CHECKING
 
 from dicespec.las_vegas.actions import Action, Deal, Pass, Place, Roll
 from dicespec.las_vegas.assembly import VARIANTS
@@ -11,6 +13,18 @@ from dicespec.las_vegas.game import apply, chance_outcomes, legal_actions, sampl
 from dicespec.las_vegas.payout import Payout, score_casino
 from dicespec.las_vegas.setup import Setup
 from dicespec.las_vegas.state import Casino, State
+
+if TYPE_CHECKING:
+    from dicespec.las_vegas.unions import Chance, Choice
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in {"Chance", "Choice"}:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from dicespec.las_vegas import unions  # noqa: PLC0415 (it loads Boulevard)
+
+        return getattr(unions, name)
+
 
 NAME = "las-vegas"
 BOOKS = ("vegas", "boulevard")
@@ -24,6 +38,8 @@ __all__ = [
     "WHITE_DIE",
     "Action",
     "Casino",
+    "Chance",
+    "Choice",
     "Deal",
     "Die",
     "Pass",

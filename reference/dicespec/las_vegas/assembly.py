@@ -3,13 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from dicespec.core.chance import FACES
 from dicespec.core.errors import RuleViolation
-from dicespec.las_vegas import deal, turn
-from dicespec.las_vegas.actions import Deal, Pass, Place, Roll
+from dicespec.las_vegas import box
 from dicespec.las_vegas.dice import PLAIN
+from dicespec.las_vegas.round import RULES
 from dicespec.las_vegas.ruleset import Ruleset, Seats
-from dicespec.las_vegas.state import Choosing, Dealing, Rolling, largest_first
+from dicespec.las_vegas.state import largest_first
 
 if TYPE_CHECKING:
     from dicespec.las_vegas.setup import Setup
@@ -39,22 +38,15 @@ def base_game(setup: "Setup") -> Ruleset:
     holds the set-up's deck (:clause:`vegas.setup.deck`).
     """
     return Ruleset(
-        seats=Seats(2, 5, "vegas.setup.players"),
-        casinos=FACES,
+        seats=Seats(box.FEWEST_PLAYERS, box.MOST_PLAYERS, "vegas.setup.players"),
+        casinos=box.CASINOS,
         deck=largest_first(bill for bill, count in setup.deck for _ in range(count)),
-        minimum=50_000,
-        hand=(PLAIN,) * 8,
-        white_dice=8,
+        minimum=box.MINIMUM,
+        hand=(PLAIN,) * box.DICE,
+        white_dice=box.WHITE_DICE,
+        rounds=box.ROUNDS,
         contenders=range(setup.players),
-        rules={
-            (Dealing, Deal): deal.deal_bill,
-            (Rolling, Roll): turn.roll,
-            (Rolling, Pass): turn.refuse_pass,
-            (Choosing, Place): turn.place,
-            (Choosing, Pass): turn.refuse_pass,
-        },
-        chances={Dealing: deal.next_bill, Rolling: turn.next_roll},
-        choices={Choosing: (turn.placings,)},
+        table=RULES,
     )
 
 

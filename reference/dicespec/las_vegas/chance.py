@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING
 
-from dicespec.core.chance import Chance, Odds, throws
+from dicespec.core.chance import Distribution, Odds, throws
 from dicespec.las_vegas.actions import Roll
 from dicespec.las_vegas.dice import Die, Hand, Kind
 
@@ -45,7 +45,7 @@ def factor(kind: Kind, count: int) -> Odds[Roll]:
 
 
 @cache
-def throw(hand: Hand) -> Chance[Roll]:
+def throw(hand: Hand) -> Distribution[Roll]:
     """Return the odds of a whole hand."""
     factors = [factor(kind, count) for kind, count in Counter(hand).items()]
     return factors[0] if len(factors) == 1 else Throw(factors)

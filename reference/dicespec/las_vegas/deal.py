@@ -1,22 +1,19 @@
-"""The deal: bills go to the casinos, and the round opens."""
+"""The deal: bills go from the deck to the casinos."""
 
-from dicespec.core.caching import remembered
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
 from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import dollars
 from dicespec.las_vegas.actions import Deal
-from dicespec.las_vegas.events import BillDealt, LeftShort, PlayBegan, Reshuffled
-from dicespec.las_vegas.ruleset import pending
-from dicespec.las_vegas.state import ROLLING, Casino, State, Transition, changed, largest_first
-
-_announce = remembered(Deal)
+from dicespec.las_vegas.events import BillDealt, Reshuffled
+from dicespec.las_vegas.speed import changed, deal_of
+from dicespec.las_vegas.state import Casino, Events, State, Update, largest_first
 
 
 def next_bill(state: State) -> Draw[int, Deal]:
     """Any undealt bill is as likely as another (:clause:`vegas.deal.random`)."""
-    return Draw(state.deck, _announce)
+    return Draw(state.deck, deal_of)
 
 
 def short_casino(state: State) -> int | None:
@@ -33,15 +30,14 @@ def short_casino(state: State) -> int | None:
     return None
 
 
-def deal_bill(state: State, action: Deal) -> Transition:
+def deal_bill(state: State, action: Deal) -> Update:
     """Deal one bill to the casino that needs it."""
     casino = short_casino(state)
     assert casino is not None
-    state, events = draw(state, casino, action.bill, BillDealt(casino, action.bill))
-    return continue_deal(state, events)
+    return draw(state, casino, action.bill, BillDealt(casino, action.bill))
 
 
-def draw(state: State, number: int, bill: int, *events: Event) -> Transition:
+def draw(state: State, number: int, bill: int, event: Event) -> Update:
     """Move a bill from the deck to a casino.
 
     A returned bill waits until no undealt one is left (:clause:`vegas.deal.returned`).
@@ -56,29 +52,12 @@ def draw(state: State, number: int, bill: int, *events: Event) -> Transition:
     casino = state.casinos[number - 1]
     casino = Casino(largest_first((*casino.bills, bill)), casino.bets)
     casinos = replaced(state.casinos, number - 1, casino)
-    return restock(changed(state, casinos=casinos, deck=without(state.deck, bill)), events)
+    return restock(changed(state, casinos=casinos, deck=without(state.deck, bill)), (event,))
 
 
-def restock(state: State, events: tuple[Event, ...]) -> Transition:
+def restock(state: State, events: Events) -> Update:
     """Make the returned bills the deck once it is used up (:clause:`vegas.deal.reshuffle`)."""
     if state.deck or not state.returned:
         return state, events
     reshuffled = Reshuffled(len(state.returned))
     return changed(state, deck=state.returned, returned=()), (*events, reshuffled)
-
-
-def continue_deal(state: State, events: tuple[Event, ...]) -> Transition:
-    """Deal on until no casino is short, or no bill is left (:clause:`vegas.deal.short`)."""
-    casino = short_casino(state)
-    if casino is None:
-        return open_round(state, events)
-    if not state.deck:
-        return open_round(state, (*events, LeftShort(casino)))
-    return state, events
-
-
-def open_round(state: State, events: tuple[Event, ...]) -> Transition:
-    """Let the variants prepare; then the First Player rolls (:clause:`vegas.turn.first`)."""
-    if opening := pending(state, state.setup.ruleset.openings):
-        return changed(state, phase=opening), events
-    return changed(state, phase=ROLLING), (*events, PlayBegan(state.turn))

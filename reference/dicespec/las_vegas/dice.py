@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from dicespec.core.caching import remembered, shared
 from dicespec.core.wording import Named
 
 Colour = int
@@ -55,15 +54,22 @@ class Bet(NamedTuple):
     die: Die
 
 
-@remembered
 def bets_of(seat: int, dice: tuple[Die, ...]) -> tuple[Bet, ...]:
     """Give their colours to the dice that a seat puts down."""
     return tuple([Bet(seat if die.kind.colour is None else die.kind.colour, die) for die in dice])
 
 
+def counts(bets: tuple[Bet, ...]) -> dict[Colour, int]:
+    """Add up the dice of each colour that has any, each die by its weight."""
+    totals: dict[Colour, int] = {}
+    for bet in bets:
+        totals[bet.colour] = totals.get(bet.colour, 0) + bet.die.kind.weight
+    return totals
+
+
 def hand_of(dice: Iterable[Die]) -> Hand:
     """Gather dice into a hand, whatever they showed."""
-    return shared(tuple(sorted([die.kind for die in dice])))
+    return tuple(sorted([die.kind for die in dice]))
 
 
 def taken_up(hand: Hand, *kinds: Kind) -> Hand:

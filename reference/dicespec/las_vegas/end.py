@@ -2,18 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from dicespec.core.game import Event
 from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.events import GameWon, WinShared, WonOnBills
-from dicespec.las_vegas.state import Over, State, Transition, changed
-
-ROUNDS = 4
-
-
-def money(state: State, colour: Colour) -> int:
-    """Add up what a contender has won."""
-    besides = sum(income(state, colour) for income in state.setup.ruleset.income)
-    return sum(state.won[colour]) + besides
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import Events, Over, State, Update, money
 
 
 def best(colours: Sequence[Colour], score: Callable[[Colour], int]) -> tuple[Colour, ...]:
@@ -22,7 +14,7 @@ def best(colours: Sequence[Colour], score: Callable[[Colour], int]) -> tuple[Col
     return tuple(colour for colour in colours if score(colour) == highest)
 
 
-def end_game(state: State, events: tuple[Event, ...]) -> Transition:
+def end_game(state: State, events: Events) -> Update:
     """The most money wins (:clause:`vegas.end.most-money`).
 
     Then the most bills (:clause:`vegas.end.most-bills`); then the win is shared

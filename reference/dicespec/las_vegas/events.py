@@ -1,4 +1,8 @@
-"""What can happen in the base game, and the words for it."""
+"""What can happen in the base game, and the words for it.
+
+``RunnerUpPaid`` and ``WhiteWon`` are kinds of ``BillWon``, and ``WonOnBills`` and ``WinShared``
+are kinds of ``GameWon``.
+"""
 
 from attrs import frozen
 
@@ -6,6 +10,27 @@ from dicespec.core.game import Event, Who
 from dicespec.core.wording import Named, dollars, joined
 from dicespec.las_vegas.dice import Colour, Die
 from dicespec.las_vegas.state import Bills
+
+__all__ = [
+    "BillDealt",
+    "BillWon",
+    "BillsReturned",
+    "Cancelled",
+    "GameWon",
+    "LeftShort",
+    "PayoutBegan",
+    "Placed",
+    "PlayBegan",
+    "Reshuffled",
+    "Rolled",
+    "RoundBegan",
+    "RunnerUpPaid",
+    "Skipped",
+    "SparesRolled",
+    "WhiteWon",
+    "WinShared",
+    "WonOnBills",
+]
 
 
 def casino_name(casino: int) -> str:
@@ -184,9 +209,11 @@ class WinShared(GameWon):
         return f"{joined(map(who, self.colours))} share the win with {dollars(self.money)} each"
 
 
-class SparesRolled(Rolled):
-    __slots__ = ()
+@frozen
+class SparesRolled(Event):
     clause = "vegas.phantom.spare"
+    seat: int
+    dice: tuple[Die, ...]
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} rolls the spare dice onto the casinos: {faces(self.dice)}"

@@ -2,11 +2,10 @@
 
 from typing import TypeVar
 
-from attrs import evolve
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import Extra, State
 
-from dicespec.las_vegas.state import State
-
-T = TypeVar("T")
+T = TypeVar("T", bound=Extra)
 
 
 def extra(state: State, kind: type[T]) -> T:
@@ -14,7 +13,7 @@ def extra(state: State, kind: type[T]) -> T:
     return next(record for record in state.extras if isinstance(record, kind))
 
 
-def with_extra(state: State, record: object) -> State:
+def with_extra(state: State, record: Extra) -> State:
     """Replace a variant's record."""
     extras = tuple(record if type(old) is type(record) else old for old in state.extras)
-    return evolve(state, extras=extras)
+    return changed(state, extras=extras)

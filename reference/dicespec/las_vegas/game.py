@@ -9,10 +9,12 @@ from dicespec.core.checks import wrong_type
 from dicespec.core.refusals import no_chance, out_of_place
 from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import DEALING, Casino, State, Transition
+from dicespec.las_vegas.state import DEALING, Casino, State, Update
 
 if TYPE_CHECKING:
     from random import Random
+
+    from dicespec.las_vegas.unions import Chance, Choice
 
 
 def start(setup: Setup) -> State:
@@ -30,11 +32,11 @@ def start(setup: Setup) -> State:
         won=((),) * len(ruleset.contenders),
         deck=ruleset.deck,
         returned=(),
-        extras=tuple(make(setup.players) for make in ruleset.extras),
+        extras=ruleset.extras,
     )
 
 
-def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
+def chance_outcomes(state: State) -> Iterator[tuple["Chance", Fraction]]:
     """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
     if not isinstance(state, State):
         raise _no_state(state)
@@ -42,7 +44,7 @@ def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
     return chance(state).outcomes() if chance else NoOutcomes()
 
 
-def sample(state: State, rng: "Random") -> Action:
+def sample(state: State, rng: "Random") -> "Chance":
     """Draw what chance does next, without listing all that it could do."""
     if not isinstance(state, State):
         raise _no_state(state)
@@ -51,27 +53,31 @@ def sample(state: State, rng: "Random") -> Action:
         raise no_chance(state.phase)
     if not hasattr(rng, "random"):
         raise wrong_type(rng, "rng", "a random.Random")
-    return chance(state).sample(rng)
+    outcome: Chance = chance(state).sample(rng)
+    return outcome
 
 
-def legal_actions(state: State) -> Sequence[Action]:
+def legal_actions(state: State) -> Sequence["Choice"]:
     """List what the player may choose. Empty unless a choice is next."""
     if not isinstance(state, State):
         raise _no_state(state)
-    actions: tuple[Action, ...] = ()
-    for source in state.setup.ruleset.choices.get(type(state.phase), ()):
-        actions += source(state)
+    actions: tuple[Choice, ...] = ()
+    for options in state.setup.ruleset.choices.get(type(state.phase), ()):
+        actions += options(state)
     return actions
 
 
-def apply(state: State, action: Action) -> Transition:
+def apply(state: State, action: Action) -> Update:
     """Return the next state and what happened, or raise ``RuleViolation``."""
     if not isinstance(state, State):
         raise _no_state(state)
     rule = state.setup.ruleset.rules.get((type(state.phase), type(action)))
     if rule is None:
         raise out_of_place(state.phase, action, Action, "Las Vegas")
-    return rule(state, action)
+    if rule.then is None:
+        return rule.play(state, action)
+    state, events = rule.play(state, action)
+    return rule.then(state, events)
 
 
 def _no_state(value: object) -> Exception:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from dicespec.core.checks import listed, whole
 from dicespec.core.game import Event
-from dicespec.las_vegas.dice import WHITE, Bet, Colour
+from dicespec.las_vegas.dice import WHITE, Bet, Colour, counts
 from dicespec.las_vegas.events import (
     BillsReturned,
     BillWon,
@@ -16,9 +16,9 @@ from dicespec.las_vegas.events import (
     RunnerUpPaid,
     WhiteWon,
 )
-from dicespec.las_vegas.round import end_round
-from dicespec.las_vegas.ruleset import Stakes, pending, run
-from dicespec.las_vegas.state import Bills, State, Transition, changed, largest_first
+from dicespec.las_vegas.ruleset import Stakes
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import Bills, Events, State, Update, largest_first
 
 
 class Settlement(NamedTuple):
@@ -26,15 +26,12 @@ class Settlement(NamedTuple):
 
     won: dict[Colour, int]
     returned: Bills
-    events: tuple[Event, ...]
+    events: Events
 
 
-def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], tuple[Event, ...]]:
+def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], Events]:
     """Add up each colour's dice. White is one more colour (:clause:`vegas.phantom.rank`)."""
-    stakes: dict[Colour, int] = {}
-    for bet in bets:
-        stakes[bet.colour] = stakes.get(bet.colour, 0) + bet.die.kind.weight
-    return stakes, ()
+    return counts(bets), ()
 
 
 def rank(casino: int, stakes: Stakes) -> tuple[list[Colour], list[Event]]:
@@ -73,28 +70,21 @@ def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
     return Settlement(won, returned, tuple(events))
 
 
-def close_round(state: State, events: tuple[Event, ...]) -> Transition:
-    """Pay every casino, now that all the dice are placed (:clause:`vegas.payout.when`)."""
+def pay_casinos(state: State, events: Events) -> Update:
+    """Settle the casinos in order. Winners keep their bills, and the rest go under the deck."""
     ruleset = state.setup.ruleset
-    if closing := pending(state, ruleset.before_payout):
-        return changed(state, turn=state.first_player, phase=closing), events
-
-    state, events = run(ruleset.clearing, state, events)
+    won, returned = list(state.won), state.returned
     events += (PayoutBegan(state.round),)
-    winnings: list[Bills] = [() for _ in state.won]
-    returned = state.returned
     for index, casino in enumerate(state.casinos):
         number = ruleset.casinos[index]
         stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
         settlement = settle(number, casino.bills, stakes)
         for colour, bill in settlement.won.items():
-            winnings[colour] += (bill,)
+            won[colour] += (bill,)
         returned += settlement.returned
         events += ranked + settlement.events
-
-    won = tuple([largest_first(state.won[colour] + new) for colour, new in enumerate(winnings)])
-    state = changed(state, won=won, returned=largest_first(returned))
-    return end_round(*run(ruleset.after_payout, state, events, tuple(winnings)))
+    state = changed(state, won=tuple(map(largest_first, won)), returned=largest_first(returned))
+    return state, events
 
 
 @frozen
@@ -115,8 +105,8 @@ def score_casino(
     for the events to name.
     """
     pile = largest_first(whole(bill, "a bill", 1) for bill in listed(bills, "bills"))
-    counts = [whole(count, "a count of dice", 0) for count in listed(dice, "dice")]
-    colours = [*enumerate(counts), (WHITE, whole(white, "white", 0))]
+    seats = [whole(count, "a count of dice", 0) for count in listed(dice, "dice")]
+    colours = [*enumerate(seats), (WHITE, whole(white, "white", 0))]
     stakes = {colour: count for colour, count in colours if count}
     won, returned, events = settle(whole(casino, "casino", 1, 6), pile, stakes)
-    return Payout(tuple([won.get(seat, 0) for seat in range(len(counts))]), returned, events)
+    return Payout(tuple([won.get(seat, 0) for seat in range(len(seats))]), returned, events)

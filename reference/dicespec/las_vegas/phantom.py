@@ -2,17 +2,17 @@
 
 from attrs import evolve, frozen
 
-from dicespec.core.chance import Chance
+from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase
 from dicespec.las_vegas.actions import Roll
 from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.deal import open_round
 from dicespec.las_vegas.dice import WHITE, WHITE_DIE, Hand
 from dicespec.las_vegas.events import SparesRolled
-from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.round import open_round
+from dicespec.las_vegas.ruleset import Rule, Ruleset
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import State, Transition
+from dicespec.las_vegas.state import State, Update
 from dicespec.las_vegas.turn import require_dice, scatter
 
 
@@ -38,8 +38,10 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
     return evolve(
         ruleset,
         hand=ruleset.hand + (WHITE_DIE,) * (ruleset.white_dice // setup.players),
-        rules={**ruleset.rules, (RollingSpares, Roll): roll_spares},
-        chances={**ruleset.chances, RollingSpares: next_spares},
+        table=(
+            *ruleset.table,
+            Rule(RollingSpares, Roll, roll_spares, odds=next_spares, then=open_round),
+        ),
         openings=(*ruleset.openings, opening),
         checks=(*ruleset.checks, check_white),
     )
@@ -64,15 +66,15 @@ def opening(state: State) -> Phase | None:
     return RollingSpares() if white_beyond_the_share(state) < len(spares(state.setup)) else None
 
 
-def next_spares(state: State) -> Chance[Roll]:
+def next_spares(state: State) -> Distribution[Roll]:
     """The spare dice are fair."""
     return throw(spares(state.setup))
 
 
-def roll_spares(state: State, action: Roll) -> Transition:
+def roll_spares(state: State, action: Roll) -> Update:
     """Each spare die goes on the casino that it shows (:clause:`vegas.phantom.spare`)."""
     require_dice(action, spares(state.setup), "vegas.phantom.spare")
-    return open_round(scatter(state, action.dice), (SparesRolled(state.turn, action.dice),))
+    return scatter(state, action.dice), (SparesRolled(state.turn, action.dice),)
 
 
 def check_white(state: State) -> None:
@@ -83,6 +85,7 @@ def check_white(state: State) -> None:
         )
     ruleset = state.setup.ruleset
     share = ruleset.hand.count(WHITE_DIE)
-    # Only a variant that acts after the placing can move white dice from one hand to another.
-    if not ruleset.after_placing and any(hand.count(WHITE_DIE) > share for hand in state.hands):
+    if not ruleset.white_changes_hands and any(
+        hand.count(WHITE_DIE) > share for hand in state.hands
+    ):
         raise RuleViolation("vegas.phantom.share", f"no player holds more than {share} white dice")

@@ -12,10 +12,10 @@ from dicespec.core.game import Phase
 from dicespec.core.tuples import without
 from dicespec.core.wording import dollars
 from dicespec.las_vegas.deal import short_casino
-from dicespec.las_vegas.end import ROUNDS
 from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import cleared
 from dicespec.las_vegas.ruleset import pending
+from dicespec.las_vegas.speed import changed
 from dicespec.las_vegas.state import DEALING, ROLLING, Choosing, State
 from dicespec.las_vegas.turn import require_dice
 
@@ -24,7 +24,10 @@ def phase_due(state: State) -> Phase:
     """Work out what a table waits for, if the game goes on and no turn is under way."""
     if any(state.hands):
         return opening_due(state) or ROLLING
-    return pending(state, state.setup.ruleset.before_payout) or ROLLING
+    state = changed(state, phase=ROLLING)
+    for hook in state.setup.ruleset.after_placing:  # One of them may hold up the payout.
+        state, _ = hook(state, ())
+    return state.phase
 
 
 def opening_due(state: State) -> Phase | None:
@@ -36,7 +39,8 @@ def opening_due(state: State) -> Phase | None:
 
 def check_position(state: State) -> None:
     """Raise ``RuleViolation`` for a table that the rules could not lay out."""
-    if not 1 <= state.round <= ROUNDS:
+    rounds = state.setup.ruleset.rounds
+    if not 1 <= state.round <= rounds:
         raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
     if state.turn not in range(state.setup.players):
         raise RuleViolation("vegas.setup.seats", f"there is no seat {state.turn}")
@@ -45,7 +49,7 @@ def check_position(state: State) -> None:
     for check in state.setup.ruleset.checks:
         check(state)
     if state.is_over:
-        if state.round < ROUNDS or state != cleared(state):
+        if state.round < rounds or state != cleared(state):
             raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
     else:
         check_stage(state)

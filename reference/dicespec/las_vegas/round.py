@@ -1,10 +1,74 @@
-"""Between rounds: clear the table, and begin again or stop."""
+"""A whole round: the deal, the opening, the turns, the payout, and the next round or the end.
 
-from dicespec.core.game import Event
-from dicespec.las_vegas.deal import continue_deal, restock
-from dicespec.las_vegas.end import ROUNDS, end_game
-from dicespec.las_vegas.events import RoundBegan
-from dicespec.las_vegas.state import DEALING, Casino, State, Transition, changed
+``RULES``, at the foot, says what each phase waits for and which of these stages follows. A stage
+leads into the next, until the game needs a bill, a roll or a choice.
+"""
+
+from dicespec.las_vegas import deal, end, payout, turn
+from dicespec.las_vegas.actions import Deal, Pass, Place, Roll
+from dicespec.las_vegas.events import LeftShort, PlayBegan, RoundBegan
+from dicespec.las_vegas.ruleset import Rule, pending
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import (
+    DEALING,
+    ROLLING,
+    Casino,
+    Choosing,
+    Dealing,
+    Events,
+    Rolling,
+    State,
+    Update,
+)
+
+
+def continue_deal(state: State, events: Events) -> Update:
+    """1. Deal on until no casino is short, or no bill is left (:clause:`vegas.deal.short`)."""
+    casino = deal.short_casino(state)
+    if casino is None:
+        return open_round(state, events)
+    if not state.deck:
+        return open_round(state, (*events, LeftShort(casino)))
+    return state, events
+
+
+def open_round(state: State, events: Events) -> Update:
+    """2. Once the variants are ready, the First Player rolls (:clause:`vegas.turn.first`)."""
+    if opening := pending(state, state.setup.ruleset.openings):
+        return changed(state, phase=opening), events
+    return changed(state, phase=ROLLING), (*events, PlayBegan(state.turn))
+
+
+def end_turn(state: State, events: Events) -> Update:
+    """3. The players take turns to roll and place, until nobody has a die left."""
+    for hook in state.setup.ruleset.after_placing:
+        state, events = hook(state, events)
+        if not isinstance(state.phase, Choosing):
+            return state, events
+    if any(state.hands):
+        return turn.next_turn(state, events)
+    return close_round(state, events)
+
+
+def close_round(state: State, events: Events) -> Update:
+    """4. Every casino pays, now that all the dice are placed (:clause:`vegas.payout.when`)."""
+    state, events = payout.pay_casinos(state, events)
+    for hook in state.setup.ruleset.after_payout:
+        state, events = hook(state, events)
+    state, events = deal.restock(state, events)
+    return next_round(state, events)
+
+
+def next_round(state: State, events: Events) -> Update:
+    """5. Stop after the last round (:clause:`vegas.end.four-rounds`), or start the next.
+
+    The First Player card moves on (:clause:`vegas.round.first-player`), and the casinos are
+    dealt afresh (:clause:`vegas.round.new-deal`).
+    """
+    if state.round == state.setup.ruleset.rounds:
+        return end.end_game(cleared(state), events)
+    state = cleared(changed(state, round=state.round + 1, phase=DEALING))
+    return continue_deal(state, (*events, RoundBegan(state.round, state.turn)))
 
 
 def cleared(state: State) -> State:
@@ -17,14 +81,10 @@ def cleared(state: State) -> State:
     )
 
 
-def end_round(state: State, events: tuple[Event, ...]) -> Transition:
-    """Stop after the last round (:clause:`vegas.end.four-rounds`), or start the next.
-
-    The First Player card moves on (:clause:`vegas.round.first-player`), and the casinos are
-    dealt afresh (:clause:`vegas.round.new-deal`).
-    """
-    state, events = restock(state, events)
-    if state.round == ROUNDS:
-        return end_game(cleared(state), events)
-    state = cleared(changed(state, round=state.round + 1, phase=DEALING))
-    return continue_deal(state, (*events, RoundBegan(state.round, state.turn)))
+RULES = (
+    Rule(Dealing, Deal, deal.deal_bill, odds=deal.next_bill, then=continue_deal),
+    Rule(Rolling, Roll, turn.roll, odds=turn.next_roll),
+    Rule(Choosing, Place, turn.place, options=turn.placings, then=end_turn),
+    Rule(Rolling, Pass, turn.refuse_pass),
+    Rule(Choosing, Pass, turn.refuse_pass),
+)

@@ -8,20 +8,10 @@ from attrs import field, fields, frozen
 from dicespec.core.checks import listed, one_of, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.switches import is_reading
+from dicespec.las_vegas import box
 from dicespec.las_vegas.assembly import VARIANTS, assemble
 from dicespec.las_vegas.ruleset import Ruleset
 
-STANDARD_DECK = (
-    (10_000, 6),
-    (20_000, 8),
-    (30_000, 8),
-    (40_000, 6),
-    (50_000, 6),
-    (60_000, 5),
-    (70_000, 5),
-    (80_000, 5),
-    (90_000, 5),
-)
 STANDARD_ACTION_DECK = (("reroll", 5), ("take-back", 5))
 LARGEST_DECK = 1_000
 
@@ -79,7 +69,7 @@ class Setup:
     spare_white: Literal["rolled-first", "left-out"] = field(
         default="rolled-first", validator=is_reading, kw_only=True
     )
-    deck: tuple[tuple[int, int], ...] = field(default=STANDARD_DECK, converter=_deck, kw_only=True)
+    deck: tuple[tuple[int, int], ...] = field(default=box.DECK, converter=_deck, kw_only=True)
     action_deck: tuple[tuple[str, int], ...] = field(
         default=STANDARD_ACTION_DECK, converter=_action_deck, kw_only=True
     )

@@ -1,14 +1,15 @@
 """The table: casinos, hands, bills, and what the game is waiting for."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from dicespec.core import game
+from dicespec.core.checks import whole
 from dicespec.core.game import Event, Phase
 from dicespec.las_vegas.actions import Roll
-from dicespec.las_vegas.dice import Bet, Colour, Hand
+from dicespec.las_vegas.dice import WHITE, Bet, Colour, Hand, counts
 
 if TYPE_CHECKING:
     from dicespec.las_vegas.setup import Setup
@@ -28,6 +29,10 @@ class Casino:
 
     bills: Bills = ()
     bets: tuple[Bet, ...] = ()
+
+    def count(self, colour: Colour) -> int:
+        """Count the dice that a seat, or ``WHITE``, has here. A large die counts as two."""
+        return counts(self.bets).get(whole(colour, "a colour", WHITE.value), 0)
 
 
 @frozen
@@ -74,6 +79,16 @@ DEALING = Dealing()
 ROLLING = Rolling()
 
 
+class Extra:
+    """A record that a variant keeps in the state."""
+
+    __slots__ = ()
+
+    def money(self, colour: Colour) -> int:
+        """Return the money, besides bills, that this record holds for a colour."""
+        return 0
+
+
 @frozen
 class State(game.State):
     """A Las Vegas table. Get one from ``start``, ``apply`` or ``dicespec.formats``.
@@ -91,13 +106,18 @@ class State(game.State):
     won: tuple[Bills, ...]
     deck: Bills
     returned: Bills
-    extras: tuple[object, ...]
+    extras: tuple[Extra, ...]
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The winning seats, ascending. Empty until the game is over."""
         leaders = self.phase.leaders if isinstance(self.phase, Over) else ()
         return tuple(colour for colour in leaders if colour < self.setup.players)
+
+    @property
+    def money(self) -> tuple[int, ...]:
+        """The dollars that each seat has won so far, bonuses included."""
+        return tuple(money(self, seat) for seat in range(self.setup.players))
 
     @property
     def roll(self) -> Roll | None:
@@ -110,43 +130,11 @@ class State(game.State):
         return (self.setup.first + self.round - 1) % self.setup.players
 
 
-Transition = tuple[State, tuple[Event, ...]]
+Events = tuple[Event, ...]
+Update = tuple[State, Events]
+"""What a rule gives back: the new state, and what happened."""
 
 
-class _Draft(State):
-    """A state that is still being filled in."""
-
-    __slots__ = ()
-    __init__: Any = object.__init__
-    __setattr__ = object.__setattr__
-    __delattr__ = object.__delattr__
-
-
-def changed(  # noqa: PLR0913, PLR0917 (keyword-only defaults are slower)
-    state: State,
-    round: int | None = None,
-    turn: int | None = None,
-    phase: Phase | None = None,
-    casinos: tuple[Casino, ...] | None = None,
-    hands: tuple[Hand, ...] | None = None,
-    won: tuple[Bills, ...] | None = None,
-    deck: Bills | None = None,
-    returned: Bills | None = None,
-) -> State:
-    """Do what ``attrs.evolve`` does, several times as fast.
-
-    A frozen class pays for each field that it sets, so this fills in a draft and then freezes it.
-    """
-    new: Any = _Draft()
-    new.setup = state.setup
-    new.round = state.round if round is None else round
-    new.turn = state.turn if turn is None else turn
-    new.phase = state.phase if phase is None else phase
-    new.casinos = state.casinos if casinos is None else casinos
-    new.hands = state.hands if hands is None else hands
-    new.won = state.won if won is None else won
-    new.deck = state.deck if deck is None else deck
-    new.returned = state.returned if returned is None else returned
-    new.extras = state.extras
-    new.__class__ = State
-    return new  # type: ignore[no-any-return]
+def money(state: State, colour: Colour) -> int:
+    """Add up what a contender has won: its bills, and any money that a variant has paid it."""
+    return sum(state.won[colour]) + sum(extra.money(colour) for extra in state.extras)

@@ -3,30 +3,77 @@
 from collections import Counter
 from functools import reduce
 
-from dicespec.core.caching import remembered, shared
-from dicespec.core.chance import Chance
+from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Event
 from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import counted, joined
-from dicespec.las_vegas import payout
 from dicespec.las_vegas.actions import Pass, Place, Roll
 from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.dice import Bet, Die, Hand, bets_of, hand_of
+from dicespec.las_vegas.dice import Bet, Die, Hand
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
-from dicespec.las_vegas.ruleset import run
-from dicespec.las_vegas.state import ROLLING, Casino, Choosing, State, Transition, changed
+from dicespec.las_vegas.speed import bets_of, changed, places_of, showing
+from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update
 
 
-def next_roll(state: State) -> Chance[Roll]:
+def next_roll(state: State) -> Distribution[Roll]:
     """Every die in hand is fair."""
     return throw(state.hands[state.turn])
 
 
-def roll(state: State, action: Roll) -> Transition:
+def roll(state: State, action: Roll) -> Update:
     """Roll all the dice in hand (:clause:`vegas.turn.roll`)."""
     require_dice(action, state.hands[state.turn], "vegas.turn.roll")
     return changed(state, phase=Choosing(action)), (Rolled(state.turn, action.dice),)
+
+
+def placings(state: State) -> tuple[Place, ...]:
+    """Offer every number rolled (:clause:`vegas.turn.choose`).
+
+    It makes no difference which dice show it (:clause:`vegas.phantom.white-number`).
+    """
+    return places_of(rolled(state).numbers)
+
+
+def refuse_pass(_state: State, _action: Pass) -> Update:
+    """A player with dice must bet (:clause:`vegas.turn.no-pass`)."""
+    raise RuleViolation("vegas.turn.no-pass", "a player who has dice must roll and place some")
+
+
+def place(state: State, action: Place) -> Update:
+    """Bet a number on the casino that bears it."""
+    return bet(state, action.number, casino=action.number, placed=Placed)
+
+
+def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Update:
+    """Place every die that shows the number (:clause:`vegas.turn.place`); the rest stay in hand.
+
+    White dice go with the player's own (:clause:`vegas.phantom.place`).
+    """
+    seat = state.turn
+    dice, hand = showing(rolled(state), number)
+    if not dice:
+        raise RuleViolation("vegas.turn.choose", f"no die in the roll shows a {number}")
+    casinos = with_bets(state.casinos, casino, bets_of(seat, dice))
+    state = changed(state, casinos=casinos, hands=replaced(state.hands, seat, hand))
+    return state, (placed(seat, casino, dice),)
+
+
+def next_turn(state: State, events: Events) -> Update:
+    """Play passes clockwise (:clause:`vegas.turn.order`).
+
+    Only an empty hand is skipped (:clause:`vegas.turn.skip`); white dice are enough to take a
+    turn (:clause:`vegas.phantom.white-hand`).
+    """
+    seat = state.turn
+    while not state.hands[seat := (seat + 1) % state.setup.players]:
+        events += (Skipped(seat),)
+    return changed(state, turn=seat, phase=ROLLING), events
+
+
+def rolled(state: State) -> Roll:
+    """Return the roll that the player is choosing from."""
+    assert isinstance(state.phase, Choosing)
+    return state.phase.roll
 
 
 def require_dice(action: Roll, hand: Hand, clause: str) -> None:
@@ -39,62 +86,6 @@ def _listing(hand: Hand) -> str:
     kinds = Counter(kind.name for kind in hand)
     dice = [counted(count, f"{name} die", f"{name} dice") for name, count in kinds.items()]
     return joined(dice or ["no dice"])
-
-
-def rolled(state: State) -> Roll:
-    """Return the roll that the player is choosing from."""
-    assert isinstance(state.phase, Choosing)
-    return state.phase.roll
-
-
-def placings(state: State) -> tuple[Place, ...]:
-    """Offer every number rolled (:clause:`vegas.turn.choose`).
-
-    It makes no difference which dice show it (:clause:`vegas.phantom.white-number`).
-    """
-    return _places(rolled(state).numbers)
-
-
-@remembered
-def _places(numbers: tuple[int, ...]) -> tuple[Place, ...]:
-    return tuple(map(Place, numbers))
-
-
-def refuse_pass(_state: State, _action: Pass) -> Transition:
-    """A player with dice must bet (:clause:`vegas.turn.no-pass`)."""
-    raise RuleViolation("vegas.turn.no-pass", "a player who has dice must roll and place some")
-
-
-def place(state: State, action: Place) -> Transition:
-    """Bet a number on the casino that bears it."""
-    return bet(state, action.number, casino=action.number, placed=Placed)
-
-
-@remembered
-def divide(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
-    """Pick out every die that shows the number (:clause:`vegas.turn.place`); the rest stay in hand.
-
-    White dice go with the player's own (:clause:`vegas.phantom.place`).
-    """
-    if number not in roll.numbers:
-        raise RuleViolation("vegas.turn.choose", f"no die in the roll shows a {number}")
-    chosen = tuple([die for die in roll.dice if die.face == number])
-    return shared((shared(chosen), hand_of(die for die in roll.dice if die.face != number)))
-
-
-def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Transition:
-    """Move the dice that show a number from the hand to a casino, and end the turn."""
-    seat = state.turn
-    dice, hand = divide(rolled(state), number)
-    bets = bets_of(seat, dice)
-    casinos = with_bets(state.casinos, casino, bets)
-    state = changed(state, casinos=casinos, hands=replaced(state.hands, seat, hand))
-    events: tuple[Event, ...] = (placed(seat, casino, dice),)
-    if steps := state.setup.ruleset.after_placing:
-        state, events = run(steps, state, events, casino, bets)
-        if not isinstance(state.phase, Choosing):  # A variant holds up the turn.
-            return state, events
-    return end_turn(state, events)
 
 
 def with_bets(
@@ -119,17 +110,3 @@ def scatter(state: State, dice: tuple[Die, ...]) -> State:
     for each in bets_of(state.turn, dice):
         casinos = with_bets(casinos, each.die.face, (each,))
     return changed(state, casinos=casinos)
-
-
-def end_turn(state: State, events: tuple[Event, ...]) -> Transition:
-    """Play passes clockwise (:clause:`vegas.turn.order`) until every die is placed.
-
-    Only an empty hand is skipped (:clause:`vegas.turn.skip`); white dice are enough to take a
-    turn (:clause:`vegas.phantom.white-hand`).
-    """
-    if not any(state.hands):
-        return payout.close_round(state, events)
-    seat = state.turn
-    while not state.hands[seat := (seat + 1) % state.setup.players]:
-        events += (Skipped(seat),)
-    return changed(state, turn=seat, phase=ROLLING), events

@@ -1,10 +1,10 @@
 """Ricochet. The default lane is this project's own reconstruction.
 
-The rules read in the rulebook's order: ``setup``, ``turn``, ``move``, ``pot``, ``colours``,
-``match``, ``end``.
+Read ``box`` for the numbers. The rules then follow the rulebook's order: ``setup``, ``turn``,
+``move``, ``pot``, ``colours``, ``match``, ``end``.
 """
 
-from dicespec.ricochet.actions import Action, Move, Pass, Roll, Split, TakePot
+from dicespec.ricochet.actions import Action, Chance, Choice, Move, Pass, Roll, Split, TakePot
 from dicespec.ricochet.game import apply, chance_outcomes, legal_actions, sample, start
 from dicespec.ricochet.setup import Setup
 from dicespec.ricochet.state import Section, State
@@ -18,6 +18,8 @@ __all__ = [
     "NAME",
     "VARIANTS",
     "Action",
+    "Chance",
+    "Choice",
     "Move",
     "Pass",
     "Roll",

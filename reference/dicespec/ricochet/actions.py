@@ -73,3 +73,7 @@ class Pass(Action):
 
     def __str__(self) -> str:
         return "pass"
+
+
+Choice = Move | Split | TakePot | Pass
+Chance = Roll

@@ -5,10 +5,11 @@ from dicespec.core.tuples import replaced
 from dicespec.ricochet.events import Captured, Frozen, SentToPot
 from dicespec.ricochet.lane import BLUE, GREEN, ORANGE, PURPLE, RED
 from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.state import Events, Section, Sections, Squares, State, Transition, paid
+from dicespec.ricochet.speed import changed
+from dicespec.ricochet.state import Events, Section, Sections, Squares, State, Update, paid
 
 
-def land(state: State, origin: int, square: int, events: Events) -> Transition:
+def land(state: State, origin: int, square: int, events: Events) -> Update:
     """Lift the mover's chip from ``origin``, and let the colour of ``square`` act on it.
 
     RED sends it to the POT (:clause:`ricochet.red.pot`) as it lands
@@ -32,7 +33,7 @@ def land(state: State, origin: int, square: int, events: Events) -> Transition:
         sections, events = capture(state.setup, sections, seat, square, events)
     elif colour == ORANGE:
         events += (Frozen(seat, square),)
-    return State(state.setup, seat, state.phase, sections, pot), events
+    return changed(state, sections=sections, pot=pot), events
 
 
 def exposed(setup: Setup, landing: int, square: int) -> bool:

@@ -1,7 +1,8 @@
 """The end of the game: the game winner, and the ultimate winner."""
 
 from dicespec.ricochet.events import BoardSwept, Finished, GameWon, WinShared
-from dicespec.ricochet.state import Events, Over, Section, Sections, State, Transition, paid
+from dicespec.ricochet.speed import changed
+from dicespec.ricochet.state import Events, Over, Section, Sections, State, Update, paid
 
 
 def holding(section: Section) -> int:
@@ -18,7 +19,7 @@ def richest(sections: Sections) -> tuple[int, ...]:
     return tuple(seat for seat, section in enumerate(sections) if holding(section) == most)
 
 
-def end_game(state: State, sections: Sections, from_lanes: int, events: Events) -> Transition:
+def end_game(state: State, sections: Sections, from_lanes: int, events: Events) -> Update:
     """The mover's fifth GREEN ends the game (:clause:`ricochet.end.five-greens`).
 
     That player takes the chips in play (:clause:`ricochet.end.spoils`): those swept from the
@@ -30,4 +31,4 @@ def end_game(state: State, sections: Sections, from_lanes: int, events: Events) 
     leaders = richest(sections)
     result = (WinShared if len(leaders) > 1 else GameWon)(leaders, holding(sections[leaders[0]]))
     events += (Finished(finisher), BoardSwept(finisher, spoils), result)
-    return State(state.setup, finisher, Over(finisher, leaders), sections, 0), events
+    return changed(state, phase=Over(finisher, leaders), sections=sections, pot=0), events

@@ -1,10 +1,41 @@
-"""What can happen in Ricochet, and the words for it."""
+"""What can happen in Ricochet, and the words for it.
+
+``MovedOneDie`` and ``MovedFromPurple`` are kinds of ``Moved``, and ``WinShared`` is a kind of
+``GameWon``.
+"""
 
 from attrs import frozen
 
 from dicespec.core.game import Event, Who
 from dicespec.core.wording import counted, joined
 from dicespec.ricochet.actions import Roll
+
+__all__ = [
+    "BoardSwept",
+    "Captured",
+    "Finished",
+    "Frozen",
+    "GameWon",
+    "MatchBegan",
+    "MatchVoided",
+    "MatchWon",
+    "Moved",
+    "MovedFromPurple",
+    "MovedOneDie",
+    "Passed",
+    "PotTaken",
+    "PotWon",
+    "Ricocheted",
+    "RollOffTied",
+    "Rolled",
+    "RolledOff",
+    "SecondDieDropped",
+    "SentToPot",
+    "SpoilsTaken",
+    "Staked",
+    "StarterFound",
+    "WinShared",
+]
 
 
 @frozen
@@ -40,9 +71,11 @@ class Rolled(Event):
         return f"{who(self.seat)} rolls {self.roll.low} and {self.roll.high}"
 
 
-class RolledOff(Rolled):
-    __slots__ = ()
+@frozen
+class RolledOff(Event):
     clause = "ricochet.setup.roll-off"
+    seat: int
+    roll: Roll
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} rolls a total of {self.roll.total} for the start"
@@ -166,9 +199,12 @@ class SpoilsTaken(ChipsEvent):
         return f"{who(self.seat)} takes {counted(self.chips, 'chip')} from play"
 
 
-class PotWon(PotTaken):
+class PotWon(ChipsEvent):
     __slots__ = ()
     clause = "ricochet.match.pot"
+
+    def _words(self, who: Who) -> str:
+        return f"{who(self.seat)} takes the POT of {counted(self.chips, 'chip')}"
 
 
 @frozen

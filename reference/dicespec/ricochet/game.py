@@ -9,9 +9,10 @@ from dicespec.core.checks import wrong_type
 from dicespec.core.game import Phase
 from dicespec.core.refusals import no_chance, out_of_place
 from dicespec.ricochet import turn
-from dicespec.ricochet.actions import Action, Move, Pass, Roll, Split, TakePot
+from dicespec.ricochet.actions import Action, Chance, Choice, Move, Pass, Roll, Split, TakePot
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.roll_off import roll_off
-from dicespec.ricochet.setup import CHIPS, LANES, Setup
+from dicespec.ricochet.setup import Setup
 from dicespec.ricochet.state import (
     ROLLING,
     Choosing,
@@ -19,14 +20,14 @@ from dicespec.ricochet.state import (
     RollingOff,
     Section,
     State,
-    Transition,
+    Update,
 )
 
 if TYPE_CHECKING:
     from random import Random
 
 _PAIR = Odds({Roll(*faces): ways for faces, ways in throws(2).items()})
-_PLAYS: Mapping[type[Action], Callable[[State, Roll, Any], Transition]] = {
+_PLAYS: Mapping[type[Action], Callable[[State, Roll, Any], Update]] = {
     Move: turn.play_total,
     Split: turn.play_split,
     TakePot: turn.take_pot,
@@ -48,12 +49,12 @@ def start(setup: Setup) -> State:
     return State(setup, setup.first, ROLLING, sections, 0)
 
 
-def chance_outcomes(state: State) -> Iterator[tuple[Action, Fraction]]:
+def chance_outcomes(state: State) -> Iterator[tuple[Chance, Fraction]]:
     """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
     return _PAIR.outcomes() if _phase(state).expects == "roll" else NoOutcomes()
 
 
-def sample(state: State, rng: "Random") -> Action:
+def sample(state: State, rng: "Random") -> Chance:
     """Draw what chance does next."""
     if _phase(state).expects != "roll":
         raise no_chance(state.phase)
@@ -62,13 +63,13 @@ def sample(state: State, rng: "Random") -> Action:
     return _PAIR.sample(rng)
 
 
-def legal_actions(state: State) -> Sequence[Action]:
+def legal_actions(state: State) -> Sequence[Choice]:
     """List what the player may choose. Empty unless a choice is next."""
     phase = _phase(state)
     return turn.choices(state, phase.roll) if isinstance(phase, Choosing) else ()
 
 
-def apply(state: State, action: Action) -> Transition:
+def apply(state: State, action: Action) -> Update:
     """Return the next state and what happened, or raise ``RuleViolation``."""
     phase = _phase(state)
     if isinstance(action, Roll):

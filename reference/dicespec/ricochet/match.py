@@ -1,9 +1,10 @@
 """Matches: how one ends, and how the next begins."""
 
 from dicespec.ricochet import colours, end
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.events import MatchBegan, MatchVoided, MatchWon, PotWon, SpoilsTaken, Staked
-from dicespec.ricochet.setup import LANES
-from dicespec.ricochet.state import ROLLING, Events, Section, Sections, State, Transition, paid
+from dicespec.ricochet.speed import changed
+from dicespec.ricochet.state import ROLLING, Events, Section, Sections, State, Update, paid
 
 
 def swept(sections: Sections) -> tuple[Sections, int]:
@@ -15,7 +16,7 @@ def swept(sections: Sections) -> tuple[Sections, int]:
     return tuple(cleared), sum(square != 0 for old in sections for square in old.chips)
 
 
-def win_match(state: State, events: Events) -> Transition:
+def win_match(state: State, events: Events) -> Update:
     """The mover takes the chips in play (:clause:`ricochet.match.spoils`).
 
     The POT is not among them (:clause:`ricochet.match.pot`). The next seat starts the next
@@ -31,21 +32,19 @@ def win_match(state: State, events: Events) -> Transition:
     if pot and setup.match_pot == "to-winner":
         spoils, pot, events = spoils + pot, 0, (*events, PotWon(winner, pot))
     starter = winner if setup.next_starter == "winner" else next_seat(state)
-    return start_match(State(setup, starter, ROLLING, paid(sections, winner, spoils), pot), events)
+    sections = paid(sections, winner, spoils)
+    return start_match(changed(state, turn=starter, sections=sections, pot=pot), events)
 
 
 def is_dead(state: State) -> bool:
     """Whether nobody has a movable chip."""
-    for section in state.sections:  # noqa: SIM110 (every turn asks, and a generator is slower)
-        if colours.movable(state.setup.lane, section.chips):
-            return False
-    return True
+    return not any(colours.movable(state.setup.lane, section.chips) for section in state.sections)
 
 
-def void_match(state: State, events: Events) -> Transition:
+def void_match(state: State, events: Events) -> Update:
     """Nobody wins a dead match; its frozen chips go to the POT (:clause:`ricochet.match.void`)."""
     sections, frozen = swept(state.sections)
-    fresh = State(state.setup, next_seat(state), ROLLING, sections, state.pot + frozen)
+    fresh = changed(state, turn=next_seat(state), sections=sections, pot=state.pot + frozen)
     return start_match(fresh, (*events, MatchVoided(frozen)))
 
 
@@ -54,7 +53,7 @@ def next_seat(state: State) -> int:
     return (state.turn + 1) % state.setup.players
 
 
-def start_match(state: State, events: Events) -> Transition:
+def start_match(state: State, events: Events) -> Update:
     """Stake each empty lane while the reserve lasts (:clause:`ricochet.match.refill`).
 
     A lane whose GREEN is filled stays closed (:clause:`ricochet.match.closed`).
@@ -65,5 +64,5 @@ def start_match(state: State, events: Events) -> Transition:
         if stake and state.setup.refill == "each-match":
             sections[seat] = Section(old.chips + (0,) * stake, old.greens, old.reserve - stake)
             events += (Staked(seat, stake),)
-    staked = State(state.setup, state.turn, state.phase, tuple(sections), state.pot)
+    staked = changed(state, phase=ROLLING, sections=tuple(sections))
     return staked, (*events, MatchBegan(state.turn))

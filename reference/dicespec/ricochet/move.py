@@ -1,6 +1,5 @@
 """Moving: which chips may take a roll, and where they come to rest."""
 
-from functools import cache
 from itertools import permutations
 
 from dicespec.core.errors import RuleViolation
@@ -8,17 +7,8 @@ from dicespec.ricochet import colours
 from dicespec.ricochet.actions import Move, Roll, Split
 from dicespec.ricochet.events import Moved, MovedFromPurple, Ricocheted
 from dicespec.ricochet.lane import PURPLE
-from dicespec.ricochet.state import Squares, State, Transition
-
-
-def _both_ways(one: int, other: int, low: int, high: int) -> tuple[Split, ...]:
-    dice = dict.fromkeys([(low, high), (high, low)])
-    return tuple(Split(Move(one, first), Move(other, second)) for first, second in dice)
-
-
-# Actions are small and few, so each is built once.
-_total = cache(Move)
-_splits = cache(_both_ways)
+from dicespec.ricochet.speed import move_of, splits_of
+from dicespec.ricochet.state import Squares, State, Update
 
 
 def moves(state: State, dice: Roll) -> tuple[Move | Split, ...]:
@@ -28,13 +18,13 @@ def moves(state: State, dice: Roll) -> tuple[Move | Split, ...]:
     one that PURPLE binds.
     """
     if (bound := colours.bound_chip(state)) is not None:
-        return (_total(bound, dice.total),)
+        return (move_of(bound, dice.total),)
     chips = colours.movable(state.setup.lane, state.sections[state.turn].chips)
     listed: list[Move | Split] = []
     if total_allowed(state, dice, chips):
-        listed += [_total(square, dice.total) for square in dict.fromkeys(chips)]
+        listed += [move_of(square, dice.total) for square in dict.fromkeys(chips)]
     for one, other in dict.fromkeys(permutations(chips, 2)):
-        listed += _splits(one, other, dice.low, dice.high)
+        listed += splits_of(one, other, dice.low, dice.high)
     return tuple(listed)
 
 
@@ -114,7 +104,7 @@ def total_event(state: State, action: Move) -> type[Moved]:
     return MovedFromPurple if state.setup.lane[action.square] == PURPLE else Moved
 
 
-def advance(state: State, action: Move, moved: type[Moved]) -> Transition:
+def advance(state: State, action: Move, moved: type[Moved]) -> Update:
     """Move one chip. Only the square it lands on acts (:clause:`ricochet.move.landing`)."""
     square = landing(state.setup.lane, action)
     event = moved(state.turn, action.square, action.pips, square)

@@ -5,10 +5,10 @@ turns leads to the board.
 """
 
 from dicespec.core.errors import RuleViolation
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.colours import exposed
 from dicespec.ricochet.game import start
 from dicespec.ricochet.lane import BLUE, RED
-from dicespec.ricochet.setup import CHIPS, LANES
 from dicespec.ricochet.state import RollingOff, Section, State
 
 

@@ -4,7 +4,8 @@ from dicespec.core.errors import RuleViolation
 from dicespec.ricochet import colours
 from dicespec.ricochet.actions import Roll
 from dicespec.ricochet.events import PotTaken
-from dicespec.ricochet.state import State, Transition, paid
+from dicespec.ricochet.speed import changed
+from dicespec.ricochet.state import State, Update, paid
 
 
 def refusal(state: State, dice: Roll) -> tuple[str, str] | None:
@@ -22,11 +23,9 @@ def refusal(state: State, dice: Roll) -> tuple[str, str] | None:
     return None
 
 
-def take(state: State, dice: Roll) -> Transition:
+def take(state: State, dice: Roll) -> Update:
     """The whole POT goes to the reserve, in place of a move (:clause:`ricochet.pot.take`)."""
     if reason := refusal(state, dice):
         raise RuleViolation(*reason)
     sections = paid(state.sections, state.turn, state.pot)
-    return State(state.setup, state.turn, state.phase, sections, 0), (
-        PotTaken(state.turn, state.pot),
-    )
+    return changed(state, sections=sections, pot=0), (PotTaken(state.turn, state.pot),)

@@ -8,10 +8,8 @@ from attrs import field, frozen
 from dicespec.core.checks import listed, one_of, whole
 from dicespec.core.errors import RuleViolation
 from dicespec.core.switches import is_reading
+from dicespec.ricochet.box import FEWEST_PLAYERS, MOST_PLAYERS
 from dicespec.ricochet.lane import DEFAULT_LANE, a_lane
-
-CHIPS = 20
-LANES = 5
 
 
 def _no_variants(names: Iterable[str]) -> tuple[str, ...]:
@@ -55,9 +53,10 @@ class Setup:
     dead_match: Literal["void", "stall"] = field(default="void", validator=is_reading, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        if not 2 <= whole(self.players, "players") <= 4:
+        if not FEWEST_PLAYERS <= whole(self.players, "players") <= MOST_PLAYERS:
             raise RuleViolation(
-                "ricochet.setup.players", f"this game is for 2 to 4 players, not {self.players}"
+                "ricochet.setup.players",
+                f"this game is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {self.players}",
             )
         if self.first is not None and whole(self.first, "first") not in range(self.players):
             raise RuleViolation(

@@ -101,7 +101,8 @@ class State(game.State):
 
 
 Events = tuple[Event, ...]
-Transition = tuple[State, Events]
+Update = tuple[State, Events]
+"""What a rule gives back: the new state, and what happened."""
 
 
 def paid(sections: Sections, seat: int, chips: int) -> Sections:

@@ -2,30 +2,27 @@
 
 from dicespec.core.errors import RuleViolation
 from dicespec.ricochet import colours, match, move, pot
-from dicespec.ricochet.actions import Action, Move, Pass, Roll, Split, TakePot
+from dicespec.ricochet.actions import Choice, Move, Pass, Roll, Split, TakePot
 from dicespec.ricochet.events import MovedOneDie, Passed, Rolled, SecondDieDropped
-from dicespec.ricochet.state import ROLLING, Choosing, Events, State, Transition
-
-_TAKE_POT = TakePot()
-_PASS = Pass()
+from dicespec.ricochet.speed import changed
+from dicespec.ricochet.state import ROLLING, Choosing, Events, State, Update
 
 
-def roll(state: State, action: Roll) -> Transition:
+def roll(state: State, action: Roll) -> Update:
     """Every turn opens with a roll (:clause:`ricochet.turn.roll`).
 
     That holds for a player with no chips, too (:clause:`ricochet.turn.no-chips`).
     """
-    rolled = State(state.setup, state.turn, Choosing(action), state.sections, state.pot)
-    return rolled, (Rolled(state.turn, action),)
+    return changed(state, phase=Choosing(action)), (Rolled(state.turn, action),)
 
 
-def choices(state: State, dice: Roll) -> tuple[Action, ...]:
+def choices(state: State, dice: Roll) -> tuple[Choice, ...]:
     """List the ways to play a roll."""
-    actions: tuple[Action, ...] = move.moves(state, dice)
+    actions: tuple[Choice, ...] = move.moves(state, dice)
     if pot.refusal(state, dice) is None:
-        actions += (_TAKE_POT,)
+        actions += (TakePot(),)
     if not actions or may_wait(state):
-        actions += (_PASS,)
+        actions += (Pass(),)
     return actions
 
 
@@ -34,14 +31,14 @@ def may_wait(state: State) -> bool:
     return state.setup.passing == "allowed" and colours.bound_chip(state) is None
 
 
-def play_total(state: State, dice: Roll, action: Move) -> Transition:
+def play_total(state: State, dice: Roll, action: Move) -> Update:
     """Move one chip."""
     move.check_total(state, dice, action)
     after, events = move.advance(state, action, move.total_event(state, action))
     return end_move(state, after, events)
 
 
-def play_split(state: State, dice: Roll, action: Split) -> Transition:
+def play_split(state: State, dice: Roll, action: Split) -> Update:
     """Move two chips in the order named (:clause:`ricochet.move.order`).
 
     If the first fills a GREEN, the second stays put (:clause:`ricochet.match.at-once`).
@@ -54,12 +51,12 @@ def play_split(state: State, dice: Roll, action: Split) -> Transition:
     return end_move(state, after, events + more)
 
 
-def take_pot(state: State, dice: Roll, _action: TakePot) -> Transition:
+def take_pot(state: State, dice: Roll, _action: TakePot) -> Update:
     """Taking the POT is the whole turn."""
     return end_turn(*pot.take(state, dice))
 
 
-def pass_turn(state: State, dice: Roll, _action: Pass) -> Transition:
+def pass_turn(state: State, dice: Roll, _action: Pass) -> Update:
     """Pass only when nothing else is legal (:clause:`ricochet.turn.pass`).
 
     A chip may rest in WHITE, but its owner must still move (:clause:`ricochet.white.no-waiting`),
@@ -78,15 +75,15 @@ def filled_green(before: State, after: State) -> bool:
     return after.sections[before.turn].greens > before.sections[before.turn].greens
 
 
-def end_move(before: State, after: State, events: Events) -> Transition:
+def end_move(before: State, after: State, events: Events) -> Update:
     """Filling a GREEN wins the match (:clause:`ricochet.match.won`)."""
     return (
         match.win_match(after, events) if filled_green(before, after) else end_turn(after, events)
     )
 
 
-def end_turn(state: State, events: Events) -> Transition:
+def end_turn(state: State, events: Events) -> Update:
     """Play passes clockwise (:clause:`ricochet.turn.order`)."""
     if match.is_dead(state) and state.setup.dead_match == "void":
         return match.void_match(state, events)
-    return State(state.setup, match.next_seat(state), ROLLING, state.sections, state.pot), events
+    return changed(state, turn=match.next_seat(state), phase=ROLLING), events

@@ -8,8 +8,7 @@ import pytest
 from dicespec import las_vegas
 from dicespec.core.tuples import without
 from dicespec.formats import parse_record, replay
-from dicespec.las_vegas import Setup
-from dicespec.las_vegas import round as rounds
+from dicespec.las_vegas import Setup, box
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.verification.proofs.las_vegas import deck
 from dicespec.verification.proofs.las_vegas.packing import best_fit, first_fit, pack
@@ -98,7 +97,7 @@ def some_order_runs_out(bills, piles):
 @pytest.mark.parametrize("variants", [(), ("rainbow-bills",)])
 def test_the_count_agrees_with_trying_every_order_in_one_round(monkeypatch, variants):
     monkeypatch.setattr(deck, "ROUNDS", 1)
-    monkeypatch.setattr(rounds, "ROUNDS", 1)
+    monkeypatch.setattr(box, "ROUNDS", 1)
     rng, verdicts = Random(1), Counter()
     for _ in range(40):
         amounts = rng.sample([10, 15, 20, 25, 30, 40, 45, 50, 90], 3)

@@ -10,11 +10,10 @@ from dicespec.las_vegas.boulevard.action_cards import held
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.boulevard.kickers import Kicking
 from dicespec.las_vegas.boulevard.solitaire import Rival, RivalRolling, dice_left
-from dicespec.las_vegas.end import money
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.extras import extra
 from dicespec.las_vegas.payout import count_dice
-from dicespec.las_vegas.state import Bills
+from dicespec.las_vegas.state import Bills, money
 
 
 def view(state: State) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from dicespec.core.game import Phase
 from dicespec.formats.fields import Fields, each, required
 from dicespec.formats.ricochet.actions import read_roll
 from dicespec.ricochet import Section, Setup, State
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.end import richest
 from dicespec.ricochet.lane import DEFAULT_LANE
 from dicespec.ricochet.position import check_position
-from dicespec.ricochet.setup import CHIPS, LANES
 from dicespec.ricochet.state import ROLLING, Choosing, Over, RollingOff, Sections
 
 #: The fields that a written position always shows.

@@ -12,12 +12,13 @@ from dicespec.core.tuples import replaced
 from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.boulevard.cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import ActionCardDealt, Rerolled, TakenBack
-from dicespec.las_vegas.deal import open_round
 from dicespec.las_vegas.dice import Bet, taken_up
 from dicespec.las_vegas.extras import extra, with_extra
-from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.round import open_round
+from dicespec.las_vegas.ruleset import Rule, Ruleset
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import ROLLING, Bills, Choosing, State, Transition, changed
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import ROLLING, Choosing, Events, Extra, State, Update
 from dicespec.las_vegas.turn import without_bets
 
 REROLL = "reroll"
@@ -62,7 +63,7 @@ class TakeBack(Action):
 
 
 @frozen
-class ActionCards:
+class ActionCards(Extra):
     """Each seat's card for this round: ``None`` until it is dealt, ``USED`` once it is played."""
 
     cards: tuple[str | None, ...]
@@ -87,15 +88,13 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
         )
     return evolve(
         ruleset,
-        extras=(*ruleset.extras, no_cards),
-        rules={
-            **ruleset.rules,
-            (DealingActionCards, DealActionCard): deal_card,
-            (Choosing, Reroll): reroll,
-            (Choosing, TakeBack): take_back,
-        },
-        chances={**ruleset.chances, DealingActionCards: next_card},
-        choices={**ruleset.choices, Choosing: (*ruleset.choices[Choosing], card_plays)},
+        extras=(*ruleset.extras, no_cards(setup.players)),
+        table=(
+            *ruleset.table,
+            Rule(DealingActionCards, DealActionCard, deal_card, odds=next_card, then=open_round),
+            Rule(Choosing, Reroll, reroll, options=rerolls),
+            Rule(Choosing, TakeBack, take_back, options=take_backs),
+        ),
         openings=(*ruleset.openings, opening),
         after_payout=(*ruleset.after_payout, gather_cards),
         checks=(*ruleset.checks, check_cards),
@@ -132,7 +131,7 @@ def next_card(state: State) -> Draw[str, DealActionCard]:
     return Draw(undealt(state), DealActionCard)
 
 
-def deal_card(state: State, action: DealActionCard) -> Transition:
+def deal_card(state: State, action: DealActionCard) -> Update:
     """Each player gets one (:clause:`boulevard.action-cards.deal`).
 
     They lie face up, and go out after any bonus cards (:clause:`boulevard.action-cards.order`).
@@ -140,7 +139,7 @@ def deal_card(state: State, action: DealActionCard) -> Transition:
     if action.card not in undealt(state):
         raise RuleViolation("boulevard.action-cards.cards", f"no {action.card} card is undealt")
     seat = next_to_receive(state, held(state))
-    return open_round(holding(state, seat, action.card), (ActionCardDealt(seat, action.card),))
+    return holding(state, seat, action.card), (ActionCardDealt(seat, action.card),)
 
 
 def own_bets(state: State, casino: int) -> tuple[Bet, ...]:
@@ -148,12 +147,16 @@ def own_bets(state: State, casino: int) -> tuple[Bet, ...]:
     return tuple(bet for bet in state.casinos[casino - 1].bets if bet.colour == state.turn)
 
 
-def card_plays(state: State) -> tuple[Action, ...]:
-    """Offer whatever the player's card allows."""
-    card = held(state)[state.turn]
-    if card == TAKE_BACK:
-        return tuple(TakeBack(casino) for casino in FACES if own_bets(state, casino))
-    return (Reroll(),) if card == REROLL else ()
+def rerolls(state: State) -> tuple[Reroll, ...]:
+    """Offer a reroll to the holder of that card."""
+    return (Reroll(),) if held(state)[state.turn] == REROLL else ()
+
+
+def take_backs(state: State) -> tuple[TakeBack, ...]:
+    """Offer the holder of that card each numbered casino where they have dice."""
+    if held(state)[state.turn] != TAKE_BACK:
+        return ()
+    return tuple(TakeBack(casino) for casino in FACES if own_bets(state, casino))
 
 
 def play_card(state: State, card: str, clause: str) -> State:
@@ -165,12 +168,12 @@ def play_card(state: State, card: str, clause: str) -> State:
     return changed(holding(state, state.turn, USED), phase=ROLLING)
 
 
-def reroll(state: State, _action: Reroll) -> Transition:
+def reroll(state: State, _action: Reroll) -> Update:
     """Set the whole roll aside (:clause:`boulevard.action-cards.reroll`)."""
     return play_card(state, REROLL, "boulevard.action-cards.reroll"), (Rerolled(state.turn),)
 
 
-def take_back(state: State, action: TakeBack) -> Transition:
+def take_back(state: State, action: TakeBack) -> Update:
     """Take all own dice off one numbered casino (:clause:`boulevard.action-cards.take-back`)."""
     state = play_card(state, TAKE_BACK, "boulevard.action-cards.take-back")
     bets = own_bets(state, action.casino)
@@ -187,9 +190,9 @@ def take_back(state: State, action: TakeBack) -> Transition:
     return state, (TakenBack(state.turn, action.casino, len(bets)),)
 
 
-def gather_cards(state: State, _winnings: tuple[Bills, ...]) -> Transition:
+def gather_cards(state: State, events: Events) -> Update:
     """Used or not, the cards go back (:clause:`boulevard.action-cards.reshuffle`)."""
-    return with_extra(state, no_cards(state.setup.players)), ()
+    return with_extra(state, no_cards(state.setup.players)), events
 
 
 def check_cards(state: State) -> None:

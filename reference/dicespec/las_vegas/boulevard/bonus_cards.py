@@ -11,12 +11,13 @@ from dicespec.core.wording import dollars
 from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.boulevard.cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import BonusCardDealt, BonusPaid
-from dicespec.las_vegas.deal import open_round
 from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.events import BillWon
 from dicespec.las_vegas.extras import extra, with_extra
-from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.round import open_round
+from dicespec.las_vegas.ruleset import Rule, Ruleset
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import Bills, State, Transition
+from dicespec.las_vegas.state import Events, Extra, State, Update
 
 BONUS = 50_000
 
@@ -36,11 +37,15 @@ class DealBonusCard(Action):
 
 
 @frozen
-class Bonuses:
+class Bonuses(Extra):
     """Each seat's card for this round, once dealt, and the bonus money that it has been paid."""
 
     cards: tuple[int | None, ...]
     paid: tuple[int, ...]
+
+    def money(self, colour: Colour) -> int:
+        """A bonus is money from the bank, and no bill (:clause:`boulevard.bonus-cards.bank`)."""
+        return self.paid[colour]
 
 
 @frozen
@@ -52,16 +57,17 @@ class DealingBonusCards(Phase):
     awaits = "each player must be dealt a bonus card"
 
 
-def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
     """Deal the cards after the bills, and pay them after the casinos."""
     return evolve(
         ruleset,
-        extras=(*ruleset.extras, no_bonuses),
-        rules={**ruleset.rules, (DealingBonusCards, DealBonusCard): deal_card},
-        chances={**ruleset.chances, DealingBonusCards: next_card},
+        extras=(*ruleset.extras, no_bonuses(setup.players)),
+        table=(
+            *ruleset.table,
+            Rule(DealingBonusCards, DealBonusCard, deal_card, odds=next_card, then=open_round),
+        ),
         openings=(*ruleset.openings, opening),
         after_payout=(*ruleset.after_payout, pay_bonuses),
-        income=(*ruleset.income, bonus_money),
         checks=(*ruleset.checks, check_cards),
     )
 
@@ -92,7 +98,7 @@ def next_card(state: State) -> Draw[int, DealBonusCard]:
     return Draw(undealt(state), DealBonusCard)
 
 
-def deal_card(state: State, action: DealBonusCard) -> Transition:
+def deal_card(state: State, action: DealBonusCard) -> Update:
     """Each player gets one (:clause:`boulevard.bonus-cards.deal`).
 
     They lie face up, and go out after the bills (:clause:`boulevard.bonus-cards.order`).
@@ -104,10 +110,10 @@ def deal_card(state: State, action: DealBonusCard) -> Transition:
     bonuses = extra(state, Bonuses)
     seat = next_to_receive(state, bonuses.cards)
     state = with_extra(state, evolve(bonuses, cards=replaced(bonuses.cards, seat, action.bill)))
-    return open_round(state, (BonusCardDealt(seat, action.bill),))
+    return state, (BonusCardDealt(seat, action.bill),)
 
 
-def pay_bonuses(state: State, winnings: tuple[Bills, ...]) -> Transition:
+def pay_bonuses(state: State, events: Events) -> Update:
     """Pay each player who won the bill on their card (:clause:`boulevard.bonus-cards.bonus`).
 
     A card pays once (:clause:`boulevard.bonus-cards.once`), however the bill came to the casino
@@ -115,15 +121,11 @@ def pay_bonuses(state: State, winnings: tuple[Bills, ...]) -> Transition:
     (:clause:`boulevard.bonus-cards.reshuffle`).
     """
     bonuses = extra(state, Bonuses)
-    lucky = {seat: card for seat, card in enumerate(bonuses.cards) if card in winnings[seat]}
+    won = {(event.colour, event.bill) for event in events if isinstance(event, BillWon)}
+    lucky = {seat: bill for seat, bill in sorted(won) if (seat, bill) in enumerate(bonuses.cards)}
     paid = tuple(money + BONUS * (seat in lucky) for seat, money in enumerate(bonuses.paid))
-    events = tuple(BonusPaid(seat, card, BONUS) for seat, card in lucky.items())
+    events += tuple(BonusPaid(seat, bill, BONUS) for seat, bill in lucky.items())
     return with_extra(state, Bonuses((None,) * len(paid), paid)), events
-
-
-def bonus_money(state: State, seat: Colour) -> int:
-    """A bonus is money from the bank, and no bill (:clause:`boulevard.bonus-cards.bank`)."""
-    return extra(state, Bonuses).paid[seat]
 
 
 def check_cards(state: State) -> None:

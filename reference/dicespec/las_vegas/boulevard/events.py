@@ -1,4 +1,7 @@
-"""What can happen in Boulevard, and the words for it."""
+"""What can happen in Boulevard, and the words for it.
+
+``SlotPlayed`` is a kind of the base game's ``Placed``.
+"""
 
 from attrs import frozen
 
@@ -6,6 +9,22 @@ from dicespec.core.game import Event, Who
 from dicespec.core.wording import counted, dollars
 from dicespec.las_vegas.dice import Bet, Colour, Die
 from dicespec.las_vegas.events import Placed, SeatEvent, casino_name, faces
+
+__all__ = [
+    "ActionCardDealt",
+    "BonusCardDealt",
+    "BonusPaid",
+    "Kicked",
+    "KickersSpent",
+    "RainbowLost",
+    "RainbowReplaced",
+    "Rerolled",
+    "RivalDrawn",
+    "RivalRolled",
+    "SlotPlayed",
+    "SlotRanked",
+    "TakenBack",
+]
 
 
 class SlotPlayed(Placed):

@@ -22,10 +22,12 @@ from dicespec.las_vegas.dice import (
     exchanged,
     taken_up,
 )
-from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.events import Placed
+from dicespec.las_vegas.ruleset import Rule, Ruleset
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import State, Transition, changed
-from dicespec.las_vegas.turn import end_turn, without_bets
+from dicespec.las_vegas.speed import bets_of, changed
+from dicespec.las_vegas.state import Events, State, Update
+from dicespec.las_vegas.turn import next_turn, without_bets
 
 KICKER = Kind("k", "kicker")
 
@@ -75,29 +77,33 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
         ruleset,
         hand=exchanged(ruleset.hand, KICKER, 2 if setup.players <= 5 else 1),
         spendable=(*ruleset.spendable, KICKER),
-        rules={**ruleset.rules, (Kicking, Kick): kick},
-        choices={**ruleset.choices, Kicking: (kicks,)},
+        white_changes_hands=True,
+        table=(*ruleset.table, Rule(Kicking, Kick, kick, options=kicks)),
         after_placing=(*ruleset.after_placing, spend_kickers),
         checks=(*ruleset.checks, check_kicking),
     )
 
 
-def spend_kickers(state: State, casino: int, bets: tuple[Bet, ...]) -> Transition:
+def spend_kickers(state: State, events: Events) -> Update:
     """Kickers do not stay where they are placed (:clause:`boulevard.kickers.spent`).
 
     Their targets are the dice that were there before (:clause:`boulevard.kickers.targets`). On
     the slot machine they have none (:clause:`boulevard.kickers.slot-machine`).
     """
+    placed = next((event for event in events if isinstance(event, Placed)), None)
+    if placed is None:
+        return state, events
+    casino, bets = placed.casino, bets_of(placed.seat, placed.dice)
     kickers = tuple(bet for bet in bets if bet.die.kind == KICKER)
     if not kickers:
-        return state, ()
+        return state, events
     targets = without_bets(state.casinos, casino, bets)[casino - 1].bets if casino in FACES else ()
     state = changed(
         state,
         casinos=without_bets(state.casinos, casino, kickers),
         phase=Kicking(casino, len(kickers), targets) if targets else state.phase,
     )
-    return state, (KickersSpent(state.turn, casino, len(kickers)),)
+    return state, (*events, KickersSpent(state.turn, casino, len(kickers)))
 
 
 def kicks(state: State) -> tuple[Kick, ...]:
@@ -106,7 +112,7 @@ def kicks(state: State) -> tuple[Kick, ...]:
     return tuple(Kick(colour, die.kind) for colour, die in dict.fromkeys(state.phase.targets))
 
 
-def kick(state: State, action: Kick) -> Transition:
+def kick(state: State, action: Kick) -> Update:
     """Send one die back to its owner's hand (:clause:`boulevard.kickers.kick`).
 
     A large die is one die (:clause:`boulevard.kickers.large`), and a white one goes to the
@@ -130,7 +136,8 @@ def kick(state: State, action: Kick) -> Transition:
         hands=replaced(state.hands, seat, taken_up(state.hands[seat], action.kind)),
     )
     events = (Kicked(state.turn, casino, target, seat),)
-    return (state, events) if rest.kickers and rest.targets else end_turn(state, events)
+    # The kicked die is in a hand again, so there is always a next turn.
+    return (state, events) if rest.kickers and rest.targets else next_turn(state, events)
 
 
 def check_kicking(state: State) -> None:

@@ -2,16 +2,17 @@
 
 from attrs import evolve, frozen
 
-from dicespec.core.game import Event, Phase
+from dicespec.core.game import Phase
 from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import Named
 from dicespec.las_vegas.actions import Deal
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
 from dicespec.las_vegas.deal import draw, next_bill
-from dicespec.las_vegas.payout import close_round
-from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.round import close_round
+from dicespec.las_vegas.ruleset import Rule, Ruleset
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import Bills, State, Transition, changed
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import Bills, Events, State, Update
 
 
 class Bill(Named):
@@ -38,11 +39,9 @@ def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
         ruleset,
         deck=ruleset.deck + (RAINBOW,) * 6,
         spendable=(*ruleset.spendable, RAINBOW),
-        rules={**ruleset.rules, (Replacing, Deal): replace},
-        chances={**ruleset.chances, Replacing: next_bill},
         worth=worth,
-        before_payout=(*ruleset.before_payout, replacing),
-        clearing=(*ruleset.clearing, drop_unreplaced),
+        table=(*ruleset.table, Rule(Replacing, Deal, replace, odds=next_bill, then=resume)),
+        after_placing=(*ruleset.after_placing, hold_up_payout),
     )
 
 
@@ -57,25 +56,38 @@ def first_rainbow(state: State) -> int | None:
     return next((number for number in numbers if RAINBOW in state.casinos[number - 1].bills), None)
 
 
-def replacing(state: State) -> Phase | None:
+def replaceable(state: State) -> bool:
     """No casino pays while one holds a rainbow bill that the deck can replace.
 
     That includes one dealt as a replacement (:clause:`boulevard.rainbow-bills.again`).
     """
-    return Replacing() if state.deck and first_rainbow(state) else None
+    return bool(state.deck and first_rainbow(state))
 
 
-def replace(state: State, action: Deal) -> Transition:
+def hold_up_payout(state: State, events: Events) -> Update:
+    """The rainbow bills are dealt with once the last die is placed."""
+    if any(state.hands):
+        return state, events
+    if replaceable(state):
+        return changed(state, turn=state.first_player, phase=Replacing()), events
+    return drop_unreplaced(state, events)
+
+
+def resume(state: State, events: Events) -> Update:
+    """The casinos pay after the last replacement."""
+    return (state, events) if replaceable(state) else close_round(*drop_unreplaced(state, events))
+
+
+def replace(state: State, action: Deal) -> Update:
     """Deal a bill in place of a rainbow bill (:clause:`boulevard.rainbow-bills.replace`)."""
     casino = first_rainbow(state)
     assert casino is not None
     event = RainbowReplaced(casino, action.bill)
-    return close_round(*draw(discard(state, casino), casino, action.bill, event))
+    return draw(discard(state, casino), casino, action.bill, event)
 
 
-def drop_unreplaced(state: State) -> Transition:
+def drop_unreplaced(state: State, events: Events) -> Update:
     """With nothing left to deal, they just go (:clause:`boulevard.rainbow-bills.unreplaced`)."""
-    events: tuple[Event, ...] = ()
     while casino := first_rainbow(state):
         state = discard(state, casino)
         events += (RainbowLost(casino),)

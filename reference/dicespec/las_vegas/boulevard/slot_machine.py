@@ -8,9 +8,10 @@ from dicespec.core.wording import Named
 from dicespec.las_vegas.actions import Action, a_number
 from dicespec.las_vegas.boulevard.events import SlotPlayed, SlotRanked
 from dicespec.las_vegas.dice import WHITE, Bet, Colour
-from dicespec.las_vegas.ruleset import Ruleset, Stakes
+from dicespec.las_vegas.round import end_turn
+from dicespec.las_vegas.ruleset import Rule, Ruleset, Stakes
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import Choosing, State, Transition
+from dicespec.las_vegas.state import Choosing, State, Update
 from dicespec.las_vegas.turn import bet, rolled
 
 
@@ -35,8 +36,10 @@ def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
     return evolve(
         ruleset,
         casinos=(*ruleset.casinos, Board.SLOT_MACHINE),
-        rules={**ruleset.rules, (Choosing, Slot): play_slot},
-        choices={**ruleset.choices, Choosing: (*ruleset.choices[Choosing], free_numbers)},
+        table=(
+            *ruleset.table,
+            Rule(Choosing, Slot, play_slot, options=free_numbers, then=end_turn),
+        ),
         rankings={**ruleset.rankings, Board.SLOT_MACHINE: rank_slot},
         checks=(*ruleset.checks, check_numbers),
     )
@@ -52,7 +55,7 @@ def free_numbers(state: State) -> tuple[Slot, ...]:
     return tuple(Slot(number) for number in rolled(state).numbers if is_free(state, number))
 
 
-def play_slot(state: State, action: Slot) -> Transition:
+def play_slot(state: State, action: Slot) -> Update:
     """Bet a number here instead of on its casino (:clause:`boulevard.slot-machine.place`).
 
     White dice go along, and claim the number too (:clause:`boulevard.slot-machine.white`).

@@ -2,22 +2,22 @@
 
 from attrs import evolve, field, frozen
 
-from dicespec.core.chance import Chance, Draw
+from dicespec.core.chance import Distribution, Draw
 from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase
 from dicespec.core.wording import Named
 from dicespec.las_vegas.actions import Action, Roll
 from dicespec.las_vegas.boulevard.events import RivalDrawn, RivalRolled
+from dicespec.las_vegas.box import DICE
 from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.deal import open_round
-from dicespec.las_vegas.dice import Bet, Hand, Kind, taken_up
-from dicespec.las_vegas.ruleset import Ruleset, Seats
+from dicespec.las_vegas.dice import Hand, Kind, taken_up
+from dicespec.las_vegas.round import open_round
+from dicespec.las_vegas.ruleset import Rule, Ruleset, Seats
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import State, Transition, changed
+from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.state import Events, State, Update
 from dicespec.las_vegas.turn import require_dice, scatter
-
-DICE_EACH = 8
 
 
 class Rival(Named):
@@ -85,12 +85,11 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
         ruleset,
         seats=Seats(1, 1, "boulevard.solitaire.players"),
         contenders=(0, *Rival),
-        rules={
-            **ruleset.rules,
-            (DrawingRival, DrawRival): draw_rival,
-            (RivalRolling, Roll): roll_for_rival,
-        },
-        chances={**ruleset.chances, DrawingRival: next_rival, RivalRolling: next_rival_roll},
+        table=(
+            *ruleset.table,
+            Rule(DrawingRival, DrawRival, draw_rival, odds=next_rival),
+            Rule(RivalRolling, Roll, roll_for_rival, odds=next_rival_roll, then=open_round),
+        ),
         openings=(*ruleset.openings, opening),
         after_placing=(*ruleset.after_placing, after_placing),
         checks=(*ruleset.checks, check_rivals),
@@ -100,7 +99,7 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
 def dice_left(state: State) -> dict[Rival, int]:
     """Count the dice that each rival has yet to place."""
     placed = [bet.colour for casino in state.casinos for bet in casino.bets]
-    return {rival: DICE_EACH - placed.count(rival) for rival in Rival}
+    return {rival: DICE - placed.count(rival) for rival in Rival}
 
 
 def opening(state: State) -> Phase | None:
@@ -115,7 +114,7 @@ def next_rival(_state: State) -> Draw[Rival, DrawRival]:
     return Draw(tuple(Rival), DrawRival)
 
 
-def draw_rival(state: State, action: DrawRival) -> Transition:
+def draw_rival(state: State, action: DrawRival) -> Update:
     """The drawn rival is about to roll."""
     return changed(state, phase=RivalRolling(action.rival)), (RivalDrawn(action.rival),)
 
@@ -123,20 +122,20 @@ def draw_rival(state: State, action: DrawRival) -> Transition:
 def rival_hand(state: State) -> Hand:
     """Return all the dice of the rival that was drawn."""
     assert isinstance(state.phase, RivalRolling)
-    return (RIVAL_DICE[state.phase.rival],) * DICE_EACH
+    return (RIVAL_DICE[state.phase.rival],) * DICE
 
 
-def next_rival_roll(state: State) -> Chance[Roll]:
+def next_rival_roll(state: State) -> Distribution[Roll]:
     """The rival's dice are fair."""
     return throw(rival_hand(state))
 
 
-def roll_for_rival(state: State, action: Roll) -> Transition:
+def roll_for_rival(state: State, action: Roll) -> Update:
     """Each of the rival's dice goes on the casino that it shows."""
     assert isinstance(state.phase, RivalRolling)
     require_dice(action, rival_hand(state), "boulevard.solitaire.opening")
     event = RivalRolled(state.phase.rival, action.dice)
-    return open_round(with_rival_dice(scatter(state, action.dice)), (event,))
+    return with_rival_dice(scatter(state, action.dice)), (event,)
 
 
 def with_rival_dice(state: State) -> State:
@@ -151,9 +150,9 @@ def with_rival_dice(state: State) -> State:
     return changed(state, hands=(taken_up(own, *rivals),))
 
 
-def after_placing(state: State, _casino: int, _bets: tuple[Bet, ...]) -> Transition:
+def after_placing(state: State, events: Events) -> Update:
     """Take up the rivals' next dice."""
-    return with_rival_dice(state), ()
+    return with_rival_dice(state), events
 
 
 def check_rivals(state: State) -> None:
@@ -162,4 +161,4 @@ def check_rivals(state: State) -> None:
         raise RuleViolation("boulevard.solitaire.opening", "a rival has already opened the round")
     for rival, left in dice_left(state).items():
         if left < 0:
-            raise RuleViolation("boulevard.solitaire.rivals", f"{rival} has only {DICE_EACH} dice")
+            raise RuleViolation("boulevard.solitaire.rivals", f"{rival} has only {DICE} dice")

@@ -1,9 +1,8 @@
 """How the greedy bot weighs a choice in Las Vegas."""
 
 from dicespec.las_vegas import Action, State, apply, legal_actions
-from dicespec.las_vegas.end import money
 from dicespec.las_vegas.payout import count_dice, settle
-from dicespec.las_vegas.state import largest_first
+from dicespec.las_vegas.state import largest_first, money
 
 # What keeping one die for later is thought to be worth, as a part of the casinos' minimum.
 _DIE = 0.3

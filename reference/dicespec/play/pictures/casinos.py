@@ -9,11 +9,11 @@ from dicespec.formats import view
 from dicespec.las_vegas import WHITE, WHITE_DIE, Casino, State
 from dicespec.las_vegas.boulevard import LARGE, RAINBOW
 from dicespec.las_vegas.boulevard.kickers import Kicking
+from dicespec.las_vegas.box import ROUNDS
 from dicespec.las_vegas.dice import Colour
-from dicespec.las_vegas.end import ROUNDS, money
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.payout import count_dice
-from dicespec.las_vegas.state import Bills, Choosing, Over, Rolling
+from dicespec.las_vegas.state import Bills, Choosing, Over, Rolling, money
 from dicespec.play.pictures.sketch import (
     PAINTS,
     WHITE_PAINT,

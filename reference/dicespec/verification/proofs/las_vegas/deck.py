@@ -13,7 +13,7 @@ from attrs import evolve
 from dicespec.core.wording import counted, dollars
 from dicespec.las_vegas import Setup
 from dicespec.las_vegas.boulevard import RAINBOW
-from dicespec.las_vegas.end import ROUNDS
+from dicespec.las_vegas.box import ROUNDS
 from dicespec.verification.las_vegas.box import box, worth
 from dicespec.verification.proofs.las_vegas.packing import pack
 from dicespec.verification.proofs.las_vegas.scripts import use_up

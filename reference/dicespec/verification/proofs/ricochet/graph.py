@@ -6,9 +6,9 @@ from itertools import combinations_with_replacement
 from dicespec import ricochet
 from dicespec.core.chance import FACES
 from dicespec.ricochet import Action, Roll, Section, Setup, State
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.colours import exposed, movable
 from dicespec.ricochet.lane import BLUE
-from dicespec.ricochet.setup import CHIPS, LANES
 from dicespec.ricochet.state import ROLLING
 
 Position = tuple[int, ...]

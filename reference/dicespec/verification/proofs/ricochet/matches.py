@@ -7,7 +7,7 @@ from attrs import evolve
 from dicespec import ricochet
 from dicespec.formats import Record
 from dicespec.ricochet import Pass, Roll, Section, Setup, State, TakePot
-from dicespec.ricochet.setup import CHIPS, LANES
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.state import ROLLING
 from dicespec.verification.proofs.ricochet.graph import ROLLS
 from dicespec.verification.proofs.work import Fault

@@ -9,7 +9,7 @@ from attrs import evolve
 from dicespec import ricochet
 from dicespec.formats import Record
 from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
-from dicespec.ricochet.setup import LANES
+from dicespec.ricochet.box import LANES
 from dicespec.verification.proofs.ricochet.graph import (
     ROLLS,
     Graph,

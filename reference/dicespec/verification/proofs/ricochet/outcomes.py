@@ -1,7 +1,7 @@
 """What must be true after any action of seat 0, on a table where a rival keeps the match alive."""
 
 from dicespec.ricochet import Action, State, TakePot
-from dicespec.ricochet.setup import CHIPS, LANES
+from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.verification.proofs.ricochet.graph import in_blue
 from dicespec.verification.ricochet import oracle
 

@@ -10,9 +10,9 @@ from attrs import frozen
 
 from dicespec.core.wording import joined
 from dicespec.ricochet import Move, Setup, State
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.lane import RED
 from dicespec.ricochet.move import landing
-from dicespec.ricochet.setup import LANES
 from dicespec.verification.proofs.ricochet.graph import (
     EMPTY,
     STARTS,

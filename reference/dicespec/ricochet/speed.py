@@ -1,0 +1,24 @@
+"""What is done for speed alone. No rule is decided here, and a reader can skip it."""
+
+from typing import TYPE_CHECKING
+
+from dicespec.core.caching import remembered
+from dicespec.core.copying import evolver
+from dicespec.ricochet.actions import Move, Split
+from dicespec.ricochet.state import State
+
+if TYPE_CHECKING:  # Type checkers know the fields that attrs.evolve takes.
+    from attrs import evolve as changed
+else:
+    changed = evolver(State)
+
+__all__ = ["changed", "move_of", "splits_of"]
+
+move_of = remembered(Move)
+
+
+@remembered
+def splits_of(one: int, other: int, low: int, high: int) -> tuple[Split, ...]:
+    """Make a ``Split`` of two squares for each different order of the two dice."""
+    orders = dict.fromkeys([(low, high), (high, low)])
+    return tuple(Split(Move(one, first), Move(other, second)) for first, second in orders)
