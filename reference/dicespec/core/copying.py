@@ -15,7 +15,7 @@ def changed(old, {parameters}):
 
 
 def evolver(cls: type[Any]) -> Callable[..., Any]:
-    """Make an ``attrs.evolve`` for one frozen class that has no converters or validators.
+    """Make an ``attrs.evolve`` for a frozen class with no converter, validator or ``None`` value.
 
     A frozen class pays for each field that it sets. So the function fills in a mutable
     subclass, and then freezes it. Like the methods of attrs, it is compiled from the fields.
@@ -29,9 +29,9 @@ def evolver(cls: type[Any]) -> Callable[..., Any]:
 
     names = [field.name for field in fields(cls)]
     source = _SOURCE.format(
-        parameters=", ".join(f"{name}=..." for name in names),
+        parameters=", ".join(f"{name}=None" for name in names),
         assignments="; ".join(
-            f"new.{name} = old.{name} if {name} is ... else {name}" for name in names
+            f"new.{name} = old.{name} if {name} is None else {name}" for name in names
         ),
     )
     scope: dict[str, Callable[..., Any]] = {"Draft": Draft, "Frozen": cls}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from attrs import field, frozen
 
 from dicespec.core import game
+from dicespec.core.caching import shared
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import Named
@@ -63,8 +64,8 @@ class Roll(Action):
     numbers: tuple[int, ...] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "hand", hand_of(self.dice))
-        object.__setattr__(self, "numbers", tuple(sorted({die.face for die in self.dice})))
+        object.__setattr__(self, "hand", shared(hand_of(self.dice)))
+        object.__setattr__(self, "numbers", shared(tuple(sorted({die.face for die in self.dice}))))
 
     def __str__(self) -> str:
         return " ".join(["roll", *map(str, self.dice)])

@@ -7,8 +7,8 @@ from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import dollars
 from dicespec.las_vegas.actions import Deal
 from dicespec.las_vegas.events import BillDealt, Reshuffled
-from dicespec.las_vegas.speed import changed, deal_of
-from dicespec.las_vegas.state import Casino, Events, State, Update, largest_first
+from dicespec.las_vegas.speed import changed, changed_casino, deal_of
+from dicespec.las_vegas.state import Events, State, Update, largest_first
 
 
 def next_bill(state: State) -> Draw[int, Deal]:
@@ -23,10 +23,10 @@ def short_casino(state: State) -> int | None:
     (:clause:`vegas.deal.enough`).
     """
     ruleset = state.setup.ruleset
-    worth, minimum = ruleset.worth, ruleset.minimum
-    for index, casino in enumerate(state.casinos):
-        if worth(casino.bills) < minimum:
-            return ruleset.casinos[index]
+    worth = ruleset.worth
+    for number in ruleset.casinos:
+        if worth(state.casinos[number - 1].bills) < ruleset.minimum:
+            return number
     return None
 
 
@@ -50,7 +50,7 @@ def draw(state: State, number: int, bill: int, event: Event) -> Update:
             )
         raise RuleViolation("vegas.deal.random", f"the deck holds no {dollars(bill)} bill")
     casino = state.casinos[number - 1]
-    casino = Casino(largest_first((*casino.bills, bill)), casino.bets)
+    casino = changed_casino(casino, bills=largest_first((*casino.bills, bill)))
     casinos = replaced(state.casinos, number - 1, casino)
     return restock(changed(state, casinos=casinos, deck=without(state.deck, bill)), (event,))
 

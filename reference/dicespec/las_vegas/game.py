@@ -74,10 +74,11 @@ def apply(state: State, action: Action) -> Update:
     rule = state.setup.ruleset.rules.get((type(state.phase), type(action)))
     if rule is None:
         raise out_of_place(state.phase, action, Action, "Las Vegas")
-    if rule.then is None:
-        return rule.play(state, action)
-    state, events = rule.play(state, action)
-    return rule.then(state, events)
+    play, then = rule.play, rule.then
+    if then is None:
+        return play(state, action)
+    state, events = play(state, action)
+    return then(state, events)
 
 
 def _no_state(value: object) -> Exception:

@@ -39,16 +39,16 @@ def rank(casino: int, stakes: Stakes) -> tuple[list[Colour], list[Event]]:
 
     Colours that are level drop out, at any rank (:clause:`vegas.payout.ties`).
     """
-    levels: dict[Any, tuple[Colour, ...]] = {}
+    levels: dict[Any, list[Colour]] = {}
     for colour, stake in stakes.items():
-        levels[stake] = (*levels.get(stake, ()), colour)
+        levels.setdefault(stake, []).append(colour)
     ranking: list[Colour] = []
     events: list[Event] = []
     for stake in sorted(levels, reverse=True):
         if len(levels[stake]) == 1:
             ranking += levels[stake]
         else:
-            events.append(Cancelled(casino, levels[stake]))
+            events.append(Cancelled(casino, tuple(levels[stake])))
     return ranking, events
 
 
@@ -59,10 +59,11 @@ def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
     tied (:clause:`vegas.payout.all-tied`). So is white's (:clause:`vegas.phantom.returned`).
     """
     ranking, events = rank(casino, stakes)
-    won = dict(zip(ranking, bills, strict=False))
-    for colour, bill in won.items():
-        paid = WhiteWon if colour == WHITE else BillWon if colour == ranking[0] else RunnerUpPaid
-        events.append(paid(casino, colour, bill))
+    won: dict[Colour, int] = {}
+    for place, colour in enumerate(ranking[: len(bills)]):
+        won[colour] = bills[place]
+        paid = WhiteWon if colour == WHITE else RunnerUpPaid if place else BillWon
+        events.append(paid(casino, colour, bills[place]))
     if returned := bills[len(won) :]:
         events.append(BillsReturned(casino, returned))
     if WHITE in won:
@@ -75,14 +76,14 @@ def pay_casinos(state: State, events: Events) -> Update:
     ruleset = state.setup.ruleset
     won, returned = list(state.won), state.returned
     events += (PayoutBegan(state.round),)
-    for index, casino in enumerate(state.casinos):
-        number = ruleset.casinos[index]
+    for number in ruleset.casinos:
+        casino = state.casinos[number - 1]
         stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
-        settlement = settle(number, casino.bills, stakes)
-        for colour, bill in settlement.won.items():
+        paid, unpaid, settled = settle(number, casino.bills, stakes)
+        for colour, bill in paid.items():
             won[colour] += (bill,)
-        returned += settlement.returned
-        events += ranked + settlement.events
+        returned += unpaid
+        events += ranked + settled
     state = changed(state, won=tuple(map(largest_first, won)), returned=largest_first(returned))
     return state, events
 

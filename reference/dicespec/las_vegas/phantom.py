@@ -85,7 +85,6 @@ def check_white(state: State) -> None:
         )
     ruleset = state.setup.ruleset
     share = ruleset.hand.count(WHITE_DIE)
-    if not ruleset.white_changes_hands and any(
-        hand.count(WHITE_DIE) > share for hand in state.hands
-    ):
+    most = max(hand.count(WHITE_DIE) for hand in state.hands)
+    if most > share and not ruleset.white_changes_hands:
         raise RuleViolation("vegas.phantom.share", f"no player holds more than {share} white dice")

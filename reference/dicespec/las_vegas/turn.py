@@ -11,7 +11,13 @@ from dicespec.las_vegas.actions import Pass, Place, Roll
 from dicespec.las_vegas.chance import throw
 from dicespec.las_vegas.dice import Bet, Die, Hand
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
-from dicespec.las_vegas.speed import bets_of, changed, places_of, showing
+from dicespec.las_vegas.speed import (
+    bets_of,
+    changed,
+    changed_casino,
+    places_of,
+    showing,
+)
 from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update
 
 
@@ -41,7 +47,7 @@ def refuse_pass(_state: State, _action: Pass) -> Update:
 
 def place(state: State, action: Place) -> Update:
     """Bet a number on the casino that bears it."""
-    return bet(state, action.number, casino=action.number, placed=Placed)
+    return bet(state, action.number, action.number, Placed)
 
 
 def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Update:
@@ -93,7 +99,8 @@ def with_bets(
 ) -> tuple[Casino, ...]:
     """Add bets to one casino."""
     casino = casinos[number - 1]
-    return replaced(casinos, number - 1, Casino(casino.bills, tuple(sorted(casino.bets + bets))))
+    casino = changed_casino(casino, bets=tuple(sorted(casino.bets + bets)))
+    return replaced(casinos, number - 1, casino)
 
 
 def without_bets(
@@ -101,7 +108,8 @@ def without_bets(
 ) -> tuple[Casino, ...]:
     """Take bets off one casino."""
     casino = casinos[number - 1]
-    return replaced(casinos, number - 1, Casino(casino.bills, reduce(without, bets, casino.bets)))
+    casino = changed_casino(casino, bets=reduce(without, bets, casino.bets))
+    return replaced(casinos, number - 1, casino)
 
 
 def scatter(state: State, dice: tuple[Die, ...]) -> State:

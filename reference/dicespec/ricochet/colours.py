@@ -5,8 +5,8 @@ from dicespec.core.tuples import replaced
 from dicespec.ricochet.events import Captured, Frozen, SentToPot
 from dicespec.ricochet.lane import BLUE, GREEN, ORANGE, PURPLE, RED
 from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.speed import changed
-from dicespec.ricochet.state import Events, Section, Sections, Squares, State, Update, paid
+from dicespec.ricochet.speed import changed, changed_section
+from dicespec.ricochet.state import Events, Sections, Squares, State, Update, paid
 
 
 def land(state: State, origin: int, square: int, events: Events) -> Update:
@@ -26,9 +26,8 @@ def land(state: State, origin: int, square: int, events: Events) -> Update:
         events += (SentToPot(seat, square),)
     else:
         chips.append(square)
-    sections = replaced(
-        state.sections, seat, Section(tuple(sorted(chips)), greens, section.reserve)
-    )
+    section = changed_section(section, chips=tuple(sorted(chips)), greens=greens)
+    sections = replaced(state.sections, seat, section)
     if colour == BLUE:
         sections, events = capture(state.setup, sections, seat, square, events)
     elif colour == ORANGE:
@@ -55,7 +54,7 @@ def capture(
     for rival, section in enumerate(sections):
         kept = tuple([square for square in section.chips if not exposed(setup, landing, square)])
         if rival != seat and (lost := len(section.chips) - len(kept)):
-            sections = replaced(sections, rival, Section(kept, section.greens, section.reserve))
+            sections = replaced(sections, rival, changed_section(section, chips=kept))
             sections = paid(sections, seat, lost)
             events += (Captured(seat, rival, lost),)
     return sections, events

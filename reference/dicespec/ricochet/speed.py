@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING
 from dicespec.core.caching import remembered
 from dicespec.core.copying import evolver
 from dicespec.ricochet.actions import Move, Split
-from dicespec.ricochet.state import State
+from dicespec.ricochet.state import Section, State
 
 if TYPE_CHECKING:  # Type checkers know the fields that attrs.evolve takes.
     from attrs import evolve as changed
+    from attrs import evolve as changed_section
 else:
     changed = evolver(State)
+    changed_section = evolver(Section)
 
-__all__ = ["changed", "move_of", "splits_of"]
+__all__ = ["changed", "changed_section", "move_of", "splits_of"]
 
 move_of = remembered(Move)
 

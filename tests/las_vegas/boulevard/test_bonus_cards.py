@@ -91,3 +91,16 @@ def test_a_finished_game_may_have_four_bonuses_and_has_no_cards():
     over = after(state, "place 6")
     assert (check_position(over), seen(over, "bonus")) == (None, k(200, 0))
     assert violation(check_position, evolve(over, extras=state.extras)) == NOT_NOW
+
+
+def test_a_states_money_includes_bonuses():
+    fields = {"bonus_cards": k(10, 20), "bonus": k(50, 0), "won": [k(10), k(40, 30)], "round": 2}
+    assert table(2, "bonus-cards", **fields).money == (60_000, 70_000)
+
+
+def test_a_bonus_is_paid_for_a_runners_up_bill_but_not_for_a_rivals():
+    at = {1: {"bills": k(40, 30), "dice": [2, 1]}}
+    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(30, 10))
+    assert seen(after(state, "place 6"), "bonus") == [0, 0]
+    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
+    assert seen(after(state, "place 6"), "bonus") == k(0, 50)

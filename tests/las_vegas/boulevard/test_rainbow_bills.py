@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 from dicespec.formats import position
+from dicespec.las_vegas.boulevard import RAINBOW
 from tests.las_vegas.tables import casino, k, last_die, opening, table
 from tests.playing import after, odds, refusal, seen, told, violation
 
@@ -66,3 +67,15 @@ def test_a_position_may_wait_for_a_replacement():
     assert violation(table, 2, "rainbow-bills", at=at, turn=1) == (
         "the First Player is seat 0 [vegas.round.first-player]"
     )
+
+
+def test_a_rainbow_bill_stays_while_anyone_has_a_die():
+    at = {1: {"bills": k(10), "rainbows": 1}}
+    state = after(table(2, "rainbow-bills", at=at), "roll 1 1 1 1 1 1 1 1", "place 1")
+    assert seen(state, "turn", "expects") == (1, "roll")
+    assert state.casinos[0].bills == (10_000, RAINBOW)
+
+
+def test_a_table_with_kickers_can_wait_for_a_replacement():
+    at = {1: {"bills": k(10), "rainbows": 1, "dice": [6, 6]}}
+    assert table(2, "rainbow-bills", "kickers", at=at, kickers=[0, 0]).expects == "deal"

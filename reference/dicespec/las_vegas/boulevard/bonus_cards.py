@@ -122,9 +122,9 @@ def pay_bonuses(state: State, events: Events) -> Update:
     """
     bonuses = extra(state, Bonuses)
     won = {(event.colour, event.bill) for event in events if isinstance(event, BillWon)}
-    lucky = {seat: bill for seat, bill in sorted(won) if (seat, bill) in enumerate(bonuses.cards)}
+    lucky = {seat: card for seat, card in enumerate(bonuses.cards) if card and (seat, card) in won}
     paid = tuple(money + BONUS * (seat in lucky) for seat, money in enumerate(bonuses.paid))
-    events += tuple(BonusPaid(seat, bill, BONUS) for seat, bill in lucky.items())
+    events += tuple(BonusPaid(seat, card, BONUS) for seat, card in lucky.items())
     return with_extra(state, Bonuses((None,) * len(paid), paid)), events
 
 

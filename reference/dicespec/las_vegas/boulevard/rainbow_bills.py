@@ -11,7 +11,7 @@ from dicespec.las_vegas.deal import draw, next_bill
 from dicespec.las_vegas.round import close_round
 from dicespec.las_vegas.ruleset import Rule, Ruleset
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.speed import changed
+from dicespec.las_vegas.speed import changed, changed_casino
 from dicespec.las_vegas.state import Bills, Events, State, Update
 
 
@@ -97,5 +97,5 @@ def drop_unreplaced(state: State, events: Events) -> Update:
 def discard(state: State, number: int) -> State:
     """A dealt rainbow bill leaves the game (:clause:`boulevard.rainbow-bills.leave`)."""
     casino = state.casinos[number - 1]
-    casino = evolve(casino, bills=without(casino.bills, RAINBOW))
+    casino = changed_casino(casino, bills=without(casino.bills, RAINBOW))
     return changed(state, casinos=replaced(state.casinos, number - 1, casino))

@@ -11,7 +11,7 @@ from dicespec.las_vegas.boulevard import KICKER, RAINBOW, RIVAL_DICE
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.dice import Bet, Kind
-from dicespec.las_vegas.state import Choosing, Rolling
+from dicespec.las_vegas.state import Choosing, Extra, Rolling
 from dicespec.verification.las_vegas.box import RIVALS, ROUNDS, box, descending, worth
 from dicespec.verification.las_vegas.effects import rival_dice
 
@@ -138,7 +138,7 @@ class _Table:
             extras=tuple(self._cards()),
         )
 
-    def _cards(self) -> Iterator[object]:
+    def _cards(self) -> Iterator[Extra]:
         rng, players = self.rng, self.setup.players
         if "bonus-cards" in self.setup.variants:
             yield Bonuses(tuple(rng.sample(self.box.bonus_cards, players)), tuple(self.bonuses))
