@@ -72,6 +72,12 @@ def hand_of(dice: Iterable[Die]) -> Hand:
     return tuple(sorted([die.kind for die in dice]))
 
 
+def showing(dice: tuple[Die, ...], number: int) -> tuple[tuple[Die, ...], Hand]:
+    """Pick out the dice that show a number, and gather the others into a hand."""
+    chosen = tuple(die for die in dice if die.face == number)
+    return chosen, hand_of(die for die in dice if die.face != number)
+
+
 def taken_up(hand: Hand, *kinds: Kind) -> Hand:
     """Add dice to a hand."""
     return tuple(sorted(hand + kinds))

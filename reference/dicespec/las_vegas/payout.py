@@ -79,10 +79,10 @@ def pay_casinos(state: State, events: Events) -> Update:
     for number in ruleset.casinos:
         casino = state.casinos[number - 1]
         stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
-        paid, unpaid, settled = settle(number, casino.bills, stakes)
-        for colour, bill in paid.items():
+        winners, unwon, settled = settle(number, casino.bills, stakes)
+        for colour, bill in winners.items():
             won[colour] += (bill,)
-        returned += unpaid
+        returned += unwon
         events += ranked + settled
     state = changed(state, won=tuple(map(largest_first, won)), returned=largest_first(returned))
     return state, events

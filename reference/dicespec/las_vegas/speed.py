@@ -1,4 +1,7 @@
-"""What is done for speed alone. No rule is decided here, and a reader can skip it."""
+"""What is done for speed alone. A reader of the rules can skip it.
+
+``changed`` is ``attrs.evolve``. The rest remember what a constructor or ``dice`` gave them.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -30,7 +33,6 @@ def places_of(numbers: tuple[int, ...]) -> tuple[Place, ...]:
 
 @remembered
 def showing(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
-    """Return the dice of a roll that show a number, and the others as a hand."""
-    chosen = tuple(die for die in roll.dice if die.face == number)
-    others = dice.hand_of(die for die in roll.dice if die.face != number)
+    """Do ``dice.showing`` for a roll."""
+    chosen, others = dice.showing(roll.dice, number)
     return shared((shared(chosen), shared(others)))

@@ -11,13 +11,7 @@ from dicespec.las_vegas.actions import Pass, Place, Roll
 from dicespec.las_vegas.chance import throw
 from dicespec.las_vegas.dice import Bet, Die, Hand
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
-from dicespec.las_vegas.speed import (
-    bets_of,
-    changed,
-    changed_casino,
-    places_of,
-    showing,
-)
+from dicespec.las_vegas.speed import bets_of, changed, changed_casino, places_of, showing
 from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update
 
 

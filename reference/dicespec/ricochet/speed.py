@@ -1,4 +1,7 @@
-"""What is done for speed alone. No rule is decided here, and a reader can skip it."""
+"""What is done for speed alone. A reader of the rules can skip it.
+
+``changed`` is ``attrs.evolve``. The rest make actions, and remember them.
+"""
 
 from typing import TYPE_CHECKING
 
