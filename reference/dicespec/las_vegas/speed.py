@@ -19,8 +19,6 @@ else:
     changed = evolver(State)
     changed_casino = evolver(Casino)
 
-__all__ = ["bets_of", "changed", "changed_casino", "deal_of", "places_of", "showing"]
-
 bets_of = remembered(dice.bets_of)
 deal_of = remembered(Deal)
 

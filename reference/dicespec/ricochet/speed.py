@@ -17,8 +17,6 @@ else:
     changed = evolver(State)
     changed_section = evolver(Section)
 
-__all__ = ["changed", "changed_section", "move_of", "splits_of"]
-
 move_of = remembered(Move)
 
 
