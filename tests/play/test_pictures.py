@@ -62,8 +62,8 @@ def test_a_boulevard_table_as_text():
         "  Seat 1    .    .    .    .    .    .      2  5+1b+3w   $0      0",
         "  White     1    .    .    .    .    .      1",
         "* includes a large die, counted as two.",
-        "$? is a rainbow bill.",
         "On the slot machine, Seat 1: 4 4; White: 4w.",
+        "$? is a rainbow bill.",
         "Seat 0 holds the First Player card.",
         "Seat 0 has rolled 1w 1w 2 2 2 3 3 6w",
     ]

@@ -13,7 +13,7 @@ from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.state import DEALING, ROLLING, Over
 from dicespec.verification.invariants import INVARIANTS, Broken, Transition, check
-from dicespec.verification.las_vegas import oracle, payout
+from dicespec.kits.las_vegas.oracle import payouts as oracle, payout
 
 BY_NAME = {name: each for book in INVARIANTS.values() for name, each in book.items()}
 

@@ -11,7 +11,7 @@ from dicespec.formats import parse_action, parse_record, replay
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
 from dicespec.scenarios import cases, payout_cases
-from dicespec.verification import laws
+from dicespec.verification import api_properties
 from dicespec.verification.invariants import Transition, check
 
 CASES = [case for game in GAMES for case in cases(game)]
@@ -28,12 +28,12 @@ def name(case):
 def shown_by(case):
     """Ask the invariants, which restate the rules, which clauses decide the case's point."""
     game = GAMES[case.record.game]
-    shown = laws.setups_follow_the_box(game, case.record)
+    shown = api_properties.setups_follow_the_box(game, case.record)
     for step in steps_of(case.record)[max(case.point, 1) :]:
-        shown |= laws.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
+        shown |= api_properties.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
         if not step.refusal:
             shown |= check(Transition(step.before, step.action, step.after, step.events))
-            shown |= laws.the_listed_actions_are_the_legal_ones(game, step.after)
+            shown |= api_properties.the_listed_actions_are_the_legal_ones(game, step.after)
     return shown
 
 

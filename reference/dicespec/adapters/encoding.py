@@ -1,12 +1,8 @@
 """What the adapters share: numbers for the choices, the observation, and the rewards."""
 
-from typing import Any
-
-from dicespec import las_vegas
-from dicespec.adapters import casinos, lanes
-from dicespec.adapters.counts import Part, flags
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
+from dicespec.engine.parts.observations import Feature, Observations, flags
 from dicespec.games import game_of
 
 
@@ -16,7 +12,7 @@ class Encoding:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.game = game_of(setup)
-        self._own: Any = casinos if isinstance(setup, las_vegas.Setup) else lanes
+        self._own = Observations.at(setup)
         self.names: tuple[str, ...] = tuple(self._own.choice_names(setup))
         self._numbers = {name: number for number, name in enumerate(self.names)}
 
@@ -25,13 +21,13 @@ class Encoding:
         legal = self.game.legal_actions(state)
         return {self._numbers[self._own.name(action)]: action for action in legal}
 
-    def observe(self, state: State, seat: int) -> dict[str, Part]:
+    def observe(self, state: State, seat: int) -> dict[str, Feature]:
         """Write the table for one seat. Only ``observer`` differs from seat to seat."""
         seats = range(self.setup.players)
         return {
             "observer": flags([seat], seats),
             "turn": flags([state.turn], seats),
-            **dict(self._own.parts(state)),
+            **dict(self._own.features(state)),
         }
 
 

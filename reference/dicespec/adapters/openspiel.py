@@ -126,11 +126,6 @@ class _Game(pyspiel.Game):
     kind: Any
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
-        if "solitaire" in str((params or {}).get("variants")).lower() and self.rules is las_vegas:
-            raise InputError(
-                "the OpenSpiel adapter cannot serve the variant 'solitaire': "
-                "the game is registered as zero-sum, and the rivals have no seats"
-            )
         self.setup, longest = parameters.to_setup(self.rules, params or {})
         info = pyspiel.GameInfo(
             num_distinct_actions=len(_encoding(self.setup).names),

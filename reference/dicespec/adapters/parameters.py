@@ -9,6 +9,7 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
 from dicespec.formats import make_setup
+from dicespec.formats.setups import usual_players
 from dicespec.formats.text import number
 
 _AS_THE_RULES_SAY = -1
@@ -39,14 +40,22 @@ def to_setup(game: Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
     usual = defaults(game)
     values = usual | {one_of(name, usual, "parameter"): value for name, value in given.items()}
     first, variants = values["first"], _items(values["variants"])
+    variants = [] if variants == ["none"] else variants
+    if usual_players(game, variants) == 1:
+        raise InputError(
+            f"the OpenSpiel adapter cannot serve the variant {shown(variants[0])}: "
+            "the game is registered as zero-sum, and the rivals have no seats"
+        )
     rulings = {
-        name: _table(name, values[switch.name]) if name.endswith("deck") else values[switch.name]
+        name: _table(name, values[switch.name])
+        if isinstance(switch.default, tuple)
+        else values[switch.name]
         for name, switch in switches(game.Setup).items()
     }
     setup = make_setup(
         game,
         whole(values["players"], "players"),
-        () if variants == ["none"] else variants,
+        variants,
         rulings,
         None if first == _AS_THE_RULES_SAY else whole(first, "first"),
     )

@@ -2,6 +2,9 @@
 
 import json
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -19,7 +22,7 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def progress_bar() -> Progress:
+def progress_bar(*, auto_refresh: bool = True) -> Progress:
     """Return a progress bar on standard error. It shows only in a terminal, and leaves no trace."""
     errors = Console(stderr=True)
     return Progress(
@@ -27,9 +30,29 @@ def progress_bar() -> Progress:
         MofNCompleteColumn(),
         TimeElapsedColumn(),
         console=errors,
+        auto_refresh=auto_refresh,
         transient=True,
         disable=not errors.is_terminal,
     )
+
+
+@contextmanager
+def forking_progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows so much done of so much, on a bar that runs no thread.
+
+    A thread would not be safe in a process that goes on to fork workers.
+    """
+    with progress_bar(auto_refresh=False) as bar:
+        task = bar.add_task(title, total=None)
+        shown = 0.0
+
+        def advance(done: int, total: int) -> None:
+            nonlocal shown
+            due = monotonic() - shown > 0.1
+            bar.update(task, completed=done, total=total, refresh=due)
+            shown = monotonic() if due else shown
+
+        yield advance
 
 
 def print_json(document: object) -> None:

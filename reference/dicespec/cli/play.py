@@ -18,13 +18,13 @@ from dicespec.cli.options import Rulings, Variants, parse_rulings
 from dicespec.cli.output import UNUSABLE, console, print_error
 from dicespec.core.errors import InputError
 from dicespec.formats import load_record, make_setup, replay
-from dicespec.formats.setups import find_game
+from dicespec.formats.setups import find_game, usual_players
 from dicespec.formats.text import printable
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
 from dicespec.play.table.dialogue import Dialogue
 from dicespec.play.table.saving import SaveFile, choose_file
-from dicespec.play.table.seats import seating, usual_players
+from dicespec.play.table.seats import seating
 from dicespec.play.table.session import Session
 
 _STOPS = [stop for stop in signal.Signals if stop.name in {"SIGINT", "SIGTERM", "SIGHUP"}]
@@ -80,7 +80,7 @@ def _new(
     if name is None or name.lower().endswith(".toml"):
         raise InputError("name a game, las-vegas or ricochet, or give a record with --resume FILE")
     if players is None:
-        players = len(seats) if len(seats) > 1 else usual_players(variants)
+        players = len(seats) if len(seats) > 1 else usual_players(name, variants)
     setup = make_setup(name, players, variants, parse_rulings(rulings))
     return Session(find_game(name).start(setup), seating(players, seats), seed)
 

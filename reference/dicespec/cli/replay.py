@@ -94,9 +94,9 @@ def _verdict(record: Record, verdict: Replay, said: dict[str, Any]) -> Iterator[
         yield "All is as [expect] says." if verdict.ok else "Play stopped short of [expect]."
     if said["rests_on"]:
         yield "\nThis verdict rests on:"
-    for ground in said["rests_on"]:
-        cited = (f"[{clause}]" for clause in ground["clauses"])
-        yield _wrapped(" ".join(["-", ground["message"], *cited]))
+    for assumption in said["rests_on"]:
+        cited = (f"[{clause}]" for clause in assumption["clauses"])
+        yield _wrapped(" ".join(["-", assumption["message"], *cited]))
 
 
 def _choices(record: Record, state: State, legal: list[str], heading: str) -> str:

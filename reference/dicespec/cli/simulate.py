@@ -1,21 +1,21 @@
 """``dicespec simulate``."""
 
 import sys
-from contextlib import ExitStack, redirect_stdout
+from contextlib import redirect_stdout
 from typing import Annotated
 
 from rich.table import Table
 from typer import Argument, Option
 
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import console, print_json, progress_bar
+from dicespec.cli.output import console, forking_progress, print_json
 from dicespec.core.errors import InputError
 from dicespec.core.wording import counted
 from dicespec.formats import make_setup
+from dicespec.formats.setups import usual_players
 from dicespec.play import Simulation, simulate
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
-from dicespec.play.table.seats import usual_players
 
 
 def command(
@@ -47,21 +47,19 @@ def command(
         raise InputError("choose --csv or --json, not both")
     bots, variants = bots or ["random"], variants or []
     if players is None:
-        players = len(bots) if len(bots) > 1 else usual_players(variants)
+        players = len(bots) if len(bots) > 1 else usual_players(game, variants)
     setup = make_setup(game, players, variants, parse_rulings(rulings))
 
     # Whatever a bot prints must not get into the report.
-    with importing_from_here(), redirect_stdout(sys.stderr), ExitStack() as stack:
-        bar = progress_bar()
-        task = bar.add_task("Playing", total=games)
-
-        def progress(played: int) -> None:
-            if not bar.tasks[0].completed:  # Its thread must start after the workers are forked.
-                stack.enter_context(bar)
-            bar.update(task, completed=played)
-
+    with importing_from_here(), redirect_stdout(sys.stderr), forking_progress("Playing") as advance:
         result = simulate(
-            setup, games, bots=bots, seed=seed, max_turns=max_turns, jobs=jobs, progress=progress
+            setup,
+            games,
+            bots=bots,
+            seed=seed,
+            max_turns=max_turns,
+            jobs=jobs,
+            progress=lambda played: advance(played, games),
         )
     if as_json:
         print_json(result.to_dict())

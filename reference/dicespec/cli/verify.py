@@ -8,10 +8,12 @@ from rich.progress import Progress
 from typer import Exit, Option
 
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import BROKEN, print_json, progress_bar
+from dicespec.cli.output import BROKEN, forking_progress, print_json, progress_bar
 from dicespec.cli.verify_report import as_document, print_report
+from dicespec.core.checks import whole
+from dicespec.engine.scope import Scope, scopes
+from dicespec.engine.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
-from dicespec.verification.scope import Scope, scopes
 
 _DEEP = 10
 
@@ -35,24 +37,25 @@ def command(
         bool, Option("--prove", help="Add exhaustive checks: proved, refuted or undecided.")
     ] = False,
     as_json: AsJson = False,
+    jobs: Annotated[
+        int | None, Option("--jobs", metavar="N", help="Use so many processes, not one a core.")
+    ] = None,
 ) -> None:
     """Check the rules against every clause of the spec.
 
-    Plays whole games and rare corners over every number of players, variant and switch that the
+    Plays whole games and rare positions over every number of players, variant and switch that the
     options leave open. A failure prints a shrunk game and its clause, and exits 1.
     """
     chosen = scopes(game, players, variants or (), parse_rulings(rulings))
     seed = secrets.randbelow(10**6) if seed is None else seed
+    workers = cores() if jobs is None else whole(jobs, "--jobs", 1, MOST_PROCESSES)
     with progress_bar() as bar:
         # Proofs go first, so that work which is too large is announced at once.
         proved = [result for scope in chosen if prove for result in _proofs(scope, deep, bar)]
-        task = bar.add_task(f"Sampling with seed {seed}")
+    with forking_progress(f"Sampling with seed {seed}") as advance:
+        effort = _DEEP if deep else 1
         report = suite.verify(
-            chosen,
-            seed,
-            _DEEP if deep else 1,
-            proved,
-            lambda done, total: bar.update(task, completed=done, total=total),
+            chosen, seed, effort=effort, jobs=workers, proofs=proved, on_progress=advance
         )
     if as_json:
         print_json(as_document(report))

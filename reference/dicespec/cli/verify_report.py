@@ -15,7 +15,7 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.wording import joined
 from dicespec.formats.text import printable
 from dicespec.verification import Result
-from dicespec.verification.coverage import Coverage
+from dicespec.verification.statuses import ClauseStatus
 from dicespec.verification.suite import Report
 
 _STYLES = {
@@ -24,7 +24,7 @@ _STYLES = {
     **dict.fromkeys(["suspect", "not reached", "undecided"], "yellow"),
     "not applicable": "dim",
 }
-#: One fault can break many properties. The first few tell the story.
+#: One fault can break many properties. The first few say enough.
 _FAILURES_IN_FULL = 3
 #: A file or a pipe gets one line for each clause.
 _WIDE = 104
@@ -85,7 +85,7 @@ def _table(*columns: Column) -> Table:
     return Table(*columns, box=None, pad_edge=False, header_style="bold")
 
 
-def _clauses(coverage: Sequence[Coverage]) -> Table:
+def _clauses(coverage: Sequence[ClauseStatus]) -> Table:
     table = _table(
         Column("Clause", no_wrap=True),
         Column("Status", no_wrap=True),
@@ -93,7 +93,7 @@ def _clauses(coverage: Sequence[Coverage]) -> Table:
         Column("Checked by", overflow="fold"),
     )
     for row in _rows(coverage):
-        # The events only bear witness; a property of the table says more about the clause.
+        # A property of the table says more about a clause than one of the events does.
         checked = min(row.checks, key=lambda name: name.startswith("events_"), default="")
         count = f"{row.exercised:,}" if row.status != "not applicable" else ""
         table.add_row(
@@ -102,7 +102,7 @@ def _clauses(coverage: Sequence[Coverage]) -> Table:
     return table
 
 
-def _rows(coverage: Sequence[Coverage]) -> list[Coverage]:
+def _rows(coverage: Sequence[ClauseStatus]) -> list[ClauseStatus]:
     """Give a book or a section that does not apply at all a single row."""
     spec, rows = clauses(), {}
     used = [spec[row.id] for row in coverage if row.status != "not applicable"]

@@ -12,9 +12,8 @@ from dicespec.conformance.fouls import doubtful
 from dicespec.conformance.mismatch import Scoring
 from dicespec.conformance.script import Step, attempt
 from dicespec.core.game import Action, State
+from dicespec.engine.walk import fair, hasty
 from dicespec.formats import Record
-from dicespec.games import game_of
-from dicespec.verification.styles import fair, hasty
 
 #: Some switches and lanes let a game go on for ever.
 LONGEST_GAME = 700
@@ -65,10 +64,10 @@ class Generator:
 
     def _turn(self, state: State, haste: float) -> list[Step]:
         """Take one action, and the choice that follows it."""
-        game, style = game_of(state.setup), hasty if self._rng.random() < haste else fair
-        steps = [attempt(state, self._skewed(state, style(game, state, self._rng)))]
+        style = hasty if self._rng.random() < haste else fair
+        steps = [attempt(state, self._skewed(state, style(state, self._rng)))]
         if (after := steps[0].after) and after.expects == "choice":
-            steps.append(attempt(after, style(game, after, self._rng)))
+            steps.append(attempt(after, style(after, self._rng)))
         return steps
 
     def _skewed(self, state: State, action: Action) -> Action:

@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 from dicespec.core.wording import Named
 
 if TYPE_CHECKING:
     from random import Random
-
-    from rich.console import RenderableType
 
 Expects = Literal["deal", "roll", "choice"] | None
 Who = Callable[[int], str]
@@ -99,22 +98,18 @@ class State(ABC):
     def winners(self) -> tuple[int, ...]:
         """The winning seats, ascending. Empty until the game is over."""
 
-    # Pictures load on demand, so that the rules need nothing but attrs.
-
     def __str__(self) -> str:
-        from dicespec.play import pictures  # noqa: PLC0415
+        return str(self._drawn("text"))
 
-        return pictures.text(self)
+    def __rich__(self) -> object:
+        return self._drawn("terminal")
 
-    def __rich__(self) -> "RenderableType":
-        from dicespec.play import pictures  # noqa: PLC0415
+    def _repr_svg_(self) -> object:
+        return self._drawn("svg")
 
-        return pictures.terminal(self)
-
-    def _repr_svg_(self) -> str:
-        from dicespec.play import pictures  # noqa: PLC0415
-
-        return pictures.svg(self)
+    def _drawn(self, how: str) -> object:
+        # Found by name and on demand, so that the rules depend on nothing but attrs.
+        return getattr(import_module("dicespec.play.pictures"), how)(self)
 
 
 class Game(Protocol):
@@ -135,6 +130,8 @@ class Game(Protocol):
     @property
     def Setup(self) -> type[Any]:  # noqa: N802
         """The game's set-up class."""
+
+    def __hash__(self) -> int: ...
 
     def start(self, setup: Any) -> State:
         """Return the opening state."""

@@ -5,8 +5,8 @@ from dicespec.formats.records import Record, save_record
 from dicespec.formats.referee import Replay, replay
 from dicespec.formats.reports import report
 from dicespec.formats.saved import dumps, loads
-from dicespec.formats.setups import make_setup
-from dicespec.formats.tables import from_position, parse_action, position, view
+from dicespec.formats.tables import position, view
+from dicespec.formats.typed import from_position, make_setup, parse_action
 
 __all__ = [
     "Record",

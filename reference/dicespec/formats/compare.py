@@ -27,9 +27,9 @@ def _brief(value: object) -> str:
 
 def differences(written: Any, actual: Any, path: str = "") -> Iterator[Difference]:
     """Compare what a shape has read with the real thing. What was not written is not compared."""
-    if path == "casinos":
+    if is_numbered(actual):
         if isinstance(written, list) and len(written) != len(actual):
-            yield Difference("the number of casinos", len(written), len(actual))
+            yield Difference(f"the number of {path}", len(written), len(actual))
             return
         written, actual = numbered(written), numbered(actual)
     if isinstance(written, dict) and isinstance(actual, dict):
@@ -47,12 +47,17 @@ def left_out(written: Any, actual: Any, path: str = "") -> Iterator[str]:
             inner = f"{path}.{key}" if path else key
             if key not in written:
                 yield inner
-            elif key == "casinos" or isinstance(value, dict):
+            elif is_numbered(value) or isinstance(value, dict):
                 yield from left_out(written[key], value, inner)
 
 
-def numbered(casinos: list[Any] | Fields) -> Fields:
-    """Key a list of casinos by their numbers."""
-    if isinstance(casinos, list):
-        return {str(number): casino for number, casino in enumerate(casinos, 1)}
-    return casinos
+def is_numbered(value: object) -> bool:
+    """Whether a field is a list of tables, such as the casinos. Those are numbered from 1."""
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def numbered(entries: list[Any] | Fields) -> Fields:
+    """Key such a list by its numbers."""
+    if isinstance(entries, list):
+        return {str(number): entry for number, entry in enumerate(entries, 1)}
+    return entries

@@ -91,3 +91,13 @@ def spaced(value: object, name: str) -> object:
     if not isinstance(value, list | tuple):
         return value
     return " ".join(die if isinstance(die, str) else str(whole(die, name)) for die in value)
+
+
+def counts(value: object, name: str, read_key: Callable[[Any], T]) -> dict[T, Any]:
+    """Read a table that counts the cards of a deck."""
+    if not isinstance(value, Mapping):
+        raise wrong_type(value, name, "a table of counts")
+    deck = {read_key(key): number for key, number in value.items()}
+    if len(deck) < len(value):
+        raise InputError(f"{name} names one entry twice")
+    return deck

@@ -1,6 +1,7 @@
 """Read a record as a person typed it."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from dicespec.core.checks import listed, shown, whole, wrong_type
@@ -9,6 +10,7 @@ from dicespec.core.switches import switches
 from dicespec.formats.fields import is_null, required, table
 from dicespec.formats.files import Source, decoded, read_bytes
 from dicespec.formats.names import player_names, seat_of
+from dicespec.formats.notation import Notation
 from dicespec.formats.records import Record
 from dicespec.formats.setups import find_game
 from dicespec.formats.text import slug
@@ -18,7 +20,6 @@ from dicespec.games import GAMES
 
 _PLAIN_KEYS = ("format", "game", "players", "variants", "first", "actions")
 _TABLES = ("rulings", "position", "expect")
-_SEAT_FIELDS = ("turn", "finisher", "winners")
 
 
 def load_record(source: Source) -> Record:
@@ -43,16 +44,18 @@ def parse_record(text: str | bytes) -> Record:
     count = len(names) if isinstance(players, list) else whole(players, "'players'")
     first, position = fields.get("first"), fields.get("position")
     variants = listed(fields.get("variants", ()), "'variants'")
+    notation = Notation.of(find_game(game), ())
+    with_seats = partial(_with_seats, notation.seat_fields, names, count)
     return Record(
-        game=find_game(game).NAME,
+        game=notation.game.NAME,
         players=count,
         actions=_actions(actions),
         names=names,
         variants=tuple(slug(variant, "a variant") for variant in variants),
         rulings=fields.get("rulings", {}),
         first=None if first is None else _seat(first, "'first'", names, count),
-        position=None if position is None else _with_seats(position, names, count),
-        expect=_with_seats(fields.get("expect", {}), names, count),
+        position=None if position is None else with_seats(position),
+        expect=with_seats(fields.get("expect", {})),
         lines=next((tuple(lines[key]) for key in lines if slug(key, "a key") == "actions"), ()),
     )
 
@@ -92,7 +95,9 @@ def _seat(value: object, name: str, names: tuple[str, ...], players: int) -> int
         raise InputError(f"{name} must be a seat's number or a player's name: {error}") from None
 
 
-def _with_seats(fields: Mapping[str, Any], names: tuple[str, ...], players: int) -> dict[str, Any]:
+def _with_seats(
+    keys: tuple[str, ...], names: tuple[str, ...], players: int, fields: Mapping[str, Any]
+) -> dict[str, Any]:
     """Turn the names in ``turn = "Bo"`` and ``winners = ["Ann"]`` into seats."""
 
     def seats(key: str, value: object) -> object:
@@ -101,6 +106,6 @@ def _with_seats(fields: Mapping[str, Any], names: tuple[str, ...], players: int)
         return value if is_null(value) else _seat(value, repr(key), names, players)
 
     return {
-        key: seats(key, value) if slug(key, "a key") in _SEAT_FIELDS else value
+        key: seats(key, value) if slug(key, "a key") in keys else value
         for key, value in fields.items()
     }

@@ -14,7 +14,7 @@ from dicespec.formats.names import player_names
 from dicespec.formats.setups import first_of, make_setup, rulings_of
 from dicespec.formats.toml_writer import write_toml
 from dicespec.formats.versions import FORMAT
-from dicespec.games import game_of
+from dicespec.games import game_at, game_of
 
 
 @frozen(kw_only=True)
@@ -42,7 +42,7 @@ class Record:
     @classmethod
     def of(cls, start: State, actions: Iterable[Action | str], names: Iterable[str] = ()) -> Self:
         """Write down the actions that were played from a state, the opening or any other."""
-        game, setup = tables.game_at(start), start.setup
+        game, setup = game_at(start), start.setup
         return cls(
             game=game.NAME,
             players=setup.players,
@@ -75,7 +75,7 @@ class Record:
         return f"action {number} (line {line})" if line else f"action {number}"
 
     def text(self) -> str:
-        """Write the record as TOML, with a line for each turn and each casino."""
+        """Write the record as TOML, with a line for each turn, and for each table in a list."""
         fields = {
             "format": FORMAT,
             "game": self.game,

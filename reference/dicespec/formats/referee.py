@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from dicespec import ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import one_of, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
@@ -14,15 +13,15 @@ from dicespec.core.game import Action, Event, State
 from dicespec.formats.compare import Difference, differences
 from dicespec.formats.fields import Fields, heap, nullable, some_of
 from dicespec.formats.names import name_of, seat_of
+from dicespec.formats.notation import Notation
 from dicespec.formats.records import Record
-from dicespec.formats.ricochet.actions import in_full
-from dicespec.formats.tables import game_at, parse_action, position, shape
+from dicespec.formats.tables import parse_action, position, shape
 from dicespec.formats.text import slug
-from dicespec.ricochet.state import RollingOff
+from dicespec.games import game_at
 
 
 @frozen
-class Step:
+class Played:
     """One legal action, in full: the seat that was on turn, and what followed."""
 
     seat: int
@@ -31,7 +30,7 @@ class Step:
 
 
 @frozen
-class Foul:
+class Refusal:
     """What the rules refused. ``number`` counts actions from 1; 0 is the set-up or position.
 
     ``seat`` is the player whom the action names, or else the one on turn, if anyone is.
@@ -52,8 +51,8 @@ class Replay:
     """
 
     state: State | None
-    steps: tuple[Step, ...]
-    foul: Foul | None
+    steps: tuple[Played, ...]
+    foul: Refusal | None
     differences: tuple[Difference, ...]
     ok: bool
 
@@ -103,12 +102,12 @@ def _refused_at_once(record: Record, violation: RuleViolation) -> Replay:
     # With no table, there is nothing to play actions on, or to compare other fields with.
     if refused is None or record.actions or len(record.expect) > 1:
         raise violation
-    foul = Foul(0, violation.clause, violation.message)
+    foul = Refusal(0, violation.clause, violation.message)
     found = _refusal(refused, foul)
     return Replay(None, (), foul, found, ok=not found)
 
 
-def _refusal(expected: str | None, foul: Foul | None) -> tuple[Difference, ...]:
+def _refusal(expected: str | None, foul: Refusal | None) -> tuple[Difference, ...]:
     clause = foul.clause if foul else None
     if expected in {clause, None}:
         return ()
@@ -135,34 +134,28 @@ def _entry(record: Record, text: str) -> _Entry:
 
 def _play(
     state: State, entries: list[_Entry], names: Sequence[str]
-) -> tuple[State, tuple[Step, ...], Foul | None]:
-    game = game_at(state)
-    steps: list[Step] = []
+) -> tuple[State, tuple[Played, ...], Refusal | None]:
+    game, notation = game_at(state), Notation.at(state.setup)
+    steps: list[Played] = []
     for number, (named, action) in enumerate(entries, 1):
         try:
             _check_turn(state, named, names)
-            played = _in_full(state, action)
+            played = notation.in_full(state, action)
             after, events = game.apply(state, played)
         except RuleViolation as violation:
             seat = state.turn if named is None and not state.is_over else named
-            foul = Foul(number, violation.clause, violation.message, seat, action)
+            foul = Refusal(number, violation.clause, violation.message, seat, action)
             return state, tuple(steps), foul
-        steps.append(Step(state.turn, played, tuple(events)))
+        steps.append(Played(state.turn, played, tuple(events)))
         state = after
     return state, tuple(steps), None
-
-
-def _in_full(state: State, action: Action) -> Action:
-    return in_full(state, action) if isinstance(state, ricochet.State) else action
 
 
 def _check_turn(state: State, named: int | None, names: Sequence[str]) -> None:
     if named is None or named == state.turn or state.is_over:
         return
-    clause = "ricochet.turn.order" if isinstance(state, ricochet.State) else "vegas.turn.order"
+    clause = Notation.at(state.setup).turn_clause(state)
     right, wrong = name_of(state.turn, names), name_of(named, names)
     if state.expects == "deal":
         raise RuleViolation(clause, f"a deal goes under the First Player, {right}, not {wrong}")
-    if isinstance(state.phase, RollingOff):
-        clause = state.phase.clause
     raise RuleViolation(clause, f"it is {right}'s turn, not {wrong}'s")

@@ -6,11 +6,11 @@ from attrs import asdict
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.game import Event
+from dicespec.formats.assumptions import assumptions
 from dicespec.formats.fields import Fields
-from dicespec.formats.grounds import grounds
 from dicespec.formats.names import name_of
 from dicespec.formats.records import Record
-from dicespec.formats.referee import Foul, Replay, legal_texts
+from dicespec.formats.referee import Refusal, Replay, legal_texts
 from dicespec.formats.tables import view
 
 
@@ -32,10 +32,10 @@ def report(record: Record, verdict: Replay) -> Fields:
             {"field": field, "expected": written, "got": actual}
             for field, written, actual in verdict.differences
         ],
-        "rests_on": [asdict(ground) for ground in grounds(record, verdict)],
+        "rests_on": [asdict(each) for each in assumptions(record, verdict)],
     }
     if verdict.foul:
-        fields["refused" if verdict.ok else "error"] = _foul(record, verdict.foul)
+        fields["refused" if verdict.ok else "error"] = _refusal(record, verdict.foul)
     return fields
 
 
@@ -44,7 +44,7 @@ def told(events: Iterable[Event], names: Sequence[str]) -> list[Fields]:
     return [{"clause": event.clause, "message": event.describe(names)} for event in events]
 
 
-def _foul(record: Record, foul: Foul) -> Fields:
+def _refusal(record: Record, foul: Refusal) -> Fields:
     return {
         "action": foul.number,
         "line": record.line(foul.number),

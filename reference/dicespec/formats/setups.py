@@ -10,8 +10,12 @@ from dicespec.core.checks import listed, one_of, shown, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
-from dicespec.formats.text import amount, folded, slug
+from dicespec.formats.notation import Notation
+from dicespec.formats.text import slug
 from dicespec.games import GAMES, game_named
+
+#: Every number of players that some game seats.
+SEATS = range(1, 9)
 
 
 def find_game(game: Game | str) -> Game:
@@ -29,18 +33,18 @@ def make_setup(
     first: int | None = None,
 ) -> Setup:
     """Make a set-up from names as the spec writes them: ``rulings={"match-pot": "to-winner"}``."""
-    kind = find_game(game).Setup
+    game = find_game(game)
     if not isinstance(rulings, Mapping | None):
         raise wrong_type(rulings, "the rulings", "a table")
-    known = switches(kind)
+    known = switches(game.Setup)
     options: dict[str, Any] = {} if first is None else {"first": first}
     for name, value in (rulings or {}).items():
         switch = one_of(slug(name, "a switch"), known, "switch")
         if known[switch].name in options:
             raise InputError(f"the switch {shown(switch)} is set twice")
-        options[known[switch].name] = _setting(switch, value)
+        options[known[switch].name] = Notation.of(game).setting(switch, value)
     names = [slug(variant, "a variant") for variant in listed(variants, "the variants")]
-    setup: Setup = kind(players, names, **options)
+    setup: Setup = game.Setup(players, names, **options)
     return setup
 
 
@@ -54,26 +58,28 @@ def some_setup(
     return make_setup(game, 2 if players is None else players, variants, rulings)
 
 
-def _setting(switch: str, value: object) -> object:
-    if switch == "lane":
-        return folded(value, "the lane").upper().replace(" ", "")
-    if not switch.endswith("deck"):
-        return slug(value, f"the value of {switch}")
-    if not isinstance(value, Mapping):
-        raise wrong_type(value, switch, "a table of counts")
-    deck = {amount(key) if switch == "deck" else slug(key, "a card"): n for key, n in value.items()}
-    if len(deck) < len(value):
-        raise InputError(f"{switch} names one entry twice")
-    return deck
+def usual_players(game: Game | str, variants: Iterable[str]) -> int:
+    """Return a number of seats that these variants can be played with: three, if they allow it."""
+    for players in (3, *SEATS):
+        with suppress(RuleViolation):
+            return make_setup(game, players, variants).players
+    return 3
 
 
 def rulings_of(setup: Setup) -> dict[str, Any]:
     """Return the switches that differ from their defaults, ready for JSON or TOML."""
-    rulings = {}
-    for name, switch in switches(type(setup)).items():
-        if (value := getattr(setup, switch.name)) != switch.default:
-            rulings[name] = {str(key): n for key, n in value} if isinstance(value, tuple) else value
-    return rulings
+    return {
+        name: written(value)
+        for name, switch in switches(type(setup)).items()
+        if (value := getattr(setup, switch.name)) != switch.default
+    }
+
+
+def written(value: object) -> object:
+    """Write the value of a switch as a record does."""
+    if isinstance(value, tuple | Mapping):
+        return {str(key): count for key, count in dict(value).items() if count}
+    return value
 
 
 def first_of(setup: Setup) -> int | None:

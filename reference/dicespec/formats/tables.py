@@ -1,63 +1,28 @@
-"""Actions, views and positions of either game."""
+"""Actions, views and positions of any game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
-from dicespec import las_vegas, ricochet
-from dicespec.core.checks import wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
 from dicespec.formats import verbs
-from dicespec.formats.compare import differences
+from dicespec.formats.compare import differences, is_numbered
 from dicespec.formats.fields import Fields, Shape, some_of
-from dicespec.formats.las_vegas import actions as vegas_actions
-from dicespec.formats.las_vegas import positions as vegas_positions
-from dicespec.formats.las_vegas import shapes as vegas_shapes
-from dicespec.formats.las_vegas import views as vegas_views
-from dicespec.formats.ricochet import actions as ricochet_actions
-from dicespec.formats.ricochet import positions as ricochet_positions
-from dicespec.formats.ricochet import shapes as ricochet_shapes
-from dicespec.formats.ricochet import views as ricochet_views
+from dicespec.formats.notation import Notation
 from dicespec.formats.setups import find_game
-from dicespec.games import game_of
-
-
-class _Notation(NamedTuple):
-    verbs: verbs.Verbs
-    view: Callable[[Any], Fields]
-    position: Callable[[Any], Fields]
-    shape: Callable[[Any], Shape]
-    lay_out: Callable[[Any, Fields], State]
-    basics: tuple[str, ...]
-    clauses: Mapping[str, str]
-
-
-_NOTATIONS = {
-    las_vegas.NAME: _Notation(
-        vegas_actions.VERBS,
-        vegas_views.view,
-        vegas_views.position,
-        vegas_shapes.shape,
-        vegas_positions.from_position,
-        vegas_positions.BASICS,
-        vegas_positions.CLAUSES,
-    ),
-    ricochet.NAME: _Notation(
-        ricochet_actions.VERBS,
-        ricochet_views.view,
-        ricochet_views.position,
-        ricochet_shapes.shape,
-        ricochet_positions.from_position,
-        ricochet_positions.BASICS,
-        ricochet_positions.CLAUSES,
-    ),
-}
+from dicespec.games import game_at
 
 
 def parse_action(game: Game | str, text: str) -> Action:
     """Read an action of a game, given as its module or its name. ``str(action)`` writes one."""
-    return verbs.parse(_NOTATIONS[find_game(game).NAME].verbs, text)
+    return verbs.parse(_verbs(find_game(game)), text)
+
+
+@cache
+def _verbs(game: Game) -> verbs.Verbs:
+    return Notation.of(game).verbs()
 
 
 def view(state: State) -> Fields:
@@ -72,7 +37,7 @@ def position(state: State) -> Fields:
 
 def shape(setup: Setup) -> Shape:
     """Return the fields that a set-up's positions have, each with its reader."""
-    return _NOTATIONS[game_of(setup).NAME].shape(setup)
+    return Notation.at(setup).shape(setup)
 
 
 def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
@@ -80,13 +45,13 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
 
     An impossible table raises ``RuleViolation``, and a malformed one ``InputError``.
     """
-    notation = _NOTATIONS[game_of(setup).NAME]
-    given = some_of(shape(setup))(fields, "the position")
+    notation = Notation.at(setup)
+    given = some_of(notation.shape(setup))(fields, "the position")
     state = notation.lay_out(setup, given)
     # Fields that follow from the others were not used, so they must agree with the result.
     for difference in differences(given, notation.position(state)):
         raise RuleViolation(
-            notation.clauses.get(difference.field, state.phase.clause),
+            notation.defined_by().get(difference.field, state.phase.clause),
             f"by the rest of the position, {difference}",
         )
     return state
@@ -94,32 +59,28 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
 
 def brief_position(state: State) -> Fields:
     """Return a position without the fields that ``from_position`` would work out the same."""
-    fields = _without_blanks(position(state))
+    notation, fields = _notation(state), _without_blanks(position(state))
     # From the last field back, because the later ones tend to follow from the earlier.
-    for key in reversed([key for key in fields if key not in _notation(state).basics]):
+    for key in reversed([key for key in fields if key not in notation.basics]):
         fewer = {other: value for other, value in fields.items() if other != key}
         with suppress(InputError, RuleViolation):
-            if _notation(state).lay_out(state.setup, fewer) == state:
+            if notation.lay_out(state.setup, fewer) == state:
                 fields = fewer
     return fields
 
 
 def _without_blanks(fields: Fields) -> Fields:
-    kept = {key: value for key, value in fields.items() if value is not None}
-    if "casinos" in kept:
-        kept["casinos"] = [
-            {key: v for key, v in casino.items() if (any(v) if isinstance(v, list) else v)}
-            for casino in kept["casinos"]
-        ]
+    kept = {
+        key: list(map(_without_zeros, value)) if is_numbered(value) else value
+        for key, value in fields.items()
+        if value is not None
+    }
     return {**kept, "expects": fields["expects"] or "none"}
 
 
-def game_at(state: State) -> Game:
-    """Return the game that is being played at a table."""
-    if not isinstance(state, State):
-        raise wrong_type(state, "the state", "a Las Vegas or Ricochet State")
-    return game_of(state.setup)
+def _without_zeros(entry: Fields) -> Fields:
+    return {key: v for key, v in entry.items() if (any(v) if isinstance(v, list) else v)}
 
 
-def _notation(state: State) -> _Notation:
-    return _NOTATIONS[game_at(state).NAME]
+def _notation(state: State) -> Notation:
+    return Notation.of(game_at(state), state.setup.variants)

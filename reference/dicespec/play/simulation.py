@@ -11,15 +11,14 @@ from random import Random
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Setup
+from dicespec.engine.workers import MOST_PROCESSES, on_executor, on_processes
 from dicespec.games import game_of
 from dicespec.play.bots import Bot, BotError, ask, bot_name, find_bot
 from dicespec.play.results import Simulation, Tally, summarise
-from dicespec.play.workers import on_executor, on_processes
 
 MAX_TURNS = 5_000
 
 _LARGEST_BATCH = 25
-_MOST_PROCESSES = 256
 _ASSUMED_WORKERS = 32
 
 
@@ -80,7 +79,7 @@ def _seated(bots: Bot | str | Sequence[Bot | str], players: int) -> tuple[Bot | 
 
 def _workers(jobs: int | None, executor: Executor | None) -> int:
     if executor is None:
-        return 1 if jobs is None else whole(jobs, "jobs", 1, _MOST_PROCESSES)
+        return 1 if jobs is None else whole(jobs, "jobs", 1, MOST_PROCESSES)
     if not isinstance(executor, Executor):
         raise wrong_type(executor, "the executor", "a concurrent.futures.Executor")
     return _ASSUMED_WORKERS if jobs is None else whole(jobs, "jobs", 1)
@@ -103,13 +102,13 @@ def _play(
     game, bots, tally = game_of(setup), [find_bot(bot) for bot in seated], Tally()
     for number in numbers:
         # A game has chance of its own, so it does not matter where or when it is played.
-        dice, whims = Random(f"dice {seed} {number}"), Random(f"bots {seed} {number}")
+        dice, choosing = Random(f"dice {seed} {number}"), Random(f"bots {seed} {number}")
         state, turns, clauses = game.start(setup), 0, list[str]()
         while (expects := state.expects) is not None:
             if expects != "choice":
                 action = game.sample(state, dice)
             elif turns < max_turns:
-                action, turns = ask(bots[state.turn], state, whims), turns + 1
+                action, turns = ask(bots[state.turn], state, choosing), turns + 1
             else:
                 break
             state, events = game.apply(state, action)

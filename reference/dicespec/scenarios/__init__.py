@@ -1,9 +1,11 @@
-"""Directed cases: short games, each aimed at a few clauses, for corners that chance seldom finds.
+"""Directed cases: short games, each aimed at a few clauses, that chance would seldom find.
 
-The cases are data, in one TOML file for each section of a rulebook. ``script`` gives their form.
+The cases are data, in a kit's ``cases`` folder: one TOML file for each section of a rulebook,
+and an index. ``script`` gives their form.
 """
 
-from dicespec.scenarios.case import Case, PayoutCase
-from dicespec.scenarios.collection import cases, payout_cases
+from dicespec.scenarios.case import Case
+from dicespec.scenarios.collection import cases
+from dicespec.scenarios.payouts import PayoutCase, payout_cases
 
 __all__ = ["Case", "PayoutCase", "cases", "payout_cases"]

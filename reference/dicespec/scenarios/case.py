@@ -24,15 +24,3 @@ class Case:
     def from_opening(self) -> bool:
         """Whether a program that takes neither ``position`` nor ``first`` can play the case."""
         return self.record.position is None and self.record.first is None
-
-
-@frozen
-class PayoutCase:
-    """One numbered casino to score, and the bill that each seat must have ``won``, or 0."""
-
-    name: str
-    clauses: tuple[str, ...]
-    bills: tuple[int, ...]
-    dice: tuple[int, ...]
-    white: int
-    won: tuple[int, ...]

@@ -1,9 +1,8 @@
-"""Gather the cases: those in the files here, and the rulebooks' own examples."""
+"""Gather the cases: those in a kit's files, and the rulebooks' own examples."""
 
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from attrs import evolve
@@ -12,18 +11,9 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.game import Game
 from dicespec.formats import Record, parse_record, replay
 from dicespec.formats.setups import find_game, rulings_of
-from dicespec.scenarios.case import Case, PayoutCase
+from dicespec.kit import kit_folder
+from dicespec.scenarios.case import Case
 from dicespec.scenarios.script import read_case
-
-# A file comes after those whose rules it relies on, so the first case to fail is the most telling.
-_FILES = {
-    "vegas": "setup deal turn round payout deck end phantom",
-    "boulevard": """
-        extra-dice scaled-minimum big-bills large-dice slot-machine slot-ranking kickers
-        kickers-combined rainbow-bills bonus-cards action-cards solitaire solitaire-end exhaustion
-    """,
-    "ricochet": "setup move white turn red pot blue purple orange match stakes end lane",
-}
 
 
 def cases(game: Game | str) -> Sequence[Case]:
@@ -35,19 +25,6 @@ def cases(game: Game | str) -> Sequence[Case]:
 
 
 @cache
-def payout_cases() -> Sequence[PayoutCase]:
-    """Return the cases for a program that only scores a Las Vegas casino, plainest first."""
-    return tuple(
-        PayoutCase(
-            name=f"payout/{name}",
-            white=fields.pop("white", 0),
-            **{key: tuple(values) for key, values in fields.items()},
-        )
-        for name, fields in _read("payout").items()
-    )
-
-
-@cache
 def _cases(name: str) -> tuple[Case, ...]:
     game = find_game(name)
     return (*_scripted(game), *_examples(game))
@@ -56,8 +33,8 @@ def _cases(name: str) -> tuple[Case, ...]:
 def _scripted(game: Game) -> Iterator[Case]:
     opening = Record(game=game.NAME, players=2)
     records: dict[str, Record] = {}
-    for file in (f"{book}/{name}" for book in game.BOOKS for name in _FILES[book].split()):
-        for name, fields in _read(file).items():
+    for file in read_file(game, "index")["files"]:
+        for name, fields in read_file(game, file).items():
             after = fields.pop("after", None)
             before = records[after if "/" in after else f"{file}/{after}"] if after else opening
             case = read_case(f"{file}/{name}", fields, before)
@@ -65,8 +42,9 @@ def _scripted(game: Game) -> Iterator[Case]:
             yield case
 
 
-def _read(file: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{file}.toml").read_text(encoding="utf-8"))
+def read_file(game: Game, name: str) -> dict[str, Any]:
+    """Read one of a kit's files of cases."""
+    return tomllib.loads((kit_folder(game) / "cases" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _examples(game: Game) -> Iterator[Case]:

@@ -3,31 +3,38 @@
 from contextlib import suppress
 
 from dicespec.core.game import State
-from dicespec.formats import Record, parse_action
-from dicespec.verification.claims import Broken
-from dicespec.verification.reducer import shrink
-from dicespec.verification.scope import Scope
-from dicespec.verification.trial import AnyInvariant, Failure, Ledger, Trial
+from dicespec.engine.assertions import Broken
+from dicespec.engine.reducer import shrink
+from dicespec.engine.replanning import tried
+from dicespec.engine.scope import Scope
+from dicespec.engine.step import actions_of
+from dicespec.engine.watchdog import Stalled, watched
+from dicespec.formats import Record
+from dicespec.verification.runner import Runner
+from dicespec.verification.tally import Failure, Tally
 
 
 def shrunk(
-    invariant: AnyInvariant, failure: Failure, scopes: list[Scope], attempts: int
+    name: str, failure: Failure, scopes: list[Scope], attempts: int
 ) -> tuple[Broken, Record | None]:
     """Shrink within the run's scopes, to a game that involves no clause but the failure's."""
     if not isinstance(failure.start, State):
         return failure.broken, failure.start
-    suspects, plainest = set(failure.broken.clauses), failure
+    involved, plainest = set(failure.broken.clauses), failure
 
     def fails(candidate: Record) -> bool:
         nonlocal plainest
-        again = any(scope.covers(candidate) for scope in scopes) and _retry(invariant, candidate)
-        if again and set(again.broken.clauses) <= suspects:
+        again = any(scope.covers(candidate) for scope in scopes) and _retry(name, candidate)
+        if again and set(again.broken.clauses) <= involved:
             plainest = again
         return plainest is again
 
-    if record := _written(failure):
-        shrink(record, fails, attempts=attempts, from_position=True)
-    return plainest.broken, _written(plainest)
+    record = None
+    with suppress(Stalled), watched():
+        if (record := _written(failure)) and attempts:
+            shrink(record, fails, attempts=attempts, from_position=True)
+            return plainest.broken, _written(plainest)
+    return failure.broken, record
 
 
 def _written(failure: Failure) -> Record | None:
@@ -37,10 +44,11 @@ def _written(failure: Failure) -> Record | None:
     return None
 
 
-def _retry(invariant: AnyInvariant, record: Record) -> Failure | None:
-    ledger = Ledger(only=invariant)
+def _retry(name: str, record: Record) -> Failure | None:
+    tally = Tally(only=name)
     with suppress(Exception):  # A candidate that cannot be laid out is just no use.
-        trial = Trial(ledger, record.start())
-        if all(trial.play(parse_action(record.game, text)) for text in record.actions):
-            trial.examine()
-    return ledger.accounts[invariant].failure
+        runner = Runner(tally, record.start())
+        if all(runner.play(tried(runner.state, action)) for action in actions_of(record)):
+            runner.examine()
+            runner.examine_chance()
+    return tally.failures.get(name)

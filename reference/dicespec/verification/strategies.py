@@ -1,27 +1,24 @@
 """Hypothesis strategies for set-ups, positions, actions and whole games.
 
-Each strategy for positions takes a strategy for set-ups, such as ``setups("ricochet", players=2)``.
+Each strategy for positions takes a strategy for set-ups, such as ``standard("ricochet")``. When a
+test fails, Hypothesis prints the shrunk table, and a record that ``dicespec replay`` takes.
 """
 
-from collections.abc import Iterable, Mapping
-from random import Random
-from typing import Any
+# mypy: disable-error-code="overload-overlap"
+from collections.abc import Iterable
+from typing import Any, TypeVar, overload
 
-from hypothesis import strategies as st
+from attrs import evolve
+from hypothesis.strategies import SearchStrategy as Strategy
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.checks import whole, wrong_type
+from dicespec.core.checks import whole
 from dicespec.core.game import Action, Game, Setup, State
-from dicespec.formats import Record
+from dicespec.engine import strategies as engine
+from dicespec.engine.scope import scope_of
+from dicespec.engine.step import Step
+from dicespec.formats.typed import LasVegas, Ricochet, Rulings
 from dicespec.games import game_of
-from dicespec.verification import generation
-from dicespec.verification.claims import Transition
-from dicespec.verification.generation import generators
-from dicespec.verification.las_vegas import corners as tables
-from dicespec.verification.ricochet import corners as boards
-from dicespec.verification.rulebooks import RULEBOOKS, Corner
-from dicespec.verification.scope import scope_of
-from dicespec.verification.styles import Style, fair, hasty
 
 __all__ = [
     "actions",
@@ -31,92 +28,118 @@ __all__ = [
     "last_greens",
     "level_finishes",
     "multiway_ties",
+    "plays",
     "positions",
     "setups",
+    "standard",
     "void_matches",
 ]
 
-Setups = st.SearchStrategy[Setup]
-Positions = st.SearchStrategy[State]
+S = TypeVar("S", bound=State)
+Played = Strategy[tuple[Step[S], ...]]
+Names = Iterable[str] | None
 
 
+@overload
+def standard(game: LasVegas, players: int | None = None) -> Strategy[las_vegas.Setup]: ...
+@overload
+def standard(game: Ricochet, players: int | None = None) -> Strategy[ricochet.Setup]: ...
+@overload
+def standard(game: Game | str, players: int | None = None) -> Strategy[Setup]: ...
+def standard(game: Any, players: int | None = None) -> Strategy[Setup]:
+    """Draw set-ups of the standard game: no variant and no switch, for any number of players."""
+    scope = evolve(scope_of(game, players, ()), varied=False)
+    return engine.setups(scope, scope.seatings())
+
+
+@overload
 def setups(
-    game: Game | str,
-    players: int | None = None,
-    variants: Iterable[str] | None = None,
-    rulings: Mapping[str, Any] | None = None,
-) -> Setups:
+    game: LasVegas, players: int | None = None, variants: Names = None, rulings: Rulings = None
+) -> Strategy[las_vegas.Setup]: ...
+@overload
+def setups(
+    game: Ricochet, players: int | None = None, variants: Names = None, rulings: Rulings = None
+) -> Strategy[ricochet.Setup]: ...
+@overload
+def setups(
+    game: Game | str, players: int | None = None, variants: Names = None, rulings: Rulings = None
+) -> Strategy[Setup]: ...
+def setups(
+    game: Any, players: int | None = None, variants: Names = None, rulings: Rulings = None
+) -> Strategy[Setup]:
     """Draw playable set-ups. Whatever is not given varies; ``variants=()`` is the base game."""
-    return generation.choices(scope_of(game, players, variants, rulings)).map(Record.setup)
+    scope = scope_of(game, players, variants, rulings)
+    return engine.setups(scope, scope.seatings())
 
 
-def positions(setups: Setups) -> Positions:
-    """Draw live tables of either game, from any stage of play and from every rare corner."""
+@overload
+def positions(setups: Strategy[las_vegas.Setup]) -> Strategy[las_vegas.State]: ...
+@overload
+def positions(setups: Strategy[ricochet.Setup]) -> Strategy[ricochet.State]: ...
+@overload
+def positions(setups: Strategy[Setup]) -> Strategy[State]: ...
+def positions(setups: Strategy[Setup]) -> Strategy[State]:
+    """Draw live tables, from any stage of play and of every rare kind."""
+    return engine.positions(setups)
 
-    def lay_out(setup: Setup, rng: Random) -> State:
-        return rng.choice(RULEBOOKS[game_of(setup).NAME].corners)(setup, rng)
 
-    return st.builds(lay_out, setups, generators)
-
-
-def actions(state: State) -> st.SearchStrategy[Action]:
+@overload
+def actions(state: las_vegas.State) -> Strategy[las_vegas.Action]: ...
+@overload
+def actions(state: ricochet.State) -> Strategy[ricochet.Action]: ...
+@overload
+def actions(state: State) -> Strategy[Action]: ...
+def actions(state: State) -> Strategy[Action]:
     """Draw what may happen next: a legal choice, or an outcome of chance."""
-    game = game_of(state.setup)
-    if state.expects in {"choice", None}:
-        return st.sampled_from(legal) if (legal := game.legal_actions(state)) else st.nothing()
-    return generators.map(lambda rng: game.sample(state, rng))
+    return engine.actions(state)
 
 
-def games(setups: Setups, most: int = 1_000) -> st.SearchStrategy[tuple[Transition[State], ...]]:
+@overload
+def games(setups: Strategy[las_vegas.Setup], most: int = 1_000) -> Played[las_vegas.State]: ...
+@overload
+def games(setups: Strategy[ricochet.Setup], most: int = 1_000) -> Played[ricochet.State]: ...
+@overload
+def games(setups: Strategy[Setup], most: int = 1_000) -> Played[State]: ...
+def games(setups: Strategy[Setup], most: int = 1_000) -> Played[State]:
     """Draw games from the opening to the end, or to ``most`` actions: some switches can stall."""
-    whole(most, "the most actions", 0)
-
-    def play(setup: Setup, style: Style, rng: Random) -> tuple[Transition[State], ...]:
-        game, steps = game_of(setup), list[Transition[State]]()
-        state = game.start(setup)
-        while not state.is_over and len(steps) < most:
-            action = style(game, state, rng)
-            steps.append(Transition(state, action, *game.apply(state, action)))
-            state = steps[-1].after
-        return tuple(steps)
-
-    return st.builds(play, setups, st.sampled_from([fair, hasty]), generators)
+    return plays(setups.map(lambda setup: game_of(setup).start(setup)), most)
 
 
-def _corner(game: Game, build: Corner, setups: Setups) -> Positions:
-    def lay_out(setup: Setup, rng: Random) -> State:
-        if game_of(setup) is not game:
-            raise wrong_type(setup, "the set-up for this corner", f"one of {game.NAME}")
-        return build(setup, rng)
-
-    return st.builds(lay_out, setups, generators)
+def plays(positions: Strategy[S], most: int = 20) -> Played[S]:
+    """Draw the next ``most`` actions from each of these tables, or fewer if the game ends."""
+    played: Any = engine.games(positions, whole(most, "the most actions", 0))
+    return played  # type: ignore[no-any-return]
 
 
-def multiway_ties(setups: Setups) -> Positions:
+def _edge(game: Game, kind: str, setups: Strategy[Setup]) -> Strategy[Any]:
+    return engine.positions(setups, kind, of=game.NAME)
+
+
+def multiway_ties(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
     """Draw Las Vegas tables at which placing the last die leaves several colours level."""
-    return _corner(las_vegas, tables.multiway_tie, setups)
+    return _edge(las_vegas, "multiway_tie", setups)
 
 
-def empty_decks(setups: Setups) -> Positions:
+def empty_decks(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
     """Draw Las Vegas tables at the end of a round, with the deck used up or nearly so."""
-    return _corner(las_vegas, tables.empty_deck, setups)
+    return _edge(las_vegas, "empty_deck", setups)
 
 
-def level_finishes(setups: Setups) -> Positions:
+def level_finishes(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
     """Draw Las Vegas tables at the last die of a game that is level on money, or nearly so."""
-    return _corner(las_vegas, tables.level_finish, setups)
+    return _edge(las_vegas, "level_finish", setups)
 
 
-def void_matches(setups: Setups) -> Positions:
+def void_matches(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards on which the last movable chip is about to be lost."""
-    return _corner(ricochet, boards.void_match, setups)
+    return _edge(ricochet, "void_match", setups)
 
 
-def everyone_broke(setups: Setups) -> Positions:
+def everyone_broke(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards on which nobody has a chip to move or to stake."""
-    return _corner(ricochet, boards.everyone_broke, setups)
+    return _edge(ricochet, "everyone_broke", setups)
 
 
-def last_greens(setups: Setups) -> Positions:
+def last_greens(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards one move from the end, with two players about level on chips."""
-    return _corner(ricochet, boards.last_green, setups)
+    return _edge(ricochet, "last_green", setups)

@@ -1,36 +1,33 @@
 """Run every sampled property, and report on each and on every clause."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from traceback import walk_tb
+from typing import TypeVar
 
 from attrs import evolve, frozen
-from hypothesis.configuration import set_hypothesis_home_dir
 
+from dicespec.core.game import Action, State
 from dicespec.core.wording import counted, joined
+from dicespec.engine import watchdog
+from dicespec.engine.assertions import Broken, Invariant
+from dicespec.engine.results import Result
+from dicespec.engine.scope import Scope
+from dicespec.engine.watchdog import Stalled, in_the_rules, watched
+from dicespec.engine.workers import Results, on_processes
 from dicespec.games import GAMES
-from dicespec.verification import fairness, laws
-from dicespec.verification.blame import crash
+from dicespec.verification import plan
+from dicespec.verification.api_properties import examples_replay_as_written
 from dicespec.verification.counterexamples import shrunk
-from dicespec.verification.coverage import Coverage, coverage
-from dicespec.verification.results import Result
-from dicespec.verification.sampling import TURN_CAP, Sampler
-from dicespec.verification.scope import Scope
-from dicespec.verification.trial import Account, AnyInvariant, Failure, Ledger
+from dicespec.verification.crashes import crash
+from dicespec.verification.statuses import ClauseStatus, statuses
+from dicespec.verification.tally import Failure, Tally
 
-_DRAW_CONSTANT = "hypothesis.internal.conjecture.providers.HypothesisProvider._maybe_draw_constant"
+T = TypeVar("T")
+
 #: Shrinking is thorough for the likeliest causes, and brief for what follows from them.
 _ATTEMPTS = (200, 100, 40)
-#: These would vouch for clauses too cheaply: each clause has an example, and the others are
-#: about the library and only borrow the clause of the phase.
-_UNCOUNTED = (
-    laws.examples_replay_as_written,
-    laws.apply_changes_nothing_it_is_given,
-    laws.actions_and_events_read_as_text,
-    laws.any_table_can_be_saved_and_loaded,
-    fairness.a_live_game_has_something_to_do,
-)
 
 
 @frozen
@@ -40,7 +37,7 @@ class Report:
     seed: int
     played: str
     properties: tuple[Result, ...]
-    clauses: tuple[Coverage, ...]
+    clauses: tuple[ClauseStatus, ...]
 
     @property
     def ok(self) -> bool:
@@ -48,103 +45,133 @@ class Report:
         return all(result.ok for result in self.properties)
 
 
-def verify(
+def verify(  # noqa: PLR0913
     scopes: list[Scope],
     seed: int,
+    *,
     effort: float = 1,
+    jobs: int = 1,
     proofs: Sequence[Result] = (),
     on_progress: Callable[[int, int], object] = lambda _done, _total: None,
 ) -> Report:
     """Sample these scopes, with so many times the usual work, and report along with any proofs."""
-    ledger = Ledger(depth=max(1, round(effort)))
-    sampler = Sampler(ledger, seed, effort)
-    batches = [(scope, batch) for scope in scopes for batch in sampler.batches(scope)]
-    with _contained():
-        for done, (scope, batch) in enumerate(batches):
-            on_progress(done, len(batches))
-            try:
-                batch()
-            except Exception as error:  # The rules are too broken even to read a directed case.
-                broken = crash(error, f"{scope.game.BOOKS[0]}.setup.players")
-                ledger.fail(laws.examples_replay_as_written, Failure(broken, None), first=False)
-
-    played = _played(sampler.done)
-    accounts = sorted(ledger.accounts.items(), key=_order)
-    results = [
-        _result(invariant, account, played, scopes, (*_ATTEMPTS[rank:], 10)[0])
-        for rank, (invariant, account) in enumerate(accounts)
-    ]
-    checks = {
-        invariant.name: account.exercised
-        for invariant, account in accounts
-        if invariant not in _UNCOUNTED
-    }
-    clauses = tuple(coverage(checks, [*results, *proofs], scopes))
-    if scopes == [Scope(game) for game in GAMES.values()] and all(result.ok for result in results):
+    tally = Tally(depth=max(1, round(effort)))
+    tasks = [task for scope in scopes for task in plan.tasks(scope, seed, effort)]
+    _perform(tasks, tally, jobs, on_progress)
+    tables = tally.chance.values()
+    _perform([partial(plan.chance_task, state) for state in tables], tally, jobs, on_progress)
+    played = _played(tally.played)
+    results = _results(tally, played, scopes, jobs)
+    clauses = tuple(statuses(tally.coverage, [*results, *proofs], scopes))
+    if scopes == [Scope(game) for game in GAMES.values()] and not tally.failures:
         results.append(_completeness(clauses, played))
     ordered = sorted([*results, *proofs], key=lambda result: result.ok)
     return Report(seed, played, tuple(ordered), clauses)
 
 
-@contextmanager
-def _contained() -> Iterator[None]:
-    """Keep Hypothesis's caches out of the user's directory, and its draws down to the seed.
-
-    It has no setting against mixing in numbers from the source of whatever modules are loaded,
-    which would give a seed one meaning in a checkout and another in a wheel.
-    """
-    with TemporaryDirectory() as home, ExitStack() as patches:
-        # Should Hypothesis move this private method, seeds still repeat within one install.
-        with suppress(AttributeError, ImportError):
-            patches.enter_context(patch(_DRAW_CONSTANT, lambda *_, **__: None))
-        set_hypothesis_home_dir(home)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)
+@Invariant
+def every_call_of_the_rules_returns(work: Callable[[], object]) -> Iterable[str]:
+    """No rule loops for ever: each call returns within a few seconds of CPU time."""
+    with watched():
+        work()
+    return ()
 
 
-def _order(entry: tuple[AnyInvariant, Account]) -> tuple[object, ...]:
-    invariant, account = entry
-    # Events only bear witness to a fault, so a property of the table is the better one to read.
-    witness = account.failure is not None and invariant.name.startswith("events_")
-    return account.failure is None, witness, -account.first, invariant.name
+def _perform(
+    tasks: list[plan.Task], total: Tally, jobs: int, on_progress: Callable[[int, int], object]
+) -> None:
+    """Add up the tasks in order. A rule that does not return would stall the rest, so they stop."""
+    stalled = every_call_of_the_rules_returns.name
+    calls = [
+        partial(_tallied, task, total.depth) for task in tasks if stalled not in total.failures
+    ]
+    with closing(_each(calls, jobs)) as tallies:
+        for done, tally in enumerate(tallies, 1):
+            total.add(tally)
+            on_progress(done, len(calls))
+            if stalled in total.failures:
+                return
+
+
+def _each(calls: Sequence[Callable[[], T]], jobs: int) -> Results[T]:
+    workers = min(jobs, len(calls))
+    return on_processes(calls, workers) if workers > 1 else (call() for call in calls)
+
+
+def _tallied(task: plan.Task, depth: int) -> Tally:
+    tally, returns = Tally(depth), every_call_of_the_rules_returns
+    try:
+        returns(partial(task, tally))
+    except Stalled as error:
+        tally.fail(returns, _stall(error))
+    except Exception as error:  # The rules are too broken even to read a directed case.
+        tally.fail(examples_replay_as_written, Failure(crash(error), None), first=False)
+    else:
+        tally.claims[returns.name] = returns.claim
+        tally.cases[returns.name] += tally.cases.total()
+    return tally
+
+
+def _stall(error: Stalled) -> Failure:
+    """Find the table and the action among the arguments of the call that did not return."""
+    call = next(filter(in_the_rules, (frame for frame, _ in walk_tb(error.__traceback__))), None)
+    given = list(call.f_locals.values())[: call.f_code.co_argcount] if call else []
+    state = next((each for each in given if isinstance(each, State)), None)
+    broken = crash(error, *([state.phase.clause] if state else []))
+    reason = f"{broken.reason}it had not returned after {watchdog.PATIENCE:g} s, so the run stopped"
+    return Failure(
+        Broken(broken.clauses, reason), state, [a for a in given if isinstance(a, Action)]
+    )
+
+
+def _results(tally: Tally, played: str, scopes: list[Scope], jobs: int) -> list[Result]:
+    held = {
+        name: Result(
+            name=name,
+            claim=claim,
+            scope=f"a sample from {played}",
+            method="sampled",
+            verdict="held",
+            cases=tally.cases[name],
+            clauses=tuple(sorted(tally.coverage.clauses(name))),
+        )
+        for name, claim in sorted(tally.claims.items())
+    }
+    # A fault in the table is the better one to read, so it is reported before one in the events.
+    failed = sorted(
+        tally.failures,
+        key=lambda name: (name.startswith("events_"), -tally.broke_first[name], name),
+    )
+    stalled = every_call_of_the_rules_returns.name in failed
+    calls = [
+        partial(shrunk, name, tally.failures[name], scopes, 0 if stalled else attempts)
+        for name, attempts in zip(failed, (*_ATTEMPTS, *[10] * len(failed)), strict=False)
+    ]
+    refuted = [
+        evolve(
+            held.pop(name),
+            verdict="refuted",
+            clauses=broken.clauses[:3],
+            reason=f"{broken.reason[:1].upper()}{broken.reason[1:]}.",
+            counterexample=record,
+        )
+        for name, (broken, record) in zip(failed, _each(calls, jobs), strict=True)
+    ]
+    return [*refuted, *held.values()]
 
 
 def _played(done: Mapping[str, int]) -> str:
-    capped = f" ({done['capped']} stopped at {TURN_CAP:,} actions)" if done["capped"] else ""
+    stopped = f" ({done['stopped']} stopped at {plan.LONGEST_GAME:,} actions)"
     return joined(
         [
-            counted(done["games"], "whole game") + capped,
+            counted(done["games"], "whole game") + stopped * bool(done["stopped"]),
             counted(done["positions"], "generated position"),
-            counted(done["machines"], "state machine"),
             counted(done["cases"], "directed case"),
         ]
     )
 
 
-def _result(
-    invariant: AnyInvariant, account: Account, played: str, scopes: list[Scope], attempts: int
-) -> Result:
-    held = Result(
-        name=invariant.name,
-        claim=invariant.claim,
-        scope=f"a sample from {played}",
-        method="sampled",
-        verdict="held",
-        cases=account.cases,
-        clauses=tuple(sorted(account.exercised)),
-    )
-    if account.failure is None:
-        return held
-    broken, record = shrunk(invariant, account.failure, scopes, attempts)
-    reason = f"{broken.reason[:1].upper()}{broken.reason[1:]}."
-    return evolve(
-        held, verdict="refuted", clauses=broken.clauses[:3], reason=reason, counterexample=record
-    )
-
-
-def _completeness(clauses: Sequence[Coverage], played: str) -> Result:
+def _completeness(clauses: Sequence[ClauseStatus], played: str) -> Result:
     missed = tuple(clause.id for clause in clauses if not clause.exercised)
     return Result(
         name="every_clause_is_exercised",

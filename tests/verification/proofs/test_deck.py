@@ -10,10 +10,10 @@ from dicespec.core.tuples import without
 from dicespec.formats import parse_record, replay
 from dicespec.las_vegas import Setup, box
 from dicespec.las_vegas.boulevard import RAINBOW
-from dicespec.verification.proofs.las_vegas import deck
-from dicespec.verification.proofs.las_vegas.packing import best_fit, first_fit, pack
-from dicespec.verification.proofs.las_vegas.piles import prove_piles
-from dicespec.verification.proofs.work import Work
+from dicespec.kits.las_vegas.proofs import deck
+from dicespec.kits.las_vegas.proofs.packing import best_fit, first_fit, pack
+from dicespec.kits.las_vegas.proofs.piles import prove_piles
+from dicespec.engine.parts.proofs import Work
 
 
 def decide(players, *variants, **switches):

@@ -5,7 +5,7 @@ import pytest
 from dicespec import las_vegas
 from dicespec.formats import replay
 from dicespec.las_vegas import WHITE, deal, payout
-from dicespec.verification.proofs.las_vegas import payouts
+from dicespec.kits.las_vegas.proofs import payouts
 
 PILES, PAYOUTS, DECK = (
     "every_pile_is_just_enough",

@@ -8,7 +8,7 @@ import pytest
 from dicespec import ricochet
 from dicespec.formats import make_setup
 from dicespec.verification.proofs import prove
-from dicespec.verification.proofs.ricochet.graph import ROLLS, answers
+from dicespec.kits.ricochet.proofs.graph import ROLLS, answers
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def _two_lanes(monkeypatch):
     """Play with two lanes and three chips each, so that all the tables can be listed."""
     small = {"LANES": 2, "CHIPS": 3, "STARTS": ((0,), (0, 0))}
     for name, module in list(sys.modules.items()):
-        if name.startswith(("dicespec.ricochet", "dicespec.verification.proofs.ricochet")):
+        if name.startswith(("dicespec.ricochet", "dicespec.kits.ricochet.proofs")):
             for constant in small.keys() & vars(module).keys():
                 monkeypatch.setattr(module, constant, small[constant])
 

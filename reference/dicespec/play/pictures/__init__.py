@@ -7,12 +7,11 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from dicespec import las_vegas, ricochet
-from dicespec.core.checks import wrong_type
 from dicespec.core.game import State
-from dicespec.play.pictures import casinos, drawing, lanes
+from dicespec.engine.parts.picture import Picture, Sketch, seat_names
+from dicespec.games import game_at
+from dicespec.play.pictures import drawing
 from dicespec.play.pictures.grid import Grid
-from dicespec.play.pictures.sketch import Sketch, seat_names
 
 __all__ = ["svg", "terminal", "text"]
 
@@ -34,8 +33,5 @@ def svg(state: State, names: Sequence[str] = ()) -> str:
 
 
 def _sketch(state: State, names: Sequence[str]) -> Sketch:
-    if isinstance(state, las_vegas.State):
-        return casinos.sketch(state, seat_names(names, state.setup.players))
-    if isinstance(state, ricochet.State):
-        return lanes.sketch(state, seat_names(names, state.setup.players))
-    raise wrong_type(state, "the state", "a Las Vegas or Ricochet State")
+    picture = Picture.of(game_at(state), state.setup.variants)
+    return picture.sketch(state, seat_names(names, state.setup.players))

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, tostring
 from rich.console import Console
 from rich.text import Text
 
+from dicespec.engine.parts.picture import Face, Place, Row, Sketch, shortened
 from dicespec.play.pictures.canvas import CHALK, INK, add, at, box, die, label, span
-from dicespec.play.pictures.sketch import Face, Place, Row, Sketch, shortened
 
 _MARGIN = 12
 _WIDTH = 360

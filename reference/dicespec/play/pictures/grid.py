@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from dicespec.play.pictures.sketch import Sketch, shortened
+from dicespec.engine.parts.picture import Sketch, shortened
 
 _SHORTEST_NAME = 12
 

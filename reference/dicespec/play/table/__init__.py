@@ -1,1 +1,1 @@
-"""A game at the terminal: who sits where, the game so far, the talk, and the saved record."""
+"""A game at the terminal: who sits where, the game so far, the prompts, and the saved record."""

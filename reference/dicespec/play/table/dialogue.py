@@ -1,4 +1,4 @@
-"""The talk at the table: tell what happens, and ask each person what they choose."""
+"""Tell what happens, and ask each person what they choose."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -11,10 +11,11 @@ from rich.text import Text
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
+from dicespec.engine.parts.picture import Picture
 from dicespec.formats import parse_action
 from dicespec.formats.text import folded, number, printable
 from dicespec.play import pictures
-from dicespec.play.table.menu import by_number, effect, menu
+from dicespec.play.table.menu import by_number, menu
 from dicespec.play.table.session import Session
 
 HELP = """\
@@ -128,7 +129,8 @@ class Dialogue:
             self._console.print(listing)
 
     def _entry(self, number: int, choice: Action) -> Text:
-        note = effect(self._session.state, choice, self._session.names)
+        state = self._session.state
+        note = Picture.at(state.setup).effect(state, choice, self._session.names)
         return Text.assemble(
             (f"{number:>3}) ", "bold"), str(choice), (note and f" ({note})", "dim")
         )

@@ -22,11 +22,6 @@ class Seat(NamedTuple):
         return self.name if self.player == HUMAN else f"{self.name} ({self.player})"
 
 
-def usual_players(variants: Sequence[str]) -> int:
-    """Return a number of seats that these variants can be played with."""
-    return 1 if any(variant.strip().lower() == "solitaire" for variant in variants) else 3
-
-
 def seating(players: int, wanted: Sequence[str], recorded: Sequence[str] = ()) -> list[Seat]:
     """Fill the first seats as ``wanted``, each ``PLAYER`` or ``NAME=PLAYER``.
 

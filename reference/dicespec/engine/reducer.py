@@ -1,0 +1,197 @@
+"""Shrink a failing record to the shortest game that still fails."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+from attrs import evolve
+
+from dicespec.core.game import State
+from dicespec.engine.replanning import follow, tried
+from dicespec.engine.step import Step, actions_of, cited
+from dicespec.engine.walk import fair, hasty
+from dicespec.formats import Record
+
+#: Candidates are planned on the reference, which is far cheaper than an attempt but not free.
+_STEPS_PER_ATTEMPT = 400
+#: A game of so many actions is easier to follow than a position.
+_SHORT = 20
+
+
+def shrink(
+    record: Record,
+    fails: Callable[[Record], bool],
+    *,
+    attempts: int = 200,
+    from_position: bool = False,
+    keep_setup: bool = False,
+) -> Record:
+    """Return the smallest record found for which ``fails`` is true, or else the one given.
+
+    ``fails`` is called at most ``attempts`` times, and equal calls give equal results. Every
+    candidate is legal by the reference, except that a last action which was illegal stays so.
+    Candidates have no names and no ``[expect]``. They have fewer players, variants and switches
+    unless ``keep_setup`` is set, and start from a later position only if ``from_position`` is.
+    """
+    search = _Search(record, fails, attempts, reserve=min(6, attempts // 2) * from_position)
+    before = None
+    while search.steps and search.best != before:
+        before = search.best
+        search.cut_the_end()
+        for strict in (True, False):
+            if not keep_setup:
+                search.simplify_the_setup(strict)
+            search.start_afresh(strict)
+            search.cut_the_middle(strict)
+    if from_position:
+        search.start_later()
+    return search.best
+
+
+def _size(record: Record) -> tuple[int, ...]:
+    options = len(record.variants) + len(record.rulings) + (record.first is not None)
+    # A position costs the reader as much as a short game.
+    length = len(record.actions) + _SHORT * (record.position is not None)
+    return length, options + record.players
+
+
+def _steps(record: Record) -> list[Step[State]]:
+    steps: list[Step[State]] = []
+    with suppress(Exception):  # A record may fail just because it cannot be laid out.
+        state = record.start()
+        for action in actions_of(record):
+            steps.append(step := tried(state, action))
+            if step.refusal:
+                break
+            state = step.after
+    return steps
+
+
+def _simpler_setups(record: Record) -> Iterator[Record]:
+    if record.variants:
+        yield evolve(record, variants=(), players=2, first=None)
+    for variant in record.variants:
+        yield evolve(record, variants=tuple(name for name in record.variants if name != variant))
+    for switch in record.rulings:
+        yield evolve(record, rulings={k: v for k, v in record.rulings.items() if k != switch})
+    for players in range(2, record.players):
+        yield evolve(record, players=players, first=record.first and record.first % players)
+    if record.first is not None:
+        yield evolve(record, first=None)
+
+
+class _Search:
+    """The best record so far, and what is left of the budget.
+
+    Its last step is the goal: a candidate is worth an attempt only if it ends in a step of the
+    same kind, which ``strict`` takes to mean with all the same clauses.
+    """
+
+    def __init__(
+        self, record: Record, fails: Callable[[Record], bool], attempts: int, reserve: int
+    ) -> None:
+        self.best, self.steps = record, _steps(record)
+        self._fails, self._attempts, self._reserve = fails, attempts, reserve
+        self._steps_left = attempts * _STEPS_PER_ATTEMPT
+        self._tried: set[str] = set()
+        self._rng = Random(0)
+
+    def cut_the_end(self) -> None:
+        """Find the first action that fails, which is most often the last."""
+        self._offer(self._written(self.best, self.steps))  # Nothing counts after a refusal.
+        passing, length = -1, len(self.steps) - 1
+        while passing < length < len(self.steps):
+            if not self._offer(self._written(self.best, self.steps[:length])):
+                passing = length
+            length = (passing + len(self.steps)) // 2
+
+    def simplify_the_setup(self, strict: bool) -> None:
+        """Play the same game, or a new one, with one thing less in the set-up."""
+        while any(self._moved_to(setup, strict) for setup in _simpler_setups(self.best)):
+            pass
+
+    def start_afresh(self, strict: bool) -> None:
+        """Look for the goal in new games from the opening."""
+        self._afresh(self.best, strict, steps=4_000, offers=12)
+
+    def cut_the_middle(self, strict: bool) -> None:
+        """Leave out ever shorter runs of actions, and mend what is left."""
+        width = len(self.steps) // 2
+        while width and self._can_go_on():
+            at = 0
+            while at + width < len(self.steps) and self._can_go_on():
+                plan = self.steps[:at] + self.steps[at + width :]
+                if not self._offer(self._planned(self.best, plan, strict)):
+                    at += max(1, width // 2)
+            width = width // 2 if width > 8 else width - 1
+
+    def start_later(self) -> None:
+        """Replace all but the last turn or two by the position that they lead to."""
+        self._reserve, self._steps_left = 0, 1
+        for at in reversed(range(len(self.steps))):
+            if self.steps[at].before.expects != "choice" and self._can_go_on():
+                with suppress(Exception):  # Broken rules may leave a table that cannot be written.
+                    later = Record.of(self.steps[at].before, [])
+                    if self._offer(self._written(later, self.steps[at:])):
+                        return
+
+    def _moved_to(self, setup: Record, strict: bool) -> bool:
+        return self._offer(self._planned(setup, self.steps, strict)) or self._afresh(
+            setup, strict, steps=600, offers=2
+        )
+
+    def _afresh(self, setup: Record, strict: bool, steps: int, offers: int) -> bool:
+        opening, games = evolve(setup, position=None), 8 + steps // (_size(self.best)[0] + 4)
+        found = filter(None, (self._planned(opening, [], strict) for _ in range(games)))
+        ranked = sorted({record.actions: record for record in found}.values(), key=_size)
+        # The very shortest may all be too plain to fail, so the offers thin out to longer ones.
+        places = {n + n**3 // 16 for n in range(offers)}
+        return any(self._offer(record) for at, record in enumerate(ranked) if at in places)
+
+    def _planned(self, setup: Record, plan: Sequence[Step[State]], strict: bool) -> Record | None:
+        if not (self.steps and self._can_go_on()):
+            return None
+        try:
+            start = setup.start()
+        except Exception:  # The simpler set-up cannot be played, or does not fit the position.
+            return None
+        goal, found = self.steps[-1], None
+        played: list[Step[State]] = []
+        policy = hasty if plan else self._rng.choice([hasty, fair])
+        for step, done in islice(follow(start, plan, policy, self._rng), _size(self.best)[0]):
+            self._steps_left -= 1
+            last = step if step.refusal or not goal.refusal else tried(step.before, goal.action)
+            if _alike(last, goal, strict):
+                found = [*played, last]
+            if found and done and (plan or self._rng.random() < 0.6):
+                break
+            played.append(step)
+        return self._written(setup, found) if found else None
+
+    @staticmethod
+    def _written(setup: Record, steps: Sequence[Step[State]]) -> Record:
+        return evolve(setup, actions=tuple(str(step.action) for step in steps), names=(), expect={})
+
+    def _can_go_on(self) -> bool:
+        return self._attempts > self._reserve and self._steps_left > 0
+
+    def _offer(self, candidate: Record | None) -> bool:
+        if candidate is None or _size(candidate) >= _size(self.best):
+            return False
+        if self._attempts <= self._reserve or repr(candidate) in self._tried:
+            return False
+        self._tried.add(repr(candidate))
+        self._attempts -= 1
+        if not self._fails(candidate):
+            return False
+        self.best, self.steps = candidate, _steps(candidate)
+        return True
+
+
+def _alike(step: Step[State], goal: Step[State], strict: bool) -> bool:
+    if type(step.action) is not type(goal.action):
+        return False
+    if strict:
+        return set(cited(goal)) <= set(cited(step))
+    return cited(step)[-1:] == cited(goal)[-1:]

@@ -1,0 +1,161 @@
+"""Which set-ups a run is about."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
+from itertools import combinations
+from random import Random
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from dicespec.core.checks import listed, one_of
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Game
+from dicespec.core.switches import readings, switches
+from dicespec.engine.parts.oracle import Oracle
+from dicespec.engine.parts.setups import Setups
+from dicespec.formats import Record
+from dicespec.formats.notation import Notation
+from dicespec.formats.setups import SEATS, find_game, some_setup, written
+from dicespec.formats.text import slug
+from dicespec.games import GAMES
+
+Pick = Callable[[Sequence[Any]], Any]
+"""Chooses one of some options, of which the first is the plainest."""
+
+_NO_OR_YES = (False, True)
+
+
+@frozen
+class Scope:
+    """The set-ups of one game that have these choices. ``None`` leaves a choice open.
+
+    The first seat, and the switches that are not among the ``rulings``, are ``varied`` or else
+    keep their defaults.
+    """
+
+    game: Game
+    players: int | None = None
+    variants: tuple[str, ...] | None = None
+    rulings: Mapping[str, Any] = field(factory=dict)
+    varied: bool = True
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A module cannot be pickled, so a worker process imports the game by its name.
+        choices = self.players, self.variants, self.rulings, self.varied
+        return _imported, (vars(self.game)["__name__"], *choices)
+
+    def record(self, players: int, variants: Iterable[str]) -> Record:
+        """Write down one set-up, playable or not, that has the scope's switches."""
+        names = tuple(filter(set(variants).__contains__, self.game.VARIANTS))
+        return Record(game=self.game.NAME, players=players, variants=names, rulings=self.rulings)
+
+    def allows(self, players: int, variants: Iterable[str]) -> bool:
+        """Whether the spec lets so many play these variants."""
+        return is_playable(self.record(players, variants))
+
+    def seatings(self) -> list[Record]:
+        """List a set-up for each number that can play, with no variant that it can do without."""
+        needs = [self.variants] if self.variants is not None else [(), *zip(self.game.VARIANTS)]
+        found = (
+            next(filter(is_playable, (self.record(players, names) for names in needs)), None)
+            for players in ([self.players] if self.players else SEATS)
+        )
+        # Two players are plainer than one, who needs a variant.
+        return sorted(filter(None, found), key=lambda record: len(record.variants))
+
+    def open_switches(self) -> list[str]:
+        """Name the switches that vary."""
+        names = switches(self.game.Setup) if self.varied else ()
+        return [name for name in names if name not in self.rulings]
+
+    def covers(self, record: Record) -> bool:
+        """Whether a record's set-up is among the scope's."""
+        if record.game != self.game.NAME or self.players not in {None, record.players}:
+            return False
+        if self.variants is not None and set(self.variants) != set(record.variants):
+            return False
+        defaults, notation = Oracle.of(self.game).defaults(), Notation.of(self.game)
+        fixed = [name for name in defaults if name not in self.open_switches()]
+        return all(
+            written(notation.setting(name, record.rulings.get(name, defaults[name][0])))
+            == self.rulings.get(name, written(defaults[name][0]))
+            for name in fixed
+        )
+
+    def draw(self, pick: Pick, seatings: Sequence[Record] = ()) -> Record:
+        """Draw a set-up that the spec allows, as a record with no actions."""
+        seating: Record = pick(seatings or self.seatings())
+        players, variants = seating.players, seating.variants
+        for name in self.game.VARIANTS if self.variants is None else ():
+            if pick(_NO_OR_YES) and self.allows(players, (*variants, name)):
+                variants += (name,)
+        record = self.record(players, variants)
+        if not self.varied:
+            return record
+        # The rules as they stand get half the games, and house rules share the rest.
+        for name in self.open_switches() if pick(_NO_OR_YES) else ():
+            if pick(_NO_OR_YES):
+                other = evolve(record, rulings={**record.rulings, name: self._value(name, pick)})
+                record = other if is_playable(other) else record
+        return evolve(record, first=pick(range(players)) if pick(_NO_OR_YES) else None)
+
+    def _value(self, switch: str, pick: Pick) -> object:
+        if others := readings(switches(self.game.Setup)[switch])[1:]:
+            return pick(others)
+        return Setups.of(self.game).draw(switch, Random(pick(range(10_000))))
+
+
+def _imported(module: str, *choices: Any) -> Scope:
+    game: Any = import_module(module)
+    return Scope(game, *choices)
+
+
+def is_playable(record: Record) -> bool:
+    """Whether the spec allows a record's set-up. The oracle says, for the rules may be wrong."""
+    return not Oracle.of(GAMES[record.game], record.variants).judge_setup(record).faults
+
+
+def scope_of(
+    game: Game | str,
+    players: int | None = None,
+    variants: Iterable[str] | None = None,
+    rulings: Mapping[str, Any] | None = None,
+) -> Scope:
+    """Read the choices for one game. If nobody can play them, raise as ``make_setup`` does."""
+    game = find_game(game)
+    names = None if variants is None else listed(variants, "the variants")
+    if players is None and not names and not rulings:
+        return Scope(game, None, names)
+    setup, known = some_setup(game, players, names or (), rulings), switches(game.Setup)
+    fixed = {name: written(getattr(setup, known[name].name)) for name in _slugs(rulings or ())}
+    return Scope(game, players, None if names is None else setup.variants, fixed)
+
+
+def scopes(
+    game: str | None, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any]
+) -> list[Scope]:
+    """Read the choices for a run. A variant or a switch implies its game."""
+    variants = listed(variants, "the variants")
+    variant_of = {name: each for each in GAMES.values() for name in each.VARIANTS}
+    switch_of = {name: each for each in GAMES.values() for name in switches(each.Setup)}
+    named = {f"the game {find_game(game).NAME}": find_game(game)} if game is not None else {}
+    for what, names, owners in (("variant", variants, variant_of), ("switch", rulings, switch_of)):
+        for name in _slugs(names, f"a {what}"):
+            named[f"the {what} {name}"] = owners[one_of(name, owners, what)]
+    for (one, its_game), (other, another) in combinations(named.items(), 2):
+        if its_game is not another:
+            raise InputError(f"{other} belongs to {another.NAME}, and does not go with {one}")
+    found, refusals = [], []
+    for each in dict.fromkeys(named.values()) or GAMES.values():
+        try:
+            found.append(scope_of(each, players, variants or None, rulings))
+        except RuleViolation as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _slugs(names: Iterable[str], what: str = "a switch") -> list[str]:
+    return [slug(name, what) for name in names]

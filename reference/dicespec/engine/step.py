@@ -1,0 +1,70 @@
+"""One action, and what the rules made of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from attrs import frozen
+
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Action, Event, State
+from dicespec.formats import Record, parse_action
+from dicespec.games import game_of
+
+S_co = TypeVar("S_co", bound=State, covariant=True)
+S = TypeVar("S", bound=State)
+
+_parsed = lru_cache(maxsize=4096)(parse_action)
+
+
+@frozen(eq=False)
+class Step(Generic[S_co]):
+    """One action, the tables on either side of it, and the events if they are known.
+
+    An action that the rules refuse has a ``refusal``, and leaves the table as it was.
+    """
+
+    before: S_co
+    action: Action
+    after: S_co
+    events: Sequence[Event] | None = None
+    refusal: RuleViolation | None = None
+
+
+class Crash(Exception):
+    """The rules answered an action with an error that is no refusal. That error is the cause."""
+
+    def __init__(self, action: Action) -> None:
+        super().__init__(f"the rules failed on '{action}'")
+        self.action = action
+
+
+def attempt(state: S, action: Action) -> Step[S]:
+    """Try one action on the reference."""
+    try:
+        after, events = game_of(state.setup).apply(state, action)
+    except RuleViolation as refusal:
+        return Step(state, action, state, (), refusal.with_traceback(None))
+    except Exception as error:
+        raise Crash(action) from error
+    return Step(state, action, after, events)  # type: ignore[arg-type]
+
+
+def actions_of(record: Record) -> list[Action]:
+    """Read a record's actions, without the players' names."""
+    return [_parsed(record.game, text.rpartition(":")[2]) for text in record.actions]
+
+
+def steps_of(record: Record) -> Iterator[Step[State]]:
+    """Play a record, going on past refusals. One that cannot start raises as ``start`` does."""
+    state = record.start()
+    for action in actions_of(record):
+        yield (step := attempt(state, action))
+        state = step.after
+
+
+def cited(step: Step[State]) -> tuple[str, ...]:
+    """Say what kind of step this is: the clause of its refusal, or those of its events."""
+    if step.refusal:
+        return (f"refused {step.refusal.clause}",)
+    return tuple([event.clause for event in step.events or ()])

@@ -1,1 +1,0 @@
-"""Las Vegas as text and data."""

@@ -1,0 +1,77 @@
+"""The part of a kit that writes a game as text and data, and reads it back."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from dicespec.core.game import Action, Event, State
+from dicespec.formats.fields import Fields, Shape
+from dicespec.formats.text import slug
+from dicespec.formats.verbs import Verbs
+from dicespec.kit import Part
+
+
+@frozen
+class Assumption:
+    """One thing that a verdict rests on: a ``switch``, something ``reconstructed``, or both."""
+
+    message: str
+    clauses: tuple[str, ...]
+    switch: str | None = None
+    reconstructed: bool = False
+
+
+class Notation(Part):
+    """A game's actions, views, positions and switches, as ``spec/notation.md`` has them."""
+
+    module = "notation"
+    #: The fields that a written position always shows.
+    basics: ClassVar[tuple[str, ...]] = ()
+    #: The fields that hold seats, for which a record may write the players' names.
+    seat_fields: ClassVar[tuple[str, ...]] = ("turn", "winners")
+
+    @abstractmethod
+    def verbs(self) -> Verbs:
+        """Return a reader for each kind of action."""
+
+    @abstractmethod
+    def view(self, state: Any) -> Fields:
+        """Return what the players see."""
+
+    def position(self, state: Any) -> Fields:
+        """Return the view, and all that it does not show."""
+        return self.view(state)
+
+    @abstractmethod
+    def shape(self, setup: Any) -> Shape:
+        """Return a reader for each field of a position."""
+
+    @abstractmethod
+    def lay_out(self, setup: Any, fields: Fields) -> State:
+        """Make a table of fields that have been read, or refuse one that is impossible."""
+
+    def defined_by(self) -> dict[str, str]:
+        """Name the clause that a field breaks when it disagrees with the rest of a position."""
+        return {}
+
+    def setting(self, switch: str, value: object) -> object:
+        """Read the value of a switch."""
+        return slug(value, f"the value of {switch}")
+
+    def in_full(self, state: Any, action: Action) -> Action:
+        """Complete an action that a record may cut short."""
+        return action
+
+    def turn_clause(self, state: Any) -> str:
+        """Name the clause that a player breaks by acting out of turn."""
+        return f"{self.game.BOOKS[0]}.turn.order"
+
+    def assumptions(self, start: Any, events: Sequence[Event]) -> Iterator[Assumption]:
+        """Yield what a game rests on that no replay with another switch would show."""
+        return iter(())
+
+    def decks(self) -> dict[str, str]:
+        """Name the switch behind each clause that refuses a bill or card that a deck lacks."""
+        return {}

@@ -1,1 +1,0 @@
-"""Ricochet as text and data."""

@@ -1,0 +1,240 @@
+"""What the tools know of ``action-cards``."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from dicespec.core.chance import FACES
+from dicespec.core.game import Action, Phase
+from dicespec.core.tuples import replaced
+from dicespec.engine.assertions import expect, require
+from dicespec.engine.parts.observations import Feature, counts
+from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.formats import Record, fields
+from dicespec.formats.fields import Fields, Shape, each, row, word
+from dicespec.formats.text import number, slug
+from dicespec.formats.verbs import Verbs, alone
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    observations,
+    oracle,
+    picture,
+    positions,
+    properties,
+    setups,
+)
+from dicespec.kits.las_vegas.oracle import Awaited, ToDo
+from dicespec.kits.las_vegas.variants.cards import dealt
+from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
+from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
+from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.extras import extra, with_extra
+from dicespec.las_vegas.state import Choosing, Extra, Rolling
+
+_CARDS = ("reroll", "take-back", "used")
+_PLAYS = (Reroll(), *map(TakeBack, FACES))
+
+
+def _held(state: State) -> tuple[str | None, ...]:
+    return extra(state, ActionCards).cards
+
+
+def _read_card(value: object, name: str) -> object:
+    return word(*_CARDS, "none")("none" if value is None else value, name)
+
+
+class Notation(notation.Notation):
+    def verbs(self) -> Verbs:
+        return {
+            **super().verbs(),
+            "action-card": lambda rest: DealActionCard(slug(rest, "an action card")),
+            "reroll": alone(Reroll()),
+            "take-back": lambda rest: TakeBack(number(rest, "the casino")),
+        }
+
+    def setting(self, switch: str, value: object) -> object:
+        if switch == "action-deck":
+            return fields.counts(value, switch, lambda card: slug(card, "a card"))
+        return super().setting(switch, value)
+
+    def decks(self) -> dict[str, str]:
+        return super().decks() | {"boulevard.action-cards.cards": "action-deck"}
+
+    def view(self, state: State) -> Fields:
+        return super().view(state) | {"action_cards": [card or "none" for card in _held(state)]}
+
+    def shape(self, setup: Setup) -> Shape:
+        return {**super().shape(setup), "action_cards": row(_read_card)}
+
+    def with_holdings(self, state: State, fields: Fields) -> State:
+        cards = each(fields, "action_cards", ["none"] * state.setup.players)
+        held = ActionCards(tuple(None if card == "none" else card for card in cards))
+        return with_extra(super().with_holdings(state, fields), held)
+
+
+class Oracle(oracle.Oracle):
+    def defaults(self) -> dict[str, tuple[object, str]]:
+        deck = {"reroll": 5, "take-back": 5}
+        return super().defaults() | {"action-deck": (deck, "boulevard.action-cards.cards")}
+
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        if sum(record.rulings.get("action-deck", {"any": 10}).values()) < record.players:
+            yield ("boulevard.action-cards.cards",)
+
+    def awaited(self, phase: Phase) -> Awaited:
+        if isinstance(phase, DealingActionCards):
+            return "boulevard.action-cards.deal", (DealActionCard,)
+        clause, kinds = super().awaited(phase)
+        return clause, (*kinds, Reroll, TakeBack) if isinstance(phase, Choosing) else kinds
+
+    def choices(self, state: State) -> Sequence[Action]:
+        return [*super().choices(state), *(_PLAYS if state.roll else ())]
+
+    def judge_awaited(self, state: State, action: Action) -> Judgement:
+        if not isinstance(action, Reroll | TakeBack):
+            return super().judge_awaited(state, action)
+        card, needed = _held(state)[state.turn], str(action).split()[0]
+        clause, faults = f"boulevard.action-cards.{needed}", list[Fault]()
+        if card != needed:
+            faults.append(("boulevard.action-cards.once" if card == "used" else clause,))
+        if isinstance(action, TakeBack):
+            colours = {bet.colour for bet in state.casinos[action.casino - 1].bets}
+            if state.turn not in colours:
+                faults.append((colours and "boulevard.action-cards.own-dice", clause))
+        return Judgement(faults, [clause])
+
+    def heap(self, state: State) -> Counter[Action]:
+        if not isinstance(state.phase, DealingActionCards):
+            return super().heap(state)
+        left = Counter(dict(state.setup.action_deck)) - Counter(filter(None, _held(state)))
+        return Counter(map(DealActionCard, left.elements()))
+
+    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
+        card = isinstance(action, DealActionCard)
+        return ("boulevard.action-cards.cards",) if card else super().chance_clauses(state, action)
+
+    def to_do(self, state: State) -> ToDo:
+        rest, cards = super().to_do(state), _held(state)
+        unused = rest.second_chances + len(cards) - cards.count("used")
+        return rest._replace(second_chances=unused, cards=rest.cards + cards.count(None))
+
+
+class Model(model.Model):
+    def act(self, action: Action) -> None:
+        match action:
+            case DealActionCard(card):
+                self.cite("boulevard.action-cards.order")
+                self.tell("boulevard.action-cards.deal")
+                self.cite("boulevard.action-cards.cards")
+                self.extras[ActionCards] = ActionCards(dealt(self, _held(self.before), card))
+                self.open_round()
+            case Reroll():
+                self.use("boulevard.action-cards.reroll")
+            case TakeBack(casino):
+                self.use("boulevard.action-cards.take-back", "vegas.turn.place")
+                self.hands[self.turn] += [d.kind for c, d in self.bets[casino] if c == self.turn]
+                self.bets[casino] = [bet for bet in self.bets[casino] if bet.colour != self.turn]
+                others = self.bets[casino]
+                self.cite("boulevard.action-cards.own-dice", "vegas.turn.place", when=others)
+            case _:
+                super().act(action)
+
+    def use(self, clause: str, *amended: str) -> None:
+        """Use the card up. Its player rolls again."""
+        self.tell(clause, "vegas.turn.roll", *amended)
+        self.cite("boulevard.action-cards.once")
+        self.extras[ActionCards] = ActionCards(replaced(_held(self.before), self.turn, "used"))
+        self.phase = Rolling()
+
+    def opening(self) -> Phase | None:
+        if (earlier := super().opening()) or None not in self.extra(ActionCards).cards:
+            return earlier
+        self.cite("boulevard.action-cards.order", "vegas.turn.first")
+        return DealingActionCards()
+
+    def pay_out(self) -> None:
+        super().pay_out()
+        self.cite("boulevard.action-cards.reshuffle")
+        self.extras[ActionCards] = ActionCards((None,) * self.setup.players)
+
+
+@invariant(
+    "boulevard.action-cards.once",
+    "boulevard.action-cards.reshuffle",
+    "boulevard.action-cards.order",
+    "boulevard.action-cards.deal",
+    "boulevard.action-cards.cards",
+    variant="action-cards",
+)
+def action_cards_are_conserved(step: properties.Step, due: Model) -> None:
+    """Each player gets a card from the deck, may use it once, and gives it back at the payout."""
+    cards = _held(step.after)
+    expect("the action cards", cards, due.extra(ActionCards).cards)
+    unused = Counter(card for card in cards if card not in {None, "used"})
+    surplus = unused - Counter(dict(due.setup.action_deck))
+    require(not surplus, "the deck has no such cards", "boulevard.action-cards.cards")
+
+
+class Properties(properties.Properties):
+    def invariants(self) -> Sequence[StepInvariant]:
+        return (*super().invariants(), action_cards_are_conserved)
+
+
+class Layout(edges.Layout):
+    def extras(self) -> Iterator[Extra]:
+        yield from super().extras()
+        deck = [card for card, count in self.setup.action_deck for _ in range(count)]
+        held = self.rng.sample(deck, len(deck))[: self.setup.players]
+        yield ActionCards(tuple(self.rng.choice([card, card, "used"]) for card in held))
+
+
+class Positions(positions.Positions):
+    def one_of_each(self) -> list[Action]:
+        return [*super().one_of_each(), DealActionCard("reroll"), Reroll(), TakeBack(1)]
+
+    def near_misses(self, state: State) -> Sequence[Action]:
+        cards = [DealActionCard("take-back")] if state.phase == DealingActionCards() else []
+        return [*cards, *super().near_misses(state)]
+
+
+class Setups(setups.Setups):
+    def draw(self, switch: str, rng: Random) -> object:
+        if switch != "action-deck":
+            return super().draw(switch, rng)
+        rerolls = rng.randint(0, 8)
+        return {card: n for card, n in (("reroll", rerolls), ("take-back", 8 - rerolls)) if n}
+
+    def samples(self, switch: str) -> Sequence[object]:
+        own = switch == "action-deck"
+        return [{"reroll": 1, "take-back": 7}] if own else super().samples(switch)
+
+    def needs(self, switch: str) -> tuple[str, ...]:
+        return ("action-cards",) if switch == "action-deck" else super().needs(switch)
+
+    def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
+        yield from super().borderline(usual)
+        for cards in (max(1, usual.players - 1), usual.players):
+            yield "action-deck", {"reroll": cards}
+
+
+class Picture(picture.Picture):
+    def facts(self, state: State, colour: Colour) -> dict[str, str]:
+        return super().facts(state, colour) | {"Card": _held(state)[colour] or "none"}
+
+
+class Observations(observations.Observations):
+    def choice_names(self, setup: Setup) -> list[str]:
+        return [*super().choice_names(setup), *map(str, _PLAYS)]
+
+    def deals(self, setup: Setup) -> list[Action]:
+        return [*super().deals(setup), *(DealActionCard(card) for card, _ in setup.action_deck)]
+
+    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
+        yield from super().features(state)
+        seats = range(state.setup.players)
+        yield "action_cards", counts(enumerate(_held(state)), seats, _CARDS, most=1)

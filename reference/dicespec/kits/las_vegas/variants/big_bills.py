@@ -1,0 +1,21 @@
+"""What the tools know of ``big-bills``."""
+
+from attrs import evolve
+
+from dicespec.formats import Record
+from dicespec.kits.las_vegas import oracle, properties
+from dicespec.kits.las_vegas.oracle import Box, box, descending
+from dicespec.las_vegas import Setup, State
+
+
+class Oracle(oracle.Oracle):
+    def box(self, setup: Setup) -> Box:
+        boxed = super().box(setup)
+        return evolve(boxed, bills=descending([*boxed.bills, *[100_000] * 5]))
+
+
+class Properties(properties.Properties):
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        boxed, clause = box(state.setup).bills, "boulevard.big-bills.deck"
+        properties.check_count("$100,000 bills", state.deck, boxed, 100_000, clause)
+        return [clause, *super().check_opening(record, state)]

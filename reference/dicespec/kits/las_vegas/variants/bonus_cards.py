@@ -1,0 +1,215 @@
+"""What the tools know of ``bonus-cards``."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from dicespec.core.catalogue import Clause
+from dicespec.core.game import Action, Phase
+from dicespec.engine.assertions import expect, require
+from dicespec.engine.parts.observations import Feature, counts
+from dicespec.engine.parts.observations import row as numbers
+from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.parts.setups import Theme
+from dicespec.formats import Record
+from dicespec.formats.fields import Fields, Shape, each, row
+from dicespec.formats.text import amount
+from dicespec.formats.verbs import Verbs
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    observations,
+    oracle,
+    picture,
+    positions,
+    properties,
+    setups,
+)
+from dicespec.kits.las_vegas.notation import read_money
+from dicespec.kits.las_vegas.oracle import Awaited, ToDo
+from dicespec.kits.las_vegas.variants.cards import dealt
+from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas.boulevard import DealBonusCard
+from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealingBonusCards
+from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.extras import extra, with_extra
+from dicespec.las_vegas.state import Extra
+
+BONUS = 50_000
+
+
+def cards_of(setup: Setup) -> list[int]:
+    """List the cards in the box, by the bills that they name."""
+    return [10_000 * n for n in range(1, 11) if n < 10 or "big-bills" in setup.variants]
+
+
+class Notation(notation.Notation):
+    def verbs(self) -> Verbs:
+        verbs = super().verbs()
+        return {**verbs, "bonus-card": lambda rest: DealBonusCard(amount(rest, "a bonus card"))}
+
+    def view(self, state: State) -> Fields:
+        bonuses = extra(state, Bonuses)
+        own = {"bonus_cards": [card or 0 for card in bonuses.cards], "bonus": list(bonuses.paid)}
+        return super().view(state) | own
+
+    def shape(self, setup: Setup) -> Shape:
+        return {**super().shape(setup), "bonus_cards": row(read_money), "bonus": row(read_money)}
+
+    def with_holdings(self, state: State, fields: Fields) -> State:
+        cards, paid = (
+            each(fields, key, [0] * len(state.hands)) for key in ("bonus_cards", "bonus")
+        )
+        bonuses = Bonuses(tuple(card or None for card in cards), tuple(paid))
+        return with_extra(super().with_holdings(state, fields), bonuses)
+
+
+class Oracle(oracle.Oracle):
+    def awaited(self, phase: Phase) -> Awaited:
+        if isinstance(phase, DealingBonusCards):
+            return "boulevard.bonus-cards.deal", (DealBonusCard,)
+        return super().awaited(phase)
+
+    def heap(self, state: State) -> Counter[Action]:
+        if not isinstance(state.phase, DealingBonusCards):
+            return super().heap(state)
+        held = extra(state, Bonuses).cards
+        return Counter(DealBonusCard(card) for card in cards_of(state.setup) if card not in held)
+
+    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
+        card = isinstance(action, DealBonusCard)
+        return ("boulevard.bonus-cards.cards",) if card else super().chance_clauses(state, action)
+
+    def to_do(self, state: State) -> ToDo:
+        rest = super().to_do(state)
+        return rest._replace(cards=rest.cards + extra(state, Bonuses).cards.count(None))
+
+
+class Model(model.Model):
+    def act(self, action: Action) -> None:
+        if not isinstance(action, DealBonusCard):
+            super().act(action)
+            return
+        bonuses = self.extra(Bonuses)
+        self.cite("boulevard.bonus-cards.order")
+        self.tell("boulevard.bonus-cards.deal")
+        self.cite("boulevard.bonus-cards.cards")
+        self.extras[Bonuses] = Bonuses(dealt(self, bonuses.cards, action.bill), bonuses.paid)
+        self.open_round()
+
+    def opening(self) -> Phase | None:
+        if (earlier := super().opening()) or None not in self.extra(Bonuses).cards:
+            return earlier
+        self.cite("boulevard.bonus-cards.order", "vegas.turn.first")
+        return DealingBonusCards()
+
+    def pay_out(self) -> None:
+        super().pay_out()
+        cards, paid = self.extra(Bonuses).cards, list(self.extra(Bonuses).paid)
+        self.cite("boulevard.bonus-cards.bonus")
+        self.cite("boulevard.bonus-cards.reshuffle")
+        for seat, card in enumerate(cards):
+            casinos = [each.number for each in self.scorings if each.awards.get(seat) == card]
+            # Only the replacement of a rainbow bill can bring a bill to a casino this late.
+            late = any(card not in self.before.casinos[number - 1].bills for number in casinos)
+            self.cite("boulevard.bonus-cards.rainbow", when=late)
+            self.cite("boulevard.bonus-cards.once", when=len(casinos) > 1)
+            if casinos:
+                self.tell("boulevard.bonus-cards.bonus")
+                paid[seat] += BONUS
+        self.extras[Bonuses] = Bonuses((None,) * len(cards), tuple(paid))
+
+    def money(self, colour: int) -> int:
+        return super().money(colour) + self.extra(Bonuses).paid[colour]
+
+    def end_game(self) -> None:
+        amended = "vegas.end.most-bills", "vegas.end.most-money"
+        self.cite("boulevard.bonus-cards.bank", *amended, when=any(self.extra(Bonuses).paid))
+        super().end_game()
+
+
+@invariant(
+    "boulevard.bonus-cards.reshuffle",
+    "boulevard.bonus-cards.order",
+    "boulevard.bonus-cards.deal",
+    "boulevard.bonus-cards.cards",
+    variant="bonus-cards",
+)
+def bonus_cards_are_conserved(step: properties.Step, due: Model) -> None:
+    """Each player gets a different card, from the First Player on, and holds it to the payout."""
+    cards = extra(step.after, Bonuses).cards
+    expect("the bonus cards", cards, due.extra(Bonuses).cards)
+    surplus = Counter(filter(None, cards)) - Counter(cards_of(due.setup))
+    require(not surplus, "the box has no such cards", "boulevard.bonus-cards.cards")
+
+
+@invariant(
+    "boulevard.bonus-cards.once",
+    "boulevard.bonus-cards.rainbow",
+    "boulevard.bonus-cards.bonus",
+    variant="bonus-cards",
+)
+def bonuses_are_paid_once_for_the_named_bill(step: properties.Step, due: Model) -> None:
+    """Bonus money changes only at a payout, by $50,000 to each who won the bill on their card."""
+    expect("the bonus money", extra(step.after, Bonuses).paid, due.extra(Bonuses).paid)
+
+
+class Properties(properties.Properties):
+    def invariants(self) -> Sequence[StepInvariant]:
+        own = bonus_cards_are_conserved, bonuses_are_paid_once_for_the_named_bill
+        return (*super().invariants(), *own)
+
+    def applies(self, clause: Clause, record: Record) -> bool:
+        met = clause.id != "boulevard.bonus-cards.rainbow" or "rainbow-bills" in record.variants
+        return met and super().applies(clause, record)
+
+
+class Layout(edges.Layout):
+    @cached_property
+    def paid(self) -> list[int]:
+        """Each seat's bonus money."""
+        return [0] * self.setup.players
+
+    def win_exactly(self, colour: int, money: int) -> None:
+        bonus = BONUS * (self.round > 1 and money > 60_000 and self.rng.random() < 0.5)
+        super().win_exactly(colour, money - bonus)
+        self.paid[colour] = bonus if self.won[colour] else 0
+
+    def extras(self) -> Iterator[Extra]:
+        yield from super().extras()
+        cards = self.rng.sample(cards_of(self.setup), self.setup.players)
+        yield Bonuses(tuple(cards), tuple(self.paid))
+
+
+class Positions(positions.Positions):
+    def one_of_each(self) -> list[Action]:
+        return [*super().one_of_each(), DealBonusCard(10_000)]
+
+    def near_misses(self, state: State) -> Sequence[Action]:
+        cards = range(10_000, 110_001, 10_000) if state.phase == DealingBonusCards() else ()
+        return [*map(DealBonusCard, cards), *super().near_misses(state)]
+
+
+class Setups(setups.Setups):
+    def themes(self) -> list[Theme]:
+        meeting = ("big-bills", "rainbow-bills", "bonus-cards", "action-cards")
+        return [*super().themes(), Theme(meeting)]
+
+
+class Picture(picture.Picture):
+    def facts(self, state: State, colour: Colour) -> dict[str, str]:
+        card = extra(state, Bonuses).cards[colour]
+        return super().facts(state, colour) | {"Bonus": self.amount(card) if card else "none"}
+
+
+class Observations(observations.Observations):
+    def deals(self, setup: Setup) -> list[Action]:
+        return [*super().deals(setup), *map(DealBonusCard, cards_of(setup))]
+
+    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
+        yield from super().features(state)
+        setup, bonuses = state.setup, extra(state, Bonuses)
+        cards = counts(enumerate(bonuses.cards), range(setup.players), cards_of(setup), most=1)
+        yield "bonus_cards", cards
+        yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.ruleset.rounds)

@@ -1,0 +1,35 @@
+"""What the tools know of ``extra-dice``."""
+
+from dicespec.core.catalogue import Clause
+from dicespec.engine.parts.setups import Theme
+from dicespec.formats import Record
+from dicespec.kits.las_vegas import oracle, properties, setups
+
+
+class Oracle(oracle.Oracle):
+    def seats(self, players: int) -> tuple[range, str]:
+        usual, clause = super().seats(players)
+        return range(2, 9), clause if players in usual else "boulevard.extra-dice.players"
+
+    def white_dice(self, players: int) -> tuple[int, tuple[str, ...]]:
+        if players < 5:
+            return super().white_dice(players)
+        clause = (
+            "boulevard.extra-dice.phantom-limit" if players > 5 else "boulevard.extra-dice.white"
+        )
+        return 10, (clause,)
+
+
+class Properties(properties.Properties):
+    def applies(self, clause: Clause, record: Record) -> bool:
+        needed = {
+            "boulevard.extra-dice.players": record.players > 5,
+            "boulevard.extra-dice.phantom-limit": record.players > 5,
+            "boulevard.extra-dice.white": record.players == 5 and "phantom" in record.variants,
+        }
+        return needed.get(clause.id, True) and super().applies(clause, record)
+
+
+class Setups(setups.Setups):
+    def themes(self) -> list[Theme]:
+        return [*super().themes(), Theme(("extra-dice", "phantom"), players=5)]

@@ -1,0 +1,276 @@
+"""What the tools know of ``kickers``."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from attrs import evolve
+
+from dicespec.core.catalogue import Clause
+from dicespec.core.chance import FACES
+from dicespec.core.checks import listed, whole
+from dicespec.core.game import Action, Phase
+from dicespec.core.wording import counted
+from dicespec.engine.assertions import expect
+from dicespec.engine.parts.observations import Feature, counts
+from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.parts.setups import Theme
+from dicespec.formats import Record
+from dicespec.formats.fields import (
+    Fields,
+    Shape,
+    count,
+    each,
+    nullable,
+    required,
+    row,
+    some_of,
+    spaced,
+)
+from dicespec.formats.text import folded, number
+from dicespec.formats.verbs import Verbs
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    observations,
+    oracle,
+    picture,
+    positions,
+    properties,
+    setups,
+)
+from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
+from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, box, exchanged
+from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Die, Setup, State
+from dicespec.las_vegas.boulevard import KICKER, LARGE, Kick
+from dicespec.las_vegas.boulevard.kickers import Kicking
+from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
+
+
+def _read_kick(text: object) -> Kick:
+    """Read ``1``, ``1b`` or ``w``."""
+    die = folded(text, "a kicker's target")
+    if die == WHITE_DIE.mark:
+        return Kick(WHITE)
+    kind = LARGE if die.endswith(LARGE.mark) else PLAIN
+    return Kick(number(die.removesuffix(kind.mark), "the seat to kick"), kind)
+
+
+def _target(colour: Colour, kind: Kind) -> str:
+    return str(Kick(colour, kind)).removeprefix("kick ")
+
+
+def _read_targets(value: object, name: str) -> list[str]:
+    kicks = [_read_kick(spaced([item], name)) for item in listed(value, name)]
+    return [_target(*die) for die in sorted((kick.colour, kick.kind) for kick in kicks)]
+
+
+class Notation(notation.Notation):
+    def kinds(self) -> list[Kind]:
+        return [*super().kinds(), KICKER]
+
+    def verbs(self) -> Verbs:
+        return {**super().verbs(), "kick": _read_kick}
+
+    def view(self, state: State) -> Fields:
+        phase, kick = state.phase, None
+        if isinstance(phase, Kicking):
+            targets = [_target(colour, die.kind) for colour, die in phase.targets]
+            kick = {"casino": phase.casino, "kickers": phase.kickers, "targets": targets}
+        held = [hand.count(KICKER) for hand in state.hands]
+        return super().view(state) | {"kickers": held, "kick": kick}
+
+    def shape(self, setup: Setup) -> Shape:
+        kick: Shape = {
+            "casino": partial(whole, low=1, high=6),
+            "kickers": count,
+            "targets": _read_targets,
+        }
+        own = {"kickers": row(notation.read_pieces), "kick": nullable(some_of(kick))}
+        return {**super().shape(setup), **own}
+
+    def with_holdings(self, state: State, fields: Fields) -> State:
+        # A spent kicker leaves no trace on the table, so only the size of a hand can show it.
+        state, most = super().with_holdings(state, fields), state.setup.ruleset.hand.count(KICKER)
+        rest = [tuple(kind for kind in hand if kind != KICKER) for hand in state.hands]
+        sizes = zip(each(fields, "hands", list(map(len, state.hands))), rest, strict=True)
+        held = each(fields, "kickers", [min(most, max(0, n - len(hand))) for n, hand in sizes])
+        hands = (taken_up(hand, *[KICKER] * n) for hand, n in zip(rest, held, strict=True))
+        return evolve(state, hands=tuple(hands))
+
+    def phase(self, state: State, fields: Fields) -> Phase:
+        if fields.get("roll") is not None or (kick := fields.get("kick")) is None:
+            return super().phase(state, fields)
+        casino = required(kick, "casino", "'kick'")
+        kicks = map(_read_kick, required(kick, "targets", "'kick'"))
+        targets = tuple(Bet(each.colour, Die(casino, each.kind)) for each in kicks)
+        return Kicking(casino, kick.get("kickers", 1), targets)
+
+
+class Oracle(oracle.Oracle):
+    def box(self, setup: Setup) -> Box:
+        boxed = super().box(setup)
+        hand = exchanged(boxed.hand, KICKER, 1 if setup.players in {6, 7} else 2)
+        return evolve(boxed, hand=hand, spendable=(*boxed.spendable, KICKER))
+
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        if record.players > 7:
+            yield ("boulevard.kickers.players",)
+
+    def awaited(self, phase: Phase) -> Awaited:
+        kicking = isinstance(phase, Kicking)
+        return ("boulevard.kickers.must-kick", (Kick,)) if kicking else super().awaited(phase)
+
+    def choices(self, state: State) -> Sequence[Action]:
+        if not isinstance(state.phase, Kicking):
+            return super().choices(state)
+        seats = range(state.setup.players)
+        return [Kick(WHITE), *(Kick(seat, kind) for seat in seats for kind in (PLAIN, LARGE))]
+
+    def judge_awaited(self, state: State, action: Action) -> Judgement:
+        if not (isinstance(action, Kick) and isinstance(state.phase, Kicking)):
+            return super().judge_awaited(state, action)
+        there = (action.colour, (state.phase.casino, action.kind)) in state.phase.targets
+        faults = [] if there else [("boulevard.kickers.targets",)]
+        return Judgement(faults, ["boulevard.kickers.kick"])
+
+    def to_do(self, state: State) -> ToDo:
+        rest, held = super().to_do(state), sum(hand.count(KICKER) for hand in state.hands)
+        owed = state.phase.kickers if isinstance(state.phase, Kicking) else 0
+        return rest._replace(second_chances=rest.second_chances + 2 * held + owed)
+
+
+class Model(model.Model):
+    #: The kicks that are still owed.
+    kicking: Kicking | None = None
+
+    def act(self, action: Action) -> None:
+        if not (isinstance(action, Kick) and isinstance(self.phase, Kicking)):
+            super().act(action)
+            return
+        casino, targets = self.phase.casino, list(self.phase.targets)
+        target = Bet(action.colour, Die(casino, action.kind))
+        self.tell("boulevard.kickers.kick", "vegas.turn.place")
+        self.cite("boulevard.kickers.large", "vegas.turn.place", when=action.kind == LARGE)
+        self.cite("boulevard.kickers.white", "vegas.turn.place", when=action.colour == WHITE)
+        self.cite("boulevard.kickers.next-seat", "vegas.turn.skip")
+        self.bets[casino].remove(target)
+        self.hands[self.turn if action.colour == WHITE else action.colour].append(action.kind)
+        targets.remove(target)
+        self.owe(casino, self.phase.kickers - 1, targets)
+        self.end_turn()
+
+    def place(self, number: int, casino: int) -> list[Die]:
+        there, dice = list(self.bets[casino]), super().place(number, casino)
+        if kickers := dice.count(Die(number, KICKER)):
+            self.tell("boulevard.kickers.spent", "vegas.turn.place", "vegas.setup.dice")
+            self.cite("boulevard.kickers.slot-machine", when=casino not in FACES)
+            self.owe(casino, kickers, there if casino in FACES else [])
+        return dice
+
+    def put(self, casino: int, die: Die) -> None:
+        if die.kind == KICKER:
+            self.dice_spent.append(KICKER)
+        else:
+            super().put(casino, die)
+
+    def owe(self, casino: int, kickers: int, targets: list[Bet]) -> None:
+        """Each kicker must kick, while there is a target."""
+        self.cite("boulevard.kickers.targets")
+        self.cite("boulevard.kickers.must-kick", when=targets)
+        if kickers and targets:
+            self.kicking = Kicking(casino, kickers, tuple(sorted(targets)))
+
+    def end_turn(self) -> None:
+        if self.kicking:
+            self.cite("boulevard.kickers.next-seat", "vegas.turn.skip", "vegas.payout.when")
+            self.phase = self.kicking
+        else:
+            super().end_turn()
+
+
+@invariant(
+    "boulevard.kickers.slot-machine",
+    "boulevard.kickers.must-kick",
+    "boulevard.kickers.targets",
+    variant="kickers",
+)
+def kickers_kick_while_they_can(step: properties.Step, due: Model) -> None:
+    """Each kicker owes one kick, at the dice that were on its numbered casino before."""
+    got, owed = step.after.phase, due.kicking
+    expect("whether a kick is owed", isinstance(got, Kicking), bool(owed))
+    if owed and isinstance(got, Kicking):
+        expect(
+            "the dice that may be kicked", got.targets, owed.targets, "boulevard.kickers.targets"
+        )
+        expect("the kicks owed", got.kickers, owed.kickers, "boulevard.kickers.must-kick")
+        expect("the casino to kick on", got.casino, owed.casino, "boulevard.kickers.kick")
+
+
+class Properties(properties.Properties):
+    def invariants(self) -> Sequence[StepInvariant]:
+        return (kickers_kick_while_they_can, *super().invariants())
+
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        boxed, clause = box(state.setup).hand, "boulevard.kickers.hand"
+        properties.check_count("kickers in a hand", state.hands[-1], boxed, KICKER, clause)
+        return [clause, *super().check_opening(record, state)]
+
+    def applies(self, clause: Clause, record: Record) -> bool:
+        needed = {
+            "boulevard.kickers.players": False,  # Only a set-up that cannot be played shows it.
+            "boulevard.kickers.large": "large-dice" in record.variants,
+            "boulevard.kickers.white": "phantom" in record.variants,
+            "boulevard.kickers.slot-machine": "slot-machine" in record.variants,
+        }
+        return needed.get(clause.id, True) and super().applies(clause, record)
+
+
+class Layout(edges.Layout):
+    def wind_back(self, share: float) -> None:
+        super().wind_back(share)
+        for hand in self.hands:
+            hand += [k for k in self.box.hand if k == KICKER and self.rng.random() < 2 * share]
+
+
+class Positions(positions.Positions):
+    def one_of_each(self) -> list[Action]:
+        return [*super().one_of_each(), Kick(0)]
+
+    def is_foreign(self, setup: Setup, action: Action) -> bool:
+        unknown_die = isinstance(action, Kick) and action.kind not in self.kinds(setup)
+        return unknown_die or super().is_foreign(setup, action)
+
+
+class Setups(setups.Setups):
+    def themes(self) -> list[Theme]:
+        meeting = ("large-dice", "slot-machine", "kickers", "action-cards", "phantom")
+        return [*super().themes(), Theme(meeting)]
+
+
+class Picture(picture.Picture):
+    def status(self, state: State, who: Mapping[Colour, str]) -> str:
+        if not isinstance(state.phase, Kicking):
+            return super().status(state, who)
+        kickers = counted(state.phase.kickers, "kicker")
+        return f"{who[state.turn]} has {kickers} to use at casino {state.phase.casino}."
+
+    def effect(self, state: State, choice: Action, names: Sequence[str]) -> str:
+        if isinstance(choice, Kick) and choice.colour != WHITE:
+            return f"a {choice.kind.name} die of {names[choice.colour]}"
+        return super().effect(state, choice, names)
+
+
+class Observations(observations.Observations):
+    def choice_names(self, setup: Setup) -> list[str]:
+        return [*super().choice_names(setup), *(str(Kick(*die)) for die in lasting_dice(setup))]
+
+    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
+        yield from super().features(state)
+        setup, kicks = state.setup, [state.phase] if isinstance(state.phase, Kicking) else []
+        owed = ((kick.casino,) for kick in kicks for _ in range(kick.kickers))
+        yield "kickers", counts(owed, FACES, most=setup.ruleset.hand.count(KICKER))
+        targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
+        yield "targets", counts(targets, lasting_dice(setup), most=most_dice(setup))

@@ -1,0 +1,96 @@
+"""What the tools know of ``large-dice``."""
+
+from collections.abc import Iterator, Mapping
+
+from attrs import evolve
+
+from dicespec.core.catalogue import Clause
+from dicespec.core.errors import RuleViolation
+from dicespec.engine.parts.oracle import Fault
+from dicespec.formats import Record
+from dicespec.formats.fields import Fields, Shape, each, row
+from dicespec.kits.las_vegas import model, notation, oracle, picture, properties
+from dicespec.kits.las_vegas.notation import read_pieces
+from dicespec.kits.las_vegas.oracle import Box, all_bets, box, exchanged, payouts
+from dicespec.las_vegas import Casino, Die, Setup, State
+from dicespec.las_vegas.boulevard import LARGE
+from dicespec.las_vegas.dice import Bet, Colour, Kind
+from dicespec.las_vegas.state import Bills
+
+
+class Notation(notation.Notation):
+    def kinds(self) -> list[Kind]:
+        return [*super().kinds(), LARGE]
+
+    def view(self, state: State) -> Fields:
+        return super().view(state) | {"large": [hand.count(LARGE) for hand in state.hands]}
+
+    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
+        owners = [colour for colour, die in casino.bets if die.kind == LARGE]
+        large = [owners.count(seat) for seat in range(setup.players)]
+        return super().casino_view(setup, number, casino) | {"large": large}
+
+    def shape(self, setup: Setup) -> Shape:
+        return {**super().shape(setup), "large": row(read_pieces)}
+
+    def casino_shape(self) -> Shape:
+        return {**super().casino_shape(), "large": row(read_pieces)}
+
+    def defined_by(self) -> dict[str, str]:
+        return super().defined_by() | {"large": "boulevard.large-dice.hand"}
+
+    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
+        dice, large = (each(fields, key, [0] * setup.players) for key in ("dice", "large"))
+        plain = [count - LARGE.weight * n for count, n in zip(dice, large, strict=True)]
+        if min(plain) < 0:
+            raise RuleViolation(
+                "boulevard.large-dice.weight", "a large die counts as two in 'dice'"
+            )
+        own = [Bet(seat, Die(number, LARGE)) for seat, n in enumerate(large) for _ in range(n)]
+        return own + super().bets(setup, number, fields | {"dice": plain})
+
+
+class Oracle(oracle.Oracle):
+    def box(self, setup: Setup) -> Box:
+        boxed = super().box(setup)
+        return evolve(boxed, hand=exchanged(boxed.hand, LARGE, 1))
+
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        if record.players > 7:
+            yield ("boulevard.large-dice.players",)
+
+
+class Model(model.Model):
+    def weight(self, die: Die) -> int:
+        return 2 if die.kind.mark == "b" else super().weight(die)
+
+    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
+        scoring = super().score(casino, bills, bets)
+        small = self.stakes(casino, [Bet(colour, Die(die.face)) for colour, die in bets])
+        matters = payouts.awards(bills, small) != scoring.awards
+        ranks = "vegas.payout.ties", "vegas.payout.runners-up", "vegas.payout.most-dice"
+        self.cite("boulevard.large-dice.weight", *ranks, when=matters)
+        return scoring
+
+
+class Properties(properties.Properties):
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        boxed, clause = box(state.setup).hand, "boulevard.large-dice.hand"
+        properties.check_count("large dice in a hand", state.hands[-1], boxed, LARGE, clause)
+        return [clause, *super().check_opening(record, state)]
+
+    def applies(self, clause: Clause, record: Record) -> bool:
+        if clause.id == "boulevard.large-dice.players":
+            return False  # Only a set-up that cannot be played shows it.
+        return super().applies(clause, record)
+
+
+class Picture(picture.Picture):
+    def stake(self, casino: Casino, colour: Colour) -> str:
+        large = any(bet.colour == colour and bet.die.kind == LARGE for bet in casino.bets)
+        return super().stake(casino, colour) + "*" * large
+
+    def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
+        large = any(bet.die.kind == LARGE for bet in all_bets(state))
+        return super().notes(state, who) + ["* includes a large die, counted as two."] * large

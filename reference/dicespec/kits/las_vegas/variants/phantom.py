@@ -1,0 +1,163 @@
+"""What the tools know of ``phantom``."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from attrs import evolve
+
+from dicespec.core.catalogue import Clause
+from dicespec.core.errors import InputError
+from dicespec.core.game import Action, Phase
+from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.setups import Theme
+from dicespec.formats import Record
+from dicespec.formats.fields import Fields, each
+from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, properties, setups
+from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, box, payouts, showing
+from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
+from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, taken_up
+from dicespec.las_vegas.phantom import RollingSpares, spares
+from dicespec.las_vegas.state import Bills
+
+
+def spare_dice(setup: Setup) -> int:
+    """Count the white dice that are rolled before the first turn."""
+    return 2 if setup.players == 3 and setup.spare_white == "rolled-first" else 0
+
+
+class Notation(notation.Notation):
+    def with_holdings(self, state: State, fields: Fields) -> State:
+        state, setup = super().with_holdings(state, fields), state.setup
+        share, spare = setup.ruleset.hand.count(WHITE_DIE), len(spares(setup))
+        placed = [bet.colour for bet in all_bets(state)].count(WHITE)
+        if "white" not in fields and spare < placed < spare + share * setup.players:
+            raise InputError("the position needs 'white', to say who still holds white dice")
+        white = each(fields, "white", [share if placed <= spare else 0] * setup.players)
+        hands = (
+            taken_up(hand, *[WHITE_DIE] * n) for hand, n in zip(state.hands, white, strict=True)
+        )
+        return evolve(state, hands=tuple(hands))
+
+
+class Oracle(oracle.Oracle):
+    def defaults(self) -> dict[str, tuple[object, str]]:
+        return super().defaults() | {"spare-white": ("rolled-first", "vegas.phantom.spare")}
+
+    def box(self, setup: Setup) -> Box:
+        boxed = super().box(setup)
+        return evolve(boxed, hand=boxed.hand + (WHITE_DIE,) * (4 if setup.players == 2 else 2))
+
+    def colour_of(self, kind: Kind, seat: int) -> int:
+        return WHITE if kind.mark == "w" else super().colour_of(kind, seat)
+
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        white, amended = self.white_dice(record.players)
+        if not 4 <= 2 * record.players <= white:
+            yield *amended, "vegas.phantom.players"
+
+    def awaited(self, phase: Phase) -> Awaited:
+        spare = isinstance(phase, RollingSpares)
+        return ("vegas.phantom.spare", (Roll,)) if spare else super().awaited(phase)
+
+    def dice_due(self, state: State) -> Hand:
+        spare = isinstance(state.phase, RollingSpares)
+        return (WHITE_DIE,) * 2 if spare else super().dice_due(state)
+
+    def judge_awaited(self, state: State, action: Action) -> Judgement:
+        faults, allowed_by = super().judge_awaited(state, action)
+        dice = showing(state, action.number) if isinstance(action, Place) else ()
+        only_white = {die.kind for die in dice} == {WHITE_DIE}
+        return Judgement(faults, [only_white and "vegas.phantom.white-number", *allowed_by])
+
+
+class Model(model.Model):
+    def act(self, action: Action) -> None:
+        self.cite("vegas.phantom.share", "vegas.setup.dice")
+        if isinstance(action, Roll) and isinstance(self.phase, RollingSpares):
+            self.tell("vegas.phantom.spare", "vegas.turn.place", "vegas.turn.first")
+            for die in action.dice:
+                self.dice_added.append(die.kind)
+                self.put(die.face, die)
+            self.open_round()
+        else:
+            super().act(action)
+
+    def opening(self) -> Phase | None:
+        earlier = super().opening()
+        if earlier or any(self.bets.values()) or self.setup.players != 3:
+            return earlier
+        self.cite("vegas.phantom.spare", "vegas.turn.first")
+        return RollingSpares() if spare_dice(self.setup) else None
+
+    def place(self, number: int, casino: int) -> list[Die]:
+        dice = super().place(number, casino)
+        self.cite("vegas.phantom.place", "vegas.turn.place", when=Die(number, WHITE_DIE) in dice)
+        return dice
+
+    def end_turn(self) -> None:
+        super().end_turn()
+        only_white = set(self.hands[self.turn]) == {WHITE_DIE}
+        self.cite(
+            "vegas.phantom.white-hand", "vegas.turn.skip", "vegas.payout.when", when=only_white
+        )
+
+    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
+        scoring = super().score(casino, bills, bets)
+        own = {colour: stake for colour, stake in scoring.stakes.items() if colour != WHITE}
+        matters = payouts.awards(bills, own) != scoring.awards
+        self.cite("vegas.phantom.rank", "vegas.payout.ties", "vegas.payout.most-dice", when=matters)
+        return scoring
+
+    def award(self, colour: int, bill: int, place: int) -> None:
+        if colour == WHITE:
+            self.tell("vegas.phantom.returned", "vegas.payout.returned")
+            self.returned.append(bill)
+        else:
+            super().award(colour, bill, place)
+
+
+class Properties(properties.Properties):
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        _, amended = oracle.Oracle.at(state.setup).white_dice(record.players)
+        hand, boxed = state.hands[-1], box(state.setup).hand
+        shared = [
+            properties.check_count("white dice in a hand", hand, boxed, WHITE_DIE, clause)
+            for clause in (*amended, "vegas.phantom.share")
+        ]
+        return shared + super().check_opening(record, state)
+
+    def applies(self, clause: Clause, record: Record) -> bool:
+        needs_three = clause.id == "vegas.phantom.spare" and record.players != 3
+        return not needs_three and super().applies(clause, record)
+
+
+class Layout(edges.Layout):
+    @cached_property
+    def holders(self) -> list[int]:
+        """The seat that each white die was shared out to."""
+        seats = [*range(self.setup.players)] * self.box.hand.count(WHITE_DIE)
+        return self.rng.sample(seats, len(seats))
+
+    def dice(self) -> dict[int, list[Kind]]:
+        return super().dice() | {WHITE: [WHITE_DIE] * (len(self.holders) + spare_dice(self.setup))}
+
+    def lift(self, placed: edges.Placed) -> None:
+        if placed[1].colour == WHITE and self.holders:
+            self.hands[self.holders.pop()].append(WHITE_DIE)
+            self.bets.remove(placed)
+        else:
+            super().lift(placed)
+
+
+class Setups(setups.Setups):
+    def needs(self, switch: str) -> tuple[str, ...]:
+        return ("phantom",) if switch == "spare-white" else super().needs(switch)
+
+    def themes(self) -> list[Theme]:
+        return [*super().themes(), Theme(("phantom",), players=3)]
+
+
+class Picture(picture.Picture):
+    def colours(self, state: State) -> list[Colour]:
+        return [*super().colours(state), WHITE]

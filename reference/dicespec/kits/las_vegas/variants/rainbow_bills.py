@@ -1,0 +1,141 @@
+"""What the tools know of ``rainbow-bills``."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from attrs import evolve
+
+from dicespec.core.game import Action, Phase
+from dicespec.engine.assertions import expect
+from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.formats import Record
+from dicespec.formats.fields import Fields, Shape
+from dicespec.formats.verbs import Verbs
+from dicespec.kits.las_vegas import model, notation, oracle, picture, properties
+from dicespec.kits.las_vegas.notation import read_pieces
+from dicespec.kits.las_vegas.oracle import Awaited, Box, box
+from dicespec.las_vegas import Casino, Deal, Setup, State
+from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
+from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.state import Bills
+
+
+class Notation(notation.Notation):
+    def verbs(self) -> Verbs:
+        verbs = super().verbs()
+        deal = verbs["deal"]
+        return {**verbs, "deal": lambda rest: Deal(RAINBOW) if rest == "rainbow" else deal(rest)}
+
+    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
+        return super().casino_view(setup, number, casino) | {
+            "rainbows": casino.bills.count(RAINBOW)
+        }
+
+    def position(self, state: State) -> Fields:
+        gone = state.setup.ruleset.deck.count(RAINBOW) - properties.all_bills(state).count(RAINBOW)
+        return super().position(state) | {"rainbows_gone": gone}
+
+    def shape(self, setup: Setup) -> Shape:
+        return {**super().shape(setup), "rainbows_gone": read_pieces}
+
+    def casino_shape(self) -> Shape:
+        return {**super().casino_shape(), "rainbows": read_pieces}
+
+    def defined_by(self) -> dict[str, str]:
+        return super().defined_by() | {"rainbows_gone": "vegas.setup.bills"}
+
+    def casino(self, setup: Setup, number: int, fields: Fields) -> Casino:
+        casino = super().casino(setup, number, fields)
+        return evolve(casino, bills=casino.bills + (RAINBOW,) * fields.get("rainbows", 0))
+
+    def out_of_play(self, fields: Fields) -> Bills:
+        return (RAINBOW,) * int(fields.get("rainbows_gone", 0))
+
+
+class Oracle(oracle.Oracle):
+    def box(self, setup: Setup) -> Box:
+        boxed = super().box(setup)
+        bills = boxed.bills + (RAINBOW,) * 6
+        return evolve(boxed, bills=bills, spendable=(*boxed.spendable, RAINBOW))
+
+    def worth(self, bills: Iterable[int]) -> int:
+        return super().worth([40_000 if bill == RAINBOW else bill for bill in bills])
+
+    def awaited(self, phase: Phase) -> Awaited:
+        replacing = isinstance(phase, Replacing)
+        return ("boulevard.rainbow-bills.replace", (Deal,)) if replacing else super().awaited(phase)
+
+
+class Model(model.Model):
+    def rainbows(self) -> list[int]:
+        """List the casinos that hold a rainbow bill."""
+        return [number for number, pile in self.piles.items() if RAINBOW in pile]
+
+    def act(self, action: Action) -> None:
+        if not (isinstance(action, Deal) and isinstance(self.phase, Replacing)):
+            super().act(action)
+            return
+        first, *others = self.rainbows()
+        self.tell("boulevard.rainbow-bills.replace", "vegas.deal.order")
+        self.cite("boulevard.rainbow-bills.order", "vegas.deal.order", when=others)
+        self.cite("boulevard.rainbow-bills.again", when=action.bill == RAINBOW)
+        self.discard(first)
+        self.draw(first, action.bill)
+        self.close_round()
+
+    def discard(self, casino: int) -> None:
+        """Take a rainbow bill out of the game."""
+        self.cite("boulevard.rainbow-bills.leave", "vegas.setup.bills")
+        self.piles[casino].remove(RAINBOW)
+        self.bills_spent.append(RAINBOW)
+
+    def deal(self, casino: int, bill: int) -> None:
+        super().deal(casino, bill)
+        amended, counted = (
+            ("vegas.deal.minimum", "vegas.deal.enough"),
+            RAINBOW in self.piles[casino],
+        )
+        self.cite("boulevard.rainbow-bills.minimum", *amended, when=counted)
+
+    def close_round(self) -> None:
+        if self.rainbows() and self.deck:
+            self.cite("boulevard.rainbow-bills.replace", "vegas.payout.when")
+            self.turn, self.phase = self.first_player(), Replacing()
+            return
+        while left := self.rainbows():
+            self.tell("boulevard.rainbow-bills.unreplaced", "vegas.setup.bills")
+            self.discard(left[0])
+        super().close_round()
+
+
+@invariant(
+    "boulevard.rainbow-bills.unreplaced",
+    "boulevard.rainbow-bills.again",
+    "boulevard.rainbow-bills.replace",
+    variant="rainbow-bills",
+)
+def rainbows_are_replaced_before_the_payout(step: properties.Step, due: Model) -> None:
+    """Once the dice are placed, bills are dealt while a rainbow bill is left to replace."""
+    replacing, wanted = isinstance(step.after.phase, Replacing), isinstance(due.phase, Replacing)
+    expect("whether a rainbow bill is replaced next", replacing, wanted)
+    if replacing:
+        expect("the seat on turn", step.after.turn, due.turn, "boulevard.rainbow-bills.replace")
+
+
+class Properties(properties.Properties):
+    def invariants(self) -> Sequence[StepInvariant]:
+        return (rainbows_are_replaced_before_the_payout, *super().invariants())
+
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        boxed, clause = box(state.setup).bills, "boulevard.rainbow-bills.deck"
+        properties.check_count("rainbow bills", state.deck, boxed, RAINBOW, clause)
+        return [clause, *super().check_opening(record, state)]
+
+
+class Picture(picture.Picture):
+    def amount(self, dollars: int) -> str:
+        return "$?" if dollars == RAINBOW else super().amount(dollars)
+
+    def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
+        dealt = any(RAINBOW in casino.bills for casino in state.casinos)
+        return super().notes(state, who) + ["$? is a rainbow bill."] * dealt

@@ -1,0 +1,17 @@
+"""What the tools know of ``scaled-minimum``."""
+
+from attrs import evolve
+
+from dicespec.kits.las_vegas import model, oracle
+from dicespec.las_vegas import Setup
+
+
+class Oracle(oracle.Oracle):
+    def box(self, setup: Setup) -> oracle.Box:
+        return evolve(super().box(setup), minimum=10_000 * (setup.players + 1))
+
+
+class Model(model.Model):
+    def deal(self, casino: int, bill: int) -> None:
+        self.cite("boulevard.scaled-minimum.amount", "vegas.deal.minimum", "vegas.deal.enough")
+        super().deal(casino, bill)

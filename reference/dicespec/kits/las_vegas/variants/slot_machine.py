@@ -1,0 +1,200 @@
+"""What the tools know of ``slot-machine``."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import evolve
+
+from dicespec.core.catalogue import Clause
+from dicespec.core.chance import FACES
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Action, Phase
+from dicespec.engine.assertions import expect
+from dicespec.engine.parts.observations import Feature
+from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.picture import Place
+from dicespec.engine.parts.setups import Theme
+from dicespec.formats import Record
+from dicespec.formats.fields import Fields, Shape, each, row, spaced
+from dicespec.formats.text import number
+from dicespec.formats.verbs import Verbs
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    observations,
+    oracle,
+    picture,
+    positions,
+    properties,
+    setups,
+)
+from dicespec.kits.las_vegas.notation import read_dice, read_faces
+from dicespec.kits.las_vegas.oracle import Awaited, Box, payouts, showing
+from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Die, Setup, State
+from dicespec.las_vegas.boulevard import Slot
+from dicespec.las_vegas.dice import Bet, Colour
+from dicespec.las_vegas.events import faces
+from dicespec.las_vegas.state import Bills, Choosing
+
+MACHINE = 7
+_SLOTS = tuple(map(Slot, FACES))
+_RANKS = "vegas.payout.ties", "vegas.payout.runners-up", "vegas.payout.most-dice"
+#: Pairs of bets that are level on pips, or on which the pips and the highest number disagree.
+_CLOSE_CALLS = (
+    *(([1, 4], [2, 3]), ([2, 6], [3, 5]), ([1, 5], [3, 3]), ([6], [3, 3])),
+    *(([1, 5], [3, 4]), ([1, 6], [4, 5]), ([1, 6], [4, 4])),
+)
+
+
+def _faces(casino: Casino, colour: Colour) -> str:
+    return faces(tuple(bet.die for bet in casino.bets if bet.colour == colour))
+
+
+def _read_white(value: object, name: str) -> str:
+    dice = read_dice(spaced(value, name), name)
+    if any(die.kind not in {PLAIN, WHITE_DIE} for die in dice):
+        raise InputError(f"{name} can hold only white dice")
+    return faces(tuple(sorted(Die(die.face, WHITE_DIE) for die in dice)))
+
+
+class Notation(notation.Notation):
+    def verbs(self) -> Verbs:
+        return {**super().verbs(), "slot": lambda rest: Slot(number(rest, "the number to place"))}
+
+    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
+        fields = super().casino_view(setup, number, casino)
+        if number == MACHINE:
+            fields["faces"] = [_faces(casino, seat) for seat in range(setup.players)]
+            fields["white_faces"] = _faces(casino, WHITE)
+        return fields
+
+    def casino_shape(self) -> Shape:
+        return {**super().casino_shape(), "faces": row(read_faces), "white_faces": _read_white}
+
+    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
+        if number != MACHINE:
+            return super().bets(setup, number, fields)
+        own = enumerate(each(fields, "faces", [""] * setup.players))
+        bets = [Bet(seat, die) for seat, dice in own for die in read_dice(dice)]
+        for _, die in bets:
+            if die.kind.colour is not None or die.kind not in setup.ruleset.hand:
+                raise RuleViolation("vegas.setup.dice", f"no player owns a {die.kind.name} die")
+        return bets + [Bet(WHITE, die) for die in read_dice(fields.get("white_faces", ""))]
+
+
+class Oracle(oracle.Oracle):
+    def box(self, setup: Setup) -> Box:
+        return evolve(super().box(setup), casinos=MACHINE)
+
+    def awaited(self, phase: Phase) -> Awaited:
+        clause, kinds = super().awaited(phase)
+        return clause, (*kinds, Slot) if isinstance(phase, Choosing) else kinds
+
+    def choices(self, state: State) -> Sequence[Action]:
+        return [*super().choices(state), *(_SLOTS if state.roll else ())]
+
+    def judge_awaited(self, state: State, action: Action) -> Judgement:
+        if not isinstance(action, Slot):
+            return super().judge_awaited(state, action)
+        faults: list[Fault] = [] if showing(state, action.number) else [("vegas.turn.choose",)]
+        if there := {colour for colour, die in state.casinos[-1].bets if die.face == action.number}:
+            white = there == {WHITE} and "boulevard.slot-machine.white"
+            faults.append((white, "boulevard.slot-machine.free-number"))
+        return Judgement(faults, ["boulevard.slot-machine.place"])
+
+
+class Model(model.Model):
+    def act(self, action: Action) -> None:
+        if not isinstance(action, Slot):
+            super().act(action)
+            return
+        self.tell("boulevard.slot-machine.place", "vegas.turn.place")
+        white = Die(action.number, WHITE_DIE) in self.place(action.number, MACHINE)
+        self.cite("boulevard.slot-machine.white", "vegas.turn.place", when=white)
+        self.end_turn()
+
+    def deal_on(self) -> None:
+        last = self.first_short() == MACHINE
+        self.cite("boulevard.slot-machine.casino", "vegas.deal.minimum", when=last)
+        super().deal_on()
+
+    def stakes(self, casino: int, bets: list[Bet]) -> model.Stakes:
+        """On the machine, measure each colour by its dice, its pips and its highest number."""
+        dice = super().stakes(casino, bets)
+        for colour in dice if casino == MACHINE else ():
+            own = [die for owner, die in bets if owner == colour]
+            dice[colour] = dice[colour], sum(d.face * self.weight(d) for d in own), max(own).face
+        return dice
+
+    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
+        scoring = super().score(casino, bills, bets)
+        if casino == MACHINE:
+            stakes = scoring.stakes
+            self.told += ["boulevard.slot-machine.ranking"] * len(stakes)
+            self.cite("boulevard.slot-machine.ranking", *_RANKS, when=len(stakes) > 1)
+            level = len(set(stakes.values())) < len(stakes)
+            self.cite("boulevard.slot-machine.level", "vegas.payout.ties", when=level and bills)
+            pips = {c: sum(die.face for owner, die in bets if owner == c) for c in stakes}
+            single = {c: (dice, pips[c], highest) for c, (dice, _, highest) in stakes.items()}
+            matters = payouts.awards(bills, single) != scoring.awards
+            self.cite("boulevard.slot-machine.large-pips", *_RANKS, when=matters)
+        return scoring
+
+
+class Properties(properties.Properties):
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        expect("the number of casinos", len(state.casinos), 7, "boulevard.slot-machine.casino")
+        return ["boulevard.slot-machine.casino", *super().check_opening(record, state)]
+
+    def applies(self, clause: Clause, record: Record) -> bool:
+        needs = {
+            "boulevard.slot-machine.white": "phantom",
+            "boulevard.slot-machine.level": "phantom",
+            "boulevard.slot-machine.large-pips": "large-dice",
+        }
+        met = clause.id not in needs or needs[clause.id] in record.variants
+        return met and super().applies(clause, record)
+
+
+class Layout(edges.Layout):
+    def contest(self) -> None:
+        """Move a few dice to the machine that are level there, or nearly so."""
+        one, other = self.rng.sample(range(self.setup.players), 2)
+        pair = self.rng.choice(_CLOSE_CALLS)
+        numbers = {one: pair[0], other: pair[1], WHITE: self.rng.choice([*pair, []])}
+        for colour, wanted in numbers.items():
+            own = [placed for placed in self.bets if placed[1].colour == colour]
+            # One die of each colour stays, so that the last to be placed can be on a casino.
+            for placed, face in zip(self.rng.sample(own, len(own))[1:], wanted, strict=False):
+                self.bets.remove(placed)
+                self.bets.append((MACHINE, Bet(colour, Die(face, placed[1].die.kind))))
+
+
+class Positions(positions.Positions):
+    def one_of_each(self) -> list[Action]:
+        return [*super().one_of_each(), Slot(1)]
+
+
+class Setups(setups.Setups):
+    def themes(self) -> list[Theme]:
+        return [*super().themes(), Theme(("large-dice", "slot-machine", "phantom"))]
+
+
+class Picture(picture.Picture):
+    def place(self, number: int, casino: Casino) -> Place:
+        place = super().place(number, casino)
+        return place._replace(label="Slot") if number == MACHINE else place
+
+    def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
+        shown = {name: _faces(state.casinos[-1], colour) for colour, name in who.items()}
+        there = "; ".join(f"{name}: {dice}" for name, dice in shown.items() if dice)
+        return super().notes(state, who) + [f"On the slot machine, {there}."] * bool(there)
+
+
+class Observations(observations.Observations):
+    def choice_names(self, setup: Setup) -> list[str]:
+        return [*super().choice_names(setup), *map(str, _SLOTS)]
+
+    def bets(self, state: State) -> Iterator[tuple[str, Feature]]:
+        yield from super().bets(state)
+        yield "slot_machine", observations.placed(state.setup, state.casinos[-1:])

@@ -1,0 +1,140 @@
+"""Ricochet boards that random play seldom reaches, one function for each kind."""
+
+from itertools import product
+from random import Random
+
+from dicespec.core.chance import FACES
+from dicespec.kits.ricochet.oracle.moves import landing, standing
+from dicespec.ricochet import Roll, Section, Setup, State
+from dicespec.ricochet.state import Choosing, Rolling, RollingOff
+
+
+class _Board:
+    """A board whose chips are placed first; those left over fill the reserves and the POT."""
+
+    def __init__(self, setup: Setup, rng: Random) -> None:
+        self.setup, self.rng, self.seats = setup, rng, range(setup.players)
+        self.turn = rng.choice(self.seats)
+        self.greens = [rng.choice([0, 0, 1, 2, 3, 4]) for _ in self.seats]
+        self.chips: list[list[int]] = [[] for _ in self.seats]
+        self.reserves = [0 for _ in self.seats]
+        self.roll: Roll | None = None
+
+    def scatter(self, colours: str) -> None:
+        """Put chips in some of the open lanes. A colour that is named twice is twice as likely."""
+        lane, rng = self.setup.lane, self.rng
+        for seat in rng.sample(self.seats, len(self.seats)):
+            others = [square for chips in self.chips for square in chips]
+            rivals = standing(lane, others, "B")
+            free = [square for square in range(len(lane)) if square not in rivals]
+            present = [colour for colour in colours if standing(lane, free, colour)]
+            if rivals and self.setup.blue_capture == "any-square":
+                present = [colour for colour in present if colour != "B"]
+            count = rng.randint(0, 5 - self.greens[seat]) if present else 0
+            self.chips[seat] = [
+                rng.choice(standing(lane, free, rng.choice(present))) for _ in range(count)
+            ]
+
+    def aim(self, colours: str, *, split: bool = False) -> None:
+        """Give the mover a chip and a roll that lands it on these colours, if the lane has any."""
+        lane, own = self.setup.lane, self.chips[self.turn]
+        shots = [
+            (square, Roll(one, other))
+            for square in standing(lane, range(len(lane)), "SW" if split else "SWP")
+            for one, other in product(FACES, FACES)
+            if lane[landing(lane, square, one if split else one + other)] in colours
+            and (split or one + other != 7)
+        ]
+        if shots:
+            square, self.roll = self.rng.choice(shots)
+            own[:] = [square, *(chip for chip in own if lane[chip] != "P")]
+            del own[5 - self.greens[self.turn] :]
+
+    @property
+    def loose(self) -> int:
+        """The chips that have no place yet."""
+        placed = sum(map(len, self.chips)) + sum(self.greens) + sum(self.reserves)
+        return 20 * self.setup.players - placed
+
+    def pay_out(self) -> None:
+        """Fill the reserves, some of them barely, and leave a small POT or none."""
+        pot = self.rng.choice([0, 1, 1, 4])
+        *others, last = self.rng.sample(self.seats, len(self.seats))
+        for seat in others:
+            self.reserves[seat] += self.rng.choice([0, 1, 2, 5, 12])
+        self.reserves[last] += self.loose - pot
+
+    def state(self) -> State:
+        """Return the board, with every loose chip in the POT."""
+        chips = (tuple(sorted(squares)) for squares in self.chips)
+        sections = tuple(map(Section, chips, self.greens, self.reserves))
+        phase = Choosing(self.roll) if self.roll else Rolling()
+        return State(self.setup, self.turn, phase, sections, self.loose)
+
+
+def roll_off(setup: Setup, rng: Random) -> State:
+    """Lay out the last roll of a roll-off that is likely to tie, if the set-up has one."""
+    if setup.first is not None:
+        return mid_match(setup, rng)
+    seats = sorted(rng.sample(range(setup.players), rng.randint(2, setup.players)))
+    phase = RollingOff(tuple(seats), tuple(rng.choices([3, 7, 7, 8], k=len(seats) - 1)))
+    return State(setup, seats[-1], phase, (Section((0,) * 5, 0, 15),) * setup.players, 0)
+
+
+def mid_match(setup: Setup, rng: Random) -> State:
+    """Lay out any stage of a match, often crowded onto one colour and often after doubles."""
+    board = _Board(setup, rng)
+    board.scatter(rng.choice(["SWWWBPO", "SWWB", "WPP", "SWBBB", "SWOO", "W"]))
+    board.pay_out()
+    face = rng.choice(FACES)
+    board.roll = rng.choice([None, Roll(face, face), Roll(face, 7 - face)])
+    return board.state()
+
+
+def capture(setup: Setup, rng: Random) -> State:
+    """Lay out a roll that can land a chip in BLUE, where others are likely to stand."""
+    board = _Board(setup, rng)
+    board.scatter("SWBBB")
+    board.aim("B", split=rng.random() < 0.5)
+    board.pay_out()
+    return board.state()
+
+
+def match_point(setup: Setup, rng: Random) -> State:
+    """Lay out a roll that can fill a GREEN, with its total or with one die."""
+    board = _Board(setup, rng)
+    board.scatter("SSWWBPO")
+    board.aim("G", split=rng.random() < 0.6)
+    board.pay_out()
+    return board.state()
+
+
+def void_match(setup: Setup, rng: Random) -> State:
+    """Lay out a roll that loses the last movable chip; on a lane with no hazard, it is gone."""
+    board = _Board(setup, rng)
+    board.scatter("O")
+    board.aim("RO")
+    board.pay_out()
+    return board.state()
+
+
+def everyone_broke(setup: Setup, rng: Random) -> State:
+    """Lay out a board on which every chip is on a GREEN or in the POT."""
+    board = _Board(setup, rng)
+    board.roll = rng.choice([None, Roll(3, 3)])
+    return board.state()
+
+
+def last_green(setup: Setup, rng: Random) -> State:
+    """Lay out a roll that ends the game, with a rival level on chips or within two of it."""
+    board = _Board(setup, rng)
+    board.greens[board.turn] = 4
+    board.scatter("SSSWO")
+    board.aim("G")
+    rival = rng.choice([seat for seat in board.seats if seat != board.turn])
+    on_start = [chips.count(0) for chips in board.chips]
+    total = 20 * setup.players - sum(on_start) + on_start[board.turn] + on_start[rival]
+    wanted = total // 2 + rng.choice([-1, 0, 0, 1]) - on_start[rival]
+    board.reserves[rival] = min(wanted, board.loose)
+    board.reserves[board.turn] = max(0, board.loose - rng.randint(0, 3))
+    return board.state()

@@ -1,0 +1,161 @@
+"""Ricochet's actions, views and positions as text and data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from dicespec.core.checks import whole
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Action, Event, Phase
+from dicespec.formats import notation
+from dicespec.formats.fields import (
+    Fields,
+    Shape,
+    count,
+    each,
+    heap,
+    nullable,
+    required,
+    row,
+    some_of,
+    spaced,
+    word,
+)
+from dicespec.formats.notation import Assumption
+from dicespec.formats.text import folded, number
+from dicespec.formats.verbs import Verbs, alone, words
+from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
+from dicespec.ricochet.box import CHIPS, LANES
+from dicespec.ricochet.end import richest
+from dicespec.ricochet.events import Moved, SecondDieDropped
+from dicespec.ricochet.lane import DEFAULT_LANE
+from dicespec.ricochet.position import check_position
+from dicespec.ricochet.state import ROLLING, Choosing, Over, RollingOff, Sections
+
+_DEPEND_ON_THE_LANE = {"ricochet.move.exact", "ricochet.red.pot", "ricochet.blue.capture"}
+
+
+class Notation(notation.Notation):
+    basics = ("turn", "chips", "greens", "reserve", "pot")
+    seat_fields = ("turn", "finisher", "winners")
+
+    def verbs(self) -> Verbs:
+        return {"roll": _roll, "move": _move, "take-pot": alone(TakePot()), "pass": alone(Pass())}
+
+    def view(self, state: State) -> Fields:
+        return {
+            "turn": None if state.is_over else state.turn,
+            "expects": state.expects,
+            "roll": _pair(state.roll) if state.roll else None,
+            "chips": [list(section.chips) for section in state.sections],
+            "greens": [section.greens for section in state.sections],
+            "reserve": [section.reserve for section in state.sections],
+            "pot": state.pot,
+            "finisher": state.finisher,
+            "winners": list(state.winners),
+        }
+
+    def position(self, state: State) -> Fields:
+        phase, roll_off = state.phase, None
+        if isinstance(phase, RollingOff):
+            roll_off = {"contenders": list(phase.contenders), "totals": list(phase.totals)}
+        return {**self.view(state), "roll_off": roll_off}
+
+    def shape(self, setup: Setup) -> Shape:
+        roll_off = {"contenders": row(count), "totals": row(partial(whole, low=2, high=12))}
+        return {
+            "turn": nullable(whole),
+            "expects": nullable(word("roll", "choice")),
+            "roll": nullable(lambda value, name: _pair(_roll(spaced(value, name)))),
+            "chips": row(heap(count)),
+            "greens": row(count),
+            "reserve": row(count),
+            "pot": count,
+            "finisher": nullable(count),
+            "winners": heap(count),
+            "roll_off": nullable(some_of(roll_off)),
+        }
+
+    def lay_out(self, setup: Setup, fields: Fields) -> State:
+        pot = fields.get("pot", 0)
+        if pot and "reserve" not in fields:
+            raise InputError("the position needs 'reserve', to say whose chips are in the POT")
+        sections = _sections(setup.players, fields)
+        phase = _phase(sections, fields)
+        turn = phase.finisher if isinstance(phase, Over) else fields.get("turn")
+        state = State(setup, (setup.first or 0) if turn is None else turn, phase, sections, pot)
+        try:
+            check_position(state)
+        except RuleViolation as violation:
+            if violation.clause not in _DEPEND_ON_THE_LANE or setup.lane != DEFAULT_LANE:
+                raise
+            message = f"{violation.message} (the lane is reconstructed by this project)"
+            raise RuleViolation(violation.clause, message) from None
+        return state
+
+    def defined_by(self) -> dict[str, str]:
+        return {"winners": "ricochet.end.most-chips"}
+
+    def setting(self, switch: str, value: object) -> object:
+        if switch == "lane":
+            return folded(value, "the lane").upper().replace(" ", "")
+        return super().setting(switch, value)
+
+    def in_full(self, state: State, action: Action) -> Action:
+        """Add the second die to half a split, if the first ends the match and it is not played."""
+        for split in self.game.legal_actions(state) if isinstance(action, Move) else ():
+            if isinstance(split, Split) and split.first == action:
+                _, events = self.game.apply(state, split)
+                return split if SecondDieDropped(state.turn) in events else action
+        return action
+
+    def turn_clause(self, state: State) -> str:
+        return state.phase.clause if isinstance(state.phase, RollingOff) else "ricochet.turn.order"
+
+    def assumptions(self, start: State, events: Sequence[Event]) -> Iterator[Assumption]:
+        # Until a chip has left START, every lane plays alike.
+        moved = any(isinstance(event, Moved) for event in events)
+        if moved or any(any(section.chips) for section in start.sections):
+            lane, default = start.setup.lane, start.setup.lane == DEFAULT_LANE
+            origin = "is reconstructed by this project, not taken from a printed board"
+            message = f"The lane {lane} {origin if default else 'is set by the record'}."
+            yield Assumption(message, ("ricochet.setup.lane",), "lane", reconstructed=default)
+
+
+def _roll(text: object) -> Roll:
+    """Read ``3 4``, ``3,4`` or ``3-4``."""
+    faces = words(re.sub(r"(?<=\d) ?- ?(?=\d)", " ", folded(text, "a roll")))
+    if len(faces) != 2:
+        raise InputError(f"a roll is two dice, not {len(faces)}")
+    return Roll(*(number(face, "a die's number") for face in faces))
+
+
+def _pair(roll: Roll) -> str:
+    return f"{roll.low} {roll.high}"
+
+
+def _move(text: str) -> Move | Split:
+    """Read ``8+5`` or ``0+3 8+4``."""
+    halves = [half.partition("+") for half in words(re.sub(r" ?\+ ?", "+", text))]
+    if len(halves) not in {1, 2} or not all(plus for _, plus, _ in halves):
+        raise InputError("write a move as 'move 8+5', or a split as 'move 0+3 8+4'")
+    moves = [Move(number(at, "a square"), number(pips, "the pips")) for at, _, pips in halves]
+    return Split(*moves) if len(moves) == 2 else moves[0]
+
+
+def _sections(players: int, fields: Fields) -> Sections:
+    greens = each(fields, "greens", [0] * players)
+    chips = each(fields, "chips", [[0] * (LANES - filled) for filled in greens])
+    unstaked = [max(0, CHIPS - greens[seat] - len(chips[seat])) for seat in range(players)]
+    return tuple(map(Section, map(tuple, chips), greens, each(fields, "reserve", unstaked)))
+
+
+def _phase(sections: Sections, fields: Fields) -> Phase:
+    if fields.get("finisher") is not None:
+        return Over(fields["finisher"], richest(sections))
+    if fields.get("roll") is not None:
+        return Choosing(_roll(fields["roll"]))
+    if (roll_off := fields.get("roll_off")) is not None:
+        seats = required(roll_off, "contenders", "'roll_off'")
+        return RollingOff(tuple(seats), tuple(roll_off.get("totals", ())))
+    return ROLLING

@@ -1,0 +1,85 @@
+"""Sketch a Ricochet board."""
+
+from collections.abc import Sequence
+
+from dicespec.core.game import Action
+from dicespec.core.wording import joined
+from dicespec.engine.parts import picture
+from dicespec.engine.parts.picture import (
+    PAINTS,
+    WHITE_PAINT,
+    Face,
+    Place,
+    Row,
+    Sketch,
+    is_marked,
+    numbered,
+    outcome,
+)
+from dicespec.kits.ricochet.oracle.moves import landing, steps
+from dicespec.ricochet import Section, State
+from dicespec.ricochet.lane import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
+from dicespec.ricochet.state import Choosing, Over, RollingOff
+
+_SQUARES = {
+    START: "#aab4b0",
+    WHITE: "#f4f1e8",
+    BLUE: "#5aa2f0",
+    RED: "#f2695f",
+    PURPLE: "#b48af0",
+    ORANGE: "#f9a23f",
+    GREEN: "#4fcf7a",
+}
+
+
+class Picture(picture.Picture):
+    def sketch(self, state: State, names: Sequence[str]) -> Sketch:
+        """Put the squares across, and the seats down. A seat's five lanes are drawn as one."""
+        lane = state.setup.lane
+        rolled = (state.roll.low, state.roll.high) if state.roll else ()
+        return Sketch(
+            title="Ricochet",
+            aside=f"POT {state.pot}",
+            places=[
+                Place(str(square), letter=letter, paint=_SQUARES[letter])
+                for square, letter in enumerate(lane)
+            ],
+            rows=[
+                Row(
+                    numbered(seat, names[seat]),
+                    PAINTS[seat],
+                    _chips(lane, section),
+                    {"Reserve": str(section.reserve)},
+                    is_marked(state, seat),
+                )
+                for seat, section in enumerate(state.sections)
+            ],
+            notes=[],
+            status=_status(state, names),
+            roll=[Face(pips, WHITE_PAINT) for pips in rolled],
+        )
+
+    def effect(self, state: State, choice: Action, names: Sequence[str]) -> str:
+        lane = state.setup.lane
+        squares = [landing(lane, *step) for step in steps(choice)]
+        return "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares) if squares else ""
+
+
+def _chips(lane: str, section: Section) -> list[str]:
+    counts = [*map(section.chips.count, range(len(lane) - 1)), section.greens]
+    return [str(count or "") for count in counts]
+
+
+def _status(state: State, names: Sequence[str]) -> str:
+    name = names[state.turn]
+    match state.phase:
+        case Over(finisher, leaders):
+            return f"{names[finisher]} filled five GREENs. {outcome([names[s] for s in leaders])}"
+        case RollingOff(seats, totals) if totals:
+            rolls = (f"{names[s]} rolled {total}" for s, total in zip(seats, totals, strict=False))
+            return f"In the roll-off, {joined(rolls)}. {name} rolls next."
+        case RollingOff():
+            return f"{name} rolls next, in the roll-off."
+        case Choosing():
+            return f"{name} has rolled"
+    return f"{name} rolls next."

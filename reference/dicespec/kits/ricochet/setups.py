@@ -1,0 +1,25 @@
+"""Lanes to test with."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from dicespec.engine.parts import setups
+from dicespec.formats import Record
+
+_BORDERLINE = (
+    *(f"S{'W' * squares}G" for squares in (10, 11, 29, 30)),
+    *("SWBRPOWBRPOWG", "WWWWWWWWWWWWG", "SWWWWWWWWWWWW", "SWWWWWSWWWWWWG", "SWWWWWGWWWWWWG"),
+    *("SWWWWWXWWWWWWG", "SWWWWWWWWWWWGW"),
+)
+
+
+class Setups(setups.Setups):
+    def draw(self, switch: str, rng: Random) -> object:
+        squares = rng.choice([11, 13, 15, 20, 29])
+        return f"S{''.join(rng.choices('WWWWBBRPPO', k=squares))}G"
+
+    def samples(self, switch: str) -> Sequence[object]:
+        return ("SWBWRPWOBWPWG", "SWWPBWRWBPWWOWRPWBWWG") if switch == "lane" else ()
+
+    def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
+        return (("lane", lane) for lane in _BORDERLINE)

@@ -1,0 +1,106 @@
+"""Bots. A bot is a function ``bot(state, choices, rng)`` that returns one of the choices."""
+
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pkgutil import resolve_name
+from random import Random
+from typing import Any
+
+from dicespec.core.checks import shown, wrong_type
+from dicespec.core.errors import InputError
+from dicespec.core.game import Action, State
+from dicespec.engine.parts.bots import Bots
+from dicespec.games import game_of
+
+Bot = Callable[[Any, Sequence[Any], Random], Action | str]
+"""Given a state, its legal actions and a source of chance, returns an action or its text."""
+
+IMPORTED = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
+
+
+class BotError(InputError):
+    """A bot could not be loaded, raised an exception, or chose something that is not legal."""
+
+
+def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
+    """Choose any legal action, each as likely as another."""
+    return rng.choice(choices)
+
+
+def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
+    """Try each legal action, and choose the one that leaves the player furthest ahead."""
+    if len(choices) == 1:
+        return choices[0]
+    worth = Bots.at(state.setup).worth
+    scores = [worth(state, choice) for choice in choices]
+    best = max(scores)
+    return rng.choice([c for c, score in zip(choices, scores, strict=True) if score == best])
+
+
+BOTS: dict[str, Bot] = {"greedy": greedy_bot, "random": random_bot}
+
+
+def find_bot(bot: Bot | str) -> Bot:
+    """Accept a function, ``greedy``, ``random``, or ``module:function`` to be imported."""
+    if not isinstance(bot, str):
+        if not callable(bot):
+            raise wrong_type(bot, "a bot", "a function or its name")
+        return bot
+    if bot in BOTS:
+        return BOTS[bot]
+    if not IMPORTED.fullmatch(bot):
+        raise BotError(f"unknown bot {shown(bot)}; choose greedy, random or module:function")
+    try:
+        found: Bot = resolve_name(bot)
+    except (Exception, SystemExit) as error:
+        raise BotError(f"cannot load the bot {bot}: {type(error).__name__}: {error}") from error
+    if not callable(found):
+        raise BotError(f"the bot {bot} is not a function")
+    return found
+
+
+@contextmanager
+def importing_from_here() -> Iterator[None]:
+    """Let ``module:function`` be found in the current folder too, as the last place to look."""
+    before = sys.path
+    sys.path = [*before, ""]
+    try:
+        yield
+    finally:
+        sys.path = before
+
+
+def bot_name(bot: Bot | str) -> str:
+    """Return what reports call a bot."""
+    if isinstance(bot, str):
+        return bot
+    own_name = getattr(bot, "__name__", type(bot).__name__)
+    return next((name for name, known in BOTS.items() if known is bot), own_name)
+
+
+def ask(bot: Bot, state: State, rng: Random) -> Action:
+    """Return a bot's choice, which is legal, or say what the bot did wrong."""
+    choices = game_of(state.setup).legal_actions(state)
+    try:
+        answer = bot(state, choices, rng)
+    except (Exception, SystemExit) as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        inside = error.__traceback__ and error.__traceback__.tb_next
+        where = (
+            f"{frame.filename}, line {frame.lineno}" if inside else "as bot(state, choices, rng)"
+        )
+        raise _error(bot, state, f"raised {type(error).__name__}: {error} ({where})") from error
+    if isinstance(answer, Action) and answer in choices:
+        return answer
+    texts = {str(choice): choice for choice in choices}
+    if isinstance(answer, str) and answer in texts:
+        return texts[answer]
+    given = shown(str(answer) if isinstance(answer, Action) else answer)
+    raise _error(bot, state, f"returned {given}, but the legal choices are: {', '.join(texts)}")
+
+
+def _error(bot: Bot, state: State, what: str) -> BotError:
+    return BotError(f"the bot {bot_name(bot)} in seat {state.turn} {what}")

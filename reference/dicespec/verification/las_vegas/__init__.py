@@ -1,1 +1,0 @@
-"""Las Vegas, stated a second time so that the rules have something to disagree with."""
