@@ -64,7 +64,7 @@ class Roll(Action):
     numbers: tuple[int, ...] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "hand", hand_of(self.dice))
+        object.__setattr__(self, "hand", shared(hand_of(self.dice)))
         object.__setattr__(self, "numbers", shared(tuple(sorted({die.face for die in self.dice}))))
 
     def __str__(self) -> str:

@@ -5,10 +5,11 @@ from dicespec.core.tuples import replaced
 from dicespec.ricochet.events import Captured, Frozen, SentToPot
 from dicespec.ricochet.lane import BLUE, GREEN, ORANGE, PURPLE, RED
 from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.state import Events, Section, Sections, Squares, State, Transition, paid
+from dicespec.ricochet.speed import changed, changed_section
+from dicespec.ricochet.state import Events, Sections, Squares, State, Update, paid
 
 
-def land(state: State, origin: int, square: int, events: Events) -> Transition:
+def land(state: State, origin: int, square: int, events: Events) -> Update:
     """Lift the mover's chip from ``origin``, and let the colour of ``square`` act on it.
 
     RED sends it to the POT (:clause:`ricochet.red.pot`) as it lands
@@ -25,14 +26,13 @@ def land(state: State, origin: int, square: int, events: Events) -> Transition:
         events += (SentToPot(seat, square),)
     else:
         chips.append(square)
-    sections = replaced(
-        state.sections, seat, Section(tuple(sorted(chips)), greens, section.reserve)
-    )
+    section = changed_section(section, chips=tuple(sorted(chips)), greens=greens)
+    sections = replaced(state.sections, seat, section)
     if colour == BLUE:
         sections, events = capture(state.setup, sections, seat, square, events)
     elif colour == ORANGE:
         events += (Frozen(seat, square),)
-    return State(state.setup, seat, state.phase, sections, pot), events
+    return changed(state, sections=sections, pot=pot), events
 
 
 def exposed(setup: Setup, landing: int, square: int) -> bool:
@@ -54,7 +54,7 @@ def capture(
     for rival, section in enumerate(sections):
         kept = tuple([square for square in section.chips if not exposed(setup, landing, square)])
         if rival != seat and (lost := len(section.chips) - len(kept)):
-            sections = replaced(sections, rival, Section(kept, section.greens, section.reserve))
+            sections = replaced(sections, rival, changed_section(section, chips=kept))
             sections = paid(sections, seat, lost)
             events += (Captured(seat, rival, lost),)
     return sections, events
