@@ -44,7 +44,7 @@ def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> l
         best, group = _likeliest_fault({each: evidence[each] for each in rest}, harmless)
         rest = [mismatch for mismatch in rest if mismatch not in group]
         # A few mismatches may have stood out by chance, if this clause accounts for them too.
-        for few in [earlier for earlier in groups if len(earlier) < len(group)]:
+        for few in [earlier for earlier in groups if len(earlier) < len(group) or K.get('any')]:
             if all(involves(evidence[mismatch], best) for mismatch in few):
                 groups.remove(few)
                 group += few
@@ -128,6 +128,8 @@ def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> Fau
     """
     ranked = _ranked([*evidence.values()], harmless)
     parts = Counter(s for found in evidence.values() for s in {_section(c) for c, _ in found})
+    if K.get("cl"):
+        ranked.sort(key=lambda c: sum(involves(f, c) for f in evidence.values()) < K["cl"] * len(evidence))
     ranked = [c for c in ranked if parts[_section(c)] >= 0.7 * len(evidence)] or ranked
     rival = [clause for clause in ranked if _section(clause) != _section(ranked[0])]
     clauses = tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]

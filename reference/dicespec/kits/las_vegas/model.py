@@ -97,6 +97,7 @@ class Model(model.Model):
     def deal(self, casino: int, bill: int) -> None:
         """Deal a bill to the first casino that needs one."""
         self.cite("vegas.deal.minimum", when=self.piles[casino])
+        self.cite("vegas.deal.enough", when=casino > 1 and not self.piles[casino])
         self.cite("vegas.deal.order")
         self.draw(casino, bill)
         self.cite("vegas.deal.minimum" if self.first_short() == casino else "vegas.deal.enough")
@@ -109,6 +110,7 @@ class Model(model.Model):
 
     def restock(self) -> None:
         """The returned bills wait until the deck is used up."""
+        self.cite("vegas.setup.deck", when=not self.deck)
         if self.returned and not self.deck:
             self.tell("vegas.deal.reshuffle")
             self.deck, self.returned = self.returned, []

@@ -21,13 +21,13 @@ WINNINGS = "won money"
 DICE = "hands casinos.dice"
 ANY_DICE = f"{DICE}; white large casinos.white casinos.large casinos.faces casinos.white_faces"
 BILLS = "casinos.bills"
-DEAL = f"{BILLS}; expects"
+DEAL = f"{BILLS}; casinos.rainbows expects"
 #: What changes if a round ends at the wrong time.
 ROUND = f"round turn expects winners {BILLS} {DICE} {WINNINGS}"
 
 _SHOWN_IN = {
     "": DICE,
-    "vegas.setup.deck": BILLS,
+    "vegas.setup.deck": f"{BILLS}; {ROUND}",
     "vegas.setup.bills": BILLS,
     "vegas.setup.first-player": "turn",
     "vegas.deal": DEAL,

@@ -170,6 +170,7 @@ class Model(model.Model):
             if len(chips) > left:
                 self.tell("ricochet.match.refill")
         self.tell("ricochet.match.starter")
+        self.cite("ricochet.turn.no-chips", when=not self.chips[starter])
         self.turn, self.phase = starter, Rolling()
 
     def end_game(self) -> None:

@@ -128,7 +128,11 @@ class Oracle(oracle.Oracle):
         if not isinstance(action, Deal):
             return (self.awaited(state.phase)[0],)
         buried = action.bill in state.returned and action.bill not in state.deck
-        return ("vegas.deal.returned",) * buried + ("vegas.deal.random",)
+        return ("vegas.deal.returned",) * buried + ("vegas.deal.random", self.boxed_by(action.bill))
+
+    def boxed_by(self, bill: int) -> str:
+        """Name the clause that says how many of a bill there are."""
+        return "vegas.setup.deck"
 
     def choices(self, state: State) -> Sequence[Action]:
         return _PLACINGS if isinstance(state.phase, Choosing) else ()

@@ -15,7 +15,7 @@ from dicespec.formats import Record, fields
 from dicespec.formats.fields import Fields, Shape, each, row, word
 from dicespec.formats.text import number, slug
 from dicespec.formats.verbs import Verbs, alone
-from dicespec.kits.las_vegas import (
+from dicespec.kits.las_vegas import (protocol, 
     edges,
     model,
     notation,
@@ -238,3 +238,8 @@ class Observations(observations.Observations):
         yield from super().features(state)
         seats = range(state.setup.players)
         yield "action_cards", counts(enumerate(_held(state)), seats, _CARDS, most=1)
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"}

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import oracle, properties
+from dicespec.kits.las_vegas import protocol, oracle, properties
 from dicespec.kits.las_vegas.oracle import Box, box, descending
 from dicespec.las_vegas import Setup, State
 
@@ -13,9 +13,17 @@ class Oracle(oracle.Oracle):
         boxed = super().box(setup)
         return evolve(boxed, bills=descending([*boxed.bills, *[100_000] * 5]))
 
+    def boxed_by(self, bill: int) -> str:
+        return "boulevard.big-bills.deck" if bill == 100_000 else super().boxed_by(bill)
+
 
 class Properties(properties.Properties):
     def check_opening(self, record: Record, state: State) -> list[str]:
         boxed, clause = box(state.setup).bills, "boulevard.big-bills.deck"
         properties.check_count("$100,000 bills", state.deck, boxed, 100_000, clause)
         return [clause, *super().check_opening(record, state)]
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.big-bills": protocol.DEAL}

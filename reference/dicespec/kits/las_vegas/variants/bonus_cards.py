@@ -15,7 +15,7 @@ from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
 from dicespec.formats.text import amount
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (
+from dicespec.kits.las_vegas import (protocol, 
     edges,
     model,
     notation,
@@ -213,3 +213,8 @@ class Observations(observations.Observations):
         cards = counts(enumerate(bonuses.cards), range(setup.players), cards_of(setup), most=1)
         yield "bonus_cards", cards
         yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.ruleset.rounds)
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.bonus-cards": "money bonus; bonus_cards", "boulevard.bonus-cards.bank": "money bonus; winners"}

@@ -29,7 +29,7 @@ from dicespec.formats.fields import (
 )
 from dicespec.formats.text import folded, number
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (
+from dicespec.kits.las_vegas import (protocol, 
     edges,
     model,
     notation,
@@ -274,3 +274,8 @@ class Observations(observations.Observations):
         yield "kickers", counts(owed, FACES, most=setup.ruleset.hand.count(KICKER))
         targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
         yield "targets", counts(targets, lasting_dice(setup), most=most_dice(setup))
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"}

@@ -9,7 +9,7 @@ from dicespec.core.errors import RuleViolation
 from dicespec.engine.parts.oracle import Fault
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
-from dicespec.kits.las_vegas import model, notation, oracle, picture, properties
+from dicespec.kits.las_vegas import protocol, model, notation, oracle, picture, properties
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Box, all_bets, box, exchanged, payouts
 from dicespec.las_vegas import Casino, Die, Setup, State
@@ -65,6 +65,10 @@ class Model(model.Model):
     def weight(self, die: Die) -> int:
         return 2 if die.kind.mark == "b" else super().weight(die)
 
+    def put(self, casino: int, die: Die) -> None:
+        self.cite("boulevard.large-dice.weight", when=die.kind == LARGE)
+        super().put(casino, die)
+
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
         scoring = super().score(casino, bills, bets)
         small = self.stakes(casino, [Bet(colour, Die(die.face)) for colour, die in bets])
@@ -94,3 +98,8 @@ class Picture(picture.Picture):
     def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
         large = any(bet.die.kind == LARGE for bet in all_bets(state))
         return super().notes(state, who) + ["* includes a large die, counted as two."] * large
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.large-dice": f"{protocol.DICE}; large casinos.large", "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}"}

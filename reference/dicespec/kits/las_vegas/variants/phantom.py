@@ -12,7 +12,7 @@ from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, each
-from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, properties, setups
+from dicespec.kits.las_vegas import protocol, edges, model, notation, oracle, picture, properties, setups
 from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, box, payouts, showing
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, taken_up
@@ -55,6 +55,11 @@ class Oracle(oracle.Oracle):
         white, amended = self.white_dice(record.players)
         if not 4 <= 2 * record.players <= white:
             yield *amended, "vegas.phantom.players"
+
+    def judge_setup(self, record: Record) -> Judgement:
+        faults, allowed_by = super().judge_setup(record)
+        amended = self.white_dice(record.players)[1]
+        return Judgement(faults, [*amended, "vegas.phantom.players", *allowed_by])
 
     def awaited(self, phase: Phase) -> Awaited:
         spare = isinstance(phase, RollingSpares)
@@ -161,3 +166,8 @@ class Setups(setups.Setups):
 class Picture(picture.Picture):
     def colours(self, state: State) -> list[Colour]:
         return [*super().colours(state), WHITE]
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"vegas.phantom": "white casinos.white", "vegas.phantom.spare": "white casinos.white; turn expects", "vegas.phantom.white-hand": f"white casinos.white; {protocol.ROUND}", "vegas.phantom.rank": protocol.WINNINGS, "vegas.phantom.returned": protocol.WINNINGS}

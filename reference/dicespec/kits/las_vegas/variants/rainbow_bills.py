@@ -10,7 +10,7 @@ from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import model, notation, oracle, picture, properties
+from dicespec.kits.las_vegas import protocol, model, notation, oracle, picture, properties
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.las_vegas import Casino, Deal, Setup, State
@@ -57,6 +57,9 @@ class Oracle(oracle.Oracle):
         boxed = super().box(setup)
         bills = boxed.bills + (RAINBOW,) * 6
         return evolve(boxed, bills=bills, spendable=(*boxed.spendable, RAINBOW))
+
+    def boxed_by(self, bill: int) -> str:
+        return "boulevard.rainbow-bills.deck" if bill == RAINBOW else super().boxed_by(bill)
 
     def worth(self, bills: Iterable[int]) -> int:
         return super().worth([40_000 if bill == RAINBOW else bill for bill in bills])
@@ -139,3 +142,11 @@ class Picture(picture.Picture):
     def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
         dealt = any(RAINBOW in casino.bills for casino in state.casinos)
         return super().notes(state, who) + ["$? is a rainbow bill."] * dealt
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.rainbow-bills": f"{protocol.BILLS} {protocol.WINNINGS}; casinos.rainbows expects"}
+
+    def awaits_bill(self, state: State) -> bool:
+        return isinstance(state.phase, Replacing) or super().awaits_bill(state)

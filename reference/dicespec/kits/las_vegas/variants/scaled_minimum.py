@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from dicespec.kits.las_vegas import model, oracle
+from dicespec.kits.las_vegas import protocol, model, oracle
 from dicespec.las_vegas import Setup
 
 
@@ -15,3 +15,8 @@ class Model(model.Model):
     def deal(self, casino: int, bill: int) -> None:
         self.cite("boulevard.scaled-minimum.amount", "vegas.deal.minimum", "vegas.deal.enough")
         super().deal(casino, bill)
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.scaled-minimum": protocol.DEAL}

@@ -17,7 +17,7 @@ from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row, spaced
 from dicespec.formats.text import number
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (
+from dicespec.kits.las_vegas import (protocol, 
     edges,
     model,
     notation,
@@ -198,3 +198,8 @@ class Observations(observations.Observations):
     def bets(self, state: State) -> Iterator[tuple[str, Feature]]:
         yield from super().bets(state)
         yield "slot_machine", observations.placed(state.setup, state.casinos[-1:])
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.slot-machine": protocol.ANY_DICE, "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects", "boulevard.slot-machine.ranking": protocol.WINNINGS, "boulevard.slot-machine.large-pips": protocol.WINNINGS, "boulevard.slot-machine.level": protocol.WINNINGS}

@@ -91,15 +91,17 @@ def _allowed_by(state: State, roll: Roll, move: Steps) -> tuple[object, ...]:
     lane, (square, pips) = state.setup.lane, move[0]
     seven = roll.low + roll.high == 7
     overshoots = any(sum(step) >= len(lane) for step in move) and "ricochet.move.always"
+    instead = not _judge_taking(state, roll).faults and "ricochet.pot.doubles"
     if lane[square] == "P":
         several = len(set(_own(state, "P"))) > 1 and "ricochet.purple.nearest"
-        return overshoots, seven and "ricochet.purple.seven", several, "ricochet.purple.total"
+        return overshoots, instead, seven and "ricochet.purple.seven", several, "ricochet.purple.total"
     # A rival's chip in PURPLE binds nobody else, and one that enters on a split not yet.
     rivals = any(standing(lane, section.chips, "P") for section in state.sections)
     enters = len(move) == 2 and lane[landing(lane, square, pips)] == "P"
     resting = set(_own(state, "W")) - {square for square, _ in move}
     return (
         overshoots,
+        instead,
         (rivals or enters) and "ricochet.purple.when",
         resting and "ricochet.white.free",
         seven and ("ricochet.move.seven" if len(move) == 2 else "ricochet.move.lone-seven"),
