@@ -155,7 +155,9 @@ class Abilities:
 
 def _is_another_game(setup: Record, reply: Message) -> bool:
     ours, got = view(setup.start()).keys(), set(reply.get("view") or ())
-    others = {name for game in GAMES.values() if setup.game != game.NAME for name in base_view(game)}
+    others = {
+        name for game in GAMES.values() if setup.game != game.NAME for name in base_view(game)
+    }
     return bool(got & (others - ours)) and not got & (ours - others)
 
 

@@ -12,9 +12,13 @@ from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
+from dicespec.conformance.evidence import Evidence, Say, evidence_of, says_in
 from dicespec.conformance.exchanges import exchanges_of
-from dicespec.conformance.evidence import K, Evidence, Say, evidence_of, says_in
 from dicespec.conformance.mismatch import Mismatch, Subject
+
+#: So few mismatches are no fault of their own, if a clause named for another accounts for them.
+_FEW = 3
+_CHOICES = frozenset(["legal"])
 
 
 class Fault(NamedTuple):
@@ -25,9 +29,7 @@ class Fault(NamedTuple):
     example: Mismatch
 
 
-def faults(
-    mismatches: Sequence[Mismatch], agreed: Iterable[Subject]
-) -> list[Fault]:
+def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Subject]) -> list[Fault]:
     """Group the mismatches. ``agreed`` holds the requests that went well."""
     if not mismatches:
         return []
@@ -40,19 +42,29 @@ def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> l
     for mismatch, found in evidence.items():
         marked[_mark(mismatch, found)].append(mismatch)
     rest, groups = marked.pop(None, []), list[list[Mismatch]]()
+
+    def fault(group: list[Mismatch]) -> Fault:
+        return _fault({each: evidence[each] for each in group}, harmless)
+
+    def accounts_for(clause: str, group: list[Mismatch]) -> bool:
+        return all(involves(evidence[each], clause) for each in group)
+
     while rest:
         best, group = _likeliest_fault({each: evidence[each] for each in rest}, harmless)
         rest = [mismatch for mismatch in rest if mismatch not in group]
-        # A few mismatches may have stood out by chance, if this clause accounts for them too.
-        for few in [earlier for earlier in groups if len(earlier) < len(group) or K.get('any')]:
-            if all(involves(evidence[mismatch], best) for mismatch in few):
-                groups.remove(few)
-                group += few
+        for earlier in list(groups):
+            # A smaller group may have stood out by chance.
+            if (len(earlier) < len(group) and accounts_for(best, earlier)) or (
+                len(group) <= _FEW
+                and any(accounts_for(c, group) for c in fault(earlier).clauses[:2])
+            ):
+                groups.remove(earlier)
+                group += earlier
         groups.append(group)
     lax = [group for group in groups if all(each.kind == "accepted" for each in group)]
     if len(lax) > 2:  # The program hardly validates at all.
         groups = [group for group in groups if group not in lax] + [[*chain(*lax)]]
-    return [_fault({m: evidence[m] for m in group}, harmless) for group in (*groups, *marked.values())]
+    return [fault(group) for group in (*groups, *marked.values())]
 
 
 def involves(evidence: Evidence, clause: str) -> bool:
@@ -87,8 +99,8 @@ def _likeliest_fault(
 
     def is_akin(mismatch: Mismatch) -> bool:
         seen = {say: share for say, share in evidence[mismatch].items() if say.role != "aim"}
-        near = map(_section, _ranked([seen], harmless)[:K.get("near",2)])
-        return bool(_symptoms(mismatch) & symptoms) and _section(best) in near
+        likeliest = _ranked([seen], harmless)[:1]
+        return bool(_symptoms(mismatch) & symptoms) and _section(best) in map(_section, likeliest)
 
     others = (mismatch for mismatch in evidence if mismatch not in own)
     return best, own + [each for each in others if is_akin(each) or _follows(each, best, symptoms)]
@@ -97,12 +109,11 @@ def _likeliest_fault(
 def _symptoms(mismatch: Mismatch) -> frozenset[str]:
     return _CHOICES if mismatch.kind in {"legal", "refused", "accepted"} else mismatch.fields
 
-_CHOICES = frozenset(["legal"])
 
 def _follows(mismatch: Mismatch, clause: str, symptoms: set[str]) -> bool:
     """Whether a wrong verdict on an action may come of a wrong table that the view did not show."""
     record = mismatch.record
-    if not (record and mismatch.kind in {"refused", "accepted"} and symptoms - _CHOICES) or not K.get("fol",1):
+    if not (record and mismatch.kind in {"refused", "accepted"} and symptoms - _CHOICES):
         return False
     return any(Say(clause, "acts") in says_in(each) for each in exchanges_of(record)[-2:-1])
 
@@ -117,8 +128,8 @@ def _ranked(evidence: Sequence[Evidence], harmless: Counter[Say]) -> list[str]:
     aimed: defaultdict[str, float] = defaultdict(float)
     for say, each in shares.items():
         table = aimed if say.role == "aim" else scores
-        table[say.clause] = max(table[say.clause], sum(each) / sqrt(len(each) + harmless[say]*K.get("h",1)))
-    return sorted({*scores, *aimed}, key=lambda name: (-scores[name] - aimed[name] * K.get("aim",.5), name))
+        table[say.clause] = max(table[say.clause], sum(each) / sqrt(len(each) + harmless[say]))
+    return sorted({*scores, *aimed}, key=lambda name: (-scores[name] - aimed[name] / 2, name))
 
 
 def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> Fault:
@@ -128,8 +139,6 @@ def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> Fau
     """
     ranked = _ranked([*evidence.values()], harmless)
     parts = Counter(s for found in evidence.values() for s in {_section(c) for c, _ in found})
-    if K.get("cl"):
-        ranked.sort(key=lambda c: sum(involves(f, c) for f in evidence.values()) < K["cl"] * len(evidence))
     ranked = [c for c in ranked if parts[_section(c)] >= 0.7 * len(evidence)] or ranked
     rival = [clause for clause in ranked if _section(clause) != _section(ranked[0])]
     clauses = tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]

@@ -1,7 +1,5 @@
 """The clauses that have a say in a reply, and those that one mismatch involves."""
 
-from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -18,8 +16,6 @@ from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
 from dicespec.formats import Record, parse_action
 from dicespec.games import game_of
 
-import os
-K = eval(os.environ.get("K", "{}"))
 
 class Say(NamedTuple):
     """A clause, and the part that it plays in a reply."""
@@ -59,32 +55,37 @@ def evidence_of(mismatch: Mismatch) -> Evidence:
     subject, kind = mismatch.subject, mismatch.kind
     if kind in {"noise", "flood", "form"}:
         return {}
-    says = says_in(subject)
-    found: Evidence = {}
-    if kind == "legal":
-        assert isinstance(subject, Exchange)
-        found = _of_choices(subject.after, mismatch.expected["legal"], texts(mismatch.got["legal"]))
-    elif kind == "refused":
+    says, found = says_in(subject), Evidence()
+    state = subject.after if isinstance(subject, Exchange) else None
+    if kind == "refused":
         found = {say: 1 for say in says if say.role == "allows"}
-    elif kind == "view":
-        fields, protocol = mismatch.fields, GameProtocol.at(subject.after.setup)
-        for say in (say for say in says if say.role == "acts"):
-            tiers = [names or fields for names in shown_in(protocol, say.clause)]
-            if share := max(len(fields & names) / (len(fields) * len(names)**K.get("cos",0)) for names in tiers):
-                found[say] = share ** K.get("pow", .5)
-    found = found or dict.fromkeys(says, 1 if kind != "view" else .1)
-    switched = {reading.switch for reading in named_readings(mismatch)} if K.get("sw",1) else ()
-    found |= {Say(c.id, "switch"): K.get("sw",1) for c in clauses().values() if c.switch in switched}
-    return found | {Say(c, "aim"): 1 / rank for rank, c in enumerate(mismatch.aims, 1) if K.get("aim",.5)}
+    elif state and kind == "legal":
+        found = _of_choices(
+            state, set(mismatch.expected["legal"]), set(texts(mismatch.got["legal"]))
+        )
+    elif state and kind == "view":
+        found = _of_fields(GameProtocol.at(state.setup), says, mismatch.fields)
+    found = found or dict.fromkeys(says, 1)
+    switched = {reading.switch for reading in named_readings(mismatch)}
+    found |= {Say(each.id, "switch"): 1 for each in clauses().values() if each.switch in switched}
+    return found | {Say(clause, "aim"): 1 / rank for rank, clause in enumerate(mismatch.aims, 1)}
 
 
-def _of_choices(state: State, expected: list[str], got: list[str]) -> Evidence:
+def _of_fields(protocol: GameProtocol, says: set[Say], fields: frozenset[str]) -> Evidence:
+    """Weigh each clause that acts by how many of the wrong fields it shows in."""
+    shown = {say: shown_in(protocol, say.clause)[1] or fields for say in says if say.role == "acts"}
+    found = {
+        say: len(fields & names) / len(fields) for say, names in shown.items() if fields & names
+    }
+    return found or dict.fromkeys(says, 0.1)
+
+
+def _of_choices(state: State, expected: set[str], got: set[str]) -> Evidence:
     """Weigh what allows the choices that are missing, and what forbids those too many."""
     found: Evidence = {}
-    disputed = set(expected) ^ set(got[:200]) if len(got) <= 200 else set(expected) - set(got)
     # Whether a player may pass follows from the other choices.
-    disputed = disputed - {"pass"} or disputed
-    for side in (disputed & set(expected), disputed - set(expected)):
+    disputed = (expected ^ got) - {"pass"} or expected ^ got
+    for side in (disputed & expected, disputed & got):
         for text in sorted(side):
             with suppress(InputError):
                 for say in _verdict(state, parse_action(game_of(state.setup), text)):

@@ -78,7 +78,10 @@ class Examiner:
         if told:
             start |= {"variants": list(told.variants), "rulings": dict(told.rulings)}
         if self.deals:
-            actions, exchanges = len(exchanges) - 1, self.protocol.dealt_by_program(exchanges, record)
+            actions, exchanges = (
+                len(exchanges) - 1,
+                self.protocol.dealt_by_program(exchanges, record),
+            )
             outcome.withheld = exchanges[-1].blind or exchanges[-1].last_number < actions
         sent, wrong_choices = list[Exchange](), False
         for exchange in exchanges:

@@ -43,7 +43,9 @@ def _shrunk(runner: Runner, fault: Fault, attempts: int) -> Mismatch:
 
     def fails(candidate: Record) -> bool:
         nonlocal best
-        if not (all(map(abilities.offers, features(candidate))) and plan.imposed(candidate) == candidate):
+        if not (
+            all(map(abilities.offers, features(candidate))) and plan.imposed(candidate) == candidate
+        ):
             return False
         again = runner.recurs(candidate, example)
         found = evidence_of(again) if again else {}

@@ -39,7 +39,9 @@ def explanations(
         if sum(_explains(reading, mismatch) for mismatch in alike) < least * len(alike):
             return False
         name = _field(reading)
-        played = (e for e in actions if getattr(e.steps[0].before.setup, name) == getattr(setup, name))
+        played = (
+            e for e in actions if getattr(e.steps[0].before.setup, name) == getattr(setup, name)
+        )
         return not any(_rules_out(reading, exchange.steps, unseen) for exchange in played)
 
     if named := [reading for reading in named_readings(example) if fits(reading, 0.4)]:

@@ -27,7 +27,7 @@ ROUND = f"round turn expects winners {BILLS} {DICE} {WINNINGS}"
 
 _SHOWN_IN = {
     "": DICE,
-    "vegas.setup.deck": f"{BILLS}; {ROUND}",
+    "vegas.setup.deck": f"{DEAL} winners {WINNINGS}",
     "vegas.setup.bills": BILLS,
     "vegas.setup.first-player": "turn",
     "vegas.deal": DEAL,

@@ -121,6 +121,7 @@ class Model(model.Model):
     def end_turn(self) -> None:
         """The next seat rolls, in a new match if no chip is left to move in this one."""
         following = [*range(self.seats), 0][self.mover + 1]
+        self.cite("ricochet.turn.no-chips", when=not self.chips[following])
         dead = not any(standing(self.lane, chips, "SWBP") for chips in self.chips)
         if dead and self.setup.dead_match == "void":
             self.tell("ricochet.match.void")
@@ -130,7 +131,6 @@ class Model(model.Model):
             return
         self.cite("ricochet.match.void", when=dead)
         self.cite("ricochet.turn.order")
-        self.cite("ricochet.turn.no-chips", when=not self.chips[following])
         self.turn, self.phase = following, Rolling()
 
     def sweep(self) -> int:
@@ -170,7 +170,6 @@ class Model(model.Model):
             if len(chips) > left:
                 self.tell("ricochet.match.refill")
         self.tell("ricochet.match.starter")
-        self.cite("ricochet.turn.no-chips", when=not self.chips[starter])
         self.turn, self.phase = starter, Rolling()
 
     def end_game(self) -> None:

@@ -80,6 +80,8 @@ class GameProtocol(protocol.GameProtocol):
 
 def _holdings(view: Message) -> Message:
     chips, reserve = view["chips"], view["reserve"]
-    if any(type(each) is not list for each in (reserve, chips, *chips)) or bool in map(type, reserve):
+    if any(type(each) is not list for each in (reserve, chips, *chips)) or bool in map(
+        type, reserve
+    ):
         raise TypeError
     return {"holdings": [len(on) + off for on, off in zip(chips, reserve, strict=False)]}

@@ -15,7 +15,7 @@ from dicespec.formats import Record, fields
 from dicespec.formats.fields import Fields, Shape, each, row, word
 from dicespec.formats.text import number, slug
 from dicespec.formats.verbs import Verbs, alone
-from dicespec.kits.las_vegas import (protocol, 
+from dicespec.kits.las_vegas import (
     edges,
     model,
     notation,
@@ -24,6 +24,7 @@ from dicespec.kits.las_vegas import (protocol,
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo
@@ -242,4 +243,6 @@ class Observations(observations.Observations):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"}
+        return super().shown_in() | {
+            "boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"
+        }

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import protocol, oracle, properties
+from dicespec.kits.las_vegas import oracle, properties, protocol
 from dicespec.kits.las_vegas.oracle import Box, box, descending
 from dicespec.las_vegas import Setup, State
 

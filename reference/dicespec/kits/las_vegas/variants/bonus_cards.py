@@ -15,7 +15,7 @@ from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
 from dicespec.formats.text import amount
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (protocol, 
+from dicespec.kits.las_vegas import (
     edges,
     model,
     notation,
@@ -24,6 +24,7 @@ from dicespec.kits.las_vegas import (protocol,
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_money
@@ -217,4 +218,7 @@ class Observations(observations.Observations):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.bonus-cards": "money bonus; bonus_cards", "boulevard.bonus-cards.bank": "money bonus; winners"}
+        return super().shown_in() | {
+            "boulevard.bonus-cards": "money bonus; bonus_cards",
+            "boulevard.bonus-cards.bank": "money bonus; winners",
+        }

@@ -29,7 +29,7 @@ from dicespec.formats.fields import (
 )
 from dicespec.formats.text import folded, number
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (protocol, 
+from dicespec.kits.las_vegas import (
     edges,
     model,
     notation,
@@ -38,6 +38,7 @@ from dicespec.kits.las_vegas import (protocol,
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
@@ -278,4 +279,6 @@ class Observations(observations.Observations):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"}
+        return super().shown_in() | {
+            "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"
+        }

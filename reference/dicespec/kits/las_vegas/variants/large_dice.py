@@ -9,7 +9,7 @@ from dicespec.core.errors import RuleViolation
 from dicespec.engine.parts.oracle import Fault
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
-from dicespec.kits.las_vegas import protocol, model, notation, oracle, picture, properties
+from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Box, all_bets, box, exchanged, payouts
 from dicespec.las_vegas import Casino, Die, Setup, State
@@ -102,4 +102,7 @@ class Picture(picture.Picture):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.large-dice": f"{protocol.DICE}; large casinos.large", "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}"}
+        return super().shown_in() | {
+            "boulevard.large-dice": f"{protocol.DICE}; large casinos.large",
+            "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}",
+        }

@@ -12,7 +12,16 @@ from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, each
-from dicespec.kits.las_vegas import protocol, edges, model, notation, oracle, picture, properties, setups
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    oracle,
+    picture,
+    properties,
+    protocol,
+    setups,
+)
 from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, box, payouts, showing
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, taken_up
@@ -170,4 +179,10 @@ class Picture(picture.Picture):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"vegas.phantom": "white casinos.white", "vegas.phantom.spare": "white casinos.white; turn expects", "vegas.phantom.white-hand": f"white casinos.white; {protocol.ROUND}", "vegas.phantom.rank": protocol.WINNINGS, "vegas.phantom.returned": protocol.WINNINGS}
+        return super().shown_in() | {
+            "vegas.phantom": "white casinos.white",
+            "vegas.phantom.spare": "white casinos.white; turn expects",
+            "vegas.phantom.white-hand": f"white casinos.white; {protocol.ROUND}",
+            "vegas.phantom.rank": protocol.WINNINGS,
+            "vegas.phantom.returned": protocol.WINNINGS,
+        }

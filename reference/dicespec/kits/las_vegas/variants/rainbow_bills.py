@@ -10,7 +10,7 @@ from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import protocol, model, notation, oracle, picture, properties
+from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.las_vegas import Casino, Deal, Setup, State
@@ -146,7 +146,9 @@ class Picture(picture.Picture):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.rainbow-bills": f"{protocol.BILLS} {protocol.WINNINGS}; casinos.rainbows expects"}
+        return super().shown_in() | {
+            "boulevard.rainbow-bills": f"{protocol.BILLS} {protocol.WINNINGS}; casinos.rainbows expects"
+        }
 
     def awaits_bill(self, state: State) -> bool:
         return isinstance(state.phase, Replacing) or super().awaits_bill(state)

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from dicespec.kits.las_vegas import protocol, model, oracle
+from dicespec.kits.las_vegas import model, oracle, protocol
 from dicespec.las_vegas import Setup
 
 

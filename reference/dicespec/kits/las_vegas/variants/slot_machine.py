@@ -17,7 +17,7 @@ from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row, spaced
 from dicespec.formats.text import number
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (protocol, 
+from dicespec.kits.las_vegas import (
     edges,
     model,
     notation,
@@ -26,6 +26,7 @@ from dicespec.kits.las_vegas import (protocol,
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
@@ -202,4 +203,10 @@ class Observations(observations.Observations):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.slot-machine": protocol.ANY_DICE, "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects", "boulevard.slot-machine.ranking": protocol.WINNINGS, "boulevard.slot-machine.large-pips": protocol.WINNINGS, "boulevard.slot-machine.level": protocol.WINNINGS}
+        return super().shown_in() | {
+            "boulevard.slot-machine": protocol.ANY_DICE,
+            "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects",
+            "boulevard.slot-machine.ranking": protocol.WINNINGS,
+            "boulevard.slot-machine.large-pips": protocol.WINNINGS,
+            "boulevard.slot-machine.level": protocol.WINNINGS,
+        }

@@ -14,7 +14,16 @@ from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, nullable, row
 from dicespec.formats.text import number
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import protocol, edges, model, notation, oracle, picture, positions, properties
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    oracle,
+    picture,
+    positions,
+    properties,
+    protocol,
+)
 from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo
 from dicespec.las_vegas import Casino, Die, Roll, Setup, State
@@ -224,4 +233,8 @@ class Picture(picture.Picture):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"vegas.payout": f"{protocol.WINNINGS}; rival_won rival_money winners", "boulevard.solitaire": f"{protocol.DICE}; rival rival_hands casinos.rivals expects", "boulevard.solitaire.winner": "winners"}
+        return super().shown_in() | {
+            "vegas.payout": f"{protocol.WINNINGS}; rival_won rival_money winners",
+            "boulevard.solitaire": f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
+            "boulevard.solitaire.winner": "winners",
+        }

@@ -94,7 +94,13 @@ def _allowed_by(state: State, roll: Roll, move: Steps) -> tuple[object, ...]:
     instead = not _judge_taking(state, roll).faults and "ricochet.pot.doubles"
     if lane[square] == "P":
         several = len(set(_own(state, "P"))) > 1 and "ricochet.purple.nearest"
-        return overshoots, instead, seven and "ricochet.purple.seven", several, "ricochet.purple.total"
+        return (
+            overshoots,
+            instead,
+            seven and "ricochet.purple.seven",
+            several,
+            "ricochet.purple.total",
+        )
     # A rival's chip in PURPLE binds nobody else, and one that enters on a split not yet.
     rivals = any(standing(lane, section.chips, "P") for section in state.sections)
     enters = len(move) == 2 and lane[landing(lane, square, pips)] == "P"
