@@ -12,7 +12,7 @@ from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
-from dicespec.conformance.evidence import Evidence, Say, evidence_of, says_in
+from dicespec.conformance.evidence import Evidence, Say, count_says, evidence_of, says_in
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.mismatch import Mismatch, Subject
 
@@ -33,11 +33,11 @@ def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Subject]) -> list[Fa
     """Group the mismatches. ``agreed`` holds the requests that went well."""
     if not mismatches:
         return []
-    harmless = Counter(say for subject in agreed for say in says_in(subject))
+    harmless = count_says(agreed)
     return _grouped({each: evidence_of(each) for each in mismatches}, harmless)
 
 
-def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> list[Fault]:
+def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float]) -> list[Fault]:
     marked: defaultdict[object, list[Mismatch]] = defaultdict(list)
     for mismatch, found in evidence.items():
         marked[_mark(mismatch, found)].append(mismatch)
@@ -88,7 +88,7 @@ def _mark(mismatch: Mismatch, found: Evidence) -> object:
 
 
 def _likeliest_fault(
-    evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]
+    evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float]
 ) -> tuple[str, list[Mismatch]]:
     """Take the mismatches of the likeliest clause, and those that look like more of the same."""
     # What goes wrong in the base game is no variant's doing, so it is explained first.
@@ -118,7 +118,7 @@ def _follows(mismatch: Mismatch, clause: str, symptoms: set[str]) -> bool:
     return any(Say(clause, "acts") in says_in(each) for each in exchanges_of(record)[-2:-1])
 
 
-def _ranked(evidence: Sequence[Evidence], harmless: Counter[Say]) -> list[str]:
+def _ranked(evidence: Sequence[Evidence], harmless: Mapping[Say, float]) -> list[str]:
     """Score each clause by its strongest role, and by the directed cases that were aimed at it."""
     shares: defaultdict[Say, list[float]] = defaultdict(list)
     for found in evidence:
@@ -132,7 +132,7 @@ def _ranked(evidence: Sequence[Evidence], harmless: Counter[Say]) -> list[str]:
     return sorted({*scores, *aimed}, key=lambda name: (-scores[name] - aimed[name] / 2, name))
 
 
-def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Counter[Say]) -> Fault:
+def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float]) -> Fault:
     """Name the likeliest clause, the likeliest of any other section, and one more.
 
     A section that has no part in most of the mismatches is not worth a mention.

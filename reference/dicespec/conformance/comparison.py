@@ -29,6 +29,9 @@ class Comparison:
 
         One that a variant adds must have the spec's shape: a program may use its name otherwise.
         """
+        if same(expected, {name: got[name] for name in expected if name in got}):  # As is usual.
+            self.compared.update(field_of(path + name) if path else name for name in expected)
+            return
         base = _base_names(self.protocol.game)
         for name, ours in expected.items():
             theirs, field = got.get(name), field_of(path + name) if path else name
@@ -94,7 +97,7 @@ def _fixed(
 
 @cache
 def shown_in(protocol: GameProtocol, clause: str) -> tuple[set[str], set[str]]:
-    """Look up the fields that bear a clause out, and all in which its breach may show."""
+    """Look up the fields that bear a clause out, and all that a breach of it may spoil."""
     table = {"": "", **protocol.shown_in()}
     own, _, others = table[max(filter(clause.startswith, table), key=len)].partition(";")
     return set(own.split()), {*own.split(), *others.split()}

@@ -1,6 +1,9 @@
 """The clauses that have a say in a reply, and those that one mismatch involves."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from dicespec.conformance.comparison import shown_in, texts
@@ -15,6 +18,8 @@ from dicespec.engine.parts.properties import Properties
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
 from dicespec.formats import Record, parse_action
 from dicespec.games import game_of
+
+_SAMPLE = 400
 
 
 class Say(NamedTuple):
@@ -43,6 +48,19 @@ def says_in(subject: Subject) -> set[Say]:
         verdict = [Say(c, "allows") for c in Oracle.at(setup).judge_setup(record).clauses]
         acting += Properties.at(setup).check_opening(record, opening)
     return {*verdict, *(Say(clause, "acts") for clause in acting)}
+
+
+def count_says(subjects: Iterable[Subject]) -> defaultdict[Say, float]:
+    """Count each say in these requests. The commonest kinds are only sampled, to save time."""
+    kinds: defaultdict[object, list[Subject]] = defaultdict(list)
+    for subject in subjects:
+        kinds[frozenset([event.clause for event in subject.events])].append(subject)
+    counts: defaultdict[Say, float] = defaultdict(float)
+    for alike in kinds.values():
+        sample = alike[:: 1 + len(alike) // _SAMPLE]
+        for say in chain.from_iterable(map(says_in, sample)):
+            counts[say] += len(alike) / len(sample)
+    return counts
 
 
 def _verdict(state: State, action: Action) -> list[Say]:

@@ -74,15 +74,14 @@ class Examiner:
         ``told`` gives the program other variants and switches than the reference has.
         """
         outcome, exchanges = Outcome(), exchanges_of(record)
+        if self.deals:
+            exchanges = self.protocol.dealt_by_program(exchanges, record)
+            outcome.withheld = exchanges[-1].blind or exchanges[-1].last_number < len(
+                record.actions
+            )
         start = start_request(record, exchanges)
         if told:
             start |= {"variants": list(told.variants), "rulings": dict(told.rulings)}
-        if self.deals:
-            actions, exchanges = (
-                len(exchanges) - 1,
-                self.protocol.dealt_by_program(exchanges, record),
-            )
-            outcome.withheld = exchanges[-1].blind or exchanges[-1].last_number < actions
         sent, wrong_choices = list[Exchange](), False
         for exchange in exchanges:
             if exchange.refusal and not self.refuses:

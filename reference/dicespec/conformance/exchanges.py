@@ -15,11 +15,14 @@ from dicespec.games import game_named
 def exchanges_of(record: Record) -> list[Exchange]:
     """Play a record on the reference, going on past refusals. The first exchange is ``start``."""
     try:
-        start = Exchange(0, None, (), record.start())
+        steps = list(steps_of(record))
+        start = Exchange(0, None, (), steps[0].before if steps else record.start())
     except RuleViolation as refusal:
         return [Exchange(0, None, (), None, refusal.with_traceback(None))]
-    steps = enumerate(steps_of(record), 1)
-    return [start, *(Exchange(n, s.action, (s,), s.after, s.refusal) for n, s in steps)]
+    return [
+        start,
+        *(Exchange(n, s.action, (s,), s.after, s.refusal) for n, s in enumerate(steps, 1)),
+    ]
 
 
 def legal_until_last(record: Record, but: int = 0) -> Record:

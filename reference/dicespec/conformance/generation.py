@@ -53,7 +53,7 @@ class Generator:
                 state, kind = step.after, _kind(step)
                 self._seen[kind] += 1
                 actions.append(step.action)
-                if self._is_due((kind, state.expects)):
+                if self._is_due((cited(step)[-1:], type(state.phase))):
                     actions += self._illegal(state)
         return evolve(setup, actions=tuple(map(str, actions)))
 

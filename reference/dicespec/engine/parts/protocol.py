@@ -104,7 +104,9 @@ class GameProtocol(Part):
     def shown_in(self) -> dict[str, str]:
         """Map clauses to the fields of a view in which they take effect, parted by spaces.
 
-        The longest key that begins a clause's id applies. A clause with none shows in any field.
+        A reply checks a clause only if it has one of them. After a semicolon come further fields
+        that a breach may spoil. The longest key that begins a clause's id applies, and a clause
+        with none shows in any field.
         """
         return {}
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from random import Random
+from types import MappingProxyType
 from typing import Any
 
 from dicespec import las_vegas
@@ -49,7 +50,7 @@ class GameProtocol(protocol.GameProtocol):
     result = ("expects", "won", "money", "winners")
     before_the_deal = ("round", "won", "money")
     sorted_fields = ("bills", "won", "winners")
-    answers = {"payout": payout_requests.answer}
+    answers = MappingProxyType({"payout": payout_requests.answer})
 
     def shown_in(self) -> dict[str, str]:
         return _SHOWN_IN
@@ -67,7 +68,7 @@ class GameProtocol(protocol.GameProtocol):
     def start_fields(self, exchanges: Sequence[Exchange]) -> Message:
         """List the whole deck, beginning with the bills that the game deals."""
         state = exchanges[0].after or las_vegas.start(las_vegas.Setup(2))
-        steps = (step for each in self._with_last_deal(exchanges) for step in each.steps)
+        steps = (step for each in exchanges for step in each.steps)
         dealt = [s.action.bill for s in steps if isinstance(s.action, Deal) and not s.refusal]
         top = dealt[: len(state.deck)]
         rest = Counter(las_vegas.start(state.setup).deck) - Counter(top)

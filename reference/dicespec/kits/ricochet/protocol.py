@@ -1,6 +1,7 @@
 """Ricochet in the protocol."""
 
 from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from attrs import evolve
@@ -39,7 +40,7 @@ class GameProtocol(protocol.GameProtocol):
 
     result = ("expects", "finisher", "winners")
     sorted_fields = ("chips", "winners")
-    derived = {"holdings": ("chips", "reserve")}
+    derived = MappingProxyType({"holdings": ("chips", "reserve")})
 
     def shown_in(self) -> dict[str, str]:
         return _SHOWN_IN

@@ -146,9 +146,8 @@ class Picture(picture.Picture):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "boulevard.rainbow-bills": f"{protocol.BILLS} {protocol.WINNINGS}; casinos.rainbows expects"
-        }
+        fields = f"{protocol.BILLS} {protocol.WINNINGS}; casinos.rainbows expects"
+        return super().shown_in() | {"boulevard.rainbow-bills": fields}
 
     def awaits_bill(self, state: State) -> bool:
         return isinstance(state.phase, Replacing) or super().awaits_bill(state)
