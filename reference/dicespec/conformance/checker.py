@@ -75,14 +75,14 @@ def check(  # noqa: PLR0913
             lines = runner.tally.not_checked(runner.abilities.taken_up, runner.abilities.lacks)
             not_checked += (f"{name}: {line}" for line in lines)
 
-    blamed = [clause for failure in found for clause in failure.clauses[:1]]
+    likeliest = [clause for failure in found for clause in failure.clauses[:1]]
     found = [evolve(f, known=any(selects(known, c) for c in f.clauses[:1])) for f in found]
     return Report(
         seed=seed,
         checked=tuple(checked),
         failures=tuple(failure for failure in found if not failure.known),
         known=tuple(failure for failure in found if failure.known),
-        stale=tuple(entry for entry in known if not any(selects([entry], c) for c in blamed)),
+        stale=tuple(entry for entry in known if not any(selects([entry], c) for c in likeliest)),
         not_checked=tuple(not_checked),
     )
 

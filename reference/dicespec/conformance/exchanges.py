@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from dicespec.conformance.messages import Message
 from dicespec.core.errors import RuleViolation
-from dicespec.engine.parts.protocol import Exchange, GameProtocol
+from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message
 from dicespec.engine.step import steps_of
 from dicespec.formats import Record, position
 from dicespec.games import game_named

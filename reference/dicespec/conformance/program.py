@@ -13,9 +13,10 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Literal, Protocol
 
-from dicespec.conformance.messages import LONGEST_LINE, Message, Responder, decode, encode
+from dicespec.conformance.messages import LONGEST_LINE, Responder, decode, encode
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
+from dicespec.engine.parts.protocol import Message
 
 STDERR_KEPT = 2_000
 _CHUNK = 1 << 16

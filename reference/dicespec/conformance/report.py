@@ -6,13 +6,15 @@ from textwrap import fill, indent
 
 from attrs import asdict, frozen
 
-from dicespec.conformance.messages import Message
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
+from dicespec.engine.parts.protocol import Message
 from dicespec.formats import Record
 from dicespec.formats.text import printable
 
 _WIDTH = 100
+#: A game's own fields of a ``start`` request are too long to print, and the actions tell them.
+_SET_UP = ("op", "game", "players", "variants", "rulings", "first", "position")
 _STDERR_LINES = 12
 _GLUE = "\N{NO-BREAK SPACE}"
 
@@ -55,7 +57,7 @@ class Failure:
         yield "What", self.message
         request = dict(self.request)
         if request["op"] == "start":
-            request = {k: v for k, v in request.items() if k != "bills" and v not in ([], {})}
+            request = {k: v for k, v in request.items() if k in _SET_UP and v not in ([], {})}
         yield "Request", json.dumps(request)
         yield "Actions", ", ".join(action.replace(" ", _GLUE) for action in self.actions)
         if self.kind not in {"crash", "hang", "noise", "flood"}:

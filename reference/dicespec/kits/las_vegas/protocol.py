@@ -22,7 +22,7 @@ WINNINGS = "won money"
 DICE = "hands casinos.dice"
 ANY_DICE = f"{DICE}; white large casinos.white casinos.large casinos.faces casinos.white_faces"
 BILLS = "casinos.bills"
-DEAL = f"{BILLS}; casinos.rainbows expects"
+DEAL = f"{BILLS}; expects"
 #: What changes if a round ends at the wrong time.
 ROUND = f"round turn expects winners {BILLS} {DICE} {WINNINGS}"
 
@@ -61,13 +61,13 @@ class GameProtocol(protocol.GameProtocol):
     def is_sent_as_position(self, state: State) -> bool:
         return isinstance(state.phase, Rolling)
 
-    def awaits_bill(self, state: State) -> bool:
+    def awaits_bill(self, state: Any) -> bool:
         """Whether a bill is dealt next, and not a card."""
         return isinstance(state.phase, Dealing)
 
     def start_fields(self, exchanges: Sequence[Exchange]) -> Message:
         """List the whole deck, beginning with the bills that the game deals."""
-        state = exchanges[0].after or las_vegas.start(las_vegas.Setup(2))
+        state: Any = exchanges[0].after or las_vegas.start(las_vegas.Setup(2))
         steps = (step for each in exchanges for step in each.steps)
         dealt = [s.action.bill for s in steps if isinstance(s.action, Deal) and not s.refusal]
         top = dealt[: len(state.deck)]

@@ -146,8 +146,10 @@ class Picture(picture.Picture):
 
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
-        fields = f"{protocol.BILLS} {protocol.WINNINGS}; casinos.rainbows expects"
-        return super().shown_in() | {"boulevard.rainbow-bills": fields}
+        return super().shown_in() | {
+            "vegas.deal": f"{protocol.DEAL} casinos.rainbows",
+            "boulevard.rainbow-bills": f"{protocol.WINNINGS} {protocol.DEAL} casinos.rainbows",
+        }
 
     def awaits_bill(self, state: State) -> bool:
         return isinstance(state.phase, Replacing) or super().awaits_bill(state)
