@@ -135,10 +135,13 @@ def _ranked(evidence: Sequence[Evidence], harmless: Mapping[Say, float]) -> list
 def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float]) -> Fault:
     """Name the likeliest clause, the likeliest of any other section, and one more.
 
-    A section that has no part in most of the mismatches is not worth a mention.
+    A clause that has no part in any mismatch of the base game is not worth a mention, and nor is a
+    section that has none in most mismatches.
     """
     ranked = _ranked([*evidence.values()], harmless)
     parts = Counter(s for found in evidence.values() for s in {_section(c) for c, _ in found})
+    if plain := [found for mismatch, found in evidence.items() if not mismatch.variants]:
+        ranked = [clause for clause in ranked if any(involves(found, clause) for found in plain)]
     ranked = [c for c in ranked if parts[_section(c)] >= 0.7 * len(evidence)] or ranked
     rival = [clause for clause in ranked if _section(clause) != _section(ranked[0])]
     clauses = tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]
