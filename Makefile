@@ -5,10 +5,13 @@ BIN := $(VENV)/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 
-.PHONY: verify prove test faults coverage lint docs wheel peer mutate bench clean
+.PHONY: verify properties prove test faults coverage lint docs wheel peer mutate bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
+
+properties: $(VENV)/.properties
+	$(BIN)/pytest --quiet tests/properties $(ARGS)
 
 prove: $(VENV)/.core
 	$(BIN)/dicespec verify --prove $(ARGS)
@@ -26,6 +29,7 @@ lint: $(VENV)/.lint $(VENV)/.test $(VENV)/.mutate
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python tools/type_examples.py
 	$(BIN)/lint-imports
 
 docs: $(VENV)/.docs

@@ -1,5 +1,6 @@
 """The examples in the README, the manual and the spec's other pages do what they say."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -51,3 +52,8 @@ def test_the_examples_of_a_page(page):
 def test_the_runner_tells_right_examples_from_wrong(language, text, right):
     faults = list(Page("page").faults(f"```{language}\n{text}```\n"))
     assert (not faults) == right, faults
+
+
+def test_the_readme_quotes_a_real_property():
+    (quoted,) = re.findall(r"```py\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    assert quoted in (ROOT / "tests/properties/test_las_vegas.py").read_text("utf-8")

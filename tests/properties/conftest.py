@@ -1,11 +1,11 @@
-import pytest
+"""The suite is seeded. For a longer run on new examples: ARGS=--hypothesis-profile=thorough."""
 
-from dicespec.verification import sampling, suite
+from hypothesis import HealthCheck, settings
 
-
-@pytest.fixture
-def brief(monkeypatch):
-    """Make a run take a moment: little play, little shrinking and no directed cases."""
-    monkeypatch.setattr(sampling, "_WORK", dict.fromkeys(sampling._WORK, (1, 16, 1)))
-    monkeypatch.setattr(sampling.Sampler, "_directed", lambda *_: None)
-    monkeypatch.setattr(suite, "_ATTEMPTS", (60,))
+# Nothing here is about speed, so a busy machine must not fail it.
+patient = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.register_profile(
+    "seeded", patient, derandomize=True, max_examples=60, stateful_step_count=30
+)
+settings.register_profile("thorough", patient, derandomize=False, max_examples=1_000)
+settings.load_profile("seeded")

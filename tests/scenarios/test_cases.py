@@ -30,7 +30,9 @@ def shown_by(case):
     game = GAMES[case.record.game]
     shown = api_properties.setups_follow_the_box(game, case.record)
     for step in steps_of(case.record)[max(case.point, 1) :]:
-        shown |= api_properties.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
+        shown |= api_properties.apply_accepts_exactly_the_legal_actions(
+            game, step.before, step.action
+        )
         if not step.refusal:
             shown |= check(Transition(step.before, step.action, step.after, step.events))
             shown |= api_properties.the_listed_actions_are_the_legal_ones(game, step.after)

@@ -70,7 +70,7 @@ class Setup(Protocol):
 
 
 class State(ABC):
-    """A whole table. ``print(state)`` draws it, and so do Rich and notebooks."""
+    """A whole table. ``print(state)`` draws it, as do Rich, notebooks and Hypothesis."""
 
     __slots__ = ()
 
@@ -106,6 +106,9 @@ class State(ABC):
 
     def _repr_svg_(self) -> object:
         return self._drawn("svg")
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
 
     def _drawn(self, how: str) -> object:
         # Found by name and on demand, so that the rules depend on nothing but attrs.

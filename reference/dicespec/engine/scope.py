@@ -83,9 +83,9 @@ class Scope:
             for name in fixed
         )
 
-    def draw(self, pick: Pick, seatings: Sequence[Record] = ()) -> Record:
-        """Draw a set-up that the spec allows, as a record with no actions."""
-        seating: Record = pick(seatings or self.seatings())
+    def draw(self, pick: Pick, seatings: Sequence[Record]) -> Record:
+        """Draw a set-up that the spec allows, from the ``seatings``, which are slow to list."""
+        seating: Record = pick(seatings)
         players, variants = seating.players, seating.variants
         for name in self.game.VARIANTS if self.variants is None else ():
             if pick(_NO_OR_YES) and self.allows(players, (*variants, name)):

@@ -39,7 +39,7 @@ class _Waning(Random):
         return super().random() if self._draws >= 0 else 0.0
 
 
-@frozen(repr=False)
+@frozen
 class Shown:
     """A table, and the record that leads to it. It is written only if an example fails."""
 
@@ -48,9 +48,9 @@ class Shown:
     actions: Sequence[Action]
     table: State
 
-    def __repr__(self) -> str:
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         record = Record.of(self.start, self.actions).text()
-        return f"{self.title}\n{self.table}\n\n# A record for dicespec replay\n{record}"
+        printer.text(f"{self.title}\n{self.table}\n\n# A record for dicespec replay\n{record}")
 
 
 class Steps(tuple[Step[State], ...]):
@@ -74,10 +74,15 @@ class Steps(tuple[Step[State], ...]):
         return f"<a game of {counted(len(self), 'action')}>"
 
 
-@st.composite
-def setups(draw: st.DrawFn, scope: Scope, seatings: Sequence[Record]) -> Setup:
+def setups(scope: Scope) -> st.SearchStrategy[Setup]:
     """Draw a set-up in a scope."""
-    return scope.draw(lambda options: draw(st.sampled_from(options)), seatings).setup()
+    seatings = scope.seatings()
+
+    @st.composite
+    def setups(draw: st.DrawFn) -> Setup:
+        return scope.draw(lambda options: draw(st.sampled_from(options)), seatings).setup()
+
+    return setups()
 
 
 @st.composite

@@ -48,8 +48,7 @@ def standard(game: Ricochet, players: int | None = None) -> Strategy[ricochet.Se
 def standard(game: Game | str, players: int | None = None) -> Strategy[Setup]: ...
 def standard(game: Any, players: int | None = None) -> Strategy[Setup]:
     """Draw set-ups of the standard game: no variant and no switch, for any number of players."""
-    scope = evolve(scope_of(game, players, ()), varied=False)
-    return engine.setups(scope, scope.seatings())
+    return engine.setups(evolve(scope_of(game, players, ()), varied=False))
 
 
 @overload
@@ -68,8 +67,7 @@ def setups(
     game: Any, players: int | None = None, variants: Names = None, rulings: Rulings = None
 ) -> Strategy[Setup]:
     """Draw playable set-ups. Whatever is not given varies; ``variants=()`` is the base game."""
-    scope = scope_of(game, players, variants, rulings)
-    return engine.setups(scope, scope.seatings())
+    return engine.setups(scope_of(game, players, variants, rulings))
 
 
 @overload

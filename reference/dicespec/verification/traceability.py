@@ -8,10 +8,8 @@ from pathlib import Path
 from attrs import frozen
 
 from dicespec.core.catalogue import clauses
+from dicespec.games import GAMES
 from dicespec.verification.citations import Citation, cited_in, scan
-
-#: The folders of a checkout that hold the rules code.
-RULES = ("reference/dicespec/las_vegas", "reference/dicespec/ricochet")
 
 _Definition = ast.FunctionDef | ast.ClassDef
 
@@ -38,7 +36,8 @@ def traces(checkout: Path) -> Mapping[str, Trace]:
 
     The rules cite a clause in a docstring. A test may also cite it in what it asserts.
     """
-    code = dict(_carriers(checkout, RULES, _docstring))
+    rules = [f"reference/{vars(game)['__name__'].replace('.', '/')}" for game in GAMES.values()]
+    code = dict(_carriers(checkout, rules, _docstring))
     tests = dict(_carriers(checkout, ["tests"], _whole_test))
     return {
         clause: Trace(

@@ -7,13 +7,13 @@ import pytest
 
 from dicespec import las_vegas
 from dicespec.core.tuples import without
+from dicespec.engine.parts.proofs import Work
 from dicespec.formats import parse_record, replay
-from dicespec.las_vegas import Setup, box
-from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.kits.las_vegas.proofs import deck
 from dicespec.kits.las_vegas.proofs.packing import best_fit, first_fit, pack
 from dicespec.kits.las_vegas.proofs.piles import prove_piles
-from dicespec.engine.parts.proofs import Work
+from dicespec.las_vegas import Setup, box
+from dicespec.las_vegas.boulevard import RAINBOW
 
 
 def decide(players, *variants, **switches):

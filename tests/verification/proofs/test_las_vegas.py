@@ -4,8 +4,8 @@ import pytest
 
 from dicespec import las_vegas
 from dicespec.formats import replay
-from dicespec.las_vegas import WHITE, deal, payout
 from dicespec.kits.las_vegas.proofs import payouts
+from dicespec.las_vegas import WHITE, deal, payout
 
 PILES, PAYOUTS, DECK = (
     "every_pile_is_just_enough",

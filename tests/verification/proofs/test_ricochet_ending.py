@@ -7,8 +7,8 @@ from attrs import evolve
 
 from dicespec import ricochet
 from dicespec.formats import parse_record, replay
-from dicespec.ricochet import Setup, match, pot
 from dicespec.kits.ricochet.proofs import ending, graph, steering, traps
+from dicespec.ricochet import Setup, match, pot
 
 ENDS = "SWWRRRRRRRRRG"
 LONGEST = "SWWWBBRWWPPWOWPWWWWBBWWPPWWWPWG"

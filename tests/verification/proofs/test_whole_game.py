@@ -7,8 +7,8 @@ import pytest
 
 from dicespec import ricochet
 from dicespec.formats import make_setup
-from dicespec.verification.proofs import prove
 from dicespec.kits.ricochet.proofs.graph import ROLLS, answers
+from dicespec.verification.proofs import prove
 
 
 @pytest.fixture

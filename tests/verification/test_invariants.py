@@ -9,11 +9,12 @@ from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record, replay
 from dicespec.games import game_of
+from dicespec.kits.las_vegas import properties
+from dicespec.kits.las_vegas.oracle import payouts as oracle
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.state import DEALING, ROLLING, Over
 from dicespec.verification.invariants import INVARIANTS, Broken, Transition, check
-from dicespec.kits.las_vegas.oracle import payouts as oracle, payout
 
 BY_NAME = {name: each for book in INVARIANTS.values() for name, each in book.items()}
 
@@ -169,7 +170,7 @@ def test_a_payout_that_favours_a_seat_is_found(monkeypatch):
         return las_vegas.score_casino(bills, [n and 9 - seat for seat, n in enumerate(dice)], white)
 
     step = exercising("payouts_agree_with_the_oracle", "vegas.payout.runners-up")
-    monkeypatch.setattr(payout, "score_casino", first_come)
+    monkeypatch.setattr(properties, "score_casino", first_come)
     with pytest.raises(Broken, match="score_casino"):
         BY_NAME["payouts_ignore_seat_order"](step)
 

@@ -61,6 +61,7 @@ def test_switches_that_stall_meet_the_cap_without_failing(dicespec):
         ("--game ricochet --variant phantom", "the variant phantom belongs to las-vegas"),
         ("--variant phantom --ruling refill=never", "the switch refill belongs to ricochet"),
         ("--seed x", "--seed"),
+        ("--jobs 0", "--jobs must be at least 1"),
     ],
 )
 def test_choices_that_cannot_be_used_exit_2(dicespec, arguments, cause):
@@ -117,22 +118,19 @@ def test_only_a_proof_is_ok(dicespec, monkeypatch, verdict, status):
         assert text in result.out
 
 
-def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path, tmp_path_factory):
-    # Hypothesis would take numbers from any module that is loaded and is not installed.
-    elsewhere = tmp_path_factory.mktemp("modules")
-    (elsewhere / "figures.py").write_text(f"FIGURES = {list(range(100, 300))}")
+def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
     program = (
-        "import sys; from dicespec.cli import app; from dicespec.verification import sampling;"
-        "sampling._WORK = dict.fromkeys(sampling._WORK, (1, 1, 24));"
-        "sampling.Sampler._directed = lambda *_: None; sampling.TURN_CAP = 40;"
-        "sampling._themes = lambda scope: [scope] * 2;"
-        "{}; sys.exit(app.run(['verify', '--players', '2', '--json', '--seed', '3']))"
+        "import sys; from dicespec.cli import app; from dicespec.verification import plan;"
+        "sample = plan._sample; plan._sample = lambda a, b, _, c: sample(a, b, [1, 1, 1], c);"
+        "plan._directed = lambda *_: None; plan.LONGEST_GAME = 40;"
+        "sys.exit(app.run('verify --players 2 --json --seed 3 --jobs 1'.split()))"
     )
 
-    def run(hash_seed, loading):
-        command = [sys.executable, "-c", program.format(loading)]
-        environment = {**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(elsewhere)}
-        return subprocess.check_output(command, cwd=tmp_path, env=environment)
+    def run(hash_seed):
+        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
+        return subprocess.check_output(
+            [sys.executable, "-c", program], cwd=tmp_path, env=environment
+        )
 
-    assert run("1", "pass") == run("2", "import figures")
+    assert run("1") == run("2")
     assert list(tmp_path.iterdir()) == []

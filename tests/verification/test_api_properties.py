@@ -1,4 +1,4 @@
-"""Each law of the five functions trips over a game that has one of them wrong."""
+"""Each property of the five functions trips over a game that has one of them wrong."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -10,7 +10,9 @@ from attrs import evolve
 
 from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.formats import Record, from_position
-from dicespec.verification import Result, fairness, laws
+from dicespec.verification import Result
+from dicespec.verification import api_properties as api
+from dicespec.verification import chance_properties as chance
 from dicespec.verification.invariants import Broken, check_rules
 
 ROLLING = from_position(ricochet.Setup(2), {"turn": 0, "chips": [[0, 8], [0]]})
@@ -23,9 +25,9 @@ def but(game, **functions):
     return SimpleNamespace(**{name: getattr(game, name) for name in game.__all__} | functions)
 
 
-def trips(law, *arguments):
+def trips(holds, *arguments):
     with pytest.raises(Broken) as broken:
-        law(*arguments)
+        holds(*arguments)
     return broken.value.clauses[0]
 
 
@@ -40,7 +42,7 @@ def refusing(*_):
 
 
 @pytest.mark.parametrize("state", [ROLLING, SEVEN, DEALING])
-def test_the_reference_keeps_every_law(state):
+def test_the_reference_keeps_every_property(state):
     game = las_vegas if state is DEALING else ricochet
     assert state.phase.clause in check_rules(game, state)
 
@@ -55,14 +57,14 @@ def test_the_reference_keeps_every_law(state):
     ],
 )
 def test_apply_must_accept_exactly_the_legal_actions(apply, state, action, clause):
-    law = laws.apply_accepts_exactly_the_legal_actions
-    assert trips(law, but(ricochet, apply=apply), state, action) == clause
+    holds = api.apply_accepts_exactly_the_legal_actions
+    assert trips(holds, but(ricochet, apply=apply), state, action) == clause
 
 
 @pytest.mark.parametrize("change", [lambda a: a[1:], lambda a: (*a, TOTAL), lambda a: (*a, a[0])])
 def test_the_list_must_have_each_legal_action_once(change):
     game = but(ricochet, legal_actions=lambda state: change(ricochet.legal_actions(state)))
-    assert trips(laws.the_listed_actions_are_the_legal_ones, game, SEVEN) == "ricochet.move.seven"
+    assert trips(api.the_listed_actions_are_the_legal_ones, game, SEVEN) == "ricochet.move.seven"
     assert trips(check_rules, game, SEVEN) == "ricochet.move.seven"
 
 
@@ -74,13 +76,13 @@ def test_apply_must_change_nothing():
     pots = iter(range(9))
     moody = but(ricochet, apply=lambda state, _: (evolve(state, pot=next(pots)), ()))
     for game in (but(ricochet, apply=meddling), moody):
-        assert trips(laws.apply_changes_nothing_it_is_given, game, evolve(ROLLING), ROLL)
+        assert trips(api.apply_changes_nothing_it_is_given, game, evolve(ROLLING), ROLL)
 
 
 def test_a_live_game_must_have_something_to_do():
-    law = fairness.a_live_game_has_something_to_do
-    assert trips(law, but(ricochet, legal_actions=lambda _: ()), SEVEN)
-    assert trips(law, but(ricochet, chance_outcomes=lambda _: iter(())), ROLLING)
+    holds = chance.a_live_game_has_something_to_do
+    assert trips(holds, but(ricochet, legal_actions=lambda _: ()), SEVEN)
+    assert trips(holds, but(ricochet, chance_outcomes=lambda _: iter(())), ROLLING)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_a_live_game_must_have_something_to_do():
 )
 def test_the_odds_must_be_exact(change):
     game = but(ricochet, chance_outcomes=lambda s: change(list(ricochet.chance_outcomes(s))))
-    assert trips(fairness.chance_outcomes_sum_to_one, game, ROLLING) == "ricochet.turn.roll"
+    assert trips(chance.chance_outcomes_sum_to_one, game, ROLLING) == "ricochet.turn.roll"
 
 
 @pytest.mark.parametrize(
@@ -120,40 +122,40 @@ def test_the_odds_must_be_exact(change):
     ],
 )
 def test_sample_must_follow_the_odds(game, state, sample, clause):
-    assert fairness.sample_follows_the_odds(game, state) == {clause}
-    assert trips(fairness.sample_follows_the_odds, but(game, sample=sample), state) == clause
+    assert chance.sample_follows_the_odds(game, state) == {clause}
+    assert trips(chance.sample_follows_the_odds, but(game, sample=sample), state) == clause
 
 
 def test_the_opening_must_follow_the_box(monkeypatch):
     short = but(las_vegas, start=lambda _: evolve(DEALING, deck=DEALING.deck[1:]))
     choices = Record(game="las-vegas", players=2)
-    assert trips(laws.setups_follow_the_box, short, choices) == "vegas.setup.deck"
+    assert trips(api.setups_follow_the_box, short, choices) == "vegas.setup.deck"
     monkeypatch.setattr(Record, "setup", lambda _: DEALING.setup)
     crowd = evolve(choices, players=6)
-    assert trips(laws.setups_follow_the_box, las_vegas, crowd) == "vegas.setup.players"
+    assert trips(api.setups_follow_the_box, las_vegas, crowd) == "vegas.setup.players"
 
 
 def test_an_action_must_read_back(monkeypatch):
     monkeypatch.setattr(ricochet.Roll, "__str__", lambda _: "roll 6 6")
-    assert trips(laws.actions_and_events_read_as_text, ricochet, ROLLING, ROLL)
+    assert trips(api.actions_and_events_read_as_text, ricochet, ROLLING, ROLL)
 
 
 def test_a_table_must_load_back(monkeypatch):
-    law = laws.any_table_can_be_saved_and_loaded
-    assert trips(law, evolve(ROLLING, pot=1)) == "ricochet.setup.chips"
-    monkeypatch.setattr(laws, "loads", lambda _: SEVEN)
-    assert trips(law, ROLLING)
+    holds = api.any_table_can_be_saved_and_loaded
+    assert trips(holds, evolve(ROLLING, pot=1)) == "ricochet.setup.chips"
+    monkeypatch.setattr(api, "loads", lambda _: SEVEN)
+    assert trips(holds, ROLLING)
 
 
 def test_an_impossible_table_must_be_refused(monkeypatch):
-    monkeypatch.setattr(laws, "loads", lambda _: None)
-    assert trips(laws.impossible_tables_are_refused, DEALING) == "vegas.setup.bills"
-    assert trips(laws.impossible_tables_are_refused, ROLLING) == "ricochet.setup.chips"
+    monkeypatch.setattr(api, "loads", lambda _: None)
+    assert trips(api.impossible_tables_are_refused, DEALING) == "vegas.setup.bills"
+    assert trips(api.impossible_tables_are_refused, ROLLING) == "ricochet.setup.chips"
 
 
 def test_an_example_must_come_to_what_it_says():
     record = Record(game="ricochet", players=2, expect={"pot": 1})
-    assert trips(laws.examples_replay_as_written, record, "ricochet.setup.start")
+    assert trips(api.examples_replay_as_written, record, "ricochet.setup.start")
 
 
 @pytest.mark.parametrize(("method", "verdict"), [("sampled", "proved"), ("exhaustive", "held")])
@@ -166,5 +168,5 @@ def test_the_largest_phantom_roll_sums_to_exactly_one():
     """[vegas.turn.roll]"""
     casinos = [{"bills": [50_000]}] * 6
     state = from_position(las_vegas.Setup(2, ["phantom"]), {"casinos": casinos})
-    odds = [chance for _, chance in las_vegas.chance_outcomes(state)]
+    odds = [each for _, each in las_vegas.chance_outcomes(state)]
     assert (len(odds), sum(odds)) == (162_162, 1)

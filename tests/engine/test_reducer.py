@@ -4,17 +4,17 @@ import pytest
 from attrs import evolve
 
 from dicespec import las_vegas, ricochet
+from dicespec.engine.walk import fair
 from dicespec.formats import Record, replay
 from dicespec.games import game_of
 from dicespec.verification import shrink
-from dicespec.verification.styles import fair
 
 
 def whole_game(setup, seed=1):
     game, rng, actions = game_of(setup), Random(seed), []
     start = state = game.start(setup)
     while not state.is_over:
-        actions.append(fair(game, state, rng))
+        actions.append(fair(state, rng))
         state, _ = game.apply(state, actions[-1])
     return Record.of(start, actions)
 

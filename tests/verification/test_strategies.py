@@ -1,11 +1,15 @@
 """The strategies draw what they promise."""
 
+import re
+import subprocess
+import sys
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dicespec import InputError, RuleViolation, las_vegas, ricochet
-from dicespec.formats import dumps, loads
+from dicespec.formats import dumps, loads, parse_record, replay
 from dicespec.games import GAMES, game_of
 from dicespec.verification import strategies
 from dicespec.verification.invariants import check, check_rules
@@ -73,7 +77,7 @@ def test_games_are_whole_and_keep_the_invariants(game):
 
 
 @pytest.mark.parametrize(
-    ("corner", "setups", "clause"),
+    ("edge", "setups", "clause"),
     [
         (strategies.multiway_ties, VEGAS, "vegas.payout.ties"),
         (strategies.empty_decks, VEGAS, "vegas.deal.reshuffle"),
@@ -83,8 +87,8 @@ def test_games_are_whole_and_keep_the_invariants(game):
         (strategies.last_greens, RICOCHET, "ricochet.end.shared"),
     ],
 )
-def test_a_corner_is_often_one_choice_from_its_clause(corner, setups, clause):
-    states = drawn(corner(setups))
+def test_an_edge_position_is_often_one_choice_from_its_clause(edge, setups, clause):
+    states = drawn(edge(setups))
     hits = [any(e.clause == clause for e in events_within_one_choice(state)) for state in states]
     assert sum(hits) >= 5
     assert all(loads(dumps(state)) == state for state in states)
@@ -99,3 +103,67 @@ def test_ties_go_beyond_two_colours():
 def test_everyone_is_broke():
     for state in drawn(strategies.everyone_broke(RICOCHET)):
         assert not any(section.chips or section.reserve for section in state.sections)
+
+
+@pytest.mark.parametrize("game", GAMES.values())
+def test_the_standard_game_varies_only_in_its_players(game):
+    setups = set(drawn(strategies.standard(game)))
+    assert setups == {game.Setup(n) for n in range(2, 6 if game is las_vegas else 5)}
+
+
+def report_of(strategy, test):
+    """Return what Hypothesis prints when a test fails, and the records in that."""
+    with pytest.raises(AssertionError) as failure:
+        settings(QUICK, max_examples=200, report_multiple_bugs=False)(given(strategy)(test))()
+    said = "\n".join(failure.value.__notes__)
+    records = re.findall(r"^format = 1.*?(?=^The t|^Fa|^Expl|\Z)", said, re.M | re.S)
+    return said, [parse_record(text) for text in records]
+
+
+def test_a_failing_position_shrinks_and_is_printed():
+    def nobody_has_bet_on_casino_1(state):
+        assert not state.casinos[0].bets
+
+    said, (record,) = report_of(strategies.positions(VEGAS), nobody_has_bet_on_casino_1)
+    table = replay(record).state
+    assert table.setup == las_vegas.Setup(2)
+    assert [bool(casino.bets) for casino in table.casinos] == [True] + [False] * 5
+    assert str(table) in said
+    assert "Random(" not in said
+
+
+def test_a_failing_game_shrinks_and_says_where_the_test_stopped():
+    def nobody_is_paid(game):
+        for step in game:
+            assert "vegas.payout.when" not in [event.clause for event in step.events]
+
+    said, (whole, last) = report_of(strategies.games(VEGAS), nobody_is_paid)
+    assert (whole.players, whole.variants, replay(whole).state.is_over) == (2, (), True)
+    assert len(whole.actions) < 80
+    (step,) = replay(last).steps
+    assert "vegas.payout.when" in [event.clause for event in step.events]
+    assert str(last.start()) in said
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_games_pass_the_health_checks(game):
+    """All but the one that times the machine."""
+
+    @settings(max_examples=20, derandomize=True, suppress_health_check=[HealthCheck.too_slow])
+    @given(strategies.games(strategies.setups(game)))
+    def bare(steps):
+        assert steps
+
+    bare()
+
+
+def test_nothing_changes_the_settings_of_hypothesis():
+    program = (
+        "from hypothesis import settings; settings.register_profile('mine', max_examples=7);"
+        "settings.load_profile('mine'); before = settings.default;"
+        "from dicespec.verification import invariants, strategies, suite;"
+        "from dicespec.engine.scope import scopes;"
+        "suite.verify(scopes('ricochet', 2, (), {}), 1, effort=0.01);"
+        "assert settings.default is before and settings().max_examples == 7"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

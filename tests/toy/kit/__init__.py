@@ -1,0 +1,1 @@
+"""Pig's kit. The parts that it leaves out keep their defaults."""
