@@ -50,6 +50,8 @@ def check(  # noqa: PLR0913
     many of its games have been played, out of how many.
     """
     wanted = tuple(selector(name) for name in listed(clauses, "the clauses"))
+    if not isinstance(rulings, Mapping | None):
+        raise wrong_type(rulings, "the rulings", "a table")
     plans = [Plan(scope, wanted) for scope in scopes(game, players, variants, rulings or {})]
     plans = [plan for plan in plans if any(map(plan.concerns, plan.plain))]
     if not plans:

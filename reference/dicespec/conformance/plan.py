@@ -84,16 +84,17 @@ class Plan:
 
     def setups(self, offers: Callable[[Feature], bool], rng: Random) -> Iterator[Record]:
         """Yield the base game, then each variant and switch alone, then mixtures without end."""
-        base, *others = self._groups
+        (base, *others), seatings = self._groups, self.scope.seatings()
         yield from base
-        yield from (seatings[-1] for seatings in others)
-        yield from (rng.choice(seatings[:-1] or seatings) for seatings in others)
+        yield from (group[-1] for group in others)
+        yield from (rng.choice(group[:-1] or group) for group in others)
         for plain in cycle(base):
             yield plain
-            for setup in (self.scope.draw(rng.choice), self.scope.draw(rng.choice)):
+            for _ in range(2):
+                setup = self.scope.draw(rng.choice, seatings)
                 for feature in (FIRST, *options(setup)):
                     if not (offers(feature) or self.pins(feature)):
-                        setup = feature.left_out_of(setup)  # noqa: PLW2901
+                        setup = feature.left_out_of(setup)
                 yield from filter(is_playable, [setup])
 
 
