@@ -65,6 +65,18 @@ def test_what_this_project_decided_gives_its_reason():
         assert clause.other_readings or clause.basis != "ruling", clause.id
 
 
+def test_what_is_not_stated_names_a_listed_source_or_says_that_it_has_none():
+    table = read("sources.md").partition("\n## The sources\n")[2].partition("\n## ")[0]
+    names = re.findall(r"^\| (.+?) \|", table, re.MULTILINE)[1:]
+    for clause in clauses().values():
+        named = any(name in clause.source for name in names)
+        ours = clause.basis in {"ruling", "reconstructed"}
+        if clause.basis == "stated":
+            assert not clause.source, clause.id
+        else:
+            assert named or (ours and clause.source.startswith("None.")), clause.id
+
+
 def test_only_boulevard_changes_clauses_and_only_those_of_the_base_game():
     changes = {(c.book, clauses()[base].book) for c in clauses().values() for base in c.changes}
     assert changes == {("boulevard", "vegas")}

@@ -68,6 +68,7 @@ def _print_clause(clause: Clause, *, examples: bool) -> None:
         if clause.switch
         else clause.basis,
         "Changes": ", ".join(clause.changes),
+        "Source": clause.source,
         "Reason": clause.reason,
         "Other readings": clause.other_readings,
     }

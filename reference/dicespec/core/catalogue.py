@@ -32,7 +32,8 @@ class Clause:
     """One obligation of a rulebook.
 
     ``changes`` holds the ids of the base clauses that it alters. Each of its ``examples`` is the
-    text of a record, whose first line is a comment that says what it shows.
+    text of a record, whose first line is a comment that says what it shows. ``source`` says what
+    a clause rests on, unless it is stated.
     """
 
     id: str
@@ -44,6 +45,7 @@ class Clause:
     other_readings: str = ""
     changes: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
+    source: str = ""
 
     @property
     def book(self) -> str:
@@ -95,6 +97,7 @@ def _read(book: str) -> Iterator[Clause]:
             text=_plain("\n\n".join(part for part in paragraphs if not _NOTE.match(part))),
             basis=found["basis"],
             switch=found["switch"],
+            source=_plain(notes.get("Source", "")),
             reason=_plain(notes.get("Reason", "")),
             other_readings=_plain(notes.get("Other readings", "")),
             changes=tuple(_LINK.findall(notes.get("Changes", ""))),
