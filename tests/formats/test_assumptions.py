@@ -6,6 +6,7 @@ from dicespec.formats import parse_record, replay, report
 from tests.formats.games import toml
 
 DEALS = ["deal 50k"] * 6
+ROUND = [*DEALS, "roll 1 1 1 1 1 1 1 1", "place 1", "roll 2 2 2 2 2 2 2 2", "place 2"]
 LONE = "[position]\nchips = [[0], [0]]\n"
 WIN = "[position]\nchips = [[13], [0]]\ngreens = [4, 0]\n"
 POT = "[position]\nchips = [[13], [0]]\nreserve = [19, 18]\npot = 1\n"
@@ -79,11 +80,11 @@ def test_a_switch_is_named_with_what_it_would_change(text, switch, effect):
         (toml("roll 1 2", "move 13+3", rest=WIN), {"lane"}),
         (vegas(*DEALS, "place 1", rest='variants = ["phantom", "kickers"]'), set()),
         (vegas(*DEALS, rest="[rulings]\ndeck = { 50k = 30 }"), set()),
-        (vegas("deal 50k", rest='variants = ["bonus-cards"]'), set()),
+        (vegas(*ROUND, "deal 60k"), set()),
     ],
 )
 def test_what_makes_no_difference_is_not_named(text, switches):
-    assert set(grounds(text)) == switches
+    assert set(grounds(text)) - {None} == switches
 
 
 def test_only_the_default_lane_is_called_reconstructed(referee):
@@ -96,6 +97,54 @@ def test_only_the_default_lane_is_called_reconstructed(referee):
 
 
 def test_a_reconstructed_variant_is_named_once_it_has_come_into_play():
+    assert not grounds(vegas("deal 50k", rest='variants = ["bonus-cards"]'))
     ground = grounds(vegas(*DEALS, "bonus-card 10k", rest='variants = ["bonus-cards"]'))[None]
     assert ground["reconstructed"]
     assert "boulevard.bonus-cards.cards" in ground["clauses"]
+
+
+LONG = "[rulings]\ndeck = { 50k = 40 }"
+
+
+@pytest.mark.parametrize(
+    ("text", "setting"),
+    [
+        (vegas(*ROUND * 4, "deal 50k", rest=LONG), "rounds = 5"),
+        (vegas(*ROUND * 6, rest=LONG), "rounds = 6"),
+        (vegas(*ROUND, rest="[expect]\nwinners = [0, 1]"), "rounds = 1"),
+        (vegas(*DEALS, "roll 1 2 3 4 5 6 6"), "dice = 7"),
+        (vegas(*DEALS, "roll 1 2 3 4 5 6 6 6", rest="[rulings]\ndice = 7"), "dice = 8"),
+        (vegas(*["deal 50k", "deal 60k"] * 4, "deal 70k", "deal 80k", ROUND[6]), "minimum = 60000"),
+        (
+            vegas("deal 10k", *DEALS[1:], "deal 10k", "deal 30k", ROUND[6]),
+            'deal-order = "one-each"',
+        ),
+        (vegas(*ROUND, *DEALS, f"Ann: {ROUND[6]}", rest=LONG), 'first-player = "fixed"'),
+        (toml(rest="[expect]\nreserve = [20, 20]"), "chips = 25"),
+        (toml("roll 2 4", "pass", rest=LONE.replace("[0],", "[13],")), 'overshoot = "optional"'),
+    ],
+)
+def test_a_value_that_would_cure_the_record_is_given(text, setting):
+    assert f"To play so, set {setting}." in grounds(text)[setting.split()[0]]["message"]
+
+
+def test_a_number_that_the_record_sets_is_named_where_it_matters():
+    message = grounds(vegas(*DEALS, "roll 1 2", rest="[rulings]\ndice = 2"))["dice"]["message"]
+    assert message == "The switch dice is 2. With 8, action 7 would be illegal."
+    assert not grounds(vegas(*DEALS, rest="[rulings]\ndice = 2"))
+
+
+@pytest.mark.parametrize(
+    ("text", "setting"),
+    [
+        (toml(rest="[position]\nreserve = [20, 20]"), "chips = 25"),
+        (vegas(rest="[position]\nround = 5"), "rounds = 5"),
+        (vegas(rest=TIED.replace("[0, 8]", "[0, 9]")), "dice = 9"),
+    ],
+)
+def test_an_impossible_position_is_told_which_setting_allows_it(refusal, text, setting):
+    assert f"the position could stand with {setting}" in refusal(text)
+
+
+def test_a_position_that_no_setting_allows_is_told_of_none(refusal):
+    assert "could stand" not in refusal(toml(rest="[position]\nreserve = [20, 19]"))

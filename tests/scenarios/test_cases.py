@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 from attrs import evolve
+from dicespec.conformance.script import steps_of
 
 from dicespec import InputError, las_vegas
-from dicespec.conformance.script import steps_of
 from dicespec.core.catalogue import clauses
 from dicespec.core.switches import readings, switches
 from dicespec.formats import parse_action, parse_record, replay

@@ -10,10 +10,12 @@ import typer
 from dicespec.cli.options import AsJson
 from dicespec.cli.output import BROKEN, console, print_json
 from dicespec.core.catalogue import clauses
+from dicespec.core.errors import RuleViolation
 from dicespec.core.game import State
 from dicespec.core.wording import counted
 from dicespec.formats import Record, Replay, load_record, replay, report
 from dicespec.formats.names import name_of
+from dicespec.formats.other_values import settings_that_allow
 from dicespec.formats.setups import rulings_of
 from dicespec.play import pictures
 
@@ -37,7 +39,7 @@ def command(
     next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
     """
     record = load_record(sys.stdin.buffer if file == "-" else file)
-    verdict = replay(record)
+    verdict = _replayed(record)
     said = report(record, verdict)
     if as_json:
         print_json(said)
@@ -49,6 +51,16 @@ def command(
         print(*_verdict(record, verdict, said), sep="\n")
     if not verdict.ok:
         raise typer.Exit(BROKEN)
+
+
+def _replayed(record: Record) -> Replay:
+    try:
+        return replay(record)
+    except RuleViolation as violation:
+        if settings := " or ".join(settings_that_allow(record)):
+            message = f"{violation.message}; the position could stand with {settings}"
+            raise RuleViolation(violation.clause, message) from None
+        raise
 
 
 def explain(clause_id: str) -> str:
@@ -81,6 +93,10 @@ def _verdict(record: Record, verdict: Replay, said: dict[str, Any]) -> Iterator[
         by = "" if foul.seat is None else f" by {name_of(foul.seat, record.names)}"
         yield f"Illegal: {record.place(foul.number)}, '{foul.action}'{by}: {foul.message}."
         yield explain(foul.clause)
+        for cause in said["refused" if verdict.ok else "error"]["causes"]:
+            yield _wrapped(
+                f"Cause: {cause['message']} [{cause['clause']}] ({_BASES[cause['basis']]})"
+            )
         yield _choices(record, state, said["legal"], "Legal instead")
     elif foul:
         yield f"Impossible: {foul.message}."

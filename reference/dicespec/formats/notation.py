@@ -1,26 +1,13 @@
 """The part of a kit that writes a game as text and data, and reads it back."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from attrs import frozen
-
-from dicespec.core.game import Action, Event, State
+from dicespec.core.game import Action, State
 from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.text import slug
 from dicespec.formats.verbs import Verbs
 from dicespec.kit import Part
-
-
-@frozen
-class Assumption:
-    """One thing that a verdict rests on: a ``switch``, something ``reconstructed``, or both."""
-
-    message: str
-    clauses: tuple[str, ...]
-    switch: str | None = None
-    reconstructed: bool = False
 
 
 class Notation(Part):
@@ -67,10 +54,6 @@ class Notation(Part):
     def turn_clause(self, state: Any) -> str:
         """Name the clause that a player breaks by acting out of turn."""
         return f"{self.game.BOOKS[0]}.turn.order"
-
-    def assumptions(self, start: Any, events: Sequence[Event]) -> Iterator[Assumption]:
-        """Yield what a game rests on that no replay with another switch would show."""
-        return iter(())
 
     def decks(self) -> dict[str, str]:
         """Name the switch behind each clause that refuses a bill or card that a deck lacks."""

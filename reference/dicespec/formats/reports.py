@@ -6,7 +6,7 @@ from attrs import asdict
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.game import Event
-from dicespec.formats.assumptions import assumptions
+from dicespec.formats.assumptions import assumptions, causes
 from dicespec.formats.fields import Fields
 from dicespec.formats.names import name_of
 from dicespec.formats.records import Record
@@ -35,7 +35,13 @@ def report(record: Record, verdict: Replay) -> Fields:
         "rests_on": [asdict(each) for each in assumptions(record, verdict)],
     }
     if verdict.foul:
-        fields["refused" if verdict.ok else "error"] = _refusal(record, verdict.foul)
+        fields["refused" if verdict.ok else "error"] = {
+            **_refusal(record, verdict.foul),
+            "causes": [
+                {"clause": clause, "basis": clauses()[clause].basis, "message": message}
+                for clause, message in causes(record, verdict)
+            ],
+        }
     return fields
 
 

@@ -1,12 +1,11 @@
 """Ricochet's actions, views and positions as text and data."""
 
 import re
-from collections.abc import Iterator, Sequence
 from functools import partial
 
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action, Event, Phase
+from dicespec.core.game import Action, Phase
 from dicespec.formats import notation
 from dicespec.formats.fields import (
     Fields,
@@ -21,13 +20,12 @@ from dicespec.formats.fields import (
     spaced,
     word,
 )
-from dicespec.formats.notation import Assumption
 from dicespec.formats.text import folded, number
 from dicespec.formats.verbs import Verbs, alone, words
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
 from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.end import richest
-from dicespec.ricochet.events import Moved, SecondDieDropped
+from dicespec.ricochet.events import SecondDieDropped
 from dicespec.ricochet.lane import DEFAULT_LANE
 from dicespec.ricochet.position import check_position
 from dicespec.ricochet.state import ROLLING, Choosing, Over, RollingOff, Sections
@@ -111,15 +109,6 @@ class Notation(notation.Notation):
 
     def turn_clause(self, state: State) -> str:
         return state.phase.clause if isinstance(state.phase, RollingOff) else "ricochet.turn.order"
-
-    def assumptions(self, start: State, events: Sequence[Event]) -> Iterator[Assumption]:
-        # Until a chip has left START, every lane plays alike.
-        moved = any(isinstance(event, Moved) for event in events)
-        if moved or any(any(section.chips) for section in start.sections):
-            lane, default = start.setup.lane, start.setup.lane == DEFAULT_LANE
-            origin = "is reconstructed by this project, not taken from a printed board"
-            message = f"The lane {lane} {origin if default else 'is set by the record'}."
-            yield Assumption(message, ("ricochet.setup.lane",), "lane", reconstructed=default)
 
 
 def _roll(text: object) -> Roll:

@@ -13,6 +13,7 @@ from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record, fields
 from dicespec.formats.fields import Fields, Shape, each, row, word
+from dicespec.formats.reasons import Change
 from dicespec.formats.text import number, slug
 from dicespec.formats.verbs import Verbs, alone
 from dicespec.kits.las_vegas import (
@@ -25,13 +26,15 @@ from dicespec.kits.las_vegas import (
     positions,
     properties,
     protocol,
+    reasons,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo
 from dicespec.kits.las_vegas.variants.cards import dealt
-from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas import WHITE, Setup, State
 from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
 from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
+from dicespec.las_vegas.boulevard.events import TakenBack
 from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.extras import extra, with_extra
 from dicespec.las_vegas.state import Choosing, Extra, Rolling
@@ -246,3 +249,10 @@ class GameProtocol(protocol.GameProtocol):
         return super().shown_in() | {
             "boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"
         }
+
+
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        casinos = [change.after.casinos[each.casino - 1] for each in change.told(TakenBack)]
+        white = any(bet.colour == WHITE for casino in casinos for bet in casino.bets)
+        return super().decided(change) | {"boulevard.action-cards.own-dice": white}

@@ -13,6 +13,7 @@ from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
+from dicespec.formats.reasons import Change
 from dicespec.formats.text import amount
 from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
@@ -25,6 +26,7 @@ from dicespec.kits.las_vegas import (
     positions,
     properties,
     protocol,
+    reasons,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_money
@@ -33,6 +35,7 @@ from dicespec.kits.las_vegas.variants.cards import dealt
 from dicespec.las_vegas import Setup, State
 from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealingBonusCards
+from dicespec.las_vegas.boulevard.events import BonusPaid
 from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.extras import extra, with_extra
 from dicespec.las_vegas.state import Extra
@@ -222,3 +225,10 @@ class GameProtocol(protocol.GameProtocol):
             "boulevard.bonus-cards": "money bonus; bonus_cards",
             "boulevard.bonus-cards.bank": "money bonus; winners",
         }
+
+
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        rare = "boulevard.bonus-cards.once", "boulevard.bonus-cards.rainbow"
+        paid = change.told(BonusPaid)
+        return super().decided(change) | (reasons.at_work(change, *rare) if paid else {})

@@ -27,6 +27,7 @@ from dicespec.formats.fields import (
     some_of,
     spaced,
 )
+from dicespec.formats.reasons import Change
 from dicespec.formats.text import folded, number
 from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
@@ -39,14 +40,17 @@ from dicespec.kits.las_vegas import (
     positions,
     properties,
     protocol,
+    reasons,
     setups,
 )
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, box, exchanged
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Die, Setup, State
 from dicespec.las_vegas.boulevard import KICKER, LARGE, Kick
+from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
 from dicespec.las_vegas.boulevard.kickers import Kicking
 from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
+from dicespec.las_vegas.events import Placed
 
 
 def _read_kick(text: object) -> Kick:
@@ -281,4 +285,18 @@ class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
         return super().shown_in() | {
             "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"
+        }
+
+
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        kicks, spent = change.told(Kicked), change.told(KickersSpent)
+        dice = [die for placed in change.told(Placed) for die in placed.dice]
+        return super().decided(change) | {
+            "boulevard.kickers.targets": any(each.casino in FACES for each in spent)
+            and any(die.kind != KICKER for die in dice),
+            "boulevard.kickers.large": any(kick.target.die.kind == LARGE for kick in kicks),
+            "boulevard.kickers.white": any(kick.target.colour == WHITE for kick in kicks),
+            "boulevard.kickers.next-seat": any(not change.before.hands[kick.to] for kick in kicks),
+            "boulevard.kickers.slot-machine": any(each.casino not in FACES for each in spent),
         }

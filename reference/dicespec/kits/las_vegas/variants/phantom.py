@@ -1,17 +1,20 @@
 """What the tools know of ``phantom``."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from attrs import evolve
 
 from dicespec.core.catalogue import Clause
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action, Phase
+from dicespec.core.game import Action, Event, Phase
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, each
+from dicespec.formats.names import name_of
+from dicespec.formats.reasons import Cause
+from dicespec.formats.referee import Refusal
 from dicespec.kits.las_vegas import (
     edges,
     model,
@@ -20,6 +23,7 @@ from dicespec.kits.las_vegas import (
     picture,
     properties,
     protocol,
+    reasons,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, box, payouts, showing
@@ -186,3 +190,13 @@ class GameProtocol(protocol.GameProtocol):
             "vegas.phantom.rank": protocol.WINNINGS,
             "vegas.phantom.returned": protocol.WINNINGS,
         }
+
+
+class Reasons(reasons.Reasons):
+    def causes(
+        self, state: State, foul: Refusal, told: Sequence[Event], names: Sequence[str]
+    ) -> Iterator[Cause]:
+        yield from super().causes(state, foul, told, names)
+        if foul.seat != state.turn and set(state.hands[state.turn]) == {WHITE_DIE}:
+            message = f"{name_of(state.turn, names)} still has white dice to place."
+            yield Cause("vegas.phantom.white-hand", message)

@@ -9,14 +9,17 @@ from dicespec.engine.assertions import expect
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape
+from dicespec.formats.reasons import Change
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol
+from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol, reasons
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
 from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
 from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.events import Reshuffled
 from dicespec.las_vegas.state import Bills
 
 
@@ -153,3 +156,18 @@ class GameProtocol(protocol.GameProtocol):
 
     def awaits_bill(self, state: State) -> bool:
         return isinstance(state.phase, Replacing) or super().awaits_bill(state)
+
+
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        after, drawn = change.after, change.told(RainbowReplaced)
+        thin = change.told(Reshuffled) or change.told(RainbowLost)
+        unbet = any(not change.before.casinos[each.casino - 1].bets for each in drawn)
+        left = sum(pile.count(RAINBOW) for pile in (after.deck, *(c.bills for c in after.casinos)))
+        return super().decided(change) | {
+            "boulevard.rainbow-bills.order": unbet or (drawn and thin),
+            "boulevard.rainbow-bills.again": any(each.bill == RAINBOW for each in drawn),
+            # A bill that had gone under the deck would count only once the deck ran out.
+            "boulevard.rainbow-bills.leave": thin and left < box(after.setup).bills.count(RAINBOW),
+            "boulevard.rainbow-bills.unreplaced": change.told(RainbowLost),
+        }

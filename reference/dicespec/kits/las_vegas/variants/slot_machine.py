@@ -15,6 +15,7 @@ from dicespec.engine.parts.picture import Place
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row, spaced
+from dicespec.formats.reasons import Change
 from dicespec.formats.text import number
 from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
@@ -27,12 +28,14 @@ from dicespec.kits.las_vegas import (
     positions,
     properties,
     protocol,
+    reasons,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, payouts, showing
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import Slot
+from dicespec.las_vegas.boulevard.events import SlotRanked
 from dicespec.las_vegas.dice import Bet, Colour
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.state import Bills, Choosing
@@ -210,3 +213,11 @@ class GameProtocol(protocol.GameProtocol):
             "boulevard.slot-machine.large-pips": protocol.WINNINGS,
             "boulevard.slot-machine.level": protocol.WINNINGS,
         }
+
+
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        white = "boulevard.slot-machine.white"
+        ranks = "boulevard.slot-machine.large-pips", "boulevard.slot-machine.level"
+        found = isinstance(change.action, Slot) or change.told(SlotRanked)
+        return super().decided(change) | (reasons.at_work(change, white, *ranks) if found else {})

@@ -1,0 +1,138 @@
+"""Where Ricochet's rulings decide something, and what lies behind a refusal."""
+
+from collections.abc import Iterator, Sequence
+
+from dicespec.core.game import Event
+from dicespec.formats import reasons
+from dicespec.formats.names import name_of
+from dicespec.formats.reasons import Assumption, Cause, Change
+from dicespec.formats.referee import Refusal
+from dicespec.kits.ricochet.oracle.moves import landing, standing, steps
+from dicespec.ricochet import Move, Split, State, events
+from dicespec.ricochet.box import LANES
+from dicespec.ricochet.lane import DEFAULT_LANE
+from dicespec.ricochet.state import RollingOff
+
+
+class Reasons(reasons.Reasons):
+    def assumptions(self, start: State, told: Sequence[Event]) -> Iterator[Assumption]:
+        # Until a chip has left START, every lane plays alike.
+        moved = any(isinstance(event, events.Moved) for event in told)
+        if moved or any(any(section.chips) for section in start.sections):
+            lane, default = start.setup.lane, start.setup.lane == DEFAULT_LANE
+            origin = "is reconstructed by this project, not taken from a printed board"
+            message = f"The lane {lane} {origin if default else 'is set by the record'}."
+            yield Assumption(message, ("ricochet.setup.lane",), "lane", reconstructed=default)
+
+    def decided(self, change: Change) -> dict[str, object]:
+        if not isinstance(change.action, Move | Split):
+            stuck = not _own(change.before, "SWBP")
+            return {
+                "ricochet.setup.roll-off-tie": change.told(events.RollOffTied),
+                "ricochet.setup.first-roll": change.told(events.StarterFound),
+                "ricochet.turn.no-chips": stuck and change.told(events.Rolled),
+                "ricochet.pot.take": change.told(events.PotTaken),
+            }
+        if not change.told(events.MatchWon):
+            return _decided_in_a_move(change)
+        return {**_decided_in_a_move(change), **self._decided_at_a_green(change)}
+
+    def _decided_at_a_green(self, change: Change) -> dict[str, object]:
+        before, action, after, _ = change
+        lane, mover = before.setup.lane, before.turn
+        turned = isinstance(action, Split) and Split(action.second, action.first)
+        last = lane[landing(lane, *steps(action)[-1])]
+        swept = change.told(events.SpoilsTaken)
+        rivals_lost = len(_rivals(before, "WBPO")) - sum(
+            each.chips for each in change.told(events.Captured)
+        )
+        greens = [section.greens for seat, section in enumerate(before.sections) if seat != mover]
+        reserves = [section.reserve for section in after.sections]
+        richest = tuple(seat for seat, chips in enumerate(reserves) if chips == max(reserves))
+        return {
+            "ricochet.move.order": turned and self.game.apply(before, turned)[0] != after,
+            "ricochet.match.at-once": change.told(events.SecondDieDropped) and last in "RG",
+            "ricochet.match.in-play": swept
+            and (_rivals(before, "W") or swept[0].chips > rivals_lost),
+            "ricochet.match.closed": change.told(events.Staked)
+            and any(section.greens and section.reserve for section in after.sections),
+            "ricochet.end.in-play": after.is_over and (any(greens) or before.pot),
+            "ricochet.end.start-chips": after.is_over and richest != after.winners,
+            "ricochet.end.shared": change.told(events.WinShared),
+        }
+
+    def causes(
+        self, state: State, foul: Refusal, told: Sequence[Event], names: Sequence[str]
+    ) -> Iterator[Cause]:
+        yield from super().causes(state, foul, told, names)
+        out_of_turn, moving = foul.seat != state.turn, isinstance(foul.action, Move | Split)
+        mover = name_of(state.turn, names)
+        for event in told[-1:] if out_of_turn or moving else ():
+            if isinstance(event, events.StarterFound) and out_of_turn:
+                yield Cause("ricochet.setup.roll-off", f"{mover} rolled highest for the start.")
+            elif isinstance(event, events.StarterFound) or (
+                out_of_turn and isinstance(event, events.RollOffTied | events.MatchBegan)
+            ):
+                yield Cause(event.clause, event.describe(names))
+        if isinstance(state.phase, RollingOff):
+            if moving:
+                yield Cause("ricochet.setup.first", "To do without a roll-off, name a first seat.")
+        elif out_of_turn and not _own(state, "SWBP"):
+            yield Cause("ricochet.turn.no-chips", f"{mover} has no chip to move, but has a turn.")
+        elif foul.clause == "ricochet.move.own-chip":
+            yield from _loss(state, foul, told, names)
+        elif foul.clause == "ricochet.turn.pass" and not _own(state, "SBP"):
+            yield Cause("ricochet.white.no-waiting", f"{mover} must move a chip from WHITE.")
+
+
+def _own(state: State, colours: str) -> list[int]:
+    return standing(state.setup.lane, state.sections[state.turn].chips, colours)
+
+
+def _rivals(state: State, colours: str) -> list[int]:
+    others = (section for seat, section in enumerate(state.sections) if seat != state.turn)
+    return standing(state.setup.lane, [chip for each in others for chip in each.chips], colours)
+
+
+def _decided_in_a_move(change: Change) -> dict[str, object]:
+    before, action, after, _ = change
+    lane, section = before.setup.lane, after.sections[before.turn]
+    landed = [lane[event.landing] for event in change.told(events.Moved)]
+    split = isinstance(action, Split)
+    dice = () if split else (before.roll.low, before.roll.high)
+    halfway = {lane[landing(lane, action.square, die)] for die in dice}
+    return {
+        "ricochet.move.landing": halfway & set("ROG") or ("B" in halfway and _rivals(before, "B")),
+        "ricochet.move.double-line": change.told(events.Ricocheted),
+        "ricochet.red.at-once": "R" in landed,
+        "ricochet.blue.reserve": change.told(events.Captured)
+        and len(section.chips) + section.greens < LANES,
+        "ricochet.blue.own": "B" in landed and len(standing(lane, section.chips, "B")) > 1,
+        "ricochet.purple.when": split and (landed[0] == "P" or _rivals(before, "P")),
+    }
+
+
+def _loss(
+    state: State, foul: Refusal, told: Sequence[Event], names: Sequence[str]
+) -> Iterator[Cause]:
+    """Find what became of the last chip that the mover sent to a square that is now empty."""
+    assert foul.action
+    seat, lane = state.turn, state.setup.lane
+    empty = {square for square, _ in steps(foul.action)} - set(state.sections[seat].chips)
+    blue = any(lane[square : square + 1] == "B" for square in empty)
+    fate: Event | None = None
+    for event in reversed(told):
+        match event:
+            case events.Moved() if event.seat == seat and empty & {event.square, event.landing}:
+                fate = fate if event.landing in empty else None
+                break
+            case events.SentToPot() if event.seat == seat and event.square in empty:
+                fate = event
+            case events.Captured() if event.rival == seat and blue:
+                fate = event
+            case events.SpoilsTaken() | events.MatchVoided():
+                fate = event
+    else:  # No move went there, so only a capture shows that a chip ever stood there.
+        fate = fate if isinstance(fate, events.Captured) else None
+    if fate:
+        yield Cause(fate.clause, fate.describe(names))
