@@ -53,7 +53,7 @@ def assembled(interface: Any, game: Game, variants: tuple[str, ...]) -> Any:
         module = import_module(f"{kit}.variants.{variant.replace('-', '_')}")
         classes += [getattr(module, name)] if hasattr(module, name) else []
     # The last variant's method runs first, and hands on to the others with super().
-    return type(name, tuple(reversed(classes)), {})
+    return type(name, tuple(reversed(dict.fromkeys(classes))), {})
 
 
 def kit_folder(game: Game) -> Path:

@@ -53,7 +53,7 @@ def test_the_python_mcts_bot_plays_a_whole_game(name):
     assert returns[state.table.winners[0]] == max(returns)
 
 
-@pytest.mark.parametrize("name", [name for name in SETUPS if name != "solitaire"])
+@pytest.mark.parametrize("name", [name for name in SETUPS if SETUPS[name].players > 1])
 def test_every_set_up_is_really_played(name):
     game = pyspiel.load_game(str(load(SETUPS[name])))
     state = play_out(game)
@@ -118,6 +118,8 @@ def test_an_illegal_action_changes_nothing():
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
+        ({"variants": "solo"}, "cannot serve the variant 'solo'"),
+        ({"rounds": 21}, "rounds must be from 1 to 20"),
         ({"variants": "solitaire", "players": 1}, "cannot serve the variant 'solitaire'"),
         ({"variants": "phantom+kikers"}, "'kikers'"),
         ({"players": 6}, "vegas.setup.players"),

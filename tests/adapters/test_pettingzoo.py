@@ -26,7 +26,19 @@ def play_out(game, seed=0):
     return [tuple(told[agent]) for agent in game.possible_agents]
 
 
-@pytest.mark.parametrize("name", ["las-vegas", "phantom", "ricochet", "every-module", "solitaire"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "las-vegas",
+        "phantom",
+        "ricochet",
+        "every-module",
+        "solitaire",
+        "solo",
+        "house-rules",
+        "many-chips",
+    ],
+)
 def test_api_test_and_seed_test(name):
     api_test(env(SETUPS[name]), num_cycles=300)
     seed_test(lambda: env(SETUPS[name]), num_cycles=50)

@@ -18,7 +18,10 @@ def test_events_use_the_players_names():
 
 
 def test_the_switches_go_by_the_specs_names():
-    assert list(switches(las_vegas.Setup)) == ["tie-break", "spare-white", "deck", "action-deck"]
+    assert list(switches(las_vegas.Setup)) == [
+        *("tie-break", "spare-white", "deck", "action-deck", "rounds", "dice", "minimum"),
+        *("first-player", "deal-order", "openers", "own-dice"),
+    ]
 
 
 def test_a_game_is_found_by_its_name_or_its_set_up():

@@ -13,7 +13,7 @@ EVENTS = (las_vegas.events, boulevard.events, ricochet.events)
 
 
 def test_the_unions_of_las_vegas_hold_what_its_rules_can_offer():
-    setups = [las_vegas.Setup(2, las_vegas.VARIANTS[1:]), las_vegas.Setup(1, ["solitaire"])]
+    setups = [las_vegas.Setup(2, las_vegas.VARIANTS[2:]), las_vegas.Setup(1, ["solitaire"])]
     rules = [rule for setup in setups for rule in setup.ruleset.table]
     assert set(get_args(las_vegas.Choice)) == {rule.action for rule in rules if rule.options}
     assert set(get_args(las_vegas.Chance)) == {rule.action for rule in rules if rule.odds}
@@ -47,10 +47,14 @@ def test_only_the_documented_events_are_kinds_of_another():
     assert [
         (kind.__name__, kind.__base__.__name__) for kind in events if kind.__base__ in events
     ] == [
+        ("CardKept", "RoundBegan"),
         ("RunnerUpPaid", "BillWon"),
+        ("SoloDecided", "GameWon"),
         ("WhiteWon", "BillWon"),
         ("WinShared", "GameWon"),
         ("WonOnBills", "GameWon"),
+        ("RivalDrawn", "RivalDrawn"),
+        ("RivalRolled", "RivalRolled"),
         ("SlotPlayed", "Placed"),
         ("MovedFromPurple", "Moved"),
         ("MovedOneDie", "Moved"),

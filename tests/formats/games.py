@@ -6,12 +6,23 @@ from random import Random
 from dicespec import las_vegas, ricochet
 from dicespec.games import game_of
 
-BOULEVARD = [name for name in las_vegas.VARIANTS if name != "solitaire"]
+BOULEVARD = [name for name in las_vegas.VARIANTS if name not in {"solitaire", "solo"}]
 SETUPS = {
     "las-vegas": las_vegas.Setup(2, first=1, tie_break="shared"),
     "phantom": las_vegas.Setup(3, ["phantom"]),
     "boulevard": las_vegas.Setup(3, BOULEVARD),
     "small-deck": las_vegas.Setup(2, ["rainbow-bills", "kickers"], deck={20_000: 4, 50_000: 5}),
+    "solo": las_vegas.Setup(1, ["solo"], openers=2, own_dice=5, rounds=2),
+    "own-numbers": las_vegas.Setup(
+        3,
+        rounds=5,
+        dice=7,
+        minimum=60_000,
+        first_player="fixed",
+        deal_order="one-each",
+        deck="2018",
+    ),
+    "few-chips": ricochet.Setup(3, chips=6, overshoot="optional"),
     "solitaire": las_vegas.Setup(1, ["solitaire", "big-bills"]),
     "ricochet": ricochet.Setup(3),
     "house-rules": ricochet.Setup(2, first=1, lane="SWWBWWRWPWOWWG", match_pot="to-winner"),

@@ -5,12 +5,23 @@ from random import Random
 from dicespec import las_vegas, ricochet
 from dicespec.games import game_of
 
-EVERY_MODULE = [variant for variant in las_vegas.VARIANTS if variant != "solitaire"]
+EVERY_MODULE = [variant for variant in las_vegas.VARIANTS if variant not in {"solitaire", "solo"}]
 LONGEST_LANE = "S" + "WWBWRWPWWO" * 2 + "W" * 9 + "G"
 
 SETUPS = {
     "las-vegas": las_vegas.Setup(3),
     **{variant: las_vegas.Setup(3, [variant]) for variant in EVERY_MODULE},
+    "solo": las_vegas.Setup(1, ["solo"], openers=2, own_dice=5),
+    "house-rules": las_vegas.Setup(
+        3,
+        rounds=5,
+        dice=10,
+        minimum=60_000,
+        first_player="fixed",
+        deal_order="one-each",
+        deck="2018",
+    ),
+    "many-chips": ricochet.Setup(2, chips=100, overshoot="optional"),
     "solitaire": las_vegas.Setup(1, ["solitaire", "big-bills"]),
     "every-module": las_vegas.Setup(5, EVERY_MODULE),
     "eight-players": las_vegas.Setup(8, ["extra-dice", "slot-machine"], first=7),

@@ -4,9 +4,9 @@ import pytest
 from attrs import evolve
 
 from dicespec import InputError, las_vegas
-from dicespec.conformance.script import steps_of
 from dicespec.core.catalogue import clauses
 from dicespec.core.switches import readings, switches
+from dicespec.engine.step import steps_of
 from dicespec.formats import parse_action, parse_record, replay
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
@@ -29,7 +29,7 @@ def shown_by(case):
     """Ask the invariants, which restate the rules, which clauses decide the case's point."""
     game = GAMES[case.record.game]
     shown = api_properties.setups_follow_the_box(game, case.record)
-    for step in steps_of(case.record)[max(case.point, 1) :]:
+    for step in list(steps_of(case.record))[case.point - 1 :] if case.point else ():
         shown |= api_properties.apply_accepts_exactly_the_legal_actions(
             game, step.before, step.action
         )
@@ -96,7 +96,7 @@ def test_every_switch_value_decides_a_case_of_its_clause(game):
 def test_one_shuffled_list_can_make_the_deals_of_any_case():
     for case in SCRIPTED:
         reshuffled = False
-        for step in steps_of(case.record):
+        for step in steps_of(case.record) if case.point else ():
             if reshuffled and isinstance(step.action, las_vegas.Deal):
                 assert len(set(step.before.deck)) == 1, case.name
             reshuffled |= any(isinstance(event, Reshuffled) for event in step.events)

@@ -13,8 +13,8 @@ from dicespec.verification.citations import scan
 
 SPEC = Path(__file__).parents[2] / "spec"
 SECTIONS = {
-    "vegas": ["setup", "deal", "turn", "payout", "round", "end", "phantom"],
-    "boulevard": [variant for variant in VARIANTS if variant != "phantom"],
+    "vegas": ["setup", "deal", "turn", "payout", "round", "end", "phantom", "solo"],
+    "boulevard": [variant for variant in VARIANTS if variant not in {"phantom", "solo"}],
     "ricochet": [
         "setup",
         "turn",

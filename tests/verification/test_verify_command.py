@@ -60,6 +60,10 @@ def test_switches_that_stall_meet_the_cap_without_failing(dicespec):
         ("--variant solitaire --variant phantom", "boulevard.solitaire.combinations"),
         ("--game ricochet --variant phantom", "the variant phantom belongs to las-vegas"),
         ("--variant phantom --ruling refill=never", "the switch refill belongs to ricochet"),
+        ("--ruling rounds=21", "rounds must be from 1 to 20, not 21"),
+        ("--ruling dice=-1", "dice must be from 1 to 12, not -1"),
+        ("--ruling chips=many", "chips must be a whole number"),
+        ("--ruling deck=2020", "the year 2012 or 2018"),
         ("--seed x", "--seed"),
         ("--jobs 0", "--jobs must be at least 1"),
     ],
@@ -134,3 +138,9 @@ def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
 
     assert run("1") == run("2")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_table_with_its_own_numbers_is_verified(dicespec):
+    numbers = "rounds=5", "dice=7", "minimum=60k", "deck=2018"
+    result = dicespec(*BASE, *(f"--ruling={each}" for each in numbers), "--json")
+    assert (result.status, statuses(result)["vegas.end.four-rounds"]) == (0, "verified")

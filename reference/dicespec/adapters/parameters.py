@@ -30,7 +30,7 @@ def of_setup(setup: Setup) -> dict[str, int | str]:
     for switch in switches(type(setup)).values():
         value = getattr(setup, switch.name)
         written[switch.name] = (
-            value if isinstance(value, str) else "+".join(f"{key}:{n}" for key, n in value)
+            "+".join(f"{key}:{n}" for key, n in value) if isinstance(value, tuple) else value
         )
     return written
 
@@ -48,7 +48,7 @@ def to_setup(game: Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
         )
     rulings = {
         name: _table(name, values[switch.name])
-        if isinstance(switch.default, tuple)
+        if ":" in str(values[switch.name])
         else values[switch.name]
         for name, switch in switches(game.Setup).items()
     }

@@ -61,7 +61,7 @@ def explain(clause_id: str) -> str:
 def _story(record: Record, state: State, events: list[dict[str, Any]]) -> Iterator[str]:
     setup = state.setup
     rulings = [
-        f"{name}={value}" if isinstance(value, str) else f"its own {name}"
+        f"its own {name}" if isinstance(value, dict) else f"{name}={value}"
         for name, value in rulings_of(setup).items()
     ]
     origin = [] if record.position is None else ["from a position"]

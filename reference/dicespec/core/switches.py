@@ -4,7 +4,8 @@ from typing import Any, get_args
 
 from attrs import Attribute, fields
 
-from dicespec.core.checks import one_of
+from dicespec.core.checks import one_of, shown, whole
+from dicespec.core.errors import InputError
 
 _NOT_SWITCHES = ("players", "variants", "first")
 
@@ -19,10 +20,17 @@ def switches(setup: type[Any]) -> "dict[str, Attribute[Any]]":
 
 
 def readings(switch: "Attribute[Any]") -> tuple[str, ...]:
-    """List a switch's named values, the default first. A lane or a deck has none."""
+    """List a switch's named values, the default first. A lane, a deck or a number has none."""
     return tuple(value for value in get_args(switch.type) if isinstance(value, str))
 
 
 def is_reading(_setup: object, switch: "Attribute[Any]", value: object) -> None:
     """Validate a switch against its ``Literal`` type."""
     one_of(value, readings(switch), f"{switch.name.replace('_', '-')} value")
+
+
+def within(value: object, switch: str, low: int, high: int) -> int:
+    """Accept a number for a switch, or refuse it and give the range."""
+    if isinstance(value, int) and not isinstance(value, bool) and not low <= value <= high:
+        raise InputError(f"{switch} must be from {low} to {high}, not {shown(value)}")
+    return whole(value, switch, low, high)

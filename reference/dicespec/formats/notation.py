@@ -1,5 +1,6 @@
 """The part of a kit that writes a game as text and data, and reads it back."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
@@ -7,8 +8,9 @@ from typing import Any, ClassVar
 from attrs import frozen
 
 from dicespec.core.game import Action, Event, State
+from dicespec.core.switches import switches
 from dicespec.formats.fields import Fields, Shape
-from dicespec.formats.text import slug
+from dicespec.formats.text import folded, slug
 from dicespec.formats.verbs import Verbs
 from dicespec.kit import Part
 
@@ -57,8 +59,11 @@ class Notation(Part):
         return {}
 
     def setting(self, switch: str, value: object) -> object:
-        """Read the value of a switch."""
-        return slug(value, f"the value of {switch}")
+        """Read the value of a switch. A number may come as text, as it does from a command line."""
+        if not isinstance(switches(self.game.Setup)[switch].default, int):
+            return slug(value, f"the value of {switch}")
+        digits = folded(value, switch) if isinstance(value, str) else ""
+        return int(digits) if re.fullmatch(r"-?\d{1,30}", digits) else value
 
     def in_full(self, state: Any, action: Action) -> Action:
         """Complete an action that a record may cut short."""

@@ -1,7 +1,7 @@
 """Las Vegas, with its phantom variant and the Boulevard expansion.
 
 Read ``box`` for the numbers, and ``round`` for the whole of a round. Its parts are in ``deal``,
-``turn``, ``payout`` and ``end``, and ``phantom`` is the box's own variant.
+``turn``, ``payout`` and ``end``, and ``phantom`` and ``solo`` are the box's own variants.
 """
 
 from typing import TYPE_CHECKING

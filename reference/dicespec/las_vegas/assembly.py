@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from dicespec.core.errors import RuleViolation
 from dicespec.las_vegas import box
 from dicespec.las_vegas.dice import PLAIN
+from dicespec.las_vegas.end import end_game
 from dicespec.las_vegas.round import RULES
 from dicespec.las_vegas.ruleset import Ruleset, Seats
 from dicespec.las_vegas.state import largest_first
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 # Variants join in this order, which is also the order in which they open a round.
 _MODULES = {
     "solitaire": "boulevard.solitaire",
+    "solo": "solo",
     "extra-dice": "boulevard.extra_dice",
     "scaled-minimum": "boulevard.scaled_minimum",
     "big-bills": "boulevard.big_bills",
@@ -34,19 +36,19 @@ def base_game(setup: "Setup") -> Ruleset:
     """Lay out the box.
 
     It seats two to five (:clause:`vegas.setup.players`) at six casinos
-    (:clause:`vegas.setup.casinos`) with eight dice each (:clause:`vegas.setup.dice`), and
+    (:clause:`vegas.setup.casinos`) with their dice (:clause:`vegas.setup.dice`), and
     holds the set-up's deck (:clause:`vegas.setup.deck`).
     """
     return Ruleset(
         seats=Seats(box.FEWEST_PLAYERS, box.MOST_PLAYERS, "vegas.setup.players"),
         casinos=box.CASINOS,
         deck=largest_first(bill for bill, count in setup.deck for _ in range(count)),
-        minimum=box.MINIMUM,
-        hand=(PLAIN,) * box.DICE,
+        minimum=setup.minimum,
+        hand=(PLAIN,) * setup.dice,
         white_dice=box.WHITE_DICE,
-        rounds=box.ROUNDS,
         contenders=range(setup.players),
         table=RULES,
+        ending=end_game,
     )
 
 

@@ -1,4 +1,4 @@
-"""What is in the box: every number of the base game."""
+"""What is in the box: every number of the base game. A set-up's switches may change some."""
 
 #: Two to five play [vegas.setup.players].
 FEWEST_PLAYERS = 2
@@ -24,6 +24,19 @@ DECK = (
     (70_000, 5),
     (80_000, 5),
     (90_000, 5),
+)
+
+#: The 2018 box has 48 bills. That of 2012 has the deck above.
+DECK_OF_2018 = (
+    (10_000, 5),
+    (20_000, 7),
+    (30_000, 7),
+    (40_000, 5),
+    (50_000, 6),
+    (60_000, 5),
+    (70_000, 5),
+    (80_000, 4),
+    (90_000, 4),
 )
 
 #: The length of a game [vegas.end.four-rounds].

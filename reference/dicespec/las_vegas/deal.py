@@ -20,9 +20,13 @@ def short_casino(state: State) -> int | None:
     """Find the first casino (:clause:`vegas.deal.order`) that still needs a bill.
 
     It needs one while it is under the minimum (:clause:`vegas.deal.minimum`), and no longer
-    (:clause:`vegas.deal.enough`).
+    (:clause:`vegas.deal.enough`). With ``one-each``, a casino that has none comes before those.
     """
     ruleset = state.setup.ruleset
+    if state.setup.deal_order == "one-each":
+        for number in ruleset.casinos:
+            if not state.casinos[number - 1].bills:
+                return number
     worth = ruleset.worth
     for number in ruleset.casinos:
         if worth(state.casinos[number - 1].bills) < ruleset.minimum:

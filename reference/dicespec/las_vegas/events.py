@@ -1,7 +1,7 @@
 """What can happen in the base game, and the words for it.
 
-``RunnerUpPaid`` and ``WhiteWon`` are kinds of ``BillWon``, and ``WonOnBills`` and ``WinShared``
-are kinds of ``GameWon``.
+``RunnerUpPaid`` and ``WhiteWon`` are kinds of ``BillWon``, ``CardKept`` of ``RoundBegan``, and
+``WonOnBills``, ``WinShared`` and ``SoloDecided`` of ``GameWon``.
 """
 
 from attrs import frozen
@@ -16,16 +16,20 @@ __all__ = [
     "BillWon",
     "BillsReturned",
     "Cancelled",
+    "CardKept",
     "GameWon",
     "LeftShort",
     "PayoutBegan",
     "Placed",
     "PlayBegan",
     "Reshuffled",
+    "RivalDrawn",
+    "RivalRolled",
     "Rolled",
     "RoundBegan",
     "RunnerUpPaid",
     "Skipped",
+    "SoloDecided",
     "SparesRolled",
     "WhiteWon",
     "WinShared",
@@ -183,6 +187,13 @@ class RoundBegan(Event):
         return f"The First Player card passes to {who(self.seat)} for round {self.round}"
 
 
+class CardKept(RoundBegan):
+    __slots__ = ()
+
+    def _words(self, who: Who) -> str:
+        return f"{who(self.seat)} keeps the First Player card for round {self.round}"
+
+
 @frozen
 class GameWon(Event):
     clause = "vegas.end.most-money"
@@ -217,3 +228,32 @@ class SparesRolled(Event):
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} rolls the spare dice onto the casinos: {faces(self.dice)}"
+
+
+@frozen
+class RivalDrawn(Event):
+    clause = "vegas.solo.opening"
+    rival: Colour
+
+    def _words(self, who: Who) -> str:
+        return f"{who(self.rival)} is drawn to open the round"
+
+
+@frozen
+class RivalRolled(Event):
+    clause = "vegas.solo.opening"
+    rival: Colour
+    dice: tuple[Die, ...]
+
+    def _words(self, who: Who) -> str:
+        return f"{who(self.rival)} rolls {faces(self.dice)} onto the casinos"
+
+
+@frozen
+class SoloDecided(GameWon):
+    clause = "vegas.solo.winner"
+    against: int
+
+    def _words(self, who: Who) -> str:
+        winner = f"{who(0)} wins" if self.colours == (0,) else "The rivals together win"
+        return f"{winner} the game with {dollars(self.money)}, against {dollars(self.against)}"

@@ -11,13 +11,13 @@ from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase
 from dicespec.core.tuples import without
 from dicespec.core.wording import dollars
+from dicespec.las_vegas.actions import Roll
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import cleared
 from dicespec.las_vegas.ruleset import pending
 from dicespec.las_vegas.speed import changed
-from dicespec.las_vegas.state import DEALING, ROLLING, Choosing, State
-from dicespec.las_vegas.turn import require_dice
+from dicespec.las_vegas.state import DEALING, ROLLING, Choosing, Rolling, State
 
 
 def phase_due(state: State) -> Phase:
@@ -39,7 +39,7 @@ def opening_due(state: State) -> Phase | None:
 
 def check_position(state: State) -> None:
     """Raise ``RuleViolation`` for a table that the rules could not lay out."""
-    rounds = state.setup.ruleset.rounds
+    rounds = state.setup.rounds
     if not 1 <= state.round <= rounds:
         raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
     if state.turn not in range(state.setup.players):
@@ -80,7 +80,8 @@ def check_dice(state: State) -> None:
     boxed = Counter(kind for kind in ruleset.hand if kind.colour is None)
     for seat, hand in enumerate(state.hands):
         found = Counter([*hand, *(bet.die.kind for bet in bets if bet.colour == seat)])
-        for kind, count in boxed.items():
+        for kind in (kind for kind in boxed | found if kind.colour is None):
+            count = boxed[kind]
             if found[kind] > count or (found[kind] < count and kind not in ruleset.spendable):
                 raise RuleViolation(
                     "vegas.setup.dice",
@@ -91,10 +92,14 @@ def check_dice(state: State) -> None:
 def check_piles(state: State) -> None:
     """The casinos were dealt in order, and each no further than the minimum."""
     ruleset = state.setup.ruleset
-    short = short_casino(state)
+    short, one_each = short_casino(state), state.setup.deal_order == "one-each"
+    first_pass = one_each and not all(casino.bills for casino in state.casinos)
     for index, casino in enumerate(state.casinos):
         name = casino_name(ruleset.casinos[index])
-        if short and index >= short and casino.bills:
+        if short and first_pass and len(casino.bills) > (index < short):
+            reason = f"{name} was dealt out of turn, while {casino_name(short)} had no bill"
+            raise RuleViolation("vegas.deal.order", reason)
+        if short and index >= short and len(casino.bills) > one_each:
             raise RuleViolation(
                 "vegas.deal.minimum",
                 f"{name} was dealt while {casino_name(short)} was under {dollars(ruleset.minimum)}",
@@ -114,12 +119,13 @@ def check_stage(state: State) -> None:
         return
     check_piles(state)
     if due := opening_due(state):
-        bets = any(casino.bets for casino in state.casinos)
+        rivals = state.setup.ruleset.contenders[state.setup.players :]  # One may have opened.
+        bets = any(bet.colour not in rivals for casino in state.casinos for bet in casino.bets)
         if state.phase != due or bets or state.hands != cleared(state).hands:
             raise RuleViolation(due.clause, f"play cannot have begun: {due.awaits}")
         check_first_player(state)
     if isinstance(state.phase, Choosing):
-        require_dice(state.phase.roll, state.hands[state.turn], "vegas.turn.roll")
+        state.setup.ruleset.rules[Rolling, Roll].play(state, state.phase.roll)  # It may refuse.
     if state.phase == ROLLING and not state.hands[state.turn]:
         raise RuleViolation("vegas.turn.skip", f"seat {state.turn} has no dice to roll")
 

@@ -4,9 +4,9 @@
 leads into the next, until the game needs a bill, a roll or a choice.
 """
 
-from dicespec.las_vegas import deal, end, payout, turn
+from dicespec.las_vegas import deal, payout, turn
 from dicespec.las_vegas.actions import Deal, Pass, Place, Roll
-from dicespec.las_vegas.events import LeftShort, PlayBegan, RoundBegan
+from dicespec.las_vegas.events import CardKept, LeftShort, PlayBegan, RoundBegan
 from dicespec.las_vegas.ruleset import Rule, pending
 from dicespec.las_vegas.speed import changed
 from dicespec.las_vegas.state import (
@@ -65,10 +65,11 @@ def next_round(state: State, events: Events) -> Update:
     The First Player card moves on (:clause:`vegas.round.first-player`), and the casinos are
     dealt afresh (:clause:`vegas.round.new-deal`).
     """
-    if state.round == state.setup.ruleset.rounds:
-        return end.end_game(cleared(state), events)
+    if state.round == state.setup.rounds:
+        return state.setup.ruleset.ending(cleared(state), events)
     state = cleared(changed(state, round=state.round + 1, phase=DEALING))
-    return continue_deal(state, (*events, RoundBegan(state.round, state.turn)))
+    began = CardKept if state.setup.first_player == "fixed" else RoundBegan
+    return continue_deal(state, (*events, began(state.round, state.turn)))
 
 
 def cleared(state: State) -> State:

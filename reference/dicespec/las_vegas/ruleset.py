@@ -58,7 +58,6 @@ class Ruleset:
     minimum: int
     hand: Hand
     white_dice: int
-    rounds: int
     #: The colours that keep what they win.
     contenders: Sequence[Colour]
     #: Bills and kinds of dice that leave play when they are used.
@@ -71,8 +70,10 @@ class Ruleset:
     worth: Callable[[Bills], int] = sum
     #: Casinos that rank their bets in a way of their own.
     rankings: Mapping[int, Ranking] = {}
+    #: Says who has won, after the last round.
+    ending: Stage
 
-    #: The base game's rules, and then the variants'.
+    #: The base game's rules, and then the variants'. A later one replaces an earlier.
     table: tuple[Rule, ...]
 
     #: Each names a phase that must still come between the deal and the first turn.

@@ -7,13 +7,14 @@ from attrs import field, fields, frozen
 
 from dicespec.core.checks import listed, one_of, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.switches import is_reading
+from dicespec.core.switches import is_reading, within
 from dicespec.las_vegas import box
 from dicespec.las_vegas.assembly import VARIANTS, assemble
 from dicespec.las_vegas.ruleset import Ruleset
 
 STANDARD_ACTION_DECK = (("reroll", 5), ("take-back", 5))
 LARGEST_DECK = 1_000
+NAMED_DECKS: Mapping[object, tuple[tuple[int, int], ...]] = {2012: box.DECK, 2018: box.DECK_OF_2018}
 
 Table = Mapping[Any, int] | tuple[tuple[Any, int], ...]
 
@@ -27,7 +28,11 @@ def _counts(table: Table, name: str) -> list[tuple[Any, int]]:
     return list(pairs)
 
 
-def _deck(table: Table) -> tuple[tuple[int, int], ...]:
+def _deck(table: Table | str | int) -> tuple[tuple[int, int], ...]:
+    if isinstance(table, str | int):
+        if _digits(table) not in NAMED_DECKS:
+            raise wrong_type(table, "the deck", "a table of counts, or the year 2012 or 2018")
+        return NAMED_DECKS[_digits(table)]
     counts = _counts(table, "the deck")
     # JSON and TOML can only write a table's keys as text.
     deck = {whole(_digits(bill), "a bill", 1): count for bill, count in counts}
@@ -46,6 +51,26 @@ def _action_deck(table: Table) -> tuple[tuple[str, int], ...]:
     return tuple(sorted((card, count) for card, count in deck.items() if count))
 
 
+def _rounds(rounds: int) -> int:
+    return within(rounds, "rounds", 1, 20)
+
+
+def _dice(dice: int) -> int:
+    return within(dice, "dice", 1, 12)
+
+
+def _minimum(dollars: int) -> int:
+    return whole(dollars, "minimum", 1)
+
+
+def _openers(rivals: int) -> int:
+    return within(rivals, "openers", 1, 2)
+
+
+def _own_dice(dice: int) -> int:
+    return within(dice, "own-dice", 1, box.DICE)
+
+
 def _variants(names: Iterable[str]) -> tuple[str, ...]:
     chosen = {one_of(name, VARIANTS, "variant") for name in listed(names, "variants")}
     return tuple(name for name in VARIANTS if name in chosen)
@@ -57,7 +82,8 @@ class Setup:
 
     Seats are numbered from 0 (:clause:`vegas.setup.seats`), and ``first`` is the opening
     round's First Player (:clause:`vegas.setup.first-player`). The other keywords are the
-    spec's switches; ``deck`` and ``action_deck`` take a table such as ``{10_000: 9, 50_000: 6}``.
+    spec's switches. ``deck`` and ``action_deck`` take a table such as ``{10_000: 9, 50_000: 6}``,
+    and ``deck`` also the year of a box, ``"2012"`` or ``"2018"``.
     """
 
     players: int
@@ -73,6 +99,17 @@ class Setup:
     action_deck: tuple[tuple[str, int], ...] = field(
         default=STANDARD_ACTION_DECK, converter=_action_deck, kw_only=True
     )
+    rounds: int = field(default=box.ROUNDS, converter=_rounds, kw_only=True)
+    dice: int = field(default=box.DICE, converter=_dice, kw_only=True)
+    minimum: int = field(default=box.MINIMUM, converter=_minimum, kw_only=True)
+    first_player: Literal["rotates", "fixed"] = field(
+        default="rotates", validator=is_reading, kw_only=True
+    )
+    deal_order: Literal["by-casino", "one-each"] = field(
+        default="by-casino", validator=is_reading, kw_only=True
+    )
+    openers: int = field(default=1, converter=_openers, kw_only=True)
+    own_dice: int = field(default=box.DICE, converter=_own_dice, kw_only=True)
     ruleset: Ruleset = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:

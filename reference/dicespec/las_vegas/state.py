@@ -127,7 +127,8 @@ class State(game.State):
     @property
     def first_player(self) -> int:
         """The seat that holds the First Player card (:clause:`vegas.round.first-player`)."""
-        return (self.setup.first + self.round - 1) % self.setup.players
+        passed = self.round - 1 if self.setup.first_player == "rotates" else 0
+        return (self.setup.first + passed) % self.setup.players
 
 
 Events = tuple[Event, ...]

@@ -10,7 +10,7 @@ from dicespec.core.game import Phase
 from dicespec.core.refusals import no_chance, out_of_place
 from dicespec.ricochet import turn
 from dicespec.ricochet.actions import Action, Chance, Choice, Move, Pass, Roll, Split, TakePot
-from dicespec.ricochet.box import CHIPS, LANES
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.roll_off import roll_off
 from dicespec.ricochet.setup import Setup
 from dicespec.ricochet.state import (
@@ -38,12 +38,12 @@ _PLAYS: Mapping[type[Action], Callable[[State, Roll, Any], Update]] = {
 def start(setup: Setup) -> State:
     """Return the board before the first roll.
 
-    Each player has twenty chips (:clause:`ricochet.setup.chips`), five of them on START
+    Each player has their chips (:clause:`ricochet.setup.chips`), five of them on START
     (:clause:`ricochet.setup.start`).
     """
     if not isinstance(setup, Setup):
         raise wrong_type(setup, "the set-up", "a Ricochet Setup")
-    sections = (Section(chips=(0,) * LANES, greens=0, reserve=CHIPS - LANES),) * setup.players
+    sections = (Section(chips=(0,) * LANES, greens=0, reserve=setup.chips - LANES),) * setup.players
     if setup.first is None:
         return State(setup, 0, RollingOff(tuple(range(setup.players))), sections, 0)
     return State(setup, setup.first, ROLLING, sections, 0)

@@ -99,6 +99,19 @@ def landing(lane: str, action: Move) -> int:
     return green - abs(green - action.square - action.pips)
 
 
+def must_overshoot(state: State, dice: Roll) -> bool:
+    """Whether the player can move, but only by carrying a chip past the double line."""
+    green, legal = len(state.setup.lane) - 1, moves(state, dice)
+
+    def overshoots(action: Move | Split) -> bool:
+        if isinstance(action, Move):
+            return action.square + action.pips > green
+        fills_green = action.first.square + action.first.pips == green
+        return overshoots(action.first) or (not fills_green and overshoots(action.second))
+
+    return bool(legal) and all(map(overshoots, legal))
+
+
 def total_event(state: State, action: Move) -> type[Moved]:
     """Tell a move that PURPLE forced from a free one."""
     return MovedFromPurple if state.setup.lane[action.square] == PURPLE else Moved

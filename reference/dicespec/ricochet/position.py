@@ -5,7 +5,7 @@ turns leads to the board.
 """
 
 from dicespec.core.errors import RuleViolation
-from dicespec.ricochet.box import CHIPS, LANES
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.colours import exposed
 from dicespec.ricochet.game import start
 from dicespec.ricochet.lane import BLUE, RED
@@ -44,9 +44,10 @@ def check_section(lane: str, seat: int, section: Section) -> None:
 def check_chips(state: State) -> None:
     """No chip enters or leaves the game."""
     total = state.pot + sum(len(each.chips) + each.greens + each.reserve for each in state.sections)
-    if total != CHIPS * state.setup.players:
+    if total != state.setup.chips * state.setup.players:
         raise RuleViolation(
-            "ricochet.setup.chips", f"the game has {CHIPS * state.setup.players} chips, not {total}"
+            "ricochet.setup.chips",
+            f"the game has {state.setup.chips * state.setup.players} chips, not {total}",
         )
 
 

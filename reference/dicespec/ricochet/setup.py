@@ -7,13 +7,17 @@ from attrs import field, frozen
 
 from dicespec.core.checks import listed, one_of, whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.switches import is_reading
-from dicespec.ricochet.box import FEWEST_PLAYERS, MOST_PLAYERS
+from dicespec.core.switches import is_reading, within
+from dicespec.ricochet.box import CHIPS, FEWEST_PLAYERS, LANES, MOST_PLAYERS
 from dicespec.ricochet.lane import DEFAULT_LANE, a_lane
 
 
 def _no_variants(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(one_of(name, (), "Ricochet variant") for name in listed(names, "variants"))
+
+
+def _chips(chips: int) -> int:
+    return within(chips, "chips", LANES, 100)
 
 
 @frozen(cache_hash=True)
@@ -51,6 +55,10 @@ class Setup:
         default="each-match", validator=is_reading, kw_only=True
     )
     dead_match: Literal["void", "stall"] = field(default="void", validator=is_reading, kw_only=True)
+    chips: int = field(default=CHIPS, converter=_chips, kw_only=True)
+    overshoot: Literal["ricochets", "optional"] = field(
+        default="ricochets", validator=is_reading, kw_only=True
+    )
 
     def __attrs_post_init__(self) -> None:
         if not FEWEST_PLAYERS <= whole(self.players, "players") <= MOST_PLAYERS:

@@ -21,13 +21,15 @@ def choices(state: State, dice: Roll) -> tuple[Choice, ...]:
     actions: tuple[Choice, ...] = move.moves(state, dice)
     if pot.refusal(state, dice) is None:
         actions += (TakePot(),)
-    if not actions or may_wait(state):
+    if not actions or may_wait(state, dice):
         actions += (Pass(),)
     return actions
 
 
-def may_wait(state: State) -> bool:
-    """Whether the ``passing`` switch lets this player pass of their own free will."""
+def may_wait(state: State, dice: Roll) -> bool:
+    """Whether a switch lets this player pass of their own free will."""
+    if state.setup.overshoot == "optional" and move.must_overshoot(state, dice):
+        return True
     return state.setup.passing == "allowed" and colours.bound_chip(state) is None
 
 
@@ -62,7 +64,7 @@ def pass_turn(state: State, dice: Roll, _action: Pass) -> Update:
     A chip may rest in WHITE, but its owner must still move (:clause:`ricochet.white.no-waiting`),
     or else take the POT (:clause:`ricochet.pot.forced`).
     """
-    if not may_wait(state):
+    if not may_wait(state, dice):
         if move.moves(state, dice):
             raise RuleViolation("ricochet.turn.pass", "a player who can move may not pass")
         if pot.refusal(state, dice) is None:

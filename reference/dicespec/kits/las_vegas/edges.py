@@ -25,10 +25,9 @@ class Layout:
         self.setup, self.rng, self.round, self.box = setup, rng, round_, box(setup)
         self.bills = rng.sample(self.box.bills, len(self.box.bills))
         self.piles: list[list[int]] = [[] for _ in range(self.box.casinos)]
-        worth = Oracle.at(setup).worth
-        for pile in self.piles:
-            while self.bills and worth(pile) < self.box.minimum:
-                pile.append(self.bills.pop())
+        oracle = Oracle.at(setup)
+        while self.bills and (casino := oracle.next_casino(setup, self.piles)):
+            self.piles[casino - 1].append(self.bills.pop())
         self.won: list[list[int]] = [[] for _ in range(self.box.colours)]
         self.returned: list[int] = []
         self.hands: list[list[Kind]] = [[] for _ in range(setup.players)]
@@ -92,8 +91,11 @@ class Layout:
         phase: Phase = Rolling()
         if not any(self.hands):
             own = [(n, bet) for n, bet in self.bets if n in FACES and bet.die.kind.colour is None]
-            self.lift(last := self.rng.choice(own))
-            phase = Choosing(Roll([last[1].die]))
+            if own:
+                self.lift(last := self.rng.choice(own))
+            else:  # The hands are so small that every die in them is used up when it is placed.
+                self.hands[0].append(self.box.hand[0])
+            phase = Choosing(Roll([last[1].die if own else Die(1, self.box.hand[0])]))
         if not self.bills:
             self.bills, self.returned = self.returned, []
         return State(

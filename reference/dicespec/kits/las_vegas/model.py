@@ -90,9 +90,8 @@ class Model(model.Model):
     # The deal.
 
     def first_short(self) -> int | None:
-        """Find the first casino under the minimum."""
-        worth, minimum = self.oracle.worth, self.box.minimum
-        return next((n for n, pile in self.piles.items() if worth(pile) < minimum), None)
+        """Find the casino that the next bill is for."""
+        return self.oracle.next_casino(self.setup, self.piles.values())
 
     def deal(self, casino: int, bill: int) -> None:
         """Deal a bill to the first casino that needs one."""
@@ -100,7 +99,8 @@ class Model(model.Model):
         self.cite("vegas.deal.enough", when=casino > 1 and not self.piles[casino])
         self.cite("vegas.deal.order")
         self.draw(casino, bill)
-        self.cite("vegas.deal.minimum" if self.first_short() == casino else "vegas.deal.enough")
+        short = self.oracle.worth(self.piles[casino]) < self.box.minimum
+        self.cite("vegas.deal.minimum" if short else "vegas.deal.enough")
 
     def draw(self, casino: int, bill: int) -> None:
         """Move a bill from the deck to a casino."""
@@ -186,9 +186,9 @@ class Model(model.Model):
             self.deal_on()
 
     def first_player(self) -> int:
-        """Pass the card once for each round gone by."""
+        """Pass the card once for each round gone by, unless it is fixed."""
         seat = self.setup.first
-        for _ in range(1, self.round):
+        for _ in range(1, self.round if self.setup.first_player == "rotates" else 0):
             seat = seat + 1 if seat + 1 < self.setup.players else 0
         return seat
 

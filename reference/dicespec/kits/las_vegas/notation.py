@@ -47,7 +47,6 @@ from dicespec.las_vegas import (
 from dicespec.las_vegas.actions import a_number
 from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.dice import Bet, Kind
-from dicespec.las_vegas.end import end_game
 from dicespec.las_vegas.events import casino_name, faces
 from dicespec.las_vegas.position import check_position, phase_due
 from dicespec.las_vegas.state import DEALING, Bills, Choosing, largest_first
@@ -74,8 +73,15 @@ class Notation(notation.Notation):
         }
 
     def setting(self, switch: str, value: object) -> object:
+        if switch == "minimum":
+            return amount(value, switch)
         if switch == "deck":
-            return counts(value, switch, amount)
+            year = folded(value, switch) if isinstance(value, str) else value
+            return (
+                dict(Setup(2, deck=year).deck)
+                if isinstance(year, str | int)
+                else counts(value, switch, amount)
+            )
         return super().setting(switch, value)
 
     def decks(self) -> dict[str, str]:
@@ -171,7 +177,7 @@ class Notation(notation.Notation):
         state = evolve(state, turn=state.first_player if turn is None else turn)
         state = self.with_holdings(self._with_bills(state, fields), fields)
         over = fields.get("expects", "") is None
-        phase = end_game(state, ())[0].phase if over else self.phase(state, fields)
+        phase = setup.ruleset.ending(state, ())[0].phase if over else self.phase(state, fields)
         check_position(state := evolve(state, phase=phase))
         return state
 

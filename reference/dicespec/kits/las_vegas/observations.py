@@ -45,7 +45,7 @@ class Observations(observations.Observations):
         deck, dice = len(ruleset.deck), most_dice(setup)
         phases = [*dict.fromkeys(rule.phase for rule in ruleset.table), Over]
         yield "phase", flags([type(state.phase)], phases)
-        yield "round", flags([state.round], range(1, ruleset.rounds + 1))
+        yield "round", flags([state.round], range(1, setup.rounds + 1))
         rolled = state.roll.dice if state.roll else ()
         yield "roll", counts(((die.kind, die.face) for die in rolled), kinds, FACES, most=dice)
         held = ((seat, kind) for seat in seats for kind in state.hands[seat])

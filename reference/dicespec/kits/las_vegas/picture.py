@@ -37,7 +37,7 @@ class Picture(picture.Picture):
         if not state.is_over and state.setup.players > 1:
             notes.append(f"{who[state.first_player]} holds the First Player card.")
         return Sketch(
-            title=f"Las Vegas, round {state.round} of {state.setup.ruleset.rounds}",
+            title=f"Las Vegas, round {state.round} of {state.setup.rounds}",
             aside=f"deck {len(state.deck)}, returned {len(state.returned)}",
             places=[self.place(number, casino) for number, casino in enumerate(state.casinos, 1)],
             rows=[self._row(state, colour, name) for colour, name in who.items()],

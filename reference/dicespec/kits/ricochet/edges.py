@@ -54,14 +54,14 @@ class _Board:
     def loose(self) -> int:
         """The chips that have no place yet."""
         placed = sum(map(len, self.chips)) + sum(self.greens) + sum(self.reserves)
-        return 20 * self.setup.players - placed
+        return self.setup.chips * self.setup.players - placed
 
     def pay_out(self) -> None:
         """Fill the reserves, some of them barely, and leave a small POT or none."""
-        pot = self.rng.choice([0, 1, 1, 4])
+        pot = min(self.loose, self.rng.choice([0, 1, 1, 4]))
         *others, last = self.rng.sample(self.seats, len(self.seats))
         for seat in others:
-            self.reserves[seat] += self.rng.choice([0, 1, 2, 5, 12])
+            self.reserves[seat] += min(self.loose - pot, self.rng.choice([0, 1, 2, 5, 12]))
         self.reserves[last] += self.loose - pot
 
     def state(self) -> State:
@@ -78,7 +78,9 @@ def roll_off(setup: Setup, rng: Random) -> State:
         return mid_match(setup, rng)
     seats = sorted(rng.sample(range(setup.players), rng.randint(2, setup.players)))
     phase = RollingOff(tuple(seats), tuple(rng.choices([3, 7, 7, 8], k=len(seats) - 1)))
-    return State(setup, seats[-1], phase, (Section((0,) * 5, 0, 15),) * setup.players, 0)
+    return State(
+        setup, seats[-1], phase, (Section((0,) * 5, 0, setup.chips - 5),) * setup.players, 0
+    )
 
 
 def mid_match(setup: Setup, rng: Random) -> State:
@@ -133,8 +135,8 @@ def last_green(setup: Setup, rng: Random) -> State:
     board.aim("G")
     rival = rng.choice([seat for seat in board.seats if seat != board.turn])
     on_start = [chips.count(0) for chips in board.chips]
-    total = 20 * setup.players - sum(on_start) + on_start[board.turn] + on_start[rival]
+    total = setup.chips * setup.players - sum(on_start) + on_start[board.turn] + on_start[rival]
     wanted = total // 2 + rng.choice([-1, 0, 0, 1]) - on_start[rival]
-    board.reserves[rival] = min(wanted, board.loose)
+    board.reserves[rival] = max(0, min(wanted, board.loose))
     board.reserves[board.turn] = max(0, board.loose - rng.randint(0, 3))
     return board.state()

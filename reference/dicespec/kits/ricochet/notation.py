@@ -25,7 +25,7 @@ from dicespec.formats.notation import Assumption
 from dicespec.formats.text import folded, number
 from dicespec.formats.verbs import Verbs, alone, words
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
-from dicespec.ricochet.box import CHIPS, LANES
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.end import richest
 from dicespec.ricochet.events import Moved, SecondDieDropped
 from dicespec.ricochet.lane import DEFAULT_LANE
@@ -80,7 +80,7 @@ class Notation(notation.Notation):
         pot = fields.get("pot", 0)
         if pot and "reserve" not in fields:
             raise InputError("the position needs 'reserve', to say whose chips are in the POT")
-        sections = _sections(setup.players, fields)
+        sections = _sections(setup, fields)
         phase = _phase(sections, fields)
         turn = phase.finisher if isinstance(phase, Over) else fields.get("turn")
         state = State(setup, (setup.first or 0) if turn is None else turn, phase, sections, pot)
@@ -143,10 +143,11 @@ def _move(text: str) -> Move | Split:
     return Split(*moves) if len(moves) == 2 else moves[0]
 
 
-def _sections(players: int, fields: Fields) -> Sections:
+def _sections(setup: Setup, fields: Fields) -> Sections:
+    players = setup.players
     greens = each(fields, "greens", [0] * players)
     chips = each(fields, "chips", [[0] * (LANES - filled) for filled in greens])
-    unstaked = [max(0, CHIPS - greens[seat] - len(chips[seat])) for seat in range(players)]
+    unstaked = [max(0, setup.chips - greens[seat] - len(chips[seat])) for seat in range(players)]
     return tuple(map(Section, map(tuple, chips), greens, each(fields, "reserve", unstaked)))
 
 

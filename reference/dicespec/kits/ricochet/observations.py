@@ -8,7 +8,7 @@ from dicespec.core.game import Action
 from dicespec.engine.parts import observations
 from dicespec.engine.parts.observations import Feature, counts, flags, roll_names, row
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot
-from dicespec.ricochet.box import CHIPS, LANES
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 
@@ -35,7 +35,7 @@ class Observations(observations.Observations):
     def features(self, state: State) -> Iterator[tuple[str, Feature]]:
         """Write the whole board."""
         phase, sections, seats = state.phase, state.sections, range(state.setup.players)
-        chips_in_all = CHIPS * len(seats)
+        chips_in_all = state.setup.chips * len(seats)
 
         yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
         rolled = (state.roll.low, state.roll.high) if state.roll else ()

@@ -35,7 +35,7 @@ def chips_total_twenty_a_player(step: Step, _due: Model) -> None:
     heaps = [after.pot, *(section.reserve for section in after.sections)]
     require(max(out) <= 5, f"a section has {max(out)} chips out", "ricochet.setup.lanes")
     require(min(heaps) >= 0, "a reserve or the POT is overdrawn")
-    expect("the number of chips", sum(out) + sum(heaps), 20 * after.setup.players)
+    expect("the number of chips", sum(out) + sum(heaps), after.setup.chips * after.setup.players)
 
 
 @invariant(
@@ -221,7 +221,12 @@ class Properties(properties.Properties):
         rest = [section.reserve for section in sections], state.pot
         expect("the sections", len(sections), players, "ricochet.setup.lanes")
         expect("the chips and GREENs", out, [((0,) * 5, 0)] * players, "ricochet.setup.start")
-        expect("the reserves and the POT", rest, ([15] * players, 0), "ricochet.setup.chips")
+        expect(
+            "the reserves and the POT",
+            rest,
+            ([state.setup.chips - 5] * players, 0),
+            "ricochet.setup.chips",
+        )
         clause, wanted = "ricochet.setup.first", (record.first, Rolling())
         rolling_off = "ricochet.setup.roll-off", (0, RollingOff(tuple(range(players))))
         starts, due = rolling_off if record.first is None else (clause, wanted)

@@ -1,4 +1,4 @@
-"""Lanes to test with."""
+"""Lanes and numbers of chips to test with."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -15,11 +15,15 @@ _BORDERLINE = (
 
 class Setups(setups.Setups):
     def draw(self, switch: str, rng: Random) -> object:
+        if switch == "chips":
+            return rng.choice([5, 6, 9, 25, 100])
         squares = rng.choice([11, 13, 15, 20, 29])
         return f"S{''.join(rng.choices('WWWWBBRPPO', k=squares))}G"
 
     def samples(self, switch: str) -> Sequence[object]:
-        return ("SWBWRPWOBWPWG", "SWWPBWRWBPWWOWRPWBWWG") if switch == "lane" else ()
+        lanes = ("SWBWRPWOBWPWG", "SWWPBWRWBPWWOWRPWBWWG")
+        return {"lane": lanes, "chips": (7,)}.get(switch, ())
 
     def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
-        return (("lane", lane) for lane in _BORDERLINE)
+        yield from (("lane", lane) for lane in _BORDERLINE)
+        yield from (("chips", 5), ("chips", 100))

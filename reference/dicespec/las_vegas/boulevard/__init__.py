@@ -6,7 +6,7 @@ from dicespec.las_vegas.boulevard.kickers import KICKER, Kick
 from dicespec.las_vegas.boulevard.large_dice import LARGE
 from dicespec.las_vegas.boulevard.rainbow_bills import RAINBOW
 from dicespec.las_vegas.boulevard.slot_machine import Slot
-from dicespec.las_vegas.boulevard.solitaire import RIVAL_DICE, DrawRival
+from dicespec.las_vegas.rivals import RIVAL_DICE, DrawRival
 
 __all__ = [
     "KICKER",

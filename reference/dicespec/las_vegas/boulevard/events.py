@@ -1,14 +1,15 @@
 """What can happen in Boulevard, and the words for it.
 
-``SlotPlayed`` is a kind of the base game's ``Placed``.
+``SlotPlayed`` is a kind of the base game's ``Placed``, and the rivals' events are kinds of its own.
 """
 
 from attrs import frozen
 
 from dicespec.core.game import Event, Who
 from dicespec.core.wording import counted, dollars
-from dicespec.las_vegas.dice import Bet, Colour, Die
-from dicespec.las_vegas.events import Placed, SeatEvent, casino_name, faces
+from dicespec.las_vegas import events as base
+from dicespec.las_vegas.dice import Bet, Colour
+from dicespec.las_vegas.events import Placed, SeatEvent, casino_name
 
 __all__ = [
     "ActionCardDealt",
@@ -143,20 +144,11 @@ class TakenBack(Event):
         return f"{who(self.seat)} takes {dice} back from {casino_name(self.casino)}"
 
 
-@frozen
-class RivalDrawn(Event):
+class RivalDrawn(base.RivalDrawn):
+    __slots__ = ()
     clause = "boulevard.solitaire.opening"
-    rival: Colour
-
-    def _words(self, who: Who) -> str:
-        return f"{who(self.rival)} is drawn to open the round"
 
 
-@frozen
-class RivalRolled(Event):
+class RivalRolled(base.RivalRolled):
+    __slots__ = ()
     clause = "boulevard.solitaire.opening"
-    rival: Colour
-    dice: tuple[Die, ...]
-
-    def _words(self, who: Who) -> str:
-        return f"{who(self.rival)} rolls {faces(self.dice)} onto the casinos"

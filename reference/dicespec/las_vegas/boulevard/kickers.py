@@ -73,9 +73,15 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
         raise RuleViolation(
             "boulevard.kickers.players", f"kickers are for at most 7 players, not {setup.players}"
         )
+    kickers, plain = 2 if setup.players <= 5 else 1, ruleset.hand.count(PLAIN)
+    if plain < kickers:
+        needed = setup.dice - plain + kickers
+        raise RuleViolation(
+            "boulevard.kickers.hand", f"these variants need {needed} dice each, not {setup.dice}"
+        )
     return evolve(
         ruleset,
-        hand=exchanged(ruleset.hand, KICKER, 2 if setup.players <= 5 else 1),
+        hand=exchanged(ruleset.hand, KICKER, kickers),
         spendable=(*ruleset.spendable, KICKER),
         white_changes_hands=True,
         table=(*ruleset.table, Rule(Kicking, Kick, kick, options=kicks)),

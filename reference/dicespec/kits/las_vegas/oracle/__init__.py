@@ -62,6 +62,11 @@ class Oracle(oracle.Oracle):
         return {
             "tie-break": ("most-bills", "vegas.end.most-bills"),
             "deck": (deck, "vegas.setup.deck"),
+            "rounds": (4, "vegas.end.four-rounds"),
+            "dice": (8, "vegas.setup.dice"),
+            "minimum": (50_000, "vegas.deal.minimum"),
+            "first-player": ("rotates", "vegas.round.first-player"),
+            "deal-order": ("by-casino", "vegas.deal.order"),
         }
 
     def box(self, setup: Setup) -> Box:
@@ -70,10 +75,10 @@ class Oracle(oracle.Oracle):
         return Box(
             casinos=6,
             bills=bills,
-            minimum=50_000,
-            hand=(PLAIN,) * 8,
+            minimum=setup.minimum,
+            hand=(PLAIN,) * setup.dice,
             colours=setup.players,
-            rounds=4,
+            rounds=setup.rounds,
         )
 
     def seats(self, players: int) -> tuple[range, str]:
@@ -87,6 +92,16 @@ class Oracle(oracle.Oracle):
     def worth(self, bills: Iterable[int]) -> int:
         """Value a pile for the minimum."""
         return sum(bills)
+
+    def next_casino(self, setup: Setup, piles: Iterable[Sequence[int]]) -> int | None:
+        """Give the number of the casino that the next bill is for."""
+        minimum, one_each = box(setup).minimum, setup.deal_order == "one-each"
+        short = [
+            (one_each and bool(pile), n)
+            for n, pile in enumerate(piles, 1)
+            if self.worth(pile) < minimum
+        ]
+        return min(short)[1] if short else None
 
     def colour_of(self, kind: Kind, seat: int) -> int:
         """Give the colour of a die in a seat's hand."""

@@ -213,7 +213,7 @@ class Observations(observations.Observations):
         setup, bonuses = state.setup, extra(state, Bonuses)
         cards = counts(enumerate(bonuses.cards), range(setup.players), cards_of(setup), most=1)
         yield "bonus_cards", cards
-        yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.ruleset.rounds)
+        yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.rounds)
 
 
 class GameProtocol(protocol.GameProtocol):

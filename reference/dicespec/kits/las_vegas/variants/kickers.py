@@ -109,16 +109,23 @@ class Notation(notation.Notation):
         return Kicking(casino, kick.get("kickers", 1), targets)
 
 
+def _kickers(players: int) -> int:
+    return 1 if players > 5 else 2
+
+
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
         boxed = super().box(setup)
-        hand = exchanged(boxed.hand, KICKER, 1 if setup.players in {6, 7} else 2)
+        hand = exchanged(boxed.hand, KICKER, _kickers(setup.players))
         return evolve(boxed, hand=hand, spendable=(*boxed.spendable, KICKER))
 
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
         if record.players > 7:
             yield ("boulevard.kickers.players",)
+        special = _kickers(record.players) + ("large-dice" in record.variants)
+        if record.rulings.get("dice", 8) < special:
+            yield ("boulevard.kickers.hand",)
 
     def awaited(self, phase: Phase) -> Awaited:
         kicking = isinstance(phase, Kicking)

@@ -1,7 +1,11 @@
 """What the tools know of ``scaled-minimum``."""
 
+from collections.abc import Iterator
+
 from attrs import evolve
 
+from dicespec.engine.parts.oracle import Fault
+from dicespec.formats import Record
 from dicespec.kits.las_vegas import model, oracle, protocol
 from dicespec.las_vegas import Setup
 
@@ -9,6 +13,11 @@ from dicespec.las_vegas import Setup
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> oracle.Box:
         return evolve(super().box(setup), minimum=10_000 * (setup.players + 1))
+
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        if record.rulings.get("minimum", 50_000) != 50_000:
+            yield ("boulevard.scaled-minimum.amount",)
 
 
 class Model(model.Model):

@@ -32,6 +32,8 @@ class Oracle(oracle.Oracle):
             "next-starter": ("next-seat", "ricochet.match.starter"),
             "refill": ("each-match", "ricochet.match.refill"),
             "dead-match": ("void", "ricochet.match.void"),
+            "chips": (20, "ricochet.setup.chips"),
+            "overshoot": ("ricochets", "ricochet.move.always"),
         }
 
     def judge_setup(self, record: Record) -> Judgement:

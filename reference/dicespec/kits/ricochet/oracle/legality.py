@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from dicespec.core.game import Action
 from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.kits.ricochet.oracle.moves import Steps, landing, legal_moves, standing, steps
+from dicespec.kits.ricochet.oracle.moves import (
+    Steps,
+    all_turn_back,
+    landing,
+    legal_moves,
+    standing,
+    steps,
+)
 from dicespec.ricochet import Pass, Roll, State, TakePot
 
 
@@ -38,10 +45,15 @@ def _judge_passing(state: State, roll: Roll) -> Judgement:
     setup, chips = state.setup, _own(state, "SWBP")
     if setup.passing == "allowed" and not _own(state, "P"):
         return Judgement([], ["ricochet.turn.pass"])
-    if legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven):
+    if moves := legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven):
+        overshoot = all_turn_back(setup.lane, moves) and "ricochet.move.always"
+        if overshoot and setup.overshoot == "optional":
+            return Judgement([], [overshoot, "ricochet.turn.pass"])
         waiting = chips == _own(state, "W") and "ricochet.white.no-waiting"
         lone = roll.low + roll.high == 7 and len(chips) == 1 and not _own(state, "P")
-        return Judgement([(lone and "ricochet.move.lone-seven", "ricochet.turn.pass", waiting)])
+        return Judgement(
+            [(lone and "ricochet.move.lone-seven", "ricochet.turn.pass", waiting, overshoot)]
+        )
     if not _judge_taking(state, roll).faults:
         return Judgement([("ricochet.pot.forced",)])
     return Judgement([], [chips and "ricochet.move.lone-seven", "ricochet.turn.pass"])

@@ -61,6 +61,17 @@ def legal_moves(
     return moves
 
 
+def all_turn_back(lane: str, moves: set[Steps]) -> bool:
+    """Whether there are moves, and in each some chip that is played turns back from GREEN."""
+    green = len(lane) - 1
+
+    def turns_back(move: Steps) -> bool:
+        paths = [walk(green, *step) for step in move]
+        return paths[0][-1] != green and any(green in path[:-1] for path in paths)
+
+    return bool(moves) and all(map(turns_back, moves))
+
+
 def legal_plays(state: State, roll: Roll) -> set[Action]:
     """State everything that the mover may do with a roll: move, take the POT or pass."""
     setup, chips = state.setup, state.sections[state.turn].chips
@@ -69,6 +80,7 @@ def legal_plays(state: State, roll: Roll) -> set[Action]:
     unbound = not standing(setup.lane, chips, "P")
     if roll.low == roll.high and state.pot > 0 and (unbound or setup.pot_in_purple == "allowed"):
         plays.add(TakePot())
-    if not plays or (unbound and setup.passing == "allowed"):
+    declined = setup.overshoot == "optional" and all_turn_back(setup.lane, moves)
+    if not plays or declined or (unbound and setup.passing == "allowed"):
         plays.add(Pass())
     return plays

@@ -1,0 +1,284 @@
+"""What the tools know of both games for one. Each sets ``own`` in the classes that need it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from attrs import evolve
+
+from dicespec.core.checks import whole
+from dicespec.core.game import Action, Phase
+from dicespec.engine.assertions import expect
+from dicespec.engine.parts.oracle import Fault
+from dicespec.formats import Record
+from dicespec.formats.fields import Fields, Shape, each, nullable, row
+from dicespec.formats.text import number
+from dicespec.formats.verbs import Verbs
+from dicespec.kits.las_vegas import (
+    edges,
+    model,
+    notation,
+    oracle,
+    picture,
+    positions,
+    properties,
+    protocol,
+)
+from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
+from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box
+from dicespec.las_vegas import Casino, Die, Roll, Setup, State
+from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind
+from dicespec.las_vegas.rivals import (
+    RIVAL_DICE,
+    DrawingRival,
+    DrawRival,
+    RivalRolling,
+    dice_left,
+    with_rival_dice,
+)
+from dicespec.las_vegas.ruleset import pending
+from dicespec.las_vegas.state import Bills, Rolling, money
+
+
+def rivals(setup: Setup) -> range:
+    """Number the rivals of a game."""
+    return range(1, box(setup).colours)
+
+
+def next_dice(setup: Setup, bets: Iterable[Bet]) -> list[Kind]:
+    """Take one die of each rival that has not placed all of them."""
+    colours = [bet.colour for bet in bets]
+    return [RIVAL_DICE[rival] for rival in rivals(setup) if colours.count(rival) < setup.dice]
+
+
+class Game(NamedTuple):
+    """What tells one game for one from the other."""
+
+    section: str
+    rivals: int
+    drawing: type[DrawingRival]
+    rolling: type[RivalRolling]
+
+
+class Notation(notation.Notation):
+    own: ClassVar[Game]
+
+    def kinds(self) -> list[Kind]:
+        return [*super().kinds(), *RIVAL_DICE.values()]
+
+    def verbs(self) -> Verbs:
+        return {**super().verbs(), "rival": lambda rest: DrawRival(number(rest, "the rival"))}
+
+    def view(self, state: State) -> Fields:
+        return super().view(state) | {
+            "rival": int(state.phase.rival) if isinstance(state.phase, RivalRolling) else None,
+            "rival_hands": list(dice_left(state).values()),
+            "rival_won": [list(state.won[rival]) for rival in rivals(state.setup)],
+            "rival_money": [money(state, rival) for rival in rivals(state.setup)],
+        }
+
+    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
+        colours = [bet.colour for bet in casino.bets]
+        return super().casino_view(setup, number, casino) | {
+            "rivals": [*map(colours.count, rivals(setup))]
+        }
+
+    def shape(self, setup: Setup) -> Shape:
+        return {
+            **super().shape(setup),
+            "rival": nullable(whole),
+            "rival_hands": row(read_pieces),
+            "rival_won": row(read_bills),
+            "rival_money": row(read_money),
+        }
+
+    def casino_shape(self) -> Shape:
+        return {**super().casino_shape(), "rivals": row(read_pieces)}
+
+    def defined_by(self) -> dict[str, str]:
+        own = dict.fromkeys(["rival_hands", "rival_money"], f"{self.own.section}.rivals")
+        return super().defined_by() | own
+
+    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
+        placed = zip(
+            RIVAL_DICE.items(), each(fields, "rivals", [0] * self.own.rivals), strict=False
+        )
+        own = [Bet(rival, Die(number, kind)) for (rival, kind), n in placed for _ in range(n)]
+        return super().bets(setup, number, fields) + own
+
+    def won(self, state: State, fields: Fields) -> list[Bills]:
+        return [
+            *super().won(state, fields),
+            *map(tuple, each(fields, "rival_won", [()] * self.own.rivals)),
+        ]
+
+    def with_holdings(self, state: State, fields: Fields) -> State:
+        state = super().with_holdings(state, fields)
+        return state if pending(state, state.setup.ruleset.openings) else with_rival_dice(state)
+
+    def phase(self, state: State, fields: Fields) -> Phase:
+        if fields.get("roll") is None and fields.get("rival") is not None:
+            return self.own.rolling(DrawRival(fields["rival"]).rival)
+        return super().phase(state, fields)
+
+
+class Oracle(oracle.Oracle):
+    own: ClassVar[Game]
+
+    def box(self, setup: Setup) -> Box:
+        return evolve(super().box(setup), colours=1 + self.own.rivals)
+
+    def seats(self, players: int) -> tuple[range, str]:
+        return range(1, 2), f"{self.own.section}.players"
+
+    def colour_of(self, kind: Kind, seat: int) -> int:
+        return int(kind.mark[1:]) if kind.mark.startswith("r") else super().colour_of(kind, seat)
+
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        for section in ("boulevard.solitaire", "vegas.solo"):
+            name = section.partition(".")[2]
+            if name in record.variants and set(record.variants) - {name, "big-bills"}:
+                yield (f"{section}.combinations",)
+
+    def awaited(self, phase: Phase) -> Awaited:
+        if isinstance(phase, DrawingRival | RivalRolling):
+            kind = Roll if isinstance(phase, RivalRolling) else DrawRival
+            return f"{self.own.section}.opening", (kind,)
+        return super().awaited(phase)
+
+    def dice_due(self, state: State) -> Hand:
+        if isinstance(state.phase, RivalRolling):
+            return (RIVAL_DICE[state.phase.rival],) * state.setup.dice
+        return super().dice_due(state)
+
+    def heap(self, state: State) -> Counter[Action]:
+        if not isinstance(state.phase, DrawingRival):
+            return super().heap(state)
+        opened = {bet.colour for bet in all_bets(state)}
+        return Counter(DrawRival(rival) for rival in rivals(state.setup) if rival not in opened)
+
+    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
+        own = (f"{self.own.section}.roll",) if isinstance(state.phase, Rolling) else ()
+        return own + super().chance_clauses(state, action)
+
+    def to_do(self, state: State) -> ToDo:
+        rest = super().to_do(state)
+        return rest._replace(roll=rest.roll and not isinstance(state.phase, RivalRolling))
+
+
+class Model(model.Model):
+    own: ClassVar[Game]
+
+    def openers(self) -> int:
+        """Count the rivals that open a round."""
+        return 1
+
+    def act(self, action: Action) -> None:
+        if isinstance(action, DrawRival):
+            self.tell(f"{self.own.section}.opening", "vegas.turn.first")
+            self.opens, self.phase = True, self.own.rolling(action.rival)
+        elif isinstance(action, Roll) and isinstance(self.phase, RivalRolling):
+            self.tell(f"{self.own.section}.opening", "vegas.turn.first", "vegas.turn.place")
+            for die in action.dice:
+                self.dice_added.append(die.kind)
+                self.put(die.face, die)
+            if not self.opening():
+                self.take_up()
+            self.open_round()
+        else:
+            super().act(action)
+
+    def opening(self) -> Phase | None:
+        if len({bet.colour for bets in self.bets.values() for bet in bets}) >= self.openers():
+            return super().opening()
+        self.cite(f"{self.own.section}.opening", "vegas.turn.first")
+        return self.own.drawing()
+
+    def place(self, number: int, casino: int) -> list[Die]:
+        dice = super().place(number, casino)
+        theirs = any(die.kind.mark for die in dice)
+        self.cite(f"{self.own.section}.place", "vegas.turn.place", when=theirs)
+        self.take_up()
+        only_rivals = self.hands[0] and all(kind.mark for kind in self.hands[0])
+        amended = "vegas.turn.skip", "vegas.payout.when"
+        self.cite(f"{self.own.section}.play-on", *amended, when=only_rivals)
+        return dice
+
+    def take_up(self) -> None:
+        """Add to the hand the next die of each rival that has none there."""
+        self.cite(f"{self.own.section}.roll", "vegas.turn.place", "vegas.setup.dice")
+        bets = [bet for there in self.bets.values() for bet in there]
+        new = [kind for kind in next_dice(self.setup, bets) if kind not in self.hands[0]]
+        self.hands[0] += new
+        self.dice_added += new
+
+    def award(self, colour: int, bill: int, place: int) -> None:
+        self.cite(f"{self.own.section}.rivals", "vegas.payout.most-dice", when=colour > 0)
+        super().award(colour, bill, place)
+
+    def end_game(self) -> None:
+        self.cite(f"{self.own.section}.winner", "vegas.end.most-money")
+        super().end_game()
+
+
+class Properties(properties.Properties):
+    own: ClassVar[Game]
+
+    def check_opening(self, record: Record, state: State) -> list[str]:
+        expect(
+            "the colours that win bills",
+            len(state.won),
+            1 + self.own.rivals,
+            f"{self.own.section}.rivals",
+        )
+        return [f"{self.own.section}.rivals", *super().check_opening(record, state)]
+
+
+class Layout(edges.Layout):
+    @cached_property
+    def openers(self) -> list[int]:
+        """The rivals that placed all their dice before the first turn."""
+        return self.rng.sample(rivals(self.setup), self.setup.openers)
+
+    def dice(self) -> dict[int, list[Kind]]:
+        return super().dice() | {
+            rival: [RIVAL_DICE[rival]] * self.setup.dice
+            for rival in list(RIVAL_DICE)[: self.box.colours - 1]
+        }
+
+    def lift(self, placed: edges.Placed) -> None:
+        if placed[1].colour in set(rivals(self.setup)) - set(self.openers):
+            self.bets.remove(placed)
+        else:
+            super().lift(placed)
+
+    def wind_back(self, share: float) -> None:
+        super().wind_back(share)
+        self.hands[0] += next_dice(self.setup, (bet for _, bet in self.bets))
+
+
+class Positions(positions.Positions):
+    def one_of_each(self) -> list[Action]:
+        return [*super().one_of_each(), DrawRival(1)]
+
+    def kinds(self, setup: Setup) -> set[Kind]:
+        return {*super().kinds(setup), *next_dice(setup, ())}
+
+
+class Picture(picture.Picture):
+    def hand(self, state: State, colour: Colour) -> str:
+        left = [*dice_left(state).values()]
+        return str(left[colour - 1]) if colour else super().hand(state, colour)
+
+
+class GameProtocol(protocol.GameProtocol):
+    own: ClassVar[Game]
+
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {
+            "vegas.payout": f"{protocol.WINNINGS}; rival_won rival_money winners",
+            self.own.section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
+            f"{self.own.section}.winner": "winners",
+        }
