@@ -1,4 +1,4 @@
-"""A ruling that has no switch is named where it decided something, and not where it only applied."""
+"""A ruling that has no switch is named where it decided something, and only there."""
 
 import pytest
 
