@@ -131,7 +131,7 @@ def test_a_value_that_would_cure_the_record_is_given(text, setting):
 def test_a_number_that_the_record_sets_is_named_where_it_matters():
     message = grounds(vegas(*DEALS, "roll 1 2", rest="[rulings]\ndice = 2"))["dice"]["message"]
     assert message == "The switch dice is 2. With 8, action 7 would be illegal."
-    assert not grounds(vegas(*DEALS, rest="[rulings]\ndice = 2"))
+    assert not grounds(vegas(*DEALS, rest="[rulings]\nrounds = 2"))
 
 
 @pytest.mark.parametrize(

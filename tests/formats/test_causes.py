@@ -70,15 +70,15 @@ def ricochet(*actions, chips):
 )
 def test_a_refusal_gives_its_causes(text, causes):
     record = parse_record(text)
-    error = report(record, replay(record))["error"]
-    assert error["action"] == len(record.actions)
-    assert [cause["clause"] for cause in error["causes"]] == causes
+    said = report(record, replay(record))
+    assert said["error"]["action"] == len(record.actions)
+    assert [cause["clause"] for cause in said["causes"]] == causes
 
 
 def test_the_command_shows_a_cause_and_keeps_the_clause_that_was_broken(referee):
     message = "Bo holds the First Player card in round 2."
     assert f"Cause: {message} [vegas.round.first-player]" in referee(STUCK).out
-    error = json.loads(referee(STUCK, "--json").out)["error"]
-    assert error["clause"] == "vegas.turn.order"
+    said = json.loads(referee(STUCK, "--json").out)
+    assert said["error"]["clause"] == "vegas.turn.order"
     cause = {"clause": "vegas.round.first-player", "basis": "stated", "message": message}
-    assert error["causes"][0] == cause
+    assert said["causes"][0] == cause

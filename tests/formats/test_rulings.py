@@ -9,6 +9,9 @@ from tests.formats.games import toml
 RULINGS = [each for each in clauses().values() if each.basis == "ruling" and not each.switch]
 HOME = "roll 1 2", "move 13+3"
 DEALS = ["deal 50k"] * 6
+RAINBOW = ["deal rainbow", *DEALS]
+THIN = ["deal rainbow"] * 5
+BETS = "roll 3 3 3 3 3 3 3 3", "place 3", "roll 2 2 2 2 2 2 2 2", "place 2"
 
 
 def ricochet(*actions, chips, rest=""):
@@ -21,6 +24,9 @@ def vegas(*actions, variant):
 
 #: For the rulings whose example in the rulebook would come out the same under another reading.
 DECIDING = {
+    "boulevard.rainbow-bills.order": vegas(*RAINBOW, *BETS, "deal 60k", variant="rainbow-bills"),
+    "boulevard.rainbow-bills.leave": vegas(*RAINBOW, *BETS, *THIN, variant="rainbow-bills")
+    + "rulings.deck = { 50k = 6 }",
     "ricochet.setup.first": toml("move 0+3", rest=""),
     "vegas.setup.first-player": toml("Bo: deal 50k", game="las-vegas"),
 }

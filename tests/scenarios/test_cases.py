@@ -2,7 +2,6 @@ from collections import Counter
 
 import pytest
 from attrs import evolve
-from dicespec.conformance.script import steps_of
 
 from dicespec import InputError, las_vegas
 from dicespec.core.catalogue import clauses

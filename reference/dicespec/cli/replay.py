@@ -93,7 +93,7 @@ def _verdict(record: Record, verdict: Replay, said: dict[str, Any]) -> Iterator[
         by = "" if foul.seat is None else f" by {name_of(foul.seat, record.names)}"
         yield f"Illegal: {record.place(foul.number)}, '{foul.action}'{by}: {foul.message}."
         yield explain(foul.clause)
-        for cause in said["refused" if verdict.ok else "error"]["causes"]:
+        for cause in said["causes"]:
             yield _wrapped(
                 f"Cause: {cause['message']} [{cause['clause']}] ({_BASES[cause['basis']]})"
             )

@@ -32,16 +32,14 @@ def report(record: Record, verdict: Replay) -> Fields:
             {"field": field, "expected": written, "got": actual}
             for field, written, actual in verdict.differences
         ],
+        "causes": [
+            {"clause": clause, "basis": clauses()[clause].basis, "message": message}
+            for clause, message in causes(record, verdict)
+        ],
         "rests_on": [asdict(each) for each in assumptions(record, verdict)],
     }
     if verdict.foul:
-        fields["refused" if verdict.ok else "error"] = {
-            **_refusal(record, verdict.foul),
-            "causes": [
-                {"clause": clause, "basis": clauses()[clause].basis, "message": message}
-                for clause, message in causes(record, verdict)
-            ],
-        }
+        fields["refused" if verdict.ok else "error"] = _refusal(record, verdict.foul)
     return fields
 
 
