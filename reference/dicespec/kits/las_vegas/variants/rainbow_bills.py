@@ -161,7 +161,7 @@ class GameProtocol(protocol.GameProtocol):
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         after, drawn = change.after, change.told(RainbowReplaced)
-        thin = change.told(Reshuffled) or change.told(RainbowLost)
+        thin = any(isinstance(event, Reshuffled | RainbowLost) for event in change.events)
         unbet = any(not change.before.casinos[each.casino - 1].bets for each in drawn)
         left = sum(pile.count(RAINBOW) for pile in (after.deck, *(c.bills for c in after.casinos)))
         return super().decided(change) | {
