@@ -67,8 +67,9 @@ class GameProtocol(protocol.GameProtocol):
 
     def start_fields(self, exchanges: Sequence[Exchange]) -> Message:
         """List the whole deck, beginning with the bills that the game deals."""
-        state: Any = exchanges[0].after or las_vegas.start(las_vegas.Setup(2))
-        steps = (step for each in exchanges for step in each.steps)
+        steps = [step for exchange in exchanges for step in exchange.steps]
+        opening = steps[0].before if steps else exchanges[0].after
+        state: Any = opening or las_vegas.start(las_vegas.Setup(2))
         dealt = [s.action.bill for s in steps if isinstance(s.action, Deal) and not s.refusal]
         top = dealt[: len(state.deck)]
         rest = Counter(las_vegas.start(state.setup).deck) - Counter(top)
