@@ -121,7 +121,8 @@ class Oracle(oracle.Oracle):
             rolled = showing(state, action.number)
             return Judgement([] if rolled else [("vegas.turn.choose",)], ["vegas.turn.choose"])
         clauses = self.chance_clauses(state, action)
-        return Judgement([] if self.odds(state, action) else [clauses], clauses)
+        dice = map(self.boxed_by, dict.fromkeys(self.dice_due(state)))
+        return Judgement([] if self.odds(state, action) else [clauses], [*clauses, *dice])
 
     def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
         """Name the clauses that say whether chance can do this."""
@@ -130,9 +131,9 @@ class Oracle(oracle.Oracle):
         buried = action.bill in state.returned and action.bill not in state.deck
         return ("vegas.deal.returned",) * buried + ("vegas.deal.random", self.boxed_by(action.bill))
 
-    def boxed_by(self, bill: int) -> str:
-        """Name the clause that says how many of a bill there are."""
-        return "vegas.setup.deck"
+    def boxed_by(self, piece: int | Kind) -> str:
+        """Name the clause that says how many of a bill or a die there are."""
+        return "vegas.setup.dice" if isinstance(piece, Kind) else "vegas.setup.deck"
 
     def choices(self, state: State) -> Sequence[Action]:
         return _PLACINGS if isinstance(state.phase, Choosing) else ()

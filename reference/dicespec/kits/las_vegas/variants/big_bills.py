@@ -6,6 +6,7 @@ from dicespec.formats import Record
 from dicespec.kits.las_vegas import oracle, properties, protocol
 from dicespec.kits.las_vegas.oracle import Box, box, descending
 from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas.dice import Kind
 
 
 class Oracle(oracle.Oracle):
@@ -13,8 +14,8 @@ class Oracle(oracle.Oracle):
         boxed = super().box(setup)
         return evolve(boxed, bills=descending([*boxed.bills, *[100_000] * 5]))
 
-    def boxed_by(self, bill: int) -> str:
-        return "boulevard.big-bills.deck" if bill == 100_000 else super().boxed_by(bill)
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "boulevard.big-bills.deck" if piece == 100_000 else super().boxed_by(piece)
 
 
 class Properties(properties.Properties):

@@ -115,6 +115,9 @@ class Oracle(oracle.Oracle):
         hand = exchanged(boxed.hand, KICKER, 1 if setup.players in {6, 7} else 2)
         return evolve(boxed, hand=hand, spendable=(*boxed.spendable, KICKER))
 
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "boulevard.kickers.hand" if piece == KICKER else super().boxed_by(piece)
+
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
         if record.players > 7:

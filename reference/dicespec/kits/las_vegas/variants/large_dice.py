@@ -55,6 +55,9 @@ class Oracle(oracle.Oracle):
         boxed = super().box(setup)
         return evolve(boxed, hand=exchanged(boxed.hand, LARGE, 1))
 
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "boulevard.large-dice.hand" if piece == LARGE else super().boxed_by(piece)
+
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
         if record.players > 7:

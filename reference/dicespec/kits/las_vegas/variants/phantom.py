@@ -59,6 +59,9 @@ class Oracle(oracle.Oracle):
     def colour_of(self, kind: Kind, seat: int) -> int:
         return WHITE if kind.mark == "w" else super().colour_of(kind, seat)
 
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "vegas.phantom.share" if piece == WHITE_DIE else super().boxed_by(piece)
+
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
         white, amended = self.white_dice(record.players)

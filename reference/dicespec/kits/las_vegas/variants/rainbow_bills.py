@@ -16,7 +16,7 @@ from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
-from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.dice import Colour, Kind
 from dicespec.las_vegas.state import Bills
 
 
@@ -58,8 +58,8 @@ class Oracle(oracle.Oracle):
         bills = boxed.bills + (RAINBOW,) * 6
         return evolve(boxed, bills=bills, spendable=(*boxed.spendable, RAINBOW))
 
-    def boxed_by(self, bill: int) -> str:
-        return "boulevard.rainbow-bills.deck" if bill == RAINBOW else super().boxed_by(bill)
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "boulevard.rainbow-bills.deck" if piece == RAINBOW else super().boxed_by(piece)
 
     def worth(self, bills: Iterable[int]) -> int:
         return super().worth([40_000 if bill == RAINBOW else bill for bill in bills])
