@@ -16,7 +16,7 @@ from dicespec.conformance.evidence import Evidence, Say, count_says, evidence_of
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.mismatch import Mismatch, Subject
 
-#: So few mismatches are no fault of their own, if a clause named for another accounts for them.
+#: So few mismatches are no fault of their own, if another's second section accounts for them.
 _FEW = 3
 _CHOICES = frozenset(["legal"])
 
@@ -53,10 +53,11 @@ def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float
         best, group = _likeliest_fault({each: evidence[each] for each in rest}, harmless)
         rest = [mismatch for mismatch in rest if mismatch not in group]
         for earlier in list(groups):
+            first, *others = fault(earlier).clauses or [""]
+            rivals = (clause for clause in others[:1] if _section(clause) != _section(first))
             # A smaller group may have stood out by chance.
             if (len(earlier) < len(group) and accounts_for(best, earlier)) or (
-                len(group) <= _FEW
-                and any(accounts_for(c, group) for c in fault(earlier).clauses[:2])
+                len(group) <= _FEW and any(accounts_for(clause, group) for clause in rivals)
             ):
                 groups.remove(earlier)
                 group += earlier
