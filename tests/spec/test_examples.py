@@ -6,7 +6,6 @@ from attrs import evolve
 from dicespec.core.catalogue import clauses
 from dicespec.core.switches import readings, switches
 from dicespec.formats import parse_action, parse_record, replay
-from dicespec.formats.setups import rulings_of
 from dicespec.games import game_named
 from dicespec.verification import api_properties
 from dicespec.verification.invariants import Transition, check
@@ -21,9 +20,7 @@ EXAMPLES = [
 def shown_by(record):
     """Ask the invariants which clauses decide a record: its set-up, its moves and its refusal."""
     game, verdict = game_named(record.game), replay(record)
-    # The invariant compares each switch with the record's, so those must be in their exact form.
-    exact = evolve(record, rulings=rulings_of(verdict.state.setup)) if verdict.state else record
-    shown = api_properties.setups_follow_the_box(game, exact)
+    shown = api_properties.setups_follow_the_box(game, record)
     if verdict.state is None:
         return shown | {verdict.foul.clause}
     state = record.start()

@@ -23,6 +23,10 @@ def _pairs(fields: Mapping[str, Any], opens_line: Callable[[object], bool]) -> I
         line = f"{_key(key)} = {_inline(value)}"
         if len(line) > WIDTH and isinstance(value, list | tuple):
             yield from (f"{_key(key)} = [", *_rows(value, opens_line), "]")
+        elif len(line) > WIDTH and isinstance(value, Mapping):
+            yield from (
+                f"{_key(key)}.{_key(inner)} = {_inline(item)}" for inner, item in value.items()
+            )
         else:
             yield line
 

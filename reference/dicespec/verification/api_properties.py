@@ -18,6 +18,7 @@ from dicespec.engine.parts.oracle import Judgement, Oracle
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.properties import Properties
 from dicespec.formats import Record, dumps, loads, parse_action, replay
+from dicespec.formats.notation import Notation
 from dicespec.formats.setups import written
 from dicespec.games import game_named
 from dicespec.verification.crashes import crash
@@ -53,6 +54,7 @@ def setups_follow_the_box(game: Game, record: Record) -> Iterable[str]:
     setup, known = record.setup(), switches(rules.Setup)
     for name, (default, clause) in Oracle.of(rules).defaults().items():
         got, wanted = getattr(setup, known[name].name), record.rulings.get(name, default)
+        wanted = Notation.of(rules).setting(name, wanted)
         expect(f"the {name} switch", written(got), written(wanted), clause)
     # A component such as a deck has no other check; a named reading has to show in play.
     components = Oracle.at(setup).defaults().items()
