@@ -1,7 +1,5 @@
 """No style that the protocol allows raises an alarm, and what a style leaves out is named."""
 
-import re
-
 import pytest
 
 from dicespec.conformance import Server, check
@@ -34,10 +32,9 @@ def test_an_independent_las_vegas_agrees_when_it_deals_from_the_list():
     assert "ricochet: whole games: unsupported" in unchecked(never_dealt, games=60)
 
 
-@pytest.mark.parametrize(("module", "lacking"), [(vegas, ["solo"]), (ricochet, [])])
-def test_an_independent_program_agrees(module, lacking):
-    notes = unchecked(module.Program(), games=20, seed=1)
-    assert re.findall(r"the variants? ([^:;]*)", notes) == lacking
+@pytest.mark.parametrize("module", [vegas, ricochet])
+def test_an_independent_program_agrees(module):
+    assert "the variant" not in unchecked(module.Program(), games=20, seed=1)
 
 
 @pytest.mark.parametrize("game", ["las-vegas", "ricochet"])

@@ -8,8 +8,6 @@ from typing import Literal, NamedTuple
 
 from dicespec.conformance.comparison import shown_in, texts
 from dicespec.conformance.mismatch import Mismatch, Subject
-from dicespec.conformance.readings import named_readings
-from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.model import due
@@ -26,7 +24,7 @@ class Say(NamedTuple):
     """A clause, and the part that it plays in a reply."""
 
     clause: str
-    role: Literal["acts", "allows", "forbids", "switch", "aim"]
+    role: Literal["acts", "allows", "forbids", "aim"]
 
 
 Evidence = dict[Say, float]
@@ -84,8 +82,6 @@ def evidence_of(mismatch: Mismatch) -> Evidence:
     elif state and kind == "view":
         found = _of_fields(GameProtocol.at(state.setup), says, mismatch.fields)
     found = found or dict.fromkeys(says, 1)
-    switched = {reading.switch for reading in named_readings(mismatch)}
-    found |= {Say(each.id, "switch"): 1 for each in clauses().values() if each.switch in switched}
     return found | {Say(clause, "aim"): 1 / rank for rank, clause in enumerate(mismatch.aims, 1)}
 
 

@@ -39,6 +39,7 @@ class Game:
         self.first = request.get("first", 0)
         self.takes_deck = takes_deck
         self.cards = self.rulings.get("action-deck", {"reroll": 5, "take-back": 5})
+        self.rivals = 5 if "solitaire" in on else 4 if "solo" in on else 0
         self.check_setup()
         counts = self.rulings.get("deck") or {k * 1000: count for k, count in DECK.items()}
         self.deck = [int(bill) for bill, count in counts.items() for _ in range(count)]
@@ -46,7 +47,7 @@ class Game:
         if takes_deck:
             self.deck = list(request["bills"])
         self.minimum = 10_000 + 10_000 * n if "scaled-minimum" in on else 50_000
-        self.won = [[] for _ in range(6 if "solitaire" in on else n)]
+        self.won = [[] for _ in range(n + self.rivals)]
         self.bonus, self.returned, self.winners = [0] * n, [], []
         self.round, self.roll, self.kick, self.rival = 1, [], None, None
         self.clear()
@@ -57,8 +58,8 @@ class Game:
 
     def check_setup(self):
         n, on = self.n, self.on
-        if "solitaire" in on:
-            need(n == 1 and on <= {"solitaire", "big-bills"}, "solitaire")
+        if self.rivals:
+            need(n == 1 and len(on - {"big-bills"}) == 1, "a game for one")
         else:
             need(2 <= n <= (8 if "extra-dice" in on else 5), "players")
         need("phantom" not in on or n <= (5 if "extra-dice" in on else 4), "phantom players")
@@ -68,6 +69,8 @@ class Game:
         need(0 <= self.first < n, "no such seat")
 
     def hand(self):
+        if "solo" in self.on:
+            return [""] * self.rulings.get("own-dice", 8)
         special = ["b"] * ("large-dice" in self.on)
         special += ["k"] * (2 if self.n <= 5 else 1) * ("kickers" in self.on)
         white = [WHITE] * (4 if self.n == 2 else 2) * ("phantom" in self.on)
@@ -81,14 +84,16 @@ class Game:
         self.turn = self.starter = (self.first + self.round - 1) % n
         self.bonus_cards, self.action_cards = [0] * n, ["none"] * n
         self.spares = "phantom" in self.on and n == 3 and "spare-white" not in self.rulings
-        self.rival_due = "solitaire" in self.on
+        self.rival_due = (
+            self.rulings.get("openers", 1) if "solo" in self.on else min(self.rivals, 1)
+        )
 
     def lay_out(self, at):
         self.round = at["round"]
         self.clear()
         self.turn, self.returned, self.phase = at["turn"], at["returned"], "roll"
         self.won = at["won"] + at.get("rival_won", [])
-        self.spares = self.rival_due = False
+        self.spares, self.rival_due = False, 0
         for name in ("bonus", "bonus_cards", "action_cards"):
             setattr(self, name, at.get(name, getattr(self, name)))
         for index, casino in enumerate(at["casinos"]):
@@ -185,14 +190,15 @@ class Game:
 
     def do_rival(self, text):
         need(self.phase == "rival", "no rival now")
+        need(self.rival_hands()[int(text) - 1 :][:1] == [8], "no such rival, or it has rolled")
         self.rival, self.phase = int(text), "rival-roll"
 
     def rival_hands(self):
         placed = Counter(colour for bets in self.bets for colour, _, _ in bets)
-        return [8 - placed[rival] for rival in range(1, 6)]
+        return [8 - placed[rival] for rival in range(1, self.rivals + 1)]
 
     def take_rival_dice(self):
-        if "solitaire" in self.on:
+        if self.rivals:
             rivals = [f"r{rival}" for rival, left in enumerate(self.rival_hands(), 1) if left]
             self.hands[0] = [mark for mark in self.hands[0] if not mark] + rivals
 
@@ -205,6 +211,8 @@ class Game:
         dice = [(int(die[0]), die[1:]) for die in text.split()]
         due = {"roll": self.hands[self.turn], "spares": [WHITE] * 2}
         due["rival-roll"] = [f"r{self.rival}"] * 8
+        if "solo" in self.on:
+            due["roll"] = set(due["roll"])
         need(self.phase in due, "no roll now")
         need(sorted(mark for _, mark in dice) == sorted(due[self.phase]), "other dice")
         if self.phase == "roll":
@@ -212,7 +220,7 @@ class Game:
             return
         for face, mark in dice:
             self.bets[face - 1].append((self.colour(mark), face, mark))
-        self.spares, self.rival_due, self.rival = False, False, None
+        self.spares, self.rival_due, self.rival = False, max(self.rival_due - 1, 0), None
         self.prepare()
 
     def legal(self):
@@ -329,6 +337,8 @@ class Game:
         on_bills = "tie-break" not in self.rulings
         scores = [(self.money(c), on_bills * len(self.won[c])) for c in range(len(self.won))]
         self.winners = [seat for seat in range(self.n) if scores[seat] == max(scores)]
+        if "solo" in self.on:
+            self.winners = [0] * (self.money(0) > sum(map(self.money, range(1, 5))))
         self.phase = "over"
 
     # The protocol
