@@ -8,8 +8,8 @@ from random import Random
 from attrs import evolve
 
 from dicespec.conformance.comparison import base_view
-from dicespec.conformance.examiner import Examiner, answer_of
-from dicespec.conformance.exchanges import exchanges_of, start_request
+from dicespec.conformance.examiner import Examiner, answer_of, refuses_of
+from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.features import FIRST, POSITION, Feature, features, options
 from dicespec.conformance.generation import LONGEST_GAME, Generator
 from dicespec.conformance.mismatch import Mismatch
@@ -35,6 +35,9 @@ class Abilities:
         self._plan = plan
         self._generator = Generator(Random(0))
         self._heeded: set[Feature] = set()
+        self._seats: dict[int, bool] = {}
+        #: The plainest set-up that the program starts.
+        self.setup: Record | None = None
         self.taken_up: set[Feature] = set()
         self.lacks: dict[Feature, str] = {}
         self.breakdowns: list[Mismatch] = []
@@ -47,7 +50,7 @@ class Abilities:
             if reply is None:
                 return _BROKE_DOWN
             if answer_of(reply) == "shown" and not _is_another_game(setup, reply):
-                self._examiner.refuses = reply.get("refuses") is not False
+                self.setup, self._examiner.refuses = setup, refuses_of(reply)
                 self._probe_the_deal(setup, reply.get("view") or {})
                 self._probe_a_position(setup)
                 if setup.players > 1:
@@ -57,7 +60,7 @@ class Abilities:
         return reasons[0]
 
     def _start(self, record: Record, **changes: object) -> Message:
-        request = start_request(record, exchanges_of(record)) | changes
+        request = self._examiner.start_request(record, exchanges_of(record)) | changes
         return self._examiner.program.ask({k: v for k, v in request.items() if v is not None})
 
     def _probed(self, record: Record, **changes: object) -> Message | None:
@@ -67,8 +70,12 @@ class Abilities:
         try:
             return self._start(record, **changes)
         except Breakdown as breakdown:
-            mismatch = Mismatch.of(breakdown, exchanges_of(record)[0], {"accepted": True})
-            self.breakdowns.append(evolve(mismatch, record=record, repeatable=False))
+            exchanges = exchanges_of(record)
+            mismatch = Mismatch.of(breakdown, exchanges[0], {"accepted": True})
+            request = self._examiner.start_request(record, exchanges)
+            self.breakdowns.append(
+                evolve(mismatch, record=record, request=request, repeatable=False)
+            )
             return None
 
     def _probe_the_deal(self, setup: Record, table: Message) -> None:
@@ -105,11 +112,21 @@ class Abilities:
         """Whether the program has been seen to take something up."""
         return feature in self.taken_up and feature not in self.lacks
 
+    def seats(self, record: Record) -> bool:
+        """Whether the program seats so many in the base game, or there is no telling."""
+        plain = (s for s in self._plan.plain if self.setup and options(s) == options(self.setup))
+        if record.players not in self._seats:
+            setup = next((each for each in plain if each.players == record.players), None)
+            reply = setup and self._probed(setup)
+            self._seats[record.players] = not reply or answer_of(reply) == "shown"
+        return self._seats[record.players]
+
     def fitted(self, record: Record) -> Record | None:
         """Return a game as the program can play it, if it can."""
         if record.first is not None and is_playable(record):
             record = self._examiner.protocol.fitted(record, takes_first=FIRST not in self.lacks)
-        return None if any(feature in self.lacks for feature in features(record)) else record
+        asked = features(self._examiner.told(record))
+        return None if any(feature in self.lacks for feature in asked) else record
 
     def excuses(self, mismatch: Mismatch) -> bool:
         """Whether a mismatch comes of a variant or switch that the program does not have at all.
@@ -119,7 +136,7 @@ class Abilities:
         record = mismatch.record
         if record is None or mismatch.is_fatal:
             return False
-        for feature in options(record):
+        for feature in options(self._examiner.told(record)):
             if feature in self._heeded or self._plan.pins(feature):
                 continue
             if feature in self.taken_up and not is_playable(record):
@@ -133,7 +150,7 @@ class Abilities:
 
     def _why_not_offered(self, feature: Feature, record: Record) -> str | None:
         alone = evolve(record, actions=(), position=None, first=None)
-        for other in options(record):
+        for other in options(self._examiner.told(record)):
             if other != feature and not self._plan.pins(other):
                 alone = other.left_out_of(alone)
         replies = [self._start(setup) for setup in _seatings(alone)]

@@ -7,7 +7,7 @@ search begins again on those that are left.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from math import sqrt
 from typing import NamedTuple
@@ -15,6 +15,9 @@ from typing import NamedTuple
 from dicespec.conformance.evidence import Evidence, Say, count_says, evidence_of, says_in
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.conformance.readings import Explanation
+from dicespec.core.catalogue import clauses as catalogue
+from dicespec.engine.parts.protocol import Reading
 
 #: So few mismatches are no fault of their own, if another's second section accounts for them.
 _FEW = 3
@@ -27,14 +30,46 @@ class Fault(NamedTuple):
     clauses: tuple[str, ...]
     mismatches: list[Mismatch]
     example: Mismatch
+    reading: Reading | None = None
 
 
-def faults(mismatches: Sequence[Mismatch], agreed: Iterable[Subject]) -> list[Fault]:
-    """Group the mismatches. ``agreed`` holds the requests that went well."""
-    if not mismatches:
+def faults(
+    mismatches: Sequence[Mismatch],
+    explained: Sequence[Explanation],
+    agreed: Iterable[Subject],
+    own_fields: Callable[[str], set[str]],
+) -> list[Fault]:
+    """Make a fault of each explanation, and group the other mismatches.
+
+    ``agreed`` holds the requests that went well. A clause that has ``own_fields`` takes no
+    mismatch that lies wholly outside them.
+    """
+    if not (mismatches or explained):
         return []
-    harmless = count_says(agreed)
-    return _grouped({each: evidence_of(each) for each in mismatches}, harmless)
+    harmless, evidence = count_says(agreed), {each: evidence_of(each) for each in mismatches}
+    found, rest = [_of_a_switch(each, harmless) for each in explained], _grouped(evidence, harmless)
+    while rest:
+        fault = rest.pop(0)
+        clause = "".join(fault.clauses[:1])
+        own = own_fields(clause) and own_fields(clause) | fault.example.fields
+        strays = [m for m in fault.mismatches if own and m.kind == "view" and not m.fields & own]
+        found.append(fault._replace(mismatches=[m for m in fault.mismatches if m not in strays]))
+        for stray in strays:
+            evidence[stray] = {say: n for say, n in evidence[stray].items() if say.clause != clause}
+        rest += _grouped({stray: evidence[stray] for stray in strays}, harmless)
+    return found
+
+
+def _of_a_switch(explanation: Explanation, harmless: Mapping[Say, float]) -> Fault:
+    """Name the switch's clause, after any likelier one of its section.
+
+    A value that can mimic a fault of another section comes second to that too.
+    """
+    reading, mismatches = explanation
+    fault = _fault({each: evidence_of(each) for each in mismatches}, harmless)
+    own = next(each.id for each in catalogue().values() if each.switch == reading.switch)
+    likelier = [c for c in fault.clauses[:1] if _section(c) == _section(own) or reading.mimics]
+    return fault._replace(clauses=tuple(dict.fromkeys([*likelier, own])), reading=reading)
 
 
 def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float]) -> list[Fault]:
@@ -81,7 +116,7 @@ def _mark(mismatch: Mismatch, found: Evidence) -> object:
     """Mark a mismatch whose fault shows in its kind, whatever clauses were at work."""
     if mismatch.kind == "form":
         return mismatch.fields
-    if mismatch.kind == "crash":
+    if mismatch.kind in {"crash", "slip"}:
         return mismatch.message
     if mismatch.kind == "changed" or mismatch.is_fatal or not found:
         return mismatch.kind

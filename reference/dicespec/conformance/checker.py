@@ -62,6 +62,8 @@ def check(  # noqa: PLR0913
     found: list[Failure] = []
     checked: list[str] = []
     not_checked: list[str] = []
+    reached: set[str] = set()
+    blocked: set[str] = set()
     with _unwinding_on_signals(), closing(_program(implementation, timeout)) as program:
         for plan in plans:
             name = plan.scope.game.NAME
@@ -72,8 +74,10 @@ def check(  # noqa: PLR0913
             runner.run(games, partial(progress, name))
             # Trouble that is no rule's fault is the same trouble in the other game.
             seen = [(each.message, each.clauses) for each in found]
-            found += (f for f in _in_scope(runner) if (f.message, f.clauses) not in seen)
+            found += (f for f in _in_scope(runner, known) if (f.message, f.clauses) not in seen)
             checked += (f"{name}: {line}" for line in _checked(runner))
+            reached |= runner.tally.reached
+            blocked |= runner.tally.blocked
             lines = runner.tally.not_checked(runner.abilities.taken_up, runner.abilities.lacks)
             not_checked += (f"{name}: {line}" for line in lines)
 
@@ -86,6 +90,12 @@ def check(  # noqa: PLR0913
         known=tuple(failure for failure in found if failure.known),
         stale=tuple(entry for entry in known if not any(selects([entry], c) for c in likeliest)),
         not_checked=tuple(not_checked),
+        unreached=tuple(
+            name
+            for name in wanted
+            if not any(selects([name], clause) for clause in reached)
+            or any(selects([name], clause) for clause in blocked)
+        ),
     )
 
 
@@ -106,12 +116,14 @@ def _program(implementation: Implementation, timeout: float) -> Program:
     return Command(arguments, timeout)
 
 
-def _in_scope(runner: Runner) -> list[Failure]:
-    found = failures(runner)
+def _in_scope(runner: Runner, known: Sequence[str]) -> list[Failure]:
+    found = failures(runner, known)
+    # A clause that is seen to be broken has been reached.
+    broken = {clause for failure in found for clause in failure.clauses[:1]}
+    runner.tally.blocked -= broken
+    runner.tally.stood_in -= broken
+    runner.tally.coverage.count(REACHED, broken)
     wanted = [each for each in found if not each.clauses or runner.plan.wants(each.clauses)]
-    if runner.tally.cut_short:
-        games = counted(runner.tally.cut_short, "game")
-        runner.tally.notes.append(f"the rest of {games}, after a failure")
     runner.tally.notes += (
         f"a failure outside the clause filter, likeliest [{failure.clauses[0]}]"
         for failure in found

@@ -1,16 +1,20 @@
 """Compare a reply with the table that the reference shows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from attrs import Factory, define
 
 from dicespec.conformance.server import shown
+from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, State
 from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import view
+from dicespec.formats.fields import count, row
 from dicespec.formats.setups import some_setup
+from dicespec.formats.tables import shape
 
 
 @define
@@ -23,6 +27,12 @@ class Comparison:
     left_out: set[str] = Factory(set)
     untidy: dict[str, tuple[Any, Any]] = Factory(dict)
     compared: set[str] = Factory(set)
+    blind: bool = False
+
+    @property
+    def wrong(self) -> frozenset[str]:
+        """The fields that differ."""
+        return frozenset(map(field_of, self.expected))
 
     def fields(self, expected: Message, got: Mapping[str, Any], path: str = "") -> None:
         """Compare each field that the reply has.
@@ -60,7 +70,7 @@ class Comparison:
 
     def shows(self, clause: str) -> bool:
         """Whether a breach of a clause that was at work would have been noticed."""
-        if not (self.left_out and (names := shown_in(self.protocol, clause)[0])):
+        if not ((self.left_out or self.blind) and (names := shown_in(self.protocol, clause)[0])):
             return True
         return any({name, name.partition(".")[0]} & self.compared for name in names)
 
@@ -68,7 +78,7 @@ class Comparison:
 def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
     """Compare as much as the protocol fixes. The choices count only if the table is right."""
     protocol = GameProtocol.at(state.setup)
-    expected, comparison = shown(state), Comparison(protocol)
+    expected, comparison = shown(state), Comparison(protocol, blind=blind)
     ours, theirs = _fixed(protocol, state, expected["view"], reply.get("view") or {})
     comparison.fields({n: ours[n] for n in protocol.before_the_deal} if blind else ours, theirs)
     if not (comparison.expected or blind or state.is_over):
@@ -76,14 +86,59 @@ def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
     return comparison
 
 
+def differences(
+    state: State, reply: Message, found: Comparison
+) -> Iterator[tuple[State, Message, Message, State | None]]:
+    """Take apart what a comparison has found, adopting the program's values field by field.
+
+    Yield the table that was due, what differs from it on either side, and the table to go on from.
+    """
+    while found.expected:
+        fields = found.protocol.taken_first(found.wrong)
+        got = {path: value for path, value in found.got.items() if field_of(path) in fields}
+        table = None if found.blind or "legal" in got else _adopted(state, got, found)
+        rest = table and compare(table, reply, blind=False)
+        may_differ = (found.wrong | {"winners", "legal"}) - fields
+        if not (table and rest and rest.wrong <= may_differ):
+            yield state, found.expected, found.got, state if "legal" in got else None
+            return
+        yield state, {path: found.expected[path] for path in got}, got, table
+        state, found = table, rest
+
+
+def _adopted(state: State, got: Message, found: Comparison) -> State | None:
+    """Read the program's values into the reference's view, unless they make no sense there."""
+    table, readers = view(state), shape(state.setup)
+    with suppress(InputError, RuleViolation):
+        for path, value in got.items():
+            name, _, inner = path.partition(".")
+            if inner:
+                number, _, key = inner.partition(".")
+                table[name][int(number) - 1][key] = value
+            elif isinstance(value, list) and len(value) != len(found.expected[path]):
+                return None
+            else:
+                table[name] = value
+        for name in {path.partition(".")[0] for path in got}:
+            table[name] = readers.get(name, row(count))(table[name], name)
+        return found.protocol.resumed(state, table, set(map(field_of, got)), found.left_out)
+    return None
+
+
 def flattened(state: State) -> Message:
     """Return all that is compared of a table, by the paths that a difference has."""
     reply = shown(state)
     table, _ = _fixed(GameProtocol.at(state.setup), state, reply["view"], reply["view"])
+    return by_path({**reply, "view": table})
+
+
+def by_path(reply: Message) -> Message:
+    """Return the view and the choices of a reply, by the paths that a difference has."""
+    table = dict(reply.get("view") or {})
     for name in [name for name in table if is_numbered(table[name])]:
         items = enumerate(table.pop(name), 1)
         table |= {f"{name}.{n}.{key}": value for n, item in items for key, value in item.items()}
-    return {**table, "legal": reply["legal"]}
+    return {**table, "legal": reply.get("legal")}
 
 
 def _fixed(

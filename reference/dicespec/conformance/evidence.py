@@ -69,7 +69,7 @@ def _verdict(state: State, action: Action) -> list[Say]:
 def evidence_of(mismatch: Mismatch) -> Evidence:
     """Give each clause that could be behind a mismatch the share of it that it accounts for."""
     subject, kind = mismatch.subject, mismatch.kind
-    if kind in {"noise", "flood", "form"}:
+    if kind in {"noise", "flood", "form", "slip"}:
         return {}
     says, found = says_in(subject), Evidence()
     state = subject.after if isinstance(subject, Exchange) else None

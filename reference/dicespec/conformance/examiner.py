@@ -1,15 +1,20 @@
 """Put games and questions to a program, and note where its replies go wrong."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
 
 from attrs import Factory, define, evolve
 
-from dicespec.conformance.comparison import Comparison, compare, flattened, same
-from dicespec.conformance.exchanges import exchanges_of, start_request
+from dicespec.conformance.comparison import Comparison, compare, differences, flattened, same
+from dicespec.conformance.exchanges import start_request
 from dicespec.conformance.mismatch import Mismatch, Subject
 from dicespec.conformance.program import Breakdown, Program
+from dicespec.conformance.readings import is_a_choice
+from dicespec.conformance.script import Script
+from dicespec.core.game import State
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
+from dicespec.engine.scope import is_playable
+from dicespec.engine.step import Step
 from dicespec.formats import Record
 
 Answer = Literal["unsupported", "refused", "error", "shown", "nothing"]
@@ -23,6 +28,11 @@ def answer_of(reply: Message) -> Answer:
         if reply.get(name) or (name in reply and not shows):
             return name
     return "shown" if shows and isinstance(reply.get("view") or {}, dict) else "nothing"
+
+
+def refuses_of(reply: Message) -> bool | Literal["choices"]:
+    """Tell which illegal requests a program says that it refuses: all, its choices, or none."""
+    return "choices" if reply.get("refuses") == "choices" else reply.get("refuses") is not False
 
 
 @define
@@ -41,16 +51,54 @@ class Outcome:
     #: The clauses that a reply has borne out, and the last comparison unless a refusal came after.
     checked: set[str] = Factory(set)
     last: Comparison | None = None
+    #: Each field that has differed, with the number of the last action at which it did.
+    wrong: dict[str, int] = Factory(dict)
+    #: The table to go on from after the last difference, and the steps since the first.
+    table: State | None = None
+    since: list[Step[Any]] | None = None
+    cut_short: bool = False
+    end: Exchange | None = None
 
 
 @define
 class Examiner:
-    """Asks one program about one game. It may deal for itself, and need not validate."""
+    """Asks one program about one game. It may deal for itself, and need not validate.
+
+    It has been found to play by the ``assumed`` switches when it is told the ``pinned`` ones.
+    """
 
     program: Program
     protocol: GameProtocol
     deals: bool = False
-    refuses: bool = True
+    refuses: bool | Literal["choices"] = True
+    pinned: Mapping[str, Any] = Factory(dict)
+    assumed: Mapping[str, Any] = Factory(dict)
+
+    def validates(self, exchange: Exchange) -> bool:
+        """Whether the program undertakes to refuse such a request, if it is illegal."""
+        return is_a_choice(exchange) if self.refuses == "choices" else bool(self.refuses)
+
+    def read(self, record: Record) -> Record:
+        """Return the set-up that the program plays when it is told this one."""
+        for name, value in self.assumed.items():
+            other = evolve(record, rulings={**record.rulings, name: value})
+            if (name in self.pinned or name not in record.rulings) and is_playable(other):
+                record = other
+        return record
+
+    def told(self, record: Record) -> Record:
+        """Return the set-up that the program must be told, to play this one."""
+        rulings = {n: v for n, v in record.rulings.items() if self.assumed.get(n) != v}
+        pinned = {name: self.pinned[name] for name in self.assumed if name in self.pinned}
+        return evolve(record, rulings=rulings | pinned) if self.assumed else record
+
+    def start_request(
+        self, record: Record, exchanges: Sequence[Exchange], told: Record | None = None
+    ) -> Message:
+        """Return the request that opens a game, with the variants and switches of ``told``."""
+        told = self.told(told or record)
+        options = {"variants": list(told.variants), "rulings": dict(told.rulings)}
+        return start_request(record, exchanges) | options
 
     def ask(self, question: Question) -> Outcome:
         """Ask one question. A wrong answer's kind is the request's ``op``."""
@@ -68,41 +116,72 @@ class Examiner:
             return Outcome(agreed=[question])
         return Outcome(mismatches=[Mismatch(question.request["op"], question, expected, got)])
 
-    def play(self, record: Record, told: Record | None = None) -> Outcome:
+    def play(self, record: Record, told: Record | None = None, *, resume: bool = False) -> Outcome:
         """Play a record until the two tables part, trying its illegal actions on the way.
 
-        ``told`` gives the program other variants and switches than the reference has.
+        ``told`` gives the program other variants and switches than the reference has. With
+        ``resume``, the game goes on from the program's own table wherever it can.
         """
-        outcome, exchanges = Outcome(), exchanges_of(record)
-        if self.deals:
-            exchanges = self.protocol.dealt_by_program(exchanges, record)
-            outcome.withheld = exchanges[-1].blind or exchanges[-1].last_number < len(
-                record.actions
-            )
-        start = start_request(record, exchanges)
-        if told:
-            start |= {"variants": list(told.variants), "rulings": dict(told.rulings)}
+        outcome, script = Outcome(), Script(record, deals=self.deals)
+        start = self.start_request(record, script.planned, told)
         sent, wrong_choices = list[Exchange](), False
-        for exchange in exchanges:
-            if exchange.refusal and not self.refuses:
+        for exchange in script:
+            # A program whose list of choices is wrong would only stand by it.
+            if exchange.refusal and (wrong_choices or not self.validates(exchange)):
                 outcome.withheld = True
                 continue
             sent.append(exchange)
+            if outcome.since is not None:
+                outcome.since += exchange.steps
             request = {"op": "apply", "action": str(exchange.action)} if exchange.action else start
-            found = {each.kind: each for each in self._send(exchange, request, outcome)}
-            if wrong_choices and found.keys() & {"refused", "accepted"}:
-                break  # The program only stands by its list, which has been noted.
-            wrong_choices = "legal" in found or (wrong_choices and bool(exchange.refusal))
-            for kind, mismatch in found.items():
-                if all(kind != earlier.kind for earlier in outcome.mismatches):
-                    outcome.mismatches.append(self._recorded(mismatch, record, sent))
-            declined = not exchange.refusal and outcome.declined[-1:] == [exchange]
-            if declined or any(mismatch.ends_game for mismatch in found.values()):
+            found = list(self._send(exchange, request, outcome))
+            if not (wrong_choices and any(each.kind == "refused" for each in found)):
+                for mismatch in found:
+                    self._keep(mismatch, outcome, record, start, sent)
+            wrong_choices = any(each.kind == "legal" for each in found)
+            if not exchange.refusal and outcome.declined[-1:] == [exchange]:
                 break
+            if any(mismatch.ends_game for mismatch in found):
+                if not (resume and outcome.table):
+                    outcome.cut_short = True
+                    break
+                script.resume(outcome.table)
+                outcome.since = []
+        outcome.withheld |= script.left_out
+        outcome.end = sent[-1] if sent else None
         return outcome
 
+    def _keep(
+        self,
+        mismatch: Mismatch,
+        outcome: Outcome,
+        record: Record,
+        start: Message,
+        sent: Sequence[Exchange],
+    ) -> None:
+        """Note a mismatch, unless it is more of what has already gone wrong in this game."""
+        fields, last = mismatch.fields, sent[-1]
+        if mismatch.kind in {"view", "legal"}:
+            again = fields & outcome.wrong.keys()
+            outcome.wrong |= dict.fromkeys(fields, last.last_number)
+            if again and (again == fields or outcome.table):
+                return
+        elif any(mismatch.kind == earlier.kind for earlier in outcome.mismatches):
+            return
+        since = tuple(outcome.since or ())
+        if (
+            "winners" in fields and mismatch.subject is not last
+        ):  # They follow from what it has won.
+            since = since or last.steps
+        if since:
+            sent = [each for each in sent if not each.refusal or each is last]
+        played = evolve(record, actions=self._actions(mismatch, sent), names=(), expect={})
+        outcome.mismatches.append(
+            evolve(mismatch, record=played, request=start, assumed=self.assumed, since=since)
+        )
+
     def _send(self, exchange: Exchange, request: Message, outcome: Outcome) -> Iterator[Mismatch]:
-        refusal = exchange.refusal
+        refusal, outcome.table = exchange.refusal, None
         due = {"refused": refusal.clause} if refusal else {"accepted": True}
         try:
             reply = self.program.ask(request)
@@ -111,7 +190,7 @@ class Examiner:
             return
         answer = answer_of(reply)
         if answer == "shown" and not exchange.action:
-            self.refuses = reply.get("refuses") is not False
+            self.refuses = refuses_of(reply)
         if answer == "unsupported" or (refusal and answer == "error"):
             outcome.declined.append(exchange)
         elif answer in {"error", "nothing"}:
@@ -124,7 +203,7 @@ class Examiner:
             outcome.last = None
         elif not refusal:
             yield from self._compare(exchange, reply, outcome)
-        elif self.refuses:
+        elif self.validates(exchange):
             yield Mismatch("accepted", exchange, due, {"accepted": True})
 
     def _compare(self, exchange: Exchange, reply: Message, outcome: Outcome) -> Iterator[Mismatch]:
@@ -133,20 +212,19 @@ class Examiner:
         outcome.left_out |= found.left_out
         for name, (expected, got) in found.untidy.items():
             yield Mismatch("form", exchange, {name: expected}, {name: got})
-        if found.expected:
-            kind = "legal" if "legal" in found.expected else "view"
-            yield Mismatch(kind, exchange, found.expected, found.got)
-        elif found.compared:
+        for due, expected, got, outcome.table in differences(exchange.after, reply, found):
+            subject = exchange if due is exchange.after else exchange._replace(after=due)
+            yield Mismatch("legal" if "legal" in got else "view", subject, expected, got)
+        if found.compared and not found.expected:
             outcome.agreed.append(exchange)
             outcome.checked.update(e.clause for e in exchange.events if found.shows(e.clause))
 
-    def _recorded(self, mismatch: Mismatch, record: Record, sent: Sequence[Exchange]) -> Mismatch:
-        """Add the game up to a mismatch, but not a deal after it that has no part in it."""
+    def _actions(self, mismatch: Mismatch, sent: Sequence[Exchange]) -> tuple[str, ...]:
+        """List the game up to a mismatch, but not a deal after it that has no part in it."""
         steps, last = [step for exchange in sent for step in exchange.steps], sent[-1]
         if deals := last.last_number - last.number:
             before = flattened(steps[-deals].before)
             settled = [(name, before[name]) for name in self.protocol.before_the_deal]
             if mismatch.kind == "refused" or all(e in settled for e in mismatch.expected.items()):
                 del steps[-deals:]
-        actions = tuple(str(step.action) for step in steps)
-        return evolve(mismatch, record=evolve(record, actions=actions, names=(), expect={}))
+        return tuple(str(step.action) for step in steps)

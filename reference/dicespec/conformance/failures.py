@@ -1,16 +1,22 @@
 """Turn each fault into a failure that a person can act on: one short game, and its clauses."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from attrs import evolve
 
 from dicespec.conformance.attribution import Fault, faults, involves
+from dicespec.conformance.comparison import shown_in
 from dicespec.conformance.evidence import evidence_of
-from dicespec.conformance.exchanges import exchanges_of, legal_until_last, start_request
+from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.features import POSITION, features
 from dicespec.conformance.mismatch import Mismatch
-from dicespec.conformance.readings import explanations
+from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.report import Failure
 from dicespec.conformance.runner import Runner, Stopped
+from dicespec.conformance.selection import selects
 from dicespec.conformance.server import shown
+from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.wording import joined
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
 from dicespec.engine.reducer import shrink
@@ -21,9 +27,14 @@ _ATTEMPTS = 240
 _RESTARTS = 10
 
 
-def failures(runner: Runner) -> list[Failure]:
+def failures(runner: Runner, known: Sequence[str]) -> list[Failure]:
     """Sort a run's mismatches into faults, and shrink one of each."""
-    found = faults(runner.mismatches, runner.tally.agreed)
+
+    def own_fields(clause: str) -> set[str]:
+        """A known failure excuses no field but those in which its clause shows."""
+        return shown_in(runner.examiner.protocol, clause)[1] if selects(known, clause) else set()
+
+    found = faults(runner.mismatches, [*runner.explained.values()], runner.tally.agreed, own_fields)
     examples = [fault.example for fault in found]
     if not any(mismatch.is_fatal for mismatch in runner.mismatches):
         try:
@@ -40,16 +51,22 @@ def _shrunk(runner: Runner, fault: Fault, attempts: int) -> Mismatch:
     record, abilities, plan = example.record, runner.abilities, runner.plan
     if not (record and record.actions and example.repeatable) or example.kind == "changed":
         return example
+    if example.since:
+        return example
+    examiner = runner.examiner
+    examiner.assumed = example.assumed
 
     def fails(candidate: Record) -> bool:
         nonlocal best
-        if not (
-            all(map(abilities.offers, features(candidate))) and plan.imposed(candidate) == candidate
-        ):
+        told = examiner.told(candidate)
+        offered = all(map(abilities.offers, features(told))) and plan.imposed(told) == told
+        if not (offered and examiner.read(told) == candidate):
             return False
         again = runner.recurs(candidate, example)
         found = evidence_of(again) if again else {}
         if again is None or not all(involves(found, clause) for clause in fault.clauses[:1]):
+            return False
+        if fault.reading and not runner.replies.explains(fault.reading, again):
             return False
         best = min(again, best, key=lambda mismatch: mismatch.size)
         return True
@@ -66,31 +83,37 @@ def _failure(runner: Runner, fault: Fault, example: Mismatch) -> Failure:
         message = subject.unanswered if example.kind == "error" else subject.wrong
     else:
         assert record
-        request, evidence = start_request(record, exchanges_of(record)), _evidence(record, example)
-        message = _message(subject, example, fault)
+        request, evidence = example.request, _evidence(record, example)
+        message = _message(subject, example)
     # A program that breaks down as a game starts has not reached any rule.
     before_any_rule = example.message and not (tally.replies and example.repeatable)
-    agreed = [each for each in tally.agreed if isinstance(each, Exchange)]
-    unseen = tally.left_out | (set() if runner.examiner.refuses else {"refused"})
+    reading = fault.reading
+    if not reading and request.get("rulings"):  # It may have taken a switch, to no effect.
+        found = runner.replies.explanation([example])
+        reading = found.reading if found else None
     return Failure(
         game=runner.plan.scope.game.NAME,
         kind=example.kind,
-        message=example.message or message,
+        message=(example.message or message) + _advice(example, fault),
         clauses=() if before_any_rule else fault.clauses,
         request=request,
         actions=record.actions if record else (),
         expected=example.expected,
         got=example.got,
         events=tuple(str(event) for event in subject.events if event.clause in fault.clauses),
-        switches=tuple(map(str, explanations(example, fault.mismatches, agreed, unseen))),
+        switches=(str(reading),) if reading else (),
         record=evidence,
         times=len(fault.mismatches),
         stderr=example.stderr,
     )
 
 
-def _evidence(record: Record, example: Mismatch) -> Record:
+def _evidence(record: Record, example: Mismatch) -> Record | None:
     """Return a record that ``dicespec replay`` accepts, with the right answer in ``[expect]``."""
+    if example.since:
+        if not (later := _from_a_position(example)):
+            return None
+        record = later
     record, last = legal_until_last(record), exchanges_of(record)[-1]
     if last.refusal:
         return evolve(record, expect={"refused": last.refusal.clause})
@@ -101,11 +124,22 @@ def _evidence(record: Record, example: Mismatch) -> Record:
     return evolve(record, expect={n: "none" if v is None else v for n, v in table if n in names})
 
 
-def _message(exchange: Exchange, example: Mismatch, fault: Fault) -> str:
+def _from_a_position(example: Mismatch) -> Record | None:
+    """Write the end of a game that went on from the program's table, if the rules allow that."""
+    steps = example.since
+    for at in reversed(range(len(steps))):
+        with suppress(InputError, RuleViolation):
+            record = Record.of(steps[at].before, (step.action for step in steps[at:]))
+            if steps[at].before.expects == "roll" and record.start():
+                return record
+    return None
+
+
+def _message(exchange: Exchange, example: Mismatch) -> str:
     what = f"'{exchange.action}'" if exchange.action else "the set-up"
     after = f"after {what}" if exchange.action else "at the start"
     why = exchange.refusal.message if exchange.refusal else ""
-    message = {
+    return {
         "view": f"The table is wrong {after}.",
         "legal": f"The choices are wrong {after}.",
         "refused": f"The program refuses {what}, which is legal.",
@@ -114,11 +148,24 @@ def _message(exchange: Exchange, example: Mismatch, fault: Fault) -> str:
         "form": f"{joined(map(repr, example.expected))} has the right items, but not "
         + ("once each." if "legal" in example.expected else "in the protocol's order."),
     }.get(example.kind, f"The reply to {what} is not one that the protocol has.")
-    refusals = {mismatch.expected.get("refused") for mismatch in fault.mismatches}
-    if example.kind == "refused" and not exchange.action:
-        message += " A set-up that it does not offer should be answered 'unsupported'."
-    elif example.kind == "accepted" and len(refusals) > 3:
-        message += ' A program that does not validate should start with "refuses": false.'
-    elif not example.repeatable:
-        message += " It did not happen again on a replay: does 'start' reset everything?"
-    return message
+
+
+def _advice(example: Mismatch, fault: Fault) -> str:
+    """Say what else than a wrong rule may be behind a fault."""
+    probes = [m.subject for m in fault.mismatches if isinstance(m.subject, Exchange)]
+    refusals = {each.refusal and each.refusal.clause for each in probes}
+    advice = ""
+    if example.kind == "refused" and not (example.record and example.record.actions):
+        advice = " A set-up that it does not offer should be answered 'unsupported'."
+    elif example.kind in {"accepted", "crash"} and probes and all(refusals):
+        if not any(map(is_a_choice, probes)) and any(each.action for each in probes):
+            advice = (
+                ' A program that trusts rolls and deals should start with "refuses": "choices".'
+            )
+        elif len(refusals) > 3:
+            advice = ' A program that does not validate should start with "refuses": false.'
+    elif not (example.repeatable or example.message):
+        advice = " It did not happen again on a replay: does 'start' reset everything?"
+    if example.since:
+        advice += " After an earlier fault, this game had gone on from the program's own table."
+    return advice

@@ -1,7 +1,8 @@
 """One reply that was not as it should be."""
 
 import json
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from attrs import field, frozen
 
@@ -9,6 +10,7 @@ from dicespec.conformance.comparison import field_of
 from dicespec.conformance.program import FATAL, Breakdown
 from dicespec.core.checks import shown
 from dicespec.engine.parts.protocol import Exchange, Message, Question
+from dicespec.engine.step import Step
 from dicespec.formats import Record
 
 Subject = Exchange | Question
@@ -33,7 +35,9 @@ class Mismatch:
     """An exchange or a question that went wrong. ``record`` is the game up to it.
 
     ``kind`` is as in a report. ``aims`` are the clauses of the directed case that was making its
-    point there. Only a breakdown has a ``message``.
+    point there. Only a breakdown or a slip has a ``message``. ``request`` began the game, and the
+    reference had the ``assumed`` switches besides. If an earlier difference had it go on from the
+    program's table, ``since`` holds its steps from there.
     """
 
     kind: str
@@ -45,6 +49,9 @@ class Mismatch:
     message: str = ""
     stderr: str = ""
     repeatable: bool = True
+    request: Message = field(factory=dict)
+    assumed: Mapping[str, Any] = field(factory=dict)
+    since: tuple[Step[Any], ...] = ()
 
     @classmethod
     def of(cls, breakdown: Breakdown, subject: Subject, expected: Message) -> Self:
@@ -64,7 +71,7 @@ class Mismatch:
 
     @property
     def ends_game(self) -> bool:
-        """Whether the game cannot go on. A wrong list of choices leaves both at the same table."""
+        """Whether the two tables have parted. A wrong list of choices leaves them the same."""
         return self.kind not in {"legal", "form"}
 
     @property
@@ -73,11 +80,11 @@ class Mismatch:
         return self.kind in FATAL
 
     @property
-    def size(self) -> tuple[bool, int]:
+    def size(self) -> tuple[bool, bool, int]:
         """How much a reader would have to take in. Any question is less than a game."""
         if isinstance(self.subject, Question):
-            return False, self.subject.size
+            return False, False, self.subject.size
         assert self.record
         record = self.record
         options = len(record.variants) + len(record.rulings) + (record.position is not None)
-        return True, len(record.actions) + 12 * options
+        return True, bool(self.since), len(record.actions) + 12 * options

@@ -72,15 +72,18 @@ class Plan:
 
     def directed(self) -> tuple[list[Case], list[Case]]:
         """List the cases with one variant or switch at most, and the others, illegal ones last."""
-        chosen = [
-            evolve(case, record=record)
-            for case in cases(self.scope.game)
-            if self.wants(case.clauses) and (record := self.imposed(case.record))
-            if _can_be_sent(record)
-        ]
+        chosen = [case for case in cases(self.scope.game) if _can_be_sent(case.record)]
         chosen.sort(key=lambda case: (not is_playable(case.record), len(options(case.record))))
         simple = sum(is_playable(case.record) and len(options(case.record)) < 2 for case in chosen)
         return chosen[:simple], chosen[simple:]
+
+    def fitting(self, record: Record) -> Iterator[Record]:
+        """Yield a case's set-up with what is pinned, and then the same with more seats."""
+        movable = record.actions and record.position is None and is_playable(record)
+        for players in range(record.players, SEATS.stop) if movable else [record.players]:
+            setup = self.imposed(evolve(record, players=players))
+            if setup and (players == record.players or is_playable(setup)):
+                yield setup
 
     def setups(self, offers: Callable[[Feature], bool], rng: Random) -> Iterator[Record]:
         """Yield the base game, then each variant and switch alone, then mixtures without end."""

@@ -1,110 +1,186 @@
 """Whether the program plays by another value of a switch."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from dicespec.conformance.comparison import field_of, flattened
-from dicespec.conformance.exchanges import exchanges_of
-from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.comparison import field_of, flattened, texts
+from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.core.switches import readings, switches
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Reading
-from dicespec.engine.step import Step, attempt
+from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Reading
+from dicespec.engine.replanning import tried
+from dicespec.formats.notation import Notation
+from dicespec.formats.setups import written
 from dicespec.games import game_of
 
+#: Values are first tried on so many mismatches of each kind.
+_SAMPLE = 6
+#: Of the mismatches that a value bears on, it must explain this share. Other faults blur the rest.
+_SHARE = 0.4
 
-def explanations(
-    example: Mismatch,
-    fault: Sequence[Mismatch],
-    agreed: Sequence[Exchange],
-    unseen: Set[str],
-) -> list[Reading]:
-    """List the values of switches that would explain a failure.
 
-    A value can fit one mismatch by chance. So it must fit the replies that ``agreed``, but for
-    what was ``unseen`` in them, and the rest of the fault too: much of it if it is a named
-    value, and otherwise all.
+class Explanation(NamedTuple):
+    """A value of a switch, and the mismatches that would not be any under it."""
+
+    reading: Reading
+    mismatches: list[Mismatch]
+
+
+@frozen
+class Replies:
+    """The requests that went well, but for the ``unseen`` fields of their replies.
+
+    ``validates`` tells whether the program could have been expected to refuse one.
     """
-    subject, record = example.subject, example.record
-    if not (record and isinstance(subject, Exchange) and subject.after and subject.steps):
-        return []
-    setup = subject.after.setup
-    alike = [example, *(m for m in fault if m.record and m.record.rulings == record.rulings)][:40]
-    actions = [each for each in agreed if each.action and not each.blind]
 
-    def fits(reading: Reading, least: float = 1) -> bool:
-        if sum(_explains(reading, mismatch) for mismatch in alike) < least * len(alike):
+    agreed: Iterable[Subject]
+    unseen: Container[str]
+    validates: Callable[[Exchange], bool]
+
+    def explanation(
+        self, mismatches: Sequence[Mismatch], but: Container[Reading] = ()
+    ) -> Explanation | None:
+        """Find the value that explains most mismatches, of those that no other reply rules out."""
+        kinds: defaultdict[object, list[Mismatch]] = defaultdict(list)
+        mismatches = list(filter(self._may_be_a_reading, mismatches))
+        for mismatch in mismatches:
+            kinds[mismatch.kind, mismatch.fields].append(mismatch)
+        sample = [m for alike in kinds.values() for m in alike[:: 1 + len(alike) // _SAMPLE]]
+        votes: Counter[Reading] = Counter()
+        for mismatch in sample:
+            # What comes first in a game is settled first, so that each fault has a plain example.
+            weight = 1 if mismatch.since else len(sample)
+            votes.update({r: weight for r in _values(mismatch) if self.explains(r, mismatch)})
+        for reading in (reading for reading, _ in votes.most_common() if reading not in but):
+            verdicts = {mismatch: self.explains(reading, mismatch) for mismatch in mismatches}
+            explained = [mismatch for mismatch, verdict in verdicts.items() if verdict]
+            bears_on = sum(verdict is not None for verdict in verdicts.values())
+            if len(explained) >= _SHARE * bears_on and not self._rule_out(reading, explained[0]):
+                return Explanation(reading, explained)
+        return None
+
+    def _may_be_a_reading(self, mismatch: Mismatch) -> bool:
+        exchange = mismatch.subject
+        if not (isinstance(exchange, Exchange) and exchange.after) or exchange.blind:
             return False
-        name = _field(reading)
-        played = (
-            e for e in actions if getattr(e.steps[0].before.setup, name) == getattr(setup, name)
+        if mismatch.kind == "accepted" and not is_a_choice(exchange):
+            # A program that takes any bill at all has no other deck.
+            refusals = (each.refusal for each in self.agreed if isinstance(each, Exchange))
+            return mismatch.expected["refused"] in {each.clause for each in refusals if each}
+        return mismatch.repeatable and mismatch.kind in {"view", "legal", "refused", "accepted"}
+
+    def explains(self, reading: Reading, mismatch: Mismatch) -> bool | None:
+        """Whether all that a value changes is as the program has it, if it bears on the reply."""
+        exchange = mismatch.subject
+        assert isinstance(exchange, Exchange)
+        if not (again := _again(reading, exchange)):
+            return None
+        if mismatch.kind in {"refused", "accepted"}:
+            return bool(again.refusal) != bool(exchange.refusal) or None
+        if again.refusal:  # A program that does not validate may have taken one roll for another.
+            return (not self.validates(exchange) and "expects" in mismatch.fields) or None
+        changes = self._changes(reading, exchange, again)
+        if mismatch.kind == "legal":
+            listed = sorted(texts(mismatch.got["legal"]))
+            return changes == {"legal": listed} if "legal" in changes else None
+        # Who wins a game of another length is a question of its own.
+        for name in ("legal", "winners") if "expects" in changes else ("legal",):
+            changes.pop(name, None)
+        if changes.keys() & mismatch.got.keys():
+            return all(value == mismatch.got.get(name) for name, value in changes.items())
+        return None
+
+    def _rule_out(self, reading: Reading, example: Mismatch) -> bool:
+        """Whether the program would have replied otherwise somewhere, had it played by a value."""
+        usual = _setting(example.subject, reading)
+        for exchange in self.agreed:
+            if not isinstance(exchange, Exchange) or _setting(exchange, reading) != usual:
+                continue
+            if not (again := _again(reading, exchange)):
+                continue
+            if again.refusal or exchange.refusal:
+                if bool(again.refusal) != bool(exchange.refusal) and self.validates(exchange):
+                    return True
+            elif self._changes(reading, exchange, again):
+                return True
+        return False
+
+    def _changes(self, reading: Reading, exchange: Exchange, again: Exchange) -> Message:
+        """Return what the program should show otherwise under a value, by its path."""
+        old, new = exchange.steps[-1].after if exchange.steps else exchange.after, again.after
+        assert old
+        assert new
+        legal = game_of(old.setup).legal_actions
+        if legal(old) == legal(new) and new == _switched(old, reading):
+            return {}
+        before, after = (
+            table | {"legal": sorted(table["legal"])} for table in map(flattened, (old, new))
         )
-        return not any(_rules_out(reading, exchange.steps, unseen) for exchange in played)
-
-    if named := [reading for reading in named_readings(example) if fits(reading, 0.4)]:
-        return named
-    steps = (exchange.steps[0] for exchange in actions)
-    other = GameProtocol.at(setup).other_reading(exchanges_of(record), example.kind, steps, fits)
-    return [other] if other else []
-
-
-def named_readings(mismatch: Mismatch) -> Iterator[Reading]:
-    """Yield each named value under which the reference would have replied as the program did."""
-    if isinstance(mismatch.subject, Exchange) and (state := mismatch.subject.after):
-        for name, switch in switches(type(state.setup)).items():
-            candidates = (Reading(name, value) for value in readings(switch))
-            yield from (reading for reading in candidates if _explains(reading, mismatch))
+        return {
+            name: value
+            for name, value in after.items()
+            if before.get(name, value) != value
+            and not any(part in self.unseen for part in (field_of(name), name.split(".")[0]))
+        }
 
 
-def _explains(reading: Reading, mismatch: Mismatch) -> bool:
-    """Take the steps again under another reading, and see whether the difference goes."""
-    if not (isinstance(mismatch.subject, Exchange) and (steps := mismatch.subject.steps)):
+def is_a_choice(exchange: Exchange) -> bool:
+    """Whether a request is a player's choice, legal or not, at a table that waits for one."""
+    if not exchange.action:
         return False
-    again = _again(reading, steps)
-    if again.refusal and again.before.expects == "roll" and "expects" in mismatch.fields:
-        return True  # A program that does not validate has taken this roll for another.
-    if again.refusal or mismatch.kind not in {"view", "legal"}:
-        return mismatch.kind == ("refused" if again.refusal else "accepted")
-    # Wherever no difference was found, the program's reply is as good as the reference's own.
-    ours, theirs = flattened(again.after), flattened(steps[-1].after) | mismatch.got
-    if mismatch.kind == "view":
-        return all(ours[name] == theirs.get(name) for name in ours.keys() - {"legal"})
-    listed = theirs["legal"]
-    return isinstance(listed, list) and sorted(ours["legal"]) == sorted(listed, key=str)
+    before = exchange.steps[0].before
+    return before.expects == "choice" and GameProtocol.at(before.setup).is_choice(exchange.action)
 
 
-def _rules_out(reading: Reading, steps: Sequence[Step[State]], unseen: Set[str]) -> bool:
-    """Whether the program would have shown something else here, had it played by the reading."""
-    again, step = _again(reading, steps), steps[-1]
-    if again.refusal or step.refusal:
-        return "refused" not in unseen and bool(again.refusal) != bool(step.refusal)
-    legal = game_of(step.after.setup).legal_actions
-    if legal(again.after) == legal(step.after) and again.after == _switched(step.after, reading):
-        return False
-    ours, theirs = flattened(again.after), flattened(step.after)
-    return any(ours[name] != theirs.get(name) and field_of(name) not in unseen for name in ours)
+def _values(mismatch: Mismatch) -> Iterator[Reading]:
+    exchange = mismatch.subject
+    assert isinstance(exchange, Exchange)
+    assert exchange.after
+    setup = exchange.after.setup
+    for name, switch in switches(type(setup)).items():
+        yield from (Reading(name, v) for v in readings(switch) if v != getattr(setup, switch.name))
+    yield from GameProtocol.at(setup).other_values(exchange, mismatch.got)
 
 
-def _again(reading: Reading, steps: Sequence[Step[State]]) -> Step[State]:
-    """Return the last of these steps under a reading, or the first that is then refused."""
-    again = attempt(_switched(steps[0].before, reading), steps[0].action)
-    for step in steps[1:]:
-        again = again if again.refusal else attempt(again.after, step.action)
-    return again
+def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
+    """Take the same request under another value, unless that cannot be done or compared."""
+    if exchange.blind or not exchange.after:
+        return None
+    before = exchange.steps[0].before if exchange.steps else exchange.after
+    if not (state := _switched(before, reading)):
+        return None
+    if exchange.action:
+        step = tried(state, exchange.action)
+        again = exchange._replace(steps=(step,), after=step.after, refusal=step.refusal)
+    elif before == (start := game_of(state.setup).start)(before.setup):
+        again = exchange._replace(steps=(), after=start(state.setup))
+    else:
+        return None
+    if again.refusal or not again.order:
+        return again
+    dealt = GameProtocol.at(state.setup).dealt_on(again)
+    return dealt if dealt and not dealt.blind else None
 
 
-def _switched(state: Any, reading: Reading) -> State:
-    other: State = evolve(state, setup=_with(state.setup, reading))
-    return other
+def _switched(state: State, reading: Reading) -> State | None:
+    setup = _with(state.setup, reading)
+    return setup and GameProtocol.at(setup).switched(state, setup)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _with(setup: Any, reading: Reading) -> Any:
-    return evolve(setup, **{_field(reading): reading.value})
+    try:
+        value = Notation.at(setup).setting(reading.switch, written(reading.value))
+        return evolve(setup, **{reading.switch.replace("-", "_"): value})
+    except (InputError, RuleViolation):
+        return None
 
 
-def _field(reading: Reading) -> str:
-    return reading.switch.replace("-", "_")
+def _setting(subject: Subject, reading: Reading) -> object:
+    state = subject.after if isinstance(subject, Exchange) else None
+    return state and getattr(state.setup, reading.switch.replace("-", "_"))

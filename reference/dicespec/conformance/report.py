@@ -96,7 +96,8 @@ class Report:
     """What a check found. ``str(report)`` tells it in full.
 
     ``checked`` says what was compared, game by game, and is empty if nothing was. ``stale`` lists
-    the known failures that did not occur.
+    the known failures that did not occur, and ``unreached`` the clauses or sections that were asked
+    for and could not be checked.
     """
 
     seed: int
@@ -105,11 +106,12 @@ class Report:
     known: tuple[Failure, ...]
     stale: tuple[str, ...]
     not_checked: tuple[str, ...]
+    unreached: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
-        """Whether something was checked, and nothing failed that was not known to."""
-        return bool(self.checked) and not self.failures
+        """Whether something was checked, as was all that was asked for, with no new failure."""
+        return bool(self.checked) and not (self.failures or self.unreached)
 
     def as_json(self) -> Message:
         """Return the document that ``dicespec check --json`` prints."""
@@ -138,6 +140,8 @@ class Report:
             return f"Failed: {counted(len(self.failures), 'fault')} (seed {self.seed})."
         if not self.checked:
             return "Not a pass: nothing was checked."
+        if self.unreached:
+            return f"Not a pass: {joined(self.unreached)} could not be checked."
         apart = [counted(len(self.known), "known failure")] * bool(self.known)
         apart += ["what was not checked"] * bool(self.not_checked)
         return f"Passed{', apart from ' + joined(apart) if apart else ''} (seed {self.seed})."

@@ -1,13 +1,15 @@
 """The run for one game: questions, directed cases and generated games, and what came of them."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from attrs import evolve
 
 from dicespec.conformance.abilities import Abilities
+from dicespec.conformance.comparison import shown_in
 from dicespec.conformance.examiner import Examiner, Outcome
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.features import features
@@ -15,15 +17,23 @@ from dicespec.conformance.generation import MOST_AT_ONCE, Generator
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import Program
+from dicespec.conformance.readings import Explanation, Replies
+from dicespec.conformance.refitting import makes_point, refitted
+from dicespec.conformance.slips import slips
 from dicespec.conformance.tally import MET, Tally
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
+from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question, Reading
 from dicespec.engine.scope import is_playable
 from dicespec.formats import Record
+from dicespec.formats.setups import written
 from dicespec.scenarios import Case
 
 #: A program is started again after a crash, but only so often.
 MOST_CRASHES = 15
+#: A value that explains a reply may give way to a nearer one, but only so often.
+_MOST_READINGS = 20
 DIRECTED, GENERATED = "directed case", "generated game"
+Task = Case | Record
+"""A directed case, or the set-up of a game to generate."""
 
 
 class Stopped(Exception):
@@ -31,17 +41,30 @@ class Stopped(Exception):
 
 
 class Runner:
-    """Gathers the ``mismatches`` of one program at one game, and the ``tally`` of the run."""
+    """Gathers the ``mismatches`` of one program at one game, and the ``tally`` of the run.
+
+    Those that a switch explains go to ``explained``, and the reference then takes that value.
+    """
 
     def __init__(self, program: Program, plan: Plan, seed: int) -> None:
         self.plan = plan
-        self.examiner = Examiner(program, GameProtocol.of(plan.scope.game))
+        self.examiner = Examiner(
+            program, GameProtocol.of(plan.scope.game), pinned=plan.scope.rulings
+        )
         self.abilities = Abilities(self.examiner, plan)
         self.tally = Tally()
         self.mismatches: list[Mismatch] = []
+        self.explained: dict[str, Explanation] = {}
+        self._tried: list[Reading] = []
+        self._failed: list[Task] = []
         self._rng = Random(f"{seed} {plan.scope.game.NAME}")
         self._generator = Generator(self._rng)
         self._kinds: Counter[str] = Counter()
+
+    @property
+    def replies(self) -> Replies:
+        """What the program has had right so far."""
+        return Replies(self.tally.agreed, self.tally.left_out, self.examiner.validates)
 
     def run(self, games: int, progress: Callable[[int, int], None]) -> None:
         """Check the plainest things first, so that a fault is met in its plainest form."""
@@ -49,8 +72,10 @@ class Runner:
             self._ask_questions()
             if self._probe():
                 self._play_all(games, progress)
-        except Stopped:
-            self.tally.notes.append("the rest of the run: the program broke down")
+            else:
+                self._look_for_slips()
+        except Stopped as stopped:
+            self.tally.notes.append(f"the rest of the run: {stopped}")
 
     def _ask_questions(self) -> None:
         scope, questions = self.plan.scope, dict[str, Question]()
@@ -72,7 +97,8 @@ class Runner:
             return
         for question, outcome in outcomes.items():
             self.tally.played[question.about] += not outcome.declined
-            self.tally.count(outcome, question.aims)
+            spoilt = set(question.aims if outcome.mismatches else ())
+            self.tally.count(outcome, question.aims, spoilt)
             for mismatch in outcome.mismatches:
                 self._note(evolve(mismatch, aims=question.aims))
 
@@ -82,40 +108,108 @@ class Runner:
             self._note(mismatch)
         if reason:
             self.tally.notes.append(f"whole games: {reason}")
-        elif not self.examiner.refuses:
-            self.tally.notes.append('illegal actions: the program says "refuses": false')
-        return reason is None
+            return False
+        examiner = self.examiner
+        if examiner.refuses is not True:
+            what = "rolls, deals and set-ups" if examiner.refuses else "actions"
+            said = json.dumps(examiner.refuses)
+            self.tally.notes.append(f'illegal {what}: the program says "refuses": {said}')
+        if examiner.deals or examiner.refuses is not True:
+            self.tally.stood_in = examiner.protocol.about_the_deck()
+        return True
 
     def _play_all(self, games: int, progress: Callable[[int, int], None]) -> None:
-        simple, others = self.plan.directed()
-        setups = self.plan.setups(self.abilities.offers, self._rng)
-        tasks = [*simple, *[None] * games, *others]
-        self.tally.played.update({DIRECTED: 0, GENERATED: 0})
-        for done, case in enumerate(tasks):
-            progress(done, len(tasks))
-            if case:
-                self._play_case(case)
-            else:
-                self._play_generated(setups)
-        for setup in filter(self.plan.concerns, self.plan.plain):
+        """Settle how the program reads the rules on the simple cases, and go on to the rest."""
+        plan, directed = self.plan, self.plan.directed()
+        simple, others = ([case for case in some if plan.wants(case.clauses)] for some in directed)
+        total, self.tally.played[DIRECTED] = len(simple) + games + len(others), 0
+        generated = islice(self._setups(), games)
+        for done, task in enumerate(chain(simple, [None], generated, others)):
+            progress(done, total)
+            if task:
+                self.tally.played[DIRECTED if isinstance(task, Case) else GENERATED] += self._do(
+                    task
+                )
+                continue
+            self._look_for_slips()
+            if plan.wanted and self.replies.explanation(self.mismatches):
+                # The cases of a few clauses are too few to rule a value out.
+                for case in (case for case in directed[0] if not plan.wants(case.clauses)):
+                    self.tally.played[DIRECTED] += self._do(case)
+            self._take_readings()
+        for setup in filter(plan.concerns, plan.plain):
             self._takes_up(setup)
+        self._take_readings()
 
-    def _play_case(self, case: Case) -> None:
-        if record := self._fitted(case.record):
-            point = case.point + len(record.actions) - len(case.record.actions)
-            self.tally.played[DIRECTED] += self._play(record, case.clauses, point)
-        else:
-            self.tally.coverage.count(MET, case.clauses)
+    def _look_for_slips(self) -> None:
+        if found := slips(self.examiner, self.abilities.setup, self.mismatches):
+            self.mismatches, self.tally = found, Tally()
+            raise Stopped("the adapter must be mended first")
 
-    def _play_generated(self, setups: Iterator[Record]) -> None:
-        """Play a game in the next set-up that the program takes up."""
-        for setup in islice(setups, 100):
-            if self.plan.concerns(setup) and self._takes_up(setup):
-                self.tally.played[GENERATED] += self._play(self._generator.game(setup))
+    def _take_readings(self) -> None:
+        """Take each value of a switch that explains mismatches, and play the failed games again."""
+        examiner = self.examiner
+        while len(self._tried) < _MOST_READINGS:
+            if not (found := self.replies.explanation(self.mismatches, but=self._tried)):
                 return
+            name, value, _ = reading = found.reading
+            self._tried.append(reading)
+            told = (examiner.told(each.record) for each in found.mismatches if each.record)
+            if name not in examiner.pinned and any(name in each.rulings for each in told):
+                continue  # It is the switch that the program gets wrong.
+            earlier = self.explained[name].mismatches if name in self.explained else []
+            self.explained[name] = Explanation(reading, earlier or found.mismatches)
+            examiner.assumed = {**examiner.assumed, name: written(value)}
+            self.mismatches = [m for m in self.mismatches if m.message or not m.record]
+            self.tally.cut_short = 0
+            self.tally.blocked = {clause for each in self.mismatches for clause in each.aims}
+            self._generator = Generator(self._rng)
+            failed, self._failed = self._failed, []
+            for task in failed:
+                self._do(task)
+
+    def _setups(self) -> Iterator[Record]:
+        """Yield the set-ups that the program takes up, until a hundred in a row are not."""
+        setups = self.plan.setups(self.abilities.offers, self._rng)
+        self.tally.played[GENERATED] = 0
+        while setup := next(
+            (s for s in islice(setups, 100) if self.plan.concerns(s) and self._takes_up(s)), None
+        ):
+            yield setup
+
+    def _do(self, task: Task) -> bool:
+        """Play a task, and return whether the program played along."""
+        before = len(self.mismatches)
+        if isinstance(task, Record):
+            played = self._play(self._generator.game(self.examiner.read(task)))
+        else:
+            played = self._play_case(task)
+        if len(self.mismatches) > before:
+            self._failed.append(task)
+        return played
+
+    def _play_case(self, case: Case) -> bool:
+        """Play a case with the fewest seats that the program takes."""
+        setups = self.plan.fitting(case.record)
+        if not (
+            setup := next((s for s in setups if not s.actions or self.abilities.seats(s)), None)
+        ):
+            return False
+        self.tally.coverage.count(MET, case.clauses)
+        if not self._fitted(setup):
+            return False
+        read = self.examiner.read(setup)
+        moved = case if read == case.record else refitted(case, read)
+        if moved and (fitted := self.abilities.fitted(moved.record)):
+            point = moved.point + len(fitted.actions) - len(moved.record.actions)
+            return self._play(fitted, case.clauses, point)
+        if read != setup:
+            self.tally.blocked.update(case.clauses)
+            self._failed.append(case)
+        return False
 
     def _takes_up(self, setup: Record) -> bool:
-        return bool(self._fitted(setup)) and self._play(setup)
+        return bool(self._fitted(setup)) and self._play(self.examiner.read(setup))
 
     def _fitted(self, record: Record) -> Record | None:
         fitted = self.abilities.fitted(record)
@@ -127,28 +221,46 @@ class Runner:
         """Play one game and keep its mismatches. Return whether the program played along."""
         if self._kinds["changed"] >= 3:  # Refusals spoil the game, so none is tried part way.
             record = legal_until_last(record)
-        outcome = self.examiner.play(record)
+        outcome = self.examiner.play(record, resume=record.position is None)
         declined = [each for each in outcome.declined if isinstance(each, Exchange)]
         began = all(each.action for each in declined)
         if any(map(self.abilities.excuses, outcome.mismatches)):
-            self.tally.coverage.count(MET, aims)
             return False
         if began and is_playable(record):
-            self.abilities.taken_up.update(features(record))
-        self.tally.count(outcome, aims)
+            self.abilities.taken_up.update(features(self.examiner.told(record)))
+        self.tally.count(outcome, aims, self._spoilt(outcome, record, aims, point))
         for mismatch in outcome.mismatches:
             exchange = mismatch.subject
             assert isinstance(exchange, Exchange)
             for step in exchange.steps[:1]:
                 self._generator.failed(step)
             on_point = exchange.last_number >= point
-            self._note(evolve(self._isolated(mismatch), aims=aims if on_point else ()))
+            self._note(found := evolve(self._isolated(mismatch), aims=aims if on_point else ()))
+            if found.kind == "changed" or not found.repeatable:
+                break  # There is no telling what table the program went on from.
         return began and all(each.refusal for each in declined)
+
+    def _spoilt(
+        self, outcome: Outcome, record: Record, aims: tuple[str, ...], point: int
+    ) -> set[str]:
+        """Name the aims of a case that its mismatches leave in doubt."""
+        if outcome.cut_short:
+            return set(aims)
+        if aims and outcome.since:
+            goal = exchanges_of(record)[-1].steps[-1]
+            if not any(makes_point(step, goal, aims) for step in outcome.since):
+                return set(aims)
+        wrong = {field for field, number in outcome.wrong.items() if number >= point}
+        if "legal" in wrong:
+            return set(aims)
+        return {aim for aim in aims if wrong & (shown_in(self.examiner.protocol, aim)[0] or wrong)}
 
     def _isolated(self, mismatch: Mismatch) -> Mismatch:
         """Play the game again, to tell a wrong rule from a refusal that changed the table."""
         record = mismatch.record
         assert record
+        if mismatch.since:
+            return mismatch
         clean = legal_until_last(record)
         if mismatch.message or mismatch.kind == "form":
             return evolve(mismatch, record=clean)
@@ -166,7 +278,8 @@ class Runner:
         for mismatch in found:
             if mismatch.is_fatal:
                 self._note(mismatch)
-        return next((mismatch for mismatch in found if mismatch.kind == like.kind), None)
+        alike = (each for each in found if each.kind == like.kind and not each.since)
+        return next((each for each in alike if each.fields & like.fields), None)
 
     def _note(self, mismatch: Mismatch) -> None:
         if mismatch.kind == "flood":  # Earlier replies may have been taken for the wrong requests.
@@ -174,4 +287,4 @@ class Runner:
         self.mismatches.append(mismatch)
         self._kinds[mismatch.kind] += 1
         if mismatch.is_fatal or self._kinds["crash"] >= MOST_CRASHES:
-            raise Stopped
+            raise Stopped("the program broke down")

@@ -1,7 +1,7 @@
 """What a run has checked, and what it has not."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from itertools import groupby
 
 from attrs import Factory, define
@@ -28,7 +28,6 @@ class Tally:
     replies: int = 0
     #: The replies that showed what came of an action, or answered a question.
     results: int = 0
-    cut_short: int = 0
     played: Counter[str] = Factory(Counter)
     agreed: deque[Subject] = Factory(lambda: deque(maxlen=_REPLIES_KEPT))
     coverage: Coverage = Factory(Coverage)
@@ -36,27 +35,40 @@ class Tally:
     asked: set[Feature] = Factory(set)
     declined: Counter[str] = Factory(Counter)
     notes: list[str] = Factory(list)
+    #: The games that a failure has ended, and the clauses of the cases that one has spoilt.
+    cut_short: int = 0
+    blocked: set[str] = Factory(set)
+    #: The clauses that the adapter stands in for.
+    stood_in: set[str] = Factory(set)
 
-    def count(self, outcome: Outcome, aims: tuple[str, ...] = ()) -> None:
-        """Take in one game or question, with the clauses that it was aimed at."""
+    @property
+    def reached(self) -> set[str]:
+        """The clauses whose effect was compared, and that no failure has kept out of reach."""
+        return self.coverage.clauses(REACHED) - self.blocked - self.stood_in
+
+    def count(
+        self, outcome: Outcome, aims: tuple[str, ...] = (), spoilt: Set[str] = frozenset()
+    ) -> None:
+        """Take in one game or question, with its aims and those that a failure has ``spoilt``."""
         agreed, last = outcome.agreed, outcome.last
         self.replies += len(agreed)
         self.agreed += agreed
         self.left_out |= outcome.left_out
-        self.cut_short += any(each.record and each.ends_game for each in outcome.mismatches)
+        self.cut_short += outcome.cut_short
         self.declined.update(map(_kind_of_request, outcome.declined))
         played = [each for each in agreed if isinstance(each, Exchange)]
         self.results += len(agreed) - sum(bool(each.refusal or not each.action) for each in played)
         self.coverage.count(MET, {*aims, *(e.clause for each in played for e in each.events)})
         self.coverage.count(REACHED, outcome.checked)
-        if outcome.mismatches:
-            self.coverage.count(REACHED, aims)
-        elif agreed and not (outcome.declined or outcome.withheld):
+        self.blocked |= spoilt
+        if (agreed or outcome.mismatches) and not (outcome.declined or outcome.withheld):
             self.coverage.count(REACHED, (aim for aim in aims if not last or last.shows(aim)))
 
     def not_checked(self, taken_up: set[Feature], lacks: Mapping[Feature, str]) -> Iterator[str]:
         """Name all that was left out, for whatever reason."""
         yield from self.notes
+        if self.cut_short:
+            yield f"the rest of {counted(self.cut_short, 'game')}, after a failure"
         missing = dict.fromkeys(self.asked - taken_up, "unsupported") | dict(lacks)
         for reason in sorted(set(missing.values())):
             yield f"{described(each for each in missing if missing[each] == reason)}: {reason}"
@@ -69,8 +81,14 @@ class Tally:
             yield f"{fields}: left out of some or all replies, or not in the spec's shape"
         absent = {feature.name for feature in missing}
         unreached = self.coverage.clauses(MET) - self.coverage.clauses(REACHED)
-        if unreached := {clause for clause in unreached if clause.split(".")[1] not in absent}:
-            yield f"{joined(_briefly(unreached))}: cases not played, or their fields not shown"
+        reasons = {
+            "the adapter stands in for the deck, or takes any deal on trust": self.stood_in,
+            "a failure kept some or all of their cases out of reach": self.blocked - self.stood_in,
+            "cases not played, or their fields not shown": unreached - self.blocked - self.stood_in,
+        }
+        for reason, ids in reasons.items():
+            if listed := {clause for clause in ids if clause.split(".")[1] not in absent}:
+                yield f"{joined(_briefly(listed))}: {reason}"
 
 
 def _kind_of_request(subject: Subject) -> str:

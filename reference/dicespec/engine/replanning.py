@@ -24,31 +24,44 @@ def tried(state: State, action: Action) -> Step[State]:
         return Step(state, action, state, (), RuleViolation(f"{_CRASH} {kind}", str(crash)))
 
 
+class Follower:
+    """Keeps each seat to its own part of each round or match of a plan, from a table on.
+
+    So cutting one player's turn does not hand their dice to the next. Where the plan has nothing
+    to say, ``policy`` plays. ``done`` says that the plan's last step is behind.
+    """
+
+    def __init__(
+        self, state: State, plan: Sequence[Step[State]], policy: Policy, rng: Random
+    ) -> None:
+        self._stage = stage = Positions.at(state.setup).stage
+        stages = list(dict.fromkeys(stage(step.before) for step in plan))
+        self._parts: defaultdict[object, deque[Step[State]]] = defaultdict(deque)
+        for step in plan:
+            self._parts[_part(step.before, stages.index(stage(step.before)))].append(step)
+        self._plan, self._policy, self._rng, self._opening = plan, policy, rng, stage(state)
+        self.done = not plan
+
+    def step(self, state: State) -> Step[State]:
+        """Take the next step at a table."""
+        part = self._parts[_part(state, self._stage(state) - self._opening)]
+        while part and part[0].before.expects == "choice" != state.expects:
+            part.popleft()
+        if part and part[0].before.expects == state.expects:
+            self.done = self.done or part[0] is self._plan[-1]
+            return _nearest(state, part.popleft().action, self._rng)
+        return tried(state, self._policy(state, self._rng))
+
+
 def follow(
     state: State, plan: Sequence[Step[State]], policy: Policy, rng: Random
 ) -> Iterator[tuple[Step[State], bool]]:
-    """Play to the end of the game, and say with each step whether the plan's last is behind.
-
-    Each seat keeps to its own part of each round or match, so that cutting one player's turn
-    does not hand their dice to the next. Where the plan has nothing to say, ``policy`` plays.
-    """
-    stage = Positions.at(state.setup).stage
-    stages = list(dict.fromkeys(stage(step.before) for step in plan))
-    parts: defaultdict[object, deque[Step[State]]] = defaultdict(deque)
-    for step in plan:
-        parts[_part(step.before, stages.index(stage(step.before)))].append(step)
-    opening, done = stage(state), not plan
+    """Play to the end of the game, and say with each step whether the plan's last is behind."""
+    follower = Follower(state, plan, policy, rng)
     with suppress(Exception):  # Broken rules may offer no way on. The game then stops there.
         while not state.is_over:
-            part = parts[_part(state, stage(state) - opening)]
-            while part and part[0].before.expects == "choice" != state.expects:
-                part.popleft()
-            if part and part[0].before.expects == state.expects:
-                done = done or part[0] is plan[-1]
-                step = _nearest(state, part.popleft().action, rng)
-            else:
-                step = tried(state, policy(state, rng))
-            yield step, done
+            step = follower.step(state)
+            yield step, follower.done
             if step.refusal:
                 return
             state = step.after

@@ -1,15 +1,16 @@
 """What the protocol has of its own for one game. The defaults suit a game with nothing special."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.step import Step
+from dicespec.engine.walk import fair
 from dicespec.formats import Record
 from dicespec.kit import Part
 
@@ -20,8 +21,8 @@ class Exchange(NamedTuple):
     """One request of a game, and the ``steps`` that the reference takes on it.
 
     ``number`` is the action's, from 1, or 0 for ``start``, which has no ``action``. A program that
-    deals for itself takes its deals in the exchange before them, which is ``blind`` if nothing
-    fixes their order. ``after`` is ``None`` only for a refused ``start``.
+    deals for itself takes its deals, from the list ``order``, in the exchange before them, which is
+    ``blind`` if nothing fixes them. ``after`` is ``None`` only for a refused ``start``.
     """
 
     number: int
@@ -30,6 +31,7 @@ class Exchange(NamedTuple):
     after: State | None
     refusal: RuleViolation | None = None
     blind: bool = False
+    order: tuple[Action, ...] = ()
 
     @property
     def last_number(self) -> int:
@@ -73,16 +75,17 @@ class Question(ABC):
 
 
 class Reading(NamedTuple):
-    """A value of a switch."""
+    """A value of a switch. One that ``mimics`` may stand for a fault in quite another rule."""
 
     switch: str
-    value: str
+    value: Any
+    mimics: bool = False
 
     def __str__(self) -> str:
-        return f"{self.switch}={self.value}"
-
-
-Fits = Callable[[Reading], bool]
+        value = self.value
+        if isinstance(value, tuple):
+            value = ",".join(f"{item}:{count}" for item, count in value)
+        return f"{self.switch}={value}"
 
 
 class GameProtocol(Part):
@@ -100,6 +103,13 @@ class GameProtocol(Part):
     derived: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     #: The reference's reply to each ``op`` that asks a question.
     answers: ClassVar[Mapping[str, Callable[[Message], Message]]] = {}
+    #: The fields that hold dollars, and the one that shows what has been dealt.
+    money_fields: ClassVar[tuple[str, ...]] = ()
+    dealt_field: ClassVar[str] = ""
+    #: The clause by which the deck is made up anew, which ends any list of it.
+    reshuffle: ClassVar[str] = ""
+    #: The variants that programs tend to play unasked, each with the field that gives it away.
+    often_on: ClassVar[Mapping[str, str]] = {}
 
     def shown_in(self) -> dict[str, str]:
         """Map clauses to the fields of a view in which they take effect, parted by spaces.
@@ -138,16 +148,48 @@ class GameProtocol(Part):
         """Tell from its opening view whether a program deals for itself, if the view says."""
         return False
 
-    def dealt_by_program(self, exchanges: Sequence[Exchange], record: Record) -> list[Exchange]:
-        """Rewrite a game for a program that deals for itself, as far as that can be done."""
-        return list(exchanges)
+    def about_the_deck(self) -> set[str]:
+        """Name the clauses that are not put to the test in a program that takes any deal."""
+        return set()
 
-    def other_reading(
-        self, game: Sequence[Exchange], kind: str, agreed: Iterable[Step[Any]], fits: Fits
-    ) -> Reading | None:
-        """Find a value, of a switch with no named ones, that explains a game's last exchange.
+    def deck_order(self, exchanges: Sequence[Exchange]) -> tuple[Action, ...]:
+        """List the deals of the whole deck, beginning with those that a game makes."""
+        return ()
 
-        ``kind`` is the failure's, and the program had the ``agreed`` steps right. ``fits`` tries a
-        reading on all of them.
+    def is_dealing(self, step: Step[Any]) -> bool:
+        """Whether a step is part of a deal, and so not sent to a program that deals for itself."""
+        return False
+
+    def dealt_on(self, exchange: Exchange) -> Exchange | None:
+        """Add the deals that such a program makes next, if anything can be compared after them."""
+        return exchange
+
+    def is_choice(self, action: Action) -> bool:
+        """Whether an action is a player's, and not one of chance."""
+        return not str(action).startswith("roll")
+
+    def idle(self, state: Any, rng: Random, way: int) -> Action:
+        """Play so as to disturb a directed case little, in one of several ways."""
+        return fair(state, rng)
+
+    def other_values(self, exchange: Exchange, got: Message) -> Iterable[Reading]:
+        """Suggest values that may explain a reply, for the switches that have no named ones."""
+        return ()
+
+    def switched(self, state: Any, setup: Any) -> State:
+        """Return a table as it would be, had the same game been played under other switches."""
+        other: State = evolve(state, setup=setup)
+        return other
+
+    def taken_first(self, fields: frozenset[str]) -> frozenset[str]:
+        """Pick, of the fields that are wrong, some that one fault may spoil without the others."""
+        return fields
+
+    def resumed(
+        self, state: Any, table: Message, wrong: Set[str], unseen: Set[str]
+    ) -> State | None:
+        """Return the state from which a program will play on, if its view tells.
+
+        ``table`` is the view of ``state`` with the program's values in the ``wrong`` fields.
         """
         return None

@@ -1,22 +1,25 @@
 """Las Vegas in the protocol: where its clauses show, and programs that deal from ``bills``."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
+from itertools import chain
 from random import Random
 from types import MappingProxyType
 from typing import Any
 
+from attrs import evolve
+
 from dicespec import las_vegas
-from dicespec.core.game import State
+from dicespec.core.game import Action, State
 from dicespec.engine.parts import protocol
-from dicespec.engine.parts.protocol import Exchange, Fits, Message, Question, Reading
+from dicespec.engine.parts.protocol import Exchange, Message, Question, Reading
 from dicespec.engine.step import Step, attempt
-from dicespec.formats import Record
 from dicespec.kits.las_vegas import payout_requests
-from dicespec.las_vegas import Deal
-from dicespec.las_vegas.events import Reshuffled
-from dicespec.las_vegas.state import Dealing, Rolling
+from dicespec.kits.las_vegas.notation import Notation
+from dicespec.las_vegas import PLAIN, Deal, Die, Roll
+from dicespec.las_vegas.deal import short_casino
+from dicespec.las_vegas.state import DEALING, ROLLING, Dealing, Rolling, largest_first
 
 WINNINGS = "won money"
 DICE = "hands casinos.dice"
@@ -51,6 +54,10 @@ class GameProtocol(protocol.GameProtocol):
     before_the_deal = ("round", "won", "money")
     sorted_fields = ("bills", "won", "winners")
     answers = MappingProxyType({"payout": payout_requests.answer})
+    money_fields = ("won", "money", BILLS)
+    dealt_field = BILLS
+    reshuffle = "vegas.deal.reshuffle"
+    often_on = MappingProxyType({"phantom": "white"})
 
     def shown_in(self) -> dict[str, str]:
         return _SHOWN_IN
@@ -65,68 +72,118 @@ class GameProtocol(protocol.GameProtocol):
         """Whether a bill is dealt next, and not a card."""
         return isinstance(state.phase, Dealing)
 
-    def start_fields(self, exchanges: Sequence[Exchange]) -> Message:
-        """List the whole deck, beginning with the bills that the game deals."""
+    def about_the_deck(self) -> set[str]:
+        deal = {"vegas.deal.random", "vegas.deal.returned", self.reshuffle}
+        return {"vegas.setup.deck", "vegas.setup.bills", *deal}
+
+    def deck_order(self, exchanges: Sequence[Exchange]) -> tuple[Deal, ...]:
         steps = [step for exchange in exchanges for step in exchange.steps]
         opening = steps[0].before if steps else exchanges[0].after
         state: Any = opening or las_vegas.start(las_vegas.Setup(2))
         dealt = [s.action.bill for s in steps if isinstance(s.action, Deal) and not s.refusal]
         top = dealt[: len(state.deck)]
         rest = Counter(las_vegas.start(state.setup).deck) - Counter(top)
-        return {"bills": [b if type(b) is int else str(b) for b in (*top, *rest.elements())]}
+        return tuple(map(Deal, (*top, *rest.elements())))
+
+    def start_fields(self, exchanges: Sequence[Exchange]) -> Message:
+        bills = (deal.bill for deal in self.deck_order(exchanges))
+        return {"bills": [bill if type(bill) is int else str(bill) for bill in bills]}
 
     def has_dealt(self, view: Message) -> bool | None:
         with suppress(LookupError, TypeError):
             return bool(view["casinos"][0]["bills"])
         return True if view.get("expects", "deal") != "deal" else None
 
-    def dealt_by_program(self, exchanges: Sequence[Exchange], record: Record) -> list[Exchange]:
-        """Fold each deal into the exchange before it.
+    def is_dealing(self, step: Step[Any]) -> bool:
+        return isinstance(step.action, Deal) or self.awaits_bill(step.before)
 
-        The list orders neither the returned bills nor the deck of a position, so the game ends
-        where it would reach them.
-        """
-        start, *rest = self._with_last_deal(exchanges)
-        folded, reshuffled = [start], False
-        for exchange in rest:
-            (step,), last = exchange.steps, folded[-1]
-            if step.refusal and (isinstance(step.action, Deal) or self.awaits_bill(step.before)):
-                continue
-            if not isinstance(step.action, Deal):
-                folded.append(exchange)
-            elif record.position is not None or (reshuffled and len(set(step.before.deck)) > 1):
-                dealing = isinstance(step.before.phase, Dealing)
-                return folded[:-1] + [last._replace(blind=True)] * dealing
+    def dealt_on(self, exchange: Exchange) -> Exchange | None:
+        """The list orders neither the returned bills nor the deck of a position."""
+        state: Any = exchange.after
+        while state and self.awaits_bill(state):
+            spent = any(event.clause == self.reshuffle for event in exchange.events)
+            if exchange.order and not spent:
+                step = attempt(state, exchange.order[-len(state.deck)])
+            elif len(set(state.deck)) == 1:
+                step = attempt(state, Deal(state.deck[0]))
             else:
-                folded[-1] = last._replace(steps=(*last.steps, step), after=step.after)
-            reshuffled = reshuffled or Reshuffled in map(type, exchange.events)
-        return folded
-
-    def _with_last_deal(self, exchanges: Sequence[Exchange]) -> list[Exchange]:
-        """Deal on, if the game stops part of the way through a deal."""
-        game, rng = list(exchanges), Random(0)
-        while (state := game[-1].after) and self.awaits_bill(state):
-            step = attempt(state, self.game.sample(state, rng))
-            game.append(Exchange(len(game), step.action, (step,), step.after))
-        return game
-
-    def other_reading(
-        self, game: Sequence[Exchange], kind: str, agreed: Iterable[Step[Any]], fits: Fits
-    ) -> Reading | None:
-        """Find the nearest deck in which a disputed bill could, or could not, have been dealt."""
-        step = game[-1].steps[0]
-        deal, deck = step.action, dict(step.before.setup.deck)
-        disputed = kind in {"refused", "accepted"} and self.awaits_bill(step.before)
-        if not (disputed and isinstance(deal, Deal) and deal.bill in deck):
-            return None
-        # Once the returned bills are the deck, a count of what is left says nothing of the box.
-        if any(Reshuffled in map(type, exchange.events) for exchange in game):
-            return None
-        more = 1 if step.refusal else -step.before.deck.count(deal.bill)
-        for other in agreed:
-            alike = other.action == deal and other.before.setup.deck == step.before.setup.deck
-            left = other.before.deck.count(deal.bill) + more
-            if alike and self.awaits_bill(other.before) and (left > 0) == bool(other.refusal):
+                return exchange._replace(blind=True) if isinstance(state.phase, Dealing) else None
+            if step.refusal:
                 return None
-        deck[deal.bill] += more
-        return Reading("deck", ",".join(f"{bill}:{count}" for bill, count in deck.items()))
+            state = step.after
+            exchange = exchange._replace(steps=(*exchange.steps, step), after=state)
+        return exchange
+
+    def is_choice(self, action: Action) -> bool:
+        return isinstance(action, las_vegas.Choice)
+
+    def idle(self, state: Any, rng: Random, way: int) -> Action:
+        """Put all the dice on one casino, where those who do the same tie."""
+        action = super().idle(state, rng, way)
+        if isinstance(action, Roll):
+            return Roll([Die(6 - way % 6, die.kind) for die in action.dice])
+        return action
+
+    def other_values(self, exchange: Exchange, got: Message) -> Iterator[Reading]:
+        state: Any = exchange.steps[0].before if exchange.steps else exchange.after
+        setup, deal = state.setup, exchange.action
+        if "expects" in got or "winners" in got:
+            yield Reading("rounds", state.round + (state.round == setup.rounds))
+        if "hands" in got and not deal:
+            yield from (Reading("dice", dice) for dice in range(1, 13))
+        if any(isinstance(step.action, Deal) for step in exchange.steps):
+            yield from (Reading("minimum", dollars) for dollars in range(10_000, 210_000, 10_000))
+        if isinstance(deal, Deal) and self.awaits_bill(state) and deal.bill in dict(setup.deck):
+            # The nearest deck in which the disputed bill could, or could not, have been dealt.
+            deck = dict(setup.deck)
+            deck[deal.bill] += 1 if exchange.refusal else -state.deck.count(deal.bill)
+            yield from (Reading("deck", "2018"), Reading("deck", tuple(deck.items())))
+
+    def switched(self, state: Any, setup: Any) -> State:
+        deck = state.deck
+        if setup.deck != state.setup.deck:
+            more = Counter(deck) + Counter(dict(setup.deck)) - Counter(dict(state.setup.deck))
+            deck = largest_first(more.elements())
+        other: State = evolve(state, setup=setup, deck=deck)
+        return other
+
+    def taken_first(self, fields: frozenset[str]) -> frozenset[str]:
+        """What is won at the end of a round has no say in who starts the next."""
+        return fields if {"round", "expects"} & fields else fields & {"won", "money"} or fields
+
+    def resumed(
+        self, state: Any, table: Message, wrong: Set[str], unseen: Set[str]
+    ) -> State | None:
+        """Take over the bills won and the turn, and in the base game the dice and the deal too."""
+        notation, setup = Notation.at(state.setup), state.setup
+        if wrong & {"hands", "casinos.dice", BILLS, "expects"}:
+            hidden = unseen & ({"hands", "casinos", "casinos.dice"} - wrong)
+            if (
+                setup.variants
+                or state.roll
+                or state.is_over
+                or (hidden and wrong - {BILLS, "expects"})
+            ):
+                return None
+            assert isinstance(notation, Notation)
+            casinos = [notation.casino(setup, n, c) for n, c in enumerate(table["casinos"], 1)]
+            bills = [Counter(chain(*(c.bills for c in some))) for some in (state.casinos, casinos)]
+            state = evolve(
+                state,
+                casinos=tuple(casinos),
+                hands=tuple((PLAIN,) * dice for dice in table["hands"]),
+                deck=largest_first((Counter(state.deck) + bills[0] - bills[1]).elements()),
+                phase=DEALING if table["expects"] == "deal" else ROLLING,
+            )
+            if state.phase == DEALING and not (state.deck and short_casino(state)):
+                return None
+        if "won" in wrong and len(state.won) == setup.players:
+            won = tuple(map(tuple, table["won"]))
+            returned = Counter(chain(state.returned, *state.won)) - Counter(chain(*won))
+            state = evolve(state, won=won, returned=largest_first(returned.elements()))
+            if state.is_over:
+                state = setup.ruleset.ending(state, ())[0]
+        if "turn" in wrong and not (state.extras or state.roll):
+            state = evolve(state, turn=table["turn"])
+        holds_dice = state.turn in range(setup.players) and state.hands[state.turn]
+        return state if holds_dice or not wrong - {"won", "money"} else None

@@ -1,6 +1,7 @@
 """Ricochet in the protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Set
+from random import Random
 from types import MappingProxyType
 from typing import Any
 
@@ -8,11 +9,12 @@ from attrs import evolve
 
 from dicespec.core.game import Action, State
 from dicespec.engine.parts import protocol
-from dicespec.engine.parts.protocol import Exchange, Fits, Message, Reading
-from dicespec.engine.step import Step
+from dicespec.engine.parts.protocol import Exchange, Message, Reading
 from dicespec.formats import Record
-from dicespec.ricochet import Split
-from dicespec.ricochet.state import Rolling
+from dicespec.ricochet import Move, Roll, Section, Split
+from dicespec.ricochet.box import LANES
+from dicespec.ricochet.end import richest
+from dicespec.ricochet.state import Over, Rolling
 
 _SHOWN_IN = {
     "": "chips",
@@ -69,14 +71,49 @@ class GameProtocol(protocol.GameProtocol):
         rolls = ("roll 5 6" if s == record.first else "roll 1 2" for s in range(record.players))
         return evolve(record, first=None, actions=(*rolls, *record.actions))
 
-    def other_reading(
-        self, game: Sequence[Exchange], kind: str, agreed: Iterable[Step[Any]], fits: Fits
-    ) -> Reading | None:
-        """Try each lane that is one square different."""
-        lane = game[-1].steps[0].before.setup.lane
-        squares = range(1, len(lane) - 1)
-        lanes = (lane[:at] + colour + lane[at + 1 :] for at in squares for colour in "WBRPO")
-        return next(filter(fits, (Reading("lane", other) for other in lanes)), None)
+    def idle(self, state: Any, rng: Random, way: int) -> Action:
+        """Roll low, and move the chip that is farthest behind."""
+        if state.expects == "roll":
+            return Roll(1, 1 + way % 3)
+        legal = self.game.legal_actions(state)
+        moves = [choice for choice in legal if isinstance(choice, Move)]
+        return min(moves, key=lambda move: move.square) if moves else legal[0]
+
+    def other_values(self, exchange: Exchange, got: Message) -> Iterator[Reading]:
+        """Try each lane that is one square different, and the chips that the opening shows."""
+        assert exchange.after
+        setup: Any = exchange.after.setup
+        if not exchange.action:
+            yield from (Reading("chips", chips) for chips in range(LANES, 101))
+            return
+        lane = setup.lane
+        for at in range(1, len(lane) - 1):
+            for colour in "WBRPO":
+                yield Reading("lane", lane[:at] + colour + lane[at + 1 :], mimics=True)
+
+    def taken_first(self, fields: frozenset[str]) -> frozenset[str]:
+        """Where the chips go has no say in whose turn it is, unless it wins a match."""
+        apart = set() if {"greens", "expects"} & fields else {"turn", "winners"}
+        return fields - apart or fields
+
+    def resumed(
+        self, state: Any, table: Message, wrong: Set[str], unseen: Set[str]
+    ) -> State | None:
+        if state.is_over and wrong == {"holdings"}:
+            sections = tuple(Section((), 0, chips) for chips in table["holdings"])
+            phase = Over(state.finisher, richest(sections))
+            over: State = evolve(state, sections=sections, phase=phase)
+            return over
+        hidden = wrong != {"turn"} and unseen & {"chips", "greens", "reserve", "pot"}
+        if hidden or not isinstance(state.phase, Rolling):
+            return None
+        chips, greens, lane = table["chips"], table["greens"], state.setup.lane
+        on_the_lane = all(square < len(lane) - 1 for squares in chips for square in squares)
+        if not (on_the_lane and max(greens) < LANES and table["turn"] in range(len(chips))):
+            return None
+        sections = tuple(map(Section, map(tuple, chips), greens, table["reserve"]))
+        table_now: State = evolve(state, sections=sections, pot=table["pot"], turn=table["turn"])
+        return table_now
 
 
 def _holdings(view: Message) -> Message:

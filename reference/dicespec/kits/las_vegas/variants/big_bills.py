@@ -26,5 +26,8 @@ class Properties(properties.Properties):
 
 
 class GameProtocol(protocol.GameProtocol):
+    def about_the_deck(self) -> set[str]:
+        return super().about_the_deck() | {"boulevard.big-bills.deck"}
+
     def shown_in(self) -> dict[str, str]:
         return super().shown_in() | {"boulevard.big-bills": protocol.DEAL}

@@ -148,6 +148,9 @@ class Picture(picture.Picture):
 
 
 class GameProtocol(protocol.GameProtocol):
+    def about_the_deck(self) -> set[str]:
+        return super().about_the_deck() | {"boulevard.rainbow-bills.deck"}
+
     def shown_in(self) -> dict[str, str]:
         return super().shown_in() | {
             "vegas.deal": f"{protocol.DEAL} casinos.rainbows",
