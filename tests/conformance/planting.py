@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 from dicespec.conformance import Server, check
+from dicespec.las_vegas import VARIANTS
 
 HERE = Path(__file__).parent
 #: Two players and one generated game: every kind of request, at a fraction of the cost.
@@ -19,6 +20,7 @@ def load(path=HERE / "faults.toml"):
 
 
 FAULTS = load()
+ALL_FAULTS = FAULTS | load(HERE / "later-faults.toml")
 
 
 def game_of(fault):
@@ -63,6 +65,15 @@ def altered(change, program=None):
 
 def from_the_opening(program):
     return without(program, "position", "first")
+
+
+def offering_the_least(*names, **options):
+    """Plant faults in a program with no position, first seat, switch or needless variant."""
+    faults = [ALL_FAULTS[name] for name in names]
+    program = without(from_the_opening(planted(*faults, **options)), "rulings")
+    if any(fault["section"].rpartition(".")[2] in VARIANTS for fault in faults):
+        return program
+    return without(program, "variants")
 
 
 def sections(failure):

@@ -68,7 +68,9 @@ def _of_a_switch(explanation: Explanation, harmless: Mapping[Say, float]) -> Fau
     reading, mismatches = explanation
     fault = _fault({each: evidence_of(each) for each in mismatches}, harmless)
     own = next(each.id for each in catalogue().values() if each.switch == reading.switch)
-    likelier = [c for c in fault.clauses[:1] if _section(c) == _section(own) or reading.mimics]
+    # Every clause of the set-up has a say in the opening table, so the ranking tells nothing there.
+    ranked = fault.clauses[:1] if fault.example.record and fault.example.record.actions else ()
+    likelier = [clause for clause in ranked if _section(clause) == _section(own) or reading.mimics]
     return fault._replace(clauses=tuple(dict.fromkeys([*likelier, own])), reading=reading)
 
 
@@ -178,7 +180,7 @@ def _fault(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float])
     parts = Counter(s for found in evidence.values() for s in {_section(c) for c, _ in found})
     if plain := [found for mismatch, found in evidence.items() if not mismatch.variants]:
         ranked = [clause for clause in ranked if any(involves(found, clause) for found in plain)]
-    ranked = [c for c in ranked if parts[_section(c)] >= 0.7 * len(evidence)] or ranked
+    ranked = [c for c in ranked if 3 * parts[_section(c)] >= 2 * len(evidence)] or ranked
     rival = [clause for clause in ranked if _section(clause) != _section(ranked[0])]
     clauses = tuple(dict.fromkeys([*ranked[:1], *rival[:1], *ranked]))[:3]
     telling = [each for each, found in evidence.items() if ranked and involves(found, ranked[0])]

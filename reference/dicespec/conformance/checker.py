@@ -118,11 +118,7 @@ def _program(implementation: Implementation, timeout: float) -> Program:
 
 def _in_scope(runner: Runner, known: Sequence[str]) -> list[Failure]:
     found = failures(runner, known)
-    # A clause that is seen to be broken has been reached.
-    broken = {clause for failure in found for clause in failure.clauses[:1]}
-    runner.tally.blocked -= broken
-    runner.tally.stood_in -= broken
-    runner.tally.coverage.count(REACHED, broken)
+    runner.tally.count_broken({clause for failure in found for clause in failure.clauses[:1]})
     wanted = [each for each in found if not each.clauses or runner.plan.wants(each.clauses)]
     runner.tally.notes += (
         f"a failure outside the clause filter, likeliest [{failure.clauses[0]}]"

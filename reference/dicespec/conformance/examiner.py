@@ -5,16 +5,15 @@ from typing import Any, Literal
 
 from attrs import Factory, define, evolve
 
-from dicespec.conformance.comparison import Comparison, compare, differences, flattened, same
+from dicespec.conformance.comparison import compare, differences, same
 from dicespec.conformance.exchanges import start_request
-from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.outcome import Outcome
 from dicespec.conformance.program import Breakdown, Program
 from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.script import Script
-from dicespec.core.game import State
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
 from dicespec.engine.scope import is_playable
-from dicespec.engine.step import Step
 from dicespec.formats import Record
 
 Answer = Literal["unsupported", "refused", "error", "shown", "nothing"]
@@ -33,31 +32,6 @@ def answer_of(reply: Message) -> Answer:
 def refuses_of(reply: Message) -> bool | Literal["choices"]:
     """Tell which illegal requests a program says that it refuses: all, its choices, or none."""
     return "choices" if reply.get("refuses") == "choices" else reply.get("refuses") is not False
-
-
-@define
-class Outcome:
-    """What came of one game or question.
-
-    ``declined`` holds the requests that the program did not take up. ``withheld`` says that some
-    could not be sent to a program of its kind.
-    """
-
-    agreed: list[Subject] = Factory(list)
-    mismatches: list[Mismatch] = Factory(list)
-    left_out: set[str] = Factory(set)
-    declined: list[Subject] = Factory(list)
-    withheld: bool = False
-    #: The clauses that a reply has borne out, and the last comparison unless a refusal came after.
-    checked: set[str] = Factory(set)
-    last: Comparison | None = None
-    #: Each field that has differed, with the number of the last action at which it did.
-    wrong: dict[str, int] = Factory(dict)
-    #: The table to go on from after the last difference, and the steps since the first.
-    table: State | None = None
-    since: list[Step[Any]] | None = None
-    cut_short: bool = False
-    end: Exchange | None = None
 
 
 @define
@@ -137,7 +111,9 @@ class Examiner:
             found = list(self._send(exchange, request, outcome))
             if not (wrong_choices and any(each.kind == "refused" for each in found)):
                 for mismatch in found:
-                    self._keep(mismatch, outcome, record, start, sent)
+                    outcome.keep(
+                        evolve(mismatch, request=start, assumed=self.assumed), record, sent
+                    )
             wrong_choices = any(each.kind == "legal" for each in found)
             if not exchange.refusal and outcome.declined[-1:] == [exchange]:
                 break
@@ -148,37 +124,7 @@ class Examiner:
                 script.resume(outcome.table)
                 outcome.since = []
         outcome.withheld |= script.left_out
-        outcome.end = sent[-1] if sent else None
         return outcome
-
-    def _keep(
-        self,
-        mismatch: Mismatch,
-        outcome: Outcome,
-        record: Record,
-        start: Message,
-        sent: Sequence[Exchange],
-    ) -> None:
-        """Note a mismatch, unless it is more of what has already gone wrong in this game."""
-        fields, last = mismatch.fields, sent[-1]
-        if mismatch.kind in {"view", "legal"}:
-            again = fields & outcome.wrong.keys()
-            outcome.wrong |= dict.fromkeys(fields, last.last_number)
-            if again and (again == fields or outcome.table):
-                return
-        elif any(mismatch.kind == earlier.kind for earlier in outcome.mismatches):
-            return
-        since = tuple(outcome.since or ())
-        if (
-            "winners" in fields and mismatch.subject is not last
-        ):  # They follow from what it has won.
-            since = since or last.steps
-        if since:
-            sent = [each for each in sent if not each.refusal or each is last]
-        played = evolve(record, actions=self._actions(mismatch, sent), names=(), expect={})
-        outcome.mismatches.append(
-            evolve(mismatch, record=played, request=start, assumed=self.assumed, since=since)
-        )
 
     def _send(self, exchange: Exchange, request: Message, outcome: Outcome) -> Iterator[Mismatch]:
         refusal, outcome.table = exchange.refusal, None
@@ -218,13 +164,3 @@ class Examiner:
         if found.compared and not found.expected:
             outcome.agreed.append(exchange)
             outcome.checked.update(e.clause for e in exchange.events if found.shows(e.clause))
-
-    def _actions(self, mismatch: Mismatch, sent: Sequence[Exchange]) -> tuple[str, ...]:
-        """List the game up to a mismatch, but not a deal after it that has no part in it."""
-        steps, last = [step for exchange in sent for step in exchange.steps], sent[-1]
-        if deals := last.last_number - last.number:
-            before = flattened(steps[-deals].before)
-            settled = [(name, before[name]) for name in self.protocol.before_the_deal]
-            if mismatch.kind == "refused" or all(e in settled for e in mismatch.expected.items()):
-                del steps[-deals:]
-        return tuple(str(step.action) for step in steps)

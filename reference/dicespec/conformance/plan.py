@@ -81,7 +81,7 @@ class Plan:
         """Yield a case's set-up with what is pinned, and then the same with more seats."""
         movable = record.actions and record.position is None and is_playable(record)
         for players in range(record.players, SEATS.stop) if movable else [record.players]:
-            setup = self.imposed(evolve(record, players=players))
+            setup = self.imposed(evolve(record, players=players, names=()))
             if setup and (players == record.players or is_playable(setup)):
                 yield setup
 

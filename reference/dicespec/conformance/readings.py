@@ -167,7 +167,7 @@ def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
     return dealt if dealt and not dealt.blind else None
 
 
-def _switched(state: State, reading: Reading) -> State | None:
+def _switched(state: Any, reading: Reading) -> State | None:
     setup = _with(state.setup, reading)
     return setup and GameProtocol.at(setup).switched(state, setup)
 

@@ -2,23 +2,23 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
 from random import Random
 
 from attrs import evolve
 
 from dicespec.conformance.abilities import Abilities
-from dicespec.conformance.comparison import shown_in
-from dicespec.conformance.examiner import Examiner, Outcome
+from dicespec.conformance.examiner import Examiner
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.features import features
 from dicespec.conformance.generation import MOST_AT_ONCE, Generator
 from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.outcome import Outcome
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import Program
 from dicespec.conformance.readings import Explanation, Replies
-from dicespec.conformance.refitting import makes_point, refitted
+from dicespec.conformance.refitting import refitted
 from dicespec.conformance.slips import slips
 from dicespec.conformance.tally import MET, Tally
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question, Reading
@@ -120,23 +120,25 @@ class Runner:
 
     def _play_all(self, games: int, progress: Callable[[int, int], None]) -> None:
         """Settle how the program reads the rules on the simple cases, and go on to the rest."""
-        plan, directed = self.plan, self.plan.directed()
+        plan, directed, done = self.plan, self.plan.directed(), count()
         simple, others = ([case for case in some if plan.wants(case.clauses)] for some in directed)
-        total, self.tally.played[DIRECTED] = len(simple) + games + len(others), 0
-        generated = islice(self._setups(), games)
-        for done, task in enumerate(chain(simple, [None], generated, others)):
-            progress(done, total)
-            if task:
-                self.tally.played[DIRECTED if isinstance(task, Case) else GENERATED] += self._do(
-                    task
-                )
-                continue
-            self._look_for_slips()
-            if plan.wanted and self.replies.explanation(self.mismatches):
-                # The cases of a few clauses are too few to rule a value out.
-                for case in (case for case in directed[0] if not plan.wants(case.clauses)):
-                    self.tally.played[DIRECTED] += self._do(case)
-            self._take_readings()
+        self.tally.played.update({DIRECTED: 0, GENERATED: 0})
+        total = len(simple) + games + len(others)
+
+        def play(tasks: Iterable[Task]) -> None:
+            for task in tasks:
+                progress(min(next(done), total), total)
+                kind = DIRECTED if isinstance(task, Case) else GENERATED
+                self.tally.played[kind] += self._do(task)
+
+        play(simple)
+        self._look_for_slips()
+        if plan.wanted and self.replies.explanation(self.mismatches):
+            # The cases of a few clauses are too few to rule a value out.
+            play(case for case in directed[0] if not plan.wants(case.clauses))
+        self._take_readings()
+        play(islice(self._setups(), games))
+        play(others)
         for setup in filter(plan.concerns, plan.plain):
             self._takes_up(setup)
         self._take_readings()
@@ -171,7 +173,6 @@ class Runner:
     def _setups(self) -> Iterator[Record]:
         """Yield the set-ups that the program takes up, until a hundred in a row are not."""
         setups = self.plan.setups(self.abilities.offers, self._rng)
-        self.tally.played[GENERATED] = 0
         while setup := next(
             (s for s in islice(setups, 100) if self.plan.concerns(s) and self._takes_up(s)), None
         ):
@@ -190,16 +191,16 @@ class Runner:
 
     def _play_case(self, case: Case) -> bool:
         """Play a case with the fewest seats that the program takes."""
-        setups = self.plan.fitting(case.record)
-        if not (
-            setup := next((s for s in setups if not s.actions or self.abilities.seats(s)), None)
-        ):
+        for setup in self.plan.fitting(case.record):
+            if not setup.actions or self.abilities.seats(setup):
+                break
+        else:
             return False
         self.tally.coverage.count(MET, case.clauses)
         if not self._fitted(setup):
             return False
         read = self.examiner.read(setup)
-        moved = case if read == case.record else refitted(case, read)
+        moved = case if read == evolve(case.record, names=()) else refitted(case, read)
         if moved and (fitted := self.abilities.fitted(moved.record)):
             point = moved.point + len(fitted.actions) - len(moved.record.actions)
             return self._play(fitted, case.clauses, point)
@@ -228,7 +229,7 @@ class Runner:
             return False
         if began and is_playable(record):
             self.abilities.taken_up.update(features(self.examiner.told(record)))
-        self.tally.count(outcome, aims, self._spoilt(outcome, record, aims, point))
+        self.tally.count(outcome, aims, outcome.spoilt(record, aims, point))
         for mismatch in outcome.mismatches:
             exchange = mismatch.subject
             assert isinstance(exchange, Exchange)
@@ -239,21 +240,6 @@ class Runner:
             if found.kind == "changed" or not found.repeatable:
                 break  # There is no telling what table the program went on from.
         return began and all(each.refusal for each in declined)
-
-    def _spoilt(
-        self, outcome: Outcome, record: Record, aims: tuple[str, ...], point: int
-    ) -> set[str]:
-        """Name the aims of a case that its mismatches leave in doubt."""
-        if outcome.cut_short:
-            return set(aims)
-        if aims and outcome.since:
-            goal = exchanges_of(record)[-1].steps[-1]
-            if not any(makes_point(step, goal, aims) for step in outcome.since):
-                return set(aims)
-        wrong = {field for field, number in outcome.wrong.items() if number >= point}
-        if "legal" in wrong:
-            return set(aims)
-        return {aim for aim in aims if wrong & (shown_in(self.examiner.protocol, aim)[0] or wrong)}
 
     def _isolated(self, mismatch: Mismatch) -> Mismatch:
         """Play the game again, to tell a wrong rule from a refusal that changed the table."""

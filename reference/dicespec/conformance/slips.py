@@ -106,9 +106,9 @@ class _Probe:
 
     def slips(self) -> Iterator[tuple[str, Mismatch]]:
         examiner, found = self._examiner, self._examiner.play(self._game).mismatches
-        if not (example := next((each for each in found if each.ends_game), None)):
+        if not found:
             return
-        traces = [self._trace(self._game) for _ in range(4)]
+        example, traces = found[0], [self._trace(self._game) for _ in range(4)]
         turns = [table.get("turn") for table in traces[0] if table]
         if self._setup.players in turns and 0 not in turns:
             yield _seats(Notation.of(examiner.protocol.game).seat_fields), example

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from attrs import Factory, define
 
-from dicespec.conformance.examiner import Outcome
 from dicespec.conformance.features import Feature, described
 from dicespec.conformance.mismatch import Subject
+from dicespec.conformance.outcome import Outcome
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
 from dicespec.engine.coverage import Coverage
@@ -63,6 +63,12 @@ class Tally:
         self.blocked |= spoilt
         if (agreed or outcome.mismatches) and not (outcome.declined or outcome.withheld):
             self.coverage.count(REACHED, (aim for aim in aims if not last or last.shows(aim)))
+
+    def count_broken(self, broken: Set[str]) -> None:
+        """Take in the clauses that failures name, which have plainly been reached."""
+        self.blocked -= broken
+        self.stood_in -= broken
+        self.coverage.count(REACHED, broken)
 
     def not_checked(self, taken_up: set[Feature], lacks: Mapping[Feature, str]) -> Iterator[str]:
         """Name all that was left out, for whatever reason."""

@@ -1,0 +1,148 @@
+"""A slip in an adapter is named, and what an adapter stands in for is not called checked."""
+
+import re
+from random import Random
+
+import pytest
+
+from dicespec.conformance import Server, check
+from tests.conformance.planting import BRIEFLY, altered, planted, without
+from tests.conformance.programs import ricochet, vegas
+
+
+def plain(program):
+    return without(program, "variants", "rulings", "position", "first")
+
+
+def asked(change, program):
+    return lambda request: program(change(request))
+
+
+def thousands(reply):
+    view = reply["view"]
+    for casino in view["casinos"]:
+        casino["bills"] = [bill // 1000 for bill in casino["bills"]]
+    view["money"] = [dollars // 1000 for dollars in view["money"]]
+
+
+def deck_in_thousands():
+    return planted({"section": "vegas", "old": "{k * 1000: count", "new": "{k: count"})
+
+
+def turns_from_one(reply):
+    if reply["view"]["turn"] is not None:
+        reply["view"]["turn"] += 1
+
+
+def winners_from_one(reply):
+    reply["view"]["winners"] = [seat + 1 for seat in reply["view"]["winners"]]
+
+
+def with_white_dice(request):
+    return {**request, "variants": ["phantom"]}
+
+
+def own_dice(program, *, seeded):
+    rng = Random(0)
+
+    def change(request):
+        if seeded and request["op"] == "start":
+            rng.seed(0)
+        if request.get("action", "").startswith("roll"):
+            return {
+                **request,
+                "action": re.sub(r"\d", lambda _: rng.choice("123456"), request["action"]),
+            }
+        return request
+
+    return asked(change, program)
+
+
+def own_deck(*, seeded):
+    rng = Random(0)
+
+    def change(request):
+        bills = sorted(request.get("bills", ()))
+        (Random(0) if seeded else rng).shuffle(bills)
+        return {**request, "bills": bills} if request["op"] == "start" else request
+
+    return asked(change, vegas.Program(takes_deck=True))
+
+
+SLIPS = {
+    "shows thousands": (lambda: altered(thousands), "1,000s of dollars"),
+    "takes thousands": (deck_in_thousands, "1,000s of dollars"),
+    "turns": (lambda: altered(turns_from_one), "seats from 1"),
+    "winners": (lambda: altered(winners_from_one), "seats from 1"),
+    "white dice": (lambda: asked(with_white_dice, Server()), "plays 'phantom'"),
+    "hidden white dice": (
+        lambda: altered(lambda reply: reply["view"].pop("white"), asked(with_white_dice, Server())),
+        "plays 'phantom'",
+    ),
+    "dice": (lambda: own_dice(vegas.Program(), seeded=False), "not use the dice"),
+    "seeded dice": (lambda: own_dice(vegas.Program(True), seeded=True), "not use the dice"),
+    "deck": (lambda: own_deck(seeded=False), "not deal the bills"),
+    "seeded deck": (lambda: own_deck(seeded=True), "not deal the bills"),
+    "ricochet turns": (lambda: altered(turns_from_one, ricochet.Program()), "seats from 1"),
+    "ricochet dice": (lambda: own_dice(ricochet.Program(), seeded=False), "not use the dice"),
+    "ricochet seeded": (lambda: own_dice(ricochet.Program(), seeded=True), "not use the dice"),
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_named_and_blames_no_rule(name):
+    program, words = SLIPS[name]
+    game = "ricochet" if name.startswith("ricochet") else "las-vegas"
+    section = f"{game.removeprefix('las-')}.end.shared"
+    (failure,) = check(plain(program()), game=game, clauses=[section], **BRIEFLY).failures
+    assert (failure.kind, failure.clauses) == ("slip", ())
+    assert words in failure.message
+
+
+def trusting_chance(says, *, raises=False):
+    server = Server()
+
+    def program(request):
+        reply = server(request)
+        if "refused" in reply and request.get("action", "").startswith(("roll", "deal")):
+            assert not raises
+            reply = program.last
+        program.last = reply if "view" in reply else program.last
+        return reply | says if request["op"] == "start" else reply
+
+    program.last = None
+    return plain(program)
+
+
+def test_a_program_may_refuse_choices_and_trust_chance():
+    program = trusting_chance({"refuses": "choices"}, raises=True)
+    report = check(program, game="las-vegas", **BRIEFLY)
+    assert report.ok
+    notes = "\n".join(report.not_checked)
+    assert all(words in notes for words in ("illegal rolls, deals", "vegas.setup.deck"))
+
+    lax = planted(
+        {
+            "section": "vegas",
+            "old": 'need(action in self.legal(), "not a legal choice")',
+            "new": "pass",
+        }
+    )
+    says = altered(lambda reply: reply.update(refuses="choices"), lax)
+    assert check(plain(says), clauses=["vegas.turn.choose"], **BRIEFLY).failures
+
+
+@pytest.mark.parametrize("raises", [False, True])
+def test_a_program_that_trusts_chance_is_told_how_to_say_so(raises):
+    (failure,) = check(trusting_chance({}, raises=raises), game="las-vegas", **BRIEFLY).failures
+    assert '"refuses": "choices"' in failure.message
+
+
+def test_the_deck_is_not_checked_in_a_program_that_is_given_it():
+    asked_for = {"clauses": ["vegas.setup.deck", "vegas.deal.minimum"], **BRIEFLY}
+    report = check(plain(vegas.Program(takes_deck=True)), **asked_for)
+    assert (report.ok, report.unreached) == (False, ("vegas.setup.deck",))
+    (line,) = (line for line in report.not_checked if "stands in for the deck" in line)
+    assert "vegas.deal.random" in line
+    assert "boulevard" not in line
+    assert check(plain(vegas.Program()), **asked_for).ok
