@@ -1,10 +1,16 @@
+# ruff: noqa: E402
 import pickle
 from math import prod
 from random import Random
 
+import pytest
+
+from tests.optional import needs_openspiel
+
+needs_openspiel()
+
 import numpy as np
 import pyspiel
-import pytest
 from open_spiel.python.algorithms import evaluate_bots, mcts
 from open_spiel.python.bots import uniform_random
 from open_spiel.python.observation import make_observation
@@ -105,6 +111,15 @@ def test_the_observation_has_named_parts():
     assert observation.dict["reserve"].tolist() == view(state.table)["reserve"]
     assert observation.dict["chips"].shape == (2, 16)
     assert observation.tensor.tolist() == state.observation_tensor(1)
+
+
+def test_the_information_state_is_a_text_and_no_tensor():
+    game = load(SETUPS["ricochet"])
+    state = play_out(game)
+    assert state.information_state_string(0) == state.history_str()
+    for ask in (lambda: state.information_state_tensor(0), game.information_state_tensor_shape):
+        with pytest.raises(pyspiel.SpielError, match="no information-state tensor"):
+            ask()
 
 
 def test_an_illegal_action_changes_nothing():

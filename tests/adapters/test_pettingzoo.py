@@ -1,3 +1,5 @@
+import copy
+import pickle
 from random import Random
 
 import numpy as np
@@ -36,6 +38,21 @@ def test_api_test_and_seed_test(name):
 def test_every_set_up_is_played_to_its_rewards(name):
     game = env(SETUPS[name])
     assert play_out(game) == [(reward, True, False) for reward in rewards(game.table)]
+
+
+@pytest.mark.parametrize("name", ["every-module", "solitaire", "ricochet"])
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copy_plays_on_alike_and_apart(name, twin_of):
+    def step(game):
+        game.step(np.flatnonzero(game.last()[0]["action_mask"])[0])
+        return game.table
+
+    game = twin_of(env(SETUPS[name]))
+    game.reset(seed=0)
+    before, twin = step(game), twin_of(game)
+    tables = [step(game) for _ in range(8)]
+    assert twin.table == before
+    assert [step(twin) for _ in range(8)] == tables
 
 
 def test_a_stalled_game_is_truncated():

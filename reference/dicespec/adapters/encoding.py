@@ -16,6 +16,9 @@ class Encoding:
         self.names: tuple[str, ...] = tuple(self._own.choice_names(setup))
         self._numbers = {name: number for number, name in enumerate(self.names)}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Encoding, (self.setup,)  # A game is a module, which cannot be pickled or copied.
+
     def choices(self, state: State) -> dict[int, Action]:
         """Number the legal choices."""
         legal = self.game.legal_actions(state)

@@ -121,6 +121,15 @@ class _Observer:
         return str(state)
 
 
+class _HistoryObserver(IIGObserverForPublicInfoGame):
+    """Gives the information state as a text. Its base class would pass off an empty tensor."""
+
+    def set_from(self, _state: State, _player: int) -> None:
+        raise pyspiel.SpielError(
+            "this game has no information-state tensor; observation_tensor holds the whole table"
+        )
+
+
 class _Game(pyspiel.Game):
     rules: game.Game
     kind: Any
@@ -149,7 +158,7 @@ class _Game(pyspiel.Game):
     def make_py_observer(self, kind: Any = None, params: Any = None) -> Any:
         """Return an observer of the table, or of the history if it must recall everything."""
         if kind is not None and (kind.perfect_recall or not kind.public_info):
-            return IIGObserverForPublicInfoGame(kind, params)
+            return _HistoryObserver(kind, params)
         if params:
             raise InputError(f"an observation takes no parameters, not {params}")
         return _Observer(self.setup)

@@ -8,7 +8,7 @@ from typing import Any, SupportsIndex
 from dicespec.adapters.encoding import Encoding, pick, rewards
 from dicespec.adapters.extras import needs
 from dicespec.core.checks import one_of, whole, wrong_type
-from dicespec.core.game import Setup, State
+from dicespec.core.game import Game, Setup, State
 from dicespec.play.simulation import MAX_TURNS
 
 with needs("pettingzoo"):
@@ -39,7 +39,6 @@ class Environment(AECEnv):
     ) -> None:
         super().__init__()
         self._encoding = Encoding(setup)
-        self._game = self._encoding.game
         self._max_turns = whole(max_turns, "max_turns", 1)
         self._rng = Random()
         self.table: State = self._game.start(setup)
@@ -55,6 +54,10 @@ class Environment(AECEnv):
             a: spaces.Discrete(len(self.action_names)) for a in self.possible_agents
         }
         self.observation_spaces = {agent: self._space() for agent in self.possible_agents}
+
+    @property
+    def _game(self) -> Game:
+        return self._encoding.game
 
     def _space(self) -> spaces.Dict:
         parts = self._encoding.observe(self.table, 0).values()
