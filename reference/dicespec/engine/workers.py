@@ -2,13 +2,15 @@
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import TypeVar
 
 from dicespec.core.errors import InputError
@@ -18,6 +20,7 @@ Results = Generator[T, None, None]
 
 _TASKS_PER_WORKER = 3
 MOST_PROCESSES = 256
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 
 
 def cores() -> int:
@@ -37,15 +40,34 @@ def on_executor(executor: Executor, tasks: Iterable[Callable[[], T]], workers: i
 
 
 def on_processes(tasks: Iterable[Callable[[], T]], workers: int) -> Results[T]:
-    """Yield each task's result in order. Closing early ends the workers at once."""
+    """Yield each task's result in order. Closing early, or SIGTERM, ends the workers at once."""
+    workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
     parent_alive, held = Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, initializer=_end_with_parent, initargs=(parent_alive, held))
-    with parent_alive, pool, held:
+    processes = pool._processes  # Before Python 3.14, a pool has no public way to kill them.
+    with _exit_on_sigterm(), parent_alive, pool, held:
         try:
             yield from _stream(pool, tasks, workers, deque())
+            pool.shutdown()
         except BrokenProcessPool as error:
             raise InputError("a worker process died; one job may show the cause") from error
-        pool.shutdown()
+        finally:
+            # A worker inside a long C call runs no Python, so it cannot end itself.
+            for process in list(processes.values()):
+                process.kill()
+
+
+@contextmanager
+def _exit_on_sigterm() -> Iterator[None]:
+    """Let SIGTERM run the clean-up as Ctrl-C does, unless the program has its own plan for it."""
+    if current_thread() is not main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _stream(
@@ -67,6 +89,8 @@ def _end_with_parent(parent_alive: Connection, held: Connection) -> None:
         wait([parent_alive])
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C is for the parent to act on. SIG_IGN would pass on to any program that a task runs.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     held.close()
     Thread(target=watch, daemon=True).start()
