@@ -23,9 +23,10 @@ def launch():
         "from dicespec.cli.app import main; main()"
     )
 
-    def start(*arguments):
+    def start(*arguments, method=None):
+        first = f"import multiprocessing; multiprocessing.set_start_method({method!r});"
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [sys.executable, "-P", "-c", program, *arguments]
+        command = [sys.executable, "-P", "-c", first + program, *arguments]
         started.append(subprocess.Popen(command, start_new_session=True, **pipes))
         return started[-1]
 

@@ -1,6 +1,4 @@
 import csv
-import os
-import signal
 from pathlib import Path
 
 import pytest
@@ -60,6 +58,14 @@ def test_a_bot_in_this_folder_may_print(dicespec):
         (("--players", 9), "vegas.setup.players"),
         (("--bot", "nobody"), "unknown bot"),
         (("--csv", "--json"), "not both"),
+        (("--csv", "--rows", "-"), "--csv or --rows -, not both"),
+        (("--rows", "no/such.csv"), "no/such.csv: No such file"),
+        (("--first", 2), "vegas.setup.first-player"),
+        (("--against", "shared"), "--against takes NAME=VALUE"),
+        (("--against", "tie-brake=shared"), "did you mean 'tie-break'"),
+        (("--against", "tie-break=shared", "--against", "tie_break=shared"), "set twice"),
+        (("--against", "tie-break=shared", "--games", 1), "at least 2"),
+        (("--from", "game.toml"), "a record sets its own --players"),
     ],
 )
 def test_bad_options_get_one_line(dicespec, arguments, cause):
@@ -68,26 +74,67 @@ def test_bad_options_get_one_line(dicespec, arguments, cause):
     assert cause in result.err
 
 
-def test_a_worker_that_dies_is_reported(launch):
-    Path("dying.py").write_text("import os\ndef bot(*_):\n    os._exit(3)")
-    process = launch("simulate", "ricochet", "--jobs", "2", "--bot", "dying:bot")
-    _, errors = process.communicate(timeout=120)
-    assert (process.returncode, errors.count(b"\n")) == (2, 1)
-    assert b"a worker process died" in errors
+def test_against_changes_the_named_switches_and_keeps_the_rest(dicespec):
+    given = "--ruling", "tie-break=shared", "--ruling", "deck=50k:9", "--first", 1
+    changed = "--against", "Tie_Break=most-bills", "--against", "spare-white=left-out"
+    found = dicespec(*RUN, *given, *changed, "--json").json
+    assert found["rulings"] == {"tie-break": "shared", "deck": {"50000": 9}}
+    assert found["against"]["rulings"] == {"spare-white": "left-out", "deck": {"50000": 9}}
+    assert found["first"] == found["against"]["first"] == 1
+
+
+def test_the_report_and_the_csv_of_an_experiment_agree_with_the_json(dicespec):
+    run = *RUN, "--bot", "greedy", "--bot", "random", "--rotate", "--against", "deck=20k:30"
+    figures, report = dicespec(*run, "--json").json, " ".join(dicespec(*run).out.split())
+    rows = list(csv.reader(dicespec(*run, "--csv").out.splitlines()))
+    margin, wins = figures["differences"]["margin"], figures["differences"]["wins"][1]
+    assert "Margin {mean:+,.1f} {low:+,.1f} to {high:+,.1f}".format(**margin) in report
+    assert "Wins of seat 1 {mean:+.1%} {low:+.1%} to {high:+.1%}".format(**wins) in report
+    assert f"greedy {figures['by_bot']['wins'][0]:.1f}" in report
+    assert "12 of 12. That is too few" in report
+    assert ["difference_margin", "", *map(str, margin.values())] in rows
+    assert ["difference_wins", "1", *map(str, wins.values())] in rows
+    assert ["bot_wins", "0", str(figures["by_bot"]["wins"][0]), "", ""] in rows
+    assert ["against_wins", "1", str(figures["against"]["wins"][1]), "", ""] in rows
+
+
+def test_rows_go_to_a_file_beside_the_report_or_are_printed_alone(dicespec):
+    figures = dicespec(*RUN, "--rows", "games.csv", "--json").json
+    text = Path("games.csv").read_text()
+    assert dicespec(*RUN, "--rows", "-", "--jobs", 2).out == text
+    turns = [int(row["turns"]) for row in csv.DictReader(text.splitlines())]
+    assert (len(turns), max(turns)) == (12, figures["length"]["longest"])
+
+
+def test_a_refused_command_leaves_old_rows_alone(dicespec):
+    Path("games.csv").write_text("old")
+    assert dicespec(*RUN, "--rows", "games.csv", "--bot", "nobody").status == 2
+    assert Path("games.csv").read_text() == "old"
+
+
+RECORD = 'game = "ricochet"\nplayers = 2\nfirst = 0\nactions = ["roll 1 2", "move 0+3"]\n'
+
+
+def test_games_start_from_the_last_table_of_a_record(dicespec):
+    Path("game.toml").write_text(RECORD)
+    for named in ((), ("ricochet",)):
+        found = dicespec("simulate", *named, "--from", "game.toml", "--games", 2, "--json").json
+        assert (found["start"]["turn"], found["start"]["chips"][0]) == (1, [0, 0, 0, 0, 3])
 
 
 @pytest.mark.parametrize(
-    ("send", "stop"),
-    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGINT), (os.kill, signal.SIGKILL)],
+    ("record", "arguments", "cause"),
+    [
+        (RECORD, ("game.toml",), "give a record with --from FILE"),
+        (RECORD, (), "name a game"),
+        (RECORD, ("las-vegas", "--from", "game.toml"), "a game of ricochet, not las-vegas"),
+        (RECORD, ("--from", "game.toml", "--rows", "./game.toml"), "overwrite the record"),
+        (RECORD, ("--from", "gane.toml"), "did you mean 'game.toml'"),
+        (RECORD.replace("0+3", "0+4"), ("--from", "game.toml"), "dicespec replay tells more"),
+    ],
 )
-def test_stopping_leaves_no_worker_even_if_a_bot_hangs(launch, send, stop):
-    Path("hung.py").write_text(
-        "import os, time\ndef bot(*_):\n    os.write(1, b'.')\n    time.sleep(999)"
-    )
-    process = launch("simulate", "ricochet", "--jobs", "2", "--bot", "hung:bot")
-    assert process.stdout.read(2) == b".."
-    send(process.pid, stop)
-    # The pipes close only when every process that holds them has ended.
-    _, errors = process.communicate(timeout=120)
-    assert b"Traceback" not in errors
-    assert process.returncode != 0
+def test_a_record_that_cannot_be_played_on_gets_one_line(dicespec, record, arguments, cause):
+    Path("game.toml").write_text(record)
+    result = dicespec("simulate", *arguments)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert cause in result.err

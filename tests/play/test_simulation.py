@@ -5,13 +5,14 @@ import os
 import tracemalloc
 from collections import Counter
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 from statistics import mean, pstdev
 
 import pytest
 from distributed import Client, LocalCluster
 
 from dicespec import InputError, las_vegas, ricochet
-from dicespec.play import BotError, random_bot, simulate
+from dicespec.play import BotError, csv_rows, random_bot, simulate
 from dicespec.play.results import wilson
 
 TRIO = las_vegas.Setup(3, ["phantom"])
@@ -21,7 +22,9 @@ TINY = las_vegas.Setup(2, deck={50_000: 2})
 
 
 def trial(**how):
-    return simulate(TRIO, 23, bots=BOTS, seed=5, **how)
+    games, other = [], las_vegas.Setup(3, ["phantom"], spare_white="left-out")
+    how |= {"against": other, "rotate": True, "on_game": games.append}
+    return simulate(TRIO, 23, bots=BOTS, seed=5, **how), games
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +78,7 @@ def test_a_dask_cluster_gives_the_same_result(alone, tmp_path):
 
 
 def test_another_seed_gives_another_result(alone):
-    assert simulate(TRIO, 23, bots=BOTS, seed=-5).clauses != alone.clauses
+    assert simulate(TRIO, 23, bots=BOTS, seed=-5, rotate=True).clauses != alone[0].clauses
 
 
 def test_the_figures_agree_with_what_a_bot_saw():
@@ -149,7 +152,9 @@ def test_memory_stays_flat_as_games_grow_tenfold():
 
     tracemalloc.start()
     try:
-        simulate(ricochet.Setup(2), 2000, max_turns=1, progress=weigh)
+        with Path(os.devnull).open("w") as nowhere:
+            how = {"against": ricochet.Setup(2, first=1), "on_game": csv_rows(nowhere)}
+            simulate(ricochet.Setup(2), 2000, max_turns=1, progress=weigh, rotate=True, **how)
     finally:
         tracemalloc.stop()
     assert held[1] - held[0] < 20_000
@@ -189,6 +194,12 @@ def test_no_csv_cell_is_a_formula(name):
         ({"bots": ["random"] * 3}, "or 2, not 3"),
         ({"bots": []}, "not 0"),
         ({"bots": [1, 2]}, "a bot must be a function"),
+        ({"rotate": "no"}, "rotate must be True or False"),
+        ({"on_game": "games.csv"}, "on_game must be a function"),
+        ({"against": TINY}, "games to compare must be at least 2"),
+        ({"against": TRIO, "games": 2}, "same game and players"),
+        ({"against": ricochet.Setup(2), "games": 2}, "same game and players"),
+        ({"against": {"tie-break": "shared"}, "games": 2}, "set-up"),
         ({"executor": 4}, "executor"),
         ({"setup": "ricochet"}, "set-up"),
     ],

@@ -23,13 +23,13 @@ Rulings = Annotated[
 ]
 
 
-def parse_rulings(settings: list[str] | None) -> dict[str, Any]:
+def parse_rulings(settings: list[str] | None, option: str = "--ruling") -> dict[str, Any]:
     """Read each ``--ruling``. A deck is ``10k:9,50k:6``, or a JSON table."""
     rulings: dict[str, Any] = {}
     for setting in settings or ():
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
-            raise InputError(f"--ruling takes NAME=VALUE, not {shown(setting)}")
+            raise InputError(f"{option} takes NAME=VALUE, not {shown(setting)}")
         if name in rulings:
             raise InputError(f"the switch {shown(name)} is set twice")
         rulings[name] = _table(name, value) if ":" in value or value.startswith("{") else value

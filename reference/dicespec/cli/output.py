@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TextIO
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -17,9 +18,9 @@ UNUSABLE = 2
 READER_GONE = 141
 
 
-def console() -> Console:
+def console(file: TextIO | None = None) -> Console:
     """Return a console on standard output that takes no text for markup."""
-    return Console(markup=False, emoji=False, highlight=False)
+    return Console(file=file, markup=False, emoji=False, highlight=False)
 
 
 def progress_bar(*, auto_refresh: bool = True) -> Progress:
@@ -55,9 +56,9 @@ def forking_progress(title: str) -> Iterator[Callable[[int, int], None]]:
         yield advance
 
 
-def print_json(document: object) -> None:
+def print_json(document: object, file: TextIO | None = None) -> None:
     """Print the one document that ``--json`` promises."""
-    print(json.dumps(document, indent=2))
+    print(json.dumps(document, indent=2), file=file)
 
 
 def print_error(message: str) -> None:

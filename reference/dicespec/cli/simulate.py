@@ -1,25 +1,29 @@
 """``dicespec simulate``."""
 
-import sys
-from contextlib import redirect_stdout
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from typing import Annotated, Any, TextIO
 
-from rich.table import Table
 from typer import Argument, Option
 
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import console, forking_progress, print_json
+from dicespec.cli.reserved_output import reserved_stdout
+from dicespec.cli.simulate_report import report
 from dicespec.core.errors import InputError
-from dicespec.core.wording import counted
-from dicespec.formats import make_setup
-from dicespec.formats.setups import usual_players
-from dicespec.play import Simulation, simulate
+from dicespec.core.game import Setup, State
+from dicespec.formats import load_record, make_setup, replay
+from dicespec.formats.setups import find_game, rulings_of, usual_players
+from dicespec.formats.text import slug
+from dicespec.games import game_of
+from dicespec.play import Outcome, csv_rows, simulate
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
 
 
 def command(
-    game: Annotated[str, Argument(metavar="GAME", help="las-vegas or ricochet.")],
+    game: Annotated[str | None, Argument(metavar="GAME", help="las-vegas or ricochet.")] = None,
     games: Annotated[int, Option(help="How many games to play.")] = 1000,
     players: Annotated[
         int | None, Option(help="How many seats. The default is 3, or one for each --bot.")
@@ -41,68 +45,105 @@ def command(
     ] = MAX_TURNS,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV and nothing else.")] = False,
     as_json: AsJson = False,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Play each game again with this switch. Repeatable."),
+    ] = None,
+    first: Annotated[int | None, Option(metavar="SEAT", help="The seat that starts.")] = None,
+    record: Annotated[
+        Path | None, Option("--from", metavar="FILE", help="Start from this record's last table.")
+    ] = None,
+    rotate: Annotated[
+        bool, Option("--rotate", help="Move the bots on one seat after each game.")
+    ] = False,
+    rows: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Write a row of CSV for each game here; - prints only those."),
+    ] = None,
 ) -> None:
     """Play many games between bots: who wins, how long it takes, and which clauses fire."""
-    if as_csv and as_json:
-        raise InputError("choose --csv or --json, not both")
+    outputs = {"--csv": as_csv, "--json": as_json, "--rows -": rows == "-"}
+    if len(chosen := [name for name, wanted in outputs.items() if wanted]) > 1:
+        raise InputError(f"choose {chosen[0]} or {chosen[1]}, not both")
     bots, variants = bots or ["random"], variants or []
-    if players is None:
-        players = len(bots) if len(bots) > 1 else usual_players(game, variants)
-    setup = make_setup(game, players, variants, parse_rulings(rulings))
-
-    # Whatever a bot prints must not get into the report.
-    with importing_from_here(), redirect_stdout(sys.stderr), forking_progress("Playing") as advance:
-        result = simulate(
-            setup,
-            games,
-            bots=bots,
-            seed=seed,
-            max_turns=max_turns,
-            jobs=jobs,
-            progress=lambda played: advance(played, games),
-        )
-    if as_json:
-        print_json(result.to_dict())
-    elif as_csv:
-        print(result.to_csv(), end="")
+    if record is None:
+        start = _opening(game, players, len(bots), variants, parse_rulings(rulings), first)
+    elif players is not None or variants or rulings or first is not None:
+        raise InputError("a record sets its own --players, --variant, --ruling and --first")
+    elif rows and Path(rows).exists() and record.samefile(rows):
+        raise InputError("--rows would overwrite the record")
     else:
-        _report(result)
+        start = _last_table(record, game)
+    other = _changed(start.setup, parse_rulings(against, "--against")) if against else None
+
+    with reserved_stdout() as out:
+        # A bar would be drawn over rows that go to the terminal.
+        bar = nullcontext() if rows == "-" and out.isatty() else forking_progress("Playing")
+        with importing_from_here(), _row_writer(rows, out) as on_game, bar as advance:
+            result = simulate(
+                start,
+                games,
+                bots=bots,
+                seed=seed,
+                max_turns=max_turns,
+                jobs=jobs,
+                progress=(lambda played: advance(played, games)) if advance else None,
+                against=other,
+                rotate=rotate,
+                on_game=on_game,
+            )
+        if as_json:
+            print_json(result.to_dict(), out)
+        elif as_csv:
+            out.write(result.to_csv())
+        elif rows != "-":
+            console(out).print(*report(result), sep="\n")
 
 
-def _report(result: Simulation) -> None:
-    out, fields = console(), result.to_dict()
-    rulings = [f"{name}={value}" for name, value in fields["rulings"].items()]
-    setup = [fields["game"], counted(fields["players"], "player"), *fields["variants"], *rulings]
-    out.print(f"{', '.join(setup)}: {counted(result.games, 'game')}, seed {result.seed}")
-    out.print("", _wins(result), "", sep="\n")
-    out.print(f"Shared wins: {result.shared:,}, each split evenly among its winners.")
-    out.print(f"Unfinished after turn {result.max_turns:,}: {result.unfinished:,}.")
-    if length := result.length:
-        out.print(
-            f"Turns in a finished game: {length.mean:.1f} on average (standard deviation "
-            f"{length.deviation:.1f}), from {length.shortest:,} to {length.longest:,}."
-        )
-    out.print("", _clauses(result), sep="\n")
+def _opening(
+    name: str | None,
+    players: int | None,
+    bots: int,
+    variants: list[str],
+    rulings: dict[str, Any],
+    first: int | None,
+) -> State:
+    if name is None or name.lower().endswith(".toml"):
+        raise InputError("name a game, las-vegas or ricochet, or give a record with --from FILE")
+    if players is None:
+        players = bots if bots > 1 else usual_players(name, variants)
+    return find_game(name).start(make_setup(name, players, variants, rulings, first))
 
 
-def _table(words: tuple[str, ...], figures: tuple[str, ...]) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for heading in (*words, *figures):
-        table.add_column(heading, justify="left" if heading in words else "right", overflow="fold")
-    return table
+def _last_table(path: Path, name: str | None) -> State:
+    record = load_record(path)
+    if name is not None and record.game != find_game(name).NAME:
+        raise InputError(f"{path} is a game of {record.game}, not {name}")
+    verdict = replay(record)
+    if not (verdict.ok and verdict.state):
+        raise InputError(f"{path} does not replay to a table; dicespec replay tells more")
+    return verdict.state
 
 
-def _wins(result: Simulation) -> Table:
-    table = _table(("Seat", "Bot"), ("Wins", "Rate", "95% interval"))
-    for seat, (low, high) in enumerate(result.intervals):
-        figures = f"{result.wins[seat]:,.1f}", f"{result.win_rates[seat]:.1%}"
-        table.add_row(str(seat), result.bots[seat], *figures, f"{low:.1%} to {high:.1%}")
-    return table
+def _changed(setup: Setup, changes: dict[str, Any]) -> Setup:
+    names = {slug(name, "a switch") for name in changes}
+    kept = {name: value for name, value in rulings_of(setup).items() if name not in names}
+    return make_setup(game_of(setup), setup.players, setup.variants, kept | changes, setup.first)
 
 
-def _clauses(result: Simulation) -> Table:
-    table = _table(("Clause",), ("Times", "A game", "In games"))
-    for clause, firing in result.clauses.items():
-        each = f"{firing.times / result.games:,.2f}"
-        table.add_row(clause, f"{firing.times:,}", each, f"{firing.games:,}")
-    return table
+@contextmanager
+def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], None]]:
+    if name is None or name == "-":
+        yield csv_rows(out) if name else lambda _: None
+        return
+    path = Path(name).absolute()  # A bot may change the folder.
+    write: Callable[[Outcome], None] | None = None
+
+    def on_game(game: Outcome) -> None:
+        nonlocal write
+        # The file is opened for the first game, so that a refused command leaves an old one whole.
+        write = write or csv_rows(files.enter_context(path.open("w", 1, "utf-8", newline="")))
+        write(game)
+
+    with ExitStack() as files:
+        yield on_game

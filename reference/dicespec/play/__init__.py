@@ -2,7 +2,18 @@
 
 from dicespec.play import pictures
 from dicespec.play.bots import Bot, BotError, greedy_bot, random_bot
+from dicespec.play.outcomes import Outcome, csv_rows
 from dicespec.play.results import Simulation
 from dicespec.play.simulation import simulate
 
-__all__ = ["Bot", "BotError", "Simulation", "greedy_bot", "pictures", "random_bot", "simulate"]
+__all__ = [
+    "Bot",
+    "BotError",
+    "Outcome",
+    "Simulation",
+    "csv_rows",
+    "greedy_bot",
+    "pictures",
+    "random_bot",
+    "simulate",
+]

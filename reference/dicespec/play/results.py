@@ -1,50 +1,25 @@
 """What a simulation found, as numbers, JSON and CSV."""
 
-import csv
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from io import StringIO
 from math import sqrt
-from statistics import NormalDist
-from typing import Any, Self
+from typing import Any
 
-from attrs import Factory, asdict, define, frozen
+from attrs import asdict, astuple, frozen
 
 from dicespec.core.game import Setup, State
 from dicespec.formats.setups import first_of, rulings_of
-from dicespec.formats.text import printable
+from dicespec.formats.tables import brief_position
 from dicespec.games import game_of
+from dicespec.play.bots import bot_name
+from dicespec.play.differences import Differences, Z, share
+from dicespec.play.experiment import Experiment, Tally
+from dicespec.play.outcomes import write_csv
 
-_Z = NormalDist().inv_cdf(0.975)
-
-
-@define
-class Tally:
-    """Running counts. They are whole numbers, so they add up alike in any order."""
-
-    games: int = 0
-    winners: Counter[tuple[int, ...]] = Factory(Counter)
-    lengths: Counter[int] = Factory(Counter)
-    fired: Counter[str] = Factory(Counter)
-    fired_in: Counter[str] = Factory(Counter)
-
-    def count(self, last: State, turns: int, clauses: Counter[str]) -> None:
-        """Count one game, finished or not."""
-        self.games += 1
-        self.fired.update(clauses)
-        self.fired_in.update(clauses.keys())
-        if last.is_over:
-            self.winners[last.winners] += 1
-            self.lengths[turns] += 1
-
-    def add(self, other: Self) -> None:
-        """Count another tally's games too."""
-        self.games += other.games
-        self.winners += other.winners
-        self.lengths += other.lengths
-        self.fired += other.fired
-        self.fired_in += other.fired_in
+Rows = Iterator[tuple[object, ...]]
 
 
 @frozen
@@ -65,6 +40,15 @@ class Firing:
     games: int
 
 
+@frozen
+class Wins:
+    """The figures that a ``Simulation`` has by seat, here in the order of its ``bots``."""
+
+    wins: tuple[float, ...]
+    win_rates: tuple[float, ...]
+    intervals: tuple[tuple[float, float], ...]
+
+
 @frozen(kw_only=True)
 class Simulation:
     """The result of ``simulate``.
@@ -72,6 +56,9 @@ class Simulation:
     ``wins`` is by seat, and a win that k seats share gives each 1/k. ``win_rates`` divides that
     by all the ``games``, the ``unfinished`` too, and ``intervals`` are those rates' 95% Wilson
     intervals. ``length`` is ``None`` if no game finished.
+
+    The rest are ``None`` unless they were asked for: the table to ``start`` from, the wins
+    ``by_bot`` in a rotation, and the result ``against`` another reading, with the ``differences``.
     """
 
     setup: Setup
@@ -86,79 +73,102 @@ class Simulation:
     intervals: tuple[tuple[float, float], ...]
     length: Length | None
     clauses: Mapping[str, Firing]
+    start: State | None = None
+    by_bot: Wins | None = None
+    against: "Simulation | None" = None
+    differences: Differences | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return everything, ready for JSON."""
         setup = self.setup
+        asked_for = {
+            "start": self.start and brief_position(self.start),
+            "by_bot": self.by_bot and asdict(self.by_bot),
+            "against": self.against and self.against.to_dict(),
+            "differences": self.differences and asdict(self.differences),
+        }
         return {
             "game": game_of(setup).NAME,
             "players": setup.players,
             "variants": setup.variants,
             "rulings": rulings_of(setup),
             "first": first_of(setup),
-            **asdict(self, filter=lambda _, value: value is not setup),
+            **asdict(self, filter=lambda field, _: field.name not in {"setup", *asked_for}),
+            **{name: value for name, value in asked_for.items() if value},
         }
 
     def to_csv(self) -> str:
         """Return one row for each figure, with no cell that a spreadsheet would run."""
-        page = StringIO()
-        writer = csv.writer(page, lineterminator="\n")
-        writer.writerow(("measure", "of", "value", "low", "high"))
-        for row in self._rows():
-            writer.writerow(map(_inert, (*row, "", "")[:5]))
+        page, headings = StringIO(), ("measure", "of", "value", "low", "high")
+        write_csv(page, [headings, *((*row, "", "")[:5] for row in self._rows())])
         return page.getvalue()
 
-    def _rows(self) -> Iterator[tuple[object, ...]]:
+    def _rows(self) -> Rows:
         fields = self.to_dict()
         for name in ("game", "players", "first", "seed", "max_turns"):
             yield name, "", fields[name]
         yield from (("variant", "", variant) for variant in fields["variants"])
         yield from (("ruling", *ruling) for ruling in fields["rulings"].items())
+        if self.start:
+            yield "start", "", json.dumps(fields["start"])
         yield from ((name, "", fields[name]) for name in ("games", "unfinished", "shared"))
-        for seat, bot in enumerate(self.bots):
-            yield "bot", seat, bot
-            yield "wins", seat, self.wins[seat]
-            yield "win_rate", seat, self.win_rates[seat], *self.intervals[seat]
+        for place, bot in enumerate(self.bots):
+            yield "bot", place, bot
+            yield from _win_rows("", self, place)
+            yield from _win_rows("bot_", self.by_bot, place) if self.by_bot else ()
         yield from (("length", *figure) for figure in (fields["length"] or {}).items())
         for clause, firing in self.clauses.items():
             yield "clause_times", clause, firing.times
             yield "clause_games", clause, firing.games
+        if self.against and self.differences:
+            yield from ((f"against_{measure}", *rest) for measure, *rest in self.against._rows())
+            yield from _difference_rows(self.differences)
 
 
-def _inert(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
+def _win_rows(prefix: str, figures: Simulation | Wins, place: int) -> Rows:
+    yield f"{prefix}wins", place, figures.wins[place]
+    yield f"{prefix}win_rate", place, figures.win_rates[place], *figures.intervals[place]
 
 
-def summarise(
-    tally: Tally, setup: Setup, bots: tuple[str, ...], seed: int, max_turns: int
-) -> Simulation:
-    """Turn counts into figures."""
-    wins = [
-        sum(Fraction(count, len(seats)) for seats, count in tally.winners.items() if seat in seats)
-        for seat in range(setup.players)
-    ]
-    rates = tuple(float(won / tally.games) for won in wins)
+def _difference_rows(differences: Differences) -> Rows:
+    yield "difference_games", "", differences.games
+    yield "difference_turns", "", *astuple(differences.turns)
+    yield "difference_margin", "", *astuple(differences.margin)
+    for name, changes in (("wins", differences.wins), ("bot_wins", differences.bot_wins)):
+        yield from ((f"difference_{name}", n, *astuple(each)) for n, each in enumerate(changes))
+
+
+def summarise(experiment: Experiment, table: State, tally: Tally) -> Simulation:
+    """Turn the counts of the games from one of an experiment's tables into figures."""
+    setup = table.setup
+    by_seat = _wins(tally.winners, setup.players, tally.games)
     return Simulation(
         setup=setup,
-        bots=bots,
-        seed=seed,
-        max_turns=max_turns,
+        bots=tuple(map(bot_name, experiment.bots)),
+        seed=experiment.seed,
+        max_turns=experiment.max_turns,
         games=tally.games,
         unfinished=tally.games - tally.winners.total(),
         shared=sum(count for seats, count in tally.winners.items() if len(seats) > 1),
-        wins=tuple(map(float, wins)),
-        win_rates=rates,
-        intervals=tuple(wilson(rate, tally.games) for rate in rates),
+        wins=by_seat.wins,
+        win_rates=by_seat.win_rates,
+        intervals=by_seat.intervals,
         length=_length(tally.lengths) if tally.lengths else None,
         clauses={name: Firing(n, tally.fired_in[name]) for name, n in sorted(tally.fired.items())},
+        start=None if table == game_of(setup).start(setup) else table,
+        by_bot=_wins(tally.winning_bots, setup.players, tally.games) if experiment.rotate else None,
     )
+
+
+def _wins(winners: Counter[tuple[int, ...]], players: int, games: int) -> Wins:
+    wins = [sum(n * share(player, who) for who, n in winners.items()) for player in range(players)]
+    rates = tuple(float(won / games) for won in wins)
+    return Wins(tuple(map(float, wins)), rates, tuple(wilson(rate, games) for rate in rates))
 
 
 def wilson(rate: float, games: int) -> tuple[float, float]:
     """Return the 95% score interval of a rate, which stays sound near 0 and 1."""
-    weight = _Z**2 / games
+    weight = Z**2 / games
     centre = (rate + weight / 2) / (1 + weight)
     reach = sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
     return (0.0 if rate == 0 else centre - reach), (1.0 if rate == 1 else centre + reach)

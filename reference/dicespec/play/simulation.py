@@ -1,20 +1,24 @@
 """Play many games between bots."""
 
 import pickle
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from random import Random
+
+from attrs import evolve
 
 from dicespec.core.checks import listed, whole, wrong_type
-from dicespec.core.errors import InputError
-from dicespec.core.game import Setup
-from dicespec.engine.workers import MOST_PROCESSES, on_executor, on_processes
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Setup, State
+from dicespec.engine.workers import MOST_PROCESSES, Results, on_executor, on_processes
+from dicespec.formats.tables import brief_position, from_position
 from dicespec.games import game_of
-from dicespec.play.bots import Bot, BotError, ask, bot_name, find_bot
-from dicespec.play.results import Simulation, Tally, summarise
+from dicespec.play.bots import Bot, BotError, bot_name, find_bot
+from dicespec.play.differences import Pairs
+from dicespec.play.experiment import Batch, Experiment, Tally
+from dicespec.play.outcomes import Outcome
+from dicespec.play.results import Simulation, summarise
 
 MAX_TURNS = 5_000
 
@@ -23,7 +27,7 @@ _ASSUMED_WORKERS = 32
 
 
 def simulate(  # noqa: PLR0913
-    setup: Setup,
+    setup: Setup | State,
     games: int,
     *,
     bots: Bot | str | Sequence[Bot | str] = "random",
@@ -32,40 +36,87 @@ def simulate(  # noqa: PLR0913
     jobs: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    against: Setup | None = None,
+    rotate: bool = False,
+    on_game: Callable[[Outcome], object] = lambda _: None,
 ) -> Simulation:
     """Play so many games, and report who won, how long they took and which clauses fired.
 
-    ``bots`` is one bot for all the seats, or one for each. A game that is still going after
-    ``max_turns`` choices is unfinished. The games are played in this process, or in ``jobs``
-    new ones, or on an ``executor``, in which case ``jobs`` says how many workers to keep busy
-    (32 by default). The result is the same in every case. ``progress`` is called with the
-    number of games played so far.
+    Games start from a set-up's opening, or from a state. ``bots`` is one bot for all the seats,
+    or one for each; with ``rotate`` they move on one seat after each game. With ``against``,
+    each game is played again from the same seed under that set-up. A game that is still going
+    after ``max_turns`` choices is unfinished.
+
+    The games are played in this process, or in ``jobs`` new ones, or on an ``executor``, in
+    which case ``jobs`` says how many workers to keep busy (32 by default). The result is the
+    same in every case. ``on_game`` is called with each game's ``Outcome``, in order, and
+    ``progress`` with the number of games played so far.
     """
-    game_of(setup)
-    seated = _seated(bots, setup.players)
-    play = partial(_play, setup, seated, _a_seed(seed), whole(max_turns, "max_turns", 1))
-    workers = _workers(jobs, executor)
-    size = min(whole(games, "games", 1) // (workers * 4) + 1, _LARGEST_BATCH)
-    tasks = (partial(play, range(games)[first : first + size]) for first in range(0, games, size))
-
-    if executor is not None:
-        batches = on_executor(executor, tasks, workers)
-    elif workers > 1:
-        _check_sendable(seated)
-        batches = on_processes(tasks, min(workers, games))
-    else:
-        batches = (task() for task in tasks)
-    total = Tally()
-    with closing(batches):
-        for batch in batches:
-            total.add(batch)
+    table = _start(setup)
+    games = whole(games, "games", 1) if against is None else whole(games, "games to compare", 2)
+    if not isinstance(rotate, bool):
+        raise wrong_type(rotate, "rotate", "True or False")
+    if not callable(on_game):
+        raise wrong_type(on_game, "on_game", "a function")
+    experiment = Experiment(
+        tables=(table,) if against is None else (table, _under(against, table)),
+        bots=_seated(bots, table.setup.players),
+        rotate=rotate,
+        seed=whole(seed, "the seed", -(2**128), 2**128),
+        max_turns=whole(max_turns, "max_turns", 1),
+    )
+    totals, pairs = [Tally() for _ in experiment.tables], Pairs(table.setup.players)
+    with closing(_batches(experiment, games, jobs, executor)) as played:
+        for batches in played:
+            for total, batch in zip(totals, batches, strict=True):
+                total.add(batch.tally)
+            for game, *again in zip(*(batch.outcomes for batch in batches), strict=True):
+                if again:
+                    pairs.count(game, again[0], experiment.seating(game.number))
+                for outcome in (game, *again):
+                    on_game(outcome)
             if progress:
-                progress(total.games)
-    return summarise(total, setup, tuple(map(bot_name, seated)), seed, max_turns)
+                progress(totals[0].games)
+    result, *changed = map(partial(summarise, experiment), experiment.tables, totals)
+    if changed:
+        return evolve(result, against=changed[0], differences=pairs.differences())
+    return result
 
 
-def _a_seed(seed: int) -> int:
-    return whole(seed, "the seed", -(2**128), 2**128)
+def _start(given: Setup | State) -> State:
+    if not isinstance(given, State):
+        return game_of(given).start(given)
+    if given.is_over:
+        raise InputError("the game is over, so nothing is left to play from that table")
+    return given
+
+
+def _under(other: Setup, table: State) -> State:
+    """Lay out the same table under another set-up."""
+    game = game_of(table.setup)
+    if game_of(other) is not game or other.players != table.setup.players:
+        raise InputError("the set-up to compare against must have the same game and players")
+    if table == game.start(table.setup):
+        return game.start(other)
+    try:
+        return from_position(other, brief_position(table))
+    except RuleViolation as error:
+        message = f"the table is impossible under the changed reading: {error.message}"
+        raise RuleViolation(error.clause, message) from None
+
+
+def _batches(
+    experiment: Experiment, games: int, jobs: int | None, executor: Executor | None
+) -> Results[list[Batch]]:
+    workers = _workers(jobs, executor)
+    size = min(games // (workers * 4) + 1, _LARGEST_BATCH)
+    tasks = (partial(experiment.play, range(games)[n : n + size]) for n in range(0, games, size))
+    if executor is not None:
+        return on_executor(executor, tasks, workers)
+    if workers == 1:
+        return (task() for task in tasks)
+    _check_sendable(experiment.bots)
+    return on_processes(tasks, min(workers, games))
 
 
 def _seated(bots: Bot | str | Sequence[Bot | str], players: int) -> tuple[Bot | str, ...]:
@@ -94,24 +145,3 @@ def _check_sendable(bots: Sequence[Bot | str]) -> None:
                 f"the bot {bot_name(bot)} cannot be sent to another process; "
                 "define it at the top level of a module"
             ) from error
-
-
-def _play(
-    setup: Setup, seated: Sequence[Bot | str], seed: int, max_turns: int, numbers: range
-) -> Tally:
-    game, bots, tally = game_of(setup), [find_bot(bot) for bot in seated], Tally()
-    for number in numbers:
-        # A game has chance of its own, so it does not matter where or when it is played.
-        dice, choosing = Random(f"dice {seed} {number}"), Random(f"bots {seed} {number}")
-        state, turns, clauses = game.start(setup), 0, list[str]()
-        while (expects := state.expects) is not None:
-            if expects != "choice":
-                action = game.sample(state, dice)
-            elif turns < max_turns:
-                action, turns = ask(bots[state.turn], state, choosing), turns + 1
-            else:
-                break
-            state, events = game.apply(state, action)
-            clauses += [event.clause for event in events]
-        tally.count(state, turns, Counter(clauses))
-    return tally

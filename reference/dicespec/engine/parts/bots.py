@@ -1,4 +1,4 @@
-"""The part of a kit that the greedy bot plays by."""
+"""The part of a kit that the greedy bot plays by, and that simulations score by."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from dicespec.kit import Part
 
 
 class Bots(Part):
-    """How good a choice looks."""
+    """How good a choice looks, and how well each player has done."""
 
     module = "bots"
 
@@ -14,3 +14,7 @@ class Bots(Part):
         """Score the table that a choice leaves, for its player. By default, only winning counts."""
         after, _ = self.game.apply(state, choice)
         return (1 if state.turn in after.winners else -1) * after.is_over
+
+    def scores(self, state: Any) -> tuple[int, ...]:
+        """Count what each seat has, and then each rival without one. By default a win counts 1."""
+        return tuple(int(seat in state.winners) for seat in range(state.setup.players))

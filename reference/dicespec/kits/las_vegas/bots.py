@@ -24,6 +24,9 @@ class Bots(bots.Bots):
         mine = takings.pop(seat)
         return mine - (max(takings) + sum(takings) / len(takings)) / 2
 
+    def scores(self, state: State) -> tuple[int, ...]:
+        return tuple(money(state, colour) for colour in state.setup.ruleset.contenders)
+
 
 def _takings(state: State) -> list[float]:
     ruleset = state.setup.ruleset

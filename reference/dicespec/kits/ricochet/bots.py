@@ -4,6 +4,7 @@ from math import inf
 
 from dicespec.engine.parts import bots
 from dicespec.ricochet import Action, Pass, Section, State, apply
+from dicespec.ricochet.end import holding
 from dicespec.ricochet.lane import ORANGE
 
 # What a filled GREEN is thought to be worth, in chips.
@@ -21,6 +22,9 @@ class Bots(bots.Bots):
         standings = [_standing(state.setup.lane, section) for section in after.sections]
         mine = standings.pop(state.turn)
         return mine - sum(standings) / len(standings)
+
+    def scores(self, state: State) -> tuple[int, ...]:
+        return tuple(map(holding, state.sections))
 
 
 def _standing(lane: str, section: Section) -> float:
