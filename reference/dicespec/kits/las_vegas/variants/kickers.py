@@ -38,6 +38,7 @@ from dicespec.kits.las_vegas import (
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
@@ -108,16 +109,23 @@ class Notation(notation.Notation):
         return Kicking(casino, kick.get("kickers", 1), targets)
 
 
+def _kickers(players: int) -> int:
+    return 1 if players > 5 else 2
+
+
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
         boxed = super().box(setup)
-        hand = exchanged(boxed.hand, KICKER, 1 if setup.players in {6, 7} else 2)
+        hand = exchanged(boxed.hand, KICKER, _kickers(setup.players))
         return evolve(boxed, hand=hand, spendable=(*boxed.spendable, KICKER))
 
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
         if record.players > 7:
             yield ("boulevard.kickers.players",)
+        special = _kickers(record.players) + ("large-dice" in record.variants)
+        if record.rulings.get("dice", 8) < special:
+            yield ("boulevard.kickers.hand",)
 
     def awaited(self, phase: Phase) -> Awaited:
         kicking = isinstance(phase, Kicking)
@@ -274,3 +282,10 @@ class Observations(observations.Observations):
         yield "kickers", counts(owed, FACES, most=setup.ruleset.hand.count(KICKER))
         targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
         yield "targets", counts(targets, lasting_dice(setup), most=most_dice(setup))
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {
+            "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"
+        }

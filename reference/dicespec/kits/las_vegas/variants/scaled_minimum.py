@@ -1,8 +1,12 @@
 """What the tools know of ``scaled-minimum``."""
 
+from collections.abc import Iterator
+
 from attrs import evolve
 
-from dicespec.kits.las_vegas import model, oracle
+from dicespec.engine.parts.oracle import Fault
+from dicespec.formats import Record
+from dicespec.kits.las_vegas import model, oracle, protocol
 from dicespec.las_vegas import Setup
 
 
@@ -10,8 +14,18 @@ class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> oracle.Box:
         return evolve(super().box(setup), minimum=10_000 * (setup.players + 1))
 
+    def setup_faults(self, record: Record) -> Iterator[Fault]:
+        yield from super().setup_faults(record)
+        if record.rulings.get("minimum", 50_000) != 50_000:
+            yield ("boulevard.scaled-minimum.amount",)
+
 
 class Model(model.Model):
     def deal(self, casino: int, bill: int) -> None:
         self.cite("boulevard.scaled-minimum.amount", "vegas.deal.minimum", "vegas.deal.enough")
         super().deal(casino, bill)
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {"boulevard.scaled-minimum": protocol.DEAL}
