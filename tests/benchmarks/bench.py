@@ -96,6 +96,9 @@ def main(peer_python):
         ours, theirs = map(median, zip(*pairs, strict=True))
         result = f"{ratio:.2f} times ({ours:,.0f} against {theirs:,.0f})"
         row(f"`{name}` {unit} a second, against `{peer}`", result, target, ratio >= target)
+    ratio = median(rates["las_vegas"].games / rates["greedy"].games for rates in rounds)
+    measure = "The time of a greedy game of Las Vegas, against a random one"
+    row(measure, f"{ratio:.2f} times", "at most 3", ratio <= 3)
     for game in (las_vegas, ricochet):
         size = bytes_a_state(game)
         row(f"Memory for each `{game.NAME}` state", f"{size:.0f} bytes", "under 600", size < 600)

@@ -27,6 +27,22 @@ def ours(name):
     return play
 
 
+def greedy(_name):
+    game, bots = map(importlib.import_module, ("dicespec.las_vegas", "dicespec.play"))
+    setup, rng = game.Setup(players=4), random.Random(1)
+
+    def play():
+        state, transitions = game.start(setup), 0
+        while not state.is_over:
+            legal = game.legal_actions(state)
+            action = bots.greedy_bot(state, legal, rng) if legal else game.sample(state, rng)
+            state, _ = game.apply(state, action)
+            transitions += 1
+        return transitions
+
+    return play
+
+
 def open_spiel(name):
     importlib.import_module("open_spiel.python.games.tic_tac_toe")
     game, rng = importlib.import_module("pyspiel").load_game(name), random.Random(1)
@@ -62,6 +78,7 @@ def lasvegas(name):
 CONTENDERS = {
     "las_vegas": ours,
     "ricochet": ours,
+    "greedy": greedy,
     "lasvegas": lasvegas,
     "python_tic_tac_toe": open_spiel,
     "pig": open_spiel,

@@ -4,9 +4,10 @@ from random import Random
 import pytest
 
 from dicespec import las_vegas, ricochet
+from dicespec.engine.parts.bots import Bots
 from dicespec.formats import from_position
 from dicespec.play import BotError, greedy_bot, simulate
-from tests.play.tables import SETUPS
+from tests.play.tables import SETUPS, random_game
 
 PAIR = las_vegas.Setup(2)
 
@@ -26,6 +27,23 @@ def test_greedy_bots_finish_every_kind_of_game(name):
 def test_greedy_does_better_than_its_share_with_every_module():
     result = simulate(SETUPS["every-module"], 20, bots=["greedy", *["random"] * 4])
     assert result.intervals[0][0] > 1 / 5
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        PAIR,
+        las_vegas.Setup(5, dice=3, minimum=170_000),
+        las_vegas.Setup(4, dice=10, rounds=2, deck={7: 4, 50_001: 5}),
+        SETUPS["odd-deck"],
+        SETUPS["phantom"],
+    ],
+)
+def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
+    bots = Bots.at(setup)
+    for state in (state for seed in range(3) for state in random_game(setup, seed)):
+        if choices := las_vegas.legal_actions(state):
+            assert bots.worths(state, choices) == [bots.worth(state, each) for each in choices]
 
 
 def test_greedy_takes_a_green():

@@ -132,9 +132,9 @@ def _changed(setup: Setup, changes: dict[str, Any]) -> Setup:
 
 
 @contextmanager
-def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], None]]:
+def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], None] | None]:
     if name is None or name == "-":
-        yield csv_rows(out) if name else lambda _: None
+        yield csv_rows(out) if name else None
         return
     path = Path(name).absolute()  # A bot may change the folder.
     write: Callable[[Outcome], None] | None = None

@@ -1,12 +1,20 @@
-"""Changed copies of frozen objects, made quickly."""
+"""Frozen objects, and changed copies of them, made quickly.
+
+A frozen class pays for each field that it sets. So these functions fill in a mutable subclass,
+and then freeze it. Like the methods of attrs, they are compiled from the fields. They suit a
+class with no converter or validator.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from attrs import fields
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 _SOURCE = """
-def changed(old, {parameters}):
+def make({parameters}):
     new = Draft()
     {assignments}
     new.__class__ = Frozen
@@ -14,13 +22,17 @@ def changed(old, {parameters}):
 """
 
 
+def maker(cls: Callable[P, T]) -> Callable[P, T]:
+    """Make a constructor for a frozen class whose fields have no defaults."""
+    return _compiled(cls, "", "{0}", "{0}")
+
+
 def evolver(cls: type[Any]) -> Callable[..., Any]:
-    """Make an ``attrs.evolve`` for a frozen class with no converter, validator or ``None`` value.
+    """Make an ``attrs.evolve`` for a frozen class whose fields are never ``None``."""
+    return _compiled(cls, "old, ", "{0}=None", "old.{0} if {0} is None else {0}")
 
-    A frozen class pays for each field that it sets. So the function fills in a mutable
-    subclass, and then freezes it. Like the methods of attrs, it is compiled from the fields.
-    """
 
+def _compiled(cls: Any, opening: str, parameter: str, value: str) -> Callable[..., Any]:
     class Draft(cls):  # type: ignore[misc]
         __slots__ = ()
         __init__ = object.__init__
@@ -29,11 +41,9 @@ def evolver(cls: type[Any]) -> Callable[..., Any]:
 
     names = [field.name for field in fields(cls)]
     source = _SOURCE.format(
-        parameters=", ".join(f"{name}=None" for name in names),
-        assignments="; ".join(
-            f"new.{name} = old.{name} if {name} is None else {name}" for name in names
-        ),
+        parameters=opening + ", ".join(map(parameter.format, names)),
+        assignments="; ".join(f"new.{name} = {value.format(name)}" for name in names),
     )
     scope: dict[str, Callable[..., Any]] = {"Draft": Draft, "Frozen": cls}
     exec(source, scope)
-    return scope["changed"]
+    return scope["make"]

@@ -61,8 +61,10 @@ def legal_actions(state: State) -> Sequence["Choice"]:
     """List what the player may choose. Empty unless a choice is next."""
     if not isinstance(state, State):
         raise _no_state(state)
+    if state.phase.expects != "choice":
+        return ()
     actions: tuple[Choice, ...] = ()
-    for options in state.setup.ruleset.choices.get(type(state.phase), ()):
+    for options in state.setup.ruleset.choices[type(state.phase)]:
         actions += options(state)
     return actions
 

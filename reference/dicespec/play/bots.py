@@ -34,8 +34,7 @@ def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
     if len(choices) == 1:
         return choices[0]
-    worth = Bots.at(state.setup).worth
-    scores = [worth(state, choice) for choice in choices]
+    scores = Bots.at(state.setup).worths(state, choices)
     best = max(scores)
     return rng.choice([c for c, score in zip(choices, scores, strict=True) if score == best])
 

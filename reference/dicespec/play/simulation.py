@@ -1,7 +1,7 @@
 """Play many games between bots."""
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
@@ -38,7 +38,7 @@ def simulate(  # noqa: PLR0913
     progress: Callable[[int], object] | None = None,
     against: Setup | None = None,
     rotate: bool = False,
-    on_game: Callable[[Outcome], object] = lambda _: None,
+    on_game: Callable[[Outcome], object] | None = None,
 ) -> Simulation:
     """Play so many games, and report who won, how long they took and which clauses fired.
 
@@ -56,7 +56,7 @@ def simulate(  # noqa: PLR0913
     games = whole(games, "games", 1) if against is None else whole(games, "games to compare", 2)
     if not isinstance(rotate, bool):
         raise wrong_type(rotate, "rotate", "True or False")
-    if not callable(on_game):
+    if not (on_game is None or callable(on_game)):
         raise wrong_type(on_game, "on_game", "a function")
     experiment = Experiment(
         tables=(table,) if against is None else (table, _under(against, table)),
@@ -65,18 +65,28 @@ def simulate(  # noqa: PLR0913
         seed=whole(seed, "the seed", -(2**128), 2**128),
         max_turns=whole(max_turns, "max_turns", 1),
     )
-    totals, pairs = [Tally() for _ in experiment.tables], Pairs(table.setup.players)
     with closing(_batches(experiment, games, jobs, executor)) as played:
-        for batches in played:
-            for total, batch in zip(totals, batches, strict=True):
-                total.add(batch.tally)
-            for game, *again in zip(*(batch.outcomes for batch in batches), strict=True):
-                if again:
-                    pairs.count(game, again[0], experiment.seating(game.number))
+        return _gathered(experiment, played, on_game, progress)
+
+
+def _gathered(
+    experiment: Experiment,
+    played: Iterable[list[Batch]],
+    on_game: Callable[[Outcome], object] | None,
+    progress: Callable[[int], object] | None,
+) -> Simulation:
+    totals, pairs = [Tally() for _ in experiment.tables], Pairs(len(experiment.bots))
+    for batches in played:
+        for total, batch in zip(totals, batches, strict=True):
+            total.add(batch.tally)
+        for game, *again in zip(*(batch.outcomes for batch in batches), strict=True):
+            if again:
+                pairs.count(game, again[0], experiment.seating(game.number))
+            if on_game:
                 for outcome in (game, *again):
                     on_game(outcome)
-            if progress:
-                progress(totals[0].games)
+        if progress:
+            progress(totals[0].games)
     result, *changed = map(partial(summarise, experiment), experiment.tables, totals)
     if changed:
         return evolve(result, against=changed[0], differences=pairs.differences())

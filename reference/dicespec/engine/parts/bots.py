@@ -1,5 +1,6 @@
 """The part of a kit that the greedy bot plays by, and that simulations score by."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dicespec.kit import Part
@@ -14,6 +15,10 @@ class Bots(Part):
         """Score the table that a choice leaves, for its player. By default, only winning counts."""
         after, _ = self.game.apply(state, choice)
         return (1 if state.turn in after.winners else -1) * after.is_over
+
+    def worths(self, state: Any, choices: Sequence[Any]) -> list[float]:
+        """Give the ``worth`` of each choice. A kit may have a quicker way to the same numbers."""
+        return [self.worth(state, choice) for choice in choices]
 
     def scores(self, state: Any) -> tuple[int, ...]:
         """Count what each seat has, and then each rival without one. By default a win counts 1."""
