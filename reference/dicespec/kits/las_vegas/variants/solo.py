@@ -7,11 +7,13 @@ from attrs import evolve
 
 from dicespec.core.game import Action
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import properties, setups
+from dicespec.formats.reasons import Change
+from dicespec.kits.las_vegas import properties, reasons, setups
 from dicespec.kits.las_vegas.oracle import Box, box
 from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas import PLAIN, Setup, State
 from dicespec.las_vegas.dice import Colour, Hand
+from dicespec.las_vegas.events import RoundBegan
 from dicespec.las_vegas.rivals import DrawingRival, DrawRival, RivalRolling
 from dicespec.las_vegas.state import Over, Rolling
 
@@ -90,6 +92,15 @@ class Picture(rivals.Picture):
 
 class GameProtocol(rivals.GameProtocol):
     own = SOLO
+
+
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        first_round = change.before.round == 1
+        return super().decided(change) | {
+            "vegas.solo.drawn": isinstance(change.action, DrawRival) and not first_round,
+            "vegas.solo.length": change.told(RoundBegan) and first_round,
+        }
 
 
 Layout, Positions = rivals.Layout, rivals.Positions
