@@ -1,7 +1,6 @@
 """Tests that need what not every machine has."""
 
 import os
-from importlib.util import find_spec
 
 import pytest
 
@@ -13,7 +12,3 @@ def require(present, what):
     if os.environ.get("CI"):
         pytest.fail(f"{what} is missing, and CI is set")
     pytest.skip(f"{what} is missing", allow_module_level=True)
-
-
-def needs_openspiel():
-    require(find_spec("pyspiel"), "OpenSpiel (pip install open_spiel)")

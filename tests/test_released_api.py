@@ -55,9 +55,6 @@ def present():
 
 def test_the_public_surface_is_as_listed():
     """A line of released-api.txt may gain optional arguments and members, and never lose any."""
-    from tests.optional import needs_openspiel  # noqa: PLC0415 (a script cannot import it)
-
-    needs_openspiel()
     assert list(present()) == (HERE / "released-api.txt").read_text(encoding="utf-8").splitlines()
 
 

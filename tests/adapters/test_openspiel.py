@@ -1,13 +1,14 @@
 # ruff: noqa: E402
 import pickle
+from importlib.util import find_spec
 from math import prod
 from random import Random
 
 import pytest
 
-from tests.optional import needs_openspiel
+from tests.optional import require
 
-needs_openspiel()
+require(find_spec("pyspiel"), "OpenSpiel")
 
 import numpy as np
 import pyspiel

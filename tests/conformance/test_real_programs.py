@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.docs.runner import Page
+from tests.optional import require
 
 ROOT = Path(__file__).parents[2]
 LASVEGAS = Path(os.environ.get("LASVEGAS_PYTHON", ROOT / "build/lasvegas/bin/python")).absolute()
@@ -17,11 +18,6 @@ LASVEGAS = Path(os.environ.get("LASVEGAS_PYTHON", ROOT / "build/lasvegas/bin/pyt
 def scratch_folder(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-
-
-def require(present, what):
-    if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
 
 
 def run_sessions(folder):

@@ -8,7 +8,6 @@ import pytest
 
 from dicespec.core.catalogue import BOOKS
 from tests.docs.runner import Page
-from tests.optional import needs_openspiel
 
 ROOT = Path(__file__).parents[2]
 PAGES = [
@@ -28,10 +27,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_of_a_page(page):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    if "import pyspiel" in text:
-        needs_openspiel()
-    if faults := list(Page(page).faults(text)):
+    if faults := list(Page(page).faults((ROOT / page).read_text(encoding="utf-8"))):
         pytest.fail("\n\n".join(faults), pytrace=False)
 
 

@@ -117,10 +117,15 @@ def test_a_game_that_is_over_is_refused():
 
 def test_scores_are_the_money_or_the_chips():
     assert {sum(game.scores) for game in played(ricochet.Setup(2), 3)[1]} == {40}
-    for game in played(las_vegas.Setup(3), 3)[1] + played(SETUPS["solitaire"], 3, bots="greedy")[1]:
+    for game in played(las_vegas.Setup(3), 3)[1]:
         assert all(score % 10_000 == 0 for score in game.scores)
         assert all(game.scores[seat] == max(game.scores) > 0 for seat in game.winners)
-    assert len(game.scores) == 6
+
+
+def test_a_lone_players_margin_is_over_the_best_rival():
+    _, games = played(SETUPS["solitaire"], 4)
+    assert [game.margin for game in games] == [g.scores[0] - max(g.scores[1:]) for g in games]
+    assert min(game.margin for game in games) < 0
 
 
 def test_a_row_tells_each_game():

@@ -28,9 +28,9 @@ class Outcome:
 
     @property
     def margin(self) -> int:
-        """The highest score less the next."""
-        highest, *others = sorted(self.scores, reverse=True)
-        return highest - max(others, default=0)
+        """The highest score less the next, or a lone player's less the best rival's."""
+        own, *others = self.scores if len(self.bots) == 1 else sorted(self.scores, reverse=True)
+        return own - max(others, default=0)
 
 
 def csv_rows(file: TextIO) -> Callable[[Outcome], None]:
