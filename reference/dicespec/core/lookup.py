@@ -2,26 +2,29 @@
 
 import re
 from difflib import get_close_matches
-from functools import cache
+from itertools import takewhile
 from urllib.parse import quote
 
 from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_version
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
+from dicespec.core.search import matches, respelt
 
 __all__ = ["citation", "find_clauses"]
 
 _DOTTED = re.compile(r"[a-z][\w-]*(?:\.[\w-]+)+")
 _LONGEST = 100
-#: The words that make a query a question, and say nothing about its subject.
-_FILLER = re.compile("an?|the|is|are|do|does|can|i|on|in|of|to|if|what|when|who|how|happens")
+_LONGEST_QUESTION = 1000
+#: The least share of a query that some clause must have.
+_ENOUGH = 0.6
 
 
 def find_clauses(query: str = "") -> list[Clause]:
     """Return the clauses that a query names, or all of them for an empty one.
 
-    A query is ids, sections (``vegas.payout``), one book, or words that a clause must all have.
-    One that finds nothing raises ``InputError``, which suggests the nearest.
+    A query is ids, sections (``vegas.payout``), one book, or a player's words. Words find
+    the clauses that have them all, and any that fit better without, the likeliest first.
+    A query that finds nothing raises ``InputError``, which suggests the nearest.
     """
     if not isinstance(query, str):
         raise wrong_type(query, "the query", "a text")
@@ -39,59 +42,29 @@ def near_misses(name: str, cutoff: float = 0.6) -> list[str]:
     return get_close_matches(name[:_LONGEST].lower(), clauses(), cutoff=cutoff)
 
 
+def unknown_id(name: str) -> str:
+    """Say that an id does not exist, and suggest the nearest."""
+    return f"no clause has the id {shown(name)}{_hint(near_misses(name))}"
+
+
 def _named(name: str) -> list[Clause]:
     if found := [clause for clause in clauses().values() if f".{name}." in f".{clause.id}."]:
         return found
-    raise InputError(f"no clause has the id {shown(name)}{_hint(near_misses(name))}")
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", re.sub(r"(?<=\d),(?=\d)", "", text.lower()))
-
-
-def _stem(word: str) -> str:
-    return word.removesuffix("s") if len(word) > 3 else word
-
-
-@cache
-def _fields(clause: Clause) -> tuple[list[str], ...]:
-    switch = clause.switch or ""
-    heading = f"{clause.id} {clause.title} {switch} {switch.replace('-', '')}"
-    notes = f"{BOOKS[clause.book]} {clause.basis} {clause.reason} {clause.other_readings}"
-    return _words(heading), _words(clause.text), _words(notes)
-
-
-def _depth(word: str, clause: Clause) -> float | None:
-    """Say how far down a clause a word first shows: 0 in its heading, 1 in its text, 2 in notes.
-
-    Another form of the word counts as a half further down.
-    """
-    for depth, words in enumerate(_fields(clause)):
-        if word in words or f"{word}s" in words:
-            return depth
-        if not word.isdigit() and any(each.startswith(_stem(word)) for each in words):
-            return depth + 0.5
-    return None
+    raise InputError(unknown_id(name))
 
 
 def _with_words(query: str) -> list[Clause]:
-    words = list(dict.fromkeys(_words(query)))
-    words = [word for word in words if not _FILLER.fullmatch(word)] or words
-    hits = {
-        clause: [depth for word in words if (depth := _depth(word, clause)) is not None]
-        for clause in clauses().values()
-    }
-    best = sorted(filter(hits.get, hits), key=lambda each: (-len(hits[each]), sum(hits[each])))
-    if found := [clause for clause in best if len(hits[clause]) == len(words)]:
-        return found
-    near = _respelt(words) or [clause.id for clause in best[:3]]
+    if len(query) > _LONGEST_QUESTION:
+        raise InputError(f"a search takes at most {_LONGEST_QUESTION} characters")
+    found = matches(query)
+    # A clause that lacks some of the words is kept only if it beats all those that lack none.
+    ahead = list(takewhile(lambda match: match.share < 1, found))
+    if whole := [match for match in found if match.share == 1]:
+        return [match.clause for match in ahead + whole]
+    if close := [match.clause for match in found if match.share >= _ENOUGH]:
+        return close
+    near = respelt(query) or [match.clause.id for match in found[:3]]
     raise InputError(f"no clause has the words {shown(query)}{_hint(near)}")
-
-
-def _respelt(words: list[str]) -> list[str]:
-    known = {word for clause in clauses().values() for field in _fields(clause) for word in field}
-    mended = [(get_close_matches(word[:_LONGEST], known, 1, 0.75) or [word])[0] for word in words]
-    return [" ".join(mended)] if mended != words else []
 
 
 def _hint(near: list[str]) -> str:
