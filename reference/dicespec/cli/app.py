@@ -15,7 +15,7 @@ from dicespec import InputError, RuleViolation, __version__
 from dicespec.cli.output import READER_GONE, UNUSABLE, print_error, print_json
 
 COMMANDS = (
-    *("verify", "clause", "citations", "payout", "replay"),
+    *("verify", "clause", "citations", "rulebooks", "payout", "replay"),
     *("check", "serve", "vectors", "play", "simulate"),
 )
 

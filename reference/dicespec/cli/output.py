@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from time import monotonic
 
 from rich.console import Console
@@ -58,6 +59,15 @@ def forking_progress(title: str) -> Iterator[Callable[[int, int], None]]:
 def print_json(document: object) -> None:
     """Print the one document that ``--json`` promises."""
     print(json.dumps(document, indent=2))
+
+
+def print_paths(paths: list[Path], *, as_json: bool) -> None:
+    """List the files that a command has written."""
+    names = [str(path) for path in paths]
+    if as_json:
+        print_json({"ok": True, "files": names})
+    else:
+        print(*map(printable, names), sep="\n")
 
 
 def print_error(message: str) -> None:

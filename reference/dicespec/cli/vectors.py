@@ -6,9 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from dicespec.cli.options import AsJson
-from dicespec.cli.output import print_json
+from dicespec.cli.output import print_paths
 from dicespec.conformance.vectors import export
-from dicespec.formats.text import printable
 
 
 def command(
@@ -20,8 +19,4 @@ def command(
 
     A README.md that describes the format is written beside them.
     """
-    paths = [str(path) for path in export(directory, force=force)]
-    if as_json:
-        print_json({"ok": True, "files": paths})
-    else:
-        print(*map(printable, paths), sep="\n")
+    print_paths(export(directory, force=force), as_json=as_json)

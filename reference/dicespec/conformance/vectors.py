@@ -11,10 +11,9 @@ from dicespec.conformance.comparison import is_numbered
 from dicespec.conformance.exchanges import exchanges_of, start_request
 from dicespec.conformance.server import shown
 from dicespec.core.catalogue import spec_directory, spec_version
-from dicespec.core.errors import InputError
 from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import Record
-from dicespec.formats.files import write_safely
+from dicespec.formats.files import write_folder
 from dicespec.games import GAMES
 from dicespec.scenarios import Case, cases
 
@@ -23,22 +22,7 @@ FORMAT = 1
 
 def export(directory: str | PathLike[str], *, force: bool = False) -> list[Path]:
     """Write the vectors and their README. Only ``force`` replaces a file that differs."""
-    folder = Path(directory)
-    texts = {folder / name: text for name, text in files().items()}
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is not a directory")
-    for path, text in texts.items():
-        if not force and path.exists() and not _holds(path, text):
-            raise InputError(f"{path} is in the way; choose another directory, or add --force")
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, text in texts.items():
-        write_safely(path, text)
-    return list(texts)
-
-
-def _holds(path: Path, text: str) -> bool:
-    data = text.encode()
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return write_folder(Path(directory), files(), force=force)
 
 
 def files() -> dict[str, str]:

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -66,6 +67,26 @@ def _unicode(data: bytes, name: str) -> str:
             f"{name} is not UTF-8 text (line {line}); if its encoding is an older one, such as "
             "Windows-1252, save it as UTF-8"
         ) from None
+
+
+def write_folder(folder: Path, texts: Mapping[str, str], *, force: bool) -> list[Path]:
+    """Write files by their names. If one is there and differs, write none, except by ``force``."""
+    files = {folder / name: text for name, text in texts.items()}
+    for path, text in files.items():
+        for parent in path.parents:
+            if parent.exists() and not parent.is_dir():
+                raise InputError(f"{parent} is not a directory")
+        if not force and path.exists() and not _holds(path, text):
+            raise InputError(f"{path} is in the way; choose another directory, or add --force")
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_safely(path, text)
+    return list(files)
+
+
+def _holds(path: Path, text: str) -> bool:
+    data = text.encode()
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def write_safely(path: str | os.PathLike[str], text: str) -> None:
