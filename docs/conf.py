@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parent / "_ext"))
 project = "dicespec"
 version = release = spec_version()
 
-extensions = ["myst_parser", "sphinx.ext.autodoc", "manual"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "dicespec.sphinx", "manual"]
 myst_heading_anchors = 3
 smartquotes = False  # It would turn the -- of an option into a dash.
 

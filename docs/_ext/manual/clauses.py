@@ -1,36 +1,16 @@
-"""Clauses in the site: the role that cites one, its anchor, and links to what carries it."""
+"""Clauses in the site: the anchor of each, and links to what carries it."""
 
 from collections.abc import Iterator, Sequence
 
 from docutils import nodes
-from sphinx.addnodes import pending_xref
 from sphinx.transforms import SphinxTransform
-from sphinx.util.docutils import ReferenceRole
 from sphinx.util.osutil import relative_uri
 
 from dicespec.core.catalogue import Clause, clauses
+from dicespec.core.wording import counted
 from dicespec.verification.traceability import Carrier
 from manual.listings import all_traces, listing_of
 from manual.pages import RULEBOOKS
-
-
-class ClauseRole(ReferenceRole):
-    """Link to a clause by its id. An id that does not exist is a warning."""
-
-    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        """Make the link, which shows the id unless it is given a title."""
-        link = pending_xref(
-            self.rawtext,
-            nodes.inline(text=self.title),
-            refdoc=self.env.docname,
-            refdomain="std",
-            reftype="ref",
-            reftarget=self.target,
-            refexplicit=True,
-            refwarn=True,
-        )
-        self.set_source_info(link)
-        return [link if self.has_explicit_title else nodes.inline("", "", link, classes=["id"])], []
 
 
 class MarkClauses(SphinxTransform):
@@ -49,7 +29,9 @@ class MarkClauses(SphinxTransform):
                 section[1] = _byline(clause)
                 trace = all_traces()[clause.id]
                 links = [*self.links("Code", trace.code), *self.links("Tests", trace.tests)]
-                section.append(nodes.container("", *links, classes=["carriers"]))
+                summary = f"Code and {counted(len(trace.tests), 'test')}"
+                opening = f'<details class="carriers"><summary>{summary}</summary>'
+                section += [_html(opening), *links, _html("</details>")]
 
     def anchor(self, section: nodes.section, clause: Clause) -> None:
         """Name the section directly, since docutils would turn the id's dots into hyphens."""
@@ -75,6 +57,10 @@ class MarkClauses(SphinxTransform):
 def clause_of(section: nodes.Element) -> Clause | None:
     """Return the clause that a section holds, known by the id under its heading."""
     return clauses().get(section[1].astext().partition(" · ")[0]) if len(section) > 1 else None
+
+
+def _html(text: str) -> nodes.raw:
+    return nodes.raw("", text, format="html")
 
 
 def _byline(clause: Clause) -> nodes.paragraph:
