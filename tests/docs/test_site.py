@@ -73,6 +73,24 @@ def test_each_clause_shows_its_basis_its_example_its_code_and_its_tests(site):
             assert f">{name}<" in read(site / page).partition(f'id="{line}"')[2].partition("\n")[0]
 
 
+def test_the_code_and_tests_of_a_clause_are_folded_away(site):
+    for clause in clauses().values():
+        folded = re.sub("<details.*?</details>", "", section_of(site, clause), flags=re.DOTALL)
+        assert "source/" not in folded, clause.id
+
+
+def test_the_manual_cites_with_the_shipped_role_and_links_to_the_rulebook(site):
+    for name in ("vegas.payout.ties", "ricochet.end.shared"):  # The second is quoted on the page.
+        assert f'href="{link(clauses()[name], html=True)}"' in read(site / "citing.html")
+
+
+@pytest.mark.parametrize("page", ["learn-ricochet.html", "spec/ricochet.html"])
+def test_the_first_board_on_a_page_is_the_opening_on_the_default_lane(site, page):
+    first = re.search(r'<img [^>]*src="([^"]+)"|role="img"', read(site / page))[1]
+    opening = picture_of('game = "ricochet"\nplayers = ["Ann", "Bo"]\nfirst = 0\nactions = []')
+    assert read((site / page).parent / first).strip() == opening
+
+
 def picture_of(text):
     record = parse_record(text)
     state = replay(record).state
