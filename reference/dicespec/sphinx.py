@@ -128,7 +128,8 @@ def _citation(env: BuildEnvironment, clause: Clause, words: nodes.Element) -> pe
 
 
 def _basis(clause: Clause) -> str:
-    return f"{clause.basis}, not the publisher's rule" if clause.reason else clause.basis
+    ours = clause.basis in {"ruling", "reconstructed"}
+    return f"{clause.basis}, not the publisher's rule" if ours else clause.basis
 
 
 def _inline(markdown: str) -> Iterator[nodes.Node]:
