@@ -124,7 +124,9 @@ def test_the_api_page_has_every_public_name(site):
         if re.search("^__all__", read(path), re.MULTILINE):
             parts = path.relative_to(ROOT / "reference").with_suffix("").parts
             module = ".".join(parts).removesuffix(".__init__")
-            assert {f"{module}.{name}" for name in import_module(module).__all__} - listed == set()
+            homes = (module, module.rpartition(".")[0])  # A package may pass a name on.
+            for name in import_module(module).__all__:
+                assert any(f"{home}.{name}" in listed for home in homes), (module, name)
 
 
 def test_another_project_cites_a_clause_through_intersphinx(site, tmp_path):
