@@ -65,7 +65,8 @@ class Quote(SphinxDirective):
         """Give the title, the words and the basis, so that no ruling passes for a printed rule."""
         box = nodes.admonition("", nodes.title(text=clause.title), classes=["dicespec-clause"])
         box += [nodes.paragraph("", "", *_inline(part)) for part in clause.text.split("\n\n")]
-        for name, note in {"Basis": f"{_basis(clause)}.", "Reason": clause.reason}.items():
+        notes = {"Basis": f"{_basis(clause)}.", "Source": clause.source, "Reason": clause.reason}
+        for name, note in notes.items():
             if note:
                 box += nodes.paragraph("", "", nodes.strong(text=f"{name}:"), *_inline(f" {note}"))
         cited = _citation(self.env, clause, nodes.literal(text=clause.id))

@@ -62,6 +62,7 @@ def test_a_quotation_has_the_words_the_basis_and_the_version_of_every_clause(pro
     for clause in clauses().values():
         ours = ", not the publisher's rule" * (clause.basis in {"ruling", "reconstructed"})
         said = f"{clause.title}: {clause.text} Basis: {clause.basis}{ours}."
+        said += f"Source: {clause.source}" * bool(clause.source)
         said += f"Reason: {clause.reason}" * bool(clause.reason)
         said += f"{clause.id}, dicespec spec {spec_version()}"
         assert re.sub(r'[\s"*`]', "", said) in text

@@ -23,7 +23,7 @@ def find_clauses(query: str = "") -> list[Clause]:
     """Return the clauses that a query names, or all of them for an empty one.
 
     A query is ids, sections (``vegas.payout``), one book, or a player's words. Words find
-    the clauses that have them all, and any that fit better without, the likeliest first.
+    the clauses that have them all, and near fits that rank higher, the likeliest first.
     A query that finds nothing raises ``InputError``, which suggests the nearest.
     """
     if not isinstance(query, str):
