@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from dicespec import las_vegas, ricochet
+from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.engine.parts.bots import Bots
 from dicespec.formats import from_position
 from dicespec.play import BotError, greedy_bot, simulate
@@ -44,6 +44,12 @@ def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
     for state in (state for seed in range(3) for state in random_game(setup, seed)):
         if choices := las_vegas.legal_actions(state):
             assert bots.worths(state, choices) == [bots.worth(state, each) for each in choices]
+
+
+def test_greedy_does_not_weigh_an_illegal_choice():
+    state = from_position(PAIR, {"casinos": [{"bills": [50_000]}] * 6, "roll": "1 1 1 1 2 2 2 2"})
+    with pytest.raises(RuleViolation, match="shows a 3"):
+        greedy_bot(state, [las_vegas.Place(1), las_vegas.Place(3)], Random(0))
 
 
 def test_greedy_takes_a_green():

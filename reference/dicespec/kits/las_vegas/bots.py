@@ -34,7 +34,7 @@ class Bots(bots.Bots):
 
     def worths(self, state: State, choices: Sequence[Place]) -> list[float]:
         """In the base game, a placing changes one casino and one hand, so weigh only those anew."""
-        if state.setup.variants or len(choices) == 1:  # Placing every die may end the round.
+        if state.setup.variants or tuple(choices) != legal_actions(state):
             return super().worths(state, choices)
         seat, roll, minimum = state.turn, rolled(state), state.setup.ruleset.minimum
         credits = [len(hand) * _DIE * minimum for hand in state.hands]
