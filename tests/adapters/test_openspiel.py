@@ -141,7 +141,9 @@ def test_an_illegal_action_changes_nothing():
         ({"players": 6}, "vegas.setup.players"),
         ({"tie_break": "dice"}, "tie-break"),
         ({"deck": "10k:1+10k:2"}, "twice"),
-        ({"deck": "10k"}, "count of '10k'"),
+        ({"deck": "10k"}, "a table of counts"),
+        ({"deck": "50k:1+10k"}, "count of '10k'"),
+        ({"variants": "solo", "players": 1}, "cannot serve the variant 'solo'"),
         ({"max_game_length": 0}, "max_game_length"),
     ],
 )
