@@ -23,6 +23,8 @@ INVENTED = "ricochet.yellow.no-such-rule"
         ":clause:`%s`",
         ":clause:`the rule <%s>`",
         "{clause}`%s`",
+        ".. clause:: %s",
+        "```{clause} vegas.payout %s",
         ":external+dicespec:ref:`%s`",
         "[the rule](#%s)",
         "[the rule](../spec/las-vegas.md#%s)",

@@ -21,6 +21,7 @@ _CITATION = re.compile(
     rf"""
       \[\ ?(?P<brackets>`?{_NAME}`?(?:[,;]\s*`?{_NAME}`?)*+)\ ?\]
     | [:{{](?P<role>clause|ref)[:}}]`(?:[^`<]{{0,200}}<)?(?:\w+:)?(?P<target>[\w.-]++)>?`
+    | (?:\.\.\ clause::|[`:]{{3}}\{{clause\}})(?P<quoted>(?:\ +{_NAME})++)
     | \#(?:(?<=[\w/("'<]\#)|(?<=\]:\ \#))(?:user-content-)?(?P<anchor>{_NAME})
     """,
     re.VERBOSE,
