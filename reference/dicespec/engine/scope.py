@@ -55,14 +55,14 @@ class Scope:
         return is_playable(self.record(players, variants))
 
     def seatings(self) -> list[Record]:
-        """List a set-up for each number that can play, with no variant that it can do without."""
-        needs = [self.variants] if self.variants is not None else [(), *zip(self.game.VARIANTS)]
-        found = (
-            next(filter(is_playable, (self.record(players, names) for names in needs)), None)
-            for players in ([self.players] if self.players else SEATS)
-        )
+        """List the set-ups for each number that can play, with only a variant that it needs."""
+        found: list[Record] = []
+        for players in [self.players] if self.players else SEATS:
+            plain = self.record(players, self.variants or ())
+            needs = () if self.variants is not None or is_playable(plain) else self.game.VARIANTS
+            found += filter(is_playable, [plain, *(self.record(players, [name]) for name in needs)])
         # Two players are plainer than one, who needs a variant.
-        return sorted(filter(None, found), key=lambda record: len(record.variants))
+        return sorted(found, key=lambda record: len(record.variants))
 
     def open_switches(self) -> list[str]:
         """Name the switches that vary."""
