@@ -17,8 +17,11 @@ from tests.conformance.planting import (
 COMMON = "first-player-never-moves three-rounds no-tie-break colours-without-dice-are-paid"
 MIXES = [
     COMMON,
-    "first-player-moves-backwards three-rounds no-tie-break",
     "red-returns-the-chip doubles-roll-again the-finisher-wins-ties",
+    "seat-one-begins third-place-is-not-paid a-shared-win-goes-to-one",
+    "two-bills-at-most play-goes-anticlockwise three-rounds",
+    "twenty-in-reserve the-farthest-purple-moves rivals-keep-their-greens",
+    "a-roll-off-tie-goes-to-the-first red-sends-the-chip-to-start stakes-are-made-on-credit",
 ]
 
 

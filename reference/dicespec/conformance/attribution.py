@@ -48,6 +48,7 @@ def faults(
         return []
     harmless, evidence = count_says(agreed), {each: evidence_of(each) for each in mismatches}
     found, rest = [_of_a_switch(each, harmless) for each in explained], _grouped(evidence, harmless)
+    found = [part for part in found if not any(_takes_in(whole, part) for whole in rest)]
     while rest:
         fault = rest.pop(0)
         clause = "".join(fault.clauses[:1])
@@ -60,6 +61,16 @@ def faults(
     return found
 
 
+def _takes_in(whole: Fault, part: Fault) -> bool:
+    """Whether a switch has explained no more than a special case of a wider fault."""
+    first, own = "".join(whole.clauses[:1]), part.clauses[0]
+    choices = _symptoms(whole.example) == _symptoms(part.example) == _CHOICES
+    if _section(first) == _section(own):
+        return first == own or choices
+    few = len(part.mismatches) <= _FEW < len(whole.mismatches)
+    return few and all(involves(evidence_of(each), first) for each in part.mismatches)
+
+
 def _of_a_switch(explanation: Explanation, harmless: Mapping[Say, float]) -> Fault:
     """Name the switch's clause, after any likelier one of its section.
 
@@ -69,7 +80,7 @@ def _of_a_switch(explanation: Explanation, harmless: Mapping[Say, float]) -> Fau
     fault = _fault({each: evidence_of(each) for each in mismatches}, harmless)
     own = next(each.id for each in catalogue().values() if each.switch == reading.switch)
     # Every clause of the set-up has a say in the opening table, so the ranking tells nothing there.
-    ranked = fault.clauses[:1] if fault.example.record and fault.example.record.actions else ()
+    ranked = fault.clauses[:1] if getattr(fault.example.subject, "action", None) else ()
     likelier = [clause for clause in ranked if _section(clause) == _section(own) or reading.mimics]
     return fault._replace(clauses=tuple(dict.fromkeys([*likelier, own])), reading=reading)
 
