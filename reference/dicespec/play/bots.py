@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
+from dicespec.analysis.ranking import best_choices
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
@@ -32,19 +33,21 @@ def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
 
 def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
-    if len(choices) == 1:
-        return choices[0]
-    worth = Bots.at(state.setup).worth
-    scores = [worth(state, choice) for choice in choices]
-    best = max(scores)
-    return rng.choice([c for c, score in zip(choices, scores, strict=True) if score == best])
+    return Bots.at(state.setup).choose(state, choices, rng)
 
 
-BOTS: dict[str, Bot] = {"greedy": greedy_bot, "random": random_bot}
+def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
+    """Choose what ``dicespec odds`` ranks first. Between equals, choose as the greedy bot does."""
+    if len(choices) > 1:
+        choices = best_choices(state, choices, rng.getrandbits(32))
+    return greedy_bot(state, choices, rng)
+
+
+BOTS: dict[str, Bot] = {"greedy": greedy_bot, "expert": expert_bot, "random": random_bot}
 
 
 def find_bot(bot: Bot | str) -> Bot:
-    """Accept a function, ``greedy``, ``random``, or ``module:function`` to be imported."""
+    """Accept a function, the name of one of the ``BOTS``, or ``module:function`` to be imported."""
     if not isinstance(bot, str):
         if not callable(bot):
             raise wrong_type(bot, "a bot", "a function or its name")
@@ -52,7 +55,7 @@ def find_bot(bot: Bot | str) -> Bot:
     if bot in BOTS:
         return BOTS[bot]
     if not IMPORTED.fullmatch(bot):
-        raise BotError(f"unknown bot {shown(bot)}; choose greedy, random or module:function")
+        raise BotError(f"unknown bot {shown(bot)}; choose {', '.join(BOTS)} or module:function")
     try:
         found: Bot = resolve_name(bot)
     except (Exception, SystemExit) as error:

@@ -1,0 +1,55 @@
+"""The exact search: every outcome of chance and every choice, through the game's own functions."""
+
+from collections.abc import Sequence
+from math import isclose
+from operator import mul
+
+from dicespec.core.game import Action
+from dicespec.engine.parts.values import Node, Outcome, Values
+
+#: A line of play that is longer than this may be going round in a circle.
+DEEPEST = 150
+
+
+class OutOfReach(Exception):
+    """The search would take more work than it is allowed."""
+
+
+def leaders(values: Sequence[float]) -> list[int]:
+    """Find the largest values. Those that differ only by rounding are equal."""
+    best = max(values)
+    return [
+        at for at, value in enumerate(values) if isclose(value, best, rel_tol=1e-12, abs_tol=1e-10)
+    ]
+
+
+class Search:
+    """Each player takes the choice of most value to themselves, and of equal ones the first."""
+
+    def __init__(self, part: Values, work: int) -> None:
+        self._part = part
+        self._work = work
+        self._known: dict[Node, Outcome] = {}
+
+    def outcome(self, node: Node | Outcome, depth: int = 0) -> Outcome:
+        """Return what is to be expected from a node, or raise ``OutOfReach``."""
+        if not isinstance(node, Node):
+            return node
+        game, state = self._part.game, node.state
+        if state.expects == "choice":
+            options = [self._after(node, choice, depth) for choice in game.legal_actions(state)]
+            return options[leaders([option[state.turn] for option in options])[0]]
+        if (known := self._known.get(node)) is None:
+            chances, results = [], []
+            for action, chance in game.chance_outcomes(state):
+                chances.append(float(chance))
+                results.append(self._after(node, action, depth))
+            known = [sum(map(mul, chances, column)) for column in zip(*results, strict=True)]
+            self._known[node] = known
+        return known
+
+    def _after(self, node: Node, action: Action, depth: int) -> Outcome:
+        self._work -= 1
+        if self._work < 0 or depth > DEEPEST:
+            raise OutOfReach
+        return self.outcome(self._part.step(node, action), depth + 1)

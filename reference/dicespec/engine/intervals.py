@@ -1,0 +1,21 @@
+"""95% confidence intervals."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist, fmean, stdev
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson(rate: float, games: int) -> tuple[float, float]:
+    """Return the 95% score interval of a rate, which stays sound near 0 and 1."""
+    weight = _Z**2 / games
+    centre = (rate + weight / 2) / (1 + weight)
+    reach = sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
+    return (0.0 if rate == 0 else centre - reach), (1.0 if rate == 1 else centre + reach)
+
+
+def around_mean(samples: Sequence[float]) -> tuple[float, float]:
+    """Return the 95% interval of a mean, by the normal approximation."""
+    mean, reach = fmean(samples), _Z * stdev(samples) / sqrt(len(samples))
+    return mean - reach, mean + reach

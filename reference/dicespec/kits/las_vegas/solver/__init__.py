@@ -1,0 +1,171 @@
+"""Best play in a round of the base game for two, worked back from the payout with NumPy.
+
+A table is known by each seat's spread of the dice placed since the table that the solver began
+from. The tables with the same numbers of dice in hand make a block, which is an array with a row
+for each spread of the seat that has just placed, and a column for each spread of the other.
+"""
+
+from collections.abc import Iterator
+from operator import sub
+
+import numpy as np
+
+from dicespec.core.chance import FACES
+from dicespec.engine.parts.values import Node, Outcome
+from dicespec.kits.las_vegas.solver.dice import (
+    Array,
+    Spread,
+    mean_of_best,
+    placings,
+    rows_after,
+    spreads,
+    ways_made,
+)
+from dicespec.las_vegas import State, score_casino
+from dicespec.las_vegas.events import BillWon
+
+Block = tuple[int, int, int]
+"""A seat, the dice in its hand, and those in the other's."""
+
+# Working on so many tables at a time keeps the arrays in the CPU's cache.
+_AT_ONCE = 16_000
+
+
+class Round:
+    """Solves the tables that can follow one, a block at a time as they are needed."""
+
+    def __init__(self, start: State) -> None:
+        self._start = start
+        self._dice = [len(hand) for hand in start.hands]
+        self._leads: dict[Block, Array] = {}
+        self._rounding = 1e-13 * sum(sum(casino.bills) for casino in start.casinos)
+
+    def covers(self, state: State) -> bool:
+        """Whether a table differs from the first only by dice placed since."""
+        piles = [[casino.bills for casino in each.casinos] for each in (state, self._start)]
+        added = self._spread(state, 0) + self._spread(state, 1)
+        return state.setup == self._start.setup and piles[0] == piles[1] and min(added) >= 0
+
+    def values(self, node: Node) -> Outcome:
+        """Return each seat's expected lead, at a table that waits for a roll."""
+        block, table = self._find(node.state)
+        lead = float(self._lead(*block)[table])
+        return [lead if seat == block[0] else -lead for seat in (0, 1)]
+
+    def outcome(self, node: Node) -> Outcome:
+        """Add each seat's expected money, and its chance of each casino's best bill."""
+        endings, paid = self._endings(node.state), []
+        for payouts, first, second in self._payouts():
+            added = np.ravel_multi_index(np.ix_(first, second), payouts.shape[:2])
+            chances = np.bincount(added.ravel(), endings.ravel())
+            paid.append(chances @ payouts.reshape(len(chances), -1))
+        money, best_bills = np.sum(paid, axis=0)[:2], np.array(paid)[:, 2:].ravel()
+        return [*self.values(node), *money.tolist(), *best_bills.tolist()]
+
+    def _spread(self, state: State, seat: int) -> Spread:
+        now, then = ([each.count(seat) for each in at.casinos] for at in (state, self._start))
+        return tuple(map(sub, now, then))
+
+    def _find(self, state: State) -> tuple[Block, tuple[int, ...]]:
+        """Return a table's block, and its row and column there."""
+        seat, other = 1 - state.turn, state.turn
+        both = self._spread(state, seat), self._spread(state, other)
+        block = seat, len(state.hands[seat]), len(state.hands[other])
+        return block, tuple(spreads(sum(spread))[spread] for spread in both)
+
+    def _zeros(self, seat: int, own: int, other: int) -> Array:
+        placed = self._dice[seat] - own, self._dice[1 - seat] - other
+        return np.zeros([len(spreads(dice)) for dice in placed])
+
+    def _payouts(self) -> Iterator[tuple[Array, Array, Array]]:
+        """Yield, for each casino, what the reference pays when each seat adds so many dice.
+
+        That is both seats' money, and then whether each has the best bill. With it come the dice
+        that each last spread of seat 0, and of seat 1, adds there.
+        """
+        added = [np.array(list(spreads(dice))).T for dice in self._dice]
+        for casino, first, second in zip(self._start.casinos, *added, strict=True):
+            payouts = np.empty((self._dice[0] + 1, self._dice[1] + 1, 4))
+            for one, two in np.ndindex(payouts.shape[:2]):
+                paid = score_casino(casino.bills, (casino.count(0) + one, casino.count(1) + two))
+                best = [event.colour for event in paid.events if type(event) is BillWon]
+                payouts[one, two] = *paid.won, 0 in best, 1 in best
+            yield payouts, first, second
+
+    def _lead(self, seat: int, own: int, other: int) -> Array:
+        """Return the lead that a seat can expect at each table of a block."""
+        if (seat, own, other) not in self._leads:
+            if own and other:
+                lead = -self._rolling(1 - seat, other, own).T
+            elif own:  # The other seat is skipped.
+                lead = self._rolling(seat, own, other)
+            elif other or seat:
+                lead = -self._lead(1 - seat, other, own).T
+            else:
+                lead = self._zeros(seat, own, other)
+                for payouts, first, second in self._payouts():
+                    lead += (payouts[..., 0] - payouts[..., 1])[:, second][first]
+            self._leads[seat, own, other] = np.ascontiguousarray(lead)
+        return self._leads[seat, own, other]
+
+    def _options(
+        self, seat: int, own: int, other: int
+    ) -> Iterator[tuple[slice, list[tuple[Block, Array]], list[Array]]]:
+        """Yield a few rows at a time, with where each placing takes them and the leads there."""
+        placed = self._dice[seat] - own
+        height = _AT_ONCE // len(spreads(self._dice[1 - seat] - other))
+        for top in range(0, len(spreads(placed)), height):
+            rows = slice(top, top + height)
+            targets = [
+                ((seat, own - dice, other), rows_after(placed, casino, dice)[rows])
+                for casino, dice in placings(own)
+            ]
+            yield rows, targets, [self._lead(*block)[moved] for block, moved in targets]
+
+    def _rolling(self, seat: int, own: int, other: int) -> Array:
+        """Return the lead of a seat that is to roll."""
+        lead = self._zeros(seat, own, other)
+        for rows, _, leads in self._options(seat, own, other):
+            lead[rows] = mean_of_best(leads, own)
+        return lead
+
+    def _endings(self, state: State) -> Array:
+        """Follow best play forwards, by the cases of ``_lead``, to the chance of each last table."""
+        block, table = self._find(state)
+        reached: dict[Block, Array] = {}
+
+        def chances_in(block: Block) -> Array:
+            if block not in reached:
+                reached[block] = self._zeros(*block)
+            return reached[block]
+
+        def roll(seat: int, own: int, other: int, chances: Array) -> None:
+            for rows, targets, leads in self._options(seat, own, other):
+                if (each_way := np.ascontiguousarray(chances[rows]) / len(FACES) ** own).any():
+                    made = ways_made(leads, own, self._rounding)
+                    for (target, moved), ways in zip(targets, made, strict=True):
+                        chances_in(target)[moved] += ways * each_way
+
+        chances_in(block)[table] = 1
+        while True:
+            # A block is taken only after all that lead to it.
+            seat, own, other = max(reached, key=lambda at: (at[1] + at[2], at[2], at[0]))
+            chances = reached.pop((seat, own, other))
+            if own and other:
+                roll(1 - seat, other, own, chances.T)
+            elif own:
+                roll(seat, own, other, chances)
+            elif other or seat:
+                chances_in((1 - seat, other, own))[:] += chances.T
+            else:
+                return chances
+
+
+_last: list[Round] = []
+
+
+def solver_for(state: State) -> Round:
+    """Return a solver for a table. The last one is kept, and serves for the rest of its round."""
+    solver = next((kept for kept in _last if kept.covers(state)), None) or Round(state)
+    _last[:] = [solver]
+    return solver
