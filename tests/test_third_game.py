@@ -68,6 +68,7 @@ SHARED = [
     "engine",
     "verification",
     "conformance",
+    "analysis",
     "play",
     "adapters",
     "scenarios",

@@ -58,7 +58,7 @@ class Analysis:
         return Weighed(list(map(self._estimated, played)), how, count)
 
     def exact(self, outcome: Outcome) -> list[Figure]:
-        """Make figures of an outcome, without the -0.0 or the chance over 1 that rounding leaves."""
+        """Make figures of an outcome. Rounding may have left -0.0, or a chance just over 1."""
         return [
             Figure(min(value, 1.0) if unit == "chance" else value + 0.0)
             for value, unit in zip(outcome, self._units, strict=False)
@@ -99,9 +99,9 @@ def odds(
 
     analysis, players = Analysis(state, actions, turns), state.setup.players
     weighed = analysis.weigh(seed, work, progress)
-    own = [figures[state.turn] for figures in weighed.figures]
-    order = _best_first([figure.value for figure in own])
-    best, start = weighed.figures[order[0]], analysis.starts[order[0]]
+    ranked = _ranked([figures[state.turn] for figures in weighed.figures])
+    first = next(iter(ranked))
+    best, start = weighed.figures[first], analysis.starts[first]
     if analysis.solver and isinstance(start, Node):
         best = analysis.exact(analysis.solver.outcome(start))
     return Odds(
@@ -113,7 +113,9 @@ def odds(
         value=best[state.turn].value,
         interval=best[state.turn].interval,
         choices=tuple(
-            RankedChoice(actions[at], own[at].value, own[at].interval) for at in order if actions
+            RankedChoice(actions[at], own.value, own.interval)
+            for at, own in ranked.items()
+            if actions
         ),
         measures={
             name: tuple(best[row * players : (row + 1) * players])
@@ -123,11 +125,20 @@ def odds(
 
 
 def best_choices(state: State, choices: Sequence[Action], seed: int) -> list[Action]:
-    """Return the choices of most value, found with ``QUICK`` work."""
-    weighed = Analysis(state, choices, TURNS).weigh(seed, QUICK)
-    return [choices[at] for at in leaders([each[state.turn].value for each in weighed.figures])]
+    """Return the choices of most merit, found with ``QUICK`` work."""
+    analysis = Analysis(state, choices, TURNS)
+    weighed = zip(choices, analysis.weigh(seed, QUICK).figures, strict=True)
+    merits = [
+        analysis.part.merit(analysis.root, choice, figures[state.turn].value)
+        for choice, figures in weighed
+    ]
+    return [choices[at] for at in leaders(merits)]
 
 
-def _best_first(values: Sequence[float]) -> list[int]:
-    left = list(range(len(values)))
-    return [left.pop(leaders([values[at] for at in left])[0]) for _ in values]
+def _ranked(figures: Sequence[Figure]) -> dict[int, Figure]:
+    """Order the figures' indexes, best first. Those that differ only by rounding get one value."""
+    ranked: dict[int, Figure] = {}
+    while left := [at for at in range(len(figures)) if at not in ranked]:
+        level = [left[at] for at in leaders([figures[at].value for at in left])]
+        ranked |= {at: Figure(figures[level[0]].value, figures[at].interval) for at in level}
+    return ranked

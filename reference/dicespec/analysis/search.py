@@ -19,7 +19,7 @@ def leaders(values: Sequence[float]) -> list[int]:
     """Find the largest values. Those that differ only by rounding are equal."""
     best = max(values)
     return [
-        at for at, value in enumerate(values) if isclose(value, best, rel_tol=1e-12, abs_tol=1e-10)
+        at for at, value in enumerate(values) if isclose(value, best, rel_tol=1e-12, abs_tol=1e-9)
     ]
 
 

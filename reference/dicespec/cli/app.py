@@ -16,7 +16,7 @@ from dicespec.cli.output import READER_GONE, UNUSABLE, print_error, print_json
 
 COMMANDS = (
     *("verify", "clause", "citations", "payout", "replay"),
-    *("check", "serve", "vectors", "play", "simulate"),
+    *("check", "serve", "vectors", "play", "simulate", "odds"),
 )
 
 

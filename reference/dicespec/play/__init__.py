@@ -1,8 +1,17 @@
 """Bots, simulation and pictures."""
 
 from dicespec.play import pictures
-from dicespec.play.bots import Bot, BotError, greedy_bot, random_bot
+from dicespec.play.bots import Bot, BotError, expert_bot, greedy_bot, random_bot
 from dicespec.play.results import Simulation
 from dicespec.play.simulation import simulate
 
-__all__ = ["Bot", "BotError", "Simulation", "greedy_bot", "pictures", "random_bot", "simulate"]
+__all__ = [
+    "Bot",
+    "BotError",
+    "Simulation",
+    "expert_bot",
+    "greedy_bot",
+    "pictures",
+    "random_bot",
+    "simulate",
+]

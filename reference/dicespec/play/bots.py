@@ -37,7 +37,7 @@ def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
-    """Choose what ``dicespec odds`` ranks first. Between equals, choose as the greedy bot does."""
+    """Play by the odds, and between equal choices as the greedy bot does."""
     if len(choices) > 1:
         choices = best_choices(state, choices, rng.getrandbits(32))
     return greedy_bot(state, choices, rng)

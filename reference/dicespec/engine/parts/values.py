@@ -60,3 +60,7 @@ class Values(Part):
     def solver(self, root: Node) -> Solver | None:
         """Return a fast solver, if one can take this table."""
         return None
+
+    def merit(self, root: Node, choice: Action, value: float) -> float:
+        """Say what the expert bot makes of a choice, if the value leaves out part of the game."""
+        return value

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from math import comb, prod
+from typing import Any
 
 from dicespec.core.chance import FACES
-from dicespec.core.game import Action
 from dicespec.engine.parts import values
 from dicespec.engine.parts.values import Node, Outcome, Solver, Unit
-from dicespec.las_vegas import PLAIN, Setup, State
+from dicespec.las_vegas import PLAIN, Setup, apply
 from dicespec.las_vegas.events import BillWon, casino_name
 from dicespec.las_vegas.round import RULES
 from dicespec.las_vegas.state import money
@@ -29,10 +29,9 @@ class Values(values.Values):
         best_bills = (f"best bill of {casino_name(number)}" for number in setup.ruleset.casinos)
         return {"money": "dollars", **dict.fromkeys(best_bills, "chance")}
 
-    def step(self, node: Node, action: Action) -> Node | Outcome:
+    def step(self, node: Node, action: Any) -> Node | Outcome:
         before = node.state
-        after, events = self.game.apply(before, action)
-        assert isinstance(after, State)
+        after, events = apply(before, action)
         if after.round == before.round and not after.is_over:
             return Node(after, node.turns)
         ruleset, seats = before.setup.ruleset, range(before.setup.players)

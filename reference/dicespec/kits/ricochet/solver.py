@@ -1,11 +1,11 @@
 """Best play in the race to GREEN, in which only one seat's movable chips matter.
 
-The reference says which actions are legal and where each chip lands. The time is saved by asking
-once for each position, however many turns are left, and by building no tables and no events.
+The reference says which actions are legal and where each chip lands. Time is saved by asking it
+once for each position, however many turns are left, and by making no events.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
@@ -16,52 +16,65 @@ from dicespec.ricochet import Choice, Move, Roll, Section, Setup, Split, State, 
 from dicespec.ricochet.colours import movable
 from dicespec.ricochet.lane import GREEN, ORANGE, RED
 from dicespec.ricochet.move import landing
-from dicespec.ricochet.state import Choosing
+from dicespec.ricochet.state import Choosing, Squares
 
-_ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}
-_WAYS = sum(_ROLLS.values())
-_MOST_PIPS = max(roll.total for roll in _ROLLS)
+#: The ways to throw each roll.
+ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}
+WAYS = sum(ROLLS.values())
+_PIPS = range(1, max(roll.total for roll in ROLLS) + 1)
 
-# A position is a number with an octal digit for each square, which counts the chips on it.
-_BASE = 8
+
+def choices_with(
+    setup: Setup, chips: Squares, rolls: Iterable[Roll] = ROLLS
+) -> Iterator[tuple[int, Sequence[Choice]]]:
+    """Yield the ways to throw each roll, and what these chips may do with it, the POT apart."""
+    sections = (Section(chips, 0, 0),) * setup.players
+    for roll in rolls:
+        yield ROLLS[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
 
 
 class Turn(NamedTuple):
-    """The rolls that cannot fill a GREEN, and the positions that each can lead to."""
+    """The rolls that cannot fill a GREEN, packed small, for a long lane has 300,000 positions."""
 
-    #: For each such roll, the ways to throw it, and how many of ``following`` are its own.
+    #: The ways to throw each, and how many of ``following`` are its own.
     ways: bytes
     lengths: bytes
+    #: The indexes of the positions that the rolls can lead to.
     following: "array[int]"
 
 
 class Race:
-    """Remembers each position that it meets, so a lane bounds its memory."""
+    """Remembers each position that it meets, so the lane bounds its memory.
+
+    A position is a number with an octal digit for each square, which counts the chips on it.
+    """
 
     def __init__(self, setup: Setup) -> None:
         self._setup, lane = setup, setup.lane
-        self._green = _BASE ** lane.index(GREEN)
+        self._green = lane.index(GREEN)
         # A chip in RED has left the lane, and one in ORANGE might as well have.
-        digit = [0 if colour in {RED, ORANGE} else _BASE**at for at, colour in enumerate(lane)]
+        digit = [0 if colour in {RED, ORANGE} else 8**at for at, colour in enumerate(lane)]
+        self._filled = digit[self._green]
         #: What a move adds to a position, by its square and its pips.
         self._change = [
-            {
-                pips: digit[landing(lane, Move(at, pips))] - digit[at]
-                for pips in range(1, _MOST_PIPS + 1)
-            }
-            for at in range(len(lane) - 1)
+            {pips: digit[landing(lane, Move(at, pips))] - digit[at] for pips in _PIPS}
+            for at in range(self._green)
         ]
         self._positions: list[int] = []
         self._index = cache(self._new_index)
         self._turn = cache(self._new_turn)
-        self._chances = cache(lambda turns: cache(partial(self._chance, turns)))
+        self._within = cache(lambda turns: cache(partial(self._new_chance, turns)))
+
+    def chance(self, chips: Squares, turns: int) -> float:
+        """Return the chance that these chips fill a GREEN within so many turns."""
+        position = sum(8**square for square in movable(self._setup.lane, chips))
+        return self._within(turns)(self._index(position))
 
     def values(self, node: Node) -> Outcome:
         """Return the racing seat's chance, before its roll. The others have none."""
-        state = node.state
-        chips = movable(self._setup.lane, state.sections[state.turn].chips)
-        chance = self._chances(node.turns)(self._index(sum(_BASE**square for square in chips)))
-        return [chance * (seat == state.turn) for seat in range(self._setup.players)]
+        seat = node.state.turn
+        chance = self.chance(node.state.sections[seat].chips, node.turns)
+        return [chance * (each == seat) for each in range(self._setup.players)]
 
     outcome = values
 
@@ -69,37 +82,34 @@ class Race:
         self._positions.append(position)
         return len(self._positions) - 1
 
-    def _chance(self, turns: int, index: int) -> float:
+    def _new_chance(self, turns: int, index: int) -> float:
         if turns == 1:
-            return self._fills(self._positions[index]) / _WAYS
+            return self._ways_to_fill(self._positions[index]) / WAYS
         ways, lengths, following = self._turn(index)
-        later = map(self._chances(turns - 1), following)
+        later = map(self._within(turns - 1), following)
         hope = sum(way * max(islice(later, n)) for way, n in zip(ways, lengths, strict=True))
-        return (_WAYS - sum(ways) + hope) / _WAYS
+        return (WAYS - sum(ways) + hope) / WAYS
 
-    def _fills(self, position: int) -> int:
-        """Count the ways to throw a roll that can fill a GREEN."""
-        away = {len(self._setup.lane) - 1 - square for square in _chips(position)}
-        near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
+    def _ways_to_fill(self, position: int) -> int:
+        chips = _chips(position)
+        away = {self._green - square for square in chips}
+        near = [roll for roll in ROLLS if away & {roll.low, roll.high, roll.total}]
         return sum(
-            _ROLLS[roll] for roll, ends in self._ends(position, near) if max(ends) >= self._green
+            ways
+            for ways, choices in choices_with(self._setup, chips, near)
+            if any(position + self._added(choice) >= self._filled for choice in choices)
         )
 
     def _new_turn(self, index: int) -> Turn:
-        ways, lengths, following = bytearray(), bytearray(), array("I")
-        for roll, ends in self._ends(self._positions[index], list(_ROLLS)):
-            if max(ends) < self._green:
-                ways.append(_ROLLS[roll])
+        position = self._positions[index]
+        missing, lengths, following = bytearray(), bytearray(), array("I")
+        for ways, choices in choices_with(self._setup, _chips(position)):
+            ends = {position + added for added in set(map(self._added, choices))}
+            if max(ends) < self._filled:
+                missing.append(ways)
                 lengths.append(len(ends))
                 following.extend(map(self._index, ends))
-        return Turn(bytes(ways), bytes(lengths), following)
-
-    def _ends(self, position: int, rolls: Sequence[Roll]) -> Iterator[tuple[Roll, set[int]]]:
-        """Yield each roll with the positions that its legal actions lead to."""
-        sections = (Section(_chips(position), 0, 0),) * self._setup.players
-        for roll in rolls:
-            choices = legal_actions(State(self._setup, 0, Choosing(roll), sections, 0))
-            yield roll, {position + self._added(choice) for choice in choices}
+        return Turn(bytes(missing), bytes(lengths), following)
 
     def _added(self, choice: Choice) -> int:
         change = self._change
@@ -109,9 +119,9 @@ class Race:
         return change[choice.square][choice.pips] if isinstance(choice, Move) else 0
 
 
-def _chips(position: int) -> tuple[int, ...]:
+def _chips(position: int) -> Squares:
     digits = enumerate(reversed(f"{position:o}"))
-    return tuple(square for square, count in digits for _ in range(int(count)))
+    return tuple(square for square, count in digits if count != "0" for _ in range(int(count)))
 
 
 #: The last set-up's race is kept, so that one move's work serves the next.

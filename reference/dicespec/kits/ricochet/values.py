@@ -1,11 +1,13 @@
 """What a Ricochet board is worth: the chance that one seat, playing alone, soon fills a GREEN."""
 
-from dicespec.core.game import Action
+from typing import Any
+
 from dicespec.core.wording import counted
 from dicespec.engine.parts import values
 from dicespec.engine.parts.values import Node, Outcome, Solver
+from dicespec.kits.ricochet import expert
 from dicespec.kits.ricochet.solver import race_for
-from dicespec.ricochet import State
+from dicespec.ricochet import State, apply
 from dicespec.ricochet.events import MatchVoided, MatchWon
 from dicespec.ricochet.speed import changed
 from dicespec.ricochet.state import ROLLING
@@ -22,9 +24,9 @@ class Values(values.Values):
         """Skip the roll-off. The POT is out of play, except for a roll that is already made."""
         return Node(state if state.roll else changed(state, phase=ROLLING, pot=0), turns)
 
-    def step(self, node: Node, action: Action) -> Node | Outcome:
+    def step(self, node: Node, action: Any) -> Node | Outcome:
         before = node.state
-        after, events = self.game.apply(before, action)
+        after, events = apply(before, action)
         if after.expects == "choice":
             return Node(after, node.turns)
         happened = set(map(type, events))
@@ -35,3 +37,6 @@ class Values(values.Values):
 
     def solver(self, root: Node) -> Solver:
         return race_for(root.state.setup)
+
+    def merit(self, root: Node, choice: Any, value: float) -> float:
+        return expert.merit(root.state, choice, root.turns - 1)

@@ -130,35 +130,34 @@ class Round:
         return lead
 
     def _endings(self, state: State) -> Array:
-        """Follow best play forwards, by the cases of ``_lead``, to the chance of each last table."""
+        """Follow best play by the cases of ``_lead``. Return the chance of each last table."""
         block, table = self._find(state)
-        reached: dict[Block, Array] = {}
-
-        def chances_in(block: Block) -> Array:
-            if block not in reached:
-                reached[block] = self._zeros(*block)
-            return reached[block]
-
-        def roll(seat: int, own: int, other: int, chances: Array) -> None:
-            for rows, targets, leads in self._options(seat, own, other):
-                if (each_way := np.ascontiguousarray(chances[rows]) / len(FACES) ** own).any():
-                    made = ways_made(leads, own, self._rounding)
-                    for (target, moved), ways in zip(targets, made, strict=True):
-                        chances_in(target)[moved] += ways * each_way
-
-        chances_in(block)[table] = 1
+        reached = {block: self._zeros(*block)}
+        reached[block][table] = 1
         while True:
             # A block is taken only after all that lead to it.
             seat, own, other = max(reached, key=lambda at: (at[1] + at[2], at[2], at[0]))
             chances = reached.pop((seat, own, other))
             if own and other:
-                roll(1 - seat, other, own, chances.T)
+                self._play_turn((1 - seat, other, own), chances.T, reached)
             elif own:
-                roll(seat, own, other, chances)
+                self._play_turn((seat, own, other), chances, reached)
             elif other or seat:
-                chances_in((1 - seat, other, own))[:] += chances.T
+                same = 1 - seat, other, own
+                reached[same] = np.add(chances.T, reached.get(same, 0), order="C")
             else:
                 return chances
+
+    def _play_turn(self, block: Block, chances: Array, reached: dict[Block, Array]) -> None:
+        """Share the chances of tables that wait for a roll among those that best play leads to."""
+        dice = block[1]
+        for rows, targets, leads in self._options(*block):
+            if (each_way := np.ascontiguousarray(chances[rows]) / len(FACES) ** dice).any():
+                made = ways_made(leads, dice, self._rounding)
+                for (target, moved), ways in zip(targets, made, strict=True):
+                    if target not in reached:
+                        reached[target] = self._zeros(*target)
+                    reached[target][moved] += ways * each_way
 
 
 _last: list[Round] = []

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import combinations, product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -63,15 +64,16 @@ def ways_made(leads: Sequence[Array], dice: int, rounding: float) -> Array:
 
     Of two leads that are within ``rounding`` of each other, the lower casino's is the better.
     """
+    count = np.min_scalar_type(len(FACES) ** dice)  # Small numbers are much faster.
     beats = {}
     for (one, (casino, some)), (other, (later, more)) in combinations(enumerate(placings(dice)), 2):
         if casino < later and some + more <= dice:  # One roll can offer both.
-            beats[one, other] = leads[one] + rounding >= leads[other]
-            beats[other, one] = ~beats[one, other]
-    made = np.zeros((len(leads), *leads[0].shape), np.min_scalar_type(len(FACES) ** dice))
+            beats[one, other] = (leads[one] + rounding >= leads[other]).astype(count)
+            beats[other, one] = 1 - beats[one, other]
+    made = np.zeros((len(leads), *leads[0].shape), count)
     for ways, rolls in _rolls(dice).items():
         for offered in rolls:
             for placing in offered:
                 wins = [beats[placing, other] for other in offered if other != placing]
-                made[placing] += reduce(np.logical_and, wins or [True]) * made.dtype.type(ways)
+                made[placing] += prod(wins, start=ways)
     return made
