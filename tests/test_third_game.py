@@ -62,6 +62,16 @@ def test_it_is_simulated():
     )
 
 
+def test_its_odds_are_estimated_since_a_search_would_go_round_in_circles(tmp_path):
+    record = tmp_path / "pig.toml"
+    actions = ["roll 6", *["go-on", "roll 6"] * 3]
+    record.write_text(f'game = "pig"\nplayers = 2\nactions = {actions}')
+    status, found = run(COMMAND, "odds", record, "--work", "5000", "--json")
+    (hold, go_on) = found["choices"]
+    assert (status, found["method"], hold["action"], hold["value"]) == (0, "estimated", "hold", 1)
+    assert go_on["value"] < 1
+
+
 SHARED = [
     "core",
     "formats",

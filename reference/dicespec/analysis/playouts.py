@@ -7,13 +7,19 @@ from typing import NamedTuple
 from dicespec.engine.parts.bots import Bots
 from dicespec.engine.parts.values import Node, Outcome, Values
 
-#: With fewer play-outs than this, an interval would mean little.
-FEWEST = 30
-MOST = 20_000
+#: The most play-outs from one start.
+MOST = 10_000
 #: A play-out is stopped after so many actions.
 LONGEST = 5_000
 
 Progress = Callable[[int, int], object]
+
+
+class Budget(NamedTuple):
+    """How many actions may be applied, and how many play-outs each start gets even beyond that."""
+
+    work: int
+    fewest: int = 30  # With fewer, an interval means little.
 
 
 class Playout(NamedTuple):
@@ -38,15 +44,19 @@ def play_out(part: Values, node: Node | Outcome, seed: str) -> Playout:
 
 
 def play_outs(
-    part: Values, starts: Sequence[Node | Outcome], seed: int, work: int, progress: Progress | None
+    part: Values,
+    starts: Sequence[Node | Outcome],
+    seed: int,
+    budget: Budget,
+    progress: Progress | None,
 ) -> list[list[Outcome | None]]:
-    """Play from each start equally often, for about so much work in all.
+    """Play from each start equally often, until the budget is about spent.
 
     A trial that is not counted fixes the number, so that it does not depend on the results.
     Every start meets the same seeds, which makes them easier to compare.
     """
     trial = sum(play_out(part, start, f"{seed} trial").work for start in starts)
-    count = min(max(work // trial, FEWEST), MOST)
+    count = min(max(budget.work // trial, budget.fewest), MOST)
     outcomes: list[list[Outcome | None]] = [[] for _ in starts]
     for number in range(count):
         for start, so_far in zip(starts, outcomes, strict=True):

@@ -40,7 +40,7 @@ def command(
         Option(
             "--seat",
             metavar="[NAME=]PLAYER",
-            help="Who takes the next seat: human, greedy, random or module:function. Repeatable.",
+            help="The next seat: human, greedy, expert, random or module:function. Repeatable.",
         ),
     ] = None,
     variants: Variants = None,

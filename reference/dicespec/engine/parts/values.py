@@ -54,7 +54,7 @@ class Values(Part):
         return [float(seat in after.winners) for seat in range(after.setup.players)]
 
     def forecast(self, root: Node) -> int:
-        """Guess on the low side how many actions a search would apply."""
+        """Say how many actions a search needs at least, so that a hopeless one never starts."""
         return 0
 
     def solver(self, root: Node) -> Solver | None:

@@ -15,9 +15,6 @@ from dicespec.las_vegas.state import money
 #: The solver holds two numbers for each table. Eight dice against eight have 3,003 x 3,003.
 MOST_TABLES = 10_000_000
 
-# A search applies more than this many actions for each way in which the round can end.
-_ACTIONS = 8
-
 
 class Values(values.Values):
     unit = "dollars"
@@ -45,13 +42,14 @@ class Values(values.Values):
         ]
 
     def forecast(self, root: Node) -> int:
-        """Count the ways in which the dice in hand can end up on the numbered casinos."""
+        """Count a roll and a placing for each way in which the dice in hand can end up."""
         alike = Counter(
             (seat if kind.colour is None else kind.colour, kind)
             for seat, hand in enumerate(root.state.hands)
             for kind in hand
+            if kind not in root.state.setup.ruleset.spendable
         )
-        return _ACTIONS * prod(comb(dice + len(FACES) - 1, dice) for dice in alike.values())
+        return 2 * prod(comb(dice + len(FACES) - 1, dice) for dice in alike.values())
 
     def solver(self, root: Node) -> Solver | None:
         state, ruleset = root.state, root.state.setup.ruleset

@@ -52,7 +52,7 @@ def _wanted(text: str, otherwise: Seat) -> Seat:
     name, _, player = (part.strip() for part in text.rpartition("="))
     if player != HUMAN and not _is_bot(player):
         raise InputError(
-            f"{shown(player)} cannot play; choose human, greedy, random or module:function, "
+            f"{shown(player)} cannot play; choose {', '.join([HUMAN, *BOTS])} or module:function, "
             "with a name first if you like, as in Ann=human"
         )
     return Seat(name or otherwise.name, player)

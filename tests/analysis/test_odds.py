@@ -1,0 +1,154 @@
+"""The general search, the estimate, and the choice between them."""
+
+from fractions import Fraction
+
+import pytest
+from attrs import evolve
+
+from dicespec import InputError, las_vegas
+from dicespec.analysis import odds, playouts
+from dicespec.analysis.search import OutOfReach, Search
+from dicespec.engine.parts.values import Node, Values
+from dicespec.games import game_at
+from dicespec.las_vegas import Setup
+from tests.analysis.tables import dealt, late_in_a_round
+from tests.play.tables import EVERY_MODULE, SETUPS, random_game
+from tests.playing import after
+
+VEGAS = [name for name, setup in SETUPS.items() if isinstance(setup, Setup)]
+#: Seat 0 has one die left. Seats 1 and 2 are level on casino 1, and hold casinos 2 and 3.
+LAST_DIE = dealt([7, 1, 1], [0, 7, 0], [0, 0, 7], players=3)
+
+
+def values(found, measure):
+    return [figure.value for figure in found.measures[measure]]
+
+
+def test_a_last_die_by_hand():
+    found = odds(LAST_DIE)
+    own = 50_000 + Fraction(80_000 + 90_000 + 30_000, 6)
+    assert (found.method, found.seat, found.choices, found.interval) == ("exact", 0, (), None)
+    assert found.value == pytest.approx(own - (60_000 + 70_000) / 2)
+    assert values(found, "money") == pytest.approx([own, 60_000, 70_000])
+    assert values(found, "best bill of casino 2") == pytest.approx([0, 1, 0])
+    assert values(found, "best bill of casino 6") == pytest.approx([1 / 6, 0, 0])
+
+
+def test_each_player_plays_for_their_own_value():
+    # Seat 1 can tie seat 0 out of $90,000, at the cost of the $80,000 that it could take itself.
+    empty = [0, 0, 0]
+    state = dealt([7, 0, 0], [0, 6, 0], [0, 0, 8], empty, [1, 0, 0], players=3, turn=1, roll="4 5")
+    found = odds(state)
+    assert (found.seat, [str(each.action) for each in found.choices]) == (1, ["place 4", "place 5"])
+    # After place 4, its last die takes $45,000 off the others' mean on a 5, or wins $30,000 on a 6.
+    assert found.value == pytest.approx(140_000 - 105_000 + (45_000 + 30_000) / 6)
+
+
+def test_money_from_earlier_rounds_does_not_count():
+    later = evolve(LAST_DIE, round=4, won=((90_000,), (), ()))
+    assert odds(later).value == odds(LAST_DIE).value
+
+
+def test_a_runner_up_has_money_but_not_the_best_bill():
+    empty = [0, 0, 0]
+    found = odds(dealt([0, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6 6"))
+    assert (values(found, "money"), found.value) == ([0, 0, 50_000], -25_000)
+    found = odds(dealt([1, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6"))
+    assert (values(found, "money")[:2], values(found, "best bill of casino 6")) == (
+        [20_000, 30_000],
+        [0, 1, 0],
+    )
+
+
+@pytest.mark.parametrize("name", VEGAS)
+def test_every_variant_is_searched_near_the_end_of_a_round(name):
+    setup = SETUPS[name]
+    state = late_in_a_round(setup, 1 if name == "every-module" else 2, 3, "choice")
+    found = odds(state)
+    assert found.method == "exact"
+    assert {each.action for each in found.choices} == set(las_vegas.legal_actions(state))
+    if setup.players > 1:
+        mine, total = values(found, "money")[found.seat], sum(values(found, "money"))
+        assert found.value == pytest.approx(mine - (total - mine) / (setup.players - 1), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", VEGAS)
+def test_every_variant_is_estimated_before_the_deal(name):
+    found = odds(las_vegas.start(SETUPS[name]), work=1)
+    assert (found.method, found.playouts, found.choices) == ("estimated", 30, ())
+    for figure in (found, *(each for row in found.measures.values() for each in row)):
+        assert figure.interval[0] <= figure.value <= figure.interval[1]
+
+
+@pytest.mark.parametrize("name", ["ricochet", "odd-deck"])
+def test_choices_are_all_there_with_the_best_first(name):
+    states = [state for state in random_game(SETUPS[name]) if state.expects == "choice"]
+    for state in states[-3:] + states[:12] * (name == "ricochet"):
+        found = odds(state)
+        ranked = [each.value for each in found.choices]
+        assert (ranked, found.value) == (sorted(ranked, reverse=True), ranked[0])
+        assert len(ranked) == len(game_at(state).legal_actions(state))
+
+
+def test_the_limit_is_the_number_of_actions_applied():
+    assert odds(LAST_DIE, work=12).method == "exact"
+    assert odds(LAST_DIE, work=11).method == "estimated"
+    with pytest.raises(OutOfReach):
+        Search(Values.at(LAST_DIE.setup), 11).outcome(Node(LAST_DIE, 1))
+
+
+def test_a_hopeless_search_never_starts(monkeypatch):
+    state = next(at for at in random_game(Setup(2, EVERY_MODULE)) if at.expects == "roll")
+    monkeypatch.setattr(las_vegas, "chance_outcomes", lambda _: pytest.fail("it was searched"))
+    assert odds(state, work=5_000).method == "estimated"
+
+
+@pytest.mark.parametrize("name", [*EVERY_MODULE, "solo"])
+def test_the_forecast_is_on_the_low_side(name):
+    state = late_in_a_round(SETUPS[name], 2, 1)
+    part, root = Values.at(state.setup), Node(state, 1)
+    with pytest.raises(OutOfReach):
+        Search(part, part.forecast(root) - 1).outcome(root)
+
+
+def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
+    """With one die left there is no choice, so greedy play is best play."""
+    exact = odds(LAST_DIE)
+    estimates = [odds(LAST_DIE, seed=seed, work=1) for seed in range(100)]
+    assert (
+        88 <= sum(each.interval[0] <= exact.value <= each.interval[1] for each in estimates) < 100
+    )
+    chances = [each.measures["best bill of casino 6"][0].interval for each in estimates]
+    assert 88 <= sum(low <= 1 / 6 <= high for low, high in chances) < 100
+
+
+def test_an_estimate_repeats_with_its_seed_and_reports_progress():
+    state, told = after(dealt(players=3), "roll 1 1 1 1 5 5 5 5"), []
+    found = odds(state, seed=5, work=1, progress=lambda *progress: told.append(progress))
+    assert found == odds(state, seed=5, work=1)
+    assert found.value != odds(state, seed=6, work=1).value
+    assert told == [(done + 1, found.playouts) for done in range(found.playouts)]
+    assert found.how.endswith("of each choice from seed 5, with the greedy bot in every seat")
+
+
+def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
+    monkeypatch.setattr(playouts, "LONGEST", 3)
+    found = odds(dealt(players=3), work=1)
+    assert (found.value, "30 were stopped" in found.how) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [
+        ({"turns": 0}, "turns must be at least 1"),
+        ({"turns": 13}, "turns must be at most 12"),
+        ({"work": 10**9}, "work must be at most"),
+        ({"seed": "a"}, "the seed must be a whole number"),
+        ({"progress": 3}, "progress must be a function"),
+        ({"state": Setup(2)}, "the state must be"),
+        ({"state": [*random_game(Setup(2))][-1]}, "the game is over"),
+    ],
+)
+def test_bad_input_is_refused(options, fault):
+    with pytest.raises(InputError, match=fault):
+        odds(**{"state": LAST_DIE, **options})
