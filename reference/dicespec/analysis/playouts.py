@@ -31,7 +31,7 @@ class Playout(NamedTuple):
 
 def play_out(part: Values, node: Node | Outcome, seed: str) -> Playout:
     """Play from a node until the outcome is settled."""
-    dice, choosing, work = Random(f"dice {seed}"), Random(f"bots {seed}"), 1
+    dice, choosing, work = Random(f"play-out {seed}"), Random(f"choices {seed}"), 1
     for _ in range(LONGEST):
         if not isinstance(node, Node):
             return Playout(node, work)

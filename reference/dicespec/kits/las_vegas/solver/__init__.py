@@ -28,7 +28,7 @@ Block = tuple[int, int, int]
 """A seat, the dice in its hand, and those in the other's."""
 
 # Working on so many tables at a time keeps the arrays in the CPU's cache.
-_AT_ONCE = 16_000
+_AT_ONCE = 48_000
 
 
 class Round:
@@ -120,7 +120,7 @@ class Round:
                 ((seat, own - dice, other), rows_after(placed, casino, dice)[rows])
                 for casino, dice in placings(own)
             ]
-            yield rows, targets, [self._lead(*block)[moved] for block, moved in targets]
+            yield rows, targets, [self._lead(*block).take(moved, 0) for block, moved in targets]
 
     def _rolling(self, seat: int, own: int, other: int) -> Array:
         """Return the lead of a seat that is to roll."""

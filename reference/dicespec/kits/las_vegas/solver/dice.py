@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import combinations, product
-from math import prod
+from operator import and_
 from typing import Any
 
 import numpy as np
@@ -39,41 +39,50 @@ def rows_after(placed: int, casino: int, more: int) -> Array:
 
 
 @cache
-def _rolls(dice: int) -> dict[int, list[list[int]]]:
-    """Group the rolls by the ways to throw each. A roll is the indexes of its placings."""
+def _rolls(dice: int) -> list[tuple[int, list[list[int]]]]:
+    """List each pattern, such as two pairs, with the ways to throw a roll of it, and its rolls.
+
+    A roll is the indexes of the placings that it offers.
+    """
     index = {placing: at for at, placing in enumerate(placings(dice))}
-    rolls = defaultdict(list)
+    patterns = defaultdict(list)
     for spread, ways in zip(spreads(dice), throws(dice).values(), strict=True):
-        rolls[ways].append([index[each] for each in enumerate(spread) if each in index])
-    return rolls
+        offered = [index[each] for each in enumerate(spread) if each in index]
+        patterns[ways, *sorted(spread)].append(offered)
+    return [(pattern[0], rolls) for pattern, rolls in patterns.items()]
 
 
 def mean_of_best(leads: Sequence[Array], dice: int) -> Array:
     """Return the lead to expect from rolling so many dice and making the best placing."""
     mean = np.zeros_like(leads[0])
-    for ways, rolls in _rolls(dice).items():
+    for ways, rolls in _rolls(dice):
         total = np.zeros_like(mean)
         for offered in rolls:
             total += reduce(np.maximum, [leads[placing] for placing in offered])
-        mean += total * (ways / len(FACES) ** dice)
+        total *= ways / len(FACES) ** dice
+        mean += total
     return mean
 
 
-def ways_made(leads: Sequence[Array], dice: int, rounding: float) -> Array:
+def ways_made(leads: Sequence[Array], dice: int, rounding: float) -> list[Array]:
     """Count the ways to throw a roll of which each placing is the best.
 
     Of two leads that are within ``rounding`` of each other, the lower casino's is the better.
     """
-    count = np.min_scalar_type(len(FACES) ** dice)  # Small numbers are much faster.
-    beats = {}
+    favoured, beats = [lead + rounding for lead in leads], {}
     for (one, (casino, some)), (other, (later, more)) in combinations(enumerate(placings(dice)), 2):
         if casino < later and some + more <= dice:  # One roll can offer both.
-            beats[one, other] = (leads[one] + rounding >= leads[other]).astype(count)
-            beats[other, one] = 1 - beats[one, other]
-    made = np.zeros((len(leads), *leads[0].shape), count)
-    for ways, rolls in _rolls(dice).items():
+            beats[one, other] = (favoured[one] >= leads[other]).view(np.uint8)
+            beats[other, one] = beats[one, other] ^ 1
+    # Small types are much faster. At most 120 rolls of a pattern offer any one placing.
+    count = np.min_scalar_type(len(FACES) ** dice)
+    made = [np.zeros_like(lead, count) for lead in leads]
+    for ways, rolls in _rolls(dice):
+        won: dict[int, Array] = defaultdict(lambda: np.zeros_like(leads[0], np.uint8))
         for offered in rolls:
             for placing in offered:
                 wins = [beats[placing, other] for other in offered if other != placing]
-                made[placing] += prod(wins, start=ways)
+                won[placing] += reduce(and_, wins) if wins else 1
+        for placing, times in won.items():
+            made[placing] += times.astype(count) * ways
     return made
