@@ -21,7 +21,7 @@ def test_in_las_vegas_it_takes_a_choice_that_is_ranked_first():
     lost_by_greedy = 0
     for (players, dice), seed in product([(2, 9), (3, 4)], range(8)):
         state = late_in_a_round(las_vegas.Setup(players), dice, seed, "choice")
-        found = odds(state)
+        found = odds(state, measures=False)
         values = {str(each.action): each.value for each in found.choices}
         assert values[choice(state)] == found.value
         lost_by_greedy += found.value - values[choice(state, greedy_bot)]

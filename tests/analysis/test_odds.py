@@ -34,6 +34,11 @@ def test_a_last_die_by_hand():
     assert values(found, "best bill of casino 6") == pytest.approx([1 / 6, 0, 0])
 
 
+def test_the_measures_can_be_left_out():
+    state = dealt([6, 0], [0, 6], roll="3 4")
+    assert odds(state, measures=False) == evolve(odds(state), measures={})
+
+
 def test_each_player_plays_for_their_own_value():
     # Seat 1 can tie seat 0 out of $90,000, at the cost of the $80,000 that it could take itself.
     empty = [0, 0, 0]

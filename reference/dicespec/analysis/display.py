@@ -5,6 +5,7 @@ from textwrap import wrap
 
 from rich.cells import cell_len
 
+from dicespec.analysis.ranking import QUICK, odds
 from dicespec.analysis.results import Figure, Odds, RankedChoice
 from dicespec.core.game import State
 from dicespec.core.wording import counted
@@ -36,10 +37,7 @@ def ranking(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[st
 
 def measures(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[str]:
     """Give each seat's other figures, if the game has any."""
-    units, seats = (
-        Values.at(state.setup).measures(state.setup),
-        seat_names(names, state.setup.players),
-    )
+    units = Values.at(state.setup).measures(state.setup)
     rows = [
         [name, *(_with_margin(figure, units[name]) for figure in figures)]
         for name, figures in found.measures.items()
@@ -47,9 +45,14 @@ def measures(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[s
     if rows:
         yield ""
         heading = f"after {found.choices[0].action}" if found.choices else ""
-        yield from _aligned([[heading, *seats], *rows])
+        yield from _aligned([[heading, *seat_names(names, state.setup.players)], *rows])
         if found.playouts:
             yield "  Each 95% interval lies within the margin shown."
+
+
+def hint(state: State, names: Sequence[str]) -> Iterator[str]:
+    """Rank the choices quickly, for a player who is waiting."""
+    return ranking(state, odds(state, work=QUICK, measures=False), names)
 
 
 def _written(value: float, unit: Unit) -> str:

@@ -18,12 +18,13 @@ WORK, MOST_WORK = 200_000, 5_000_000
 QUICK = 15_000
 
 
-def odds(
+def odds(  # noqa: PLR0913
     state: State,
     *,
     turns: int = TURNS,
     seed: int = 0,
     work: int = WORK,
+    measures: bool = True,
     progress: Progress | None = None,
 ) -> Odds:
     """Value a table for the seat that is to play, and rank its legal choices.
@@ -31,8 +32,8 @@ def odds(
     The result is exact if the game has a solver for the table, or if a search of it applies no
     more than ``work`` actions. Otherwise about that much work goes into play-outs from the
     ``seed``, and ``progress`` is called with how many have been played and how many will be.
-    ``turns`` is the length of Ricochet's race, up to 12. A game that is over has no odds, and
-    raises ``InputError``.
+    ``turns`` is the length of Ricochet's race, up to 12. Leaving out the ``measures`` can save
+    most of the time. A game that is over has no odds, and raises ``InputError``.
     """
     actions = game_at(state).legal_actions(state)
     whole(turns, "turns", 1, MOST_TURNS)
@@ -48,7 +49,8 @@ def odds(
     ranked = _ranked([figures[state.turn] for figures in weighed.figures])
     first = next(iter(ranked))
     best, start = weighed.figures[first], analysis.starts[first]
-    if analysis.solver and isinstance(start, Node):
+    names = analysis.part.measures(state.setup) if measures else {}
+    if names and analysis.solver and isinstance(start, Node):
         best = analysis.exact(analysis.solver.outcome(start))
     return Odds(
         seat=state.turn,
@@ -65,7 +67,7 @@ def odds(
         ),
         measures={
             name: tuple(best[row * players : (row + 1) * players])
-            for row, name in enumerate(analysis.part.measures(state.setup), 1)
+            for row, name in enumerate(names, 1)
         },
     )
 
