@@ -49,6 +49,13 @@ def test_each_player_plays_for_their_own_value():
     assert found.value == pytest.approx(140_000 - 105_000 + (45_000 + 30_000) / 6)
 
 
+def test_the_search_lets_the_seat_on_turn_choose():
+    state = dealt([8, 0, 0], [0, 6, 0], [0, 0, 8], players=3, turn=1)
+    rolls = las_vegas.chance_outcomes(state)
+    best = sum(chance * odds(las_vegas.apply(state, roll)[0]).value for roll, chance in rolls)
+    assert odds(state).value == pytest.approx(best)
+
+
 def test_money_from_earlier_rounds_does_not_count():
     later = evolve(LAST_DIE, round=4, won=((90_000,), (), ()))
     assert odds(later).value == odds(LAST_DIE).value

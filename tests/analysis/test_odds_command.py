@@ -45,6 +45,11 @@ def test_bars_run_both_ways_from_zero(odds):
     ]
 
 
+def test_a_near_certainty_is_not_rounded_to_one(odds):
+    near = board([6, 7, 8, 9], lane="S" + "W" * 11 + "G")
+    assert ">99.9%" in odds(near, "--turns", 5).out
+
+
 def test_a_long_list_is_cut_short(odds):
     text = odds(after(board([0, 1, 2, 3, 7]), "roll 1 2"), "--turns", 2).out
     assert (text.count("move"), "and 33 more choices, down to" in text) == (12, True)

@@ -57,7 +57,14 @@ def hint(state: State, names: Sequence[str]) -> Iterator[str]:
 
 def _written(value: float, unit: Unit) -> str:
     if unit == "chance":
-        return f"{value:.1%}"
+        # What is nearly certain must not look certain.
+        return (
+            ">99.9%"
+            if 0.999 < value < 1 - 1e-9
+            else "<0.1%"
+            if 0 < value < 0.001
+            else f"{value:.1%}"
+        )
     return f"{'-' * (round(value) < 0)}${abs(value):,.0f}"
 
 
