@@ -4,7 +4,7 @@ import pytest
 from attrs import frozen
 from attrs.exceptions import FrozenInstanceError
 
-from dicespec.core.copying import evolver, maker
+from dicespec.core.copying import evolver
 
 
 @frozen
@@ -23,16 +23,8 @@ def test_a_copy_differs_only_in_the_named_fields():
     assert changed(old) == old == Pair(1, (2,))
 
 
-def test_a_maker_takes_the_arguments_of_its_class():
-    pair = maker(Pair)
-    assert pair(1, (2,)) == pair(right=(2,), left=1) == Pair(1, (2,))
-    with pytest.raises(TypeError, match="right"):
-        pair(1)
-
-
-@pytest.mark.parametrize("make", [lambda: changed(Pair(1, ()), left=3), lambda: maker(Pair)(3, ())])
-def test_what_is_made_is_like_any_other_object_of_its_class(make):
-    new = make()
+def test_a_copy_is_like_any_other_object_of_its_class():
+    new = changed(Pair(1, ()), left=3)
     assert (type(new), hash(new)) == (Pair, hash(Pair(3, ())))
     assert pickle.loads(pickle.dumps(new)) == new
     with pytest.raises(FrozenInstanceError):

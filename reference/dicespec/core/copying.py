@@ -1,20 +1,12 @@
-"""Frozen objects, and changed copies of them, made quickly.
-
-A frozen class pays for each field that it sets. So these functions fill in a mutable subclass,
-and then freeze it. Like the methods of attrs, they are compiled from the fields. They suit a
-class with no converter or validator.
-"""
+"""Changed copies of frozen objects, made quickly."""
 
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from attrs import fields
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 _SOURCE = """
-def make({parameters}):
+def changed(old, {parameters}):
     new = Draft()
     {assignments}
     new.__class__ = Frozen
@@ -22,17 +14,13 @@ def make({parameters}):
 """
 
 
-def maker(cls: Callable[P, T]) -> Callable[P, T]:
-    """Make a constructor for a frozen class whose fields have no defaults."""
-    return _compiled(cls, "", "{0}", "{0}")
-
-
 def evolver(cls: type[Any]) -> Callable[..., Any]:
-    """Make an ``attrs.evolve`` for a frozen class whose fields are never ``None``."""
-    return _compiled(cls, "old, ", "{0}=None", "old.{0} if {0} is None else {0}")
+    """Make an ``attrs.evolve`` for a frozen class with no converter, validator or ``None`` value.
 
+    A frozen class pays for each field that it sets. So the function fills in a mutable
+    subclass, and then freezes it. Like the methods of attrs, it is compiled from the fields.
+    """
 
-def _compiled(cls: Any, opening: str, parameter: str, value: str) -> Callable[..., Any]:
     class Draft(cls):  # type: ignore[misc]
         __slots__ = ()
         __init__ = object.__init__
@@ -41,9 +29,11 @@ def _compiled(cls: Any, opening: str, parameter: str, value: str) -> Callable[..
 
     names = [field.name for field in fields(cls)]
     source = _SOURCE.format(
-        parameters=opening + ", ".join(map(parameter.format, names)),
-        assignments="; ".join(f"new.{name} = {value.format(name)}" for name in names),
+        parameters=", ".join(f"{name}=None" for name in names),
+        assignments="; ".join(
+            f"new.{name} = old.{name} if {name} is None else {name}" for name in names
+        ),
     )
     scope: dict[str, Callable[..., Any]] = {"Draft": Draft, "Frozen": cls}
     exec(source, scope)
-    return scope["make"]
+    return scope["changed"]

@@ -6,8 +6,8 @@ from dicespec.core.game import Event
 from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import dollars
 from dicespec.las_vegas.actions import Deal
-from dicespec.las_vegas.events import Reshuffled
-from dicespec.las_vegas.speed import BillDealt, changed, changed_casino, deal_of
+from dicespec.las_vegas.events import BillDealt, Reshuffled
+from dicespec.las_vegas.speed import changed, changed_casino, deal_of
 from dicespec.las_vegas.state import Events, State, Update, largest_first
 
 

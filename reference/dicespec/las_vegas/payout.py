@@ -8,9 +8,16 @@ from attrs import frozen
 from dicespec.core.checks import listed, whole
 from dicespec.core.game import Event
 from dicespec.las_vegas.dice import WHITE, Bet, Colour, counts
-from dicespec.las_vegas.events import PayoutBegan, RunnerUpPaid, WhiteWon
+from dicespec.las_vegas.events import (
+    BillsReturned,
+    BillWon,
+    Cancelled,
+    PayoutBegan,
+    RunnerUpPaid,
+    WhiteWon,
+)
 from dicespec.las_vegas.ruleset import Stakes
-from dicespec.las_vegas.speed import BillsReturned, BillWon, Cancelled, changed
+from dicespec.las_vegas.speed import changed
 from dicespec.las_vegas.state import Bills, Events, State, Update, largest_first
 
 

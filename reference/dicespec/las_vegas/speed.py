@@ -1,17 +1,16 @@
 """What is done for speed alone. A reader of the rules can skip it.
 
-``changed`` is ``attrs.evolve``. Each other name gives what its namesake in ``events``, ``state``,
-``actions`` or ``dice`` would, only sooner.
+``changed`` is ``attrs.evolve``. The rest remember what a constructor or ``dice`` gave them.
 """
 
 from typing import TYPE_CHECKING
 
 from dicespec.core.caching import remembered, shared
-from dicespec.core.copying import evolver, maker
-from dicespec.las_vegas import dice, events
+from dicespec.core.copying import evolver
+from dicespec.las_vegas import dice
 from dicespec.las_vegas.actions import Deal, Place, Roll
 from dicespec.las_vegas.dice import Die, Hand
-from dicespec.las_vegas.state import Casino, Choosing, State
+from dicespec.las_vegas.state import Casino, State
 
 if TYPE_CHECKING:  # Type checkers know the fields that attrs.evolve takes.
     from attrs import evolve as changed
@@ -19,15 +18,6 @@ if TYPE_CHECKING:  # Type checkers know the fields that attrs.evolve takes.
 else:
     changed = evolver(State)
     changed_casino = evolver(Casino)
-
-BillDealt = maker(events.BillDealt)
-BillsReturned = maker(events.BillsReturned)
-BillWon = maker(events.BillWon)
-Cancelled = maker(events.Cancelled)
-Placed = maker(events.Placed)
-Rolled = maker(events.Rolled)
-Skipped = maker(events.Skipped)
-choosing = maker(Choosing)
 
 bets_of = remembered(dice.bets_of)
 deal_of = remembered(Deal)

@@ -1,28 +1,17 @@
 """A turn: roll the dice in hand, choose a number, and place the dice that show it."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import reduce
 
 from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Event
 from dicespec.core.tuples import replaced, without
 from dicespec.core.wording import counted, joined
 from dicespec.las_vegas.actions import Pass, Place, Roll
 from dicespec.las_vegas.chance import throw
 from dicespec.las_vegas.dice import Bet, Die, Hand
-from dicespec.las_vegas.speed import (
-    Placed,
-    Rolled,
-    Skipped,
-    bets_of,
-    changed,
-    changed_casino,
-    choosing,
-    places_of,
-    showing,
-)
+from dicespec.las_vegas.events import Placed, Rolled, Skipped
+from dicespec.las_vegas.speed import bets_of, changed, changed_casino, places_of, showing
 from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update
 
 
@@ -34,7 +23,7 @@ def next_roll(state: State) -> Distribution[Roll]:
 def roll(state: State, action: Roll) -> Update:
     """Roll all the dice in hand (:clause:`vegas.turn.roll`)."""
     require_dice(action, state.hands[state.turn], "vegas.turn.roll")
-    return changed(state, phase=choosing(action)), (Rolled(state.turn, action.dice),)
+    return changed(state, phase=Choosing(action)), (Rolled(state.turn, action.dice),)
 
 
 def placings(state: State) -> tuple[Place, ...]:
@@ -55,7 +44,7 @@ def place(state: State, action: Place) -> Update:
     return bet(state, action.number, action.number, Placed)
 
 
-def bet(state: State, number: int, casino: int, placed: Callable[..., Event]) -> Update:
+def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Update:
     """Place every die that shows the number (:clause:`vegas.turn.place`); the rest stay in hand.
 
     White dice go with the player's own (:clause:`vegas.phantom.place`).
