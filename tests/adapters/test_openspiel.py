@@ -1,10 +1,17 @@
+# ruff: noqa: E402
 import pickle
+from importlib.util import find_spec
 from math import prod
 from random import Random
 
+import pytest
+
+from tests.optional import require
+
+require(find_spec("pyspiel"), "OpenSpiel")
+
 import numpy as np
 import pyspiel
-import pytest
 from open_spiel.python.algorithms import evaluate_bots, mcts
 from open_spiel.python.bots import uniform_random
 from open_spiel.python.observation import make_observation
@@ -107,6 +114,15 @@ def test_the_observation_has_named_parts():
     assert observation.tensor.tolist() == state.observation_tensor(1)
 
 
+def test_the_information_state_is_a_text_and_no_tensor():
+    game = load(SETUPS["ricochet"])
+    state = play_out(game)
+    assert state.information_state_string(0) == state.history_str()
+    for ask in (lambda: state.information_state_tensor(0), game.information_state_tensor_shape):
+        with pytest.raises(pyspiel.SpielError, match="no information-state tensor"):
+            ask()
+
+
 def test_an_illegal_action_changes_nothing():
     state = load(SETUPS["ricochet"]).new_initial_state()
     before = str(state)
@@ -125,7 +141,9 @@ def test_an_illegal_action_changes_nothing():
         ({"players": 6}, "vegas.setup.players"),
         ({"tie_break": "dice"}, "tie-break"),
         ({"deck": "10k:1+10k:2"}, "twice"),
-        ({"deck": "10k"}, "count of '10k'"),
+        ({"deck": "10k"}, "a table of counts"),
+        ({"deck": "50k:1+10k"}, "count of '10k'"),
+        ({"variants": "solo", "players": 1}, "cannot serve the variant 'solo'"),
         ({"max_game_length": 0}, "max_game_length"),
     ],
 )

@@ -46,8 +46,8 @@ def test_bars_run_both_ways_from_zero(odds):
 
 
 def test_a_near_certainty_is_not_rounded_to_one(odds):
-    near = board([6, 7, 8, 9], lane="S" + "W" * 11 + "G")
-    assert ">99.9%" in odds(near, "--turns", 5).out
+    near = board([6, 7], lane="S" + "W" * 11 + "G")
+    assert ">99.9%" in odds(near, "--turns", 12).out
 
 
 def test_a_long_list_is_cut_short(odds):

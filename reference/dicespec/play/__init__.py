@@ -2,13 +2,16 @@
 
 from dicespec.play import pictures
 from dicespec.play.bots import Bot, BotError, expert_bot, greedy_bot, random_bot
+from dicespec.play.outcomes import Outcome, csv_rows
 from dicespec.play.results import Simulation
 from dicespec.play.simulation import simulate
 
 __all__ = [
     "Bot",
     "BotError",
+    "Outcome",
     "Simulation",
+    "csv_rows",
     "expert_bot",
     "greedy_bot",
     "pictures",

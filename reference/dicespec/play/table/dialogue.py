@@ -8,6 +8,7 @@ from rich.console import Console, Group
 from rich.padding import Padding
 from rich.text import Text
 
+from dicespec.analysis import display
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
@@ -21,6 +22,7 @@ from dicespec.play.table.session import Session
 HELP = """\
 Type a choice's number, or the action itself. Enter takes an only choice.
   undo   take back your last choice, and everything since
+  hint   rank your choices by their odds
   table  draw the table again
   save   save the game, and play on
   quit   save the game and stop, as Ctrl-C and Ctrl-D do"""
@@ -82,6 +84,8 @@ class Dialogue:
         match line:
             case "help" | "h" | "?":
                 self._console.print(HELP)
+            case "hint":
+                self._hint()
             case "table":
                 self._show_table()
             case "save":
@@ -94,6 +98,10 @@ class Dialogue:
                 self._tell(self._session.play(self._action(line)))
                 return True
         return False
+
+    def _hint(self) -> None:
+        for line in display.hint(self._session.state, self._session.names):
+            self._console.print(Text(line), soft_wrap=True)
 
     def _action(self, line: str) -> Action:
         state = self._session.state
