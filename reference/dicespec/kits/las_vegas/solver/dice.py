@@ -69,7 +69,8 @@ def ways_made(leads: Sequence[Array], dice: int, rounding: float) -> list[Array]
 
     Of two leads that are within ``rounding`` of each other, the lower casino's is the better.
     """
-    favoured, beats = [lead + rounding for lead in leads], {}
+    favoured = [lead + rounding for lead in leads]
+    beats: dict[tuple[int, int], Array] = {}
     for (one, (casino, some)), (other, (later, more)) in combinations(enumerate(placings(dice)), 2):
         if casino < later and some + more <= dice:  # One roll can offer both.
             beats[one, other] = (favoured[one] >= leads[other]).view(np.uint8)
