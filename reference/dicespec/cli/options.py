@@ -1,12 +1,15 @@
 """The options that several commands share."""
 
 import json
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from typer import Option
 
+from dicespec.cli.output import print_error
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
+from dicespec.formats.setups import doubts
 from dicespec.formats.text import number
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
@@ -33,7 +36,14 @@ def parse_rulings(settings: list[str] | None) -> dict[str, Any]:
         if name in rulings:
             raise InputError(f"the switch {shown(name)} is set twice")
         rulings[name] = _table(name, value) if ":" in value or value.startswith("{") else value
+    warn_of_doubts(rulings)
     return rulings
+
+
+def warn_of_doubts(rulings: Mapping[str, Any]) -> None:
+    """Warn of switches that can be played as they are, but were probably meant otherwise."""
+    for doubt in doubts(rulings):
+        print_error(f"warning: {doubt}")
 
 
 def _table(name: str, text: str) -> dict[str, Any]:
@@ -43,8 +53,17 @@ def _table(name: str, text: str) -> dict[str, Any]:
         except (ValueError, RecursionError) as error:
             raise InputError(f"the value of {shown(name)} is not JSON: {error}") from None
     else:
-        entries = [entry.partition(":") for entry in text.split(",")]
-        pairs = [(key.strip(), number(count.strip(), "a count")) for key, _, count in entries]
+        pairs = [_entry(name, entry) for entry in text.split(",")]
     if len(dict(pairs)) < len(pairs):
         raise InputError(f"the value of {shown(name)} names one entry twice")
     return dict(pairs)
+
+
+def _entry(name: str, text: str) -> tuple[str, int]:
+    key, colon, count = text.partition(":")
+    if not colon:
+        raise InputError(
+            f"{shown(text)} in {shown(name)} has no count; a comma only parts entries, "
+            "as in 10k:9,50k:6"
+        )
+    return key.strip(), number(count.strip(), "a count")

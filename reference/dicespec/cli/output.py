@@ -61,5 +61,5 @@ def print_json(document: object) -> None:
 
 
 def print_error(message: str) -> None:
-    """Name the cause of a refusal on one line of standard error."""
+    """Name the cause of a refusal, or give a warning, on one line of standard error."""
     print(f"dicespec: {printable(message)}", file=sys.stderr)

@@ -2,32 +2,39 @@
 
 import io
 import secrets
-import shlex
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer import Argument, Option
 
-from dicespec.cli.options import Rulings, Variants, parse_rulings
+from dicespec.cli.options import Rulings, Variants, parse_rulings, warn_of_doubts
 from dicespec.cli.output import UNUSABLE, console, print_error
 from dicespec.core.errors import InputError
+from dicespec.core.game import Action, State
 from dicespec.formats import load_record, make_setup, replay
 from dicespec.formats.setups import find_game, usual_players
 from dicespec.formats.text import printable
+from dicespec.games import game_at
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
 from dicespec.play.table.dialogue import Dialogue
 from dicespec.play.table.saving import SaveFile, choose_file
-from dicespec.play.table.seats import seating
+from dicespec.play.table.seats import Seat, seating
 from dicespec.play.table.session import Session
 
 _STOPS = [stop for stop in signal.Signals if stop.name in {"SIGINT", "SIGTERM", "SIGHUP"}]
+
+
+class _Opening(NamedTuple):
+    start: State
+    seats: list[Seat]
+    played: Sequence[Action] = ()
 
 
 def command(
@@ -56,17 +63,20 @@ def command(
 ) -> None:
     """Play a game, by default one person against greedy bots.
 
-    The game is saved as a record when it ends, and on quit, Ctrl-C or the end of input.
+    The game is saved as a record as it goes. Stop with quit, Ctrl-C or the end of input.
     """
     seed = secrets.randbelow(10**6) if seed is None else seed
+    if resume is None:
+        start, seated, played = _new(game, players, seats or [], variants or [], rulings)
+    elif players is not None or variants or rulings:
+        raise InputError("a resumed record sets its own --players, --variant and --ruling")
+    else:
+        start, seated, played = _resumed(resume, game, seats or [])
+    # Both files are settled before any bot is imported, since that may change the folder.
+    name = game_at(start).NAME
+    file, spare = choose_file(name, save, resume), choose_file(name, None, None)
     with importing_from_here():
-        if resume is None:
-            session = _new(game, players, seats or [], variants or [], rulings, seed)
-        elif players is not None or variants or rulings:
-            raise InputError("a resumed record sets its own --players, --variant and --ruling")
-        else:
-            session = _resumed(resume, game, seats or [], seed)
-        _play(session, choose_file(session.game.NAME, save, resume), max_turns)
+        _play(Session(start, seated, seed, played), file, spare, max_turns)
 
 
 def _new(
@@ -75,18 +85,18 @@ def _new(
     seats: list[str],
     variants: list[str],
     rulings: list[str] | None,
-    seed: int,
-) -> Session:
+) -> _Opening:
     if name is None or name.lower().endswith(".toml"):
         raise InputError("name a game, las-vegas or ricochet, or give a record with --resume FILE")
     if players is None:
         players = len(seats) if len(seats) > 1 else usual_players(name, variants)
     setup = make_setup(name, players, variants, parse_rulings(rulings))
-    return Session(find_game(name).start(setup), seating(players, seats), seed)
+    return _Opening(find_game(name).start(setup), seating(players, seats))
 
 
-def _resumed(path: Path, name: str | None, seats: list[str], seed: int) -> Session:
+def _resumed(path: Path, name: str | None, seats: list[str]) -> _Opening:
     record = load_record(path)
+    warn_of_doubts(record.rulings)
     if name is not None and record.game != find_game(name).NAME:
         raise InputError(f"{path} is a game of {record.game}, not {name}")
     verdict = replay(record)
@@ -95,20 +105,21 @@ def _resumed(path: Path, name: str | None, seats: list[str], seed: int) -> Sessi
         fault = f"{record.place(foul.number)} breaks [{foul.clause}]" if foul else "[expect] fails"
         raise InputError(f"cannot resume {path}: {fault}; dicespec replay tells more")
     seated = seating(record.players, seats, record.names)
-    return Session(record.start(), seated, seed, [step.action for step in verdict.steps])
+    return _Opening(record.start(), seated, [step.action for step in verdict.steps])
 
 
-def _play(session: Session, file: SaveFile, max_turns: int) -> None:
+def _play(session: Session, file: SaveFile, spare: SaveFile, max_turns: int) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    dialogue = Dialogue(session, console(), save=partial(_save, session, file))
+    save = partial(_save, session, file, spare)
+    dialogue = Dialogue(session, console(), file, save)
     with _on_stop(signal.SIG_IGN):  # Nothing may interrupt the last save.
         try:
             with suppress(KeyboardInterrupt), _on_stop(signal.default_int_handler):
                 print(f"Playing {session.game.NAME} with seed {session.seed}. Type help for help.")
                 dialogue.run(max_turns)
         finally:
-            saved = _save(session, file)
+            saved = save()
     if not saved:
         raise typer.Exit(UNUSABLE)
 
@@ -124,16 +135,16 @@ def _on_stop(handler: Callable[[int, Any], object] | signal.Handlers) -> Iterato
             signal.signal(stop, old)
 
 
-def _save(session: Session, file: SaveFile) -> bool:
+def _save(session: Session, file: SaveFile, spare: SaveFile) -> bool:
     """Save the game, or else put it somewhere else, or else print it. Return if all went well."""
     record, failures = session.record(), []
-    for place in (file, choose_file(record.game, None, None)):
+    for place in (file, spare):
         try:
             place.save(record)
         except OSError as error:
-            failures.append(f"could not save {place.path}: {error.strerror}")
+            failures.append(f"could not save {place}: {error.strerror}")
         else:
-            over, path = session.state.is_over, printable(shlex.quote(str(place.path)))
+            over, path = session.state.is_over, printable(str(place))
             advice = (
                 "To go over it: dicespec replay" if over else "To play on: dicespec play --resume"
             )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dicespec.cli.options import AsJson
+from dicespec.cli.options import AsJson, warn_of_doubts
 from dicespec.cli.output import BROKEN, console, print_json
 from dicespec.core.catalogue import clauses
 from dicespec.core.game import State
@@ -37,6 +37,7 @@ def command(
     next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
     """
     record = load_record(sys.stdin.buffer if file == "-" else file)
+    warn_of_doubts(record.rulings)
     verdict = replay(record)
     said = report(record, verdict)
     if as_json:

@@ -1,6 +1,8 @@
 """Checks on values that come from outside, with errors that name the cause."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from operator import index
 from reprlib import Repr
 from typing import Any
 
@@ -25,14 +27,22 @@ def wrong_type(value: object, name: str, wanted: str) -> WrongType:
 
 
 def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
-    """Return a whole number from ``low`` to ``high``. ``True`` is not one."""
-    if isinstance(value, bool) or not isinstance(value, int):
-        raise wrong_type(value, name, "a whole number")
+    """Return a whole number from ``low`` to ``high``. NumPy's become ``int``."""
+    if type(value) is not int:
+        value = _integer(value, name)
     if value < low:
         raise InputError(f"{name} must be at least {low:,}, not {shown(value)}")
     if value > high:
         raise InputError(f"{name} must be at most {high:,}, not {shown(value)}")
     return value
+
+
+def _integer(value: Any, name: str) -> int:
+    # True passes for 1, and so does NumPy's True in its older versions.
+    if type(value).__name__ not in {"bool", "bool_"}:
+        with suppress(TypeError):
+            return index(value)
+    raise wrong_type(value, name, "a whole number")
 
 
 def listed(value: object, name: str) -> tuple[Any, ...]:
@@ -47,8 +57,13 @@ def one_of(value: object, known: Collection[str], what: str) -> str:
     if not isinstance(value, str):
         raise wrong_type(value, f"the {what}", "a name")
     if value not in known:
-        raise InputError(f"unknown {what} {shown(value)}; {_hint(value, known)}")
+        raise unknown(value, known, what)
     return value
+
+
+def unknown(name: str, known: Collection[str], what: str) -> InputError:
+    """Make the error for a name that is not ``known``."""
+    return InputError(f"unknown {what} {shown(name)}; {_hint(name, known)}")
 
 
 def _hint(name: str, known: Collection[str]) -> str:

@@ -1,6 +1,7 @@
 """Small pieces of English for events and refusals."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 from enum import IntEnum
 
 
@@ -28,3 +29,16 @@ def joined(items: Iterable[object]) -> str:
 def dollars(amount: int) -> str:
     """Write ``$50,000``."""
     return str(amount) if isinstance(amount, Named) else f"${amount:,}"
+
+
+def with_article(words: str) -> str:
+    """Write ``a $50,000 bill``, but ``an $80,000 bill``: eight, eleven and eighteen take "an"."""
+    return f"an {words}" if re.match(r"\$(8|1[18]\b)", words) else f"a {words}"
+
+
+def thousands_hint(written: Iterable[int], known: Container[int]) -> str:
+    """Write `` (did you mean 50k?)`` if a number is not ``known``, but so many thousands are."""
+    for amount in written:
+        if amount not in known and amount * 1_000 in known:
+            return f" (did you mean {amount}k?)"
+    return ""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from dicespec.core.wording import thousands_hint
 from dicespec.formats.fields import Fields
 
 _LONGEST = 200
@@ -17,7 +18,16 @@ class Difference(NamedTuple):
     actual: Any
 
     def __str__(self) -> str:
-        return f"{self.field} is {_brief(self.actual)}, not {_brief(self.written)}"
+        hint = thousands_hint(_numbers(self.written), set(_numbers(self.actual)))
+        return f"{self.field} is {_brief(self.actual)}, not {_brief(self.written)}{hint}"
+
+
+def _numbers(value: object) -> Iterator[int]:
+    if isinstance(value, int):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _numbers(item)
 
 
 def _brief(value: object) -> str:

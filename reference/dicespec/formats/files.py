@@ -70,6 +70,8 @@ def _unicode(data: bytes, name: str) -> str:
 
 def write_safely(path: str | os.PathLike[str], text: str) -> None:
     """Write a whole file or nothing: an earlier one stays as it is until the new one is on disk."""
+    if not isinstance(path, str | os.PathLike):
+        raise wrong_type(path, "the file", "a path")
     data, target = text.encode(), Path(path)
     try:
         if target.exists() and not target.is_file():

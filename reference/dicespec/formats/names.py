@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from dicespec.core.checks import listed, shown, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import joined
-from dicespec.formats.text import folded, printable
+from dicespec.formats.text import folded, printable, runs_on
 
 LONGEST_NAME = 100
 MOST_NAMES = 100
@@ -37,6 +37,8 @@ def _tidy(name: object) -> str:
         raise InputError(f"the name {shown(name)} is longer than {LONGEST_NAME} characters")
     if printable(spaced) != spaced:
         raise InputError(f"the name {shown(name)} holds a control character")
+    if runs_on(spaced):
+        raise InputError(f"the name {shown(name)} is two names, joined by curly quotes")
     return unicodedata.normalize("NFC", spaced)
 
 

@@ -60,6 +60,10 @@ class Notation(Part):
         """Read the value of a switch."""
         return slug(value, f"the value of {switch}")
 
+    def doubts(self, settings: Fields) -> Iterator[str]:
+        """Say which of the values that ``setting`` read were probably meant otherwise."""
+        return iter(())
+
     def in_full(self, state: Any, action: Action) -> Action:
         """Complete an action that a record may cut short."""
         return action

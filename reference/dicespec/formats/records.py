@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
+from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
 from dicespec.formats import tables
@@ -17,6 +18,22 @@ from dicespec.formats.versions import FORMAT
 from dicespec.games import game_at, game_of
 
 
+def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
+    given = listed(actions, "the actions")
+    for action in given:
+        if not isinstance(action, Action | str):
+            raise wrong_type(action, "each of the actions", "an action or its text")
+    return tuple(map(str, given))
+
+
+def _players(count: int) -> int:
+    return whole(count, "'players'")
+
+
+def _first(seat: int | None) -> int | None:
+    return None if seat is None else whole(seat, "'first'")
+
+
 @frozen(kw_only=True)
 class Record:
     """A game as it was written down. It may break the rules; ``replay`` finds out.
@@ -25,12 +42,12 @@ class Record:
     """
 
     game: str
-    players: int
-    actions: tuple[str, ...] = ()
+    players: int = field(converter=_players)
+    actions: tuple[str, ...] = field(default=(), converter=_texts)
     names: tuple[str, ...] = field(default=(), converter=player_names)
     variants: tuple[str, ...] = ()
     rulings: Mapping[str, Any] = field(factory=dict)
-    first: int | None = None
+    first: int | None = field(default=None, converter=_first)
     position: Mapping[str, Any] | None = None
     expect: Mapping[str, Any] = field(factory=dict)
     lines: tuple[int, ...] = field(default=(), eq=False, repr=False)
@@ -46,7 +63,7 @@ class Record:
         return cls(
             game=game.NAME,
             players=setup.players,
-            actions=tuple(map(str, actions)),
+            actions=actions,
             names=names,
             variants=setup.variants,
             rulings=rulings_of(setup),
@@ -95,6 +112,13 @@ def _opens_line(item: object) -> bool:
     return isinstance(item, Mapping) or "roll " in str(item)
 
 
+def a_record(value: Record) -> Record:
+    """Accept a record, and not its path or its text."""
+    if not isinstance(value, Record):
+        raise wrong_type(value, "the record", "a Record, such as load_record gives")
+    return value
+
+
 def save_record(record: Record, path: str | PathLike[str]) -> None:
     """Write a record to a file. If that fails, with ``OSError``, an earlier file is unharmed."""
-    write_safely(path, record.text())
+    write_safely(path, a_record(record).text())

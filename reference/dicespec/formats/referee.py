@@ -7,14 +7,14 @@ from typing import NamedTuple
 from attrs import frozen
 
 from dicespec.core.catalogue import clauses
-from dicespec.core.checks import one_of, wrong_type
+from dicespec.core.checks import one_of
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.formats.compare import Difference, differences
 from dicespec.formats.fields import Fields, heap, nullable, some_of
 from dicespec.formats.names import name_of, seat_of
 from dicespec.formats.notation import Notation
-from dicespec.formats.records import Record
+from dicespec.formats.records import Record, a_record
 from dicespec.formats.tables import parse_action, position, shape
 from dicespec.formats.text import slug
 from dicespec.games import game_at
@@ -68,10 +68,8 @@ def replay(record: Record) -> Replay:
     A record that cannot be read as a game raises ``InputError``. One whose set-up or position
     is impossible raises ``RuleViolation``, unless it expects a refusal.
     """
-    if not isinstance(record, Record):
-        raise wrong_type(record, "the record", "a Record, such as load_record gives")
     try:
-        state = record.start()
+        state = a_record(record).start()
     except RuleViolation as violation:
         return _refused_at_once(record, violation)
 

@@ -5,17 +5,21 @@ from collections.abc import Iterable, Sequence
 from attrs import asdict
 
 from dicespec.core.catalogue import clauses
+from dicespec.core.checks import wrong_type
 from dicespec.core.game import Event
 from dicespec.formats.assumptions import assumptions
 from dicespec.formats.fields import Fields
 from dicespec.formats.names import name_of
-from dicespec.formats.records import Record
+from dicespec.formats.records import Record, a_record
 from dicespec.formats.referee import Refusal, Replay, legal_texts
 from dicespec.formats.tables import view
 
 
 def report(record: Record, verdict: Replay) -> Fields:
     """Return all that the referee has to say, as ``dicespec replay --json`` prints it."""
+    a_record(record)
+    if not isinstance(verdict, Replay):
+        raise wrong_type(verdict, "the verdict", "a Replay, such as replay gives")
     state = verdict.state
     fields: Fields = {
         "ok": verdict.ok,

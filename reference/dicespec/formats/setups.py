@@ -1,6 +1,6 @@
 """Set-ups, written with the spec's names for games, variants and switches."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -46,6 +46,16 @@ def make_setup(
     names = [slug(variant, "a variant") for variant in listed(variants, "the variants")]
     setup: Setup = game.Setup(players, names, **options)
     return setup
+
+
+def doubts(rulings: Mapping[str, Any]) -> Iterator[str]:
+    """Say what looks like a slip in the switches of any game. ``make_setup`` does the refusing."""
+    for game in GAMES.values() if rulings else ():
+        notation, known = Notation.of(game), switches(game.Setup)
+        with suppress(InputError):
+            given = {slug(name, "a switch"): value for name, value in rulings.items()}
+            own = {name: notation.setting(name, given[name]) for name in given if name in known}
+            yield from notation.doubts(own)
 
 
 def some_setup(

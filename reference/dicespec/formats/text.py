@@ -16,6 +16,13 @@ _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 # Marks that a word processor or a copy from a page leaves behind, and that nobody can see.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _DASH = re.compile("[\u2010-\u2015\u2212]")
+# A typographer's quote that closes what none opened, and then another: the double, or the single.
+_RUN_ON = re.compile(
+    "|".join(
+        f"[^{quotes}]*[{quotes}](?:\\s*,.*|\\s+)[{quotes}]"
+        for quotes in ("\u201c-\u201f\xab\xbb\u2033\uff02", "\u2018-\u201b\u2032\uff07")
+    )
+)
 
 
 def folded(text: object, name: str) -> str:
@@ -57,6 +64,7 @@ def amounts(text: str) -> list[int]:
     """Read a list in which a comma may part two amounts or the thousands of one.
 
     ``80,000,30,000`` can mean only one thing. ``80,100`` can mean two, and is refused.
+    So is ``80,30,10k``, in which the ``k`` may be meant for all.
     """
     found: list[str] = []
     pieces = re.split("( ?[,;] ?| )", re.sub(r"\$ ", "$", folded(text, "the bills")))
@@ -77,7 +85,19 @@ def amounts(text: str) -> list[int]:
                 "so write 80k or put '$80,000' in single quotes"
             )
         found.append(item)
-    return [amount(item) for item in found]
+    bills = {item: amount(item) for item in found}
+    if any(item.endswith("k") or bill >= 10_000 for item, bill in bills.items()):
+        for item in (item for item in found if item.isdecimal() and bills[item] < 1_000):
+            raise InputError(
+                f"{item} is ${item}, beside bills of thousands; did you mean {item}k? "
+                f"If not, write '${item}'"
+            )
+    return [bills[item] for item in found]
+
+
+def runs_on(text: str) -> bool:
+    """Whether this is two texts of a list, made one by curly quotes around the comma."""
+    return bool(_RUN_ON.match(text))
 
 
 def printable(text: str) -> str:

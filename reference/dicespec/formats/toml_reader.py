@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
+from dicespec.formats.text import runs_on
 
 # Past these, tomllib recurses too deeply, hoards memory, or takes quadratic time over a key.
 DEEPEST = 16
 LONGEST_WORD = 100
 MOST_PARTS = 10_000
+
+_STRAIGHT = 'use straight quotes ("), not curly ones'
 
 # Every closing quote is optional, so a match never fails and never backtracks.
 _TOKEN = re.compile(
@@ -67,6 +70,10 @@ def _tokens(text: str) -> Iterator[_Token]:
             raise InputError(f"line {line} of the record is nested more than {DEEPEST} deep")
         if kind == "word" and len(token) > LONGEST_WORD:
             raise InputError(f"line {line} of the record has an overlong number or word")
+        if kind == "text" and runs_on(token):
+            raise InputError(
+                f"line {line} of the record has {shown(token)} as one text; {_STRAIGHT}"
+            )
         if kind != "blank":
             yield _Token(kind, token, line, depth)
         line += token.count("\n")
@@ -102,7 +109,7 @@ def _hint(cause: str, line: str, character: str) -> str:
     odd = character and not character.isalnum() and not " " <= character <= "~"
     described = unicodedata.name(character or " ", "a control character")
     hints = (
-        (curly, 'use straight quotes ("), not curly ones'),
+        (curly, _STRAIGHT),
         (odd, f"found {shown(character)}, {described}"),
         (character == "`", "remove the Markdown fence around the record"),
         ("overwrite" in cause, "a key is given twice"),

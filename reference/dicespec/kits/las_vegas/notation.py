@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 from attrs import evolve
@@ -12,6 +12,7 @@ from dicespec import las_vegas
 from dicespec.core.checks import listed, shown, whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Phase
+from dicespec.core.wording import dollars, thousands_hint
 from dicespec.formats import notation
 from dicespec.formats.compare import numbered
 from dicespec.formats.fields import (
@@ -30,7 +31,7 @@ from dicespec.formats.fields import (
     word,
 )
 from dicespec.formats.text import amount, folded, number
-from dicespec.formats.verbs import Verbs, alone, words
+from dicespec.formats.verbs import Verbs, alone, dice_words
 from dicespec.las_vegas import (
     PLAIN,
     WHITE,
@@ -199,10 +200,11 @@ class Notation(notation.Notation):
     def _with_bills(self, state: State, fields: Fields) -> State:
         won, returned = self.won(state, fields), tuple(fields.get("returned", ()))
         piles = (casino.bills for casino in state.casinos)
-        rest = Counter(state.deck) - Counter(
-            chain(returned, self.out_of_play(fields), *won, *piles)
-        )
-        deck = largest_first(rest.elements())
+        box, out = Counter(state.deck), Counter(chain(returned, *won, *piles))
+        for bill in (bill for bill in chain(out, fields.get("deck", ())) if bill not in box):
+            reason = f"this game has no {dollars(bill)} bill{thousands_hint([bill], box)}"
+            raise RuleViolation("vegas.setup.bills", reason)
+        deck = largest_first((box - out - Counter(self.out_of_play(fields))).elements())
         state = evolve(state, won=tuple(won), returned=returned, deck=deck)
         if "deck" in fields:
             return evolve(state, deck=tuple(fields["deck"]) + deck[len(amounts(deck)) :])
@@ -240,9 +242,14 @@ def amounts(bills: Bills) -> list[int]:
     return [bill for bill in bills if bill > 0]
 
 
+@cache
+def _kinds() -> dict[str, Kind]:
+    return {kind.mark: kind for kind in Notation.of(las_vegas).kinds()}
+
+
 @lru_cache(maxsize=256)  # The rules remember recent rolls, which are smaller if they share dice.
 def _read_die(text: str) -> Die:
-    kinds = {kind.mark: kind for kind in Notation.of(las_vegas).kinds()}
+    kinds = _kinds()
     found = re.fullmatch(r"(\d{1,9})(.*)", text)
     if not found or found[2] not in kinds:
         marks = ", ".join(sorted(filter(None, kinds)))
@@ -251,8 +258,8 @@ def _read_die(text: str) -> Die:
 
 
 def read_dice(text: object, name: str = "a roll") -> list[Die]:
-    """Read ``1 1w 5``."""
-    return [_read_die(word) for word in words(folded(text, name))]
+    """Read ``1 1w 5``, or ``11w5``."""
+    return [_read_die(word) for word in dice_words(folded(text, name), _kinds())]
 
 
 def read_faces(value: object, name: str) -> str:

@@ -23,7 +23,7 @@ from dicespec.formats.fields import (
 )
 from dicespec.formats.notation import Assumption
 from dicespec.formats.text import folded, number
-from dicespec.formats.verbs import Verbs, alone, words
+from dicespec.formats.verbs import Verbs, alone, dice_words, words
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
 from dicespec.ricochet.box import CHIPS, LANES
 from dicespec.ricochet.end import richest
@@ -123,8 +123,8 @@ class Notation(notation.Notation):
 
 
 def _roll(text: object) -> Roll:
-    """Read ``3 4``, ``3,4`` or ``3-4``."""
-    faces = words(re.sub(r"(?<=\d) ?- ?(?=\d)", " ", folded(text, "a roll")))
+    """Read ``3 4``, ``3,4``, ``3-4`` or ``34``."""
+    faces = dice_words(re.sub(r"(?<=\d) ?- ?(?=\d)", " ", folded(text, "a roll")))
     if len(faces) != 2:
         raise InputError(f"a roll is two dice, not {len(faces)}")
     return Roll(*(number(face, "a die's number") for face in faces))

@@ -1,9 +1,9 @@
 """Sketch a Ricochet board."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from dicespec.core.game import Action
-from dicespec.core.wording import joined
+from dicespec.core.game import Action, Event
+from dicespec.core.wording import counted, joined
 from dicespec.engine.parts import picture
 from dicespec.engine.parts.picture import (
     PAINTS,
@@ -16,8 +16,7 @@ from dicespec.engine.parts.picture import (
     numbered,
     outcome,
 )
-from dicespec.kits.ricochet.oracle.moves import landing, steps
-from dicespec.ricochet import Section, State
+from dicespec.ricochet import Section, State, events
 from dicespec.ricochet.lane import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
 from dicespec.ricochet.state import Choosing, Over, RollingOff
 
@@ -60,9 +59,30 @@ class Picture(picture.Picture):
         )
 
     def effect(self, state: State, choice: Action, names: Sequence[str]) -> str:
-        lane = state.setup.lane
-        squares = [landing(lane, *step) for step in steps(choice)]
-        return "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares) if squares else ""
+        """Say where the chips land, and what is won and lost by it."""
+        happened, lane = self.game.apply(state, choice)[1], state.setup.lane
+        squares = [event.landing for event in happened if isinstance(event, events.Moved)]
+        where = squares and "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares)
+        return ": ".join(filter(None, [where or "", ", ".join(_results(happened, state.turn))]))
+
+
+def _results(happened: Sequence[Event], seat: int) -> Iterator[str]:
+    for verb, kind in (("loses", events.SentToPot), ("freezes", events.Frozen)):
+        if chips := sum(isinstance(event, kind) for event in happened):
+            yield f"{verb} {counted(chips, 'chip')}"
+    for verb, gain in (("captures", events.Captured), ("takes", events.PotTaken)):
+        if chips := sum(event.chips for event in happened if isinstance(event, gain)):
+            yield f"{verb} {counted(chips, 'chip')}"
+    for event in happened:
+        match event:
+            case events.MatchWon():
+                yield "wins the match"
+            case events.MatchVoided():
+                yield "voids the match"
+            case events.GameWon(seats=winners) if seat not in winners:
+                yield "LOSES the game"
+            case events.GameWon(seats=winners):
+                yield "wins the game" if len(winners) == 1 else "shares the game"
 
 
 def _chips(lane: str, section: Section) -> list[str]:

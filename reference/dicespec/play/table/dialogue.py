@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from rich.columns import Columns
 from rich.console import Console, Group
@@ -12,63 +14,92 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
 from dicespec.engine.parts.picture import Picture
-from dicespec.formats import parse_action
+from dicespec.formats import verbs
+from dicespec.formats.notation import Notation
 from dicespec.formats.text import folded, number, printable
 from dicespec.play import pictures
 from dicespec.play.table.menu import by_number, menu
+from dicespec.play.table.saving import SaveFile
 from dicespec.play.table.session import Session
-
-HELP = """\
-Type a choice's number, or the action itself. Enter takes an only choice.
-  undo   take back your last choice, and everything since
-  table  draw the table again
-  save   save the game, and play on
-  quit   save the game and stop, as Ctrl-C and Ctrl-D do"""
 
 # Input that is never any use comes from a program, and may have no end.
 _PATIENCE = 1_000
+# A save writes the whole record, so bots that have stalled are saved only now and then.
+_LONG_RUN, _NOW_AND_THEN = 1_000, 100
+
+
+class _Command(NamedTuple):
+    run: Callable[[], object]
+    help: str
+    aliases: tuple[str, ...] = ()
+
+
+class _Stop(Exception):
+    """Play ends before the game does."""
 
 
 class Dialogue:
-    """Plays a session at a console."""
+    """Plays a session at a console, and keeps its file up to date. ``save`` saves on request."""
 
-    def __init__(self, session: Session, console: Console, save: Callable[[], object]) -> None:
+    def __init__(
+        self, session: Session, console: Console, file: SaveFile, save: Callable[[], object]
+    ) -> None:
         self._session = session
         self._console = console
-        self._save = save
+        self._file = file
+        self._told: list[Event] = []
+        self._commands = {
+            "undo": _Command(self._undo, "take back your last choice, and all since", ("u",)),
+            "why": _Command(self._why, "tell the last moves again, each with its clause"),
+            "table": _Command(self._show_table, "draw the table again"),
+            "save": _Command(save, "save the game now, and say where"),
+            "help": _Command(self._help, "show this list", ("h", "?")),
+            "quit": _Command(self._quit, "save and stop, as Ctrl-C and Ctrl-D do", ("q", "exit")),
+        }
 
     def run(self, max_turns: int) -> None:
         """Play to the end, until someone quits, or until bots have made so many choices alone."""
+        self._keep()
+        with suppress(_Stop):
+            self._play(max_turns)
+            self._show_table()
+
+    def _play(self, max_turns: int) -> None:
         session, unattended = self._session, 0
         while not (state := session.state).is_over:
             if session.awaits_person(state):
                 unattended = 0
-                if not self._consult():
+                self._keep()
+                self._consult()
+                continue
+            if state.expects == "choice":
+                if unattended == max_turns:
+                    self._say(f"Stopped unfinished: the bots have had {max_turns:,} turns.", "bold")
                     return
-            elif state.expects == "choice" and unattended == max_turns:
-                self._say(f"Stopped unfinished: the bots have had {max_turns:,} turns.", "bold")
-                break
-            else:
-                unattended += state.expects == "choice"
-                self._tell(session.play(session.automatic()))
-        self._show_table()
+                if unattended < _LONG_RUN or unattended % _NOW_AND_THEN == 0:
+                    self._keep()
+                unattended += 1
+            self._tell(session.play(session.automatic()))
 
-    def _consult(self) -> bool:
-        """Ask until the table changes. Return whether to play on."""
+    def _keep(self) -> None:
+        if news := self._file.keep(self._session.record()):
+            self._say(news)
+
+    def _consult(self) -> None:
+        """Ask until the table changes."""
+        asked_at = self._session.state
         self._show_table()
         for _ in range(_PATIENCE):
             try:
-                line = self._read()
-                if line in {"quit", "q", "exit"}:
-                    return False
-                if self._obey(line):
-                    return True
+                self._obey(self._read())
             except RuleViolation as violation:
                 self._explain(violation)
             except InputError as error:
                 self._say(f"{error} (type help for help)", "yellow")
+            if self._session.state is not asked_at:
+                return
         self._say(f"Stopped unfinished: {_PATIENCE:,} lines have held no legal choice.", "bold")
-        return False
+        raise _Stop
 
     def _read(self) -> str:
         self._console.print(f"{self._session.names[self._session.state.turn]}> ", end="")
@@ -77,34 +108,56 @@ class Dialogue:
             self._say(line.strip())  # What a terminal would have echoed.
         return folded(line, "the input") if line else "quit"
 
-    def _obey(self, line: str) -> bool:
-        """Carry out one line. Return whether the table has changed."""
-        match line:
-            case "help" | "h" | "?":
-                self._console.print(HELP)
-            case "table":
-                self._show_table()
-            case "save":
-                self._save()
-            case "undo" | "u":
-                undone = self._session.undo()
-                self._say(f"Took back '{undone}'." if undone else "There is nothing to undo.")
-                return undone is not None
-            case _:
-                self._tell(self._session.play(self._action(line)))
-                return True
-        return False
+    def _obey(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        for name, command in self._commands.items():
+            if word in {name, *command.aliases}:
+                if rest:
+                    raise InputError(f"nothing may follow '{word}'")
+                command.run()
+                return
+        events = self._session.play(self._action(line))
+        self._told.clear()
+        self._tell(events)
 
     def _action(self, line: str) -> Action:
         state = self._session.state
         choices = menu(state)
         if line and not line.isdecimal():
-            return parse_action(self._session.game, line)
+            offered = dict.fromkeys([*map(verbs.verb_of, choices.values()), *self._commands])
+            return verbs.parse(Notation.of(self._session.game).verbs(), line, offered)
         if not line and len(choices) == 1:
             return next(iter(choices.values()))
         if line and (choice := by_number(state, number(line, "a choice"))):
             return choice
         raise InputError(f"choose one of {', '.join(map(str, choices))}")
+
+    # The commands.
+
+    def _undo(self) -> None:
+        if undone := self._session.undo():
+            self._told.clear()
+        self._say(f"Took back '{undone}'." if undone else "There is nothing to undo.")
+
+    def _why(self) -> None:
+        for event in self._told:
+            sentence = event.describe(self._session.names)
+            self._console.print(Text.assemble(sentence, (f" [{event.clause}]", "dim")))
+        self._say(
+            "To read a clause: dicespec clause ID" if self._told else "Nothing has been told yet."
+        )
+
+    def _help(self) -> None:
+        example = next(iter(menu(self._session.state).values()))
+        self._say(f"Type a choice's number, or its action, such as '{example}'.")
+        self._say("Enter takes an only choice.")
+        for name, command in self._commands.items():
+            self._say(f"  {name:<7}{command.help}")
+
+    def _quit(self) -> None:
+        raise _Stop
+
+    # What is shown.
 
     def _explain(self, violation: RuleViolation) -> None:
         self._say(f"Not allowed: {violation}", "red")
@@ -114,10 +167,9 @@ class Dialogue:
         )
 
     def _tell(self, events: Sequence[Event]) -> None:
+        self._told += events
         for event in events:
-            sentence = event.describe(self._session.names)
-            line = Text.assemble(sentence, (f" [{event.clause}]", "dim"))
-            self._console.print(line, soft_wrap=True)
+            self._say(event.describe(self._session.names))
 
     def _show_table(self) -> None:
         state, names = self._session.state, self._session.names
@@ -136,4 +188,4 @@ class Dialogue:
         )
 
     def _say(self, text: str, style: str = "") -> None:
-        self._console.print(Text(printable(text), style), soft_wrap=True)
+        self._console.print(Text(printable(text), style))

@@ -1,39 +1,62 @@
 """Where a game is saved: never over a file that is not this game's own."""
 
+import shlex
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from dicespec.core.errors import InputError
-from dicespec.formats import Record, load_record, save_record
-from dicespec.formats.files import read_bytes
+from dicespec.formats import Record, load_record
+from dicespec.formats.files import read_bytes, write_safely
 
 
 class SaveFile:
-    """One game's file. ``path`` moves on to ``name-2.toml`` if another file is in the way."""
+    """One game's file. It moves on to ``name-2.toml`` if another file is in the way."""
 
     def __init__(self, path: Path, *, ours: bool = False) -> None:
-        self.path = path
-        self._holds = read_bytes(path) if ours else None
+        self._given = path
+        self._path = path.absolute()  # A bot may change the current folder.
+        self._may_hold = [read_bytes(path)] if ours else []
+        self._news = ""
+
+    def __str__(self) -> str:
+        """Write the path as it was given, ready for a shell."""
+        return shlex.quote(str(self._given.parent / self._path.name))
 
     def save(self, record: Record) -> None:
         """Write the record, or raise ``OSError`` and leave every file as it was."""
-        if self._may_write():
-            save_record(record, self.path)
-        else:
-            fresh = _claim(self.path)
-            try:
-                save_record(record, fresh)
-            except OSError:
-                fresh.unlink()
-                raise
-            self.path = fresh
-        self._holds = record.text().encode()
+        text = record.text()
+        if fresh := not (self._is_ours() or self._is_stream()):
+            self._path, self._may_hold = _claim(self._path), [b""]
+        # Noted before the write, so that the file is still ours if Ctrl-C comes in the middle.
+        self._may_hold.append(text.encode())
+        try:
+            write_safely(self._path, text)
+        except OSError:
+            if fresh:
+                self._path.unlink()
+            raise
+        del self._may_hold[:-1]
 
-    def _may_write(self) -> bool:
-        if self.path.is_file():
-            return self._holds is not None and read_bytes(self.path) == self._holds
-        return self.path.is_char_device() or self.path.is_fifo()
+    def keep(self, record: Record) -> str:
+        """Save in the course of play. Say where, or what failed, unless that was last said."""
+        if self._is_stream():
+            return ""  # Its reader expects one record, at the end.
+        said = self._news
+        try:
+            self.save(record)
+        except OSError as error:
+            self._news = f"Could not save {self}: {error.strerror}. Play goes on, unsaved."
+        else:
+            self._news = f"The game is saved as it goes, in {self}."
+        return "" if self._news == said else self._news
+
+    def _is_ours(self) -> bool:
+        path = self._path
+        return bool(self._may_hold) and path.is_file() and read_bytes(path) in self._may_hold
+
+    def _is_stream(self) -> bool:
+        return self._path.is_char_device() or self._path.is_fifo()
 
 
 def _claim(path: Path) -> Path:
