@@ -24,6 +24,7 @@ from dicespec.kits.las_vegas import (
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo
@@ -238,3 +239,10 @@ class Observations(observations.Observations):
         yield from super().features(state)
         seats = range(state.setup.players)
         yield "action_cards", counts(enumerate(_held(state)), seats, _CARDS, most=1)
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {
+            "boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"
+        }

@@ -24,6 +24,7 @@ from dicespec.kits.las_vegas import (
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_money
@@ -213,3 +214,11 @@ class Observations(observations.Observations):
         cards = counts(enumerate(bonuses.cards), range(setup.players), cards_of(setup), most=1)
         yield "bonus_cards", cards
         yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.ruleset.rounds)
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {
+            "boulevard.bonus-cards": "money bonus; bonus_cards",
+            "boulevard.bonus-cards.bank": "money bonus; winners",
+        }

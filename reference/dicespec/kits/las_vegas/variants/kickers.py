@@ -38,6 +38,7 @@ from dicespec.kits.las_vegas import (
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
@@ -274,3 +275,10 @@ class Observations(observations.Observations):
         yield "kickers", counts(owed, FACES, most=setup.ruleset.hand.count(KICKER))
         targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
         yield "targets", counts(targets, lasting_dice(setup), most=most_dice(setup))
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {
+            "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"
+        }
