@@ -2,10 +2,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := -m pip install --quiet --disable-pip-version-check
+# OpenSpiel is never built from source, which needs a C++ toolchain.
+INSTALL := -m pip install --quiet --disable-pip-version-check --only-binary open_spiel
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 
-.PHONY: verify properties prove test faults coverage lint docs wheel peer mutate bench clean
+.PHONY: verify properties prove test openspiel faults coverage lint docs wheel peer mutate bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
@@ -17,7 +18,11 @@ prove: $(VENV)/.core
 	$(BIN)/dicespec verify --prove $(ARGS)
 
 test: $(VENV)/.test
+	@$(MAKE) --silent openspiel 2> /dev/null \
+		|| echo "OpenSpiel's tests are skipped: no wheel of it could be installed. 'make openspiel' says why."
 	$(BIN)/pytest --quiet -n auto --dist worksteal $(ARGS)
+
+openspiel: $(VENV)/.openspiel
 
 faults: $(VENV)/.test
 	$(BIN)/pytest --quiet -n auto -m faults tests/conformance $(ARGS)

@@ -3,9 +3,11 @@
 import inspect
 import re
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
+import pytest
 import typer
 
 from dicespec.cli.app import COMMANDS
@@ -45,9 +47,10 @@ def flags(command):
     return " ".join(["dicespec", command, *options])
 
 
-def present():
+def present(without=None):
     manual = (HERE.parent / "docs/api.md").read_text(encoding="utf-8")
-    for module in map(import_module, re.findall(r"automodule:: (\S+)", manual)):
+    paths = re.findall(r"automodule:: (\S+)", manual)
+    for module in (import_module(path) for path in paths if path != without):
         for name in module.__all__:
             yield described(f"{module.__name__}.{name}", getattr(module, name))
     yield from map(flags, COMMANDS)
@@ -55,7 +58,11 @@ def present():
 
 def test_the_public_surface_is_as_listed():
     """A line of released-api.txt may gain optional arguments and members, and never lose any."""
-    assert list(present()) == (HERE / "released-api.txt").read_text(encoding="utf-8").splitlines()
+    listed = (HERE / "released-api.txt").read_text(encoding="utf-8").splitlines()
+    absent = None if find_spec("pyspiel") else "dicespec.adapters.openspiel"
+    assert list(present(absent)) == [line for line in listed if not line.startswith(f"{absent}.")]
+    if absent:
+        pytest.skip(f"OpenSpiel is not installed; all passed but {absent}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,8 +28,20 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_of_a_page(page):
-    if faults := list(Page(page).faults((ROOT / page).read_text(encoding="utf-8"))):
+    run = Page(page)
+    if faults := list(run.faults((ROOT / page).read_text(encoding="utf-8"))):
         pytest.fail("\n\n".join(faults), pytrace=False)
+    if run.skipped:
+        pytest.skip(f"OpenSpiel is not installed; all passed but {', '.join(run.skipped)}")
+
+
+def test_without_openspiel_only_its_section_is_skipped(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    wrong = "```pycon\n>>> 1\n2\n```\n"
+    run = Page("page")
+    faults = run.faults(f"{wrong}```pycon\n>>> import pyspiel\n```\n{wrong}# Next\n{wrong}")
+    assert [fault.split(": ")[0] for fault in faults] == ["page:1", "page:13"]
+    assert run.skipped == ["page:5", "page:8"]
 
 
 @pytest.mark.parametrize(

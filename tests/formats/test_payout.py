@@ -49,6 +49,28 @@ def test_a_comma_may_part_bills_or_thousands(dicespec, bills):
     assert said["bills"] == said["won"] == [100_000, 80_000]
 
 
+@pytest.mark.parametrize(
+    ("options", "won"),
+    [
+        ("--bills=80,30 --dice=1,2", [30, 80]),
+        ("--bills=500,1000 --dice=1,2", [500, 1_000]),
+        ("--bills=$80,10k --dice=1,2", [80, 10_000]),
+        ("--bills=80k --dice=5", [80_000]),
+        ("--bills=80k --dice=13,0", [80_000, 0]),
+        ("--bills=80k --dice=12 --names=Ann", [80_000]),
+    ],
+)
+def test_small_bills_and_large_counts_stand_where_they_are_plainly_meant(dicespec, options, won):
+    result = dicespec("payout", *options.split(), "--json")
+    assert (result.json["won"], result.err) == (won, "")
+
+
+def test_more_dice_than_any_hand_has_are_scored_with_a_warning(dicespec):
+    result = dicespec("payout", "--bills=80k", "--dice=5,14,1", "--json")
+    assert result.json["won"] == [0, 80_000, 0]
+    assert "warning: no player has 14 dice; is a comma missing" in result.err
+
+
 def test_white_keeps_nothing(dicespec):
     out = dicespec("payout", "--bills=80k", "--dice=1", "--white=2").out
     assert "Seat 0 (1 die): nothing\nWhite (2 dice): keeps nothing\nReturned: $80,000\n" in out
@@ -71,6 +93,11 @@ def test_a_repeated_option_adds_to_the_list(dicespec):
         ("--bills=80k,,30k --dice=1,2", "an amount such as"),
         ("--bills=-80k --dice=1,2", "an amount such as"),
         ("--bills= --dice=1,2", "an amount such as"),
+        ("--bills=80,30,10k --dice=1,2", "did you mean 80k?"),
+        ("--bills=80000,30 --dice=1,2", "did you mean 30k?"),
+        ("--bills=8 --bills=5k --dice=1,2", "did you mean 8k?"),
+        ("--bills=80k --dice=5331", "did you mean 5,3,3,1?"),
+        ("--bills=80k --dice=12", "did you mean 1,2? For one player, write 12,0"),
         ("--bills=80k --dice=1,,2", "whole number, not ''"),
         ("--bills=80k --dice=1,-2", "whole number, not '-2'"),
         ("--bills=80k --dice=1,2 --white=-1", "at least 0"),

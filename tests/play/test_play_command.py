@@ -3,7 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from dicespec.formats import load_record, replay
+from dicespec import ricochet
+from dicespec.engine.parts.picture import Picture
+from dicespec.formats import from_position, load_record, parse_action, replay
+from dicespec.games import game_of
 from dicespec.play.table.menu import by_number, menu
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
 
@@ -67,6 +70,11 @@ def test_enter_takes_an_only_choice(play):
         ("plce 4", "did you mean 'place'"),
         ("[/red]\x1b[2J", r"\x1b"),
         ("undo", "nothing to undo"),
+        ("undo 3", "nothing may follow 'undo'"),
+        ("udno", "did you mean 'undo'"),
+        ("xyzzy", "choose from 'place', 'undo', "),
+        ("help", "such as 'place 1'"),
+        ("why", "Seat 0 rolls 1 3 4 4 4 5 5 5. [vegas.turn.roll]"),
         ("help", "take back your last choice"),
     ],
     ids=lambda text: ascii(text[-12:]),
@@ -76,6 +84,76 @@ def test_other_input_is_answered_and_changes_nothing(play, line, answer):
     assert answer in result.out
     assert "\x1b" not in result.out
     assert saved().actions[-1] == "roll 1 3 4 4 4 5 5 5"
+
+
+def test_clause_ids_come_on_request_for_all_since_the_last_choice(play):
+    before, after = play(*VEGAS, typed=[4, "why"]).out.split("> why\n")
+    assert "[vegas." not in before
+    assert after.startswith("Seat 0 places 4 4 4 on casino 4. [vegas.turn.place]\n")
+
+
+def test_lines_break_between_words_at_80_columns(play, monkeypatch):
+    seats = ("--seat", f"{'Ann ' * 12}=human", "--seat", "random")
+    typed = ["xyzzy", "pass", "help", "why", *[*range(1, 7)] * 30]
+    monkeypatch.setenv("COLUMNS", "80")
+    narrow = play(*VEGAS, *seats, typed=typed).out
+    monkeypatch.setenv("COLUMNS", "500")
+    wide = play(*VEGAS, *seats, typed=typed).out
+    assert max(map(len, narrow.splitlines())) <= 80
+    sentences = [line for line in wide.splitlines() if len(line) > 80 and line.endswith(".")]
+    assert sentences
+    assert all(" ".join(line.split()) in " ".join(narrow.split()) for line in sentences)
+
+
+def board(roll, own, rival=(0,), greens=0, **more):
+    fields = {"roll": roll, "chips": [own, rival], "greens": [greens, 0], **more}
+    return from_position(ricochet.Setup(2), fields)
+
+
+def test_the_two_orders_of_a_split_are_one_choice():
+    state = board("1 2", [0, 1, 2])
+    assert (len(ricochet.legal_actions(state)), len(menu(state))) == (15, 7)
+
+
+@pytest.mark.parametrize("name", ["every-module", "shortest-lane"])
+def test_the_menu_reaches_every_table_that_the_rules_do(name):
+    game = game_of(SETUPS[name])
+    for state in random_game(SETUPS[name]):
+        offered = {game.apply(state, choice)[0] for choice in menu(state).values()}
+        assert offered == {game.apply(state, choice)[0] for choice in game.legal_actions(state)}
+
+
+@pytest.mark.parametrize(
+    ("state", "choice", "effect"),
+    [
+        (board("1 2", [0]), "move 0+3", "to 3 WHITE"),
+        (board("1 3", [0], [4, 5]), "move 0+4", "to 4 BLUE: captures 2 chips"),
+        (board("2 4", [0]), "move 0+6", "to 6 RED: loses 1 chip"),
+        (
+            board("1 3", [3, 11]),
+            "move 3+3 11+1",
+            "to 6 RED and 12 ORANGE: loses 1 chip, freezes 1 chip",
+        ),
+        (board("2 4", [0], [12]), "move 0+6", "to 6 RED: loses 1 chip, voids the match"),
+        (board("1 3", [0, 13]), "move 13+3 0+1", "to 16 GREEN: wins the match"),
+        (board("1 1", [0], pot=3, reserve=[16, 19]), "take-pot", "takes 3 chips"),
+        (board("1 2", [13], greens=4), "move 13+3", "to 16 GREEN: wins the match, wins the game"),
+        (board("3 4", [0]), "pass", ""),
+        (
+            board("1 2", [13], greens=4, reserve=[14, 20]),
+            "move 13+3",
+            "to 16 GREEN: wins the match, shares the game",
+        ),
+        (
+            board("1 2", [13], greens=4, reserve=[0, 34]),
+            "move 13+3",
+            "to 16 GREEN: wins the match, LOSES the game",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_ricochet_choice_says_what_it_wins_and_loses(state, choice, effect):
+    assert Picture.at(state.setup).effect(state, parse_action(ricochet, choice), ()) == effect
 
 
 def test_input_that_is_never_any_use_ends_the_game(play):

@@ -1,5 +1,4 @@
 import errno
-import os
 import signal
 from pathlib import Path
 
@@ -24,16 +23,17 @@ def files():
 
 @pytest.fixture
 def fill_disk(monkeypatch):
-    """Make the next so many writes fail."""
+    """Make every write to a file of some name fail."""
 
-    def fill(writes):
-        failures = [OSError(errno.ENOSPC, "No space left on device")] * writes
+    def fill(pattern):
+        replace = Path.replace
 
-        def fsync(_):
-            if failures:
-                raise failures.pop()
+        def failing(draft, target):
+            if target.match(pattern):
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return replace(draft, target)
 
-        monkeypatch.setattr(os, "fsync", fsync)
+        monkeypatch.setattr(Path, "replace", failing)
 
     return fill
 
@@ -70,17 +70,18 @@ def test_a_typed_record_is_replaced_only_on_request(play):
 def test_a_failed_save_goes_to_another_file(play, fill_disk):
     play(*VEGAS, "--save", "a.toml")
     before = files()["a.toml"]
-    fill_disk(writes=1)
+    fill_disk("a.toml")
     result = play("--resume", "a.toml", typed=[3])
     assert (result.status, files()["a.toml"]) == (2, before)
     assert "could not save a.toml: No space" in result.err
+    assert result.out.count("Could not save a.toml: No space left on device. Play goes on") == 1
     assert "place 3" in load_record("las-vegas.toml").actions
 
 
 def test_when_nothing_can_be_saved_the_record_is_printed(play, fill_disk):
     play(*VEGAS)
     before = files()
-    fill_disk(writes=9)
+    fill_disk("*")
     result = play("--resume", "las-vegas.toml", typed=[3])
     assert (result.status, files()) == (2, before)
     assert "place 3" in parse_record(result.out[result.out.index("# Keep") :]).actions
@@ -97,6 +98,55 @@ def test_a_signal_saves_the_game(launch, stop):
     record = load_record("las-vegas.toml")
     assert replay(record).ok
     assert "place 3" in record.actions
+
+
+def test_a_killed_game_is_whole_up_to_the_last_prompt(launch):
+    process = launch("play", *VEGAS)
+    assert any(b"saved as it goes, in las-vegas.toml" in line for line in process.stdout)
+    assert any(b"place 3" in line for line in process.stdout)
+    process.kill()
+    process.wait()
+    assert load_record("las-vegas.toml").actions[-1] == "roll 1 3 4 4 4 5 5 5"
+
+
+def test_a_bot_that_ends_the_process_loses_nothing(launch):
+    Path("fatal.py").write_text("import os\ndef bot(state, choices, rng):\n    os._exit(9)")
+    process = launch("play", *VEGAS, "--seat", "human", "--seat", "fatal:bot")
+    process.communicate(b"3\n", timeout=120)
+    *_, placed, rolled = load_record("las-vegas.toml").actions
+    assert (process.returncode, placed, rolled[:4]) == (9, "place 3", "roll")
+
+
+@pytest.mark.parametrize("options", [(), ("--save", "las-vegas.toml")])
+def test_a_bot_that_changes_folder_does_not_move_the_file(launch, options):
+    Path("a/a").mkdir(parents=True)
+    Path("roaming.py").write_text(
+        "import os\nos.chdir('a')\ninner = os.path.abspath('a')\n"
+        "def bot(state, choices, rng):\n    os.chdir(inner)\n    return choices[0]"
+    )
+    process = launch("play", *VEGAS, "--seat", "human", "--seat", "roaming:bot", *options)
+    process.communicate(b"3\n", timeout=120)
+    assert list(Path().rglob("*.toml")) == [Path("las-vegas.toml")]
+    assert len(replay(load_record("las-vegas.toml")).state.hands[1]) < 8
+
+
+def test_ctrl_c_in_the_middle_of_a_save_makes_no_second_file(play, monkeypatch):
+    replace, stops = Path.replace, [KeyboardInterrupt, None]
+
+    def interrupted(draft, target):
+        replace(draft, target)
+        if stops and (stop := stops.pop()):
+            raise stop
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    assert play(*VEGAS).status == 0
+    assert (stops, list(files())) == ([], ["las-vegas.toml"])
+
+
+def test_a_pipe_gets_one_record_at_the_end(launch):
+    process = launch("play", *VEGAS, "--save", "/dev/stderr")
+    _, record = process.communicate(b"3\n", timeout=120)
+    assert "place 3" in parse_record(record).actions
 
 
 def test_a_reader_that_leaves_does_not_lose_the_game(launch):

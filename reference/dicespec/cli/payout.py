@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from dicespec.cli.options import AsJson
-from dicespec.cli.output import print_json
+from dicespec.cli.output import print_error, print_json
 from dicespec.cli.replay import explain
 from dicespec.core.errors import InputError
 from dicespec.core.wording import Named, counted, dollars, joined
@@ -15,6 +15,8 @@ from dicespec.formats.names import name_of, player_names
 from dicespec.formats.reports import told
 from dicespec.formats.text import amounts, folded, number
 from dicespec.las_vegas import Payout, score_casino
+
+_HIGHEST_COUNT = 13
 
 
 class _Any(Named):
@@ -38,13 +40,12 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Say who gets which bill at one Las Vegas casino, and why."""
-    entries = re.split(" ?[,;] ?| ", folded(",".join(dice), "--dice"))
-    counts = [number(entry, "each entry of --dice") for entry in entries]
     players = player_names(re.split("[,\u3001\uff0c]", ",".join(names))) if names else ()
+    counts = _counts(",".join(dice), alone=len(players) == 1)
     if players and len(players) != len(counts):
         given = f"{counted(len(players), 'name')} for {counted(len(counts), 'count')}"
         raise InputError(f"--names must match --dice, but there are {given}")
-    pile = sorted((bill for text in bills for bill in amounts(text)), reverse=True)
+    pile = sorted(amounts(";".join(bills)), reverse=True)
     payout = score_casino(pile, counts, white, casino=_Any.CASINO)
 
     absent = [name_of(seat, players) for seat, count in enumerate(counts) if not count]
@@ -60,6 +61,20 @@ def command(
     print(*(f"  {event['message']} [{event['clause']}]" for event in events), "", sep="\n")
     print(*_result(payout, counts, white, players), "", sep="\n")
     print(*map(explain, dict.fromkeys(event["clause"] for event in events)), sep="\n")
+
+
+def _counts(text: str, *, alone: bool) -> list[int]:
+    """Read ``5,3,3,1``. ``5331`` is no count, unless one player is known to be ``alone``."""
+    entries = re.split(" ?[,;] ?| ", folded(text, "--dice"))
+    counts = [number(entry, "each entry of --dice") for entry in entries]
+    if len(entries) == 1 and len(only := entries[0]) > 1 and not alone:
+        raise InputError(
+            f"--dice needs commas between the players: did you mean {','.join(only)}? "
+            f"For one player, write {only},0"
+        )
+    if max(counts) > _HIGHEST_COUNT:
+        print_error(f"warning: no player has {max(counts)} dice; is a comma missing in --dice?")
+    return counts
 
 
 def _result(payout: Payout, dice: list[int], white: int, names: tuple[str, ...]) -> Iterator[str]:

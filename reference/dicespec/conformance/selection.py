@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from pathlib import Path
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import one_of
 from dicespec.core.errors import InputError
+from dicespec.formats.files import decoded, read_bytes
+from dicespec.formats.text import folded
 
 
 def selects(names: Iterable[str], clause: str) -> bool:
@@ -24,15 +25,12 @@ def selector(name: str) -> str:
 
 def load_known(path: str | PathLike[str]) -> tuple[str, ...]:
     """Read one clause, section or book a line, with ``#`` for comments."""
-    try:
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text") from None
+    lines = decoded(read_bytes(path), str(path)).split("\n")
     known = []
     for number, line in enumerate(lines, 1):
-        if entry := line.partition("#")[0].strip().removeprefix("[").removesuffix("]"):
-            try:
+        try:
+            if entry := folded(line.partition("#")[0], "the line").strip("[] "):
                 known.append(selector(entry))
-            except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error} (a comment starts with #)") from None
     return tuple(known)

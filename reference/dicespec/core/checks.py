@@ -9,6 +9,7 @@ from typing import Any
 from dicespec.core.errors import InputError, WrongType
 
 LARGEST = 10**12
+_MOST_LISTED = 30
 
 _brief = Repr()
 _brief.maxstring = _brief.maxother = 70
@@ -71,4 +72,6 @@ def _hint(name: str, known: Collection[str]) -> str:
 
     if near := get_close_matches(name[:100].lower(), known):
         return f"did you mean {near[0]!r}?"
+    if len(known) > _MOST_LISTED:
+        return "none has a name like it"
     return f"choose from {', '.join(map(repr, known))}" if known else "there are none"

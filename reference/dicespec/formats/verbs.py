@@ -47,7 +47,7 @@ def words(text: str) -> list[str]:
 def dice_words(text: str, marks: Collection[str] = ()) -> list[str]:
     """Split into single dice, even if they are run together: ``66w5`` is ``6 6w 5``."""
     die = rf"\d(?:{'|'.join(sorted(marks, key=len, reverse=True))})"
-    dice = []
+    dice: list[str] = []
     for word in words(text):
         found = re.findall(die, word)
         # Any other word stays whole, to be refused as it was typed. No die shows 0: ``03`` is 3.

@@ -40,10 +40,10 @@ class SaveFile:
 
     def keep(self, record: Record) -> str:
         """Save in the course of play. Say where, or what failed, unless that was last said."""
-        if self._is_stream():
-            return ""  # Its reader expects one record, at the end.
         said = self._news
         try:
+            if self._is_stream():
+                return ""  # Its reader expects one record, at the end.
             self.save(record)
         except OSError as error:
             self._news = f"Could not save {self}: {error.strerror}. Play goes on, unsaved."
