@@ -33,6 +33,19 @@ def test_the_nearest_name_is_suggested_whatever_the_case():
     assert unusable(one_of, 3, ["a"], "word") == "the word must be a name, not 3"
 
 
+@pytest.mark.parametrize(
+    ("count", "hint"),
+    [
+        (30, f"choose from {', '.join(repr(str(n)) for n in range(30))}"),
+        (31, "none has a name like it"),
+    ],
+    ids=["30", "31"],
+)
+def test_a_long_list_of_names_is_not_spelt_out(count, hint):
+    known = [str(number) for number in range(count)]
+    assert unusable(one_of, "x", known, "word") == f"unknown word 'x'; {hint}"
+
+
 def test_a_violation_crosses_process_boundaries_whole():
     copy = pickle.loads(pickle.dumps(RuleViolation("vegas.turn.roll", "why")))
     assert copy.args == (copy.clause, copy.message) == ("vegas.turn.roll", "why")

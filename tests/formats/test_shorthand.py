@@ -30,6 +30,34 @@ def test_thousands_in_a_position_are_named_as_the_cause(refusal, position, meant
     assert "expects" not in said
 
 
+@pytest.mark.parametrize(
+    ("rulings", "warning"),
+    [
+        (
+            ["deck=10:6,20:8"],
+            "the deck has bills of $10, beside sums of thousands; did you mean 10k?",
+        ),
+        (["deck=10k:60,20:8"], "did you mean 20k?"),
+        (["minimum=60"], "the minimum is $60, beside sums of thousands; did you mean 60k?"),
+        (["deck=2018", "Minimum=60"], "did you mean 60k?"),
+        (["deck=10:30,20:30", "minimum=50"], ""),
+        (["deck=10k:30,20k:30", "minimum=60k"], ""),
+    ],
+    ids=lambda value: "+".join(value) if isinstance(value, list) else "",
+)
+def test_small_money_in_a_switch_is_played_with_a_warning(dicespec, rulings, warning):
+    options = [f"--ruling={ruling}" for ruling in rulings]
+    result = dicespec("simulate", "las-vegas", "--games=1", "--jobs=1", "--json", *options)
+    assert (result.status, bool(result.json), result.err.count("\n")) == (0, True, bool(warning))
+    assert warning in result.err
+
+
+def test_a_record_with_a_deck_of_small_bills_opens_with_a_warning(referee):
+    result = referee(f'{VEGAS}actions = ["deal 10"]\nrulings.deck = {{ 10 = 6 }}', "--json")
+    assert (result.status, result.json["view"]["casinos"][0]["bills"]) == (0, [10])
+    assert "did you mean 10k?" in result.err
+
+
 def test_a_bill_that_is_not_in_the_box_gets_no_other_advice(refusal):
     said = refusal(f"{VEGAS}actions = []\n[position]\n{DEALT.replace('70k', '7k')}")
     assert said == "dicespec: this game has no $7,000 bill [vegas.setup.bills]\n"
@@ -80,6 +108,11 @@ def test_the_actions_of_a_record_are_a_list_of_actions(actions):
         Record.of(OPENING, actions)
     with pytest.raises(InputError, match="the actions must be"):
         Record(game="ricochet", players=2, actions=actions)
+
+
+def test_one_variant_is_not_a_list_of_variants():
+    with pytest.raises(InputError, match="the variants must be a list"):
+        Record(game="las-vegas", players=2, variants="phantom")
 
 
 def test_swapped_arguments_are_refused(tmp_path):

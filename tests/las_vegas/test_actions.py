@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from dicespec.las_vegas import PLAIN, WHITE_DIE, Deal, Die, Pass, Place, Roll
@@ -26,8 +28,15 @@ def test_the_other_actions_as_text():
         (Roll, [7], "a die's number must be at most 6, not 7"),
         (Roll, [], "a roll needs at least one die"),
         (Roll, "123", "a roll must be a list, not '123'"),
-        (Roll, [Die(1, "w")], "a die's kind must be a kind such as PLAIN, not 'w'"),
+        (partial(Die, 1), "w", "a die's kind must be a kind such as PLAIN, not 'w'"),
     ],
 )
 def test_a_meaningless_action_cannot_be_made(make, value, message):
     assert unusable(make, value) == message
+
+
+def test_a_die_is_checked_as_it_is_made():
+    assert unusable(Die, 7) == "a die's number must be at most 6, not 7"
+    assert unusable(Die, 0) == "a die's number must be at least 1, not 0"
+    assert unusable(Die, WHITE_DIE, 3).startswith("a die's number must be a whole number")
+    assert not hasattr(Die(1), "__dict__")

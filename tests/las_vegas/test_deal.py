@@ -75,3 +75,13 @@ def test_with_no_bill_left_the_other_casinos_stay_short():
         "Seat 0 holds the First Player card and begins. [vegas.turn.first]",
     ]
     assert seen(after(state, "deal 50k", "deal 10k"), "expects") == "roll"
+
+
+def test_eighty_thousand_takes_an():
+    assert told(opening(), "deal 80k")[0].startswith("An $80,000 bill is dealt to casino 1.")
+
+
+def test_a_bill_in_thousands_is_refused_with_a_hint():
+    assert refusal(opening(), "deal 50") == (
+        "the deck holds no $50 bill (did you mean 50k?) [vegas.deal.random]"
+    )

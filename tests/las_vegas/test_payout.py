@@ -69,3 +69,22 @@ def test_every_casino_pays_when_the_last_die_is_placed():
         "Seat 0 wins $90,000 at casino 1. [vegas.payout.most-dice]",
         "Seat 1 wins $30,000 at casino 2. [vegas.payout.most-dice]",
     ]
+
+
+def test_bills_in_the_place_of_the_dice_are_refused():
+    assert unusable(score_casino, [999, 3], [1_000, 10]) == (
+        "nobody has 1,000 dice; give the bills first, then the dice"
+    )
+
+
+@pytest.mark.parametrize(
+    ("bills", "dice", "won"),
+    [
+        ([80, 30], [1, 999], (30, 80)),
+        ([1_000, 1], [1_000], (1_000,)),
+        ([], [1_000], (0,)),
+        ([5], [], ()),
+    ],
+)
+def test_small_bills_and_large_counts_are_each_legal(bills, dice, won):
+    assert score_casino(bills, dice).won == won

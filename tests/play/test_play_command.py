@@ -54,7 +54,7 @@ def test_a_choice_is_a_number_or_an_action(play, line):
 
 def test_enter_takes_an_only_choice(play):
     result = play("ricochet", "--seed", 1, typed=["", 1, ""])
-    assert result.out.count("choose one of 1, 2, 3") == 1
+    assert result.out.count("choose one of 1, 2 (") == 1
     assert "move 10+9" in saved("ricochet.toml").actions
 
 
@@ -105,14 +105,14 @@ def test_lines_break_between_words_at_80_columns(play, monkeypatch):
     assert all(" ".join(line.split()) in " ".join(narrow.split()) for line in sentences)
 
 
-def board(roll, own, rival=(0,), greens=0, **more):
+def board(roll, own, rival=(1,), greens=0, **more):
     fields = {"roll": roll, "chips": [own, rival], "greens": [greens, 0], **more}
     return from_position(ricochet.Setup(2), fields)
 
 
 def test_the_two_orders_of_a_split_are_one_choice():
-    state = board("1 2", [0, 1, 2])
-    assert (len(ricochet.legal_actions(state)), len(menu(state))) == (15, 7)
+    state = board("1 2", [0, 3, 8])
+    assert (len(ricochet.legal_actions(state)), len(menu(state))) == (15, 9)
 
 
 @pytest.mark.parametrize("name", ["every-module", "shortest-lane"])

@@ -15,8 +15,7 @@ from dicespec.formats.names import name_of, player_names
 from dicespec.formats.reports import told
 from dicespec.formats.text import amounts, folded, number
 from dicespec.las_vegas import Payout, score_casino
-
-_HIGHEST_COUNT = 13
+from dicespec.las_vegas.setup import MOST_DICE
 
 
 class _Any(Named):
@@ -72,7 +71,7 @@ def _counts(text: str, *, alone: bool) -> list[int]:
             f"--dice needs commas between the players: did you mean {','.join(only)}? "
             f"For one player, write {only},0"
         )
-    if max(counts) > _HIGHEST_COUNT:
+    if max(counts) > MOST_DICE + 1:  # A large die counts as two.
         print_error(f"warning: no player has {max(counts)} dice; is a comma missing in --dice?")
     return counts
 

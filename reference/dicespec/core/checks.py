@@ -29,7 +29,7 @@ def wrong_type(value: object, name: str, wanted: str) -> WrongType:
 
 def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
     """Return a whole number from ``low`` to ``high``. NumPy's become ``int``."""
-    if type(value) is not int:
+    if isinstance(value, bool) or not isinstance(value, int):
         value = _integer(value, name)
     if value < low:
         raise InputError(f"{name} must be at least {low:,}, not {shown(value)}")

@@ -6,6 +6,7 @@ from fractions import Fraction
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
+from dicespec.core.checks import listed
 from dicespec.core.wording import Named
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Event(ABC):
 
     def describe(self, names: Sequence[str] = ()) -> str:
         """Tell the event in one sentence, calling the seats by these names."""
+        names = listed(names, "the names")
 
         def who(colour: int) -> str:
             if isinstance(colour, Named):

@@ -29,6 +29,16 @@ def is_reading(_setup: object, switch: "Attribute[Any]", value: object) -> None:
     one_of(value, readings(switch), f"{switch.name.replace('_', '-')} value")
 
 
+def a_number_of_players(players: int) -> int:
+    """Accept any whole number. How many may play is for a game's rules to say."""
+    return whole(players, "players")
+
+
+def a_first_seat(seat: int | None) -> int | None:
+    """Accept a starting seat, or none."""
+    return None if seat is None else whole(seat, "first")
+
+
 def within(value: object, switch: str, low: int, high: int) -> int:
     """Accept a number for a switch, or refuse it and give the range."""
     if isinstance(value, int) and not isinstance(value, bool) and not low <= value <= high:

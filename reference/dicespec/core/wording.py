@@ -31,9 +31,10 @@ def dollars(amount: int) -> str:
     return str(amount) if isinstance(amount, Named) else f"${amount:,}"
 
 
-def with_article(words: str) -> str:
+def bill_of(amount: int) -> str:
     """Write ``a $50,000 bill``, but ``an $80,000 bill``: eight, eleven and eighteen take "an"."""
-    return f"an {words}" if re.match(r"\$(8|1[18]\b)", words) else f"a {words}"
+    article = "an" if re.match(r"\$(8|1[18]\b)", dollars(amount)) else "a"
+    return f"{article} {dollars(amount)} bill"
 
 
 def thousands_hint(written: Iterable[int], known: Container[int]) -> str:

@@ -6,9 +6,10 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
-from dicespec.core.checks import listed, whole, wrong_type
+from dicespec.core.checks import listed, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
+from dicespec.core.switches import a_first_seat, a_number_of_players
 from dicespec.formats import tables
 from dicespec.formats.files import write_safely
 from dicespec.formats.names import player_names
@@ -26,12 +27,8 @@ def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
     return tuple(map(str, given))
 
 
-def _players(count: int) -> int:
-    return whole(count, "'players'")
-
-
-def _first(seat: int | None) -> int | None:
-    return None if seat is None else whole(seat, "'first'")
+def _variants(names: Iterable[str]) -> tuple[str, ...]:
+    return listed(names, "the variants")
 
 
 @frozen(kw_only=True)
@@ -42,12 +39,12 @@ class Record:
     """
 
     game: str
-    players: int = field(converter=_players)
+    players: int = field(converter=a_number_of_players)
     actions: tuple[str, ...] = field(default=(), converter=_texts)
     names: tuple[str, ...] = field(default=(), converter=player_names)
-    variants: tuple[str, ...] = ()
+    variants: tuple[str, ...] = field(default=(), converter=_variants)
     rulings: Mapping[str, Any] = field(factory=dict)
-    first: int | None = field(default=None, converter=_first)
+    first: int | None = field(default=None, converter=a_first_seat)
     position: Mapping[str, Any] | None = None
     expect: Mapping[str, Any] = field(factory=dict)
     lines: tuple[int, ...] = field(default=(), eq=False, repr=False)

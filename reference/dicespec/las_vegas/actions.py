@@ -6,10 +6,10 @@ from attrs import field, frozen
 
 from dicespec.core import game
 from dicespec.core.caching import shared
-from dicespec.core.checks import listed, whole, wrong_type
+from dicespec.core.checks import listed, whole
 from dicespec.core.errors import InputError
 from dicespec.core.wording import Named
-from dicespec.las_vegas.dice import Die, Hand, Kind, hand_of
+from dicespec.las_vegas.dice import Die, Hand, a_number, hand_of
 
 
 class Action(game.Action):
@@ -18,30 +18,15 @@ class Action(game.Action):
     __slots__ = ()
 
 
-def a_number(value: int) -> int:
-    """Accept a number that a die can show."""
-    return whole(value, "a die's number", 1, 6)
-
-
 def a_bill(value: int) -> int:
     """Accept an amount in dollars, or a variant's named bill."""
     return value if isinstance(value, Named) else whole(value, "a bill", 1)
-
-
-def a_kind(value: Kind) -> Kind:
-    """Accept a kind of die."""
-    if not isinstance(value, Kind):
-        raise wrong_type(value, "a die's kind", "a kind such as PLAIN")
-    return value
 
 
 def _ascending(dice: Iterable[Die | int]) -> tuple[Die, ...]:
     rolled = [die if isinstance(die, Die) else Die(die) for die in listed(dice, "a roll")]
     if not rolled:
         raise InputError("a roll needs at least one die")
-    for face, kind in rolled:
-        a_number(face)
-        a_kind(kind)
     return tuple(sorted(rolled))
 
 

@@ -4,7 +4,7 @@ from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
 from dicespec.core.tuples import replaced, without
-from dicespec.core.wording import dollars
+from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.actions import Deal
 from dicespec.las_vegas.events import BillDealt, Reshuffled
 from dicespec.las_vegas.speed import changed, changed_casino, deal_of
@@ -52,7 +52,8 @@ def draw(state: State, number: int, bill: int, event: Event) -> Update:
                 "vegas.deal.returned",
                 f"every {dollars(bill)} bill that is left has been returned, under the deck",
             )
-        raise RuleViolation("vegas.deal.random", f"the deck holds no {dollars(bill)} bill")
+        hint = thousands_hint([bill], state.setup.ruleset.deck)
+        raise RuleViolation("vegas.deal.random", f"the deck holds no {dollars(bill)} bill{hint}")
     casino = state.casinos[number - 1]
     casino = changed_casino(casino, bills=largest_first((*casino.bills, bill)))
     casinos = replaced(state.casinos, number - 1, casino)

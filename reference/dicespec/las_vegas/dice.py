@@ -1,8 +1,9 @@
 """Dice: their kinds, their colours, and how they lie in a hand or on a casino."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from dicespec.core.checks import whole, wrong_type
 from dicespec.core.wording import Named
 
 Colour = int
@@ -37,11 +38,31 @@ Hand = tuple[Kind, ...]
 """The dice that a player has yet to place, sorted."""
 
 
-class Die(NamedTuple):
+def a_number(value: int) -> int:
+    """Accept a number that a die can show."""
+    return whole(value, "a die's number", 1, 6)
+
+
+def a_kind(value: Kind) -> Kind:
+    """Accept a kind of die."""
+    if not isinstance(value, Kind):
+        raise wrong_type(value, "a die's kind", "a kind such as PLAIN")
+    return value
+
+
+class _Die(NamedTuple):
+    face: int
+    kind: Kind
+
+
+class Die(_Die):
     """A die as it was rolled."""
 
-    face: int
-    kind: Kind = PLAIN
+    __slots__ = ()
+
+    def __new__(cls, face: int, kind: Kind = PLAIN) -> Self:
+        """Refuse a die that no box has."""
+        return super().__new__(cls, a_number(face), a_kind(kind))
 
     def __str__(self) -> str:
         return f"{self.face}{self.kind.mark}"

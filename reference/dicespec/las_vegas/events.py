@@ -7,7 +7,7 @@
 from attrs import frozen
 
 from dicespec.core.game import Event, Who
-from dicespec.core.wording import Named, dollars, joined
+from dicespec.core.wording import Named, bill_of, dollars, joined
 from dicespec.las_vegas.dice import Colour, Die
 from dicespec.las_vegas.state import Bills
 
@@ -54,7 +54,7 @@ class BillDealt(Event):
     bill: int
 
     def _words(self, who: Who) -> str:
-        return f"A {dollars(self.bill)} bill is dealt to {casino_name(self.casino)}"
+        return f"{bill_of(self.bill).capitalize()} is dealt to {casino_name(self.casino)}"
 
 
 @frozen

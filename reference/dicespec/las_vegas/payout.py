@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from dicespec.core.checks import listed, whole
+from dicespec.core.errors import InputError
 from dicespec.core.game import Event
 from dicespec.las_vegas.dice import WHITE, Bet, Colour, counts
 from dicespec.las_vegas.events import (
@@ -107,6 +108,8 @@ def score_casino(
     """
     pile = largest_first(whole(bill, "a bill", 1) for bill in listed(bills, "bills"))
     seats = [whole(count, "a count of dice", 0) for count in listed(dice, "dice")]
+    if pile and seats and pile[0] < 1_000 <= max(seats):
+        raise InputError(f"nobody has {max(seats):,} dice; give the bills first, then the dice")
     colours = [*enumerate(seats), (WHITE, whole(white, "white", 0))]
     stakes = {colour: count for colour, count in colours if count}
     won, returned, events = settle(whole(casino, "casino", 1, 6), pile, stakes)

@@ -1,19 +1,21 @@
 """The set-up: who plays, with which variants, under which readings of the rules."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import Any, Literal
 
 from attrs import field, fields, frozen
 
 from dicespec.core.checks import listed, one_of, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.switches import is_reading, within
+from dicespec.core.switches import a_number_of_players, is_reading, within
 from dicespec.las_vegas import box
 from dicespec.las_vegas.assembly import VARIANTS, assemble
 from dicespec.las_vegas.ruleset import Ruleset
 
 STANDARD_ACTION_DECK = (("reroll", 5), ("take-back", 5))
 LARGEST_DECK = 1_000
+MOST_DICE = 12
 NAMED_DECKS: Mapping[object, tuple[tuple[int, int], ...]] = {2012: box.DECK, 2018: box.DECK_OF_2018}
 
 Table = Mapping[Any, int] | tuple[tuple[Any, int], ...]
@@ -23,13 +25,13 @@ def _counts(table: Table, name: str) -> list[tuple[Any, int]]:
     pairs = tuple(table.items()) if isinstance(table, Mapping) else table
     if not isinstance(pairs, tuple) or any(type(p) is not tuple or len(p) != 2 for p in pairs):
         raise wrong_type(table, name, "a table of counts")
-    total = sum(whole(count, f"a count in {name}", 0) for _, count in pairs)
-    whole(total, f"the size of {name}", 1, LARGEST_DECK)
-    return list(pairs)
+    counts = [(key, whole(count, f"a count in {name}", 0)) for key, count in pairs]
+    whole(sum(count for _, count in counts), f"the size of {name}", 1, LARGEST_DECK)
+    return counts
 
 
 def _deck(table: Table | str | int) -> tuple[tuple[int, int], ...]:
-    if isinstance(table, str | int):
+    if isinstance(table, str | int | Integral):
         if _digits(table) not in NAMED_DECKS:
             raise wrong_type(table, "the deck", "a table of counts, or the year 2012 or 2018")
         return NAMED_DECKS[_digits(table)]
@@ -51,12 +53,16 @@ def _action_deck(table: Table) -> tuple[tuple[str, int], ...]:
     return tuple(sorted((card, count) for card, count in deck.items() if count))
 
 
+def _first(seat: int) -> int:
+    return whole(seat, "first")
+
+
 def _rounds(rounds: int) -> int:
     return within(rounds, "rounds", 1, 20)
 
 
 def _dice(dice: int) -> int:
-    return within(dice, "dice", 1, 12)
+    return within(dice, "dice", 1, MOST_DICE)
 
 
 def _minimum(dollars: int) -> int:
@@ -86,9 +92,9 @@ class Setup:
     and ``deck`` also the year of a box, ``"2012"`` or ``"2018"``.
     """
 
-    players: int
+    players: int = field(converter=a_number_of_players)
     variants: tuple[str, ...] = field(default=(), converter=_variants)
-    first: int = field(default=0, kw_only=True)
+    first: int = field(default=0, converter=_first, kw_only=True)
     tie_break: Literal["most-bills", "shared"] = field(
         default="most-bills", validator=is_reading, kw_only=True
     )
@@ -113,9 +119,8 @@ class Setup:
     ruleset: Ruleset = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        whole(self.players, "players")
         object.__setattr__(self, "ruleset", assemble(self))
-        if whole(self.first, "first") not in range(self.players):
+        if self.first not in range(self.players):
             raise RuleViolation(
                 "vegas.setup.first-player", f"there is no seat {self.first} to start the game"
             )

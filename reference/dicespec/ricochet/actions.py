@@ -28,16 +28,20 @@ class Roll(Action):
         return f"roll {self.low} {self.high}"
 
 
+def _a_square(square: int) -> int:
+    return whole(square, "a square", 0)
+
+
+def _pips(pips: int) -> int:
+    return whole(pips, "the pips of a move", 1, 12)
+
+
 @frozen
 class Move(Action):
     """Choice: the chip on ``square`` moves so many ``pips``. On its own, that is the total."""
 
-    square: int
-    pips: int
-
-    def __attrs_post_init__(self) -> None:
-        whole(self.square, "a square", 0)
-        whole(self.pips, "the pips of a move", 1, 12)
+    square: int = field(converter=_a_square)
+    pips: int = field(converter=_pips)
 
     def __str__(self) -> str:
         return f"move {self.square}+{self.pips}"

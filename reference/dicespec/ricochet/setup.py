@@ -5,9 +5,9 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from dicespec.core.checks import listed, one_of, whole
+from dicespec.core.checks import listed, one_of
 from dicespec.core.errors import RuleViolation
-from dicespec.core.switches import is_reading, within
+from dicespec.core.switches import a_first_seat, a_number_of_players, is_reading, within
 from dicespec.ricochet.box import CHIPS, FEWEST_PLAYERS, LANES, MOST_PLAYERS
 from dicespec.ricochet.lane import DEFAULT_LANE, a_lane
 
@@ -29,9 +29,9 @@ class Setup:
     (:clause:`ricochet.setup.first`). The other keywords are the spec's switches.
     """
 
-    players: int
+    players: int = field(converter=a_number_of_players)
     variants: tuple[str, ...] = field(default=(), converter=_no_variants)
-    first: int | None = field(default=None, kw_only=True)
+    first: int | None = field(default=None, converter=a_first_seat, kw_only=True)
     lane: str = field(default=DEFAULT_LANE, converter=a_lane, kw_only=True)
     passing: Literal["when-stuck", "allowed"] = field(
         default="when-stuck", validator=is_reading, kw_only=True
@@ -61,12 +61,12 @@ class Setup:
     )
 
     def __attrs_post_init__(self) -> None:
-        if not FEWEST_PLAYERS <= whole(self.players, "players") <= MOST_PLAYERS:
+        if not FEWEST_PLAYERS <= self.players <= MOST_PLAYERS:
             raise RuleViolation(
                 "ricochet.setup.players",
                 f"this game is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {self.players}",
             )
-        if self.first is not None and whole(self.first, "first") not in range(self.players):
+        if self.first is not None and self.first not in range(self.players):
             raise RuleViolation(
                 "ricochet.setup.first", f"there is no seat {self.first} to start the game"
             )

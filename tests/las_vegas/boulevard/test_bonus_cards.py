@@ -104,3 +104,12 @@ def test_a_bonus_is_paid_for_a_runners_up_bill_but_not_for_a_rivals():
     assert seen(after(state, "place 6"), "bonus") == [0, 0]
     state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
     assert seen(after(state, "place 6"), "bonus") == k(0, 50)
+
+
+def test_money_in_thousands_is_refused_with_a_hint():
+    assert "names $30 (did you mean 30k?)" in refusal(DEALT, "bonus-card 30")
+    cards = violation(table, 2, "bonus-cards", bonus_cards=[30, 0])
+    assert "these cards (did you mean 30k?)" in cards
+    for paid, hint in [(50, " (did you mean 50k?)"), (100, " (did you mean 100k?)"), (150, "")]:
+        said = violation(table, 2, "bonus-cards", round=3, bonus=[paid, 0])
+        assert f"cannot have ${paid} in bonuses{hint} [" in said

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
 from itertools import chain
+from numbers import Integral
 
 from attrs import evolve
 
@@ -45,7 +46,6 @@ from dicespec.las_vegas import (
     Setup,
     State,
 )
-from dicespec.las_vegas.actions import a_number
 from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.dice import Bet, Kind
 from dicespec.las_vegas.events import casino_name, faces
@@ -77,13 +77,20 @@ class Notation(notation.Notation):
         if switch == "minimum":
             return amount(value, switch)
         if switch == "deck":
-            year = folded(value, switch) if isinstance(value, str) else value
-            return (
-                dict(Setup(2, deck=year).deck)
-                if isinstance(year, str | int)
-                else counts(value, switch, amount)
-            )
+            if not isinstance(value, str | Integral):
+                return counts(value, switch, amount)
+            year = folded(value, switch) if isinstance(value, str) else int(value)
+            return dict(Setup(2, deck=year).deck)
         return super().setting(switch, value)
+
+    def doubts(self, settings: Fields) -> Iterator[str]:
+        """Find a sum under $1,000 beside larger ones. A game of small money alone is no slip."""
+        standard = Setup(2)
+        deck = settings.get("deck", dict(standard.deck))
+        minimum = settings.get("minimum", standard.minimum)
+        if (small := min([*deck, minimum])) < 1_000 <= max([*deck, minimum]):
+            what = "the deck has bills of" if small in deck else "the minimum is"
+            yield f"{what} {dollars(small)}, beside sums of thousands; did you mean {small}k?"
 
     def decks(self) -> dict[str, str]:
         return {"vegas.deal.random": "deck", "vegas.deal.returned": "deck"}
@@ -260,7 +267,7 @@ def _read_die(text: str) -> Die:
     if not found or found[2] not in kinds:
         marks = ", ".join(sorted(filter(None, kinds)))
         raise InputError(f"{shown(text)} is no die; write a number, then its mark if any: {marks}")
-    return Die(a_number(int(found[1])), kinds[found[2]])
+    return Die(int(found[1]), kinds[found[2]])
 
 
 def read_dice(text: object, name: str = "a roll") -> list[Die]:

@@ -62,16 +62,16 @@ class Picture(picture.Picture):
         """Say where the chips land, and what is won and lost by it."""
         happened, lane = self.game.apply(state, choice)[1], state.setup.lane
         squares = [event.landing for event in happened if isinstance(event, events.Moved)]
-        where = squares and "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares)
-        return ": ".join(filter(None, [where or "", ", ".join(_results(happened, state.turn))]))
+        where = "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares) if squares else ""
+        return ": ".join(filter(None, [where, ", ".join(_results(happened, state.turn))]))
 
 
 def _results(happened: Sequence[Event], seat: int) -> Iterator[str]:
-    for verb, kind in (("loses", events.SentToPot), ("freezes", events.Frozen)):
-        if chips := sum(isinstance(event, kind) for event in happened):
-            yield f"{verb} {counted(chips, 'chip')}"
     for verb, gain in (("captures", events.Captured), ("takes", events.PotTaken)):
         if chips := sum(event.chips for event in happened if isinstance(event, gain)):
+            yield f"{verb} {counted(chips, 'chip')}"
+    for verb, kind in (("loses", events.SentToPot), ("freezes", events.Frozen)):
+        if chips := sum(isinstance(event, kind) for event in happened):
             yield f"{verb} {counted(chips, 'chip')}"
     for event in happened:
         match event:

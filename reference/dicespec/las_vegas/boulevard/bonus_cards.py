@@ -7,7 +7,7 @@ from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase
 from dicespec.core.tuples import replaced
-from dicespec.core.wording import dollars
+from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.boulevard.cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import BonusCardDealt, BonusPaid
@@ -104,8 +104,9 @@ def deal_card(state: State, action: DealBonusCard) -> Update:
     They lie face up, and go out after the bills (:clause:`boulevard.bonus-cards.order`).
     """
     if action.bill not in undealt(state):
+        hint = thousands_hint([action.bill], all_cards(state.setup))
         raise RuleViolation(
-            "boulevard.bonus-cards.cards", f"no undealt card names {dollars(action.bill)}"
+            "boulevard.bonus-cards.cards", f"no undealt card names {dollars(action.bill)}{hint}"
         )
     bonuses = extra(state, Bonuses)
     seat = next_to_receive(state, bonuses.cards)
@@ -134,10 +135,15 @@ def check_cards(state: State) -> None:
     check_dealt(state, bonuses.cards, opening, "boulevard.bonus-cards.order")
     dealt = state.setup.players - bonuses.cards.count(None)
     if dealt + len(undealt(state)) != len(all_cards(state.setup)):
-        raise RuleViolation("boulevard.bonus-cards.cards", "the box does not hold these cards")
+        hint = thousands_hint(filter(None, bonuses.cards), all_cards(state.setup))
+        raise RuleViolation(
+            "boulevard.bonus-cards.cards", f"the box does not hold these cards{hint}"
+        )
     rounds_paid = state.round if state.is_over else state.round - 1
     for seat, paid in enumerate(bonuses.paid):
         if paid % BONUS or paid > BONUS * min(rounds_paid, len(state.won[seat])):
+            hint = thousands_hint([paid], [BONUS * (done + 1) for done in range(rounds_paid)])
             raise RuleViolation(
-                "boulevard.bonus-cards.once", f"seat {seat} cannot have {dollars(paid)} in bonuses"
+                "boulevard.bonus-cards.once",
+                f"seat {seat} cannot have {dollars(paid)} in bonuses{hint}",
             )

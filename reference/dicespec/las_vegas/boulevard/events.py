@@ -6,7 +6,7 @@
 from attrs import frozen
 
 from dicespec.core.game import Event, Who
-from dicespec.core.wording import counted, dollars
+from dicespec.core.wording import bill_of, counted, dollars
 from dicespec.las_vegas import events as base
 from dicespec.las_vegas.dice import Bet, Colour
 from dicespec.las_vegas.events import Placed, SeatEvent, casino_name
@@ -80,7 +80,8 @@ class RainbowReplaced(Event):
     bill: int
 
     def _words(self, who: Who) -> str:
-        return f"A {dollars(self.bill)} bill replaces a rainbow bill at {casino_name(self.casino)}"
+        bill = bill_of(self.bill).capitalize()
+        return f"{bill} replaces a rainbow bill at {casino_name(self.casino)}"
 
 
 @frozen
@@ -110,8 +111,8 @@ class BonusPaid(Event):
     bonus: int
 
     def _words(self, who: Who) -> str:
-        bonus, bill = dollars(self.bonus), dollars(self.bill)
-        return f"{who(self.seat)} gets a bonus of {bonus} for winning a {bill} bill"
+        bonus, bill = dollars(self.bonus), bill_of(self.bill)
+        return f"{who(self.seat)} gets a bonus of {bonus} for winning {bill}"
 
 
 @frozen

@@ -9,7 +9,7 @@ from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Phase
 from dicespec.core.tuples import replaced, without
-from dicespec.las_vegas.actions import Action, a_kind
+from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
 from dicespec.las_vegas.dice import (
     PLAIN,
@@ -19,6 +19,7 @@ from dicespec.las_vegas.dice import (
     Colour,
     Die,
     Kind,
+    a_kind,
     exchanged,
     taken_up,
 )
@@ -32,19 +33,22 @@ from dicespec.las_vegas.turn import next_turn, without_bets
 KICKER = Kind("k", "kicker")
 
 
+def _a_target(colour: Colour) -> Colour:
+    return colour if colour is WHITE else whole(colour, "the seat to kick", 0)
+
+
 @frozen
 class Kick(Action):
     """Choice: kick a die of this seat, or a ``WHITE`` one. ``kind`` picks the large die."""
 
-    colour: Colour
+    colour: Colour = field(converter=_a_target)
     kind: Kind = field(
         default=Factory(lambda kick: WHITE_DIE if kick.colour is WHITE else PLAIN, takes_self=True),
         converter=a_kind,
     )
 
     def __attrs_post_init__(self) -> None:
-        seat = None if self.colour is WHITE else whole(self.colour, "the seat to kick", 0)
-        if self.kind.colour != (WHITE if seat is None else None):
+        if self.kind.colour != (WHITE if self.colour is WHITE else None):
             raise InputError(f"that colour has no {self.kind.name} die")
 
     def __str__(self) -> str:

@@ -5,9 +5,9 @@ from attrs import evolve, field, frozen
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
 from dicespec.core.wording import Named
-from dicespec.las_vegas.actions import Action, a_number
+from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.boulevard.events import SlotPlayed, SlotRanked
-from dicespec.las_vegas.dice import WHITE, Bet, Colour
+from dicespec.las_vegas.dice import WHITE, Bet, Colour, a_number
 from dicespec.las_vegas.round import end_turn
 from dicespec.las_vegas.ruleset import Rule, Ruleset, Stakes
 from dicespec.las_vegas.setup import Setup
