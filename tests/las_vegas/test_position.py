@@ -21,7 +21,7 @@ NO_BILLS = {number: {"bills": []} for number in range(2, 7)}
             {"won": [k(90, 90, 90), k(90, 90)]},
             "the game has 5 of the $90,000 bill, not 6 [vegas.setup.bills]",
         ),
-        ({"returned": [5]}, "the game has 0 of the $5 bill, not 1 [vegas.setup.bills]"),
+        ({"returned": [5]}, "this game has no $5 bill [vegas.setup.bills]"),
         ({"deck": []}, "the game has 5 of the $90,000 bill, not 1 [vegas.setup.bills]"),
         (
             {"at": {1: {"dice": [0, 9]}}},
