@@ -25,7 +25,7 @@ from dicespec.play.table.session import Session
 # Input that is never any use comes from a program, and may have no end.
 _PATIENCE = 1_000
 # A save writes the whole record, so bots that have stalled are saved only now and then.
-_LONG_RUN, _NOW_AND_THEN = 1_000, 100
+_LONG_RUN, _NOW_AND_THEN = 500, 100
 
 
 class _Command(NamedTuple):
