@@ -26,6 +26,7 @@ def console() -> Console:
 def progress_bar(*, auto_refresh: bool = True) -> Progress:
     """Return a progress bar on standard error. It shows only in a terminal, and leaves no trace."""
     errors = Console(stderr=True)
+    errors.quiet = not errors.is_terminal  # Older versions of Rich end a disabled bar with a line.
     return Progress(
         *Progress.get_default_columns()[:2],
         MofNCompleteColumn(),
