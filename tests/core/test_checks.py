@@ -46,6 +46,11 @@ def test_a_long_list_of_names_is_not_spelt_out(count, hint):
     assert unusable(one_of, "x", known, "word") == f"unknown word 'x'; {hint}"
 
 
+def test_the_truth_value_of_numpy_1_is_refused_though_it_has_an_index():
+    old_true = type("bool_", (), {"__index__": lambda _: 1})()
+    assert unusable(whole, old_true, "n").startswith("n must be a whole number")
+
+
 def test_a_violation_crosses_process_boundaries_whole():
     copy = pickle.loads(pickle.dumps(RuleViolation("vegas.turn.roll", "why")))
     assert copy.args == (copy.clause, copy.message) == ("vegas.turn.roll", "why")

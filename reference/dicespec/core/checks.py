@@ -28,7 +28,7 @@ def wrong_type(value: object, name: str, wanted: str) -> WrongType:
 
 
 def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
-    """Return a whole number from ``low`` to ``high``. NumPy's become ``int``."""
+    """Return a whole number from ``low`` to ``high``. ``True`` is not one, but NumPy's are."""
     if isinstance(value, bool) or not isinstance(value, int):
         value = _integer(value, name)
     if value < low:

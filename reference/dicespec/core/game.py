@@ -6,7 +6,7 @@ from fractions import Fraction
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
-from dicespec.core.checks import listed
+from dicespec.core.checks import wrong_type
 from dicespec.core.wording import Named
 
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ class Event(ABC):
 
     def describe(self, names: Sequence[str] = ()) -> str:
         """Tell the event in one sentence, calling the seats by these names."""
-        names = listed(names, "the names")
+        if isinstance(names, str):
+            raise wrong_type(names, "the names", "a list")
 
         def who(colour: int) -> str:
             if isinstance(colour, Named):
