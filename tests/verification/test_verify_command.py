@@ -98,7 +98,7 @@ def test_a_crash_is_a_failure_of_the_rule_it_happened_in(dicespec, monkeypatch):
 
 
 def test_a_setup_that_is_wrongly_refused_is_a_failure_and_not_bad_input(dicespec, monkeypatch):
-    monkeypatch.setattr(sys.modules["dicespec.ricochet.setup"], "whole", lambda *_: 9)
+    monkeypatch.setattr(sys.modules["dicespec.ricochet.setup"], "MOST_PLAYERS", 1)
     result = dicespec("verify", "--game", "ricochet", "--json")
     assert (result.status, statuses(result)["ricochet.setup.players"]) == (1, "broken")
 
