@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dicespec.cli.options import AsJson
+from dicespec.cli.options import AsJson, warn_of_doubts
 from dicespec.cli.output import BROKEN, console, print_json
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
@@ -39,6 +39,7 @@ def command(
     next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
     """
     record = load_record(sys.stdin.buffer if file == "-" else file)
+    warn_of_doubts(record.rulings)
     verdict = _replayed(record)
     said = report(record, verdict)
     if as_json:
