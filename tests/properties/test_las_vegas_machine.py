@@ -58,10 +58,11 @@ class LasVegas(Table):
         assert self.state.expects != "roll" or self.state.hands[self.state.turn]
 
     @invariant()
-    def there_are_winners_only_after_the_fourth_round(self):
+    def there_are_winners_only_after_the_last_round(self):
         """[vegas.end.four-rounds]"""
-        assert self.state.round in {1, 2, 3, 4}
-        assert not self.state.winners or (self.state.is_over and self.state.round == 4)
+        state = self.state
+        assert 1 <= state.round <= state.setup.rounds
+        assert not state.winners or (state.is_over and state.round == state.setup.rounds)
 
 
 class Standard(LasVegas):

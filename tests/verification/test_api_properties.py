@@ -99,31 +99,31 @@ def test_the_odds_must_be_exact(change):
 
 
 @pytest.mark.parametrize(
-    ("game", "state", "sample", "clause"),
+    ("game", "state", "sample", "clauses"),
     [
         (
             ricochet,
             ROLLING,
             lambda _, rng: ricochet.Roll(*rng.choices(range(1, 6), k=2)),
-            "ricochet.turn.roll",
+            ["ricochet.turn.roll"],
         ),
         (
             ricochet,
             ROLLING,
             lambda state, _: ricochet.sample(state, Random()),
-            "ricochet.turn.roll",
+            ["ricochet.turn.roll"],
         ),
         (
             las_vegas,
             DEALING,
             lambda _, rng: las_vegas.Deal(rng.randint(1, 9) * 10_000),
-            "vegas.deal.random",
+            ["vegas.deal.random", "vegas.setup.deck"],
         ),
     ],
 )
-def test_sample_must_follow_the_odds(game, state, sample, clause):
-    assert chance.sample_follows_the_odds(game, state) == {clause}
-    assert trips(chance.sample_follows_the_odds, but(game, sample=sample), state) == clause
+def test_sample_must_follow_the_odds(game, state, sample, clauses):
+    assert chance.sample_follows_the_odds(game, state) == set(clauses)
+    assert trips(chance.sample_follows_the_odds, but(game, sample=sample), state) == clauses[0]
 
 
 def test_the_opening_must_follow_the_box(monkeypatch):
