@@ -1,6 +1,5 @@
 """``dicespec odds``: what the last table of a record is worth."""
 
-import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -9,8 +8,7 @@ from dicespec.analysis import display, odds
 from dicespec.analysis.ranking import MOST_TURNS, TURNS, WORK
 from dicespec.cli.options import AsJson
 from dicespec.cli.output import print_json, progress_bar
-from dicespec.core.errors import InputError
-from dicespec.formats import load_record, replay
+from dicespec.cli.records import so_far
 
 
 def command(
@@ -29,11 +27,7 @@ def command(
 
     The figures are exact if that is in reach, and are otherwise estimated by play-outs.
     """
-    record = load_record(sys.stdin.buffer if file == "-" else file)
-    verdict = replay(record)
-    if not (verdict.ok and verdict.state):
-        raise InputError(f"{file} does not replay to a table; dicespec replay tells more")
-    state = verdict.state
+    record, _, state = so_far(file)
     with progress_bar() as bar:
         task = bar.add_task("Working out the odds", total=None)
         found = odds(

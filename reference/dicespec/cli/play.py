@@ -13,11 +13,12 @@ from typing import Annotated, Any, NamedTuple
 import typer
 from typer import Argument, Option
 
-from dicespec.cli.options import Rulings, Variants, parse_rulings, warn_of_doubts
+from dicespec.cli.options import Rulings, Variants, parse_rulings
 from dicespec.cli.output import UNUSABLE, console, print_error
+from dicespec.cli.records import so_far
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
-from dicespec.formats import load_record, make_setup, replay
+from dicespec.formats import make_setup
 from dicespec.formats.setups import find_game, usual_players
 from dicespec.formats.text import printable
 from dicespec.games import game_at
@@ -95,17 +96,8 @@ def _new(
 
 
 def _resumed(path: Path, name: str | None, seats: list[str]) -> _Opening:
-    record = load_record(path)
-    warn_of_doubts(record.rulings)
-    if name is not None and record.game != find_game(name).NAME:
-        raise InputError(f"{path} is a game of {record.game}, not {name}")
-    verdict = replay(record)
-    if not verdict.ok:
-        foul = verdict.foul
-        fault = f"{record.place(foul.number)} breaks [{foul.clause}]" if foul else "[expect] fails"
-        raise InputError(f"cannot resume {path}: {fault}; dicespec replay tells more")
-    seated = seating(record.players, seats, record.names)
-    return _Opening(record.start(), seated, [step.action for step in verdict.steps])
+    record, actions, _ = so_far(path, name)
+    return _Opening(record.start(), seating(record.players, seats, record.names), actions)
 
 
 def _play(session: Session, file: SaveFile, spare: SaveFile, max_turns: int) -> None:

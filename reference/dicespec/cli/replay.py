@@ -1,19 +1,19 @@
 """``dicespec replay``: referee a record."""
 
-import sys
 from collections.abc import Iterator
 from textwrap import fill
 from typing import Annotated, Any
 
 import typer
 
-from dicespec.cli.options import AsJson, warn_of_doubts
+from dicespec.cli.options import AsJson
 from dicespec.cli.output import BROKEN, console, print_json
+from dicespec.cli.records import read_record
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import State
 from dicespec.core.wording import counted
-from dicespec.formats import Record, Replay, load_record, replay, report
+from dicespec.formats import Record, Replay, replay, report
 from dicespec.formats.names import name_of
 from dicespec.formats.other_values import settings_that_allow
 from dicespec.formats.setups import rulings_of
@@ -38,8 +38,7 @@ def command(
     Tells it move by move with the clauses that apply, draws the table, and lists what is legal
     next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
     """
-    record = load_record(sys.stdin.buffer if file == "-" else file)
-    warn_of_doubts(record.rulings)
+    record = read_record(file)
     verdict = _replayed(record)
     said = report(record, verdict)
     if as_json:

@@ -9,11 +9,12 @@ from typer import Argument, Option
 
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import console, forking_progress, print_json
+from dicespec.cli.records import so_far
 from dicespec.cli.reserved_output import reserved_stdout
 from dicespec.cli.simulate_report import report
 from dicespec.core.errors import InputError
 from dicespec.core.game import Setup, State
-from dicespec.formats import load_record, make_setup, replay
+from dicespec.formats import make_setup
 from dicespec.formats.setups import find_game, rulings_of, usual_players
 from dicespec.formats.text import slug
 from dicespec.games import game_of
@@ -73,7 +74,7 @@ def command(
     elif rows and Path(rows).exists() and record.samefile(rows):
         raise InputError("--rows would overwrite the record")
     else:
-        start = _last_table(record, game)
+        start = so_far(record, game).state
     other = _changed(start.setup, parse_rulings(against, "--against")) if against else None
 
     with reserved_stdout() as out:
@@ -113,16 +114,6 @@ def _opening(
     if players is None:
         players = bots if bots > 1 else usual_players(name, variants)
     return find_game(name).start(make_setup(name, players, variants, rulings, first))
-
-
-def _last_table(path: Path, name: str | None) -> State:
-    record = load_record(path)
-    if name is not None and record.game != find_game(name).NAME:
-        raise InputError(f"{path} is a game of {record.game}, not {name}")
-    verdict = replay(record)
-    if not (verdict.ok and verdict.state):
-        raise InputError(f"{path} does not replay to a table; dicespec replay tells more")
-    return verdict.state
 
 
 def _changed(setup: Setup, changes: dict[str, Any]) -> Setup:
