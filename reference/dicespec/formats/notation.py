@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from dicespec.core.game import Action, State
@@ -51,6 +52,10 @@ class Notation(Part):
             return slug(value, f"the value of {switch}")
         digits = folded(value, switch) if isinstance(value, str) else ""
         return int(digits) if re.fullmatch(r"-?\d{1,30}", digits) else value
+
+    def doubts(self, settings: Fields) -> Iterator[str]:
+        """Say which of the values that ``setting`` read were probably meant otherwise."""
+        return iter(())
 
     def in_full(self, state: Any, action: Action) -> Action:
         """Complete an action that a record may cut short."""

@@ -6,8 +6,10 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
+from dicespec.core.checks import listed, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
+from dicespec.core.switches import a_first_seat, a_number_of_players
 from dicespec.formats import tables
 from dicespec.formats.files import write_safely
 from dicespec.formats.names import player_names
@@ -15,6 +17,18 @@ from dicespec.formats.setups import first_of, make_setup, rulings_of
 from dicespec.formats.toml_writer import write_toml
 from dicespec.formats.versions import FORMAT
 from dicespec.games import game_at, game_of
+
+
+def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
+    given = listed(actions, "the actions")
+    for action in given:
+        if not isinstance(action, Action | str):
+            raise wrong_type(action, "each of the actions", "an action or its text")
+    return tuple(map(str, given))
+
+
+def _variants(names: Iterable[str]) -> tuple[str, ...]:
+    return listed(names, "the variants")
 
 
 @frozen(kw_only=True)
@@ -25,12 +39,12 @@ class Record:
     """
 
     game: str
-    players: int
-    actions: tuple[str, ...] = ()
+    players: int = field(converter=a_number_of_players)
+    actions: tuple[str, ...] = field(default=(), converter=_texts)
     names: tuple[str, ...] = field(default=(), converter=player_names)
-    variants: tuple[str, ...] = ()
+    variants: tuple[str, ...] = field(default=(), converter=_variants)
     rulings: Mapping[str, Any] = field(factory=dict)
-    first: int | None = None
+    first: int | None = field(default=None, converter=a_first_seat)
     position: Mapping[str, Any] | None = None
     expect: Mapping[str, Any] = field(factory=dict)
     lines: tuple[int, ...] = field(default=(), eq=False, repr=False)
@@ -46,7 +60,7 @@ class Record:
         return cls(
             game=game.NAME,
             players=setup.players,
-            actions=tuple(map(str, actions)),
+            actions=actions,
             names=names,
             variants=setup.variants,
             rulings=rulings_of(setup),
@@ -95,6 +109,13 @@ def _opens_line(item: object) -> bool:
     return isinstance(item, Mapping) or "roll " in str(item)
 
 
+def a_record(value: Record) -> Record:
+    """Accept a record, and not its path or its text."""
+    if not isinstance(value, Record):
+        raise wrong_type(value, "the record", "a Record, such as load_record gives")
+    return value
+
+
 def save_record(record: Record, path: str | PathLike[str]) -> None:
     """Write a record to a file. If that fails, with ``OSError``, an earlier file is unharmed."""
-    write_safely(path, record.text())
+    write_safely(path, a_record(record).text())

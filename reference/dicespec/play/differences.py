@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
-from statistics import NormalDist
 
 from attrs import define, evolve, frozen
 
+from dicespec.engine.intervals import Z
 from dicespec.play.outcomes import Outcome
-
-#: The standard errors to each side of a 95% interval.
-Z = NormalDist().inv_cdf(0.975)
 
 
 @frozen
