@@ -35,9 +35,9 @@ class Fault(NamedTuple):
 
 def faults(
     mismatches: Sequence[Mismatch],
-    explained: Sequence[Explanation],
     agreed: Iterable[Subject],
-    own_fields: Callable[[str], set[str]],
+    explained: Sequence[Explanation] = (),
+    own_fields: Callable[[str], set[str]] = lambda _: set(),
 ) -> list[Fault]:
     """Make a fault of each explanation, and group the other mismatches.
 

@@ -34,7 +34,7 @@ def failures(runner: Runner, known: Sequence[str]) -> list[Failure]:
         """A known failure excuses no field but those in which its clause shows."""
         return shown_in(runner.examiner.protocol, clause)[1] if selects(known, clause) else set()
 
-    found = faults(runner.mismatches, [*runner.explained.values()], runner.tally.agreed, own_fields)
+    found = faults(runner.mismatches, runner.tally.agreed, [*runner.explained.values()], own_fields)
     examples = [fault.example for fault in found]
     if not any(mismatch.is_fatal for mismatch in runner.mismatches):
         try:
