@@ -1,5 +1,6 @@
 """``dicespec check``."""
 
+import sys
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,9 @@ from typer import Argument, Exit, Option
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import BROKEN, print_json, progress_bar
 from dicespec.conformance.checker import GAMES, TIMEOUT, check
+from dicespec.conformance.logs.checker import check_log
 from dicespec.conformance.report import Report
+from dicespec.core.errors import InputError
 from dicespec.formats import save_record
 from dicespec.formats.text import printable
 
@@ -41,13 +44,29 @@ def command(
         Path | None, Option(metavar="FOLDER", help="Save each failure there as a record.")
     ] = None,
     as_json: AsJson = False,
+    log: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Judge a program's log instead. - is standard input."),
+    ] = None,
 ) -> None:
-    """Test a program that speaks the protocol against the reference.
+    """Test a program against the reference, through the protocol or from its log.
 
     For example: dicespec check --game las-vegas -- node game.js
     """
+    if log is not None and (program or games != GAMES or timeout != TIMEOUT):
+        raise InputError("--log runs no program, so it takes no command, --games or --timeout")
+    if log is not None and (players is not None or variants or rulings):
+        raise InputError(
+            "--log takes no --players, --variant or --ruling: each game's first line gives those"
+        )
     if save:
         save.mkdir(parents=True, exist_ok=True)
+    if log is not None:
+        source = sys.stdin.buffer if log == "-" else log
+        report = check_log(
+            source, game=game, clauses=clauses or (), seed=seed, known_failures=known_failures
+        )
+        return _finish(report, save, as_json)
     with progress_bar() as bar:
         task = bar.add_task("Starting", total=None)
         report = check(
@@ -65,6 +84,10 @@ def command(
                 task, description=name, completed=done, total=total
             ),
         )
+    return _finish(report, save, as_json)
+
+
+def _finish(report: Report, save: Path | None, as_json: bool) -> None:
     saved = _save(report, save) if save else []
     if as_json:
         print_json({**report.as_json(), "saved": saved})

@@ -44,6 +44,8 @@ class Failure:
     times: int
     stderr: str
     known: bool = False
+    #: In a log, the first line that shows the fault.
+    line: int | None = None
 
     def __str__(self) -> str:
         title = f"[{self.clauses[0]}]" if self.clauses else f"({self.kind})"
@@ -54,6 +56,7 @@ class Failure:
         return "\n".join([head, *rows, *(tail if errors else ())])
 
     def _rows(self) -> Iterator[tuple[str, str]]:
+        yield "Line", str(self.line or "")
         yield "What", self.message
         request = dict(self.request)
         if request["op"] == "start":

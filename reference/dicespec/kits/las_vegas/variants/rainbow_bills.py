@@ -10,7 +10,7 @@ from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol
+from dicespec.kits.las_vegas import logs, model, notation, oracle, picture, properties, protocol
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.las_vegas import Casino, Deal, Setup, State
@@ -50,6 +50,11 @@ class Notation(notation.Notation):
 
     def out_of_play(self, fields: Fields) -> Bills:
         return (RAINBOW,) * int(fields.get("rainbows_gone", 0))
+
+
+class Logs(logs.Logs):
+    def pile(self, casino: Fields) -> Bills:
+        return super().pile(casino) + (RAINBOW,) * int(casino.get("rainbows", 0))
 
 
 class Oracle(oracle.Oracle):

@@ -1,0 +1,1 @@
+"""Judge the log of a program that rolls and deals for itself."""

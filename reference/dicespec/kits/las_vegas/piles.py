@@ -1,0 +1,141 @@
+"""From the piles that a log shows to the deal that made them, or to why none could."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
+from random import Random
+
+from attrs import evolve
+
+from dicespec.core.errors import InputError
+from dicespec.core.tuples import without
+from dicespec.core.wording import dollars, joined
+from dicespec.engine.parts.logs import Breach, Dealt
+from dicespec.engine.step import Step, attempt
+from dicespec.las_vegas import Deal, State
+from dicespec.las_vegas.deal import restock, short_casino
+from dicespec.las_vegas.events import casino_name
+from dicespec.las_vegas.round import open_round
+from dicespec.las_vegas.state import DEALING, Bills, largest_first
+
+Piles = Sequence[Bills]
+"""The bills that each casino has yet to get."""
+
+
+def deal(state: State, piles: Piles, rng: Random, *, half_done: bool) -> Dealt:
+    """Deal these bills by the rules if some order allows it, and otherwise in spite of them."""
+    misshapen = list(_misshapen(state, piles, half_done=half_done))
+    overdrawn = list(overdraft(state, [*chain(*piles)]))
+    at_random = not half_done and _lasts(state)
+    if not (misshapen or overdrawn):
+        for order in [_shuffled(state, piles, rng)] if at_random else _orders(state, piles):
+            steps = _steps(state, order)
+            if len(steps) == sum(map(len, piles)) and (half_done or steps[-1].after.phase != DEALING):
+                return Dealt(steps[-1].after, steps, at_random=at_random)
+    no_order = Breach(
+        ("vegas.deal.order", "vegas.deal.returned"), "No order of dealing makes these piles."
+    )
+    return Dealt(_forced(state, piles), (), [*misshapen, *overdrawn] or [no_order])
+
+
+def overdraft(state: State, bills: Sequence[int]) -> Iterator[Breach]:
+    """Find a bill that the deck cannot give. The returned ones count once it is used up."""
+    wanted, deck = Counter(bills), Counter(state.deck)
+    boxed = Counter(state.setup.ruleset.deck)
+    for bill in wanted - deck - Counter(state.returned):
+        if bill not in boxed and bill * 1000 in boxed:
+            raise InputError(f"amounts are in dollars: write {bill * 1000}, not {bill}")
+        yield Breach(
+            ("vegas.setup.deck", "vegas.deal.random", "vegas.setup.bills"),
+            f"One {dollars(bill)} bill too many is dealt: the deck has {boxed[bill]} in all. Is it "
+            "another deck, or made afresh each round, or does a dealt bill stay in it?",
+        )
+        return
+    if wanted - deck and deck - wanted:
+        yield Breach(
+            ("vegas.deal.returned", "vegas.setup.deck", "vegas.deal.random"),
+            f"A {dollars(max(wanted - deck))} bill is dealt, though all that are left of them have "
+            "been returned, under the deck.",
+        )
+
+
+def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Breach]:
+    ruleset = state.setup.ruleset
+    may_be_short = half_done or len(state.deck + state.returned) <= sum(map(len, piles))
+    for number, casino, pile in zip(ruleset.casinos, state.casinos, piles, strict=True):
+        bills = largest_first(casino.bills + pile)
+        has = f"{casino_name(number).capitalize()} has {joined([*map(dollars, bills)] or ['no bill'])}"
+        minimum = dollars(ruleset.minimum)
+        if ruleset.worth(bills) < ruleset.minimum and not may_be_short:
+            clauses = ("vegas.deal.minimum", "vegas.deal.order")
+            yield Breach(clauses, f"{has}, which is under the minimum of {minimum}.")
+        elif pile and not _last_bills(state, pile, casino.bills):
+            clauses = ("vegas.deal.enough", "vegas.deal.minimum")
+            yield Breach(clauses, f"{has}. In any order, that makes {minimum} before the last.")
+
+
+def _last_bills(state: State, pile: Bills, earlier: Bills = ()) -> list[int]:
+    """List the bills without which a pile is still short."""
+    ruleset = state.setup.ruleset
+    return [b for b in pile if ruleset.worth(earlier + without(pile, b)) < ruleset.minimum]
+
+
+def _lasts(state: State) -> bool:
+    """Whether a deal is just beginning, and cannot use the deck up however the bills fall."""
+    ruleset = state.setup.ruleset
+    casinos = len(ruleset.casinos)
+    # Each casino is short without its last bill, so all the other bills are worth less than this.
+    most = casinos * ruleset.minimum
+    least = ruleset.worth(_ascending(state, state.deck)[: max(0, len(state.deck) - casinos)])
+    return least >= most and not any(casino.bills for casino in state.casinos)
+
+
+def _shuffled(state: State, piles: Piles, rng: Random) -> Piles:
+    """Pick among the orders that make each pile. A fair deal makes all of them equally likely."""
+    lasts = [rng.choice(_last_bills(state, pile)) for pile in piles]
+    return [
+        (*rng.sample(without(pile, last), len(pile) - 1), last)
+        for pile, last in zip(piles, lasts, strict=True)
+    ]
+
+
+def _orders(state: State, piles: Piles) -> Iterator[Piles]:
+    """Smallest first keeps a pile short for longest.
+
+    If the deck runs out during ``one-each``, it also matters which bill each casino gets first.
+    """
+    yield (piles := [_ascending(state, pile) for pile in piles])
+    if state.setup.deal_order == "one-each" and len(state.deck) < sum(map(len, piles)):
+        yield from product(*({(b, *without(pile, b)) for b in pile} or {()} for pile in piles))
+
+
+def _ascending(state: State, bills: Bills) -> Bills:
+    return tuple(sorted(bills, key=lambda bill: state.setup.ruleset.worth((bill,))))
+
+
+def _steps(state: State, piles: Piles) -> list[Step[State]]:
+    """Give each casino in turn the first of its bills that the deck holds, while there is one."""
+    steps, left = [], [list(pile) for pile in piles]
+    while state.phase == DEALING and (number := short_casino(state)):
+        bill = next((bill for bill in left[number - 1] if bill in state.deck), None)
+        if bill is None:
+            break
+        left[number - 1].remove(bill)
+        steps.append(attempt(state, Deal(bill)))
+        state = steps[-1].after
+    return steps
+
+
+def _forced(state: State, piles: Piles) -> State:
+    wanted, deck = Counter(chain(*piles)), Counter(state.deck)
+    casinos = (
+        evolve(casino, bills=largest_first(casino.bills + pile))
+        for casino, pile in zip(state.casinos, piles, strict=True)
+    )
+    state = evolve(
+        state,
+        casinos=tuple(casinos),
+        deck=largest_first((deck - wanted).elements()),
+        returned=largest_first((Counter(state.returned) - (wanted - deck)).elements()),
+    )
+    return open_round(*restock(state, ()))[0]
