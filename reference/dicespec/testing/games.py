@@ -35,7 +35,9 @@ class LasVegasAdapter(Adapter):
 
     def deal(self, bill: int) -> None:
         """Deal this bill. Leave this out if the engine deals for itself."""
-        raise NotImplementedError("the view shows no bills; an engine that is told each needs deal()")
+        raise NotImplementedError(
+            "the view shows no bills; an engine that is told each needs deal()"
+        )
 
     def place(self, number: int) -> None:
         """Place the dice that show this number."""
@@ -83,7 +85,9 @@ class LasVegasAdapter(Adapter):
         if "won" in table:
             table["won"] = [sorted(bills, reverse=True) for bills in table["won"]]
         if self._stacked and self._undealt:
-            self._check_the_top([b for each in table.get("casinos", ()) for b in each.get("bills", ())])
+            self._check_the_top(
+                [b for each in table.get("casinos", ()) for b in each.get("bills", ())]
+            )
         return reply
 
     def _check_the_top(self, dealt: list[int]) -> None:

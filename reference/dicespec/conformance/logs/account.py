@@ -27,7 +27,12 @@ class Account:
     """Follows each game in turn. A reading that explains one is kept while the set-up allows."""
 
     def __init__(
-        self, game: Game, fairness: Fairness, rng: Random, wanted: Sequence[str], known: Sequence[str]
+        self,
+        game: Game,
+        fairness: Fairness,
+        rng: Random,
+        wanted: Sequence[str],
+        known: Sequence[str],
     ) -> None:
         self.game, self._logs = game, Logs.of(game)
         self.findings = Findings(self._logs, (*wanted, *known))
@@ -109,7 +114,9 @@ class Account:
             assert verdict.played
             assert verdict.played.refusal
             yield evolve(
-                self._finding(verdict, "accepted", verdict.refusal.message, verdict.refusal.clauses),
+                self._finding(
+                    verdict, "accepted", verdict.refusal.message, verdict.refusal.clauses
+                ),
                 steps=[verdict.played],
                 expected={"refused": verdict.played.refusal.clause},
                 got={"accepted": True},
@@ -140,7 +147,9 @@ class Account:
             actions, views = counted(count["actions"], "action"), counted(count["views"], "view")
             yield f"{actions} and {views}, over {counted(count['games'], 'game')}"
         tested = [
-            counted(n, kind) for (of, kind), n in self._fairness.counted.items() if of == self.game.NAME
+            counted(n, kind)
+            for (of, kind), n in self._fairness.counted.items()
+            if of == self.game.NAME
         ]
         if tested:
             alarm = f"a false alarm in at most 1 log in {1 / FALSE_ALARM:,.0f}"

@@ -68,7 +68,11 @@ def _follow(file: IO[Any], reader: Reader, opened: Callable[[Game], Account]) ->
 
 
 def _report(
-    accounts: list[Account], notes: list[str], wanted: Sequence[str], known: Sequence[str], seed: int
+    accounts: list[Account],
+    notes: list[str],
+    wanted: Sequence[str],
+    known: Sequence[str],
+    seed: int,
 ) -> Report:
     found: list[Failure] = []
     checked: list[str] = []

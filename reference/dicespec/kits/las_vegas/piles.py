@@ -30,7 +30,9 @@ def deal(state: State, piles: Piles, rng: Random, *, half_done: bool) -> Dealt:
     if not (misshapen or overdrawn):
         for order in [_shuffled(state, piles, rng)] if at_random else _orders(state, piles):
             steps = _steps(state, order)
-            if len(steps) == sum(map(len, piles)) and (half_done or steps[-1].after.phase != DEALING):
+            if len(steps) == sum(map(len, piles)) and (
+                half_done or steps[-1].after.phase != DEALING
+            ):
                 return Dealt(steps[-1].after, steps, at_random=at_random)
     no_order = Breach(
         ("vegas.deal.order", "vegas.deal.returned"), "No order of dealing makes these piles."
