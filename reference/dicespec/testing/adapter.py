@@ -112,10 +112,7 @@ class Adapter(ABC):
         reply: Message = {"view": ({"expects": expects} if expects else {}) | table}
         if expects != "roll" and self._started and (choices := self._choices()) is not None:
             reply["legal"] = list(choices)
-        return reply | {"refuses": self._validates()}
-
-    def _validates(self) -> object:
-        return False
+        return reply | {"refuses": "choices" if self.refuses else False}
 
     def _die(self) -> int:
         while not self._dice:

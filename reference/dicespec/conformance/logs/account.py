@@ -103,7 +103,8 @@ class Account:
         else:
             self._taken[change.name] = change
             own = [each.id for each in clauses().values() if each.switch == change.name]
-            finding = evolve(finding, clauses=tuple(own), switch=f"{change.name}={change.value}")
+            ids = tuple(dict.fromkeys([*own, *finding.clauses]))[:3]
+            finding = evolve(finding, clauses=ids, switch=f"{change.name}={change.value}")
         self.findings.add(finding)
 
     def _findings(self, follower: Follower, verdict: Verdict) -> Iterator[Finding]:
@@ -125,8 +126,9 @@ class Account:
         message, early = "The table is wrong.", False
         if entry.is_seat:
             message = f"Seat {entry.view['turn']} acts, but the turn is seat {verdict.due.turn}'s."
-        elif early := bool(entry.view.get("winners")) and not verdict.due.is_over:
+        elif entry.view.get("winners") and not verdict.due.is_over:
             message = "The log names winners, but the game is not over."
+            early = verdict.wrong <= {"winners", "expects", "turn"}
         for fields in self._logs.apart(verdict.wrong) if verdict.wrong else ():
             paths = [path for path in verdict.expected if field_of(path) in fields]
             yield evolve(

@@ -46,7 +46,7 @@ class Coverage:
         for step in verdict.steps:
             self._count(step)
         if verdict.agreed:
-            shown = {*verdict.agreed, *(field.partition(".")[0] for field in verdict.agreed)}
+            shown = verdict.agreed
             seen = {clause for clause in self._waiting if shown & (self._own(clause) or shown)}
             self.reached |= seen
             self._waiting -= seen

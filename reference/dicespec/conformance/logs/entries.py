@@ -1,6 +1,7 @@
 """What the lines of a log say: a set-up, or a seat, an action and a view."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ _parsed = lru_cache(maxsize=1024)(parse_action)
 
 
 class Entry(NamedTuple):
-    """One thing to judge. A line's ``seat`` comes first, as a view of the turn before the action."""
+    """One thing to judge. A line's ``seat`` is a view of the turn before its action."""
 
     line: int
     action: Action | None
@@ -86,7 +87,7 @@ class Reader:
                 inner = {key for item in model[name] for key in item}
                 items = zip(value, [*model[name], *[inner] * len(value)], strict=False)
                 value = [self._known(item, keys) for item, keys in items]  # noqa: PLW2901
-            fields[name] = readers[name](value, f"{name!r}")
+            fields[name] = _read(readers[name], value, repr(name))
         return fields
 
     def _known(self, fields: Message, known: Any) -> Message:
@@ -94,6 +95,25 @@ class Reader:
             if key not in known and len(self.strangers) < _MOST_STRANGERS:
                 self.strangers.add(key[:40])
         return {key: value for key, value in fields.items() if key in known}
+
+
+def _read(read: Callable[[Any, str], Any], value: object, name: str) -> Any:
+    """Read a field. A number that is too low is no slip of the pen, but a wrong table."""
+    try:
+        return read(value, name)
+    except InputError:
+        with suppress(InputError, RecursionError):
+            read(_positive(value), name)
+            return value
+        raise
+
+
+def _positive(value: object) -> object:
+    if isinstance(value, list):
+        return [*map(_positive, value)]
+    if isinstance(value, dict):
+        return {key: _positive(item) for key, item in value.items()}
+    return max(value, 1) if type(value) is int else None
 
 
 @lru_cache(maxsize=16)

@@ -25,7 +25,7 @@ Odds = Mapping[str, float]
 
 
 class Trial(NamedTuple):
-    """Independent outcomes with the same odds. ``among`` names their test, before they are known."""
+    """Independent outcomes with the same odds. ``among``, their test, must not depend on them."""
 
     among: str
     odds: Odds
@@ -57,7 +57,8 @@ class Test:
         """Tell of the outcome that is furthest from its due."""
         seen, due = self._seen, self._due
         name = max(due, key=lambda name: (seen[name] - due[name]) ** 2 / due[name])
-        return f"{name} came {seen[name]:,} times in {sum(seen.values()):,}, not about {due[name]:,.0f}"
+        times = f"{seen[name]:,} times in {sum(seen.values()):,}"
+        return f"{name} came {times}, where about {due[name]:,.0f} were due"
 
 
 class Fairness:

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from dicespec.conformance.attribution import faults
-from dicespec.conformance.comparison import field_of
+from dicespec.conformance.comparison import field_of, shown_in
 from dicespec.conformance.evidence import evidence_of
 from dicespec.conformance.exchanges import start_request
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.report import Failure
 from dicespec.conformance.selection import selects
+from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.engine.parts.logs import Logs
-from dicespec.engine.parts.protocol import Exchange, Message
+from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message
 from dicespec.engine.step import Step
 from dicespec.formats import Record, replay, view
 
@@ -35,30 +36,35 @@ class Finding:
     message: str
     clauses: tuple[str, ...] = ()
     steps: Sequence[Step[Any]] = ()
-    expected: Message = {}
-    got: Message = {}
+    expected: Message = Factory(dict)
+    got: Message = Factory(dict)
     switch: str = ""
 
     def mismatch(self) -> Mismatch:
-        """Put the finding as a driven check would have met it."""
-        steps, record = tuple(self.steps), evolve(self.header, actions=self._actions())
+        """Put the finding as a driven check would have met it. A roll alone moves nothing."""
+        moving = [s for s in self.steps if (s.before.expects, s.after.expects) != ("roll", "choice")]
+        steps, record = tuple(moving or self.steps), evolve(self.header, actions=self._actions())
         after = steps[-1].after if steps else self.header.start()
         exchange = Exchange(len(steps), steps[0].action if steps else None, steps, after)
-        return Mismatch(self.kind, exchange, self.expected, self.got, record)
+        # If one clause alone has acted, and shows in all that is wrong, it has a head start.
+        acted = {event.clause for event in exchange.events}
+        protocol, wrong = GameProtocol.at(after.setup), set(map(field_of, self.expected))
+        aims = tuple(c for c in acted if len(acted) == 1 and shown_in(protocol, c)[0] >= wrong)
+        return Mismatch(self.kind, exchange, self.expected, self.got, record, aims)
 
-    def failure(self, clauses: tuple[str, ...], times: int) -> Failure:
+    def failure(self, ids: tuple[str, ...], times: int) -> Failure:
         """Report the fault of which this is the first sign."""
         events = (event for step in self.steps for event in step.events or ())
         return Failure(
             game=self.header.game,
             kind=self.kind,
             message=self.message,
-            clauses=clauses,
+            clauses=ids,
             request=start_request(self.header),
             actions=self._actions()[-_ACTIONS_SHOWN:],
             expected=self.expected,
             got=Mismatch(self.kind, Exchange(0, None, (), None), {}, self.got).got,
-            events=tuple(str(event) for event in events if event.clause in clauses),
+            events=tuple(str(event) for event in events if event.clause in ids),
             switches=(self.switch,) if self.switch else (),
             record=self._record(),
             times=times,
@@ -107,8 +113,8 @@ class Findings:
             self._kept.setdefault(kind, []).append(finding)
 
     def _suspects(self, finding: Finding) -> frozenset[str]:
-        clauses = finding.clauses or [say.clause for say in evidence_of(finding.mismatch())]
-        return frozenset(n for n in self._named if any(selects([n], each) for each in clauses))
+        ids = finding.clauses or [say.clause for say in evidence_of(finding.mismatch())]
+        return frozenset(n for n in self._named if any(selects([n], each) for each in ids))
 
     def failures(self, harmless: Sequence[Exchange], known: Set[str]) -> list[Failure]:
         """Report each fault once, at its first line."""
@@ -118,9 +124,9 @@ class Findings:
                 found.append(alike[0].failure(alike[0].clauses, self._times[kind]))
             else:
                 weights |= dict.fromkeys(alike, self._times[kind] / len(alike))
-        for clauses, group in self._attributed([*weights], harmless, known):
+        for ids, group in self._attributed([*weights], harmless, known):
             first = min(group, key=lambda finding: finding.line)
-            found.append(first.failure(clauses, round(sum(weights[each] for each in group))))
+            found.append(first.failure(ids, round(sum(weights[each] for each in group))))
         found = [evolve(f, known=any(selects(known, c) for c in f.clauses[:1])) for f in found]
         return self._merged(found)
 
@@ -148,11 +154,11 @@ class Findings:
                 message = f"{first.message} Later, on line {main.line}: {main.message}"
             elif first is other:
                 message = first.message
+            also = other.clauses[:1] if main.kind == other.kind == "accepted" else ()
             merged = evolve(
                 first,
                 message=message,
-                clauses=main.clauses,
-                known=main.known,
+                clauses=tuple(dict.fromkeys([*main.clauses[:1], *also, *main.clauses]))[:3],
                 # A reading that explains only some of a fault is not its cause.
                 switches=main.switches if main.switches == other.switches else (),
                 times=main.times + other.times,
@@ -166,7 +172,10 @@ class Findings:
         ours, theirs = main.clauses[0], other.clauses[0]
         if ours == theirs:
             return (main.kind == "unfair") == (other.kind == "unfair")
-        if main.known and not other.known and other.kind != "unfair":
+        if main.switches or main.known != other.known:
             return False
-        by_chance = bool(other.switches) and not main.switches and theirs in main.clauses
-        return by_chance or theirs in self._logs.entails.get(ours, ())
+        if other.switches:  # A reading may fit one sign of another fault by chance.
+            return theirs in main.clauses or ours in other.clauses
+        if main.kind == other.kind == "accepted":
+            return clauses()[ours].section == clauses()[theirs].section
+        return theirs in self._logs.entails.get(ours, ())

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from dicespec.conformance.comparison import Comparison, compare, field_of
+from dicespec.conformance.comparison import Comparison, compare, field_of, is_numbered
 from dicespec.conformance.logs.entries import Entry
 from dicespec.core.game import State
 from dicespec.engine.parts.logs import Breach, Logs
@@ -96,7 +96,9 @@ def _compare(logs: Logs, verdict: Verdict) -> None:
     elif entry.view:
         found = _comparison(logs, state, entry.view)
         verdict.expected, verdict.got = found.expected, found.got
-        verdict.agreed = found.compared - verdict.wrong
+        whole = (name for name in found.compared if is_numbered(entry.view.get(name)))
+        inner = {f"{name}.{key}" for name in whole for key in entry.view[name][0]}
+        verdict.agreed = (found.compared | inner) - verdict.wrong
 
 
 def _comparison(logs: Logs, state: State, view: Message) -> Comparison:

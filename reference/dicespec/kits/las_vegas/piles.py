@@ -66,7 +66,8 @@ def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Breac
     may_be_short = half_done or len(state.deck + state.returned) <= sum(map(len, piles))
     for number, casino, pile in zip(ruleset.casinos, state.casinos, piles, strict=True):
         bills = largest_first(casino.bills + pile)
-        has = f"{casino_name(number).capitalize()} has {joined([*map(dollars, bills)] or ['no bill'])}"
+        amounts = joined([*map(dollars, bills)] or ["no bill"])
+        has = f"{casino_name(number).capitalize()} has {amounts}"
         minimum = dollars(ruleset.minimum)
         if ruleset.worth(bills) < ruleset.minimum and not may_be_short:
             clauses = ("vegas.deal.minimum", "vegas.deal.order")
