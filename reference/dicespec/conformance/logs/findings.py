@@ -42,7 +42,9 @@ class Finding:
 
     def mismatch(self) -> Mismatch:
         """Put the finding as a driven check would have met it. A roll alone moves nothing."""
-        moving = [s for s in self.steps if (s.before.expects, s.after.expects) != ("roll", "choice")]
+        moving = [
+            s for s in self.steps if (s.before.expects, s.after.expects) != ("roll", "choice")
+        ]
         steps, record = tuple(moving or self.steps), evolve(self.header, actions=self._actions())
         after = steps[-1].after if steps else self.header.start()
         exchange = Exchange(len(steps), steps[0].action if steps else None, steps, after)

@@ -1,0 +1,166 @@
+"""Sound logs pass, each fault is reported once, and a filter or an excuse gives no false pass."""
+
+from random import Random
+
+import pytest
+
+from dicespec.las_vegas import VARIANTS
+from tests.conformance.planting import FAULTS
+from tests.logs.writing import (
+    HEADER,
+    PILES,
+    judged,
+    likeliest,
+    piles,
+    program_games,
+    reference_game,
+)
+
+SMALL_DECK = {"10000": 5, "20000": 4, "30000": 3, "50000": 2, "70000": 2}
+
+
+def planted(game, *names, **options):
+    return list(
+        program_games(game, *((FAULTS[n]["old"], FAULTS[n]["new"]) for n in names), **options)
+    )
+
+
+@pytest.mark.parametrize("deals", [True, False])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_reference_passes_in_every_variant(variant, deals):
+    players = 1 if variant in {"solo", "solitaire"} else 3
+    options = {"variants": [variant], "rulings": {"rounds": 2}}
+    report = judged(reference_game("las-vegas", players, Random(0), deals=deals, **options))
+    assert report.ok, str(report)
+
+
+@pytest.mark.parametrize("order", ["by-casino", "one-each"])
+def test_piles_are_right_if_some_order_deals_them_as_the_deck_runs_out(order):
+    rulings = {"deck": SMALL_DECK, "deal-order": order, "dice": 1, "minimum": 30000, "rounds": 6}
+    rng = Random(0)
+    games = (reference_game("las-vegas", 2, rng, deals=False, rulings=rulings) for _ in range(25))
+    report = judged(line for game in games for line in game)
+    assert report.ok, str(report)
+
+
+@pytest.mark.parametrize(
+    ("pile", "clause"),
+    [
+        ([50000, 60000], "vegas.deal.enough"),
+        ([30000, 30000, 20000], "vegas.deal.enough"),
+        ([40000], "vegas.deal.minimum"),
+        ([], "vegas.deal.minimum"),
+        ([55000], "vegas.setup.deck"),
+        ([90000, 10000, 10000, 20000], None),
+    ],
+)
+def test_a_pile_that_no_deal_could_make(pile, clause):
+    report = judged([HEADER, piles(pile, *PILES[1:]), {"action": "roll 1 1 1 1 1 1 1 2"}])
+    assert [(f.clauses[0], f.line) for f in report.failures] == [(clause, 2)] * bool(clause)
+
+
+def test_a_sixth_90000_bill():
+    assert likeliest(judged([HEADER, piles(*[[90000]] * 6)])) == ["vegas.setup.deck"]
+    report = judged([HEADER, *[{"action": "deal 90000"}] * 6])
+    assert [(f.clauses[0], f.line) for f in report.failures] == [("vegas.setup.deck", 7)]
+
+
+@pytest.mark.parametrize(
+    "deck",
+    [
+        lambda rng, bills: rng.sample([*bills, 90000], len(bills) + 1),
+        lambda rng, bills: rng.choices(bills, k=len(bills)),
+        lambda rng, bills: [bill for _ in range(6) for bill in rng.sample(bills, 10)],
+    ],
+    ids=["a bill too many", "with replacement", "a fresh deck every ten bills"],
+)
+def test_a_wrong_deck_is_one_fault(deck):
+    (failure,) = judged(planted("las-vegas", count=12, players=2, deck=deck)).failures
+    assert "vegas.setup.deck" in failure.clauses[:2]
+
+
+def test_a_roll_needs_the_piles_first():
+    roll = {"action": "roll 1 1 2 3 4 5 6 6"}
+    assert "a view of the piles" in judged([HEADER, roll]).failures[0].message
+    assert judged([HEADER, roll | piles(*PILES)]).ok
+
+
+def test_winners_that_are_named_early():
+    report = judged([HEADER, piles(*PILES), {"view": {"winners": [0]}}])
+    assert likeliest(report) == ["vegas.end.four-rounds"]
+
+
+def test_a_set_up_that_the_rules_forbid():
+    report = judged([HEADER | {"players": 6}, piles(*PILES), HEADER, piles(*PILES)])
+    assert likeliest(report) == ["vegas.setup.players"]
+
+
+def test_a_negative_count_is_a_fault_and_no_broken_line():
+    start = {"game": "ricochet", "players": 2, "first": 0}
+    report = judged([start, {"action": "roll 1 2"}, {"action": "move 0+3", "view": {"pot": -1}}])
+    assert report.failures[0].got == {"pot": -1}
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "clause", "switch"),
+    [
+        ("las-vegas", "seven-dice", "vegas.setup.dice", "dice=7"),
+        ("las-vegas", "three-rounds", "vegas.end.four-rounds", "rounds=3"),
+        ("las-vegas", "first-player-never-moves", "vegas.round.first-player", "first-player=fixed"),
+        ("las-vegas", "first-player-moves-backwards", "vegas.round.first-player", None),
+        ("las-vegas", "only-one-die-is-placed", "vegas.turn.place", None),
+        ("las-vegas", "play-goes-anticlockwise", "vegas.turn.order", None),
+        ("las-vegas", "ties-cancel-only-at-the-top", "vegas.payout.ties", None),
+        ("ricochet", "twenty-in-reserve", "ricochet.setup.chips", "chips=25"),
+        ("ricochet", "passing-is-free", "ricochet.turn.pass", "passing=allowed"),
+        ("ricochet", "doubles-roll-again", "ricochet.turn.order", None),
+        ("ricochet", "captured-chips-go-to-the-pot", "ricochet.blue.capture", None),
+    ],
+)
+def test_a_fault_is_reported_once_and_the_game_is_followed_to_its_end(game, name, clause, switch):
+    report = judged(planted(game, name, count=2 if game == "las-vegas" else 1))
+    (failure,) = report.failures
+    assert (failure.clauses[0], failure.switches) == (clause, (switch,) * bool(switch))
+    assert "after a fault" not in str(report)
+
+
+MIX = ("first-player-never-moves", "three-rounds", "ties-cancel-only-at-the-top")
+
+
+@pytest.mark.parametrize("shown", [None, ["casinos", "money", "winners"]])
+def test_several_faults_are_found_in_one_log(shown):
+    found = likeliest(judged(planted("las-vegas", *MIX, count=4, shown=shown)))
+    assert sorted(found) == [
+        "vegas.end.four-rounds",
+        "vegas.payout.ties",
+        "vegas.round.first-player",
+    ]
+
+
+def test_a_game_that_cannot_be_followed_is_skipped_and_the_next_is_checked():
+    start = [HEADER, piles(*PILES), {"action": "roll 1 1 1 1 1 1 1 2"}]
+    lines = [*start, {"action": "place 5"}, {"action": "place 1"}, HEADER, piles([], *PILES[1:])]
+    report = judged(lines)
+    assert likeliest(report) == ["vegas.turn.choose", "vegas.deal.minimum"]
+    assert any("1 line after a fault" in note and "line 5" in note for note in report.not_checked)
+
+
+def test_a_filter_passes_only_what_was_reached():
+    log = planted("las-vegas", *MIX[:2], count=1)
+    assert likeliest(judged(log, clauses=["vegas.end.four-rounds"])) == ["vegas.end.four-rounds"]
+    assert judged(log, clauses=["vegas.payout"]).ok
+    assert not judged(log[:-1], clauses=["vegas.end.four-rounds"]).ok
+    assert not judged(log, clauses=["vegas.payout", "ricochet.pot"]).ok
+    assert not judged(planted("las-vegas", count=1, shown=["casinos"]), clauses=["vegas.payout"]).ok
+
+
+def test_a_filter_does_not_pass_a_clause_that_may_be_behind_a_failure():
+    log = planted("las-vegas", "smallest-bill-first", count=2)
+    assert not judged(log, clauses=["vegas.payout.runners-up"]).ok
+
+
+def test_a_known_failure_excuses_itself_alone(tmp_path):
+    (known := tmp_path / "known").write_text("vegas.round.first-player\nvegas.deal.enough")
+    report = judged(planted("las-vegas", MIX[0], count=1), known_failures=known)
+    assert (report.ok, len(report.known), report.stale) == (True, 1, ("vegas.deal.enough",))
+    assert len(judged(planted("las-vegas", *MIX, count=4), known_failures=known).failures) == 2
