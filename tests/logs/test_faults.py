@@ -129,12 +129,10 @@ MIX = ("first-player-never-moves", "three-rounds", "ties-cancel-only-at-the-top"
 
 @pytest.mark.parametrize("shown", [None, ["casinos", "money", "winners"]])
 def test_several_faults_are_found_in_one_log(shown):
-    found = likeliest(judged(planted("las-vegas", *MIX, count=4, shown=shown)))
-    assert sorted(found) == [
-        "vegas.end.four-rounds",
-        "vegas.payout.ties",
-        "vegas.round.first-player",
-    ]
+    failures = judged(planted("las-vegas", *MIX, count=4, shown=shown)).failures
+    end, payout, first = sorted(failures, key=lambda failure: failure.clauses)
+    assert "vegas.payout.ties" in payout.clauses[:2]
+    assert (first.switches, end.switches) == (("first-player=fixed",), ("rounds=3",))
 
 
 def test_a_game_that_cannot_be_followed_is_skipped_and_the_next_is_checked():

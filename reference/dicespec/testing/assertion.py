@@ -22,7 +22,7 @@ def assert_conforms(adapter: Adapter, **options: Any) -> Report:
         report = check(adapter, **{"game": adapter._game, **options})
     finally:
         adapter._close()
-    if not report.ok and adapter._slip:
+    if adapter._slip:
         raise InputError(adapter._slip)
     if not report.ok:
         raise AssertionError(f"The engine does not pass.\n\n{report}")

@@ -11,6 +11,8 @@ from dicespec.las_vegas import box as vegas_box
 from dicespec.ricochet import box as ricochet_box
 from dicespec.testing.adapter import Adapter
 
+_LONGER_THAN_SEATS_OR_CARDS = 30
+
 
 class LasVegasAdapter(Adapter):
     """Write ``start``, ``view``, and either ``roll`` and ``place`` or else ``play``.
@@ -117,7 +119,7 @@ class LasVegasAdapter(Adapter):
             return {}
         if own.keys() & set(self.bills):
             return own
-        if len(items) > len(self.bills) // 2:
+        if len(items) > _LONGER_THAN_SEATS_OR_CARDS:
             self._slip = "the engine's deck does not hold dollars: write amount()"
         return {}
 

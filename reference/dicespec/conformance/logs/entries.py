@@ -117,5 +117,5 @@ def _positive(value: object) -> object:
 
 
 @lru_cache(maxsize=16)
-def _model(setup: Setup) -> tuple[Message, Any]:
+def _model(setup: Any) -> tuple[Message, Any]:
     return view(game_of(setup).start(setup)), shape(setup)

@@ -48,11 +48,11 @@ class Finding:
         steps, record = tuple(moving or self.steps), evolve(self.header, actions=self._actions())
         after = steps[-1].after if steps else self.header.start()
         exchange = Exchange(len(steps), steps[0].action if steps else None, steps, after)
-        # If one clause alone has acted, and shows in all that is wrong, it has a head start.
+        # If just one of the clauses that acted shows in all that is wrong, it has a head start.
         acted = {event.clause for event in exchange.events}
         protocol, wrong = GameProtocol.at(after.setup), set(map(field_of, self.expected))
-        aims = tuple(c for c in acted if len(acted) == 1 and shown_in(protocol, c)[0] >= wrong)
-        return Mismatch(self.kind, exchange, self.expected, self.got, record, aims)
+        aims = tuple(clause for clause in acted if shown_in(protocol, clause)[0] >= wrong)
+        return Mismatch(self.kind, exchange, self.expected, self.got, record, aims * (len(aims) == 1))
 
     def failure(self, ids: tuple[str, ...], times: int) -> Failure:
         """Report the fault of which this is the first sign."""

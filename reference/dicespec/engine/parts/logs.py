@@ -74,9 +74,10 @@ class Logs(Part):
             return None
         fields = {name: value for name, value in position(state).items() if name in kept}
         try:
-            return from_position(state.setup, fields | view)
+            table: State = from_position(state.setup, fields | view)
         except (InputError, RuleViolation):
             return None
+        return table
 
     def unknown(self, state: Any) -> Set[str]:
         """Name the fields that cannot be judged at a table that was taken over from the log."""
