@@ -52,6 +52,13 @@ def test_a_program_that_plays_it_is_checked():
     assert (status, report["failures"][0]["clauses"][0]) == (1, "pig.end.goal")
 
 
+def test_its_log_is_judged(tmp_path):
+    lines = [{"game": "pig", "players": 2}, *[{"action": "roll 1"}] * 60]
+    (log := tmp_path / "log").write_text("\n".join(map(json.dumps, lines)))
+    status, report = run(COMMAND, "check", "--log", log, "--json")
+    assert (status, [failure["kind"] for failure in report["failures"]]) == (1, ["unfair"])
+
+
 def test_it_is_simulated():
     options = "--games", "200", "--bot", "greedy", "--bot", "random", "--jobs", "2", "--json"
     status, report = run(COMMAND, "simulate", "pig", *options)

@@ -157,6 +157,13 @@ def test_a_filter_does_not_pass_a_clause_that_may_be_behind_a_failure():
     assert not judged(log, clauses=["vegas.payout.runners-up"]).ok
 
 
+def test_a_filter_does_not_pass_what_a_fault_has_hidden():
+    log = planted("las-vegas", count=1)
+    assert judged(log, clauses=["vegas.payout"]).ok
+    log.insert(-5, {"action": "pass"})
+    assert not judged(log, clauses=["vegas.payout"]).ok
+
+
 def test_a_known_failure_excuses_itself_alone(tmp_path):
     (known := tmp_path / "known").write_text("vegas.round.first-player\nvegas.deal.enough")
     report = judged(planted("las-vegas", MIX[0], count=1), known_failures=known)

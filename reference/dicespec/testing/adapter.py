@@ -53,13 +53,15 @@ class Adapter(ABC):
 
     def act(self, action: str) -> None:
         """Play an action of a variant, given as its text."""
-        raise NotImplementedError(f"'{action}' needs act()")
+        self._instead = {"unsupported": "the adapter has no act()"}
 
     # The checker's side.
 
     _conversation: Conversation | None = None
     #: What is wrong with the glue, if something is.
     _slip = ""
+    #: The next reply, if it is not to be the table.
+    _instead: Message
 
     def __call__(self, request: Message) -> Message:
         """Answer a request of the protocol."""
@@ -84,7 +86,7 @@ class Adapter(ABC):
 
     def _run(self) -> None:
         self._dice = deque[int]()
-        self._refusal, self._started = "", False
+        self._instead, self._started = {}, False
         self.rng = Script(self._die, self._stack, self._draw)
         try:
             self.start(self.request["players"])
@@ -94,17 +96,16 @@ class Adapter(ABC):
             raise RuntimeError("the engine called exit()") from error
         while True:
             self._next()
-            self._refusal = "the engine's loop has ended"
+            self._instead = {"refused": "the engine's loop has ended"}
 
     def _next(self, expects: str | None = None) -> Action:
         """Reply to the last request, and wait for the next action."""
         assert self._conversation
         if self._dice:
-            self._refusal = f"the engine leaves {len(self._dice)} of these dice unrolled"
+            self._instead = {"refused": f"it leaves {len(self._dice)} of these dice unrolled"}
             self._dice.clear()
-        refusal, self._refusal = self._refusal, ""
-        text = self._conversation.answer({"refused": refusal} if refusal else self._shown(expects))
-        return parse_action(self._game, text)
+        reply, self._instead = self._instead or self._shown(expects), {}
+        return parse_action(self._game, self._conversation.answer(reply))
 
     def _shown(self, expects: str | None) -> Message:
         # An engine that rolls as it is made has no table to show yet.
@@ -112,17 +113,19 @@ class Adapter(ABC):
         reply: Message = {"view": ({"expects": expects} if expects else {}) | table}
         if expects != "roll" and self._started and (choices := self._choices()) is not None:
             reply["legal"] = list(choices)
-        return reply | {"refuses": "choices" if self.refuses else False}
+        # An exception would end a loop of the engine's own.
+        refuses = self.refuses and type(self).play is Adapter.play
+        return reply | {"refuses": "choices" if refuses else False}
 
     def _die(self) -> int:
         while not self._dice:
             self._dice += self._faces(self._next("roll"))
-            self._refusal = "" if self._dice else "the engine wants another die"
+            self._instead = {} if self._dice else {"refused": "the engine wants another die"}
         return self._dice.popleft()
 
     def _choice(self) -> Action:
         while self._faces(action := self._next("choice")):
-            self._refusal = "the engine asks for a choice; does it draw its dice from rng?"
+            self._instead = {"refused": "the engine wants a choice; does it roll with rng?"}
         return action
 
     def _dispatch(self, action: Action) -> None:
@@ -135,7 +138,7 @@ class Adapter(ABC):
         try:
             self._apply(action)
         except self.refuses as refusal:
-            self._refusal = repr(refusal)
+            self._instead = {"refused": repr(refusal)}
 
     # Each game's own.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, MutableSequence, Sequence
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from dicespec.core.chance import FACES
 
@@ -24,6 +24,9 @@ class Script(Random):
     ) -> None:
         super().__init__(0)
         self._die, self._stack, self._draw = die, stack, draw
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # An engine that copies its game still draws from the one script.
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         """Serve ``randint`` too."""

@@ -57,7 +57,7 @@ class Account:
             finding = Finding(line=line, header=header, kind="accepted", message=message)
             self.findings.add(evolve(finding, clauses=(refusal.clause,)))
             return None
-        if (header.variants, header.rulings) != (self._header.variants, self._header.rulings):
+        if evolve(header, first=self._header.first) != self._header:
             self._taken.clear()
         self._header, played = header, setup
         for change in self._taken.values():
@@ -141,6 +141,11 @@ class Account:
     def _finding(self, verdict: Verdict, kind: str, message: str, ids: tuple[str, ...]) -> Finding:
         line = verdict.entry.line
         return Finding(line=line, header=self._header, kind=kind, message=message, clauses=ids)
+
+    def clears(self, name: str) -> bool:
+        """Whether a clause or section was reached, and no fault could be its own or hide one."""
+        in_doubt = self._count["skipped"] or name in self.findings.in_doubt
+        return not in_doubt and any(selects([name], clause) for clause in self.coverage.reached)
 
     def checked(self) -> Iterator[str]:
         """Say what was judged. Set-ups and opening tables alone check no game."""

@@ -83,12 +83,13 @@ def _report(
         lines = account.not_checked(wanted, [c for each in failures for c in each.clauses[:1]])
         notes += (f"{account.game.NAME}: {line}" for line in lines)
         checked += (f"{account.game.NAME}: {line}" for line in account.checked())
-        # A clause that may be behind a failure has not passed, even if another is likelier.
-        reached = {n for n in wanted for c in account.coverage.reached if selects([n], c)}
-        missed -= reached - account.findings.in_doubt
+        missed -= set(filter(account.clears, wanted))
     likeliest = [clause for failure in found for clause in failure.clauses[:1]]
     missed -= {name for name in wanted for clause in likeliest if selects([name], clause)}
-    notes += (f"{name}: asked for, but not reached or not cleared" for name in sorted(missed))
+    notes += (
+        f"{name}: asked for, but not reached, or left in doubt by a fault"
+        for name in sorted(missed)
+    )
     outside = [f for f in found if wanted and not any(selects(wanted, c) for c in f.clauses)]
     notes += (
         f"{f.game}: a failure outside the clause filter, on line {f.line}"

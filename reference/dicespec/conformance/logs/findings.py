@@ -52,7 +52,9 @@ class Finding:
         acted = {event.clause for event in exchange.events}
         protocol, wrong = GameProtocol.at(after.setup), set(map(field_of, self.expected))
         aims = tuple(clause for clause in acted if shown_in(protocol, clause)[0] >= wrong)
-        return Mismatch(self.kind, exchange, self.expected, self.got, record, aims * (len(aims) == 1))
+        return Mismatch(
+            self.kind, exchange, self.expected, self.got, record, aims * (len(aims) == 1)
+        )
 
     def failure(self, ids: tuple[str, ...], times: int) -> Failure:
         """Report the fault of which this is the first sign."""
@@ -65,7 +67,7 @@ class Finding:
             request=start_request(self.header),
             actions=self._actions()[-_ACTIONS_SHOWN:],
             expected=self.expected,
-            got=Mismatch(self.kind, Exchange(0, None, (), None), {}, self.got).got,
+            got=self.got and self.mismatch().got,  # Cut to a size that can be reported.
             events=tuple(str(event) for event in events if event.clause in ids),
             switches=(self.switch,) if self.switch else (),
             record=self._record(),
