@@ -10,7 +10,7 @@ import pytest
 from dicespec import las_vegas
 from dicespec.conformance.logs import fairness
 from dicespec.kits.las_vegas import piles
-from tests.logs.writing import HEADER, fair_dice, judged, program_games
+from tests.logs.writing import HEADER, fair_dice, judged, program_games, reference_game
 from tests.logs.writing import piles as shown
 
 
@@ -67,6 +67,15 @@ def test_unfair_deals():
     assert (failure.kind, failure.clauses[0]) == ("unfair", "vegas.deal.random")
     (failure,) = judged([*first_deals(1, list)] * 30).failures
     assert failure.kind == "unfair"
+
+
+@pytest.mark.parametrize(("year", "kinds"), [("2012", []), ("2018", ["unfair"])])
+def test_missing_bills_show_within_a_hundred_games(year, kinds):
+    rng, rulings = Random(0), {"dice": 1}  # One die each makes the games short.
+    options = {"deals": False, "shown": ["casinos"], "rulings": rulings | {"deck": year}}
+    lines = (line for _ in range(100) for line in reference_game("las-vegas", 2, rng, **options))
+    report = judged(line | {"rulings": rulings} if "game" in line else line for line in lines)
+    assert [failure.kind for failure in report.failures] == kinds
 
 
 def test_the_evidence_has_a_mean_of_one_over_every_run_of_outcomes():
