@@ -124,6 +124,13 @@ def test_a_fault_is_reported_once_and_the_game_is_followed_to_its_end(game, name
     assert "after a fault" not in str(report)
 
 
+@pytest.mark.parametrize("players", [2, 4])
+def test_bills_that_are_paid_to_a_colour_with_no_dice(players):
+    fault = "award(pile, strength)", "award(pile, {0: 0.1, 1: 0.2, **strength})"
+    log = program_games("las-vegas", fault, players=players, shown=["casinos", "money"])
+    assert likeliest(judged(log)) == ["vegas.payout.no-dice"]
+
+
 MIX = ("first-player-never-moves", "three-rounds", "ties-cancel-only-at-the-top")
 
 
@@ -131,7 +138,7 @@ MIX = ("first-player-never-moves", "three-rounds", "ties-cancel-only-at-the-top"
 def test_several_faults_are_found_in_one_log(shown):
     failures = judged(planted("las-vegas", *MIX, count=4, shown=shown)).failures
     end, payout, first = sorted(failures, key=lambda failure: failure.clauses)
-    assert "vegas.payout.ties" in payout.clauses[:2]
+    assert payout.clauses[0] == "vegas.payout.ties"
     assert (first.switches, end.switches) == (("first-player=fixed",), ("rounds=3",))
 
 

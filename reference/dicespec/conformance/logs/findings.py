@@ -140,10 +140,13 @@ class Findings:
         by_mismatch = {finding.mismatch(): finding for finding in findings}
         for fault in faults([*by_mismatch], harmless):
             group = [by_mismatch[mismatch] for mismatch in fault.mismatches]
-            excuses = {name for name in known for c in fault.clauses[:1] if selects([name], c)}
+            each_fits = [[*self._logs.accounting_for(f.steps, f.expected, f.got)] for f in group]
+            fitting = [c for c in each_fits[0] if all(c in fits for fits in each_fits)]
+            ids = tuple(dict.fromkeys([*fitting, *fault.clauses]))[:3]
+            excuses = {name for name in known for c in ids[:1] if selects([name], c)}
             # A known failure excuses nothing in which its clause had no say.
             others = [each for each in group if excuses and not excuses & self._suspects(each)]
-            yield fault.clauses, [each for each in group if each not in others] or group
+            yield ids, [each for each in group if each not in others] or group
             if others != group:
                 yield from self._attributed(others, harmless, known)
 

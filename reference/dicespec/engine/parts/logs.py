@@ -63,6 +63,15 @@ class Logs(Part):
         """Split the wrong fields of one view into those that cannot share a cause."""
         return [wrong]
 
+    def accounting_for(
+        self, steps: Sequence[Step[Any]], expected: Message, got: Message
+    ) -> Iterator[str]:
+        """Yield clauses that act in nearly every such step, if ignoring one would give this view.
+
+        How often they act says little of them, since a log is aimed at nothing.
+        """
+        return iter(())
+
     def resumed(self, state: Any, view: Message, wrong: Set[str]) -> State | None:
         """Lay out the program's own table, if the view shows enough of it and it is possible."""
         basics = set(Notation.of(self.game).basics)

@@ -19,7 +19,7 @@ from dicespec.kits.las_vegas import piles
 from dicespec.las_vegas import Deal, Roll, State
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.dice import Colour
-from dicespec.las_vegas.events import casino_name
+from dicespec.las_vegas.events import BillsReturned, Cancelled, casino_name
 from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Extra, largest_first
 
 _WINNINGS = frozenset(["won", "money"])
@@ -97,6 +97,25 @@ class Logs(logs.Logs):
             return [wrong & _WINNINGS, {"turn"}]
         return [wrong]
 
+    def accounting_for(
+        self, steps: Sequence[Step[State]], expected: Message, got: Message
+    ) -> Iterator[str]:
+        """See whether all who have too much were in a tie, or else absent where a bill was left."""
+        pairs = list(enumerate(zip(_totals(expected), _totals(got), strict=False)))
+        richer = {seat for seat, (ours, theirs) in pairs if theirs > ours}
+        tied, absent = set[int](), set[int]()
+        for step in steps:
+            for event in step.events or ():
+                if isinstance(event, Cancelled):
+                    tied.update(event.colours)
+                elif isinstance(event, BillsReturned):
+                    there = {bet.colour for bet in step.before.casinos[event.casino - 1].bets}
+                    absent |= richer - there
+        if richer and richer <= tied:
+            yield "vegas.payout.ties"
+        if richer and richer <= absent and all(theirs >= ours for _, (ours, theirs) in pairs):
+            yield "vegas.payout.no-dice"
+
     def resumed(self, state: State, view: Message, wrong: Set[str]) -> Any:
         """Take over the winnings, the turn and the piles as they are, possible or not."""
         if wrong - _WINNINGS - {"turn", "casinos.bills"}:
@@ -154,6 +173,10 @@ class Logs(logs.Logs):
         if isinstance(step.action, Deal):
             return "vegas.deal.random", "vegas.setup.deck"
         return ("vegas.turn.roll",) if isinstance(step.action, Roll) else super().unfair(step)
+
+
+def _totals(view: Message) -> list[int]:
+    return list(view.get("money") or map(sum, view.get("won", ())))
 
 
 def _overpaid(state: State, amounts: Sequence[int]) -> State:
