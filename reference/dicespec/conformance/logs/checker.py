@@ -83,7 +83,7 @@ def _report(
         lines = account.not_checked(wanted, [c for each in failures for c in each.clauses[:1]])
         notes += (f"{account.game.NAME}: {line}" for line in lines)
         checked += (f"{account.game.NAME}: {line}" for line in account.checked())
-        missed -= set(filter(account.clears, wanted))
+        missed -= {name for name in wanted if account.clears(name)}
     likeliest = [clause for failure in found for clause in failure.clauses[:1]]
     missed -= {name for name in wanted for clause in likeliest if selects([name], clause)}
     notes += (

@@ -75,7 +75,7 @@ class Reader:
         if action or fields:
             yield Entry(line, action, fields)
 
-    def _view(self, table: Message, setup: Setup) -> Message:
+    def _view(self, table: Message, setup: Any) -> Message:
         """Write a view as the reference would, with its heaps in order."""
         model, readers = _model(setup)
         fields = self._known(table, model.keys())

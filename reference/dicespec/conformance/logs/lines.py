@@ -30,7 +30,7 @@ def messages(file: IO[Any]) -> Iterator[tuple[int, Message]]:
 
 def _cause(line: str) -> str:
     if "\0" in line:
-        return "the line holds NUL characters; was UTF-16 added to UTF-8, or did a crash pad it?"
+        return "the line holds NUL characters: UTF-16 added to UTF-8, a crash's padding, or no text"
     if not line.endswith("\n") and line.lstrip("\ufeff ").startswith("{"):
         return "the last line is cut off, or is not JSON; delete it to check the rest"
     if "\ufffd" in line:
