@@ -231,3 +231,14 @@ def test_bad_options_are_refused_before_play(play, arguments, cause):
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
     assert [path.name for path in Path().iterdir()] == ["foul.toml"]
+
+
+def test_a_hint_ranks_the_choices_and_plays_none(play):
+    result = play(
+        "ricochet", "--seed", 1, "--seat", "Ann=human", "--seat", "expert", typed=["hint"]
+    )
+    record = saved("ricochet.toml")
+    lines = result.out.partition("Ann's chance of filling a GREEN")[2].splitlines()
+    ranked = {line.split("  ")[1] for line in lines if "|" in line}
+    assert ranked == set(map(str, menu(replay(record).state).values()))
+    assert record.names == ("Ann", "Seat 1 (expert)")

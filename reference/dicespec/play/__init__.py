@@ -1,7 +1,7 @@
 """Bots, simulation and pictures."""
 
 from dicespec.play import pictures
-from dicespec.play.bots import Bot, BotError, greedy_bot, random_bot
+from dicespec.play.bots import Bot, BotError, expert_bot, greedy_bot, random_bot
 from dicespec.play.outcomes import Outcome, csv_rows
 from dicespec.play.results import Simulation
 from dicespec.play.simulation import simulate
@@ -12,6 +12,7 @@ __all__ = [
     "Outcome",
     "Simulation",
     "csv_rows",
+    "expert_bot",
     "greedy_bot",
     "pictures",
     "random_bot",

@@ -10,6 +10,7 @@ from rich.console import Console, Group
 from rich.padding import Padding
 from rich.text import Text
 
+from dicespec.analysis import display
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
@@ -50,6 +51,7 @@ class Dialogue:
         self._told: list[Event] = []
         self._commands = {
             "undo": _Command(self._undo, "take back your last choice, and all since", ("u",)),
+            "hint": _Command(self._hint, "rank your choices by their odds"),
             "why": _Command(self._why, "tell the last moves again, each with its clause"),
             "table": _Command(self._show_table, "draw the table again"),
             "save": _Command(save, "save the game now, and say where"),
@@ -138,6 +140,10 @@ class Dialogue:
         if undone := self._session.undo():
             self._told.clear()
         self._say(f"Took back '{undone}'." if undone else "There is nothing to undo.")
+
+    def _hint(self) -> None:
+        for line in display.hint(self._session.state, self._session.names):
+            self._console.print(Text(line), soft_wrap=True)
 
     def _why(self) -> None:
         for event in self._told:
