@@ -12,7 +12,7 @@ import resource
 import signal
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
@@ -101,14 +101,14 @@ def _change(original: str, mutated: str) -> str:
     return f"{old.strip()}  =>  {new.strip()}"
 
 
-def passes_the_tests(mutant: Mutant) -> bool:
-    """Run the rules' tests on a mutant, in a child process."""
+def passes(mutant: Mutant, test: Callable[[], object], seconds: int) -> bool | None:
+    """Whether a test is true of a mutant, in a child process. ``None`` if it runs out of time."""
     if child := os.fork():
-        return os.waitpid(child, 0)[1] == 0
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+        status = os.waitpid(child, 0)[1]
+        return None if os.WIFSIGNALED(status) else status == 0
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
-    gc.disable()
-    signal.alarm(30 * CPU_SECONDS)
+    signal.alarm(30 * seconds)
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     get_code, target = SourceFileLoader.get_code, str(mutant.path.resolve())
@@ -119,14 +119,24 @@ def passes_the_tests(mutant: Mutant) -> bool:
         return get_code(loader, name)
 
     SourceFileLoader.get_code = mutated  # type: ignore[method-assign, assignment]
+    try:
+        os._exit(not test())
+    finally:
+        os._exit(1)
+
+
+def passes_the_tests(mutant: Mutant) -> bool:
+    """Run the rules' tests on a mutant."""
     # The file's own tests go first, because they are the likeliest to fail.
     own = Path("tests", mutant.path.relative_to(PACKAGE)).with_stem(f"test_{mutant.path.stem}")
     everything = [f"tests/{folder}" for folder in RULES]
     runs = [[str(own)], everything] if own.exists() else [everything]
-    try:
-        os._exit(any(pytest.main([*PYTEST, *tests]) for tests in runs))
-    finally:
-        os._exit(1)
+
+    def all_pass() -> bool:
+        gc.disable()
+        return not any(pytest.main([*PYTEST, *tests]) for tests in runs)
+
+    return bool(passes(mutant, all_pass, CPU_SECONDS))
 
 
 def main(paths: list[Path]) -> int:

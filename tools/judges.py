@@ -1,0 +1,102 @@
+"""What `score.py` asks of a mutant. Each function runs in a new process, and imports it there."""
+
+# ruff: noqa: PLC0415
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import pytest
+from hypothesis import Phase, settings
+
+#: The base rules: each game, with the variants that it is played with.
+BASE = {"las-vegas": [(), ("phantom",)], "ricochet": [()]}
+GAMES_EACH = 24
+LONGEST_GAME = 400
+MOST_OUTCOMES = 130
+
+
+def course(start: Any, actions: list[str]) -> Iterator[str]:
+    """Describe each table of a game: all that is on it, the choices, and now and then the odds."""
+    from dicespec.formats import parse_action, position
+    from dicespec.games import game_at
+
+    game, state = game_at(start), start
+    for number, action in enumerate(actions):
+        state, _ = game.apply(state, parse_action(game.NAME, action))
+        listed = [*islice(game.chance_outcomes(state), MOST_OUTCOMES * (number % 7 == 0))]
+        odds = sorted(f"{each} {chance}" for each, chance in listed if len(listed) < MOST_OUTCOMES)
+        yield str([position(state), sorted(map(str, game.legal_actions(state))), odds])
+
+
+def record_games(path: Path) -> bool:
+    """Play seeded games from the opening, and write down their course.
+
+    Half have the standard rules and half any switches. Half are hastened towards ties and wins.
+    """
+    from dicespec.engine.parts.positions import Positions
+    from dicespec.engine.scope import Scope
+    from dicespec.games import GAMES
+
+    rng, recorded = Random(1), []
+    for name, game in GAMES.items():
+        for number in range(GAMES_EACH):
+            scope = Scope(game, variants=rng.choice(BASE[name]), varied=number % 2 == 1)
+            record = scope.draw(rng.choice, scope.seatings())
+            state, actions = record.start(), list[str]()
+            while not state.is_over and len(actions) < LONGEST_GAME:
+                action = rng.choice(game.legal_actions(state) or [game.sample(state, rng)])
+                if number % 4 > 1:
+                    action = Positions.at(state.setup).hasten(state, action, rng)
+                state, _ = game.apply(state, action)
+                actions.append(str(action))
+            setup = name, record.players, record.variants, dict(record.rulings), record.first
+            recorded.append((setup, actions, list(course(record.start(), actions))))
+    path.write_text(json.dumps(recorded), encoding="utf-8")
+    return True
+
+
+def can_start(name: str) -> bool:
+    """Whether the game can be imported and started at all."""
+    from dicespec.formats import make_setup
+    from dicespec.games import GAMES
+
+    return bool(GAMES[name].start(make_setup(name, 2)))
+
+
+def plays_as_recorded(name: str, path: Path) -> bool:
+    """Whether every recorded game takes the same course."""
+    from dicespec.formats import make_setup
+    from dicespec.games import GAMES
+
+    return all(
+        now == then
+        for setup, actions, tables in json.loads(path.read_text(encoding="utf-8"))
+        if setup[0] == name
+        for now, then in zip(
+            course(GAMES[name].start(make_setup(*setup)), actions), tables, strict=True
+        )
+    )
+
+
+def escapes_the_proofs(name: str) -> bool:
+    """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
+    from dicespec.verification.proofs import each_proof
+
+    try:
+        return not any(result.verdict == "refuted" for result in each_proof(name))
+    except Exception:
+        return True
+
+
+def escapes_the_properties(name: str) -> bool:
+    """Whether `make properties` passes. The other game's files, and shrinking, are left out."""
+    settings.register_profile("unshrunk", phases=[Phase.explicit, Phase.generate], database=None)
+    settings.load_profile("unshrunk")
+    own = sorted(Path("tests/properties").glob(f"test_{name.replace('-', '_')}*.py"))
+    options = "-x", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"
+    runs = list(map(str, own)), ["tests/properties/test_verify.py"]
+    return not any(pytest.main([*options, *files]) for files in runs)
