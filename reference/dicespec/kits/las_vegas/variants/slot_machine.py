@@ -26,6 +26,7 @@ from dicespec.kits.las_vegas import (
     picture,
     positions,
     properties,
+    protocol,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
@@ -198,3 +199,14 @@ class Observations(observations.Observations):
     def bets(self, state: State) -> Iterator[tuple[str, Feature]]:
         yield from super().bets(state)
         yield "slot_machine", observations.placed(state.setup, state.casinos[-1:])
+
+
+class GameProtocol(protocol.GameProtocol):
+    def shown_in(self) -> dict[str, str]:
+        return super().shown_in() | {
+            "boulevard.slot-machine": protocol.ANY_DICE,
+            "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects",
+            "boulevard.slot-machine.ranking": protocol.WINNINGS,
+            "boulevard.slot-machine.large-pips": protocol.WINNINGS,
+            "boulevard.slot-machine.level": protocol.WINNINGS,
+        }
