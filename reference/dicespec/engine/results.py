@@ -17,6 +17,9 @@ class Result:
     ``claim`` is a sentence, ``scope`` says what the ``cases`` covered, and ``reason`` explains a
     verdict in plain words. ``clauses`` are those that the property checked or, once it is
     refuted, those that were broken, likeliest first.
+
+    A ``reasoned`` verdict rests on a written argument as well as on the cases. A ``finding`` is a
+    refuted claim that breaks no clause, for the rules provide for the case.
     """
 
     name: str
@@ -29,6 +32,8 @@ class Result:
     reason: str = ""
     notes: tuple[str, ...] = ()
     counterexample: Record | None = None
+    reasoned: bool = False
+    finding: bool = False
 
     @verdict.validator
     def _fits_the_method(self, _field: object, verdict: Verdict) -> None:

@@ -1,20 +1,25 @@
 """Exhaustive checks of the rules, under any variants and switches."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from attrs import evolve
 
-from dicespec.core.checks import listed
+from dicespec.core.checks import listed, whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Game
-from dicespec.engine.parts.proofs import OnProgress, Proofs, Work, claim
+from dicespec.core.game import Game, Setup
+from dicespec.engine.parts.proofs import Proofs, Work, claim
 from dicespec.engine.results import Result
-from dicespec.engine.watchdog import Stalled, watched
+from dicespec.engine.scope import scopes
+from dicespec.engine.watchdog import Stalled
+from dicespec.engine.workers import MOST_PROCESSES
 from dicespec.formats import make_setup
-from dicespec.formats.setups import SEATS
+from dicespec.formats.setups import SEATS, find_game
+from dicespec.verification.exhaustive import OnProgress, decide
 
 __all__ = ["prove"]
+
+_FINISH = claim("the_proofs_finish", "The rules answer every case that is put to them.")
 
 
 def prove(  # noqa: PLR0913
@@ -25,36 +30,66 @@ def prove(  # noqa: PLR0913
     *,
     on_progress: OnProgress | None = None,
     deep: bool = False,
+    jobs: int = 1,
+    every_claim: bool = False,
 ) -> list[Result]:
-    """Answer each claim about a game with proved, refuted or undecided.
+    """Answer the claims about a game with proved, refuted or undecided.
+
+    The list ends with the main claims: Las Vegas's piles, payouts and deck, or Ricochet's moves
+    and ending. The other checks come before them, but only if they are refuted. ``every_claim``
+    returns them all, and proves every variant too unless some are named.
 
     Without ``players``, the claims are about every number that can play. Work that is over a
-    limit is undecided at once; ``deep`` raises the limits tenfold. ``on_progress`` is called with
-    a result's name, the work done and the work in all.
+    limit is undecided at once; ``deep`` raises the limits tenfold. ``jobs`` is the number of
+    processes. ``on_progress`` is called with a result's name, the work done and the work in all.
     """
-    setups = _setups(game, players, listed(variants, "the variants"), rulings)
+    work = work_on(game, players, variants, rulings, deep=deep)
+    jobs, main = whole(jobs, "jobs", 1, MOST_PROCESSES), Proofs.of(work.scope.game, ()).main
+    results = [
+        result
+        for result in each_proof(work, jobs, on_progress, every_variant=every_claim)
+        if every_claim or result.name in (*main, _FINISH.name) or result.verdict == "refuted"
+    ]
+    return sorted(results, key=lambda each: main.index(each.name) if each.name in main else -1)
+
+
+def each_proof(
+    work: Work, jobs: int = 1, on_progress: OnProgress | None = None, *, every_variant: bool = True
+) -> Iterator[Result]:
+    """Yield each result as soon as it is known: first those that are over a limit."""
+    game = work.scope.game
+    unnamed = game.VARIANTS if every_variant else Proofs.of(game, ()).usual
+    kit = Proofs.of(game, work.scope.variants or unnamed)
     try:
-        with watched():
-            return Proofs.at(setups[0]).prove(setups, Work(on_progress, deep))
+        yield from decide(kit, work, jobs, on_progress or (lambda _name, _done, _total: None))
     except (Exception, Stalled) as error:  # The rules under test may be broken in any way.
-        unfinished = claim("the_proofs_finish", "The rules answer every case that is put to them.")
-        return [evolve(unfinished, scope="every proof", reason=f"The proofs stopped at {error!r}.")]
+        yield evolve(_FINISH, scope="every proof", reason=f"The proofs stopped at {error!r}.")
 
 
-def _setups(
+def work_on(
+    game: Game | str,
+    players: int | None = None,
+    variants: Iterable[str] = (),
+    rulings: Mapping[str, Any] | None = None,
+    *,
+    deep: bool = False,
+) -> Work:
+    """Read the caller's choices, and raise if nobody can play them."""
+    setup = _playable(game, players, listed(variants, "the variants"), rulings)
+    (scope,) = scopes(find_game(game).NAME, setup.players, setup.variants, rulings or {})
+    return Work(evolve(scope, players=players, variants=setup.variants), deep)
+
+
+def _playable(
     game: Game | str,
     players: int | None,
     variants: tuple[str, ...],
     rulings: Mapping[str, Any] | None,
-) -> list[Any]:
-    if players is not None:
-        return [make_setup(game, players, variants, rulings)]
-    setups, refusals = [], {}
-    for count in SEATS:
+) -> Setup:
+    refusals = {}
+    for count in SEATS if players is None else [players]:
         try:
-            setups.append(make_setup(game, count, variants, rulings))
+            return make_setup(game, count, variants, rulings)
         except RuleViolation as refusal:
             refusals[count] = refusal
-    if not setups:
-        raise refusals[2]
-    return setups
+    raise refusals[2 if players is None else players]

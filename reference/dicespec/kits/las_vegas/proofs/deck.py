@@ -19,25 +19,26 @@ from dicespec.kits.las_vegas.proofs.piles import worth
 from dicespec.kits.las_vegas.proofs.scripts import use_up
 from dicespec.las_vegas import Setup
 from dicespec.las_vegas.boulevard import RAINBOW
-from dicespec.las_vegas.box import ROUNDS
 
 MOST_PARTS = 200_000
-RAINBOW_WORTH = worth((RAINBOW,))
 
 DECK = claim(
     "the_deck_never_runs_out",
-    "In four rounds, no bill is needed after every bill has been dealt once.",
+    "In a whole game, no bill is needed after every bill has been dealt once.",
     "vegas.setup.deck",
     "vegas.deal.returned",
 )
 
 
-def prove_deck(setups: Sequence[Setup], piles: Result, work: Work) -> Result:
-    """Decide for each minimum. One refutation settles the claim; a proof needs them all."""
+def prove_deck(setups: Sequence[Setup], unproved: str, work: Work) -> Result:
+    """Decide for each minimum. One refutation settles the claim; a proof needs them all.
+
+    ``unproved`` says what is missing, if a check that the count rests on was not proved.
+    """
     result = evolve(
         DECK,
-        scope=f"every order of {counted(len(setups[0].ruleset.deck), 'bill')} over "
-        f"{ROUNDS * len(setups[0].ruleset.casinos)} piles, for {players_of(setups)}, by counting",
+        scope=f"every order of {counted(len(box(setups[0]).bills), 'bill')} over "
+        f"{setups[0].rounds * box(setups[0]).casinos} piles, for {players_of(setups)}, by counting",
     )
     by_minimum = {box(setup).minimum: setup for setup in reversed(setups)}
     answers = [decide(result, by_minimum[each], work) for each in sorted(by_minimum)]
@@ -45,22 +46,21 @@ def prove_deck(setups: Sequence[Setup], piles: Result, work: Work) -> Result:
         for answer in answers:
             if answer.verdict == verdict:
                 return answer
-    if piles.verdict != "proved":
-        reason = "The count rests on the claim about piles, which is not proved."
-        return evolve(result, reason=reason)
-    cases = piles.cases + sum(answer.cases for answer in answers)
+    if unproved:
+        return evolve(result, reason=unproved)
+    cases = sum(answer.cases for answer in answers)
     scope = f"{result.scope} from the deals that were checked"
-    return evolve(answers[-1], cases=cases, scope=scope)
+    return evolve(answers[-1], cases=cases, scope=scope, reasoned=True)
 
 
 def decide(result: Result, setup: Setup, work: Work) -> Result:
     """Find an order that runs the deck out and play it, or show that there is none."""
-    deck, piles = setup.ruleset.deck, ROUNDS * len(setup.ruleset.casinos)
+    deck, piles = box(setup).bills, setup.rounds * box(setup).casinos
     bills = [bill for bill in deck if bill != RAINBOW]
     closers, others = bills[: piles - 1], bills[piles - 1 :]
     # A bill that replaces a rainbow bill has counted as one, which hides a larger amount.
-    hidden = [bill for bill in others[: deck.count(RAINBOW)] if bill > RAINBOW_WORTH]
-    rest = [RAINBOW_WORTH] * len(hidden) + others[len(hidden) :]
+    hidden = [bill for bill in others[: deck.count(RAINBOW)] if bill > worth([RAINBOW])]
+    rest = [worth([RAINBOW])] * len(hidden) + others[len(hidden) :]
     minimum = box(setup).minimum
     packing = pack(rest, piles, minimum, work.limit(MOST_PARTS))
     if packing is None:
@@ -82,25 +82,29 @@ def decide(result: Result, setup: Setup, work: Work) -> Result:
         scope=f"one order of the deck, played by {counted(setup.players, 'player')}",
         cases=packing.cases,
         clauses=("vegas.setup.deck", "vegas.deal.reshuffle", "vegas.deal.short"),
-        reason=f"In this order all {len(deck)} bills have been dealt by round {table.round}, and "
-        "another is needed. The rules cope: returned bills are dealt again, and with none of "
-        "those a casino stays short.",
+        finding=True,
+        reason=f"The deck can run out, and the game still works. In this order all {len(deck)} "
+        f"bills have been dealt by round {table.round}, and another is needed. The rules provide "
+        "for that: returned bills are dealt again, and with none of those a casino stays short. "
+        "No rule is broken, and nothing needs mending unless you want every bill to be fresh.",
         counterexample=from_opening(setup, actions, round=table.round),
     )
 
 
 def order(
     heaps: list[list[int]], closers: list[int], hidden: list[int], rainbows: int
-) -> tuple[list[int], list[int]]:
-    """List the bills for the piles in order, and those that replace rainbow bills."""
+) -> tuple[list[list[int]], list[int]]:
+    """List the bills for each pile, and those that replace rainbow bills."""
     if rainbows and not hidden:  # They must be dealt too, and as a closer one costs nothing.
         behind, closers = closers[:1], [RAINBOW, *closers[1:]]
     else:
         behind = hidden
-    for_piles = []
-    for heap, closer in zip_longest(heaps, closers):
-        for_piles += [*(heap or ()), *([closer] if closer else ())]
+    for_piles = [
+        [*(heap or ()), *([closer] if closer else ())]
+        for heap, closer in zip_longest(heaps, closers)
+    ]
     for _ in hidden:
-        for_piles[for_piles.index(RAINBOW_WORTH)] = RAINBOW
+        pile = next(pile for pile in for_piles if worth([RAINBOW]) in pile)
+        pile[pile.index(worth([RAINBOW]))] = RAINBOW
     # The spare rainbow bills replace one another.
     return for_piles, [RAINBOW] * (rainbows - len(behind)) + behind

@@ -1,27 +1,50 @@
-"""Score a casino for every count of dice, against every pile."""
+"""End a round with every count of dice on a casino, and with every pile.
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, product
+A payout reads only the order of the counts. The cases check that, and then use it.
+"""
 
-from attrs import evolve
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, combinations_with_replacement, product
+from math import prod
+from random import Random
 
 from dicespec import las_vegas
+from dicespec.core.chance import FACES
 from dicespec.core.wording import counted
-from dicespec.engine.parts.proofs import Fault, Work, claim
+from dicespec.engine.assertions import expect
+from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
 from dicespec.engine.results import Result
+from dicespec.kits.las_vegas.oracle import box, descending
 from dicespec.kits.las_vegas.oracle import payouts as oracle
-from dicespec.kits.las_vegas.proofs.scripts import one_payout
-from dicespec.las_vegas import Setup
-from dicespec.las_vegas.boulevard import RAINBOW
-from dicespec.las_vegas.state import Bills, largest_first
+from dicespec.kits.las_vegas.proofs.piles import MOST_DEALS, every_pile, too_many_deals, worth
+from dicespec.kits.las_vegas.proofs.tables import (
+    Piles,
+    dealt,
+    dice_of,
+    heaps,
+    last_die,
+    parts_of,
+    rankings,
+    rising,
+    with_deck,
+)
+from dicespec.las_vegas import WHITE, Die, Setup
+from dicespec.las_vegas.dice import Bet, Hand
+from dicespec.las_vegas.state import Bills
 
-MOST_COLOURS = 5
-MOST_PAYOUTS = 2_000_000
+MOST_PAYOUTS = 300_000
+#: Every way to bet is played up to so many, which is what five colours of eight dice have.
+MOST_BETS = 9**5
+#: Every order is played for up to so many colours.
+IN_FULL = 6
+#: A list of up to so many bets is played at every casino.
+FEW = 1_000
 
 PAYOUTS = claim(
     "every_payout_is_by_rank",
-    "With up to five colours on a numbered casino, level colours cancel, the others take one bill "
-    "each by rank, and every other bill is returned.",
+    "On a numbered casino, level colours cancel, the others take one bill each by rank, and "
+    "every other bill is returned.",
     "vegas.payout.ties",
     "vegas.payout.most-dice",
     "vegas.payout.runners-up",
@@ -30,89 +53,137 @@ PAYOUTS = claim(
     "vegas.payout.all-tied",
 )
 
-Stakes = tuple[tuple[int, ...], int]
-"""What each seat counts on a casino, and what white does."""
+Stakes = tuple[Hand, ...]
+"""The dice that each colour has on one casino. Its others are all on a second."""
 
 
-def prove_payouts(setups: Sequence[Setup], dealt: set[Bills] | None, work: Work) -> Result:
-    """Try each pile with the seats in one order, and each order with a pile of each length."""
-    if dealt is None:
-        return evolve(PAYOUTS, scope="every pile", reason="The piles could not be listed.")
-    setup = setups[-1]
-    colours = len(setup.ruleset.contenders)
-    seats = min(colours, MOST_COLOURS)
-    most = sum(kind.weight for kind in setup.ruleset.hand if kind.colour is None)
-    # White is tried unless the variants that are named leave it out.
-    whites = setup.ruleset.white_dice if "phantom" in setup.variants or not setup.variants else 0
-    every_order = list(stakes(seats, most, whites))
-    one_order = [each for each in every_order if list(each[0]) == sorted(each[0])]
-
-    result = evolve(PAYOUTS, scope="every pile")
-    most_piles = work.limit(MOST_PAYOUTS) // len(one_order)
-    piles = at_the_payout(dealt, setup, most_piles)
-    # A tall pile takes as long as several.
-    if piles is None or sum(1 + len(pile) // 10 for pile in piles) > most_piles:
-        return work.too_large(result, "These piles make too many payouts", MOST_PAYOUTS)
-    # Bills that all differ show the whole ranking, so these check that seat order is of no account.
-    unlike = [tuple(range(1_000 * bills, 0, -1_000)) for bills in range(1, seats + 1)]
-    trials = [(pile, one_order) for pile in piles] + [(pile, every_order) for pile in unlike]
-
-    white = f", or for {min(seats, MOST_COLOURS - 1)} with 1 to {whites} white" if whites else ""
-    result = evolve(
-        result,
-        scope=f"0 to {most} dice each for {seats} colours{white}: in ascending order against all "
-        f"{counted(len(piles), 'pile')}, short ones included; and in every order against "
-        f"1 to {seats} unlike bills, which checks that symmetry",
-        notes=tuple(left_out(setup)),
+def payouts(setups: Sequence[Setup], work: Work) -> Check:
+    """Try every count against unlike bills, and every pile against every pattern of ties."""
+    result = scoped(PAYOUTS, setups, "every pile")
+    if any(too_many_deals(setup, work.limit(MOST_DEALS)) for setup in setups):
+        return Check(work.too_large(result, "This deck allows too many deals", MOST_DEALS), ())
+    piles, left = {}, work.limit(MOST_PAYOUTS)
+    for setup in setups:
+        patterns = 2 ** len(dice_of(setup))
+        piles[setup] = _at_the_payout(setup, left // patterns)
+        # A tall pile takes as long as several.
+        left -= patterns * sum(1 + len(pile) // 10 for pile in piles[setup])
+        if left < 0:
+            work_ = "These piles make too many payouts"
+            return Check(work.too_large(result, work_, MOST_PAYOUTS), ())
+    every = counted(len({pile for each in piles.values() for pile in each}), "pile")
+    check = of_counts(PAYOUTS, setups, f". All {every}, short ones too, meet every pattern of ties")
+    cases = (case for setup in setups for case in _against_piles(setup, piles[setup]))
+    return Check(
+        check.claim, (case for some in (check.cases, cases) for case in some), MOST_PAYOUTS
     )
-    cases = 0
-    try:
-        for pile, counts in work.track(result, trials):
-            for dice, white_dice in counts:
-                cases += 1
-                check_payout(pile, dice, white_dice)
-    except Fault as fault:
-        return fault.refutes(result, cases)
-    return evolve(result, verdict="proved", cases=cases)
 
 
-def stakes(seats: int, most: int, whites: int) -> Iterator[Stakes]:
-    """List every way to bet on one casino, with five colours at most."""
-    counts = range(most + 1)
-    yield from product(product(counts, repeat=seats), [0])
-    yield from product(product(counts, repeat=min(seats, MOST_COLOURS - 1)), range(1, whites + 1))
+def of_counts(result: Result, setups: Sequence[Setup], more: str = "") -> Check:
+    """Try every count, and every order of counts, against bills that all differ."""
+    scope = (
+        "against bills that all differ: every count for every colour, which checks that only "
+        "their order matters"
+    )
+    if any(prod(map(len, _options(setup))) > MOST_BETS for setup in setups):
+        scope += f" (where that makes over {MOST_BETS:,} ways, every two colours' counts instead)"
+    scope += ", and every order"
+    if any(len(dice_of(setup)) > IN_FULL for setup in setups):
+        scope += f" (over {IN_FULL} colours, those that rise or fall round the table)"
+    scope += f". A list of up to {FEW:,} is played at every casino, a longer one at random ones"
+    cases = (case for setup in setups for case in _against_unlike_bills(setup))
+    return Check(scoped(result, setups, scope + more), cases, MOST_PAYOUTS)
 
 
-def at_the_payout(dealt: set[Bills], setup: Setup, limit: int) -> list[Bills] | None:
-    """Replace the rainbow bills by any bills, or by none. ``None`` if that makes too many piles."""
-    amounts = set(setup.ruleset.deck) - {RAINBOW}
-    piles = set()
-    for pile in dealt:
-        kept = [bill for bill in pile if bill != RAINBOW]
-        for count in range(pile.count(RAINBOW) + 1):
+def _options(setup: Setup) -> list[list[Hand]]:
+    return [parts_of(kinds) for kinds in dice_of(setup).values()]
+
+
+def _staked(setup: Setup, ranks: Iterable[Sequence[int]]) -> list[Stakes]:
+    """Give each colour as many dice as its rank, from 1 or from 0, if it has so many."""
+    dice = list(map(sorted, dice_of(setup).values()))
+    counts = ([rank - low for rank in each] for each in ranks for low in (0, 1))
+    return [
+        tuple(tuple(kinds[:n]) for kinds, n in zip(dice, each, strict=True))
+        for each in counts
+        if all(n <= len(kinds) for kinds, n in zip(dice, each, strict=True))
+    ]
+
+
+def _counts(setup: Setup) -> list[Stakes]:
+    options = _options(setup)
+    if prod(map(len, options)) <= MOST_BETS:
+        every = list(product(*options))
+        return every[: len(every) // 2 + 1]  # The second casino has the other half.
+    return [
+        tuple({one: mine, other: theirs}.get(at, ()) for at in range(len(options)))
+        for one, other in combinations(range(len(options)), 2)
+        for mine, theirs in product(options[one], options[other])
+    ]
+
+
+def unlike_bills(setup: Setup) -> tuple[Setup, Bills]:
+    """Make a pile with a different bill for each colour, and a deck that has two of it."""
+    minimum, colours = box(setup).minimum, len(dice_of(setup))
+    unit = 1_000 if minimum > 500 * colours**2 else 1
+    small = [unit * n for n in range(1, colours) if unit * n * (n + 1) // 2 < minimum]
+    pile = descending([minimum, *small])
+    return with_deck(setup, [*pile, *pile, *[minimum] * box(setup).casinos]), pile
+
+
+def _against_unlike_bills(usual: Setup) -> Iterator[Case]:
+    (setup, pile), rng = unlike_bills(usual), Random(0)
+    for listed in (_staked(setup, rankings(len(dice_of(setup)), IN_FULL)), _counts(setup)):
+        for stakes in listed:
+            for casino in FACES if len(listed) <= FEW else [rng.choice(FACES)]:
+                second = (casino + rng.randrange(5)) % 6 + 1
+                yield partial(
+                    _pay, setup, stakes, ((casino, pile), (second, pile)), rng.getrandbits(16)
+                )
+
+
+def _at_the_payout(setup: Setup, limit: int) -> list[Bills]:
+    """List the piles, each bill that is spent replaced by any or by none. Stop past the limit."""
+    spent = box(setup).spendable
+    amounts, piles = sorted(set(box(setup).bills) - set(spent)), set[Bills]()
+    for pile in every_pile(setup):
+        kept = [bill for bill in pile if bill not in spent]
+        for count in range(len(pile) - len(kept) + 1):
             for replacements in combinations_with_replacement(amounts, count):
-                piles.add(largest_first((*kept, *replacements)))
+                piles.add(descending((*kept, *replacements)))
                 if len(piles) > limit:
-                    return None
+                    return list(piles)
     return sorted(piles, key=lambda pile: (len(pile), pile))
 
 
-def check_payout(pile: Bills, dice: tuple[int, ...], white: int) -> None:
-    """Compare one payout with the oracle's, in which each bill is either won or returned."""
+def _against_piles(setup: Setup, piles: Sequence[Bills]) -> Iterator[Case]:
+    rng, colours = Random(0), len(dice_of(setup))
+    for pile in piles:
+        for stakes in _staked(setup, (rng.sample(each, colours) for each in rising(colours))):
+            casino = rng.choice(FACES)
+            # A pile is short only if the bills ran out there.
+            short = worth(pile) < box(setup).minimum
+            later = range(casino + 1, box(setup).casinos + 1) if short else ()
+            given = (casino, pile), *((number, ()) for number in later)
+            yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
+
+
+def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker) -> None:
+    """Play the last die, and then put the same casino to ``score_casino``."""
+    (casino, pile), *others = piles
+    second = others[0][0] if others else casino % 6 + 1
+    staked = zip(dice_of(setup), stakes, strict=True)
+    bets = {casino: [Bet(colour, Die(casino, kind)) for colour, kinds in staked for kind in kinds]}
+    short = worth(pile) < box(setup).minimum
+    left = heaps(setup, dealt(setup, piles)[1], 0, 0) if short else {}
+    seat, round_ = draw % setup.players, draw // 8 % max(1, setup.rounds - 1) + 1
+    rest = second if second in FACES else 1
+    checker.play(*last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
+
+    counts = {
+        c: sum(k.weight for k in kinds) for c, kinds in zip(dice_of(setup), stakes, strict=True)
+    }
+    white, dice = counts.pop(WHITE, 0), list(counts.values())
     paid = las_vegas.score_casino(pile, dice, white)
-    won, returned = oracle.payout(pile, dice, white)
-    if paid.won != won or largest_first(paid.returned) != returned:
-        raise Fault(
-            f"With bills {list(pile)}, dice {list(dice)} and {white} white, the rules pay "
-            f"{list(paid.won)} and return {list(paid.returned)}. The clauses pay {list(won)} "
-            f"and return {list(returned)}.",
-            one_payout(pile, dice, white, won),
-        )
-
-
-def left_out(setup: Setup) -> Iterator[str]:
-    """Name the payouts of this set-up that the claim is not about."""
-    if len(setup.ruleset.contenders) + ("phantom" in setup.variants) > MOST_COLOURS:
-        yield "Not proved: a casino with more than five colours on it, which is over the limit."
-    if "slot-machine" in setup.variants:
-        yield "Not proved: the slot machine's own ranking."
+    if (got := (paid.won, descending(paid.returned))) != (due := oracle.payout(pile, dice, white)):
+        expect(f"score_casino({pile}, {dice}, {white})", got, due, *PAYOUTS.clauses)

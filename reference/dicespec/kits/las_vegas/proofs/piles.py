@@ -1,19 +1,24 @@
-"""Deal every pile that a casino can get."""
+"""Deal every pile that a casino can get, and the last bills of a deck."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
+from itertools import product
 
 from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.core.wording import counted, dollars, joined
-from dicespec.engine.parts.proofs import Fault, Work, claim, from_opening, players_of
+from dicespec.engine.parts.proofs import Check, Checker, Work, claim, explore, scoped
 from dicespec.engine.results import Result
-from dicespec.kits.las_vegas.oracle import Oracle, box
-from dicespec.las_vegas import Deal, Setup, State
-from dicespec.las_vegas.state import DEALING, Bills, largest_first
+from dicespec.kits.las_vegas.oracle import Oracle, box, descending
+from dicespec.kits.las_vegas.proofs.tables import before_the_deal, heaps
+from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas.state import Bills, Dealing
 
 MOST_DEALS = 100_000
+#: About so many more tables come up when a casino can be short with later ones begun.
+_ONE_EACH = 20
 
 PILES = claim(
     "every_pile_is_just_enough",
@@ -21,116 +26,106 @@ PILES = claim(
     "vegas.deal.minimum",
     "vegas.deal.enough",
     "vegas.deal.order",
+    "vegas.deal.random",
+)
+LAST_BILLS = claim(
+    "every_last_bill_is_dealt_in_turn",
+    "Returned bills wait until the deck is used up, and with none of those the deal stops.",
+    "vegas.deal.returned",
+    "vegas.deal.reshuffle",
+    "vegas.deal.short",
 )
 
-Table = tuple[State, tuple[Deal, ...]]
-"""A table, and the deals that led to it from the opening."""
 
-
-def worth(pile: Bills) -> int:
+def worth(pile: Sequence[int]) -> int:
     """Value a pile, whichever variants its bills come from."""
     return Oracle.of(las_vegas).worth(pile)
 
 
-def prove_piles(setups: Sequence[Setup], work: Work) -> tuple[Result, set[Bills] | None]:
-    """Check every deal, and return every pile, finished or not, if all of them were right."""
-    minimums = sorted({box(setup).minimum for setup in setups})
-    at = f"a minimum of {joined(map(dollars, minimums))}, for {players_of(setups)}"
-    result = evolve(PILES, scope=f"every pile at {at}")
-    if any(too_many_deals(setup, work.limit(MOST_DEALS)) for setup in setups):
-        return work.too_large(result, "This deck allows too many deals", MOST_DEALS), None
-    piles: set[Bills] = {()}
-    full: set[Bills] = set()
-    cases = 0
-    try:
-        for setup in work.track(result, setups):
-            for pile in every_deal(setup):
-                cases += 1
-                piles.add(pile)
-                if worth(pile) >= box(setup).minimum:
-                    full.add(pile)
-    except Fault as fault:
-        return fault.refutes(result, cases), None
+def piles(result: Result, varied: Sequence[Setup], usual: Sequence[Setup], work: Work) -> Check:
+    """Deal from the opening. A casino has what is left once those before it have a pile."""
+    limit = work.limit(MOST_DEALS)
+    if any(too_many_deals(setup, limit) for setup in usual):
+        result = scoped(result, usual, "every pile")
+        return Check(work.too_large(result, "This deck allows too many deals", MOST_DEALS), ())
+    # One number of players is enough for the other values of the switches.
+    fewest = [each for each in varied[len(usual) :] if each.players == usual[0].players]
+    setups = [*usual, *(each for each in fewest if not too_many_deals(each, limit))]
+    full = {p for each in usual for p in every_pile(each) if worth(p) >= box(each).minimum}
+    minimums = joined(map(dollars, sorted({box(setup).minimum for setup in usual})))
     scope = (
-        f"every next bill on every unfinished pile, at each casino in turn, which makes "
-        f"{counted(len(full), 'different pile')} at {at}"
+        "every next bill, with its odds, on every unfinished pile at each casino, which makes "
+        f"{counted(len(full), 'different pile')} at a minimum of {minimums}"
     )
-    return evolve(result, verdict="proved", cases=cases, scope=scope, notes=_sizes(full)), piles
+    result = evolve(scoped(result, setups, scope), notes=_sizes(full))
+    return Check(result, (partial(_deal, setup) for setup in setups))
+
+
+def _deal(setup: Setup, checker: Checker) -> None:
+    explore(before_the_deal(setup, 1), _stage, checker)
+
+
+def _stage(table: State) -> Hashable:
+    """Give all that the deal reads: which piles are empty or short, the first, and what is left."""
+    piles, minimum = [casino.bills for casino in table.casinos], box(table.setup).minimum
+    short = [pile if worth(pile) < minimum else None for pile in piles]
+    first = next((pile for pile in short if pile is not None), None)
+    marks = tuple(pile if pile is None else bool(pile) for pile in short)
+    left = min(len(table.deck), 2), min(len(table.returned), 2)
+    return isinstance(table.phase, Dealing) and (marks, first, left)
+
+
+def last_bills(setups: Sequence[Setup]) -> Check:
+    """Let the deck end at every point of a deal."""
+    scope = (
+        "a deck of each size that can end during a deal, in large and small bills, with 0 to 2 "
+        "returned under it: every next bill, the rounds and the set-ups taken in turn"
+    )
+    sizes = product(range(1, box(setups[0]).casinos + 3), range(3), ("by-casino", "one-each"))
+    cases = (
+        partial(_deal_out, alike[at % len(alike)], at, undealt, returned)
+        for at, (undealt, returned, order) in enumerate(sizes)
+        if (alike := [each for each in setups if each.deal_order == order])
+    )
+    return Check(scoped(LAST_BILLS, setups, scope), cases)
+
+
+def _deal_out(setup: Setup, at: int, undealt: int, returned: int, checker: Checker) -> None:
+    left = heaps(setup, box(setup).bills, undealt, returned)
+    explore(before_the_deal(setup, at // 2 % setup.rounds + 1, **left), _stage, checker)
+
+
+def every_pile(setup: Setup) -> set[Bills]:
+    """List the piles that a casino can hold, finished or not."""
+    deck, found = Counter(box(setup).bills), {Bills()}
+    waiting = list(found)
+    for pile in waiting:
+        if worth(pile) < box(setup).minimum:
+            new = {descending((*pile, bill)) for bill in deck if pile.count(bill) < deck[bill]}
+            waiting += new - found
+            found |= new
+    return found
 
 
 def too_many_deals(setup: Setup, limit: int) -> bool:
     """Count the unfinished piles by their worth, without listing them, until there are too many."""
-    deck = Counter(setup.ruleset.deck)
+    deck = Counter(box(setup).bills)
+    each = len(deck) * box(setup).casinos * (_ONE_EACH if setup.deal_order == "one-each" else 1)
     ways = Counter({0: 1})
     for bill, count in deck.items():
         step = worth((bill,))
-        for held, piles in list(ways.items()):
+        for held, so_many in list(ways.items()):
             for total in range(held + step, box(setup).minimum, step)[:count]:
-                ways[total] += piles
-        if ways.total() * len(deck) * len(setup.ruleset.casinos) > limit:
+                ways[total] += so_many
+        if ways.total() * each > limit:
             return True
     return False
 
 
-def every_deal(setup: Setup) -> Iterator[Bills]:
-    """Yield the pile after each deal. Casino 1 has the whole deck to draw on.
-
-    Each later casino has what is left when those before it have taken the largest bills.
-    """
-    opening: Table | None = las_vegas.start(setup), ()
-    for casino in range(len(setup.ruleset.casinos)):
-        waiting, seen = [opening] if opening else [], set()
-        opening = None
-        for state, deals in waiting:
-            offered = {action for action, _ in las_vegas.chance_outcomes(state)}
-            if offered != set(map(Deal, set(state.deck))):
-                reason = "The bills on offer are not those in the deck."
-                raise Fault(reason, from_opening(setup, deals), "vegas.deal.random")
-            for bill in dict.fromkeys(state.deck):
-                after, _ = las_vegas.apply(state, Deal(bill))
-                table = after, (*deals, Deal(bill))
-                pile = check_deal(state, table, casino)
-                yield pile
-                if after.phase == DEALING and pile not in seen:
-                    seen.add(pile)
-                    if worth(pile) < box(setup).minimum:
-                        waiting.append(table)
-                    else:
-                        check_next_casino(table, casino)
-                        opening = opening or table
-
-
-def check_deal(before: State, table: Table, casino: int) -> Bills:
-    """The bill joins this pile, and the deal stops just when it should. Return the pile."""
-    (after, deals), setup = table, before.setup
-    pile = largest_first((*before.casinos[casino].bills, deals[-1].bill))
-    expected = [each.bills for each in before.casinos]
-    expected[casino] = pile
-    if [each.bills for each in after.casinos] != expected or len(after.deck) + 1 != len(
-        before.deck
-    ):
-        reason = f"Casino {casino + 1} was short of the minimum, and did not get the next bill."
-        raise Fault(reason, from_opening(setup, deals), "vegas.deal.minimum", "vegas.deal.order")
-    short = worth(pile) < box(setup).minimum or casino + 1 < len(expected)
-    if (after.phase == DEALING) != (short and bool(after.deck)):
-        reason = f"The deal {'stops too soon' if short and after.deck else 'goes on too long'}."
-        raise Fault(reason, from_opening(setup, deals), "vegas.deal.minimum", "vegas.deal.enough")
-    return pile
-
-
-def check_next_casino(table: Table, casino: int) -> None:
-    """A pile that has its minimum gets no more."""
-    state, deals = table
-    extra = Deal(state.deck[0])
-    if las_vegas.apply(state, extra)[0].casinos[casino] != state.casinos[casino]:
-        record = from_opening(state.setup, (*deals, extra))
-        raise Fault(f"Casino {casino + 1} was dealt a bill too many.", record, "vegas.deal.enough")
-
-
-def _sizes(piles: set[Bills]) -> tuple[str, ...]:
-    if not piles:
+def _sizes(full: set[Bills]) -> tuple[str, ...]:
+    if not full:
         return ()
-    lengths, worths = sorted(map(len, piles)), sorted(map(worth, piles))
+    lengths, worths = sorted(map(len, full)), sorted(map(worth, full))
     return (
         f"Bills in a pile: {lengths[0]} to {lengths[-1]}. "
         f"Worth: {dollars(worths[0])} to {dollars(worths[-1])}.",

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import cycle, product
 from random import Random
 
 from dicespec.core.chance import FACES
@@ -10,6 +12,14 @@ from dicespec.core.tuples import replaced
 from dicespec.engine.assertions import expect, require
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.proofs import (
+    Check,
+    Checker,
+    Work,
+    claim,
+    every_action,
+    scoped,
+)
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record, fields
 from dicespec.formats.fields import Fields, Shape, each, row, word
@@ -23,16 +33,19 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     positions,
+    proofs,
     properties,
     protocol,
     setups,
 )
-from dicespec.kits.las_vegas.oracle import Awaited, ToDo
+from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
+from dicespec.kits.las_vegas.proofs import tables
+from dicespec.kits.las_vegas.proofs.rounds import openings
 from dicespec.kits.las_vegas.variants.cards import dealt
-from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas import Die, Setup, State
 from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
 from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
-from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.dice import Bet, Colour
 from dicespec.las_vegas.extras import extra, with_extra
 from dicespec.las_vegas.state import Choosing, Extra, Rolling
 
@@ -246,3 +259,48 @@ class GameProtocol(protocol.GameProtocol):
         return super().shown_in() | {
             "boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"
         }
+
+
+CARD_PLAYS = claim(
+    "every_action_card_is_played_once",
+    "A card throws the roll away, and a take-back returns the player's own dice from one casino.",
+    "boulevard.action-cards.reroll",
+    "boulevard.action-cards.take-back",
+    "boulevard.action-cards.own-dice",
+    "boulevard.action-cards.once",
+)
+CARD_DEALS = claim(
+    "every_action_card_is_dealt_in_turn",
+    "Each player is dealt an action card at random, from the First Player on.",
+    "boulevard.action-cards.cards",
+    "boulevard.action-cards.deal",
+    "boulevard.action-cards.order",
+)
+
+
+class Proofs(proofs.Proofs):
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        cards = "large-dice", "bonus-cards", "action-cards", "phantom"
+        setups = work.setups(cards, cards[:3], cards[2:3])
+        yield openings(CARD_DEALS, setups)
+        scope = (
+            "every seat with each card or a used one, and every part of its other dice on a "
+            "casino, alone or beside a die of every colour; the casinos taken in turn"
+        )
+        cases = (
+            partial(_play_card, setup, seat, card)
+            for setup in setups
+            for seat, card in product(range(setup.players), (*dict(setup.action_deck), "used"))
+        )
+        yield Check(scoped(CARD_PLAYS, setups, scope), cases)
+
+
+def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
+    dice, cards = tables.dice_of(setup), replaced(("used",) * setup.players, seat, card)
+    trials = product(tables.parts_of(dice[seat][1:]), (0, 1))
+    for (own, others), casino in zip(trials, cycle(FACES)):
+        there = {colour: kinds[:others] for colour, kinds in dice.items()} | {seat: list(own)}
+        bets = [Bet(colour, Die(casino, kind)) for colour in there for kind in there[colour]]
+        table = tables.rolled(setup, seat, [Die(casino, box(setup).hand[0])], {casino: bets})
+        every_action(with_extra(table, ActionCards(cards)), checker)

@@ -2,8 +2,11 @@
 
 from attrs import evolve
 
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+)
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import oracle, properties, protocol
+from dicespec.kits.las_vegas import oracle, proofs, properties, protocol
 from dicespec.kits.las_vegas.oracle import Box, box, descending
 from dicespec.las_vegas import Setup, State
 
@@ -27,3 +30,11 @@ class Properties(properties.Properties):
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
         return super().shown_in() | {"boulevard.big-bills": protocol.DEAL}
+
+
+class Proofs(proofs.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.big-bills.deck"),
+        ]

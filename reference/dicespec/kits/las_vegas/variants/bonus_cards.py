@@ -2,13 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 
 from dicespec.core.catalogue import Clause
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect, require
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.observations import row as numbers
+from dicespec.engine.parts.proofs import (
+    Check,
+    Checker,
+    Work,
+    claim,
+    scoped,
+)
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
@@ -23,17 +31,20 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     positions,
+    proofs,
     properties,
     protocol,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_money
-from dicespec.kits.las_vegas.oracle import Awaited, ToDo
+from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
+from dicespec.kits.las_vegas.proofs import tables
+from dicespec.kits.las_vegas.proofs.rounds import openings
 from dicespec.kits.las_vegas.variants.cards import dealt
-from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas import Die, Setup, State
 from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealingBonusCards
-from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.dice import Bet, Colour
 from dicespec.las_vegas.extras import extra, with_extra
 from dicespec.las_vegas.state import Extra
 
@@ -222,3 +233,49 @@ class GameProtocol(protocol.GameProtocol):
             "boulevard.bonus-cards": "money bonus; bonus_cards",
             "boulevard.bonus-cards.bank": "money bonus; winners",
         }
+
+
+BONUSES = claim(
+    "every_bonus_is_paid_once",
+    "A card earns one bonus if its holder wins a bill of its value, and is then gathered in.",
+    "boulevard.bonus-cards.bonus",
+    "boulevard.bonus-cards.once",
+    "boulevard.bonus-cards.reshuffle",
+)
+BONUS_DEALS = claim(
+    "every_bonus_card_is_dealt_in_turn",
+    "Each player is dealt a bonus card at random, from the First Player on.",
+    "boulevard.bonus-cards.cards",
+    "boulevard.bonus-cards.deal",
+    "boulevard.bonus-cards.order",
+)
+
+
+class Proofs(proofs.Proofs):
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        setups = work.setups(("big-bills", "bonus-cards"))
+        yield openings(BONUS_DEALS, setups)
+        scope = "every seat with every card, as it or the next seat wins each bill once or twice"
+        cases = (
+            partial(_bonus, setup, seat, card)
+            for setup in setups
+            for seat, card in product(range(setup.players), cards_of(setup))
+        )
+        yield Check(scoped(BONUSES, setups, scope), cases)
+
+
+def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
+    cards, seats, minimum = cards_of(usual), usual.players, box(usual).minimum
+    setup = tables.with_deck(usual, [*cards * 2, *[minimum + 1] * 8])
+    held = tuple(cards[(cards.index(card) + each - seat) % len(cards)] for each in range(seats))
+    for bill, times, winner in product(cards, (1, 2), (seat, (seat + 1) % seats)):
+        dice = dict(zip((2, 3)[:times], tables.dice_of(setup)[winner], strict=False))
+        bets = {number: [Bet(winner, Die(number, kind))] for number, kind in dice.items()}
+        pile = (bill,) if bill >= minimum else (minimum + 1, bill)
+        # A small bill is won as a runner-up, behind two dice of another seat.
+        for number in bets if bill < minimum else ():
+            ahead = (winner + 1) % seats
+            bets[number] += [Bet(ahead, Die(number, k)) for k in tables.dice_of(setup)[ahead][:2]]
+        table, action = tables.last_die(setup, seat, bets, piles=tuple((n, pile) for n in bets))
+        checker.play(with_extra(table, Bonuses(held, (0,) * seats)), action)

@@ -1,9 +1,18 @@
 """What the tools know of ``extra-dice``."""
 
+from collections.abc import Iterator
+
 from dicespec.core.catalogue import Clause
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+    Check,
+    Work,
+    claim,
+)
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import oracle, properties, setups
+from dicespec.kits.las_vegas import oracle, proofs, properties, setups
+from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts
 
 
 class Oracle(oracle.Oracle):
@@ -33,3 +42,22 @@ class Properties(properties.Properties):
 class Setups(setups.Setups):
     def themes(self) -> list[Theme]:
         return [*super().themes(), Theme(("extra-dice", "phantom"), players=5)]
+
+
+CROWDED = claim("every_crowded_payout_is_by_rank", PAYOUTS.claim)
+
+
+class Proofs(proofs.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.extra-dice.players"),
+            (SETUPS.name, "boulevard.extra-dice.white"),
+            (SETUPS.name, "boulevard.extra-dice.phantom-limit"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        if not work.scope.variants:
+            every = work.setups(("extra-dice", "phantom"), ("extra-dice",))
+            yield of_counts(CROWDED, [setup for setup in every if setup.players > 4])

@@ -1,7 +1,10 @@
 """What the tools know of ``kickers``."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import combinations_with_replacement, product
+from random import Random
 
 from attrs import evolve
 
@@ -13,6 +16,16 @@ from dicespec.core.wording import counted
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+    Case,
+    Check,
+    Checker,
+    Work,
+    claim,
+    explore,
+    scoped,
+)
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
@@ -37,12 +50,14 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     positions,
+    proofs,
     properties,
     protocol,
     setups,
 )
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, box, exchanged
+from dicespec.kits.las_vegas.proofs import tables
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Die, Setup, State
 from dicespec.las_vegas.boulevard import KICKER, LARGE, Kick
 from dicespec.las_vegas.boulevard.kickers import Kicking
@@ -289,3 +304,56 @@ class GameProtocol(protocol.GameProtocol):
         return super().shown_in() | {
             "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"
         }
+
+
+KICKS = claim(
+    "every_kick_returns_one_die",
+    "Each kicker is spent, and must send one die that was there before back to a hand.",
+    "boulevard.kickers.spent",
+    "boulevard.kickers.kick",
+    "boulevard.kickers.must-kick",
+    "boulevard.kickers.large",
+    "boulevard.kickers.white",
+    "boulevard.kickers.next-seat",
+)
+
+
+class Proofs(proofs.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.kickers.players"),
+            (SETUPS.name, "boulevard.kickers.hand"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        setups = work.setups(("large-dice", "kickers", "phantom"), ("extra-dice", "kickers"))
+        scope = (
+            "one kicker or two, against every set of up to three dice, with every run of kicks; "
+            "each die alone is kicked from every seat. The casino, the dice that come along and "
+            "the empty hands are drawn at random"
+        )
+        yield Check(scoped(KICKS, setups, scope), (c for each in setups for c in _kicks(each)))
+
+
+def _kicks(setup: Setup) -> Iterator[Case]:
+    rng, hand, seats = Random(0), box(setup).hand, range(setup.players)
+    dice = Counter((c, kind) for c, kinds in tables.dice_of(setup).items() for kind in kinds)
+    sets = (each for n in range(4) for each in combinations_with_replacement(dice, n))
+    for targets, kickers in product(sets, range(1, hand.count(KICKER) + 1)):
+        for seat in seats if len(targets) < 2 else [rng.choice(seats)]:
+            number, left = rng.choice(FACES), dice - Counter(targets)
+            along = [k for c, k in left if c in {seat, WHITE} and rng.random() < 0.3]
+            bets = [Bet(colour, Die(number, kind)) for colour, kind in targets]
+            rolled = [Die(number, kind) for kind in (*[KICKER] * kickers, *along)]
+            others = [each for each in seats if left[each, PLAIN] and rng.random() < 0.5]
+            if Counter(targets) <= dice:
+                yield partial(_kick, setup, seat, rolled, bets, others)
+
+
+def _kick(  # noqa: PLR0913, PLR0917
+    setup: Setup, seat: int, dice: list[Die], bets: list[Bet], others: list[int], checker: Checker
+) -> None:
+    table = tables.rolled(setup, seat, dice, {dice[0].face: bets}, others)
+    explore(table, lambda each: isinstance(each.phase, Kicking) and each, checker)

@@ -7,11 +7,18 @@ from attrs import evolve
 from dicespec.core.catalogue import Clause
 from dicespec.core.errors import RuleViolation
 from dicespec.engine.parts.oracle import Fault
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+    Check,
+    Work,
+    claim,
+)
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
-from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol
+from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, properties, protocol
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Box, all_bets, box, exchanged, payouts
+from dicespec.kits.las_vegas.proofs.payouts import of_counts
 from dicespec.las_vegas import Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import LARGE
 from dicespec.las_vegas.dice import Bet, Colour, Kind
@@ -106,3 +113,24 @@ class GameProtocol(protocol.GameProtocol):
             "boulevard.large-dice": f"{protocol.DICE}; large casinos.large",
             "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}",
         }
+
+
+WEIGHTS = claim(
+    "every_large_die_counts_as_two",
+    "At the payout a large die counts as two dice, for ties as for the lead.",
+    "boulevard.large-dice.weight",
+)
+
+
+class Proofs(proofs.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.large-dice.players"),
+            (SETUPS.name, "boulevard.large-dice.hand"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        # Each further player multiplies the bets by sixteen.
+        yield of_counts(WEIGHTS, work.setups(("large-dice",))[:3])

@@ -9,6 +9,10 @@ from dicespec.core.catalogue import Clause
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Phase
 from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+    Work,
+)
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, each
@@ -18,11 +22,15 @@ from dicespec.kits.las_vegas import (
     notation,
     oracle,
     picture,
+    proofs,
     properties,
     protocol,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, box, payouts, showing
+from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS
+from dicespec.kits.las_vegas.proofs.rounds import CHANGES, OPENINGS
+from dicespec.kits.las_vegas.proofs.turns import PLACINGS, TURN_ORDERS
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, taken_up
 from dicespec.las_vegas.phantom import RollingSpares, spares
@@ -186,3 +194,22 @@ class GameProtocol(protocol.GameProtocol):
             "vegas.phantom.rank": protocol.WINNINGS,
             "vegas.phantom.returned": protocol.WINNINGS,
         }
+
+
+class Proofs(proofs.Proofs):
+    def setups(self, work: Work, *vary: str) -> list[Setup]:
+        with_white = work.setups(("phantom",), vary=vary)
+        return list(dict.fromkeys([*super().setups(work, *vary), *with_white]))
+
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "vegas.phantom.players"),
+            (CHANGES.name, "vegas.phantom.share"),
+            (OPENINGS.name, "vegas.phantom.spare"),
+            (PLACINGS.name, "vegas.phantom.place"),
+            (PLACINGS.name, "vegas.phantom.white-number"),
+            (TURN_ORDERS.name, "vegas.phantom.white-hand"),
+            (PAYOUTS.name, "vegas.phantom.rank"),
+            (PAYOUTS.name, "vegas.phantom.returned"),
+        ]

@@ -1,18 +1,31 @@
 """What the tools know of ``rainbow-bills``."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import cycle, product
 
 from attrs import evolve
 
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+    Check,
+    Checker,
+    Work,
+    claim,
+    every_action,
+    scoped,
+)
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import model, notation, oracle, picture, properties, protocol
+from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, properties, protocol
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
+from dicespec.kits.las_vegas.proofs import tables
+from dicespec.kits.las_vegas.proofs.piles import PILES, piles
 from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
@@ -153,3 +166,55 @@ class GameProtocol(protocol.GameProtocol):
 
     def awaits_bill(self, state: State) -> bool:
         return isinstance(state.phase, Replacing) or super().awaits_bill(state)
+
+
+RAINBOWS = claim(
+    "every_rainbow_bill_is_replaced",
+    "Before the payout each rainbow bill leaves the game, for the next bill if there is one.",
+    "boulevard.rainbow-bills.replace",
+    "boulevard.rainbow-bills.order",
+    "boulevard.rainbow-bills.again",
+    "boulevard.rainbow-bills.leave",
+    "boulevard.rainbow-bills.unreplaced",
+)
+RAINBOW_PILES = claim(
+    "every_rainbow_pile_is_just_enough", PILES.claim, "boulevard.rainbow-bills.minimum"
+)
+
+
+class Proofs(proofs.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.rainbow-bills.deck"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        if not (setups := work.setups(("rainbow-bills",))):
+            return
+        yield piles(RAINBOW_PILES, setups[:1], setups[:1], work)
+        scope = (
+            "every way to have up to two rainbow bills on each casino, with every next bill, and "
+            "with 0 to 2 bills left to deal; the set-ups and the rounds taken in turn"
+        )
+        every = product(range(3), repeat=box(setups[0]).casinos)
+        counts = (each for each in every if 0 < sum(each) <= box(setups[0]).bills.count(RAINBOW))
+        cases = (partial(_replace, setup, each) for each, setup in zip(counts, cycle(setups)))
+        yield Check(scoped(RAINBOWS, setups, scope), cases)
+
+
+def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
+    # One more bill closes a pile that a rainbow bill leaves short.
+    closers = [bill for bill in box(setup).bills if bill != RAINBOW][: len(counts)]
+    given = tuple(
+        (number, (*closers[number - 1 : number] * (count == 1), *[RAINBOW] * count))
+        for number, count in enumerate(counts, 1)
+        if count
+    )
+    deck, seat = tables.dealt(setup, given)[1], counts.count(1) % setup.players
+    round_ = counts.count(2) % setup.rounds + 1
+    for left in ({}, *(tables.heaps(setup, deck, *sizes) for sizes in [(0, 0), (1, 0), (1, 1)])):
+        last = tables.last_die(setup, seat, {}, piles=given, round=round_, **left)
+        if isinstance((table := checker.play(*last)).phase, Replacing):
+            every_action(table, checker)

@@ -11,6 +11,11 @@ from dicespec.core.checks import whole
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.oracle import Fault
+from dicespec.engine.parts.proofs import (
+    Check,
+    Work,
+    claim,
+)
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, nullable, row
 from dicespec.formats.text import number
@@ -22,11 +27,13 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     positions,
+    proofs,
     properties,
     protocol,
 )
 from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box
+from dicespec.kits.las_vegas.proofs.rounds import openings
 from dicespec.las_vegas import Casino, Die, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind
 from dicespec.las_vegas.rivals import (
@@ -282,3 +289,16 @@ class GameProtocol(protocol.GameProtocol):
             self.own.section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
             f"{self.own.section}.winner": "winners",
         }
+
+
+class Proofs(proofs.Proofs):
+    def fullest_hand(self, setup: Setup) -> Hand:
+        theirs = next_dice(setup, ())[setup.openers :]
+        return tuple(sorted((*super().fullest_hand(setup), *theirs)))
+
+
+def opening_check(variant: str, work: Work, *clauses: str) -> Check:
+    """Draw every rival that can open a round, and roll all its dice."""
+    sentence = "A rival is drawn at random, and its whole roll goes on the casinos."
+    result = claim(f"every_{variant}_round_opens_with_a_rival", sentence, *clauses)
+    return openings(result, work.setups((variant,), vary=["openers"]))

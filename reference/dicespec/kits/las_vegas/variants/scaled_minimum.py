@@ -5,8 +5,14 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from dicespec.engine.parts.oracle import Fault
+from dicespec.engine.parts.proofs import (
+    Check,
+    Work,
+    claim,
+)
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import model, oracle, protocol
+from dicespec.kits.las_vegas import model, oracle, proofs, protocol
+from dicespec.kits.las_vegas.proofs.piles import PILES, piles
 from dicespec.las_vegas import Setup
 
 
@@ -29,3 +35,15 @@ class Model(model.Model):
 class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
         return super().shown_in() | {"boulevard.scaled-minimum": protocol.DEAL}
+
+
+SCALED = claim(
+    "every_pile_meets_the_scaled_minimum", PILES.claim, "boulevard.scaled-minimum.amount"
+)
+
+
+class Proofs(proofs.Proofs):
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        if setups := work.setups(("scaled-minimum",), ("extra-dice", "scaled-minimum")):
+            yield piles(SCALED, setups, setups, work)

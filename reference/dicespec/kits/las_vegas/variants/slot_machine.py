@@ -1,8 +1,18 @@
 """What the tools know of ``slot-machine``."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import (
+    chain,
+    combinations,
+    combinations_with_replacement,
+    compress,
+    cycle,
+    permutations,
+    product,
+)
 
-from attrs import evolve
+from attrs import astuple, evolve
 
 from dicespec.core.catalogue import Clause
 from dicespec.core.chance import FACES
@@ -12,6 +22,16 @@ from dicespec.engine.assertions import expect
 from dicespec.engine.parts.observations import Feature
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.picture import Place
+from dicespec.engine.parts.proofs import (
+    SETUPS,
+    Case,
+    Check,
+    Checker,
+    Work,
+    claim,
+    every_action,
+    scoped,
+)
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row, spaced
@@ -25,15 +45,19 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     positions,
+    proofs,
     properties,
     protocol,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
-from dicespec.kits.las_vegas.oracle import Awaited, Box, payouts, showing
+from dicespec.kits.las_vegas.oracle import Awaited, Box, box, payouts, showing
+from dicespec.kits.las_vegas.proofs import tables
+from dicespec.kits.las_vegas.proofs.payouts import unlike_bills
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import Slot
-from dicespec.las_vegas.dice import Bet, Colour
+from dicespec.las_vegas.boulevard.events import SlotRanked
+from dicespec.las_vegas.dice import Bet, Colour, Hand
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.state import Bills, Choosing
 
@@ -210,3 +234,117 @@ class GameProtocol(protocol.GameProtocol):
             "boulevard.slot-machine.large-pips": protocol.WINNINGS,
             "boulevard.slot-machine.level": protocol.WINNINGS,
         }
+
+
+RANKING = claim(
+    "every_slot_ranking_is_in_order",
+    "The slot machine ranks by dice, then pips, then highest number, and level colours cancel.",
+    "boulevard.slot-machine.ranking",
+    "boulevard.slot-machine.large-pips",
+    "boulevard.slot-machine.level",
+)
+SLOT_PLAYS = claim(
+    "every_slot_play_takes_a_free_number",
+    "The machine takes all the dice of a number, if no die there shows it.",
+    "boulevard.slot-machine.place",
+    "boulevard.slot-machine.free-number",
+    "boulevard.slot-machine.white",
+)
+
+
+class Proofs(proofs.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.slot-machine.casino"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        full = "large-dice", "slot-machine", "phantom"
+        setups = work.setups(full, full[:2], full[1:2])
+        scope = (
+            "every number at every seat: with every set of numbers taken, by the colours in turn; "
+            "and with every part of a hand showing it, one seat for each"
+        )
+        yield Check(scoped(SLOT_PLAYS, setups, scope), chain(*map(_slot_plays, setups)))
+        scope = (
+            "every two colours, each with any one or two dice, and all the colours at once; and at "
+            "the smallest table, every bet of seat 0 alone, its measure read from the event"
+        )
+        if any(WHITE in tables.dice_of(setup) for setup in setups):
+            scope += ", and white against a bet of each measure, the next lower and the next higher"
+        cases = chain(*map(_close_bets, setups), *map(_every_bet, setups[:1]))
+        yield Check(scoped(RANKING, setups, scope), cases)
+
+
+def _slot_plays(setup: Setup) -> Iterator[Case]:
+    dice, hand, seats = tables.dice_of(setup), box(setup).hand, range(setup.players)
+    spare = [
+        (colour, kind) for at in range(3) for colour in dice for kind in dice[colour][at + 1 :][:1]
+    ]
+    for seat, marks in product(seats, product([False, True], repeat=len(FACES))):
+        taken = zip(compress(FACES, marks), spare[seat:], strict=False)
+        bets = [Bet(colour, Die(face, kind)) for face, (colour, kind) in taken]
+        for shown in FACES:
+            yield partial(_slot_play, setup, seat, bets, [Die(shown, hand[0])])
+    for part, seat, shown in zip(tables.parts_of(hand)[1:], cycle(seats), cycle(FACES)):
+        yield partial(_slot_play, setup, seat, [], [Die(shown, kind) for kind in part])
+
+
+def _slot_play(setup: Setup, seat: int, bets: list[Bet], dice: list[Die], checker: Checker) -> None:
+    every_action(tables.rolled(setup, seat, dice, {MACHINE: bets}), checker)
+
+
+def _bets(colour: int, kinds: Hand) -> Iterator[list[Bet]]:
+    """Yield every way for these dice to lie on the machine."""
+    ways = [combinations_with_replacement(FACES, kinds.count(kind)) for kind in sorted(set(kinds))]
+    for shown in product(*ways):
+        yield [Bet(colour, die) for die in map(Die, chain(*shown), sorted(kinds))]
+
+
+def _close_bets(usual: Setup) -> Iterator[Case]:
+    (setup, pile), dice = unlike_bills(usual), tables.dice_of(usual)
+    few = {c: [b for n in (1, 2) for b in _bets(c, tuple(dice[c][:n]))] for c in dice}
+    for one, other in combinations(dice, 2):
+        for mine, theirs in product(few[one], few[other]):
+            if other == WHITE or {b.die.face for b in mine}.isdisjoint(b.die.face for b in theirs):
+                yield partial(_rank, setup, pile, mine + theirs)
+    for shown in permutations(FACES[: len(dice)]):
+        bets = [
+            Bet(c, Die(face, k)) for c, face in zip(dice, shown, strict=False) for k in dice[c][:1]
+        ]
+        yield partial(_rank, setup, pile, bets)
+
+
+def _every_bet(usual: Setup) -> Iterator[Case]:
+    (setup, pile), dice = unlike_bills(usual), tables.dice_of(usual)
+    for part in tables.parts_of(dice[0])[1:]:
+        yield from (partial(_rank, setup, pile, bets) for bets in _bets(0, part))
+    # If each measure beats the one before it, then all are in order.
+    own, white = (
+        {
+            _measure(bets): bets
+            for n in range(len(kinds))
+            for bets in _bets(c, tuple(kinds[: n + 1]))
+        }
+        for c, kinds in ((0, [k for k in dice[0] if k == PLAIN]), (WHITE, dice.get(WHITE, [])))
+    )
+    measures = sorted(own.keys() & white.keys())
+    for at, measure in enumerate(measures):
+        for other in measures[max(0, at - 1) : at + 2]:
+            yield partial(_rank, setup, pile, own[measure] + white[other])
+
+
+def _measure(bets: Sequence[Bet]) -> tuple[int, int, int]:
+    shown = [die.face for _, die in bets for _ in range(2 if die.kind.mark == "b" else 1)]
+    return len(shown), sum(shown), max(shown)
+
+
+def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
+    table, action = tables.last_die(setup, 1, {MACHINE: bets}, piles=((MACHINE, pile),))
+    checker.play(table, action)
+    for event in checker.events:
+        if isinstance(event, SlotRanked):
+            own = _measure([bet for bet in bets if bet.colour == event.colour])
+            expect("a measure", astuple(event)[1:], own, "boulevard.slot-machine.ranking")

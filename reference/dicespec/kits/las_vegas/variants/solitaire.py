@@ -1,5 +1,8 @@
 """What the tools know of ``solitaire``, beyond what ``rivals`` says."""
 
+from collections.abc import Iterator
+
+from dicespec.engine.parts.proofs import SETUPS, Check, Work
 from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas.boulevard.solitaire import DrawingRival, RivalRolling
 
@@ -24,6 +27,19 @@ class Properties(rivals.Properties):
 
 class GameProtocol(rivals.GameProtocol):
     own = SOLITAIRE
+
+
+class Proofs(rivals.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "boulevard.solitaire.players"),
+            (SETUPS.name, "boulevard.solitaire.combinations"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        yield rivals.opening_check("solitaire", work, "boulevard.solitaire.opening")
 
 
 Layout, Positions, Picture = rivals.Layout, rivals.Positions, rivals.Picture

@@ -1,11 +1,12 @@
 """What the tools know of ``solo``, beyond what ``rivals`` says."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from attrs import evolve
 
 from dicespec.core.game import Action
+from dicespec.engine.parts.proofs import SETUPS, Check, Work
 from dicespec.formats import Record
 from dicespec.kits.las_vegas import properties, setups
 from dicespec.kits.las_vegas.oracle import Box, box
@@ -90,6 +91,22 @@ class Picture(rivals.Picture):
 
 class GameProtocol(rivals.GameProtocol):
     own = SOLO
+
+
+class Proofs(rivals.Proofs):
+    def also_claimed(self) -> list[tuple[str, str]]:
+        return [
+            *super().also_claimed(),
+            (SETUPS.name, "vegas.solo.players"),
+            (SETUPS.name, "vegas.solo.combinations"),
+            (SETUPS.name, "vegas.solo.own-dice"),
+        ]
+
+    def checks(self, work: Work) -> Iterator[Check]:
+        yield from super().checks(work)
+        yield rivals.opening_check(
+            "solo", work, "vegas.solo.opening", "vegas.solo.drawn", "vegas.solo.openers"
+        )
 
 
 Layout, Positions = rivals.Layout, rivals.Positions

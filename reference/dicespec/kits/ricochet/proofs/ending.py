@@ -1,7 +1,7 @@
 """Whether the end comes with probability 1, however the game is played.
 
 There are finitely many tables, so it does if some run of rolls forces a GREEN from each. The
-page of the manual on house rules gives the argument, and marks the steps that are checked here.
+manual's page of findings gives the argument, and marks the steps that are checked here.
 """
 
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from dicespec.core.wording import counted, joined
-from dicespec.engine.parts.proofs import Fault, claim, from_opening, players_of
+from dicespec.engine.parts.proofs import claim, from_opening, players_of
 from dicespec.engine.results import Result
 from dicespec.formats import view
 from dicespec.kits.ricochet.proofs import steering, traps
+from dicespec.kits.ricochet.proofs.boards import ROLLS
 from dicespec.kits.ricochet.proofs.graph import (
-    ROLLS,
     STARTS,
     Graph,
     Position,
@@ -27,7 +27,6 @@ from dicespec.kits.ricochet.proofs.graph import (
     reachable,
     sketch,
 )
-from dicespec.kits.ricochet.proofs.matches import check_restarts
 from dicespec.ricochet import Setup
 
 ENDING = claim(
@@ -52,24 +51,19 @@ def prove_ending(setups: Sequence[Setup], graph: Graph | None) -> Result:
             if refutation := refute(result, each, trap):
                 return refutation
     if graph is None:
-        reason = "No trap was found, and a proof needs every move of the lane to be checked first."
+        reason = "No trap was found, and a proof needs every move and stake to be checked first."
         return evolve(result, reason=reason)
 
     positions = reachable(setup, graph)
     cases = len(positions) * len(ROLLS)
     if gap := gap_in_the_proof(setup, graph, positions):
         return evolve(result, cases=cases, reason=f"{gap} No trap for a whole table was found.")
-    try:
-        cases += sum(check_restarts(each) for each in setups if each.dead_match == "void")
-    except Fault as fault:
-        reason = f"A step of the proof fails. {fault.reason}"
-        return evolve(result, cases=cases, reason=reason, counterexample=fault.record)
     scope = (
         f"{result.scope}: all 21 rolls in the {len(positions):,} positions of movable chips that "
-        "one section can reach, and every stake after a void match; the steps from one section to "
-        "the whole table are reasoned"
+        "one section can reach, resting on the checks of the moves, the POT and the stakes; the "
+        "steps from one section to the whole table are reasoned"
     )
-    return evolve(result, verdict="proved", cases=cases, scope=scope)
+    return evolve(result, verdict="proved", cases=cases, scope=scope, reasoned=True)
 
 
 def refute(result: Result, setup: Setup, trap: traps.Trap) -> Result | None:
@@ -95,6 +89,7 @@ def refute(result: Result, setup: Setup, trap: traps.Trap) -> Result | None:
         scope=f"{setup.players} players on {setup.lane}: {how}",
         cases=survey.tables * len(ROLLS),
         clauses=trap.clauses,
+        reasoned=not survey.complete,
         reason=trap.reason(game.table),
         counterexample=from_opening(setup, game.actions, **shown),
     )
@@ -132,7 +127,8 @@ def escaping(setup: Setup, graph: Graph, positions: set[Position]) -> set[Positi
 
 def dead_squares(setup: Setup) -> tuple[str, ...]:
     """Report the squares from which a lone chip can never reach GREEN."""
-    graph = sketch(evolve(setup, passing="when-stuck"))  # Only the dice may hold the chip back.
+    # Only the dice may hold the chip back.
+    graph = sketch(evolve(setup, passing="when-stuck", overshoot="ricochets"))
     lone = dodging(graph, [position for position in graph if len(position) <= 1])
     dead = sorted(square for position in lone for square in position)
     if not dead:

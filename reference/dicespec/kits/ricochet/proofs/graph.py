@@ -1,15 +1,13 @@
 """A lane's move graph, and the sets of positions that can be read from it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import combinations_with_replacement
 
 from dicespec import ricochet
-from dicespec.core.chance import FACES
-from dicespec.ricochet import Action, Roll, Section, Setup, State
-from dicespec.ricochet.box import CHIPS, LANES
+from dicespec.kits.ricochet.proofs.boards import ROLLS, board, squares
+from dicespec.ricochet import Action, Roll, Setup, State
+from dicespec.ricochet.box import LANES
 from dicespec.ricochet.colours import exposed, movable
 from dicespec.ricochet.lane import BLUE
-from dicespec.ricochet.state import ROLLING
 
 Position = tuple[int, ...]
 """The squares of one player's movable chips, ascending."""
@@ -20,7 +18,6 @@ Graph = Mapping[Position, tuple[tuple[Position, ...], ...]]
 A move that fills a GREEN reaches none. Taking the POT is left out, for it only puts a move off.
 """
 
-ROLLS = tuple(Roll(*faces) for faces in combinations_with_replacement(FACES, 2))
 EMPTY: Position = ()
 #: What a player can have when a match begins.
 STARTS: tuple[Position, ...] = tuple((0,) * chips for chips in range(1, LANES + 1))
@@ -29,21 +26,6 @@ STARTS: tuple[Position, ...] = tuple((0,) * chips for chips in range(1, LANES + 
 def position_of(table: State, seat: int) -> Position:
     """Read a seat's position off a table."""
     return movable(table.setup.lane, table.sections[seat].chips)
-
-
-def table_for(setup: Setup, chips: tuple[int, ...], pot: int) -> State:
-    """Lay out a table on which seat 0 has these chips, and GREENs in its other lanes.
-
-    Seat 1 has a chip on START, so that no match is void, and others in BLUE, to be captured.
-    """
-    blue = [square for square, colour in enumerate(setup.lane) if colour == BLUE]
-    mine = [square for square in chips if square in blue]
-    bait = [square for square in blue if not any(exposed(setup, own, square) for own in mine)]
-    greens = LANES - max(1, len(chips))
-    mover = Section(chips, greens, CHIPS - len(chips) - greens - pot)
-    rival = (0, *bait[: LANES - 1])
-    idle = (Section((), 0, CHIPS),) * (setup.players - 2)
-    return State(setup, 0, ROLLING, (mover, Section(rival, 0, CHIPS - len(rival)), *idle), pot)
 
 
 def answers(table: State, roll: Roll) -> Iterator[tuple[Action, State]]:
@@ -61,16 +43,19 @@ def filled_green(before: State, after: State) -> bool:
 
 def sketch(setup: Setup) -> Graph:
     """Map only the starts and the lone chips, which is quick on any lane."""
+    return mapped(setup, [EMPTY, *zip(squares(setup.lane, "SWBP")), *STARTS])
 
-    def ends(table: State, roll: Roll) -> tuple[Position, ...]:
+
+def mapped(setup: Setup, positions: Iterable[Position]) -> Graph:
+    """Map these positions, unchecked. A rival's chip on START keeps the match alive."""
+
+    def ends(position: Position, roll: Roll) -> tuple[Position, ...]:
+        table = board(setup, 0, {0: (position, 0, None), 1: ((0,), 0, None)})
+        assert table
         tables = (after for _, after in answers(table, roll) if not filled_green(table, after))
         return tuple(position_of(after, 0) for after in tables)
 
-    lone = [(square,) for square, colour in enumerate(setup.lane) if colour in "SWBP"]
-    return {
-        position: tuple(ends(table_for(setup, position, pot=0), roll) for roll in ROLLS)
-        for position in (EMPTY, *lone, *STARTS)
-    }
+    return {position: tuple(ends(position, roll) for roll in ROLLS) for position in positions}
 
 
 def after_capture(setup: Setup, position: Position) -> set[Position]:

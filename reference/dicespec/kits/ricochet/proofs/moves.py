@@ -1,115 +1,135 @@
 """Play every roll in every position of a section, and keep the outcomes as the move graph."""
 
-from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Iterator, Sequence
+from functools import partial
 from math import comb
+from random import Random
 
 from attrs import evolve
 
-from dicespec import ricochet
-from dicespec.engine.parts.proofs import Fault, Work, claim
-from dicespec.engine.results import Result
-from dicespec.formats import Record
-from dicespec.kits.ricochet.oracle import moves as oracle
-from dicespec.kits.ricochet.proofs.graph import (
-    ROLLS,
-    Graph,
-    Position,
-    filled_green,
-    position_of,
-    table_for,
-)
-from dicespec.kits.ricochet.proofs.outcomes import find_flaw
-from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
+from dicespec.core.caching import shared
+from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
+from dicespec.kits.ricochet.oracle.moves import legal_plays, standing
+from dicespec.kits.ricochet.proofs.boards import ROLLS, board, positions, squares
+from dicespec.kits.ricochet.proofs.graph import Graph, Position, filled_green, position_of
+from dicespec.ricochet import Pass, Roll, Setup, State, TakePot
 from dicespec.ricochet.box import LANES
+from dicespec.ricochet.state import Squares
 
 MOST_POSITIONS = 35_000
+#: The positions of up to so many chips are played at every seat, and under every reading.
+FEW = 2
 
 MOVES = claim(
     "every_move_is_lawful",
-    "The legal actions are those that the clauses state; each puts its chips where they say, "
-    "conserves chips, and leaves none on RED or past GREEN.",
+    "The legal actions are those that the clauses state, and each leads to the board they state.",
+    "ricochet.turn.roll",
+    "ricochet.turn.order",
+    "ricochet.turn.pass",
+    "ricochet.turn.no-chips",
+    "ricochet.move.own-chip",
+    "ricochet.move.forward",
     "ricochet.move.total",
     "ricochet.move.split",
     "ricochet.move.two-chips",
+    "ricochet.move.order",
+    "ricochet.move.landing",
     "ricochet.move.seven",
     "ricochet.move.lone-seven",
     "ricochet.move.exact",
     "ricochet.move.ricochet",
+    "ricochet.move.double-line",
+    "ricochet.move.always",
+    "ricochet.red.at-once",
+    "ricochet.white.free",
+    "ricochet.white.no-waiting",
+    "ricochet.blue.own",
     "ricochet.purple.first",
     "ricochet.purple.nearest",
     "ricochet.purple.total",
+    "ricochet.purple.seven",
+    "ricochet.purple.when",
     "ricochet.orange.frozen",
-    "ricochet.red.pot",
-    "ricochet.pot.doubles",
-    "ricochet.turn.pass",
-    "ricochet.setup.chips",
+    "ricochet.match.won",
+    "ricochet.match.at-once",
 )
 
 
-def prove_moves(setup: Setup, work: Work) -> tuple[Result, Graph | None]:
-    """Check every legal action, and return the move graph if all of them were right."""
-    squares = [square for square, colour in enumerate(setup.lane) if colour in "SWBPO"]
-    size = comb(len(squares) + LANES, LANES)
-    result = evolve(
+def moves(work: Work) -> Check:
+    """Play each position at one seat, and check that shortcut on the positions of few chips."""
+    setups, lane = work.setups(), work.setups()[0].lane
+    varied = work.setups(vary=("passing", "lone-seven", "pot-in-purple", "overshoot"))
+    size = comb(len(squares(lane, "SWBPO")) + LANES, LANES)
+    result = scoped(
         MOVES,
-        scope=f"all {size:,} positions of up to five chips on {setup.lane}, with all 21 rolls and "
-        f"every legal action, for the first of {setup.players} seats",
+        varied,
+        f"all {size:,} positions of up to five chips on {lane}, with all 21 rolls and every legal "
+        "action, each at one seat drawn at random. To check that shortcut, those of up to "
+        f"{FEW} chips are played at every seat; only they are tried with the odds, the nearest "
+        "illegal actions and the other readings",
     )
     if size > work.limit(MOST_POSITIONS):
-        return work.too_large(result, f"This lane has {size:,} positions", MOST_POSITIONS), None
-    layouts = [
-        chips
-        for count in range(LANES + 1)
-        for chips in combinations_with_replacement(squares, count)
-    ]
-    # The graph names each position many times over, so it shares one copy of each.
-    shared = {chips: chips for chips in layouts}
-    graph, cases = {}, 0
-    try:
-        for chips in work.track(result, layouts):
-            table, no_pot = table_for(setup, chips, pot=1), table_for(setup, chips, pot=0)
-            rolls = []
-            for roll in ROLLS:
-                ends = play(table, roll, legal(table, roll))
-                if roll.low == roll.high:  # Without a POT the moves are the same, but not a pass.
-                    passes = [action for action in legal(no_pot, roll) if isinstance(action, Pass)]
-                    ends += play(no_pot, roll, passes)
-                cases += len(ends)
-                rolls.append(tuple([shared[end] for end in set(ends) if end is not None]))
-            if chips == position_of(table, 0):
-                graph[chips] = tuple(rolls)
-    except Fault as fault:
-        return fault.refutes(result, cases), None
-    return evolve(result, verdict="proved", cases=cases), graph
+        result = work.too_large(result, f"This lane has {size:,} positions", MOST_POSITIONS)
+    return Check(result, _cases(setups, varied[len(setups) :]))
 
 
-def legal(table: State, roll: Roll) -> Sequence[Action]:
-    """Return the legal actions, having compared them with the oracle's."""
-    actions = ricochet.legal_actions(ricochet.apply(table, roll)[0])
-    stated = oracle.legal_plays(table, roll)
-    if len(actions) != len(stated) or stated != set(actions):
-        listed, allowed = sorted(map(str, actions)), sorted(map(str, stated))
-        raise Fault(
-            f"After '{roll}' the rules list {listed}, and the clauses allow {allowed}.",
-            evolve(Record.of(table, [roll]), expect={"legal": allowed}),
-        )
-    return actions
+def _cases(setups: Sequence[Setup], others: Sequence[Setup]) -> Iterator[Case]:
+    rng, lane = Random(0), setups[0].lane
+    readings = [others[at : at + len(setups)] for at in range(0, len(others), len(setups))]
+    for chips in positions(lane, FEW):
+        for setup in map(rng.choice, (setups, *readings)):
+            yield partial(_examine, _table(setup, rng.randrange(setup.players), chips, rng))
+        for setup in setups:
+            for seat in range(setup.players):
+                yield partial(_play, _table(setup, seat, chips, rng))
+    for chips in positions(lane):
+        setup = rng.choice(setups)
+        yield partial(_play, _table(setup, rng.randrange(setup.players), chips, rng))
 
 
-def play(table: State, roll: Roll, actions: Sequence[Action]) -> list[Position | None]:
-    """Check the outcome of each action, and return where it leads in the move graph."""
-    rolled, _ = ricochet.apply(table, roll)
-    ends = []
-    for action in actions:
-        try:
-            after, _ = ricochet.apply(rolled, action)
-        except Exception as error:
-            reason = f"'{action}' is legal, but the rules answer {error!r}."
-            raise Fault(reason, Record.of(table, [roll, action])) from error
-        if flaw := find_flaw(table, action, after):
-            what, clause = flaw
-            raise Fault(f"After '{action}', {what}.", Record.of(table, [roll, action]), clause)
-        off_the_graph = isinstance(action, TakePot) or filled_green(table, after)
-        ends.append(None if off_the_graph else position_of(after, 0))
-    return ends
+def _table(setup: Setup, seat: int, chips: Squares, rng: Random) -> State:
+    """Give the mover a POT to take, and a rival who keeps the match alive and has chips to lose."""
+    lane, own = setup.lane, standing(setup.lane, chips, "B")
+    blue = [] if own and setup.blue_capture == "any-square" else squares(lane, "B")
+    bait = [square for square in blue if square not in own][:2]
+    rival = (0, *bait, rng.choice(squares(lane, "SWPO"))), 0, None
+    other = rng.choice([each for each in range(setup.players) if each != seat])
+    greens = rng.randint(0, LANES - max(1, len(chips)))
+    table = board(setup, seat, {seat: (chips, greens, None), other: rival}, rng.randint(1, 3))
+    table = table or board(setup, seat, {seat: (chips, 0, None), other: rival}, pot=1)
+    assert table
+    return table
+
+
+def _without_pot(table: State) -> State:
+    first, *others = table.sections
+    return evolve(
+        table, pot=0, sections=(evolve(first, reserve=first.reserve + table.pot), *others)
+    )
+
+
+def _examine(table: State, checker: Checker) -> None:
+    for roll in checker.examine(table):
+        assert isinstance(roll, Roll)
+        for each in (table, _without_pot(table))[: 1 + (roll.low == roll.high)]:
+            rolled = checker.play(each, roll)
+            for action in checker.examine(rolled):
+                checker.play(rolled, action)
+
+
+def _play(table: State, checker: Checker) -> Graph:
+    """Check every legal action, and return the position's row of the move graph."""
+    no_pot, seat, row = _without_pot(table), table.turn, []
+    for roll in ROLLS:
+        ends: set[Position] = set()
+        for each in (table, no_pot)[: 1 + (roll.low == roll.high)]:
+            rolled = checker.play(each, roll)
+            for action in checker.choices(rolled, legal_plays(rolled, roll)):
+                # Without a POT the moves are the same, but there may be a pass.
+                if each is table or isinstance(action, Pass):
+                    after = checker.play(rolled, action)
+                    if not (isinstance(action, TakePot) or filled_green(table, after)):
+                        ends.add(shared(position_of(after, seat)))
+        row.append(tuple(ends))
+    movable = position_of(table, seat)
+    return {movable: tuple(row)} if movable == table.sections[seat].chips else {}

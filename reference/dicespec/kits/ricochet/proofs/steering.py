@@ -6,7 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 from dicespec import ricochet
-from dicespec.kits.ricochet.proofs.graph import ROLLS, answers, filled_green, position_of
+from dicespec.kits.ricochet.proofs.boards import ROLLS
+from dicespec.kits.ricochet.proofs.graph import answers, filled_green, position_of
 from dicespec.kits.ricochet.proofs.traps import Trap
 from dicespec.ricochet import Action, Pass, Roll, Setup, State
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from attrs import frozen
 
 from dicespec.core.wording import joined
+from dicespec.engine.assertions import named
 from dicespec.kits.ricochet.proofs.graph import (
     EMPTY,
     STARTS,
@@ -137,9 +138,13 @@ def circles(setup: Setup, graph: Graph) -> Iterator[Trap]:
             distance=distance,
             reason=_why_a_circle,
             closed="each player's own positions were checked in full, and only one enters BLUE",
-            clauses=(
-                ("ricochet.turn.pass",) if setup.passing == "allowed" else ("ricochet.setup.lane",)
-            ),
+            clauses=named(
+                [
+                    setup.passing == "allowed" and "ricochet.turn.pass",
+                    setup.overshoot == "optional" and "ricochet.move.always",
+                ]
+            )
+            or ("ricochet.setup.lane",),
         )
 
     yield trap(lambda position: 0 if position in quiet else to_lose(position))

@@ -1,0 +1,160 @@
+"""Lay out the tables that the proofs play on. Every one holds all the pieces of its box."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import product
+from random import Random
+from typing import Any
+
+from attrs import evolve
+
+from dicespec import las_vegas
+from dicespec.core.chance import FACES
+from dicespec.core.tuples import replaced, without
+from dicespec.engine.parts.proofs import orders
+from dicespec.kit import assembled
+from dicespec.kits.las_vegas.edges import Layout
+from dicespec.kits.las_vegas.oracle import Oracle, box, descending
+from dicespec.las_vegas import Casino, Die, Place, Roll, Setup, State
+from dicespec.las_vegas.dice import Bet, Hand, Kind
+from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling
+
+Bets = Mapping[int, Sequence[Bet]]
+"""The dice on some casinos, by their numbers."""
+
+Piles = tuple[tuple[int, Bills], ...]
+"""The bills on some casinos, with their numbers."""
+
+
+@lru_cache(maxsize=64)
+def _pieces(setup: Setup) -> tuple[dict[int, list[Kind]], tuple[Extra, ...]]:
+    layout: Layout = assembled(Layout, las_vegas, setup.variants)(setup, Random(0), 1)
+    return layout.dice(), tuple(layout.extras())
+
+
+def dice_of(setup: Setup) -> dict[int, list[Kind]]:
+    """List the dice of each colour that are on the casinos when a round ends."""
+    return _pieces(setup)[0]
+
+
+@lru_cache(maxsize=64)
+def dealt(setup: Setup, given: Piles = ()) -> tuple[tuple[Bills, ...], Bills]:
+    """Return the piles and the deck, when the casinos with no given pile take the largest bills."""
+    boxed, worth = box(setup), Oracle.at(setup).worth
+    taken = Counter(bill for _, pile in given for bill in pile)
+    deck = list(descending((Counter(boxed.bills) - taken).elements()))
+    piles = [list(dict(given).get(number, ())) for number in range(1, boxed.casinos + 1)]
+    for number, pile in enumerate(piles, 1):
+        while number not in dict(given) and deck and worth(pile) < boxed.minimum:
+            if deck[0] in boxed.spendable:
+                break
+            pile.append(deck.pop(0))
+    return tuple(map(descending, piles)), tuple(deck)
+
+
+def table(  # noqa: PLR0913
+    setup: Setup,
+    turn: int,
+    hands: Sequence[Hand],
+    bets: Bets | None = None,
+    *,
+    rest: int = 1,
+    piles: Piles = (),
+    **fields: Any,
+) -> State:
+    """Lay out a turn with these hands and bets. All the other dice are on the casino ``rest``."""
+    (dice, extras), (bills, deck) = _pieces(setup), dealt(setup, piles)
+    left = {colour: list(kinds) for colour, kinds in dice.items()}
+    placed = {number: list(there) for number, there in (bets or {}).items()}
+    used = [(colour, die.kind) for there in placed.values() for colour, die in there]
+    used += [(s if k.colour is None else k.colour, k) for s, hand in enumerate(hands) for k in hand]
+    for colour, kind in used:
+        if kind in left[colour]:  # A die that is used up when it is placed is not among them.
+            left[colour].remove(kind)
+    others = [Bet(colour, Die(rest, kind)) for colour, kinds in left.items() for kind in kinds]
+    placed[rest] = [*placed.get(rest, ()), *others]
+    usual: dict[str, Any] = {"round": 1, "phase": Rolling(), "deck": deck, "returned": ()}
+    usual |= {"won": ((),) * box(setup).colours, "extras": extras}
+    return State(
+        setup=setup,
+        turn=turn,
+        hands=tuple(hands),
+        casinos=tuple(
+            Casino(pile, tuple(sorted(placed.get(number, ()))))
+            for number, pile in enumerate(bills, 1)
+        ),
+        **(usual | fields),
+    )
+
+
+def last_die(setup: Setup, seat: int, bets: Bets, **layout: Any) -> tuple[State, Place]:
+    """Lay out the placing that ends a round with these bets, by this seat if it can be."""
+    done = table(setup, seat, [()] * setup.players, bets, **layout)
+    for mover in (*range(seat, setup.players), *range(seat)):
+        for number, casino in zip(FACES, done.casinos, strict=False):
+            for bet in (bet for bet in casino.bets if bet.colour == mover):
+                lifted = Casino(casino.bills, without(casino.bets, bet))
+                casinos = replaced(done.casinos, number - 1, lifted)
+                return _holding(done, mover, bet.die, casinos=casinos), Place(number)
+    # Every die in a hand is used up when it is placed.
+    empty = next(number for number in FACES if not done.casinos[number - 1].bets)
+    return _holding(done, seat, Die(empty, box(setup).hand[0])), Place(empty)
+
+
+def rolled(
+    setup: Setup, seat: int, dice: Sequence[Die], bets: Bets, others: Collection[int] = ()
+) -> State:
+    """Lay out a choice among these dice. Each of the ``others`` holds a die, and no other seat."""
+    roll, one = Roll(dice), box(setup).hand[:1]
+    hands = [roll.hand if each == seat else one * (each in others) for each in range(setup.players)]
+    return table(setup, seat, hands, bets, rest=dice[0].face % 6 + 1, phase=Choosing(roll))
+
+
+def _holding(state: State, seat: int, die: Die, **fields: Any) -> State:
+    hands = replaced(state.hands, seat, (die.kind,))
+    return evolve(state, turn=seat, phase=Choosing(Roll([die])), hands=hands, **fields)
+
+
+def before_the_deal(setup: Setup, round_: int, **fields: Any) -> State:
+    """Lay out the start of a round. The opening table is checked on its own."""
+    seat = (setup.first + (round_ - 1) * (setup.first_player == "rotates")) % setup.players
+    return evolve(las_vegas.start(setup), round=round_, turn=seat, phase=Dealing(), **fields)
+
+
+def heaps(setup: Setup, bills: Bills, undealt: int, returned: int) -> dict[str, Any]:
+    """Keep so many bills in the deck and under it, large and small. Seat 0 has won the rest."""
+    usable = [bill for bill in bills if bill not in box(setup).spendable]
+    mixed = [usable.pop(-(at % 2)) for at in range(len(usable))]
+    deck, under = mixed[:undealt], mixed[undealt:][: returned if undealt else 0]
+    won = (descending(mixed[len(deck) + len(under) :]), *[()] * (box(setup).colours - 1))
+    return {"deck": descending(deck), "returned": descending(under), "won": won}
+
+
+def with_deck(setup: Setup, bills: Iterable[int]) -> Setup:
+    """Play with bills that are made for a proof."""
+    return evolve(setup, deck=tuple(Counter(bills).items()))
+
+
+def parts_of(dice: Iterable[Kind]) -> list[Hand]:
+    """List every different part of some dice. The last but n is what the nth leaves over."""
+    counts = Counter(sorted(dice))
+    return [
+        tuple(kind for kind, count in zip(counts, taken, strict=True) for _ in range(count))
+        for taken in product(*(range(count + 1) for count in counts.values()))
+    ]
+
+
+@cache
+def rankings(count: int, in_full: int) -> list[tuple[int, ...]]:
+    """List every order of so many colours; or past ``in_full``, each rising one turned round."""
+    if count <= in_full:
+        return orders(count)
+    turned = (each[at:] + each[:at] for each in rising(count) for at in range(count))
+    return list(dict.fromkeys(way for each in turned for way in (each, each[::-1])))
+
+
+def rising(count: int) -> list[tuple[int, ...]]:
+    """List the orders in which each colour is level with the one before it, or just above."""
+    steps = product((0, 1), repeat=count - 1)
+    return [tuple(1 + sum(each[:at]) for at in range(count)) for each in steps]
