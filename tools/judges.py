@@ -4,7 +4,7 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -48,7 +48,7 @@ def record_games(path: Path) -> bool:
             record = scope.draw(rng.choice, scope.seatings())
             state, actions = record.start(), list[str]()
             while not state.is_over and len(actions) < LONGEST_GAME:
-                action = rng.choice(game.legal_actions(state) or [game.sample(state, rng)])
+                action = rng.choice([*game.legal_actions(state)] or [game.sample(state, rng)])
                 if number % 4 > 1:
                     action = Positions.at(state.setup).hasten(state, action, rng)
                 state, _ = game.apply(state, action)
@@ -84,10 +84,18 @@ def plays_as_recorded(name: str, path: Path) -> bool:
 
 def escapes_the_proofs(name: str) -> bool:
     """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
-    from dicespec.verification.proofs import each_proof
+    from dicespec.engine.parts.proofs import Proofs
+    from dicespec.verification.checker import run
+    from dicespec.verification.proofs import each_proof, work_on
 
     try:
-        return not any(result.verdict == "refuted" for result in each_proof(name))
+        work = work_on(name)
+        kit = Proofs.of(work.scope.game, BASE[name][-1])
+        # The first cases of each check refute most mutants, and save listing all the others.
+        first = zip_longest(*(islice(c.cases, 300) for c in kit.checks(work)))
+        if run(name, filter(None, chain.from_iterable(first))).broken:
+            return False
+        return not any(result.verdict == "refuted" for result in each_proof(work))
     except Exception:
         return True
 

@@ -83,11 +83,11 @@ def main(names: list[str]) -> int:
     drawn, low = kept_sample(), False
     for name in names:
         escapes, seconds, target = JUDGES[name]
+        refuted = score(name, escapes, seconds, drawn)
         for game, mutant in {game_of(mutant): mutant for mutant in drawn}.items():
             unchanged = mutant._replace(source=mutant.path.read_text(encoding="utf-8"))
             if not passes(unchanged, partial(escapes, game), seconds):
                 sys.exit(f"The {name} fail without any mutant.")
-        refuted = score(name, escapes, seconds, drawn)
         print(f"The {name} refute {refuted} of {len(drawn)}: {refuted / len(drawn):.1%}.")
         low |= refuted < target * len(drawn)
     return int(low)

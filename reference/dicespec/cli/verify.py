@@ -4,12 +4,11 @@ import secrets
 import sys
 from typing import Annotated
 
-from rich.progress import Progress
 from typer import Exit, Option
 
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import BROKEN, forking_progress, print_json, progress_bar
-from dicespec.cli.verify_report import as_document, print_report
+from dicespec.cli.output import BROKEN, forking_progress, print_json
+from dicespec.cli.verify_report import as_document, outcome, print_report
 from dicespec.core.checks import whole
 from dicespec.engine.scope import Scope, scopes
 from dicespec.engine.workers import MOST_PROCESSES, cores
@@ -49,9 +48,8 @@ def command(
     chosen = scopes(game, players, variants or (), parse_rulings(rulings))
     seed = secrets.randbelow(10**6) if seed is None else seed
     workers = cores() if jobs is None else whole(jobs, "--jobs", 1, MOST_PROCESSES)
-    with progress_bar() as bar:
-        # Proofs go first, so that work which is too large is announced at once.
-        proved = [result for scope in chosen if prove for result in _proofs(scope, deep, bar)]
+    # Proofs go first, so that work which is too large is announced at once.
+    proved = [result for scope in chosen if prove for result in _proofs(scope, deep, workers)]
     with forking_progress(f"Sampling with seed {seed}") as advance:
         effort = _DEEP if deep else 1
         report = suite.verify(
@@ -65,20 +63,22 @@ def command(
         raise Exit(BROKEN)
 
 
-def _proofs(scope: Scope, deep: bool, bar: Progress) -> list[Result]:
-    task = bar.add_task("Proving")
+def _proofs(scope: Scope, deep: bool, jobs: int) -> list[Result]:
+    work = proofs.work_on(scope.game, scope.players, scope.variants or (), scope.rulings, deep=deep)
+    results, progress = [], dict[str, tuple[int, int]]()
+    _announce(f"Proving {scope.game.NAME}")
+    with forking_progress("Proving") as advance:
 
-    def on_progress(name: str, done: int, total: int) -> None:
-        bar.update(task, description=f"Proving {name}", completed=done, total=total)
-        if bar.disable and not done:
-            _announce(f"Proving {name}: {total:,} to check")
+        def on_progress(name: str, done: int, total: int) -> None:
+            progress[name] = done, total
+            advance(*map(sum, zip(*progress.values(), strict=True)))
 
-    choices = scope.game, scope.players, scope.variants or (), scope.rulings
-    results = proofs.prove(*choices, on_progress=on_progress, deep=deep)
-    bar.remove_task(task)
-    for result in results:
-        if not result.ok:
-            _announce(f"{result.name} is {result.verdict}. {result.reason}")
+        for result in proofs.each_proof(work, jobs, on_progress):
+            results.append(result)
+            if not result.ok:
+                _announce(
+                    f"{result.name} is {'a ' * result.finding}{outcome(result)}. {result.reason}"
+                )
     return results
 
 

@@ -18,10 +18,11 @@ from dicespec.verification import Result
 from dicespec.verification.statuses import ClauseStatus
 from dicespec.verification.suite import Report
 
+_FINDING = "finding"
 _STYLES = {
-    **dict.fromkeys(["verified", "held", "proved"], "green"),
+    **dict.fromkeys(["verified", "sampled", "held", "proved"], "green"),
     **dict.fromkeys(["broken", "refuted"], "bold red"),
-    **dict.fromkeys(["suspect", "not reached", "undecided"], "yellow"),
+    **dict.fromkeys(["suspect", "not reached", "undecided", _FINDING], "yellow"),
     "not applicable": "dim",
 }
 #: One fault can break many properties. The first few say enough.
@@ -30,12 +31,20 @@ _FAILURES_IN_FULL = 3
 _WIDE = 104
 
 
+def outcome(result: Result) -> str:
+    """Give a result's verdict, in a word that does not make a finding sound like a fault."""
+    return _FINDING if result.finding else result.verdict
+
+
 def as_document(report: Report) -> dict[str, Any]:
     """Return the report, ready for JSON."""
     return {
         "ok": report.ok,
         "seed": report.seed,
-        "clauses": [{**asdict(clause), "exercised": clause.exercised} for clause in report.clauses],
+        "clauses": [
+            {**asdict(clause), "exercised": clause.exercised, "proved": bool(clause.proved_by)}
+            for clause in report.clauses
+        ],
         "properties": [
             {
                 **asdict(result, recurse=False),
@@ -61,7 +70,7 @@ def print_report(report: Report) -> None:
 def _print_all(out: Console, report: Report) -> None:
     sampled = [result for result in report.properties if result.method == "sampled"]
     exhaustive = [result for result in report.properties if result.method == "exhaustive"]
-    out.print(_clauses(report.clauses), "", _properties(sampled), sep="\n")
+    out.print(_clauses(report.clauses, bool(exhaustive)), "", _properties(sampled), sep="\n")
     out.print(f"\nSampled from {report.played}.")
     if exhaustive:
         out.print("\nExhaustive checks", style="bold")
@@ -74,10 +83,17 @@ def _print_all(out: Console, report: Report) -> None:
 
     statuses = Counter(clause.status for clause in report.clauses)
     out.print(f"\nClauses: {joined(f'{n} {status}' for status, n in statuses.most_common())}.")
+    if exhaustive:
+        proved = sum(bool(clause.proved_by) for clause in report.clauses)
+        out.print(
+            f"Of those verified, {proved} proved and {statuses['verified'] - proved} only sampled."
+        )
     for title, results in (("Sampled properties", sampled), ("Exhaustive checks", exhaustive)):
-        if verdicts := Counter(result.verdict for result in results).most_common():
+        if verdicts := Counter(map(outcome, results)).most_common():
             out.print(f"{title}: {joined(f'{n} {verdict}' for verdict, n in verdicts)}.")
     verdict = Text("OK", "bold green") if report.ok else Text("NOT OK", "bold red")
+    if not report.ok and all(result.ok or result.finding for result in report.properties):
+        verdict = Text("The game works, and no rule is broken. See the finding above", "bold")
     out.print(Text.assemble(verdict, f". Repeat this run with --seed {report.seed}."))
 
 
@@ -85,7 +101,7 @@ def _table(*columns: Column) -> Table:
     return Table(*columns, box=None, pad_edge=False, header_style="bold")
 
 
-def _clauses(coverage: Sequence[ClauseStatus]) -> Table:
+def _clauses(coverage: Sequence[ClauseStatus], with_proofs: bool) -> Table:
     table = _table(
         Column("Clause", no_wrap=True),
         Column("Status", no_wrap=True),
@@ -96,9 +112,10 @@ def _clauses(coverage: Sequence[ClauseStatus]) -> Table:
         # A property of the table says more about a clause than one of the events does.
         checked = min(row.checks, key=lambda name: name.startswith("events_"), default="")
         count = f"{row.exercised:,}" if row.status != "not applicable" else ""
-        table.add_row(
-            row.id, Text(row.status, _STYLES[row.status]), count, checked.replace("_", " ")
-        )
+        status: str = row.status
+        if with_proofs and status == "verified":
+            status, checked = "proved" if row.proved_by else "sampled", row.proved_by or checked
+        table.add_row(row.id, Text(status, _STYLES[status]), count, checked.replace("_", " "))
     return table
 
 
@@ -127,12 +144,14 @@ def _properties(results: Sequence[Result]) -> Table:
 
 
 def _print_result(out: Console, result: Result) -> None:
-    out.print(Text.assemble("\n", (result.verdict, _STYLES[result.verdict]), f": {result.name}"))
+    word = outcome(result)
+    how = ", by cases and a written argument" if result.reasoned else ""
+    out.print(Text.assemble("\n", (word, _STYLES[word]), f": {result.name}{how}"))
     lines = [("Claim", result.claim)]
     if result.method == "exhaustive":
         lines += [("Scope", result.scope), ("Cases", f"{result.cases:,}")]
     lines += [("Reason", result.reason), *(("Note", note) for note in result.notes)]
-    if result.verdict == "refuted" and result.clauses:
+    if word == "refuted" and result.clauses:
         first, *others = result.clauses
         text = clauses()[first].text.partition("\n")[0] if first in clauses() else ""
         lines += [("Clause", f"[{first}] {text}"), ("Or else", " ".join(f"[{c}]" for c in others))]

@@ -32,6 +32,8 @@ class Outcome:
     """What came of some cases. A kind of step is a type of phase and a type of action."""
 
     cases: int = 0
+    #: The steps at which the pieces were counted.
+    counted: int = 0
     clauses: set[str] = field(factory=set)
     played: set[tuple[type, type]] = field(factory=set)
     offered: set[tuple[type, type]] = field(factory=set)
@@ -43,6 +45,7 @@ class Outcome:
     def add(self, other: "Outcome") -> None:
         """Take in what came of further cases."""
         self.cases += other.cases
+        self.counted += other.counted
         self.clauses |= other.clauses
         self.played |= other.played
         self.offered |= other.offered
@@ -117,6 +120,7 @@ class Checker:
             _explain(step)
         for invariant in self.kit.conserved:
             invariant(step)
+        outcome.counted += 1
         if not after.is_over:
             outcome.reached.add(type(after.phase))
         else:
@@ -126,6 +130,18 @@ class Checker:
         if not outcome.clauses.issuperset(model.cited):
             outcome.clauses.update(model.at_work)
         return after
+
+    def play_to(self, table: S, action: Action, wanted: S, told: list[str]) -> S:
+        """Play an action whose table and sorted event clauses the model has stated in advance."""
+        try:
+            after, events = self.game.apply(table, action)
+        except BaseException:
+            self.last = Step(table, action, table)
+            raise
+        if after == wanted and sorted([event.clause for event in events]) == told:
+            self.outcome.cases += 1
+            return wanted
+        return self.play(table, action)
 
     def record(self) -> Record | None:
         """Write down the last case, with what the clauses expect of it."""

@@ -127,11 +127,12 @@ def _conserved(kit: Proofs, results: Mapping[str, Result], total: Outcome) -> Re
     result = evolve(
         CONSERVED,
         clauses=tuple(clause for clauses in kit.conserved.values() for clause in clauses),
-        scope=f"every opening and every step of the other checks: {joined(kinds or ['none'])}",
+        scope="every opening, and every step that the other checks play in full on the model: "
+        f"{joined(kinds or ['none'])}",
         reason=missing(results, *results.values()),
     )
     unplayed = {phase for phase, _ in total.offered - total.played}
     if gaps := unplayed | (total.reached - {phase for phase, _ in total.played}):
         names = joined(sorted(phase.__name__ for phase in gaps))
         return evolve(result, reason=result.reason or f"No check plays every step when {names}.")
-    return result if result.reason else evolve(result, verdict="proved", cases=total.cases)
+    return result if result.reason else evolve(result, verdict="proved", cases=total.counted)

@@ -29,11 +29,15 @@ _UNCOUNTED = {
 
 @frozen
 class ClauseStatus:
-    """One clause: how many checks of each sampled property exercised it, the most first."""
+    """One clause: how many checks of each sampled property exercised it, the most first.
+
+    ``proved_by`` names the exhaustive check that listed all that it reads, if one did.
+    """
 
     id: str
     status: Status
     checks: Mapping[str, int]
+    proved_by: str | None = None
 
     @property
     def exercised(self) -> int:
@@ -45,7 +49,9 @@ def statuses(
     coverage: Coverage, results: Sequence[Result], scopes: Sequence[Scope]
 ) -> Iterator[ClauseStatus]:
     """Go through the rulebooks."""
-    refuted = [result.clauses for result in results if result.verdict == "refuted"]
+    refuted = [each.clauses for each in results if each.verdict == "refuted" and not each.finding]
+    proofs = [each for each in results if each.verdict == "proved" and not each.reasoned]
+    proved_by = {clause: proof.name for proof in proofs for clause in proof.clauses}
     setups = [(Properties.of(scope.game), each) for scope in scopes for each in _fullest(scope)]
     for clause in clauses().values():
         checks = {k: n for k, n in coverage.checks(clause.id).items() if k not in _UNCOUNTED}
@@ -54,10 +60,11 @@ def statuses(
             status = "broken"
         elif any(clause.id in named for named in refuted):
             status = "suspect"
-        elif not checks:
+        elif not checks and clause.id not in proved_by:
             applies = any(properties.applies(clause, setup) for properties, setup in setups)
             status = "not reached" if applies else "not applicable"
-        yield ClauseStatus(clause.id, status, checks)
+        proof = proved_by.get(clause.id) if status == "verified" else None
+        yield ClauseStatus(clause.id, status, checks, proof)
 
 
 def _fullest(scope: Scope) -> Iterator[Record]:

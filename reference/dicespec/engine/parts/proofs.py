@@ -43,6 +43,9 @@ class Checker(Protocol):
     def play(self, table: S, action: Action) -> S:
         """Apply a legal action, and compare the whole next table and the events with the model."""
 
+    def play_to(self, table: S, action: Action, wanted: S, told: list[str]) -> S:
+        """Play an action whose table and sorted event clauses the model has stated in advance."""
+
 
 Case = Callable[[Checker], Mapping[Any, Any] | None]
 """A table or a few, to be checked in any process. It may return something for a conclusion."""

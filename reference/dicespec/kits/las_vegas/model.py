@@ -210,7 +210,8 @@ class Model(model.Model):
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> Scoring:
         """Colours that tie cancel, the others take a bill each by rank, and the rest go back."""
         stakes = self.stakes(casino, bets)
-        places, awards = payouts.places(stakes), payouts.awards(bills, stakes)
+        places = payouts.places(stakes) if stakes else {}
+        awards = payouts.awards(bills, stakes) if places else {}
         for _tie in {stake for colour, stake in stakes.items() if colour not in places}:
             self.tell("vegas.payout.ties")
         for colour, bill in awards.items():

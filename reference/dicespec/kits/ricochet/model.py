@@ -104,14 +104,15 @@ class Model(model.Model):
         """Only a chip that lands in BLUE takes any, and only those in BLUE."""
         in_blue = self.lane[landing] == "B"
         for rival, chips in enumerate(self.chips):
-            if rival == self.mover:
+            if rival == self.mover or not chips:
                 continue
-            blue = standing(self.lane, chips, "B")
+            self.cite("ricochet.white.safe", when=self.lane[landing] == "W" and landing in chips)
+            if not (blue := standing(self.lane, chips, "B")):
+                continue
             near = blue if self.setup.blue_capture == "any-square" else [landing]
             taken = [square for square in blue if in_blue and square in near]
             self.cite("ricochet.blue.any-square", when=in_blue and set(blue) - {landing})
             self.cite("ricochet.blue.safe", when=len(taken) < len(blue))
-            self.cite("ricochet.white.safe", when=self.lane[landing] == "W" and landing in chips)
             if taken:
                 self.tell("ricochet.blue.capture")
                 self.cite("ricochet.blue.reserve")

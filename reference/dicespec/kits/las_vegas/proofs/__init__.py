@@ -49,7 +49,9 @@ class Proofs(proofs.Proofs):
             rounds.OPENINGS, self.setups(work, "spare-white", "openers", "first-player")
         )
         yield rounds.finishes(work.setups(vary=["tie-break"]))
-        yield turns.placings({each: Proofs.at(each).fullest_hand(each) for each in self.setups(work)})
+        yield turns.placings(
+            {each: Proofs.at(each).fullest_hand(each) for each in self.setups(work)}
+        )
         yield payouts.payouts(self.setups(work), work)
 
     def conclusions(

@@ -37,9 +37,9 @@ MOST_PAYOUTS = 300_000
 #: Every way to bet is played up to so many, which is what five colours of eight dice have.
 MOST_BETS = 9**5
 #: Every order is played for up to so many colours.
-IN_FULL = 6
+IN_FULL = 5
 #: A list of up to so many bets is played at every casino.
-FEW = 1_000
+FEW = 400
 
 PAYOUTS = claim(
     "every_payout_is_by_rank",

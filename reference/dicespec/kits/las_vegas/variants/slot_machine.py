@@ -269,12 +269,15 @@ class Proofs(proofs.Proofs):
         )
         yield Check(scoped(SLOT_PLAYS, setups, scope), chain(*map(_slot_plays, setups)))
         scope = (
-            "every two colours, each with any one or two dice, and all the colours at once; and at "
-            "the smallest table, every bet of seat 0 alone, its measure read from the event"
+            "at the smallest table and the largest, every two colours, each with any one or two "
+            "dice, and all the colours at once; at the smallest, every bet of seat 0 alone, "
+            "its measure read from the event"
         )
         if any(WHITE in tables.dice_of(setup) for setup in setups):
             scope += ", and white against a bet of each measure, the next lower and the next higher"
-        cases = chain(*map(_close_bets, setups), *map(_every_bet, setups[:1]))
+        cases = chain(
+            *map(_close_bets, dict.fromkeys(setups[:1] + setups[-1:])), *map(_every_bet, setups[:1])
+        )
         yield Check(scoped(RANKING, setups, scope), cases)
 
 
@@ -286,8 +289,12 @@ def _slot_plays(setup: Setup) -> Iterator[Case]:
     for seat, marks in product(seats, product([False, True], repeat=len(FACES))):
         taken = zip(compress(FACES, marks), spare[seat:], strict=False)
         bets = [Bet(colour, Die(face, kind)) for face, (colour, kind) in taken]
-        for shown in FACES:
-            yield partial(_slot_play, setup, seat, bets, [Die(shown, hand[0])])
+        left = [*hand]
+        for colour, die in bets:
+            if colour in {seat, WHITE} and die.kind in left:
+                left.remove(die.kind)
+        for at in range(0, len(FACES), len(left) or len(FACES)):
+            yield partial(_slot_play, setup, seat, bets, list(map(Die, FACES[at:], left or hand)))
     for part, seat, shown in zip(tables.parts_of(hand)[1:], cycle(seats), cycle(FACES)):
         yield partial(_slot_play, setup, seat, [], [Die(shown, kind) for kind in part])
 

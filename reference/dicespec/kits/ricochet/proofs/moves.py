@@ -7,18 +7,22 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.core.caching import shared
+from dicespec.core.caching import remembered
+from dicespec.engine.assertions import expect
 from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
-from dicespec.kits.ricochet.oracle.moves import legal_plays, standing
+from dicespec.kits.ricochet.oracle.moves import legal_plays, standing, steps
 from dicespec.kits.ricochet.proofs.boards import ROLLS, board, positions, squares
-from dicespec.kits.ricochet.proofs.graph import Graph, Position, filled_green, position_of
+from dicespec.kits.ricochet.proofs.bystanders import due_after
+from dicespec.kits.ricochet.proofs.graph import Graph, Position, filled_green
 from dicespec.ricochet import Pass, Roll, Setup, State, TakePot
 from dicespec.ricochet.box import LANES
-from dicespec.ricochet.state import Squares
+from dicespec.ricochet.state import Choosing, Squares
 
 MOST_POSITIONS = 35_000
 #: The positions of up to so many chips are played at every seat, and under every reading.
 FEW = 2
+#: Those of so many chips or more are most of the work, and take a shortcut.
+MANY = 4
 
 MOVES = claim(
     "every_move_is_lawful",
@@ -64,9 +68,11 @@ def moves(work: Work) -> Check:
         MOVES,
         varied,
         f"all {size:,} positions of up to five chips on {lane}, with all 21 rolls and every legal "
-        "action, each at one seat drawn at random. To check that shortcut, those of up to "
-        f"{FEW} chips are played at every seat; only they are tried with the odds, the nearest "
-        "illegal actions and the other readings",
+        f"action, each at one seat drawn at random. From {MANY} chips the table is the smallest, "
+        "and the model is shown only the moved chips and a count of the others, which "
+        f"those of {MANY - 1} check. Positions of up "
+        f"to {FEW} chips check the seats: they are played at every one, and also with the odds, "
+        "the nearest illegal actions and the other readings",
     )
     if size > work.limit(MOST_POSITIONS):
         result = work.too_large(result, f"This lane has {size:,} positions", MOST_POSITIONS)
@@ -77,18 +83,23 @@ def _cases(setups: Sequence[Setup], others: Sequence[Setup]) -> Iterator[Case]:
     rng, lane = Random(0), setups[0].lane
     readings = [others[at : at + len(setups)] for at in range(0, len(others), len(setups))]
     for chips in positions(lane, FEW):
-        for setup in map(rng.choice, (setups, *readings)):
-            yield partial(_examine, _table(setup, rng.randrange(setup.players), chips, rng))
+        yield partial(_examine, _table(rng.choice(setups), None, chips, rng))
+        for setup in map(rng.choice, readings):
+            yield partial(_examine if len(chips) < FEW else _play, _table(setup, None, chips, rng))
         for setup in setups:
             for seat in range(setup.players):
                 yield partial(_play, _table(setup, seat, chips, rng))
     for chips in positions(lane):
-        setup = rng.choice(setups)
-        yield partial(_play, _table(setup, rng.randrange(setup.players), chips, rng))
+        if len(chips) < MANY:
+            yield partial(_map, _table(rng.choice(setups), None, chips, rng))
+        else:  # The shortcut needs them to share a few tables.
+            seat = rng.randrange(setups[0].players)
+            yield partial(_map, _table(setups[0], seat, chips, Random(seat)))
 
 
-def _table(setup: Setup, seat: int, chips: Squares, rng: Random) -> State:
+def _table(setup: Setup, seat: int | None, chips: Squares, rng: Random) -> State:
     """Give the mover a POT to take, and a rival who keeps the match alive and has chips to lose."""
+    seat = rng.randrange(setup.players) if seat is None else seat
     lane, own = setup.lane, standing(setup.lane, chips, "B")
     blue = [] if own and setup.blue_capture == "any-square" else squares(lane, "B")
     bait = [square for square in blue if square not in own][:2]
@@ -117,19 +128,37 @@ def _examine(table: State, checker: Checker) -> None:
                 checker.play(rolled, action)
 
 
-def _play(table: State, checker: Checker) -> Graph:
+def _play(table: State, checker: Checker) -> None:
+    for roll in ROLLS:
+        rolled = checker.play(table, roll)
+        for action in checker.choices(rolled, legal_plays(rolled, roll)):
+            checker.play(rolled, action)
+
+
+def _map(table: State, checker: Checker) -> Graph:
     """Check every legal action, and return the position's row of the move graph."""
     no_pot, seat, row = _without_pot(table), table.turn, []
+    lane, chips = table.setup.lane, table.sections[seat].chips
+    due = due_after(table)
     for roll in ROLLS:
-        ends: set[Position] = set()
-        for each in (table, no_pot)[: 1 + (roll.low == roll.high)]:
-            rolled = checker.play(each, roll)
-            for action in checker.choices(rolled, legal_plays(rolled, roll)):
-                # Without a POT the moves are the same, but there may be a pass.
-                if each is table or isinstance(action, Pass):
-                    after = checker.play(rolled, action)
-                    if not (isinstance(action, TakePot) or filled_green(table, after)):
-                        ends.add(shared(position_of(after, seat)))
-        row.append(tuple(ends))
-    movable = position_of(table, seat)
-    return {movable: tuple(row)} if movable == table.sections[seat].chips else {}
+        rolled, ends = evolve(table, phase=Choosing(roll)), set[Squares]()
+        for action in checker.choices(rolled, legal_plays(rolled, roll)):
+            if (move := steps(action)) and len(chips) >= MANY:
+                after = checker.play_to(rolled, action, *due(move))
+            else:
+                after = checker.play(rolled, action)
+                if move and len(chips) == MANY - 1:
+                    expect("the shortcut's board", due(move)[0], after)
+            if not (isinstance(action, TakePot) or filled_green(table, after)):
+                ends.add(after.sections[seat].chips)
+        if roll.low == roll.high:  # Without a POT the moves are the same, but there may be a pass.
+            rolled = evolve(no_pot, phase=Choosing(roll))
+            if Pass() in checker.choices(rolled, legal_plays(rolled, roll)):
+                ends.add(checker.play(rolled, Pass()).sections[seat].chips)
+        row.append(tuple({_movable(lane, end) for end in ends}))
+    return {chips: tuple(row)} if _movable(lane, chips) == chips else {}
+
+
+@remembered  # The graph names each position many times over, so it shares one copy of each.
+def _movable(lane: str, chips: Squares) -> Position:
+    return tuple(standing(lane, chips, "SWBP"))
