@@ -4,6 +4,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from random import Random
@@ -90,14 +91,15 @@ def escapes_the_proofs(name: str) -> bool:
 
     try:
         work = work_on(name)
-        kit = Proofs.of(work.scope.game, BASE[name][-1])
-        # The first cases of each check refute most mutants, and save listing all the others.
-        first = zip_longest(*(islice(c.cases, 300) for c in kit.checks(work)))
-        if run(name, filter(None, chain.from_iterable(first))).broken:
-            return False
-        return not any(result.verdict == "refuted" for result in each_proof(work))
     except Exception:
         return True
+    # The first cases of each check refute most mutants, and save listing all the others.
+    with suppress(Exception):
+        checks = Proofs.of(work.scope.game, BASE[name][-1]).checks(work)
+        first = zip_longest(*(islice(check.cases, 300) for check in checks))
+        if run(name, [case for case in chain(*first) if case]).broken:
+            return False
+    return not any(result.verdict == "refuted" for result in each_proof(work))
 
 
 def escapes_the_properties(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Exhaustive checks of the rules, under any variants and switches."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from traceback import walk_tb
 from typing import Any
 
 from attrs import evolve
@@ -11,10 +12,11 @@ from dicespec.core.game import Game, Setup
 from dicespec.engine.parts.proofs import Proofs, Work, claim
 from dicespec.engine.results import Result
 from dicespec.engine.scope import scopes
-from dicespec.engine.watchdog import Stalled
+from dicespec.engine.watchdog import Stalled, in_the_rules
 from dicespec.engine.workers import MOST_PROCESSES
 from dicespec.formats import make_setup
 from dicespec.formats.setups import SEATS, find_game
+from dicespec.verification.crashes import crash
 from dicespec.verification.exhaustive import OnProgress, decide
 
 __all__ = ["prove"]
@@ -63,7 +65,10 @@ def each_proof(
     try:
         yield from decide(kit, work, jobs, on_progress or (lambda _name, _done, _total: None))
     except (Exception, Stalled) as error:  # The rules under test may be broken in any way.
-        yield evolve(_FINISH, scope="every proof", reason=f"The proofs stopped at {error!r}.")
+        stopped = evolve(_FINISH, scope="every proof", reason=f"The proofs stopped at {error!r}.")
+        if any(in_the_rules(frame) for frame, _ in walk_tb(error.__traceback__)):
+            stopped = evolve(stopped, verdict="refuted", clauses=crash(error).clauses)
+        yield stopped
 
 
 def work_on(
