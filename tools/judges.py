@@ -87,6 +87,7 @@ def escapes_the_proofs(name: str) -> bool:
     """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
     from dicespec.engine.parts.proofs import Proofs
     from dicespec.verification.checker import run
+    from dicespec.verification.exhaustive import checks_of
     from dicespec.verification.proofs import each_proof, work_on
 
     try:
@@ -95,7 +96,7 @@ def escapes_the_proofs(name: str) -> bool:
         return True
     # The first cases of each check refute most mutants, and save listing all the others.
     with suppress(Exception):
-        checks = Proofs.of(work.scope.game, BASE[name][-1]).checks(work)
+        checks = checks_of(Proofs.of(work.scope.game, BASE[name][-1]), work)
         first = zip_longest(*(islice(check.cases, 300) for check in checks))
         if run(name, [case for case in chain(*first) if case]).broken:
             return False

@@ -82,5 +82,6 @@ def test_a_rule_that_loops_for_ever_is_reported(monkeypatch, jobs):
 def test_the_proofs_do_not_wait_for_it_either(monkeypatch):
     monkeypatch.setattr(watchdog, "PATIENCE", 0.5)
     monkeypatch.setattr(las_vegas.deal, "BillDealt", for_ever)
-    (result,) = proofs.prove("las-vegas", 2)
-    assert (result.verdict, "Stalled" in result.reason) == ("undecided", True)
+    results = proofs.each_proof(proofs.work_on("las-vegas", 2))
+    result = next(result for result in results if not result.ok)
+    assert (result.verdict, "Stalled" in result.reason) == ("refuted", True)

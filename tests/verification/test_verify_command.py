@@ -115,11 +115,33 @@ def test_a_refuted_house_rule_exits_1_with_its_record(dicespec):
 def test_only_a_proof_is_ok(dicespec, monkeypatch, verdict, status):
     words = {"name": "it_ends", "claim": "It ends.", "scope": "all [b]", "reason": "Just so."}
     answer = Result(**words, method="exhaustive", verdict=verdict, cases=1234, notes=("Dead: 3.",))
-    monkeypatch.setattr(proofs, "prove", lambda *_, **__: [answer])
+    monkeypatch.setattr(proofs, "each_proof", lambda *_: [answer])
     result = dicespec(*BASE, "--prove", "--variant", "big-bills")
     assert result.status == status
     for text in (f"{verdict}: it_ends", "It ends.", "all [b]", "1,234", "Just so.", "Dead: 3."):
         assert text in result.out
+
+
+def test_each_clause_is_marked_proved_or_sampled(dicespec):
+    command = (*BASE, "--prove", "--ruling", "lane=SWWRRRRRRRRRG", "--ruling", "chips=6")
+    rows = {
+        row[0]: row[1] for row in map(str.split, dicespec(*command).out.splitlines()) if row[1:]
+    }
+    marks = {each["id"]: each for each in dicespec(*command, "--json").json["clauses"]}
+    assert (rows["ricochet.move.split"], rows["ricochet.setup.lane-shape"]) == ("proved", "sampled")
+    assert marks["ricochet.move.split"]["proved_by"] == "every_move_is_lawful"
+    assert [name for name in rows if rows[name] == "proved"] == [
+        name for name, clause in marks.items() if clause["proved"]
+    ]
+
+
+def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
+    command = (*BASE, "--prove", "--variant", "big-bills", "--ruling", "deck=50k:1")
+    result = dicespec(*command, "--ruling", "dice=1")
+    assert "finding: the_deck_never_runs_out" in result.out
+    assert "The game works, and no rule is broken." in result.out.splitlines()[-1]
+    assert not {"refuted", "NOT", "suspect"} & set(result.out.replace(":", " ").split())
+    assert ["vegas.setup.deck", "proved"] in [row.split()[:2] for row in result.out.splitlines()]
 
 
 def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):

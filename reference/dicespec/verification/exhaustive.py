@@ -28,11 +28,16 @@ CONSERVED = claim(
 )
 
 
+def checks_of(kit: Proofs, work: Work) -> list[Check]:
+    """List the check of the set-ups, and then the kit's own."""
+    return [_setups(kit, work), *kit.checks(work)]
+
+
 def decide(kit: Proofs, work: Work, jobs: int, on_progress: OnProgress) -> Iterator[Result]:
     """Yield the claims that are too large, then each check as it ends, then the conclusions."""
     results: dict[str, Result] = {}
     cases: dict[str, list[Case]] = {}
-    for result, listing, limit in (_setups(kit, work), *kit.checks(work)):
+    for result, listing, limit in checks_of(kit, work):
         name = result.name
         listed = [] if result.reason else list(islice(listing, work.limit(limit) + 1))
         added = [clause for check, clause in kit.also_claimed() if check == name]

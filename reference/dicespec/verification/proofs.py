@@ -60,9 +60,9 @@ def each_proof(
 ) -> Iterator[Result]:
     """Yield each result as soon as it is known: first those that are over a limit."""
     game = work.scope.game
-    unnamed = game.VARIANTS if every_variant else Proofs.of(game, ()).usual
-    kit = Proofs.of(game, work.scope.variants or unnamed)
     try:
+        unnamed = game.VARIANTS if every_variant else Proofs.of(game, ()).usual
+        kit = Proofs.of(game, work.scope.variants or unnamed)
         yield from decide(kit, work, jobs, on_progress or (lambda _name, _done, _total: None))
     except (Exception, Stalled) as error:  # The rules under test may be broken in any way.
         stopped = evolve(_FINISH, scope="every proof", reason=f"The proofs stopped at {error!r}.")

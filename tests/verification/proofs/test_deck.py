@@ -7,21 +7,22 @@ import pytest
 
 from dicespec import las_vegas
 from dicespec.core.tuples import without
-from dicespec.engine.parts.proofs import Work
 from dicespec.formats import parse_record, replay
 from dicespec.kits.las_vegas.proofs import deck
 from dicespec.kits.las_vegas.proofs.packing import best_fit, first_fit, pack
-from dicespec.kits.las_vegas.proofs.piles import prove_piles
-from dicespec.las_vegas import Setup, box
+from dicespec.las_vegas import Setup
 from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.verification.proofs import work_on
+
+WORK = work_on("las-vegas")
 
 
 def decide(players, *variants, **switches):
-    return deck.decide(deck.DECK, Setup(players, variants, **switches), Work())
+    return deck.decide(deck.DECK, Setup(players, variants, **switches), WORK)
 
 
 def check_runs_out(result):
-    assert result.verdict == "refuted"
+    assert (result.verdict, result.finding) == ("refuted", True)
     record = parse_record(result.counterexample.text())
     verdict = replay(record)
     assert verdict.ok
@@ -36,6 +37,7 @@ def check_runs_out(result):
     ("players", "variants", "switches"),
     [
         (5, (), {}),
+        (2, ("slot-machine",), {"rounds": 3}),
         (4, ("phantom", "kickers", "scaled-minimum"), {}),
         (1, ("solitaire",), {}),
         (2, ("slot-machine", "big-bills"), {}),
@@ -62,6 +64,8 @@ def test_decks_that_last(players, variants, switches):
         (2, (), {"deck": {10_000: 119}}),
         (2, ("rainbow-bills",), {"deck": {1: 1}}),
         (2, (), {"deck": {1: 1000}}),
+        (2, (), {"rounds": 5, "deal_order": "one-each"}),
+        (2, (), {"minimum": 60_000}),
     ],
 )
 def test_decks_that_can_run_out(players, variants, switches):
@@ -71,7 +75,7 @@ def test_decks_that_can_run_out(players, variants, switches):
 
 def test_one_number_of_players_is_enough_to_refute():
     setups = [Setup(players, ["scaled-minimum"]) for players in range(2, 6)]
-    result = deck.prove_deck(setups, prove_piles(setups, Work())[0], Work())
+    result = deck.prove_deck(setups, "", WORK)
     check_runs_out(result)
     assert result.counterexample.players == 5
 
@@ -94,15 +98,14 @@ def some_order_runs_out(bills, piles):
     return any(closed < piles or owed for _, closed, _, owed in stages)
 
 
+@pytest.mark.parametrize("order", ["by-casino", "one-each"])
 @pytest.mark.parametrize("variants", [(), ("rainbow-bills",)])
-def test_the_count_agrees_with_trying_every_order_in_one_round(monkeypatch, variants):
-    monkeypatch.setattr(deck, "ROUNDS", 1)
-    monkeypatch.setattr(box, "ROUNDS", 1)
+def test_the_count_agrees_with_trying_every_order_in_one_round(variants, order):
     rng, verdicts = Random(1), Counter()
     for _ in range(40):
         amounts = rng.sample([10, 15, 20, 25, 30, 40, 45, 50, 90], 3)
         table = {1_000 * amount: rng.randint(1, 8) for amount in amounts}
-        result = decide(2, *variants, deck=table)
+        result = decide(2, *variants, deck=table, rounds=1, deal_order=order)
         runs_out = some_order_runs_out(Setup(2, variants, deck=table).ruleset.deck, piles=6)
         assert result.verdict == ("refuted" if runs_out else "proved"), table
         verdicts[result.verdict] += 1
@@ -122,7 +125,7 @@ def test_a_search_over_the_limit_waits_for_a_deep_run(monkeypatch):
     monkeypatch.setattr(deck, "MOST_PARTS", 2_000)
     # Each pile has just room for 24, 13 and 12 thousand, which first fit misses.
     setup = Setup(2, deck={90_000: 23, 24_000: 24, 13_000: 24, 12_000: 24})
-    result = deck.decide(deck.DECK, setup, Work())
+    result = deck.decide(deck.DECK, setup, WORK)
     assert result.verdict == "undecided"
     assert "the limit is 2,000 (20,000 with --deep)" in result.reason
-    check_runs_out(deck.decide(deck.DECK, setup, Work(deep=True)))
+    check_runs_out(deck.decide(deck.DECK, setup, work_on("las-vegas", deep=True)))

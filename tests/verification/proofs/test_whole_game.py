@@ -7,14 +7,15 @@ import pytest
 
 from dicespec import ricochet
 from dicespec.formats import make_setup
-from dicespec.kits.ricochet.proofs.graph import ROLLS, answers
-from dicespec.verification.proofs import prove
+from dicespec.kits.ricochet.proofs.boards import ROLLS, positions
+from dicespec.kits.ricochet.proofs.ending import prove_ending
+from dicespec.kits.ricochet.proofs.graph import answers, mapped
 
 
 @pytest.fixture
 def _two_lanes(monkeypatch):
     """Play with two lanes and three chips each, so that all the tables can be listed."""
-    small = {"LANES": 2, "CHIPS": 3, "STARTS": ((0,), (0, 0))}
+    small = {"LANES": 2, "STARTS": ((0,), (0, 0))}
     for name, module in list(sys.modules.items()):
         if name.startswith(("dicespec.ricochet", "dicespec.kits.ricochet.proofs")):
             for constant in small.keys() & vars(module).keys():
@@ -45,6 +46,7 @@ def house_rules(seed):
     for square in rng.sample(range(len(squares)), rng.randint(1, 3)):
         squares[square] = rng.choice("WWBBPO")
     return {
+        "chips": 3,
         "lane": f"S{''.join(squares)}G",
         "lone-seven": rng.choice(["lose-turn", "use-total"]),
         "pot-in-purple": rng.choice(["allowed", "must-move"]),
@@ -59,7 +61,8 @@ def test_no_verdict_contradicts_a_search_of_every_table():
     verdicts = set()
     for seed in (0, 8, 10, 22, 29, 31, 41, 46, 69):
         rulings = house_rules(seed)
-        verdict = prove("ricochet", 2, rulings=rulings)[-1].verdict
+        setup = make_setup("ricochet", 2, rulings=rulings)
+        verdict = prove_ending([setup], mapped(setup, positions(setup.lane, 2, "SWBP"))).verdict
         endless = can_go_on_for_ever(make_setup("ricochet", 2, rulings=rulings, first=0))
         assert verdict in {"undecided", "refuted" if endless else "proved"}, rulings
         verdicts.add(verdict)

@@ -182,6 +182,8 @@ def players_of(setups: Sequence[Setup]) -> str:
 def missing(results: Mapping[str, Result], *needed: Result) -> str:
     """Say why a conclusion cannot be drawn: a check that it needs is unproved, or any refuted."""
     names = {each.name for each in needed}
+    if absent := names - results.keys():
+        return f"This rests on {min(absent)}, which has no cases."
     for result in results.values():
         if result.verdict == "refuted" or (result.name in names and not result.ok):
             return f"This rests on {result.name}, which is {result.verdict}."

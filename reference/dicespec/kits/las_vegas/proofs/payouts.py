@@ -186,4 +186,4 @@ def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker
     white, dice = counts.pop(WHITE, 0), list(counts.values())
     paid = las_vegas.score_casino(pile, dice, white)
     if (got := (paid.won, descending(paid.returned))) != (due := oracle.payout(pile, dice, white)):
-        expect(f"score_casino({pile}, {dice}, {white})", got, due, *PAYOUTS.clauses)
+        expect(f"the answer of score_casino({pile}, {dice}, {white})", got, due, *PAYOUTS.clauses)

@@ -97,7 +97,7 @@ def last_die(setup: Setup, seat: int, bets: Bets, **layout: Any) -> tuple[State,
                 lifted = Casino(casino.bills, without(casino.bets, bet))
                 casinos = replaced(done.casinos, number - 1, lifted)
                 return _holding(done, mover, bet.die, casinos=casinos), Place(number)
-    # Every die in a hand is used up when it is placed.
+    # The last die can only be one that is used up when it is placed.
     empty = next(number for number in FACES if not done.casinos[number - 1].bets)
     return _holding(done, seat, Die(empty, box(setup).hand[0])), Place(empty)
 

@@ -274,8 +274,9 @@ def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
         bets = {number: [Bet(winner, Die(number, kind))] for number, kind in dice.items()}
         pile = (bill,) if bill >= minimum else (minimum + 1, bill)
         # A small bill is won as a runner-up, behind two dice of another seat.
-        for number in bets if bill < minimum else ():
-            ahead = (winner + 1) % seats
-            bets[number] += [Bet(ahead, Die(number, k)) for k in tables.dice_of(setup)[ahead][:2]]
+        ahead = (winner + 1) % seats
+        for at, casino in enumerate(bets if bill < minimum else ()):
+            two = tables.dice_of(setup)[ahead][2 * at :][:2]
+            bets[casino] += [Bet(ahead, Die(casino, kind)) for kind in two]
         table, action = tables.last_die(setup, seat, bets, piles=tuple((n, pile) for n in bets))
         checker.play(with_extra(table, Bonuses(held, (0,) * seats)), action)

@@ -349,8 +349,10 @@ def _measure(bets: Sequence[Bet]) -> tuple[int, int, int]:
 
 
 def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
-    table, action = tables.last_die(setup, 1, {MACHINE: bets}, piles=((MACHINE, pile),))
-    checker.play(table, action)
+    dice = tables.dice_of(setup)
+    if sum(bet.colour != WHITE for bet in bets) == setup.players * len(dice[0]):
+        return  # The last die goes on a numbered casino, and so few dice leave none for that.
+    checker.play(*tables.last_die(setup, 1, {MACHINE: bets}, piles=((MACHINE, pile),)))
     for event in checker.events:
         if isinstance(event, SlotRanked):
             own = _measure([bet for bet in bets if bet.colour == event.colour])
