@@ -62,3 +62,12 @@ def test_the_example_of_a_switch_comes_out_differently_under_its_other_reading()
             assert not replay(evolve(record, rulings={clause.switch: other})).ok, clause.id
             tried += 1
     assert tried
+
+
+def test_an_example_that_sets_its_switch_needs_it_and_every_number_has_one():
+    for clause in filter(lambda clause: clause.switch, clauses().values()):
+        records = [parse_record(example) for example in clause.examples]
+        setting = [record for record in records if clause.switch in record.rulings]
+        default = switches(game_named(records[0].game).Setup)[clause.switch].default
+        assert setting or not isinstance(default, int), clause.id
+        assert not any(replay(evolve(record, rulings={})).ok for record in setting), clause.id

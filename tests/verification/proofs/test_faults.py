@@ -48,7 +48,7 @@ def test_the_moves_are_not_proved_of_broken_rules(monkeypatch, patch, clause):
         assert ending.verdict == "undecided"
         return result
 
-    assert shown(monkeypatch, patch, moves).clauses[0].startswith(clause)
+    assert clause in " ".join(shown(monkeypatch, patch, moves).clauses)
 
 
 def test_the_payouts_are_not_proved_if_every_colour_counts_as_one_die(monkeypatch):

@@ -2,13 +2,12 @@
 
 from attrs import evolve
 
-from dicespec.engine.parts.proofs import (
-    SETUPS,
-)
+from dicespec.engine.parts.proofs import SETUPS
 from dicespec.formats import Record
 from dicespec.kits.las_vegas import oracle, proofs, properties, protocol
 from dicespec.kits.las_vegas.oracle import Box, box, descending
 from dicespec.las_vegas import Setup, State
+from dicespec.las_vegas.dice import Kind
 
 
 class Oracle(oracle.Oracle):
@@ -16,8 +15,8 @@ class Oracle(oracle.Oracle):
         boxed = super().box(setup)
         return evolve(boxed, bills=descending([*boxed.bills, *[100_000] * 5]))
 
-    def boxed_by(self, bill: int) -> str:
-        return "boulevard.big-bills.deck" if bill == 100_000 else super().boxed_by(bill)
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "boulevard.big-bills.deck" if piece == 100_000 else super().boxed_by(piece)
 
 
 class Properties(properties.Properties):
@@ -34,7 +33,4 @@ class GameProtocol(protocol.GameProtocol):
 
 class Proofs(proofs.Proofs):
     def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "boulevard.big-bills.deck"),
-        ]
+        return [*super().also_claimed(), (SETUPS.name, "boulevard.big-bills.deck")]

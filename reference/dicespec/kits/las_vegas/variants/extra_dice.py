@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 
 from dicespec.core.catalogue import Clause
-from dicespec.engine.parts.proofs import (
-    SETUPS,
-    Check,
-    Work,
-    claim,
-)
+from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.kits.las_vegas import oracle, proofs, properties, setups

@@ -7,12 +7,7 @@ from attrs import evolve
 from dicespec.core.catalogue import Clause
 from dicespec.core.errors import RuleViolation
 from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.parts.proofs import (
-    SETUPS,
-    Check,
-    Work,
-    claim,
-)
+from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
 from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, properties, protocol
@@ -61,6 +56,9 @@ class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
         boxed = super().box(setup)
         return evolve(boxed, hand=exchanged(boxed.hand, LARGE, 1))
+
+    def boxed_by(self, piece: int | Kind) -> str:
+        return "boulevard.large-dice.hand" if piece == LARGE else super().boxed_by(piece)
 
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)

@@ -11,11 +11,7 @@ from dicespec.core.checks import whole
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.parts.proofs import (
-    Check,
-    Work,
-    claim,
-)
+from dicespec.engine.parts.proofs import Check, Work, claim
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, nullable, row
 from dicespec.formats.text import number

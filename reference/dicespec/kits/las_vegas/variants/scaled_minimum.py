@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.parts.proofs import (
-    Check,
-    Work,
-    claim,
-)
+from dicespec.engine.parts.proofs import Check, Work, claim
 from dicespec.formats import Record
 from dicespec.kits.las_vegas import model, oracle, proofs, protocol
 from dicespec.kits.las_vegas.proofs.piles import PILES, piles

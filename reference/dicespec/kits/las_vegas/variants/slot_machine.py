@@ -35,6 +35,7 @@ from dicespec.engine.parts.proofs import (
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row, spaced
+from dicespec.formats.reasons import Change
 from dicespec.formats.text import number
 from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
@@ -48,6 +49,7 @@ from dicespec.kits.las_vegas import (
     proofs,
     properties,
     protocol,
+    reasons,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
@@ -236,6 +238,14 @@ class GameProtocol(protocol.GameProtocol):
         }
 
 
+class Reasons(reasons.Reasons):
+    def decided(self, change: Change) -> dict[str, object]:
+        white = "boulevard.slot-machine.white"
+        ranks = "boulevard.slot-machine.large-pips", "boulevard.slot-machine.level"
+        found = isinstance(change.action, Slot) or change.told(SlotRanked)
+        return super().decided(change) | (reasons.at_work(change, white, *ranks) if found else {})
+
+
 RANKING = claim(
     "every_slot_ranking_is_in_order",
     "The slot machine ranks by dice, then pips, then highest number, and level colours cancel.",
@@ -254,10 +264,7 @@ SLOT_PLAYS = claim(
 
 class Proofs(proofs.Proofs):
     def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "boulevard.slot-machine.casino"),
-        ]
+        return [*super().also_claimed(), (SETUPS.name, "boulevard.slot-machine.casino")]
 
     def checks(self, work: Work) -> Iterator[Check]:
         yield from super().checks(work)
