@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 
-.PHONY: verify properties prove test faults coverage lint docs wheel peer mutate bench clean
+.PHONY: verify properties prove test faults coverage lint docs wheel peer mutate score bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
@@ -41,6 +41,9 @@ wheel: $(VENV)/.core
 
 mutate: $(VENV)/.mutate
 	$(BIN)/python tools/mutate.py $(ARGS)
+
+score: $(VENV)/.mutate
+	$(BIN)/python tools/score.py $(ARGS)
 
 bench: $(VENV)/.openspiel peer
 	$(BIN)/python tests/benchmarks/bench.py build/lasvegas/bin/python

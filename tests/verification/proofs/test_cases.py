@@ -1,7 +1,9 @@
 """The cases of every check are possible tables that the real rules pass, under any switches."""
 
+import re
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
@@ -59,19 +61,31 @@ def test_cases_from_all_over_each_check_pass(game, players, variants, rulings):
     assert checker.outcome.cases
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_nine_in_ten_base_clauses_are_claimed_and_none_twice(game):
+def claimed_in(game):
     kit = Proofs.of(game)
-    claimed = [
+    return [
         *kit.opening,
         *(clause for each in kit.conserved.values() for clause in each),
         *(clause for _, clause in kit.also_claimed()),
         *(clause for check in kit.checks(work_on(game)) for clause in check.claim.clauses),
     ]
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_nine_in_ten_base_clauses_are_claimed_and_none_twice(game):
+    claimed = claimed_in(game)
     assert len(claimed) == len(set(claimed))
     assert set(claimed) <= set(clauses())
     base = [c.id for c in clauses().values() if c.book == game.BOOKS[0] and ".solo." not in c.id]
     assert len(set(base) & set(claimed)) >= 0.9 * len(base)
+
+
+def test_the_manual_lists_the_clauses_that_no_check_claims():
+    page = (Path(__file__).parents[3] / "docs/findings.md").read_text(encoding="utf-8")
+    section = page.partition("### What is only sampled")[2].partition("\n#")[0]
+    claimed = {clause for game in GAMES.values() for clause in claimed_in(game)}
+    assert set(re.findall("{clause}`(.+?)`", section)) == set(clauses()) - claimed
+    assert f"{len(claimed)} of the {len(clauses())}" in page
 
 
 def test_orders_with_ties_are_as_many_as_fubini_counted():
