@@ -5,9 +5,10 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from random import Random
+from time import process_time
 from typing import Any
 
 import pytest
@@ -18,6 +19,8 @@ BASE = {"las-vegas": [(), ("phantom",)], "ricochet": [()]}
 GAMES_EACH = 24
 LONGEST_GAME = 400
 MOST_OUTCOMES = 130
+#: Seconds of CPU time, shared evenly among the checks, before the proofs are run in full.
+FIRST_LOOK = 8
 
 
 def course(start: Any, actions: list[str]) -> Iterator[str]:
@@ -94,12 +97,17 @@ def escapes_the_proofs(name: str) -> bool:
         work = work_on(name)
     except Exception:
         return True
-    # The first cases of each check refute most mutants, and save listing all the others.
+    # Most mutants fail one of the first cases of some check, which saves listing all the others.
     with suppress(Exception):
         checks = checks_of(Proofs.of(work.scope.game, BASE[name][-1]), work)
-        first = zip_longest(*(islice(check.cases, 300) for check in checks))
-        if run(name, [case for case in chain(*first) if case]).broken:
-            return False
+        spent = {iter(check.cases): 0.0 for check in checks}
+        while spent and process_time() < FIRST_LOOK:
+            cases, began = min(spent, key=spent.__getitem__), process_time()
+            if run(name, some := list(islice(cases, 1))).broken:
+                return False
+            spent[cases] += process_time() - began
+            if not some:
+                del spent[cases]
     return not any(result.verdict == "refuted" for result in each_proof(work))
 
 

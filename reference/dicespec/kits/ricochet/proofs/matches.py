@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, cycle, product
 from math import comb
 
+from dicespec.engine.assertions import expect
 from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, play, scoped
 from dicespec.kits.ricochet.oracle.moves import standing
 from dicespec.kits.ricochet.proofs.boards import (
@@ -93,11 +94,10 @@ def _counts_swept(setup: Setup) -> Iterator[Case]:
     for (mover, rival), greens, counts in product(pairs(setup), range(LANES), _COUNTS):
         on_start, in_play, closed = counts
         held = (0,) * on_start + tuple(next(out) for _ in range(in_play))
-        # A third seat has something to lose too.
-        others: dict[int, Seat] = dict.fromkeys(range(setup.players), (held[-1:], 1, None))
-        others = {seat: each for seat, each in others.items() if seat != mover and closed % 2}
-        if standing(setup.lane, held[-1:], "B"):
-            others = {}
+        # Every other time, the rest of the table has something to lose too.
+        rest = set(range(setup.players)) - {mover} if closed % 2 else set()
+        spare = tuple(standing(setup.lane, held[-1:], "SWPO"))
+        others: dict[int, Seat] = dict.fromkeys(rest, (spare, 1, None))
         yield from _case(setup, mover, next(wins), greens, others | {rival: (held, closed, None)})
     for pot, greens in product(range(setup.chips * setup.players), (0, LANES - 1)):
         yield from _case(setup, pot % setup.players, next(wins), greens, {}, pot)
@@ -190,4 +190,6 @@ def _final_counts(setup: Setup) -> Iterator[Case]:
 
 
 def _finish(table: State, action: Action, checker: Checker) -> None:
-    checker.examine(checker.play(table, action))
+    after = checker.play(table, action)
+    expect("the game winner", after.finisher, table.turn, "ricochet.end.five-greens")
+    checker.examine(after)
