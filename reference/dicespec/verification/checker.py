@@ -89,6 +89,8 @@ class Checker:
         """Compare the choices, odds and refusals with the oracle's, and list what can happen."""
         self.last, game, clauses = table, self.game, self.outcome.clauses
         chance.a_live_game_has_something_to_do(game, table)
+        if not table.is_over:
+            expect("the winners so far", table.winners, ())
         clauses |= api.the_listed_actions_are_the_legal_ones(game, table)
         clauses |= chance.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
         for action in illegal_actions(table):

@@ -31,7 +31,7 @@ def test_too_many_piles_are_refused_at_once_with_the_limit(check, word):
     assert "limit is 100,000" in result.reason
 
 
-@pytest.mark.parametrize("deck", [dict.fromkeys([2_000, 3_000, 7_000, 11_000], 99), {1: 500}])
+@pytest.mark.parametrize("deck", [dict.fromkeys([1_000, 2_000, 3_000], 99), {1: 500}])
 def test_too_many_payouts_are_refused_at_once_with_the_limit(check, deck):
     result = check("every_payout", "las-vegas", 5, deck=deck)
     assert (result.verdict, result.cases) == ("undecided", 0)

@@ -99,6 +99,8 @@ def order(
         behind, closers = closers[:1], [RAINBOW, *closers[1:]]
     else:
         behind = hidden
+    # The last pile stays open. It has a heap if any does, for `one-each` deals it a bill early.
+    heaps = [*heaps[:-1], *[[]] * (len(closers) + 1 - len(heaps)), *heaps[-1:]]
     for_piles = [
         [*(heap or ()), *([closer] if closer else ())]
         for heap, closer in zip_longest(heaps, closers)
