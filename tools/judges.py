@@ -15,7 +15,7 @@ import pytest
 from hypothesis import Phase, settings
 
 #: The base rules: each game, with the variants that it is played with.
-BASE = {"las-vegas": [(), ("phantom",)], "ricochet": [()]}
+BASE: dict[str, list[tuple[str, ...]]] = {"las-vegas": [(), ("phantom",)], "ricochet": [()]}
 GAMES_EACH = 24
 LONGEST_GAME = 400
 MOST_OUTCOMES = 130
@@ -52,7 +52,8 @@ def record_games(path: Path) -> bool:
             record = scope.draw(rng.choice, scope.seatings())
             state, actions = record.start(), list[str]()
             while not state.is_over and len(actions) < LONGEST_GAME:
-                action = rng.choice([*game.legal_actions(state)] or [game.sample(state, rng)])
+                options = game.legal_actions(state) or [game.sample(state, rng)]
+                action = rng.choice(options)
                 if number % 4 > 1:
                     action = Positions.at(state.setup).hasten(state, action, rng)
                 state, _ = game.apply(state, action)

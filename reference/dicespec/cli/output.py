@@ -27,6 +27,7 @@ def console(file: TextIO | None = None) -> Console:
 def progress_bar(*, auto_refresh: bool = True) -> Progress:
     """Return a progress bar on standard error. It shows only in a terminal, and leaves no trace."""
     errors = Console(stderr=True)
+    errors.quiet = not errors.is_terminal  # Older versions of Rich end a disabled bar with a line.
     return Progress(
         *Progress.get_default_columns()[:2],
         MofNCompleteColumn(),
@@ -72,5 +73,5 @@ def print_paths(paths: list[Path], *, as_json: bool) -> None:
 
 
 def print_error(message: str) -> None:
-    """Name the cause of a refusal on one line of standard error."""
+    """Name the cause of a refusal, or give a warning, on one line of standard error."""
     print(f"dicespec: {printable(message)}", file=sys.stderr)

@@ -11,11 +11,12 @@ from typing import Any
 from attrs import asdict, astuple, frozen
 
 from dicespec.core.game import Setup, State
+from dicespec.engine.intervals import wilson
 from dicespec.formats.setups import first_of, rulings_of
 from dicespec.formats.tables import brief_position
 from dicespec.games import game_of
 from dicespec.play.bots import bot_name
-from dicespec.play.differences import Differences, Z, share
+from dicespec.play.differences import Differences, share
 from dicespec.play.experiment import Experiment, Tally
 from dicespec.play.outcomes import write_csv
 
@@ -164,14 +165,6 @@ def _wins(winners: Counter[tuple[int, ...]], players: int, games: int) -> Wins:
     wins = [sum(n * share(player, who) for who, n in winners.items()) for player in range(players)]
     rates = tuple(float(won / games) for won in wins)
     return Wins(tuple(map(float, wins)), rates, tuple(wilson(rate, games) for rate in rates))
-
-
-def wilson(rate: float, games: int) -> tuple[float, float]:
-    """Return the 95% score interval of a rate, which stays sound near 0 and 1."""
-    weight = Z**2 / games
-    centre = (rate + weight / 2) / (1 + weight)
-    reach = sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
-    return (0.0 if rate == 0 else centre - reach), (1.0 if rate == 1 else centre + reach)
 
 
 def _length(lengths: Counter[int]) -> Length:
