@@ -276,9 +276,9 @@ class Proofs(proofs.Proofs):
         )
         yield Check(scoped(SLOT_PLAYS, setups, scope), chain(*map(_slot_plays, setups)))
         scope = (
-            "at the smallest table and the largest, every two colours, each with any one or two "
-            "dice, and all the colours at once; at the smallest, every bet of seat 0 alone, "
-            "its measure read from the event"
+            "at the smallest table and the largest, every two colours, each with one or two small "
+            "dice or a large one, and all the colours at once; at the smallest, every bet of "
+            "seat 0 alone, its measure read from the event"
         )
         if any(WHITE in tables.dice_of(setup) for setup in setups):
             scope += ", and white against a bet of each measure, the next lower and the next higher"
@@ -319,7 +319,8 @@ def _bets(colour: int, kinds: Hand) -> Iterator[list[Bet]]:
 
 def _close_bets(usual: Setup) -> Iterator[Case]:
     (setup, pile), dice = unlike_bills(usual), tables.dice_of(usual)
-    few = {c: [b for n in (1, 2) for b in _bets(c, tuple(dice[c][:n]))] for c in dice}
+    hands = {c: dict.fromkeys(map(tuple, (own[:1], own[:2], own[-1:]))) for c, own in dice.items()}
+    few = {c: [bets for hand in hands[c] for bets in _bets(c, hand)] for c in dice}
     for one, other in combinations(dice, 2):
         for mine, theirs in product(few[one], few[other]):
             if other == WHITE or {b.die.face for b in mine}.isdisjoint(b.die.face for b in theirs):
