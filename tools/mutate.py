@@ -1,4 +1,4 @@
-"""Mutation testing of the rules code: `mutate.py [FILE ...]`, from the root of the checkout.
+"""Mutation testing of the rules code: `mutate.py [--sample N] [FILE ...]`, from the checkout.
 
 The mutations are mutmut's. Its runner is not used, because it skips decorated functions,
 properties, constants and class attributes, and the rules live in those too. Each mutant is
@@ -12,9 +12,11 @@ import resource
 import signal
 import sys
 import tomllib
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from random import Random
 from types import CodeType
 from typing import NamedTuple
 
@@ -139,8 +141,8 @@ def passes_the_tests(mutant: Mutant) -> bool:
     return bool(passes(mutant, all_pass, CPU_SECONDS))
 
 
-def main(paths: list[Path]) -> int:
-    """Test every mutant, and fail on a low score or on a survivor that has no explanation."""
+def main(paths: list[Path], sample: int | None) -> int:
+    """Test the mutants, and fail on a low score or on a survivor that has no explanation."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     sys.dont_write_bytecode = False
     sys.path.insert(0, str(PACKAGE.parent.resolve()))
@@ -149,7 +151,10 @@ def main(paths: list[Path]) -> int:
     reasons = tomllib.loads(EQUIVALENT.read_text(encoding="utf-8"))["equivalent"]
     equivalent = {mutant for reason in reasons for mutant in reason["mutants"]}
     made = [mutant for path in paths for mutant in mutants(path)]
-    print(f"Testing {len(made)} mutants of {len(paths)} files.", flush=True)
+    print(f"There are {len(made)} mutants of {len(paths)} files.", flush=True)
+    if sample:
+        Random(0).shuffle(made)
+        del made[sample:]
     survivors = unexplained = 0
     with multiprocessing.get_context("fork").Pool() as pool:
         for mutant, survived in zip(made, pool.imap(passes_the_tests, made), strict=True):
@@ -165,5 +170,8 @@ def main(paths: list[Path]) -> int:
 
 if __name__ == "__main__":
     rules = sorted(path for folder in RULES for path in (PACKAGE / folder).rglob("*.py"))
-    named = [Path(name) for name in sys.argv[1:]]
-    sys.exit(main(named or [path for path in rules if path.name not in NOT_RULES]))
+    parser = ArgumentParser()
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--sample", type=int, help="test so many mutants, drawn with a fixed seed")
+    given = parser.parse_args()
+    sys.exit(main(given.files or [p for p in rules if p.name not in NOT_RULES], given.sample))

@@ -94,7 +94,7 @@ class Tally:
         }
         for reason, ids in reasons.items():
             if listed := {clause for clause in ids if clause.split(".")[1] not in absent}:
-                yield f"{joined(_briefly(listed))}: {reason}"
+                yield f"{joined(briefly(listed))}: {reason}"
 
 
 def _kind_of_request(subject: Subject) -> str:
@@ -103,7 +103,7 @@ def _kind_of_request(subject: Subject) -> str:
     return f"{'illegal ' * bool(subject.refusal)}{'action' if subject.action else 'set-up'}"
 
 
-def _briefly(ids: set[str]) -> Iterator[str]:
+def briefly(ids: set[str]) -> Iterator[str]:
     """Name a section in place of its clauses, if they are all there."""
     for name, members in groupby(clauses().values(), lambda clause: clause.section):
         whole = [clause.id for clause in members]

@@ -30,7 +30,7 @@ def wrong_type(value: object, name: str, wanted: str) -> WrongType:
 def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
     """Return a whole number from ``low`` to ``high``. ``True`` is not one, but NumPy's are."""
     if isinstance(value, bool) or not isinstance(value, int):
-        value = _integer(value, name)
+        value = integer(value, name)
     if value < low:
         raise InputError(f"{name} must be at least {low:,}, not {shown(value)}")
     if value > high:
@@ -38,7 +38,8 @@ def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) ->
     return value
 
 
-def _integer(value: Any, name: str) -> int:
+def integer(value: Any, name: str) -> int:
+    """Return a whole number of any size."""
     # True passes for 1, and so does NumPy's True in its older versions.
     if type(value).__name__ not in {"bool", "bool_"}:
         with suppress(TypeError):

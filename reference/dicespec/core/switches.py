@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from attrs import Attribute, fields
 
-from dicespec.core.checks import one_of, shown, whole
+from dicespec.core.checks import integer, one_of, shown, whole
 from dicespec.core.errors import InputError
 
 _NOT_SWITCHES = ("players", "variants", "first")
@@ -41,6 +41,7 @@ def a_first_seat(seat: int | None) -> int | None:
 
 def within(value: object, switch: str, low: int, high: int) -> int:
     """Accept a number for a switch, or refuse it and give the range."""
-    if isinstance(value, int) and not isinstance(value, bool) and not low <= value <= high:
-        raise InputError(f"{switch} must be from {low} to {high}, not {shown(value)}")
-    return whole(value, switch, low, high)
+    number = integer(value, switch)
+    if not low <= number <= high:
+        raise InputError(f"{switch} must be from {low} to {high}, not {shown(number)}")
+    return number

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 from attrs import evolve
 
+from dicespec import las_vegas
 from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.position import check_position
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
@@ -104,6 +105,13 @@ def test_a_bonus_is_paid_for_a_runners_up_bill_but_not_for_a_rivals():
     assert seen(after(state, "place 6"), "bonus") == [0, 0]
     state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
     assert seen(after(state, "place 6"), "bonus") == k(0, 50)
+
+
+def test_a_bonus_is_told_after_the_bill_that_earned_it():
+    at = {1: {"bills": k(40, 30), "dice": [2, 1]}}
+    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
+    kinds = [type(event).__name__ for event in las_vegas.apply(state, las_vegas.Place(6))[1]]
+    assert kinds.index("RunnerUpPaid") < kinds.index("BonusPaid")
 
 
 def test_money_in_thousands_is_refused_with_a_hint():

@@ -14,7 +14,7 @@ from dicespec.conformance.logs.findings import Finding, Findings
 from dicespec.conformance.logs.following import Change, Follower
 from dicespec.conformance.logs.verdicts import Verdict
 from dicespec.conformance.selection import selects
-from dicespec.conformance.tally import _briefly
+from dicespec.conformance.tally import briefly
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Game, Setup
@@ -185,4 +185,4 @@ class Account:
             if not wanted or selects(wanted, each.id)
         ]
         if unreached:
-            yield f"{joined(_briefly(set(unreached)))}: not reached, or their fields not shown"
+            yield f"{joined(briefly(set(unreached)))}: not reached, or their fields not shown"
