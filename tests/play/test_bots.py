@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from dicespec import RuleViolation, las_vegas, ricochet
+from dicespec import InputError, RuleViolation, las_vegas, ricochet
 from dicespec.engine.parts.bots import Bots
 from dicespec.formats import from_position
-from dicespec.play import BotError, greedy_bot, simulate
+from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
 from tests.play.tables import SETUPS, random_game
 
 PAIR = las_vegas.Setup(2)
@@ -17,6 +17,16 @@ PAIR = las_vegas.Setup(2)
 def test_greedy_clearly_beats_random_from_either_seat(setup, seat):
     bots = ["greedy" if other == seat else "random" for other in range(2)]
     assert simulate(setup, 50, bots=bots).intervals[seat][0] > 0.7
+
+
+@pytest.mark.parametrize("bot", [random_bot, greedy_bot, expert_bot])
+def test_a_bot_refuses_swapped_arguments(bot):
+    state = from_position(ricochet.Setup(2), {"roll": "1 2"})
+    choices = ricochet.legal_actions(state)
+    with pytest.raises(InputError, match="the choices must be a list of actions"):
+        bot(choices, state, Random(0))
+    with pytest.raises(InputError, match="the choices must be a list of actions"):
+        bot(state, Random(0), choices)
 
 
 @pytest.mark.parametrize("name", SETUPS)

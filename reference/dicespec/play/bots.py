@@ -28,19 +28,27 @@ class BotError(InputError):
 
 def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Choose any legal action, each as likely as another."""
+    _check(choices)
     return rng.choice(choices)
 
 
 def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
+    _check(choices)
     return Bots.at(state.setup).choose(state, choices, rng)
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Play by the odds, and between equal choices as the greedy bot does."""
+    _check(choices)
     if len(choices) > 1:
         choices = best_choices(state, choices, rng.getrandbits(32))
     return greedy_bot(state, choices, rng)
+
+
+def _check(choices: object) -> None:
+    if not hasattr(choices, "__len__"):
+        raise wrong_type(choices, "the choices", "a list of actions")
 
 
 BOTS: dict[str, Bot] = {"greedy": greedy_bot, "expert": expert_bot, "random": random_bot}
