@@ -113,8 +113,9 @@ def test_the_standard_game_varies_only_in_its_players(game):
 
 def report_of(strategy, test):
     """Return what Hypothesis prints when a test fails, and the records in that."""
+    plain = settings(QUICK, max_examples=200, report_multiple_bugs=False, print_blob=False)
     with pytest.raises(AssertionError) as failure:
-        settings(QUICK, max_examples=200, report_multiple_bugs=False)(given(strategy)(test))()
+        plain(given(strategy)(test))()
     said = "\n".join(failure.value.__notes__)
     records = re.findall(r"^format = 1.*?(?=^The t|^Fa|^Expl|\Z)", said, re.M | re.S)
     return said, [parse_record(text) for text in records]
