@@ -67,6 +67,8 @@ def test_variants_are_a_set():
             {"tie_break": "most"},
             "unknown tie-break value 'most'; choose from 'most-bills', 'shared'",
         ),
+        ({"first_player": "?"}, "unknown first-player value '?'; choose from 'rotates', 'fixed'"),
+        ({"deal_order": "?"}, "unknown deal-order value '?'; choose from 'by-casino', 'one-each'"),
         (
             {"spare_white": "?"},
             "unknown spare-white value '?'; choose from 'rolled-first', 'left-out'",

@@ -78,6 +78,7 @@ def test_a_meaningless_set_up_is_refused_with_the_cause(keywords, message):
         ("next-starter", "next-seat", "winner"),
         ("refill", "each-match", "never"),
         ("dead-match", "void", "stall"),
+        ("overshoot", "ricochets", "optional"),
     ],
 )
 def test_each_switch_has_two_readings(switch, default, other):
