@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import islice
+from math import comb
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,9 @@ from dicespec.core.catalogue import clauses
 from dicespec.engine.parts.proofs import Proofs, orders
 from dicespec.formats import from_position, position
 from dicespec.games import GAMES
+from dicespec.kits.las_vegas.proofs import payouts
 from dicespec.kits.las_vegas.proofs.tables import parts_of, rankings
-from dicespec.las_vegas import PLAIN, WHITE_DIE
+from dicespec.las_vegas import PLAIN, WHITE_DIE, Setup
 from dicespec.verification.checker import Checker
 from dicespec.verification.proofs import work_on
 
@@ -96,6 +98,16 @@ def test_the_shortcut_for_many_colours_has_every_order_of_any_three():
     for three in [(0, 1, 2), (0, 3, 7), (2, 5, 6)]:
         ranks = ([each[at] for at in three] for each in rankings(8, in_full=5))
         assert {tuple(sorted(set(r)).index(n) + 1 for n in r) for r in ranks} == set(orders(3))
+
+
+@pytest.mark.parametrize(("players", "white"), [(5, 10), (6, 0), (8, 0)])
+def test_a_crowded_payout_meets_every_set_of_counts(players, white):
+    setup = Setup(players, ["extra-dice", "phantom"][: 1 + bool(white)])
+    met = set()
+    for stakes in payouts.ways_to_bet(setup):
+        counts, whites = [len(dice) for dice in stakes[:players]], sum(map(len, stakes[players:]))
+        met |= {(*sorted(counts), whites), (*sorted(8 - n for n in counts), white - whites)}
+    assert len(met) == comb(8 + players, players) * (white + 1)
 
 
 def test_the_parts_of_a_hand_pair_off_with_what_they_leave():

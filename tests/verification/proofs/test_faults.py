@@ -195,6 +195,17 @@ def test_a_fault_of_las_vegas_is_refuted(check, monkeypatch, fault):
     assert replay(parse_record(result.counterexample.text())).ok
 
 
+def test_a_fault_that_needs_six_counts_at_once_is_refuted(check, monkeypatch):
+    """Neither a pair of colours nor a list of ranks has these counts."""
+
+    def these(_casino, stakes):
+        return sorted(stakes.values()) == [2, 3, 5, 5, 7, 8]
+
+    monkeypatch.setattr(payout, "rank", only_if(these, lambda *_: ([], []), payout.rank))
+    result = check("every_payout", "las-vegas", 6, "extra-dice")
+    assert result.verdict == "refuted"
+
+
 def test_the_public_scorer_is_held_to_the_same_payouts(check, monkeypatch):
     real = las_vegas.score_casino
     monkeypatch.setattr(las_vegas, "score_casino", lambda bills, dice, _: real(bills, dice))

@@ -5,8 +5,8 @@ A payout reads only the order of the counts. The cases check that, and then use 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, combinations_with_replacement, product
-from math import prod
+from itertools import chain, combinations, combinations_with_replacement, product
+from math import comb, prod
 from random import Random
 
 from dicespec import las_vegas
@@ -20,6 +20,7 @@ from dicespec.kits.las_vegas.oracle import payouts as oracle
 from dicespec.kits.las_vegas.proofs.piles import MOST_DEALS, every_pile, too_many_deals, worth
 from dicespec.kits.las_vegas.proofs.tables import (
     Piles,
+    bets_on,
     dealt,
     dice_of,
     heaps,
@@ -29,8 +30,8 @@ from dicespec.kits.las_vegas.proofs.tables import (
     rising,
     with_deck,
 )
-from dicespec.las_vegas import WHITE, Die, Setup
-from dicespec.las_vegas.dice import Bet, Hand
+from dicespec.las_vegas import WHITE, Setup
+from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills
 
 MOST_PAYOUTS = 300_000
@@ -74,9 +75,7 @@ def payouts(setups: Sequence[Setup], work: Work) -> Check:
     every = counted(len({pile for each in piles.values() for pile in each}), "pile")
     check = of_counts(PAYOUTS, setups, f". All {every}, short ones too, meet every pattern of ties")
     cases = (case for setup in setups for case in _against_piles(setup, piles[setup]))
-    return Check(
-        check.claim, (case for some in (check.cases, cases) for case in some), MOST_PAYOUTS
-    )
+    return Check(check.claim, chain(check.cases, cases), MOST_PAYOUTS)
 
 
 def of_counts(result: Result, setups: Sequence[Setup], more: str = "") -> Check:
@@ -85,8 +84,11 @@ def of_counts(result: Result, setups: Sequence[Setup], more: str = "") -> Check:
         "against bills that all differ: every count for every colour, which checks that only "
         "their order matters"
     )
-    if any(prod(map(len, _options(setup))) > MOST_BETS for setup in setups):
-        scope += f" (where that makes over {MOST_BETS:,} ways, every two colours' counts instead)"
+    if large := [setup for setup in setups if prod(map(len, _options(setup))) > MOST_BETS]:
+        scope += f" (where that makes over {MOST_BETS:,} ways, every two colours' counts instead"
+        if all(_sets_of_counts(setup) <= MOST_BETS for setup in large):
+            scope += ", and every set of counts, shared among the players at random"
+        scope += ")"
     scope += ", and every order"
     if any(len(dice_of(setup)) > IN_FULL for setup in setups):
         scope += f" (over {IN_FULL} colours, those that rise or fall round the table)"
@@ -110,16 +112,33 @@ def _staked(setup: Setup, ranks: Iterable[Sequence[int]]) -> list[Stakes]:
     ]
 
 
-def _counts(setup: Setup) -> list[Stakes]:
+def ways_to_bet(setup: Setup) -> list[Stakes]:
+    """List every way to bet. Where those are too many, pairs of colours check the seats."""
     options = _options(setup)
     if prod(map(len, options)) <= MOST_BETS:
         every = list(product(*options))
         return every[: len(every) // 2 + 1]  # The second casino has the other half.
-    return [
+    pairs = [
         tuple({one: mine, other: theirs}.get(at, ()) for at in range(len(options)))
         for one, other in combinations(range(len(options)), 2)
         for mine, theirs in product(options[one], options[other])
     ]
+    return [*pairs, *(_at_random_seats(setup) if _sets_of_counts(setup) <= MOST_BETS else ())]
+
+
+def _sets_of_counts(setup: Setup) -> int:
+    """Count the ways to bet, if it does not matter which player has which count."""
+    own, others = _options(setup)[0], _options(setup)[setup.players :]
+    return comb(len(own) + setup.players - 1, setup.players) * prod(map(len, others))
+
+
+def _at_random_seats(setup: Setup) -> Iterator[Stakes]:
+    own, others, rng = _options(setup)[0], _options(setup)[setup.players :], Random(0)
+    for chosen in combinations_with_replacement(range(len(own)), setup.players):
+        left_over = sorted(len(own) - 1 - at for at in chosen)
+        if list(chosen) <= left_over:  # The second casino has the others.
+            for rest in product(*others):
+                yield *(own[at] for at in rng.sample(chosen, len(chosen))), *rest
 
 
 def unlike_bills(setup: Setup) -> tuple[Setup, Bills]:
@@ -133,7 +152,7 @@ def unlike_bills(setup: Setup) -> tuple[Setup, Bills]:
 
 def _against_unlike_bills(usual: Setup) -> Iterator[Case]:
     (setup, pile), rng = unlike_bills(usual), Random(0)
-    for listed in (_staked(setup, rankings(len(dice_of(setup)), IN_FULL)), _counts(setup)):
+    for listed in (_staked(setup, rankings(len(dice_of(setup)), IN_FULL)), ways_to_bet(setup)):
         for stakes in listed:
             for casino in FACES if len(listed) <= FEW else [rng.choice(FACES)]:
                 second = (casino + rng.randrange(5)) % 6 + 1
@@ -172,17 +191,15 @@ def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker
     """Play the last die, and then put the same casino to ``score_casino``."""
     (casino, pile), *others = piles
     second = others[0][0] if others else casino % 6 + 1
-    staked = zip(dice_of(setup), stakes, strict=True)
-    bets = {casino: [Bet(colour, Die(casino, kind)) for colour, kinds in staked for kind in kinds]}
+    staked = dict(zip(dice_of(setup), stakes, strict=True))
+    bets = {casino: bets_on(casino, staked.items())}
     short = worth(pile) < box(setup).minimum
     left = heaps(setup, dealt(setup, piles)[1], 0, 0) if short else {}
     seat, round_ = draw % setup.players, draw // 8 % max(1, setup.rounds - 1) + 1
     rest = second if second in FACES else 1
     checker.play(*last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
 
-    counts = {
-        c: sum(k.weight for k in kinds) for c, kinds in zip(dice_of(setup), stakes, strict=True)
-    }
+    counts = {colour: sum([kind.weight for kind in kinds]) for colour, kinds in staked.items()}
     white, dice = counts.pop(WHITE, 0), list(counts.values())
     paid = las_vegas.score_casino(pile, dice, white)
     if (got := (paid.won, descending(paid.returned))) != (due := oracle.payout(pile, dice, white)):

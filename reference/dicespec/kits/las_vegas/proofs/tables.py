@@ -38,7 +38,17 @@ def dice_of(setup: Setup) -> dict[int, list[Kind]]:
     return _pieces(setup)[0]
 
 
-@lru_cache(maxsize=64)
+def bets_on(number: int, dice: Iterable[tuple[int, Sequence[Kind]]]) -> list[Bet]:
+    """Turn each colour's dice to a number."""
+    return [bet for colour, kinds in dice for bet in _bets(number, colour, *kinds)]
+
+
+@cache
+def _bets(number: int, colour: int, *kinds: Kind) -> list[Bet]:
+    return [Bet(colour, Die(number, kind)) for kind in kinds]
+
+
+@lru_cache(maxsize=1024)
 def dealt(setup: Setup, given: Piles = ()) -> tuple[tuple[Bills, ...], Bills]:
     """Return the piles and the deck, when the casinos with no given pile take the largest bills."""
     boxed, worth = box(setup), Oracle.at(setup).worth
@@ -66,14 +76,13 @@ def table(  # noqa: PLR0913
     """Lay out a turn with these hands and bets. All the other dice are on the casino ``rest``."""
     (dice, extras), (bills, deck) = _pieces(setup), dealt(setup, piles)
     left = {colour: list(kinds) for colour, kinds in dice.items()}
-    placed = {number: list(there) for number, there in (bets or {}).items()}
+    placed = dict(bets or {})
     used = [(colour, die.kind) for there in placed.values() for colour, die in there]
     used += [(s if k.colour is None else k.colour, k) for s, hand in enumerate(hands) for k in hand]
     for colour, kind in used:
         if kind in left[colour]:  # A die that is used up when it is placed is not among them.
             left[colour].remove(kind)
-    others = [Bet(colour, Die(rest, kind)) for colour, kinds in left.items() for kind in kinds]
-    placed[rest] = [*placed.get(rest, ()), *others]
+    placed[rest] = [*placed.get(rest, ()), *bets_on(rest, left.items())]
     usual: dict[str, Any] = {"round": 1, "phase": Rolling(), "deck": deck, "returned": ()}
     usual |= {"won": ((),) * box(setup).colours, "extras": extras}
     return State(

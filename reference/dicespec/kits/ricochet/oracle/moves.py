@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import combinations
 
 from dicespec.ricochet import Action, Move, Pass, Roll, Split, State, TakePot
 
@@ -11,8 +12,9 @@ Steps = tuple[tuple[int, int], ...]
 
 def steps(action: object) -> Steps:
     """Write a move or a split as plain data. Any other action has no steps."""
-    halves = (action.first, action.second) if isinstance(action, Split) else (action,)
-    return tuple([(half.square, half.pips) for half in halves if isinstance(half, Move)])
+    if isinstance(action, Split):
+        return (action.first.square, action.first.pips), (action.second.square, action.second.pips)
+    return ((action.square, action.pips),) if isinstance(action, Move) else ()
 
 
 @cache
@@ -55,10 +57,16 @@ def legal_moves(
     moves: set[Steps] = set()
     if total != 7 or (len(free) == 1 and lone_seven == "use-total"):
         moves.update(((square, total),) for square in free)
-    for index, square in enumerate(free):
-        for partner in free[:index] + free[index + 1 :]:
-            moves.update([((square, one), (partner, other)), ((square, other), (partner, one))])
+    for square, partner in combinations(free, 2):
+        moves |= _splits(square, partner, one, other)
     return moves
+
+
+@cache
+def _splits(square: int, partner: int, one: int, other: int) -> set[Steps]:
+    """Either chip may take either die, and either may go first."""
+    pairs = ((square, one), (partner, other)), ((square, other), (partner, one))
+    return {order for pair in pairs for order in (pair, pair[::-1])}
 
 
 def all_turn_back(lane: str, moves: set[Steps]) -> bool:
@@ -76,7 +84,7 @@ def legal_plays(state: State, roll: Roll) -> set[Action]:
     """State everything that the mover may do with a roll: move, take the POT or pass."""
     setup, chips = state.setup, state.sections[state.turn].chips
     moves = legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven)
-    plays: set[Action] = {action_of(move) for move in moves}
+    plays: set[Action] = set(map(action_of, moves))
     unbound = not standing(setup.lane, chips, "P")
     if roll.low == roll.high and state.pot > 0 and (unbound or setup.pot_in_purple == "allowed"):
         plays.add(TakePot())

@@ -10,12 +10,13 @@ from attrs import evolve
 from dicespec.core.caching import remembered
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
-from dicespec.kits.ricochet.oracle.moves import legal_plays, standing, steps
+from dicespec.kits.ricochet.oracle.moves import legal_plays, standing
 from dicespec.kits.ricochet.proofs.boards import ROLLS, board, positions, squares
 from dicespec.kits.ricochet.proofs.bystanders import due_after
 from dicespec.kits.ricochet.proofs.graph import Graph, Position, filled_green
 from dicespec.ricochet import Pass, Roll, Setup, State, TakePot
 from dicespec.ricochet.box import LANES
+from dicespec.ricochet.speed import changed
 from dicespec.ricochet.state import Choosing, Squares
 
 MOST_POSITIONS = 35_000
@@ -141,18 +142,17 @@ def _map(table: State, checker: Checker) -> Graph:
     lane, chips = table.setup.lane, table.sections[seat].chips
     due = due_after(table)
     for roll in ROLLS:
-        rolled, ends = evolve(table, phase=Choosing(roll)), set[Squares]()
+        rolled, ends = changed(table, phase=Choosing(roll)), set[Squares]()
         for action in checker.choices(rolled, legal_plays(rolled, roll)):
-            if (move := steps(action)) and len(chips) >= MANY:
-                after = checker.play_to(rolled, action, *due(move))
+            if len(chips) >= MANY:
+                after = checker.play_to(rolled, action, *due(action))
             else:
                 after = checker.play(rolled, action)
-                if move and len(chips) == MANY - 1:
-                    expect("the shortcut's board", due(move)[0], after)
+                expect("the shortcut's board", due(action)[0], after)
             if not (isinstance(action, TakePot) or filled_green(table, after)):
                 ends.add(after.sections[seat].chips)
         if roll.low == roll.high:  # Without a POT the moves are the same, but there may be a pass.
-            rolled = evolve(no_pot, phase=Choosing(roll))
+            rolled = changed(no_pot, phase=Choosing(roll))
             if Pass() in checker.choices(rolled, legal_plays(rolled, roll)):
                 ends.add(checker.play(rolled, Pass()).sections[seat].chips)
         row.append(tuple({_movable(lane, end) for end in ends}))
