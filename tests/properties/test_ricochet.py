@@ -254,7 +254,8 @@ def test_the_fifth_green_ends_the_game(game):
         assert board.is_over == (told(MatchWon, step) and step.before.sections[mover].greens == 4)
         if board.is_over:
             others = sum(holdings(step.before)) - holdings(step.before)[mover]
-            assert (board.finisher, holdings(board)[mover]) == (mover, all_chips(board) - others)
+            assert board.finisher == mover
+            assert holdings(board)[mover] == all_chips(step.before) - others
 
 
 @given(plays(last_greens(STANDARD)))

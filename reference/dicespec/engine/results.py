@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from dicespec.engine.assertions import Broken
 from dicespec.formats import Record
 
 Method = Literal["sampled", "exhaustive"]
@@ -45,3 +46,11 @@ class Result:
     def ok(self) -> bool:
         """Whether the property held or was proved. Undecided is not ok."""
         return self.verdict in {"held", "proved"}
+
+
+def refuted(result: Result, broken: Broken, record: Record | None) -> Result:
+    """Give a claim the verdict of a failure, with the record that shows it."""
+    reason = f"{broken.reason[:1].upper()}{broken.reason[1:]}."
+    return evolve(
+        result, verdict="refuted", clauses=broken.clauses[:3], reason=reason, counterexample=record
+    )

@@ -39,6 +39,11 @@ def on_executor(executor: Executor, tasks: Iterable[Callable[[], T]], workers: i
             future.cancel()
 
 
+def on_jobs(tasks: Iterable[Callable[[], T]], jobs: int) -> Results[T]:
+    """Yield each task's result in order. One job needs no other process."""
+    return on_processes(tasks, jobs) if jobs > 1 else (task() for task in tasks)
+
+
 def on_processes(tasks: Iterable[Callable[[], T]], workers: int) -> Results[T]:
     """Yield each task's result in order. Closing early, or SIGTERM, ends the workers at once."""
     workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers

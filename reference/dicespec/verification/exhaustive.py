@@ -9,10 +9,11 @@ from itertools import combinations, islice
 from attrs import evolve
 
 from dicespec.core.wording import counted, joined
+from dicespec.engine.assertions import Broken
 from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Proofs, Work, claim, missing
-from dicespec.engine.results import Result
+from dicespec.engine.results import Result, refuted
 from dicespec.engine.watchdog import watched
-from dicespec.engine.workers import on_processes
+from dicespec.engine.workers import on_jobs
 from dicespec.formats import Record
 from dicespec.formats.setups import SEATS
 from dicespec.verification.checker import Outcome, run
@@ -78,7 +79,7 @@ def _outcomes(
 
     for name, listed in cases.items():
         on_progress(name, 0, len(listed))
-    with closing(on_processes(tasks(), jobs) if jobs > 1 else (t() for t in tasks())) as outcomes:
+    with closing(on_jobs(tasks(), jobs)) as outcomes:
         for outcome in outcomes:
             name, count = begun.popleft()
             if name in running:
@@ -93,17 +94,10 @@ def _verdict(result: Result, outcome: Outcome) -> Result:
     if not (broken := outcome.broken):
         at_work = tuple(clause for clause in result.clauses if clause in outcome.clauses)
         return evolve(result, verdict="proved", cases=outcome.cases, clauses=at_work)
-    record, reason = outcome.counterexample, broken.reason
-    reason = f"at '{record.actions[-1]}', {reason}" if record and record.actions else reason
-    return evolve(
-        result,
-        verdict="refuted",
-        cases=outcome.cases,
-        clauses=broken.clauses[:3] or result.clauses,
-        reason=f"{reason[:1].upper()}{reason[1:]}.",
-        notes=(),
-        counterexample=record,
-    )
+    record = outcome.counterexample
+    where = f"at '{record.actions[-1]}', " if record and record.actions else ""
+    broken = Broken(broken.clauses or result.clauses, where + broken.reason)
+    return refuted(evolve(result, cases=outcome.cases, notes=()), broken, record)
 
 
 def _setups(kit: Proofs, work: Work) -> Check:

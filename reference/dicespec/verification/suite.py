@@ -4,18 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from traceback import walk_tb
-from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from dicespec.core.game import Action, State
 from dicespec.core.wording import counted, joined
 from dicespec.engine import watchdog
 from dicespec.engine.assertions import Broken, Invariant
-from dicespec.engine.results import Result
+from dicespec.engine.results import Result, refuted
 from dicespec.engine.scope import Scope
 from dicespec.engine.watchdog import Stalled, in_the_rules, watched
-from dicespec.engine.workers import Results, on_processes
+from dicespec.engine.workers import on_jobs
 from dicespec.games import GAMES
 from dicespec.verification import plan
 from dicespec.verification.api_properties import examples_replay_as_written
@@ -23,8 +22,6 @@ from dicespec.verification.counterexamples import shrunk
 from dicespec.verification.crashes import crash
 from dicespec.verification.statuses import ClauseStatus, statuses
 from dicespec.verification.tally import Failure, Tally
-
-T = TypeVar("T")
 
 #: Shrinking is thorough for the likeliest causes, and brief for what follows from them.
 _ATTEMPTS = (200, 100, 40)
@@ -85,17 +82,12 @@ def _perform(
     calls = [
         partial(_tallied, task, total.depth) for task in tasks if stalled not in total.failures
     ]
-    with closing(_each(calls, jobs)) as tallies:
+    with closing(on_jobs(calls, min(jobs, len(calls)))) as tallies:
         for done, tally in enumerate(tallies, 1):
             total.add(tally)
             on_progress(done, len(calls))
             if stalled in total.failures:
                 return
-
-
-def _each(calls: Sequence[Callable[[], T]], jobs: int) -> Results[T]:
-    workers = min(jobs, len(calls))
-    return on_processes(calls, workers) if workers > 1 else (call() for call in calls)
 
 
 def _tallied(task: plan.Task, depth: int) -> Tally:
@@ -147,17 +139,11 @@ def _results(tally: Tally, played: str, scopes: list[Scope], jobs: int) -> list[
         partial(shrunk, name, tally.failures[name], scopes, 0 if stalled else attempts)
         for name, attempts in zip(failed, (*_ATTEMPTS, *[10] * len(failed)), strict=False)
     ]
-    refuted = [
-        evolve(
-            held.pop(name),
-            verdict="refuted",
-            clauses=broken.clauses[:3],
-            reason=f"{broken.reason[:1].upper()}{broken.reason[1:]}.",
-            counterexample=record,
-        )
-        for name, (broken, record) in zip(failed, _each(calls, jobs), strict=True)
+    failures = [
+        refuted(held.pop(name), *found)
+        for name, found in zip(failed, on_jobs(calls, min(jobs, len(calls))), strict=True)
     ]
-    return [*refuted, *held.values()]
+    return [*failures, *held.values()]
 
 
 def _played(done: Mapping[str, int]) -> str:
