@@ -139,6 +139,20 @@ def at_casino_6(casino, bills, stakes, settle=payout.settle):
     return settle(casino, bills[::-1] if casino == 6 else bills, stakes)
 
 
+def paying(most, when):
+    """Pay the casinos, but let each colour keep only so many of a round's bills."""
+
+    def pay_casinos(state, events, real=payout.pay_casinos):
+        after, events = real(state, events)
+        if not when(state):
+            return after, events
+        lost = [bill for bills in after.won for bill in bills[most:]]
+        won, returned = [bills[:most] for bills in after.won], (*after.returned, *lost)
+        return evolve(after, won=tuple(won), returned=tuple(sorted(returned)[::-1])), events
+
+    return payout, "pay_casinos", pay_casinos
+
+
 def past_seat_2(state, events, real=turn.next_turn):
     after, events = real(state, events)
     return real(after, events) if after.turn == 2 else (after, events)
@@ -148,13 +162,29 @@ LAS_VEGAS = {
     "exactly the minimum is short": short_while(lambda _, bills: sum(bills) <= 50_000),
     "no fifth bill": short_while(lambda _, bills: sum(bills) < 50_000 and len(bills) < 4),
     "casino 6 needs more": short_while(lambda n, bills: sum(bills) < 50_000 + (n == 6)),
+    "round 3 needs less": (
+        "every_pile_is",
+        deal,
+        "short_casino",
+        lambda s, real=deal.short_casino: real(
+            evolve(s, setup=evolve(s.setup, minimum=40_000)) if s.round == 3 else s
+        ),
+    ),
     "no reshuffle": ("last_bill", deal, "restock", lambda state, events: (state, events)),
     "ties do not cancel": ranked(lambda stakes: sorted(stakes, key=stakes.get, reverse=True)),
     "two prizes at most": ranked(lambda stakes: untied(stakes)[:2]),
     "white is left out": ranked(lambda s: untied({c: n for c, n in s.items() if c != WHITE})),
     "eight against three": ranked(lambda s: [] if (s.get(0), s.get(2)) == (8, 3) else untied(s)),
     "casino 6 pays its smallest bill": ("every_payout", payout, "settle", at_casino_6),
+    "one bill each in round 4": ("every_payout", *paying(1, lambda state: state.round == 4)),
+    "five bills a round": ("leads_to", *paying(5, lambda state: not any(state.won))),
     "seat 2 is skipped": ("turn_passes", turn, "next_turn", past_seat_2),
+    "seat 2 is skipped in round 2": (
+        "turn_passes",
+        turn,
+        "next_turn",
+        only_if(lambda state, _: state.round == 2, past_seat_2, turn.next_turn),
+    ),
     "the card stays in round 4": (
         "leads_to",
         rounds,

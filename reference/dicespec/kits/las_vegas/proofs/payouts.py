@@ -195,7 +195,7 @@ def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker
     bets = {casino: bets_on(casino, staked.items())}
     short = worth(pile) < box(setup).minimum
     left = heaps(setup, dealt(setup, piles)[1], 0, 0) if short else {}
-    seat, round_ = draw % setup.players, draw // 8 % max(1, setup.rounds - 1) + 1
+    seat, round_ = draw % setup.players, draw // 8 % setup.rounds + 1
     rest = second if second in FACES else 1
     checker.play(*last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import partial
-from itertools import product
+from itertools import cycle, product
 
 from attrs import evolve
 
@@ -43,7 +43,7 @@ def worth(pile: Sequence[int]) -> int:
 
 
 def piles(result: Result, varied: Sequence[Setup], usual: Sequence[Setup], work: Work) -> Check:
-    """Deal from the opening. A casino has what is left once those before it have a pile."""
+    """Deal from a full deck. A casino has what is left once those before it have a pile."""
     limit = work.limit(MOST_DEALS)
     if any(too_many_deals(setup, limit) for setup in usual):
         result = scoped(result, usual, "every pile")
@@ -55,14 +55,16 @@ def piles(result: Result, varied: Sequence[Setup], usual: Sequence[Setup], work:
     minimums = joined(map(dollars, sorted({box(setup).minimum for setup in usual})))
     scope = (
         "every next bill, with its odds, on every unfinished pile at each casino, which makes "
-        f"{counted(len(full), 'different pile')} at a minimum of {minimums}"
+        f"{counted(len(full), 'different pile')} at a minimum of {minimums}, the rounds and the "
+        "set-ups taken in turn"
     )
     result = evolve(scoped(result, setups, scope), notes=_sizes(full))
-    return Check(result, (partial(_deal, setup) for setup in setups))
+    turns = zip(range(max(len(setups), usual[0].rounds)), cycle(setups))
+    return Check(result, (partial(_deal, setup, at % setup.rounds + 1) for at, setup in turns))
 
 
-def _deal(setup: Setup, checker: Checker) -> None:
-    explore(before_the_deal(setup, 1), _stage, checker)
+def _deal(setup: Setup, round_: int, checker: Checker) -> None:
+    explore(before_the_deal(setup, round_), _stage, checker)
 
 
 def _stage(table: State) -> Hashable:

@@ -11,6 +11,7 @@ from dicespec.engine.parts.proofs import Case, Check, Checker, claim, explore, s
 from dicespec.engine.results import Result
 from dicespec.kits.las_vegas.oracle import Oracle, box, descending
 from dicespec.kits.las_vegas.proofs.tables import (
+    Bets,
     before_the_deal,
     dealt,
     dice_of,
@@ -59,7 +60,8 @@ def changes(setups: Sequence[Setup]) -> Check:
     """End every round, whoever began the game and whoever places last."""
     scope = (
         "every first seat, round and seat to place last, with 0, 1 or many bills in the deck and "
-        "with returned bills or none; and a round in which every bill is won"
+        "with returned bills or none; a round in which a seat bets on every casino, and one in "
+        "which every bill is won"
     )
     return Check(scoped(CHANGES, setups, scope), (partial(_change, *r) for r in _rounds(setups)))
 
@@ -74,10 +76,17 @@ def _change(setup: Setup, round_: int, checker: Checker) -> None:
         bets = {2: [Bet(before, Die(2, kind)) for kind in dice_of(setup)[before][:1]]}
         left = heaps(setup, deck, undealt, returned)
         checker.play(*last_die(setup, seat, bets, round=round_, **left))
+    checker.play(*last_die(setup, setup.first, _everywhere(setup, setup.first), round=round_))
     lone = with_deck(setup, [box(setup).minimum])
     bets = {1: [Bet(0, Die(1, kind)) for kind in dice_of(lone)[0]]}
     if (after := checker.play(*last_die(lone, 0, bets, rest=2, round=round_))).is_over:
         checker.examine(after)
+
+
+def _everywhere(setup: Setup, seat: int) -> Bets:
+    """Put one of a seat's dice on each casino, while they last."""
+    kinds = dice_of(setup)[seat]
+    return {n: [Bet(seat, Die(n, kind))] for n, kind in zip(FACES, kinds, strict=False)}
 
 
 def openings(result: Result, setups: Sequence[Setup]) -> Check:

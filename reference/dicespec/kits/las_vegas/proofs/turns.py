@@ -88,24 +88,25 @@ def _splits(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) 
 def turn_orders(setups: Sequence[Setup]) -> Check:
     """Place a die from every seat, whoever has dice left afterwards."""
     scope = (
-        "every seat, with every pattern of empty hands after its placing; the hands that are not "
-        "empty hold one die, of each kind in turn, or all but one"
+        "every seat in every round, with every pattern of empty hands after its placing; the hands "
+        "that are not empty hold one die, of each kind in turn, or all but one"
     )
     cases = (
-        partial(_pass_on, setup, seat, held)
+        partial(_pass_on, setup, round_, seat, held)
         for setup in setups
         for held in product([False, True], repeat=setup.players)
-        for seat in range(setup.players)
+        for round_, seat in product(range(1, setup.rounds + 1), range(setup.players))
     )
     return Check(scoped(TURN_ORDERS, setups, scope), cases)
 
 
-def _pass_on(setup: Setup, seat: int, held: Sequence[bool], checker: Checker) -> None:
+def _pass_on(setup: Setup, round_: int, seat: int, held: Sequence[bool], checker: Checker) -> None:
     first, *others = box(setup).hand
     for at, hand in enumerate((*zip(dict.fromkeys(others)), tuple(others))):
         hands = tuple(hand * holds for holds in held)
         number, rest = FACES[(seat + at) % 6], FACES[(seat + at + 1) % 6]
-        before = table(setup, seat, replaced(hands, seat, (first, *hands[seat])), rest=rest)
+        hands = replaced(hands, seat, (first, *hands[seat]))
+        before = table(setup, seat, hands, rest=rest, round=round_)
         placed, *kept = Oracle.at(setup).dice_due(before)
         roll = Roll([Die(number, placed), *(Die(rest, kind) for kind in kept)])
         checker.play(checker.play(before, roll), Place(number))
