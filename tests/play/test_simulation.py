@@ -196,6 +196,7 @@ def test_no_csv_cell_is_a_formula(name):
         ({"bots": [1, 2]}, "a bot must be a function"),
         ({"rotate": "no"}, "rotate must be True or False"),
         ({"on_game": "games.csv"}, "on_game must be a function"),
+        ({"progress": True}, "progress must be a function"),
         ({"against": TINY}, "games to compare must be at least 2"),
         ({"against": TRIO, "games": 2}, "same game and players"),
         ({"against": ricochet.Setup(2), "games": 2}, "same game and players"),

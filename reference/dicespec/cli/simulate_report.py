@@ -6,9 +6,7 @@ from attrs import astuple
 from rich.table import Table
 
 from dicespec.core.wording import counted
-from dicespec.play import Simulation
-from dicespec.play.differences import Differences
-from dicespec.play.results import Wins
+from dicespec.play.results import Differences, Simulation, Wins
 
 # With fewer pairs that differ, a mean is too far from normal for its interval to be trusted.
 _ENOUGH_PAIRS = 30

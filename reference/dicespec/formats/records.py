@@ -13,7 +13,7 @@ from dicespec.core.switches import a_first_seat, a_number_of_players
 from dicespec.formats import tables
 from dicespec.formats.files import write_safely
 from dicespec.formats.names import player_names
-from dicespec.formats.setups import first_of, make_setup, rulings_of
+from dicespec.formats.setups import make_setup, setup_fields
 from dicespec.formats.toml_writer import write_toml
 from dicespec.formats.versions import FORMAT
 from dicespec.games import game_at, game_of
@@ -56,17 +56,9 @@ class Record:
     @classmethod
     def of(cls, start: State, actions: Iterable[Action | str], names: Iterable[str] = ()) -> Self:
         """Write down the actions that were played from a state, the opening or any other."""
-        game, setup = game_at(start), start.setup
-        return cls(
-            game=game.NAME,
-            players=setup.players,
-            actions=actions,
-            names=names,
-            variants=setup.variants,
-            rulings=rulings_of(setup),
-            first=first_of(setup),
-            position=None if start == game.start(setup) else tables.brief_position(start),
-        )
+        opening = game_at(start).start(start.setup)
+        position = None if start == opening else tables.brief_position(start)
+        return cls(**setup_fields(start.setup), actions=actions, names=names, position=position)
 
     def setup(self) -> Setup:
         """Return the set-up, or raise for one that cannot be played."""

@@ -8,7 +8,7 @@ from dicespec.core.game import State
 from dicespec.formats.compare import left_out
 from dicespec.formats.fields import Fields, required, some_of, table
 from dicespec.formats.files import decoded
-from dicespec.formats.setups import first_of, make_setup, rulings_of
+from dicespec.formats.setups import make_setup, setup_fields
 from dicespec.formats.tables import from_position, position, shape
 from dicespec.formats.versions import FORMAT, check_format
 from dicespec.games import game_of
@@ -20,18 +20,7 @@ _KEYS = ("format", "game", "players", "variants", "rulings", "first", "position"
 def dumps(state: State) -> str:
     """Save any state as JSON."""
     whole_table = position(state)
-    setup = state.setup
-    return json.dumps(
-        {
-            "format": FORMAT,
-            "game": game_of(setup).NAME,
-            "players": setup.players,
-            "variants": setup.variants,
-            "rulings": rulings_of(setup),
-            "first": first_of(setup),
-            "position": whole_table,
-        }
-    )
+    return json.dumps({"format": FORMAT, **setup_fields(state.setup), "position": whole_table})
 
 
 def loads(text: str | bytes) -> State:

@@ -12,7 +12,7 @@ from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
 from dicespec.formats.notation import Notation
 from dicespec.formats.text import slug
-from dicespec.games import GAMES, game_named
+from dicespec.games import GAMES, game_named, game_of
 
 #: Every number of players that some game seats.
 SEATS = range(1, 9)
@@ -92,7 +92,13 @@ def written(value: object) -> object:
     return value
 
 
-def first_of(setup: Setup) -> int | None:
-    """Return the starting seat, unless it is the game's default."""
-    kind: type[Any] = type(setup)
-    return None if setup.first == fields(kind).first.default else setup.first
+def setup_fields(setup: Setup) -> dict[str, Any]:
+    """Return what ``make_setup`` takes to make this set-up. A usual ``first`` is ``None``."""
+    game = game_of(setup)
+    return {
+        "game": game.NAME,
+        "players": setup.players,
+        "variants": setup.variants,
+        "rulings": rulings_of(setup),
+        "first": None if setup.first == fields(game.Setup).first.default else setup.first,
+    }

@@ -1,11 +1,10 @@
-"""What a simulation is to play, and the playing of a batch of its games in any process."""
+"""What a simulation is to play, and the playing of its games in any process."""
 
 from collections import Counter
-from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from dicespec.core.game import State
 from dicespec.engine.parts.bots import Bots
@@ -14,42 +13,12 @@ from dicespec.play.bots import Bot, ask, bot_name, find_bot
 from dicespec.play.outcomes import Outcome
 
 
-@define
-class Tally:
-    """Running counts. They are whole numbers, so they add up alike in any order."""
+class Played(NamedTuple):
+    """How a game ended, which of the experiment's bots won it, and how often each clause fired."""
 
-    games: int = 0
-    winners: Counter[tuple[int, ...]] = Factory(Counter)
-    winning_bots: Counter[tuple[int, ...]] = Factory(Counter)
-    lengths: Counter[int] = Factory(Counter)
-    fired: Counter[str] = Factory(Counter)
-    fired_in: Counter[str] = Factory(Counter)
-
-    def count(self, game: Outcome, seating: Sequence[int], clauses: Counter[str]) -> None:
-        """Count one game, finished or not."""
-        self.games += 1
-        self.fired.update(clauses)
-        self.fired_in.update(clauses.keys())
-        if game.finished:
-            self.winners[game.winners] += 1
-            self.winning_bots[tuple(seating[seat] for seat in game.winners)] += 1
-            self.lengths[game.turns] += 1
-
-    def add(self, other: Self) -> None:
-        """Count another tally's games too."""
-        self.games += other.games
-        self.winners += other.winners
-        self.winning_bots += other.winning_bots
-        self.lengths += other.lengths
-        self.fired += other.fired
-        self.fired_in += other.fired_in
-
-
-class Batch(NamedTuple):
-    """Some games under one reading."""
-
-    tally: Tally
-    outcomes: list[Outcome]
+    outcome: Outcome
+    winning_bots: tuple[int, ...]
+    clauses: Counter[str]
 
 
 @frozen
@@ -62,46 +31,35 @@ class Experiment:
     seed: int
     max_turns: int
 
-    def seating(self, number: int) -> list[int]:
-        """Say which of the bots has each seat in a game. In rotation, each moves on one a game."""
-        seats = len(self.bots)
-        return [(seat - number * self.rotate) % seats for seat in range(seats)]
+    def play(self, numbers: range) -> list[list[Played]]:
+        """Play these games under the first reading, and then under any other."""
+        bots, readings = list(map(find_bot, self.bots)), range(len(self.tables))
+        return [[self._game(reading, number, bots) for number in numbers] for reading in readings]
 
-    def play(self, numbers: range) -> list[Batch]:
-        """Play these games under each reading."""
-        return [self._batch(reading, numbers) for reading in range(len(self.tables))]
-
-    def _batch(self, reading: int, numbers: range) -> Batch:
-        table, batch = self.tables[reading], Batch(Tally(), [])
-        bots, names = list(map(find_bot, self.bots)), list(map(bot_name, self.bots))
-        for number in numbers:
-            seating = self.seating(number)
-            last, turns, clauses = self._game(table, [bots[bot] for bot in seating], number)
-            outcome = Outcome(
-                seed=self.seed,
-                number=number,
-                against=reading > 0,
-                finished=last.is_over,
-                winners=last.winners,
-                turns=turns,
-                scores=Bots.at(table.setup).scores(last),
-                bots=tuple(names[bot] for bot in seating),
-            )
-            batch.tally.count(outcome, seating, clauses)
-            batch.outcomes.append(outcome)
-        return batch
-
-    def _game(self, state: State, bots: list[Bot], number: int) -> tuple[State, int, Counter[str]]:
+    def _game(self, reading: int, number: int, bots: list[Bot]) -> Played:
+        # In a rotation, each bot moves on one seat a game.
+        seating = [(seat - number * self.rotate) % len(bots) for seat in range(len(bots))]
         # A game has chance of its own, so it does not matter where or when it is played.
         dice, choosing = Random(f"dice {self.seed} {number}"), Random(f"bots {self.seed} {number}")
+        state = self.tables[reading]
         game, turns, clauses = game_at(state), 0, list[str]()
         while (expects := state.expects) is not None:
             if expects != "choice":
                 action = game.sample(state, dice)
             elif turns < self.max_turns:
-                action, turns = ask(bots[state.turn], state, choosing), turns + 1
+                action, turns = ask(bots[seating[state.turn]], state, choosing), turns + 1
             else:
                 break
             state, events = game.apply(state, action)
             clauses += [event.clause for event in events]
-        return state, turns, Counter(clauses)
+        outcome = Outcome(
+            seed=self.seed,
+            number=number,
+            against=reading > 0,
+            finished=state.is_over,
+            winners=state.winners,
+            turns=turns,
+            scores=Bots.at(state.setup).scores(state),
+            bots=tuple(bot_name(self.bots[bot]) for bot in seating),
+        )
+        return Played(outcome, tuple(seating[seat] for seat in state.winners), Counter(clauses))

@@ -1,23 +1,15 @@
 """What a simulation found, as numbers, JSON and CSV."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from io import StringIO
-from math import sqrt
 from typing import Any
 
 from attrs import asdict, astuple, frozen
 
 from dicespec.core.game import Setup, State
-from dicespec.engine.intervals import wilson
-from dicespec.formats.setups import first_of, rulings_of
+from dicespec.formats.setups import setup_fields
 from dicespec.formats.tables import brief_position
-from dicespec.games import game_of
-from dicespec.play.bots import bot_name
-from dicespec.play.differences import Differences, share
-from dicespec.play.experiment import Experiment, Tally
 from dicespec.play.outcomes import write_csv
 
 Rows = Iterator[tuple[object, ...]]
@@ -48,6 +40,29 @@ class Wins:
     wins: tuple[float, ...]
     win_rates: tuple[float, ...]
     intervals: tuple[tuple[float, float], ...]
+
+
+@frozen
+class Change:
+    """The ``mean`` change in a game, and the ends of its 95% paired interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@frozen
+class Differences:
+    """The changed reading less the first. ``wins`` is by seat, and ``bot_wins`` by bot.
+
+    ``games`` counts the pairs that differ in their winners, turns or scores, or in finishing.
+    """
+
+    games: int
+    turns: Change
+    margin: Change
+    wins: tuple[Change, ...]
+    bot_wins: tuple[Change, ...]
 
 
 @frozen(kw_only=True)
@@ -81,7 +96,6 @@ class Simulation:
 
     def to_dict(self) -> dict[str, Any]:
         """Return everything, ready for JSON."""
-        setup = self.setup
         asked_for = {
             "start": self.start and brief_position(self.start),
             "by_bot": self.by_bot and asdict(self.by_bot),
@@ -89,11 +103,7 @@ class Simulation:
             "differences": self.differences and asdict(self.differences),
         }
         return {
-            "game": game_of(setup).NAME,
-            "players": setup.players,
-            "variants": setup.variants,
-            "rulings": rulings_of(setup),
-            "first": first_of(setup),
+            **setup_fields(self.setup),
             **asdict(self, filter=lambda field, _: field.name not in {"setup", *asked_for}),
             **{name: value for name, value in asked_for.items() if value},
         }
@@ -137,38 +147,3 @@ def _difference_rows(differences: Differences) -> Rows:
     yield "difference_margin", "", *astuple(differences.margin)
     for name, changes in (("wins", differences.wins), ("bot_wins", differences.bot_wins)):
         yield from ((f"difference_{name}", n, *astuple(each)) for n, each in enumerate(changes))
-
-
-def summarise(experiment: Experiment, table: State, tally: Tally) -> Simulation:
-    """Turn the counts of the games from one of an experiment's tables into figures."""
-    setup = table.setup
-    by_seat = _wins(tally.winners, setup.players, tally.games)
-    return Simulation(
-        setup=setup,
-        bots=tuple(map(bot_name, experiment.bots)),
-        seed=experiment.seed,
-        max_turns=experiment.max_turns,
-        games=tally.games,
-        unfinished=tally.games - tally.winners.total(),
-        shared=sum(count for seats, count in tally.winners.items() if len(seats) > 1),
-        wins=by_seat.wins,
-        win_rates=by_seat.win_rates,
-        intervals=by_seat.intervals,
-        length=_length(tally.lengths) if tally.lengths else None,
-        clauses={name: Firing(n, tally.fired_in[name]) for name, n in sorted(tally.fired.items())},
-        start=None if table == game_of(setup).start(setup) else table,
-        by_bot=_wins(tally.winning_bots, setup.players, tally.games) if experiment.rotate else None,
-    )
-
-
-def _wins(winners: Counter[tuple[int, ...]], players: int, games: int) -> Wins:
-    wins = [sum(n * share(player, who) for who, n in winners.items()) for player in range(players)]
-    rates = tuple(float(won / games) for won in wins)
-    return Wins(tuple(map(float, wins)), rates, tuple(wilson(rate, games) for rate in rates))
-
-
-def _length(lengths: Counter[int]) -> Length:
-    games = lengths.total()
-    mean = Fraction(sum(turns * count for turns, count in lengths.items()), games)
-    variance = sum(count * (turns - mean) ** 2 for turns, count in lengths.items()) / games
-    return Length(float(mean), sqrt(variance), min(lengths), max(lengths))

@@ -1,7 +1,7 @@
 """Play many games between bots."""
 
 import pickle
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
@@ -15,10 +15,10 @@ from dicespec.engine.workers import MOST_PROCESSES, Results, on_executor, on_pro
 from dicespec.formats.tables import brief_position, from_position
 from dicespec.games import game_of
 from dicespec.play.bots import Bot, BotError, bot_name, find_bot
-from dicespec.play.differences import Pairs
-from dicespec.play.experiment import Batch, Experiment, Tally
+from dicespec.play.experiment import Experiment, Played
 from dicespec.play.outcomes import Outcome
-from dicespec.play.results import Simulation, summarise
+from dicespec.play.results import Simulation
+from dicespec.play.tally import Pairs, Tally
 
 MAX_TURNS = 5_000
 
@@ -53,41 +53,33 @@ def simulate(  # noqa: PLR0913
     ``progress`` with the number of games played so far.
     """
     table = _start(setup)
+    players = table.setup.players
     games = whole(games, "games", 1) if against is None else whole(games, "games to compare", 2)
     if not isinstance(rotate, bool):
         raise wrong_type(rotate, "rotate", "True or False")
-    if not (on_game is None or callable(on_game)):
-        raise wrong_type(on_game, "on_game", "a function")
+    for name, function in {"on_game": on_game, "progress": progress}.items():
+        if not (function is None or callable(function)):
+            raise wrong_type(function, name, "a function")
     experiment = Experiment(
         tables=(table,) if against is None else (table, _under(against, table)),
-        bots=_seated(bots, table.setup.players),
+        bots=_seated(bots, players),
         rotate=rotate,
         seed=whole(seed, "the seed", -(2**128), 2**128),
         max_turns=whole(max_turns, "max_turns", 1),
     )
-    with closing(_batches(experiment, games, jobs, executor)) as played:
-        return _gathered(experiment, played, on_game, progress)
-
-
-def _gathered(
-    experiment: Experiment,
-    played: Iterable[list[Batch]],
-    on_game: Callable[[Outcome], object] | None,
-    progress: Callable[[int], object] | None,
-) -> Simulation:
-    totals, pairs = [Tally() for _ in experiment.tables], Pairs(len(experiment.bots))
-    for batches in played:
-        for total, batch in zip(totals, batches, strict=True):
-            total.add(batch.tally)
-        for game, *again in zip(*(batch.outcomes for batch in batches), strict=True):
-            if again:
-                pairs.count(game, again[0], experiment.seating(game.number))
-            if on_game:
-                for outcome in (game, *again):
-                    on_game(outcome)
-        if progress:
-            progress(totals[0].games)
-    result, *changed = map(partial(summarise, experiment), experiment.tables, totals)
+    tallies, pairs = [Tally(experiment, each) for each in experiment.tables], Pairs(players)
+    with closing(_batches(experiment, games, jobs, executor)) as batches:
+        for batch in batches:
+            for readings in zip(*batch, strict=True):
+                for tally, game in zip(tallies, readings, strict=True):
+                    tally.count(game)
+                    if on_game:
+                        on_game(game.outcome)
+                if against:
+                    pairs.count(*readings)
+            if progress:
+                progress(tallies[0].games)
+    result, *changed = (tally.result() for tally in tallies)
     if changed:
         return evolve(result, against=changed[0], differences=pairs.differences())
     return result
@@ -117,7 +109,7 @@ def _under(other: Setup, table: State) -> State:
 
 def _batches(
     experiment: Experiment, games: int, jobs: int | None, executor: Executor | None
-) -> Results[list[Batch]]:
+) -> Results[list[list[Played]]]:
     workers = _workers(jobs, executor)
     size = min(games // (workers * 4) + 1, _LARGEST_BATCH)
     tasks = (partial(experiment.play, range(games)[n : n + size]) for n in range(0, games, size))
