@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator, Set
-from typing import Any
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
-from sphinx.builders import Builder
 from sphinx.config import Config
-from sphinx.domains import Domain
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError
 from sphinx.util.docutils import ReferenceRole, SphinxDirective
@@ -22,6 +19,8 @@ from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec
 from dicespec.core.lookup import link, unknown_id
 
 _NAME = "dicespec"
+#: The key, in a page's metadata, of the ids that it quotes. Sphinx clears and merges those.
+_QUOTED = "dicespec-quoted"
 
 
 class Cite(ReferenceRole):
@@ -58,7 +57,7 @@ class Quote(SphinxDirective):
         if clause.id not in self.state.document.ids:
             target = nodes.target(ids=[clause.id])
             self.state.document.set_id(target)
-            self.env.domaindata[_NAME]["pages"].setdefault(self.env.docname, set()).add(clause.id)
+            self.env.metadata[self.env.docname].setdefault(_QUOTED, []).append(clause.id)
             yield target
 
     def box(self, clause: Clause) -> nodes.admonition:
@@ -75,57 +74,33 @@ class Quote(SphinxDirective):
         return box
 
 
-class Quotations(Domain):
-    """Which clauses each page quotes, and so where a citation leads."""
-
-    name = label = _NAME
-    initial_data = {"pages": {}, "linked": {}}  # noqa: RUF012 (Sphinx copies it)
-
-    def clear_doc(self, docname: str) -> None:
-        """Forget a page that has changed."""
-        self.data["pages"].pop(docname, None)
-
-    def merge_domaindata(self, docnames: Set[str], otherdata: dict[str, Any]) -> None:
-        """Take in the pages that another process has read."""
-        pages = otherdata["pages"]
-        self.data["pages"] |= {page: pages[page] for page in docnames if page in pages}
-
-    def resolve_any_xref(self, *_: object, **__: object) -> list[tuple[str, nodes.reference]]:
-        """Offer nothing to the ``any`` role, nor to MyST's plain links."""
-        return []
-
-    def place_of(self, clause: Clause) -> tuple[str, str] | None:
-        """Find a page and an anchor: a label that is the id, or else the first quotation."""
-        label = self.env.domains.standard_domain.anonlabels.get(clause.id)
-        quotes = ((page, clause.id) for page, ids in self.data["pages"].items() if clause.id in ids)
-        return label or min(quotes, default=None)
-
-    def resolve_xref(  # noqa: PLR0913, PLR0917 (Sphinx's signature)
-        self,
-        env: BuildEnvironment,
-        fromdocname: str,
-        builder: Builder,
-        typ: str,
-        target: str,
-        node: pending_xref,
-        contnode: nodes.Element,
-    ) -> nodes.Element:
-        """Link out, or within the project. With nowhere to link, say what the clause is."""
-        clause = clauses()[target]
-        summary = f"{clause.title}; {_basis(clause)}"
-        if base_url := env.config.dicespec_base_url:
-            address = link(clause, base_url, html=env.config.dicespec_html)
-            return nodes.reference("", "", contnode, refuri=address, reftitle=summary)
-        if place := self.place_of(clause):
-            return make_refnode(builder, fromdocname, *place, contnode, summary)
-        if builder.format == "html":  # There it is a tooltip, with room for the rule itself.
-            return nodes.abbreviation("", "", contnode, explanation=f"{summary}\n{clause.text}")
-        return nodes.inline("", "", contnode, nodes.Text(f" ({summary})"))
-
-
 def _citation(env: BuildEnvironment, clause: Clause, words: nodes.Element) -> pending_xref:
     env.note_dependency(spec_directory() / BOOKS[clause.book])  # An upgrade may reword it.
-    return pending_xref("", words, refdomain=_NAME, reftype="clause", reftarget=clause.id)
+    return pending_xref("", words, refdomain="", reftype=_NAME, reftarget=clause.id)
+
+
+def _resolve(
+    app: Sphinx, env: BuildEnvironment, node: pending_xref, words: nodes.Element
+) -> nodes.Element | None:
+    """Link out, or within the project. With nowhere to link, say what the clause is."""
+    if node["reftype"] != _NAME:
+        return None
+    clause = clauses()[node["reftarget"]]
+    summary = f"{clause.title}; {_basis(clause)}"
+    if base_url := env.config.dicespec_base_url:
+        address = link(clause, base_url, html=env.config.dicespec_html)
+        return nodes.reference("", "", words, refuri=address, reftitle=summary)
+    label = env.domains.standard_domain.anonlabels.get(clause.id)
+    quotes = ((page, clause.id) for page, ids in _quoted(env).items() if clause.id in ids)
+    if place := label or min(quotes, default=None):
+        return make_refnode(app.builder, node["refdoc"], *place, words, summary)
+    if app.builder.format == "html":  # There it is a tooltip, with room for the rule itself.
+        return nodes.abbreviation("", "", words, explanation=f"{summary}\n{clause.text}")
+    return nodes.inline("", "", words, nodes.Text(f" ({summary})"))
+
+
+def _quoted(env: BuildEnvironment) -> dict[str, list[str]]:
+    return {page: data[_QUOTED] for page, data in env.metadata.items() if _QUOTED in data}
 
 
 def _basis(clause: Clause) -> str:
@@ -146,9 +121,9 @@ def _warn(name: str, location: str) -> None:
 
 def _relink(_app: Sphinx, env: BuildEnvironment) -> Set[str]:
     """Have every page written again if a quotation has come or gone since the last build."""
-    data = env.domaindata[_NAME]
-    before, data["linked"] = data["linked"], dict(data["pages"])
-    return set() if before == data["linked"] else env.found_docs
+    before, now = getattr(env, "dicespec_quoted", {}), _quoted(env)
+    vars(env)["dicespec_quoted"] = now  # The environment is kept from one build to the next.
+    return set() if before == now else env.found_docs
 
 
 def _check_base_url(_app: Sphinx, config: Config) -> None:
@@ -163,9 +138,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     """Register the role, the directive and the two settings."""
     app.add_role("clause", Cite())
     app.add_directive("clause", Quote)
-    app.add_domain(Quotations)
     app.add_config_value("dicespec_base_url", "", "env")
     app.add_config_value("dicespec_html", False, "env")
     app.connect("config-inited", _check_base_url)
+    app.connect("missing-reference", _resolve)
     app.connect("env-get-updated", _relink)
-    return {"version": __version__, "env_version": 1, "parallel_read_safe": True}
+    return {"version": __version__, "env_version": 2, "parallel_read_safe": True}
