@@ -5,7 +5,6 @@ from textwrap import wrap
 
 from rich.cells import cell_len
 
-from dicespec.analysis.ranking import QUICK, odds
 from dicespec.analysis.results import Figure, Odds, RankedChoice
 from dicespec.core.game import State
 from dicespec.core.wording import counted
@@ -50,22 +49,12 @@ def measures(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[s
             yield "  Each 95% interval lies within the margin shown."
 
 
-def hint(state: State, names: Sequence[str]) -> Iterator[str]:
-    """Rank the choices quickly, for a player who is waiting."""
-    return ranking(state, odds(state, work=QUICK, measures=False), names)
-
-
 def _written(value: float, unit: Unit) -> str:
-    if unit == "chance":
-        # What is nearly certain must not look certain.
-        return (
-            ">99.9%"
-            if 0.999 < value < 1 - 1e-9
-            else "<0.1%"
-            if 0 < value < 0.001
-            else f"{value:.1%}"
-        )
-    return f"{'-' * (round(value) < 0)}${abs(value):,.0f}"
+    if unit == "dollars":
+        return f"{'-' * (round(value) < 0)}${abs(value):,.0f}"
+    if 0.999 < value < 1 - 1e-9:  # What is nearly certain must not look certain.
+        return ">99.9%"
+    return "<0.1%" if 0 < value < 0.001 else f"{value:.1%}"
 
 
 def _cells(figure: RankedChoice | Odds, unit: Unit) -> Iterator[str]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from dicespec.analysis.methods import Analysis
-from dicespec.analysis.playouts import Budget, Progress
+from dicespec.analysis.methods import Analysis, Progress
 from dicespec.analysis.results import Figure, Odds, RankedChoice
 from dicespec.analysis.search import leaders
 from dicespec.core.checks import whole, wrong_type
@@ -45,19 +44,19 @@ def odds(  # noqa: PLR0913
         raise InputError("the game is over, so there are no odds to give")
 
     analysis, players = Analysis(state, actions, turns), state.setup.players
-    weighed = analysis.weigh(seed, Budget(work), progress)
-    ranked = _ranked([figures[state.turn] for figures in weighed.figures])
+    found = analysis.exactly(work) or analysis.by_playouts(work, seed, progress=progress)
+    ranked = _ranked([figures[state.turn] for figures in found.figures])
     first = next(iter(ranked))
-    best, start = weighed.figures[first], analysis.starts[first]
+    best, start = found.figures[first], analysis.starts[first]
     names = analysis.part.measures(state.setup) if measures else {}
     if names and analysis.solver and isinstance(start, Node):
-        best = analysis.exact(analysis.solver.outcome(start))
+        best = analysis.exact_figures(analysis.solver.outcome(start))
     return Odds(
         seat=state.turn,
         meaning=analysis.part.meaning(analysis.root),
-        method="estimated" if weighed.playouts else "exact",
-        how=weighed.how,
-        playouts=weighed.playouts,
+        method="estimated" if found.playouts else "exact",
+        how=found.how,
+        playouts=found.playouts,
         value=best[state.turn].value,
         interval=best[state.turn].interval,
         choices=tuple(
@@ -75,9 +74,9 @@ def odds(  # noqa: PLR0913
 def best_choices(state: State, choices: Sequence[Action], seed: int) -> list[Action]:
     """Return the choices of most merit, or all that a quick estimate cannot tell from the best."""
     analysis = Analysis(state, choices, TURNS)
-    weighed = analysis.weigh(seed, Budget(QUICK, fewest=5))
-    own = {choice: each[state.turn] for choice, each in zip(choices, weighed.figures, strict=True)}
-    if weighed.playouts:
+    found = analysis.exactly(QUICK) or analysis.by_playouts(QUICK, seed, fewest=5)
+    own = {choice: each[state.turn] for choice, each in zip(choices, found.figures, strict=True)}
+    if found.playouts:
         best = max(figure.value for figure in own.values())
         return [c for c, figure in own.items() if figure.interval and figure.interval[1] >= best]
     merits = [analysis.part.merit(analysis.root, choice, own[choice].value) for choice in choices]

@@ -58,10 +58,10 @@ def csv_rows(file: TextIO) -> Callable[[Outcome], None]:
 
 def write_csv(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
     """Write rows, with no cell that a spreadsheet would run."""
-    csv.writer(file, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(file, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
 
 
-def _inert(cell: object) -> object:
+def _as_text(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)

@@ -1,7 +1,7 @@
 """Play many games between bots."""
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
@@ -53,7 +53,6 @@ def simulate(  # noqa: PLR0913
     ``progress`` with the number of games played so far.
     """
     table = _start(setup)
-    players = table.setup.players
     games = whole(games, "games", 1) if against is None else whole(games, "games to compare", 2)
     if not isinstance(rotate, bool):
         raise wrong_type(rotate, "rotate", "True or False")
@@ -62,26 +61,36 @@ def simulate(  # noqa: PLR0913
             raise wrong_type(function, name, "a function")
     experiment = Experiment(
         tables=(table,) if against is None else (table, _under(against, table)),
-        bots=_seated(bots, players),
+        bots=_seated(bots, table.setup.players),
         rotate=rotate,
         seed=whole(seed, "the seed", -(2**128), 2**128),
         max_turns=whole(max_turns, "max_turns", 1),
     )
-    tallies, pairs = [Tally(experiment, each) for each in experiment.tables], Pairs(players)
     with closing(_batches(experiment, games, jobs, executor)) as batches:
-        for batch in batches:
-            for readings in zip(*batch, strict=True):
-                for tally, game in zip(tallies, readings, strict=True):
-                    tally.count(game)
-                    if on_game:
-                        on_game(game.outcome)
-                if against:
-                    pairs.count(*readings)
-            if progress:
-                progress(tallies[0].games)
-    result, *changed = (tally.result() for tally in tallies)
-    if changed:
-        return evolve(result, against=changed[0], differences=pairs.differences())
+        return _summary(experiment, batches, on_game, progress)
+
+
+def _summary(
+    experiment: Experiment,
+    batches: Iterable[list[list[Played]]],
+    on_game: Callable[[Outcome], object] | None,
+    progress: Callable[[int], object] | None,
+) -> Simulation:
+    tallies = [Tally(experiment, table) for table in experiment.tables]
+    pairs = Pairs(len(experiment.bots)) if len(tallies) > 1 else None
+    for batch in batches:
+        for readings in zip(*batch, strict=True):
+            for tally, game in zip(tallies, readings, strict=True):
+                tally.count(game)
+                if on_game:
+                    on_game(game.outcome)
+            if pairs:
+                pairs.count(*readings)
+        if progress:
+            progress(tallies[0].games)
+    result = tallies[0].result()
+    if pairs:
+        return evolve(result, against=tallies[1].result(), differences=pairs.differences())
     return result
 
 

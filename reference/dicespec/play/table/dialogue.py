@@ -10,7 +10,8 @@ from rich.console import Console, Group
 from rich.padding import Padding
 from rich.text import Text
 
-from dicespec.analysis import display
+from dicespec.analysis import display, odds
+from dicespec.analysis.ranking import QUICK
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
@@ -24,7 +25,7 @@ from dicespec.play.table.saving import SaveFile
 from dicespec.play.table.session import Session
 
 # Input that is never any use comes from a program, and may have no end.
-_PATIENCE = 1_000
+_MOST_LINES = 1_000
 # A save writes the whole record, so bots that have stalled are saved only now and then.
 _LONG_RUN, _NOW_AND_THEN = 500, 100
 
@@ -72,7 +73,7 @@ class Dialogue:
             if session.awaits_person(state):
                 unattended = 0
                 self._keep()
-                self._consult()
+                self._ask()
                 continue
             if state.expects == "choice":
                 if unattended == max_turns:
@@ -87,20 +88,20 @@ class Dialogue:
         if news := self._file.keep(self._session.record()):
             self._say(news)
 
-    def _consult(self) -> None:
+    def _ask(self) -> None:
         """Ask until the table changes."""
         asked_at = self._session.state
         self._show_table()
-        for _ in range(_PATIENCE):
+        for _ in range(_MOST_LINES):
             try:
-                self._obey(self._read())
+                self._carry_out(self._read())
             except RuleViolation as violation:
                 self._explain(violation)
             except InputError as error:
                 self._say(f"{error} (type help for help)", "yellow")
             if self._session.state is not asked_at:
                 return
-        self._say(f"Stopped unfinished: {_PATIENCE:,} lines have held no legal choice.", "bold")
+        self._say(f"Stopped unfinished: {_MOST_LINES:,} lines have held no legal choice.", "bold")
         raise _Stop
 
     def _read(self) -> str:
@@ -110,7 +111,7 @@ class Dialogue:
             self._say(line.strip())  # What a terminal would have echoed.
         return folded(line, "the input") if line else "quit"
 
-    def _obey(self, line: str) -> None:
+    def _carry_out(self, line: str) -> None:
         word, _, rest = line.partition(" ")
         for name, command in self._commands.items():
             if word in {name, *command.aliases}:
@@ -142,7 +143,8 @@ class Dialogue:
         self._say(f"Took back '{undone}'." if undone else "There is nothing to undo.")
 
     def _hint(self) -> None:
-        for line in display.hint(self._session.state, self._session.names):
+        state, names = self._session.state, self._session.names
+        for line in display.ranking(state, odds(state, work=QUICK, measures=False), names):
             self._console.print(Text(line), soft_wrap=True)
 
     def _why(self) -> None:
