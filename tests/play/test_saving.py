@@ -15,6 +15,9 @@ players = 2
 actions = ["roll 1 2"]
 position = {turn = 0, chips = [[13], [0, 0, 0, 5]], greens = [1, 0], reserve = [18, 15], pot = 1}
 """
+BILLS = [f"{bill} = 5" for bill in range(10_000, 110_000, 10_000)]
+ONE_LINE = f"deck = {{ {', '.join(BILLS)} }}"
+A_LINE_EACH = "\n".join(f"deck.{bill}" for bill in BILLS)
 
 
 def files():
@@ -65,6 +68,20 @@ def test_a_typed_record_is_replaced_only_on_request(play):
     assert replay(load_record("a-2.toml")).state.sections[0].greens == 2
     play("--resume", "a.toml", "--save", "a.toml", typed=["move 13+3"])
     assert "move 13+3" in load_record("a.toml").actions
+
+
+@pytest.mark.parametrize(
+    ("more", "name"),
+    [("", "a.toml"), ("# Thursday\n", "a-2.toml"), ("[expect]\nround = 1\n", "a-2.toml")],
+    ids=["as saved", "a comment", "an expectation"],
+)
+@pytest.mark.parametrize("deck", [ONE_LINE, A_LINE_EACH], ids=["as released", "as now"])
+def test_a_save_of_any_layout_is_resumed_in_place_unless_it_has_grown(play, deck, more, name):
+    text = 'format = 1\ngame = "las-vegas"\nplayers = ["#1", "Bo (greedy)"]\nactions = []\n'
+    Path("a.toml").write_text(f"{text}\n[rulings]\n{deck}\n" + "\n" * bool(more) + more)
+    assert play("--resume", "a.toml").out.endswith(f"--resume {name}\n")
+    assert set(files()) == {"a.toml", name}
+    assert more in files()["a.toml"]
 
 
 def test_a_failed_save_goes_to_another_file(play, fill_disk):

@@ -1,13 +1,14 @@
 """Where a game is saved: never over a file that is not this game's own."""
 
 import shlex
+import tomllib
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from dicespec.core.errors import InputError
-from dicespec.formats import Record, load_record
-from dicespec.formats.files import read_bytes, write_safely
+from dicespec.formats import Record, parse_record, replay
+from dicespec.formats.files import decoded, read_bytes, write_safely
 
 
 class SaveFile:
@@ -75,8 +76,7 @@ def choose_file(game: str, wanted: Path | None, resumed: Path | None) -> SaveFil
     if wanted is None:
         if resumed is None or not resumed.is_file():
             return SaveFile(Path(f"{game}.toml"))
-        # A record that was typed may hold comments or [expect], which saving would drop.
-        return SaveFile(resumed, ours=read_bytes(resumed) == load_record(resumed).text().encode())
+        return SaveFile(resumed, ours=_holds_only_a_save(resumed))
     if wanted.is_file():
         if resumed is None or not wanted.samefile(resumed):
             raise InputError(f"{wanted} already exists; --resume it, or --save under another name")
@@ -86,3 +86,12 @@ def choose_file(game: str, wanted: Path | None, resumed: Path | None) -> SaveFil
     if not wanted.parent.is_dir():
         raise InputError(f"cannot save as {wanted}: there is no folder {wanted.parent}")
     return SaveFile(wanted)
+
+
+def _holds_only_a_save(path: Path) -> bool:
+    """Whether saving would drop nothing, such as a comment or [expect]. The layout may differ."""
+    text = decoded(read_bytes(path), "the record")
+    record = parse_record(text)
+    actions = [step.action for step in replay(record).steps]
+    saved = Record.of(record.start(), actions, record.names).text()
+    return tomllib.loads(text) == tomllib.loads(saved) and text.count("#") == saved.count("#")
