@@ -69,6 +69,12 @@ def test_every_set_up_is_really_played(name):
     assert max(state.history()) < max(game.max_chance_outcomes(), game.num_distinct_actions())
 
 
+@pytest.mark.parametrize("year", ["'2018'", '"2018"'])
+def test_a_game_string_names_a_deck_by_its_year_in_quotes(year):
+    game = pyspiel.load_game(f"dicespec_las_vegas(deck={year})")
+    assert game.setup == las_vegas.Setup(2, deck="2018") != las_vegas.Setup(2)
+
+
 def test_the_nodes_of_a_roll_multiply_to_the_rules_odds():
     def rolls(state, odds=()):
         if not state.is_chance_node():

@@ -128,5 +128,10 @@ def test_swapped_arguments_are_refused(tmp_path):
             function(*arguments)
 
 
+@pytest.mark.parametrize("deck", ["10k:1,10k:2", '{"10k": 1, "10k": 2}'])
+def test_a_deck_gives_each_bill_once(dicespec, deck):
+    assert "'deck' gives '10k' twice" in dicespec("verify", "--ruling", f"deck={deck}").err
+
+
 def test_a_comma_in_a_deck_only_parts_entries(dicespec):
     assert "'10' in 'deck' has no count" in dicespec("verify", "--ruling", "deck=10,000:6").err

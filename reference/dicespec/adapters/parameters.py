@@ -9,8 +9,8 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
 from dicespec.formats import make_setup
+from dicespec.formats.fields import counts_in_text
 from dicespec.formats.setups import usual_players
-from dicespec.formats.text import number
 
 _AS_THE_RULES_SAY = -1
 
@@ -38,7 +38,8 @@ def of_setup(setup: Setup) -> dict[str, int | str]:
 def to_setup(game: Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
     """Read parameters as a set-up, and the length at which a game is cut short."""
     usual = defaults(game)
-    values = usual | {one_of(name, usual, "parameter"): value for name, value in given.items()}
+    named = {one_of(name, usual, "parameter"): value for name, value in given.items()}
+    values: dict[str, Any] = usual | named
     first, variants = values["first"], _items(values["variants"])
     variants = [] if variants == ["none"] else variants
     if usual_players(game, variants) == 1:
@@ -46,19 +47,9 @@ def to_setup(game: Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
             f"the OpenSpiel adapter cannot serve the variant {shown(variants[0])}: "
             "the game is registered as zero-sum, and the rivals have no seats"
         )
-    rulings = {
-        name: _table(name, values[switch.name])
-        if ":" in str(values[switch.name])
-        else values[switch.name]
-        for name, switch in switches(game.Setup).items()
-    }
-    setup = make_setup(
-        game,
-        whole(values["players"], "players"),
-        variants,
-        rulings,
-        None if first == _AS_THE_RULES_SAY else whole(first, "first"),
-    )
+    rulings = {name: _value(name, values[each.name]) for name, each in switches(game.Setup).items()}
+    first = None if first == _AS_THE_RULES_SAY else first
+    setup = make_setup(game, values["players"], variants, rulings, first)
     # OpenSpiel doubles the length, in 32 bits.
     return setup, whole(values["max_game_length"], "max_game_length", 1, 10**9)
 
@@ -67,9 +58,9 @@ def _items(text: object) -> list[str]:
     return re.findall(r"[^+,;\s]+", str(text))
 
 
-def _table(name: str, text: object) -> dict[str, int]:
-    entries = [item.partition(":") for item in _items(text)]
-    table = {key: number(count, f"the count of {shown(key)}") for key, _, count in entries}
-    if len(table) < len(entries):
-        raise InputError(f"{name} names one entry twice")
-    return table
+def _value(name: str, value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # OpenSpiel refuses bare digits where a text is due, so a game string says deck='2018'.
+    text = value.strip("'\"")
+    return counts_in_text(_items(text), name) if ":" in text else text

@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import json
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -9,8 +8,8 @@ from typer import Option
 from dicespec.cli.output import print_error
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
+from dicespec.formats.fields import counts_in_text, read_json
 from dicespec.formats.setups import doubts
-from dicespec.formats.text import number
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Variants = Annotated[
@@ -35,7 +34,7 @@ def parse_rulings(settings: list[str] | None, option: str = "--ruling") -> dict[
             raise InputError(f"{option} takes NAME=VALUE, not {shown(setting)}")
         if name in rulings:
             raise InputError(f"the switch {shown(name)} is set twice")
-        rulings[name] = _table(name, value) if ":" in value or value.startswith("{") else value
+        rulings[name] = _value(name, value)
     warn_of_doubts(rulings)
     return rulings
 
@@ -46,24 +45,15 @@ def warn_of_doubts(rulings: Mapping[str, Any]) -> None:
         print_error(f"warning: {doubt}")
 
 
-def _table(name: str, text: str) -> dict[str, Any]:
+def _value(name: str, text: str) -> object:
     if text.startswith("{"):
-        try:
-            pairs = json.loads(text, object_pairs_hook=list)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"the value of {shown(name)} is not JSON: {error}") from None
-    else:
-        pairs = [_entry(name, entry) for entry in text.split(",")]
-    if len(dict(pairs)) < len(pairs):
-        raise InputError(f"the value of {shown(name)} names one entry twice")
-    return dict(pairs)
-
-
-def _entry(name: str, text: str) -> tuple[str, int]:
-    key, colon, count = text.partition(":")
-    if not colon:
-        raise InputError(
-            f"{shown(text)} in {shown(name)} has no count; a comma only parts entries, "
-            "as in 10k:9,50k:6"
-        )
-    return key.strip(), number(count.strip(), "a count")
+        return read_json(text, f"the value of {shown(name)}")
+    if ":" not in text:
+        return text
+    for entry in text.split(","):
+        if ":" not in entry:
+            raise InputError(
+                f"{shown(entry)} in {shown(name)} has no count; a comma only parts entries, "
+                "as in 10k:9,50k:6"
+            )
+    return counts_in_text(text.split(","), f"the value of {shown(name)}")

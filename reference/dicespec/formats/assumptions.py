@@ -1,11 +1,11 @@
-"""The grounds of a verdict: what it rests on that no source settles, and a refusal's causes."""
+"""What a verdict rests on that no source settles, and the causes of a refusal."""
 
 from collections.abc import Iterator
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.game import Event, Setup
 from dicespec.core.switches import switches
-from dicespec.formats.other_values import bearing
+from dicespec.formats.other_values import effect_of_switch
 from dicespec.formats.reasons import Assumption, Cause, Change, Reasons
 from dicespec.formats.records import Record
 from dicespec.formats.referee import Replay
@@ -24,7 +24,7 @@ def assumptions(record: Record, verdict: Replay) -> tuple[Assumption, ...]:
     found += _variants(record, verdict, setup)
     settled = {each.switch for each in found}
     for name in switches(type(setup)):
-        if name not in settled and (message := bearing(record, verdict, name)):
+        if name not in settled and (message := effect_of_switch(record, verdict, name)):
             cited = tuple(each.id for each in clauses().values() if each.switch == name)
             found.append(Assumption(message, cited, name))
     return (*found, *_rulings(record, verdict))

@@ -4,12 +4,14 @@ A reader takes a value and what to call it in an error. It returns the value as 
 write it, so that the two can be compared.
 """
 
-from collections.abc import Callable, Collection, Mapping
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from dicespec.core.checks import listed, one_of, shown, whole, wrong_type
 from dicespec.core.errors import InputError
-from dicespec.formats.text import slug
+from dicespec.formats.text import number, slug
 
 T = TypeVar("T")
 
@@ -18,19 +20,39 @@ Reader = Callable[[Any, str], Any]
 Shape = Mapping[str, Reader]
 
 
+def read_json(text: str, name: str) -> Any:
+    """Read JSON, in which no key may come twice."""
+    try:
+        return json.loads(text, object_pairs_hook=partial(once_each, name=name))
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"{name} is not JSON: {error}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{name} has an overlong number, or is nested too deep") from None
+
+
+def once_each(pairs: Iterable[tuple[str, Any]], name: str) -> Fields:
+    """Make a table, and refuse a key that comes twice."""
+    fields: Fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"{name} gives {shown(key)} twice")
+        fields[key] = value
+    return fields
+
+
 def table(value: object, name: str, known: Collection[str]) -> Fields:
     """Return a table with its keys spelt as ``known`` spells them. Refuse any other key."""
     if not isinstance(value, Mapping):
         raise wrong_type(value, name, "a table")
     spellings = {key.replace("_", "-"): key for key in known}
-    fields: Fields = {}
-    for key, item in value.items():
+
+    def spelt(key: str) -> str:
         meant = key if key in known else spellings.get(slug(key, f"a key in {name}"), key)
-        spelt = one_of(meant, known, f"key in {name}:")
-        if spelt in fields:
-            raise InputError(f"{name} gives {shown(spelt)} twice")
-        fields[spelt] = item
-    return fields
+        return one_of(meant, known, f"key in {name}:")
+
+    return once_each(((spelt(key), item) for key, item in value.items()), name)
 
 
 def required(fields: Mapping[str, T], key: str, name: str) -> T:
@@ -97,7 +119,13 @@ def counts(value: object, name: str, read_key: Callable[[Any], T]) -> dict[T, An
     """Read a table that counts the cards of a deck."""
     if not isinstance(value, Mapping):
         raise wrong_type(value, name, "a table of counts")
-    deck = {read_key(key): number for key, number in value.items()}
+    deck = {read_key(key): copies for key, copies in value.items()}
     if len(deck) < len(value):
         raise InputError(f"{name} names one entry twice")
     return deck
+
+
+def counts_in_text(entries: Iterable[str], name: str) -> Fields:
+    """Make such a table of entries like ``10k:9``."""
+    parts = (map(str.strip, entry.partition(":")) for entry in entries)
+    return once_each(((key, number(n, f"the count of {shown(key)}")) for key, _, n in parts), name)

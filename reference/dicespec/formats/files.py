@@ -49,24 +49,18 @@ def decoded(data: object, name: str) -> str:
         raise wrong_type(data, name, "text or bytes")
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is too large: the limit is {MAX_BYTES // 2**20} MiB")
-    text = data if isinstance(data, str) else _unicode(data, name)
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _unicode(data: bytes, name: str) -> str:
-    # TOML opens with an ASCII character as JSON does, so the same test finds the encoding.
-    encoding = json.detect_encoding(data)
     try:
-        return data.decode(encoding)
+        # TOML opens with an ASCII character as JSON does, so the same test finds the encoding.
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        if not encoding.startswith("utf-8"):
-            raise InputError(f"{name} is broken {encoding.upper()}: {error.reason}") from None
-        # Guessing among the old code pages would garble names without a word.
+        if error.encoding != "utf-8":
+            raise InputError(f"{name} is broken {error.encoding.upper()}: {error.reason}") from None
         line = len(error.object[: error.start + 1].splitlines())
         raise InputError(
             f"{name} is not UTF-8 text (line {line}); if its encoding is an older one, such as "
             "Windows-1252, save it as UTF-8"
         ) from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_folder(folder: Path, texts: Mapping[str, str], *, force: bool) -> list[Path]:

@@ -22,7 +22,7 @@ from dicespec.formats.tables import view
 MOST_REPLAYED = 100_000
 
 
-def bearing(record: Record, verdict: Replay, name: str) -> str | None:
+def effect_of_switch(record: Record, verdict: Replay, name: str) -> str | None:
     """Say how one switch bears on the verdict, if it does."""
     setup = record.setup()
     switch, rulings = switches(type(setup))[name], rulings_of(setup)
@@ -72,17 +72,14 @@ def _values(setup: Setup, name: str) -> Iterator[object]:
 def _cure(record: Record, verdict: Replay, name: str) -> tuple[object, str | None] | None:
     """Find the value that takes a record furthest, if any takes it further than its own."""
     best, found = verdict, None
-    for value in islice(_values(record.setup(), name), 2 + MOST_REPLAYED // _length(record)):
+    tries = 2 + MOST_REPLAYED // max(1, len(record.actions))
+    for value in islice(_values(record.setup(), name), tries):
         other = _replayed(record, name, value)
         if other and (len(other.steps), other.ok) > (len(best.steps), best.ok):
             best, found = other, (value, _effect(verdict, other))
             if other.ok:
                 break
     return found
-
-
-def _length(record: Record) -> int:
-    return max(1, len(record.actions))
 
 
 def _replayed(record: Record, name: str, value: object) -> Replay | None:

@@ -1,13 +1,11 @@
 """Read a record as a person typed it."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from dicespec.core.checks import listed, shown, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.switches import switches
-from dicespec.formats.fields import is_null, required, table
+from dicespec.formats.fields import Fields, Reader, is_null, required, row, table
 from dicespec.formats.files import Source, decoded, read_bytes
 from dicespec.formats.names import player_names, seat_of
 from dicespec.formats.notation import Notation
@@ -45,7 +43,7 @@ def parse_record(text: str | bytes) -> Record:
     first, position = fields.get("first"), fields.get("position")
     variants = listed(fields.get("variants", ()), "'variants'")
     notation = Notation.of(find_game(game), ())
-    with_seats = partial(_with_seats, notation.seat_fields, names, count)
+    seat, keys = partial(_seat, names=names, players=count), notation.seat_fields
     return Record(
         game=notation.game.NAME,
         players=count,
@@ -53,14 +51,14 @@ def parse_record(text: str | bytes) -> Record:
         names=names,
         variants=tuple(slug(variant, "a variant") for variant in variants),
         rulings=fields.get("rulings", {}),
-        first=None if first is None else _seat(first, "'first'", names, count),
-        position=None if position is None else with_seats(position),
-        expect=with_seats(fields.get("expect", {})),
-        lines=next((tuple(lines[key]) for key in lines if slug(key, "a key") == "actions"), ()),
+        first=None if first is None else seat(first, "'first'"),
+        position=None if position is None else _with_seats(position, keys, seat),
+        expect=_with_seats(fields.get("expect", {}), keys, seat),
+        lines=lines,
     )
 
 
-def _check_places(document: Mapping[str, Any]) -> None:
+def _check_places(document: Fields) -> None:
     """In TOML a key belongs to the header above it, which is easy to forget."""
     known_switches = {name for game in GAMES.values() for name in switches(game.Setup)}
     for key, value in document.items():
@@ -95,17 +93,10 @@ def _seat(value: object, name: str, names: tuple[str, ...], players: int) -> int
         raise InputError(f"{name} must be a seat's number or a player's name: {error}") from None
 
 
-def _with_seats(
-    keys: tuple[str, ...], names: tuple[str, ...], players: int, fields: Mapping[str, Any]
-) -> dict[str, Any]:
+def _with_seats(fields: Fields, keys: tuple[str, ...], seat: Reader) -> Fields:
     """Turn the names in ``turn = "Bo"`` and ``winners = ["Ann"]`` into seats."""
-
-    def seats(key: str, value: object) -> object:
-        if isinstance(value, list):
-            return [_seat(item, f"an entry of {key!r}", names, players) for item in value]
-        return value if is_null(value) else _seat(value, repr(key), names, players)
-
-    return {
-        key: seats(key, value) if slug(key, "a key") in keys else value
-        for key, value in fields.items()
-    }
+    seated = dict(fields)
+    for key, value in fields.items():
+        if slug(key, "a key") in keys and not is_null(value):
+            seated[key] = (row(seat) if isinstance(value, list) else seat)(value, repr(key))
+    return seated

@@ -93,12 +93,7 @@ class Record:
             "position": self.position,
             "expect": self.expect or None,
         }
-        given = {key: value for key, value in fields.items() if value is not None}
-        return write_toml(given, _opens_line)
-
-
-def _opens_line(item: object) -> bool:
-    return isinstance(item, Mapping) or "roll " in str(item)
+        return write_toml({key: value for key, value in fields.items() if value is not None})
 
 
 def a_record(value: Record) -> Record:

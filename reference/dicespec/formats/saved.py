@@ -2,11 +2,10 @@
 
 import json
 
-from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.core.game import State
 from dicespec.formats.compare import left_out
-from dicespec.formats.fields import Fields, required, some_of, table
+from dicespec.formats.fields import Fields, read_json, required, some_of, table
 from dicespec.formats.files import decoded
 from dicespec.formats.setups import make_setup, setup_fields
 from dicespec.formats.tables import from_position, position, shape
@@ -25,7 +24,7 @@ def dumps(state: State) -> str:
 
 def loads(text: str | bytes) -> State:
     """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
-    document = _read_json(decoded(text, _NAME))
+    document = read_json(decoded(text, _NAME), _NAME)
     check_format(document)
     saved = table(document, _NAME, _KEYS)
     _, game, players, variants, rulings, first, written = (
@@ -38,26 +37,6 @@ def loads(text: str | bytes) -> State:
     state = from_position(setup, fields)
     _check_whole(fields, state)
     return state
-
-
-def _read_json(text: str) -> object:
-    try:
-        return json.loads(text, object_pairs_hook=_once_each)
-    except InputError:
-        raise
-    except json.JSONDecodeError as error:
-        raise InputError(f"{_NAME} is not JSON: {error}") from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{_NAME} has an overlong number, or is nested too deep") from None
-
-
-def _once_each(pairs: list[tuple[str, object]]) -> Fields:
-    fields: Fields = {}
-    for key, value in pairs:
-        if key in fields:
-            raise InputError(f"{_NAME} gives {shown(key)} twice")
-        fields[key] = value
-    return fields
 
 
 def _check_whole(fields: Fields, like: State) -> None:

@@ -4,11 +4,12 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.formats.text import runs_on
+from dicespec.formats.text import runs_on, slug
 
 # Past these, tomllib recurses too deeply, hoards memory, or takes quadratic time over a key.
 DEEPEST = 16
@@ -30,13 +31,6 @@ _TOKEN = re.compile(
 )
 
 
-class Document(NamedTuple):
-    """The data, and for each list at the top level, the line on which each of its texts starts."""
-
-    data: dict[str, Any]
-    lines: dict[str, list[int]]
-
-
 class _Token(NamedTuple):
     kind: str | None
     text: str
@@ -44,16 +38,13 @@ class _Token(NamedTuple):
     depth: int
 
 
-def read_toml(text: str) -> Document:
-    """Read a record's TOML, or raise ``InputError`` with the line and the cause."""
-    lines = _lines_by_key(_tokens(text))
+def read_toml(text: str) -> tuple[dict[str, Any], tuple[int, ...]]:
+    """Return a record's data and the line of each action, or raise with the line and the cause."""
+    lines = tuple(_action_lines(_tokens(text)))  # First, since the scan also sets the bounds.
     try:
-        data = tomllib.loads(text)
+        return tomllib.loads(text), lines
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"the record is not valid TOML: {_explained(error, text)}") from None
-    return Document(
-        data, {next(iter(tomllib.loads(f"{key} = 0"))): found for key, found in lines.items()}
-    )
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -79,18 +70,13 @@ def _tokens(text: str) -> Iterator[_Token]:
         line += token.count("\n")
 
 
-def _lines_by_key(tokens: Iterator[_Token]) -> dict[str, list[int]]:
-    lines: dict[str, list[int]] = {}
-    key = last = ""
-    for token in tokens:
-        if token.text == "=" and token.depth == 0:
-            key = last
-        elif token.kind == "text" and token.depth == 1 and key:
-            lines.setdefault(key, []).append(token.line)
-        elif token.text == "\n" and token.depth == 0:
-            key = ""
-        last = token.text
-    return lines
+def _action_lines(tokens: Iterator[_Token]) -> Iterator[int]:
+    in_actions = False
+    for before, token in pairwise(tokens):
+        if token.depth == 0 and token.text in {"=", "\n"}:
+            in_actions = token.text == "=" and slug(before.text.strip("\"'"), "a key") == "actions"
+        elif in_actions and token.kind == "text" and token.depth == 1:
+            yield token.line
 
 
 def _explained(error: tomllib.TOMLDecodeError, text: str) -> str:

@@ -1,28 +1,28 @@
-"""Write TOML for people to read: whatever fits on a line stays on one."""
+"""Write a record's TOML for people to read: whatever fits on a line stays on one."""
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 WIDTH = 100
 
 
-def write_toml(document: Mapping[str, Any], opens_line: Callable[[object], bool]) -> str:
-    """Write the plain keys, then each table. A long list breaks before any ``opens_line`` item."""
+def write_toml(document: Mapping[str, Any]) -> str:
+    """Write the plain keys, then each table. A long list breaks before each roll or table."""
     tables = {key: value for key, value in document.items() if isinstance(value, Mapping)}
     plain = {key: value for key, value in document.items() if key not in tables}
-    lines = list(_pairs(plain, opens_line))
+    lines = list(_pairs(plain))
     for name, fields in tables.items():
-        lines += ["", f"[{name}]", *_pairs(fields, opens_line)]
+        lines += ["", f"[{name}]", *_pairs(fields)]
     return "\n".join(lines) + "\n"
 
 
-def _pairs(fields: Mapping[str, Any], opens_line: Callable[[object], bool]) -> Iterator[str]:
+def _pairs(fields: Mapping[str, Any]) -> Iterator[str]:
     for key, value in fields.items():
         line = f"{_key(key)} = {_inline(value)}"
         if len(line) > WIDTH and isinstance(value, list | tuple):
-            yield from (f"{_key(key)} = [", *_rows(value, opens_line), "]")
+            yield from (f"{_key(key)} = [", *_rows(value), "]")
         elif len(line) > WIDTH and isinstance(value, Mapping):
             yield from (
                 f"{_key(key)}.{_key(inner)} = {_inline(item)}" for inner, item in value.items()
@@ -31,11 +31,11 @@ def _pairs(fields: Mapping[str, Any], opens_line: Callable[[object], bool]) -> I
             yield line
 
 
-def _rows(items: Sequence[object], opens_line: Callable[[object], bool]) -> list[str]:
+def _rows(items: Sequence[object]) -> list[str]:
     rows: list[str] = []
     for item in items:
         text = f" {_inline(item)},"
-        if not rows or opens_line(item) or len(rows[-1] + text) > WIDTH:
+        if not rows or isinstance(item, Mapping) or "roll " in text or len(rows[-1] + text) > WIDTH:
             rows.append("   ")
         rows[-1] += text
     return rows
