@@ -8,7 +8,7 @@ from dicespec.analysis import display, odds
 from dicespec.analysis.ranking import MOST_TURNS, TURNS, WORK
 from dicespec.cli.options import AsJson
 from dicespec.cli.output import print_json, progress_bar
-from dicespec.cli.records import so_far
+from dicespec.cli.starts import so_far
 
 
 def command(

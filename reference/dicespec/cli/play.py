@@ -4,38 +4,30 @@ import io
 import secrets
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from dicespec.cli.options import Rulings, Variants, parse_rulings
+from dicespec.cli.options import Rulings, Variants
 from dicespec.cli.output import UNUSABLE, console, print_error
-from dicespec.cli.records import so_far
+from dicespec.cli.starts import opening, so_far
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action, State
-from dicespec.formats import make_setup
-from dicespec.formats.setups import find_game, usual_players
+from dicespec.core.game import Action
 from dicespec.formats.text import printable
 from dicespec.games import game_at
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
 from dicespec.play.table.dialogue import Dialogue
 from dicespec.play.table.saving import SaveFile, choose_file
-from dicespec.play.table.seats import Seat, seating
+from dicespec.play.table.seats import seating
 from dicespec.play.table.session import Session
 
 _STOPS = [stop for stop in signal.Signals if stop.name in {"SIGINT", "SIGTERM", "SIGHUP"}]
-
-
-class _Opening(NamedTuple):
-    start: State
-    seats: list[Seat]
-    played: Sequence[Action] = ()
 
 
 def command(
@@ -67,37 +59,22 @@ def command(
     The game is saved as a record as it goes. Stop with quit, Ctrl-C or the end of input.
     """
     seed = secrets.randbelow(10**6) if seed is None else seed
+    seats = seats or []
     if resume is None:
-        start, seated, played = _new(game, players, seats or [], variants or [], rulings)
+        start = opening(
+            game, players, variants, rulings, seated=len(seats), record_option="--resume"
+        )
+        seated, played = seating(start.setup.players, seats), list[Action]()
     elif players is not None or variants or rulings:
         raise InputError("a resumed record sets its own --players, --variant and --ruling")
     else:
-        start, seated, played = _resumed(resume, game, seats or [])
+        record, played, _ = so_far(resume, game)
+        start, seated = record.start(), seating(record.players, seats, record.names)
     # Both files are settled before any bot is imported, since that may change the folder.
     name = game_at(start).NAME
     file, spare = choose_file(name, save, resume), choose_file(name, None, None)
     with importing_from_here():
         _play(Session(start, seated, seed, played), file, spare, max_turns)
-
-
-def _new(
-    name: str | None,
-    players: int | None,
-    seats: list[str],
-    variants: list[str],
-    rulings: list[str] | None,
-) -> _Opening:
-    if name is None or name.lower().endswith(".toml"):
-        raise InputError("name a game, las-vegas or ricochet, or give a record with --resume FILE")
-    if players is None:
-        players = len(seats) if len(seats) > 1 else usual_players(name, variants)
-    setup = make_setup(name, players, variants, parse_rulings(rulings))
-    return _Opening(find_game(name).start(setup), seating(players, seats))
-
-
-def _resumed(path: Path, name: str | None, seats: list[str]) -> _Opening:
-    record, actions, _ = so_far(path, name)
-    return _Opening(record.start(), seating(record.players, seats, record.names), actions)
 
 
 def _play(session: Session, file: SaveFile, spare: SaveFile, max_turns: int) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from dicespec.cli.options import AsJson
 from dicespec.cli.output import BROKEN, console, print_json
-from dicespec.cli.records import read_record
+from dicespec.cli.starts import read_record
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import State

@@ -9,13 +9,13 @@ from typer import Argument, Option
 
 from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import console, forking_progress, print_json
-from dicespec.cli.records import so_far
 from dicespec.cli.reserved_output import reserved_stdout
 from dicespec.cli.simulate_report import report
+from dicespec.cli.starts import opening, so_far
 from dicespec.core.errors import InputError
-from dicespec.core.game import Setup, State
+from dicespec.core.game import Setup
 from dicespec.formats import make_setup
-from dicespec.formats.setups import find_game, rulings_of, usual_players
+from dicespec.formats.setups import rulings_of
 from dicespec.formats.text import slug
 from dicespec.games import game_of
 from dicespec.play import Outcome, csv_rows, simulate
@@ -66,15 +66,17 @@ def command(
     outputs = {"--csv": as_csv, "--json": as_json, "--rows -": rows == "-"}
     if len(chosen := [name for name, wanted in outputs.items() if wanted]) > 1:
         raise InputError(f"choose {chosen[0]} or {chosen[1]}, not both")
-    bots, variants = bots or ["random"], variants or []
+    bots = bots or ["random"]
     if record is None:
-        start = _opening(game, players, len(bots), variants, parse_rulings(rulings), first)
+        start = opening(
+            game, players, variants, rulings, first, seated=len(bots), record_option="--from"
+        )
     elif players is not None or variants or rulings or first is not None:
         raise InputError("a record sets its own --players, --variant, --ruling and --first")
     elif rows and Path(rows).exists() and record.samefile(rows):
         raise InputError("--rows would overwrite the record")
     else:
-        start = so_far(record, game).state
+        *_, start = so_far(record, game)
     other = _changed(start.setup, parse_rulings(against, "--against")) if against else None
 
     with reserved_stdout() as out:
@@ -99,21 +101,6 @@ def command(
             out.write(result.to_csv())
         elif rows != "-":
             console(out).print(*report(result), sep="\n")
-
-
-def _opening(
-    name: str | None,
-    players: int | None,
-    bots: int,
-    variants: list[str],
-    rulings: dict[str, Any],
-    first: int | None,
-) -> State:
-    if name is None or name.lower().endswith(".toml"):
-        raise InputError("name a game, las-vegas or ricochet, or give a record with --from FILE")
-    if players is None:
-        players = bots if bots > 1 else usual_players(name, variants)
-    return find_game(name).start(make_setup(name, players, variants, rulings, first))
 
 
 def _changed(setup: Setup, changes: dict[str, Any]) -> Setup:

@@ -6,6 +6,7 @@ from attrs import astuple
 from rich.table import Table
 
 from dicespec.core.wording import counted
+from dicespec.formats.setups import setup_fields
 from dicespec.play.results import Differences, Simulation, Wins
 
 # With fewer pairs that differ, a mean is too far from normal for its interval to be trusted.
@@ -22,7 +23,7 @@ def report(result: Simulation) -> Iterator[str | Table]:
 
 
 def _reading(result: Simulation, opening: str = "") -> Iterator[str | Table]:
-    fields = result.to_dict()
+    fields = setup_fields(result.setup)
     setup = [fields["game"], counted(fields["players"], "player"), *fields["variants"]]
     setup += [f"{name}={value}" for name, value in fields["rulings"].items()]
     setup += [] if fields["first"] is None else [f"seat {fields['first']} first"]
