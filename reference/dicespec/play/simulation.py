@@ -15,10 +15,10 @@ from dicespec.engine.workers import MOST_PROCESSES, Results, on_executor, on_pro
 from dicespec.formats.tables import brief_position, from_position
 from dicespec.games import game_of
 from dicespec.play.bots import Bot, BotError, bot_name, find_bot
-from dicespec.play.differences import Pairs
-from dicespec.play.experiment import Batch, Experiment, Tally
+from dicespec.play.experiment import Experiment, Played
 from dicespec.play.outcomes import Outcome
-from dicespec.play.results import Simulation, summarise
+from dicespec.play.results import Simulation
+from dicespec.play.tally import Pairs, Tally
 
 MAX_TURNS = 5_000
 
@@ -56,8 +56,9 @@ def simulate(  # noqa: PLR0913
     games = whole(games, "games", 1) if against is None else whole(games, "games to compare", 2)
     if not isinstance(rotate, bool):
         raise wrong_type(rotate, "rotate", "True or False")
-    if not (on_game is None or callable(on_game)):
-        raise wrong_type(on_game, "on_game", "a function")
+    for name, function in {"on_game": on_game, "progress": progress}.items():
+        if not (function is None or callable(function)):
+            raise wrong_type(function, name, "a function")
     experiment = Experiment(
         tables=(table,) if against is None else (table, _under(against, table)),
         bots=_seated(bots, table.setup.players),
@@ -65,31 +66,31 @@ def simulate(  # noqa: PLR0913
         seed=whole(seed, "the seed", -(2**128), 2**128),
         max_turns=whole(max_turns, "max_turns", 1),
     )
-    with closing(_batches(experiment, games, jobs, executor)) as played:
-        return _gathered(experiment, played, on_game, progress)
+    with closing(_batches(experiment, games, jobs, executor)) as batches:
+        return _summary(experiment, batches, on_game, progress)
 
 
-def _gathered(
+def _summary(
     experiment: Experiment,
-    played: Iterable[list[Batch]],
+    batches: Iterable[list[list[Played]]],
     on_game: Callable[[Outcome], object] | None,
     progress: Callable[[int], object] | None,
 ) -> Simulation:
-    totals, pairs = [Tally() for _ in experiment.tables], Pairs(len(experiment.bots))
-    for batches in played:
-        for total, batch in zip(totals, batches, strict=True):
-            total.add(batch.tally)
-        for game, *again in zip(*(batch.outcomes for batch in batches), strict=True):
-            if again:
-                pairs.count(game, again[0], experiment.seating(game.number))
-            if on_game:
-                for outcome in (game, *again):
-                    on_game(outcome)
+    tallies = [Tally(experiment, table) for table in experiment.tables]
+    pairs = Pairs(len(experiment.bots)) if len(tallies) > 1 else None
+    for batch in batches:
+        for readings in zip(*batch, strict=True):
+            for tally, game in zip(tallies, readings, strict=True):
+                tally.count(game)
+                if on_game:
+                    on_game(game.outcome)
+            if pairs:
+                pairs.count(*readings)
         if progress:
-            progress(totals[0].games)
-    result, *changed = map(partial(summarise, experiment), experiment.tables, totals)
-    if changed:
-        return evolve(result, against=changed[0], differences=pairs.differences())
+            progress(tallies[0].games)
+    result = tallies[0].result()
+    if pairs:
+        return evolve(result, against=tallies[1].result(), differences=pairs.differences())
     return result
 
 
@@ -117,7 +118,7 @@ def _under(other: Setup, table: State) -> State:
 
 def _batches(
     experiment: Experiment, games: int, jobs: int | None, executor: Executor | None
-) -> Results[list[Batch]]:
+) -> Results[list[list[Played]]]:
     workers = _workers(jobs, executor)
     size = min(games // (workers * 4) + 1, _LARGEST_BATCH)
     tasks = (partial(experiment.play, range(games)[n : n + size]) for n in range(0, games, size))
