@@ -168,3 +168,9 @@ def test_nothing_changes_the_settings_of_hypothesis():
         "assert settings.default is before and settings().max_examples == 7"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@settings(QUICK, max_examples=10)
+@given(strategies.setups("las-vegas", variants=["extra-dice", "kickers"], rulings={"dice": 1}))
+def test_choices_that_only_a_large_table_can_play_are_seated_there(setup):
+    assert setup.players in {6, 7}

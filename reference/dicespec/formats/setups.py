@@ -61,10 +61,10 @@ def doubts(rulings: Mapping[str, Any]) -> Iterator[str]:
 def some_setup(
     game: Game, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any] | None
 ) -> Setup:
-    """Make a set-up. With no number of players, seat one if the variants allow it, or else two."""
-    if players is None:
+    """Make a set-up. With no number of players, seat the fewest who can play it."""
+    for count in SEATS if players is None else ():
         with suppress(RuleViolation):
-            return make_setup(game, 1, variants, rulings)
+            return make_setup(game, count, variants, rulings)
     return make_setup(game, 2 if players is None else players, variants, rulings)
 
 

@@ -7,15 +7,12 @@ from typing import Any
 from attrs import evolve
 
 from dicespec.core.checks import listed, whole
-from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Game, Setup
+from dicespec.core.game import Game
 from dicespec.engine.parts.proofs import Proofs, Work, claim
 from dicespec.engine.results import Result
-from dicespec.engine.scope import scopes
+from dicespec.engine.scope import scope_of
 from dicespec.engine.watchdog import Stalled, in_the_rules
 from dicespec.engine.workers import MOST_PROCESSES
-from dicespec.formats import make_setup
-from dicespec.formats.setups import SEATS, find_game
 from dicespec.verification.crashes import crash
 from dicespec.verification.exhaustive import OnProgress, decide
 
@@ -80,21 +77,4 @@ def work_on(
     deep: bool = False,
 ) -> Work:
     """Read the caller's choices, and raise if nobody can play them."""
-    setup = _playable(game, players, listed(variants, "the variants"), rulings)
-    (scope,) = scopes(find_game(game).NAME, setup.players, setup.variants, rulings or {})
-    return Work(evolve(scope, players=players, variants=setup.variants), deep)
-
-
-def _playable(
-    game: Game | str,
-    players: int | None,
-    variants: tuple[str, ...],
-    rulings: Mapping[str, Any] | None,
-) -> Setup:
-    refusals = {}
-    for count in SEATS if players is None else [players]:
-        try:
-            return make_setup(game, count, variants, rulings)
-        except RuleViolation as refusal:
-            refusals[count] = refusal
-    raise refusals[2 if players is None else players]
+    return Work(scope_of(game, players, listed(variants, "the variants"), rulings), deep)
