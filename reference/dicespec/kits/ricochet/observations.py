@@ -14,7 +14,6 @@ from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 class Observations(observations.Observations):
     def choice_names(self, setup: Setup) -> list[str]:
-        """List every choice that the set-up could offer, whatever the roll."""
         squares = range(len(setup.lane) - 1)
         return [
             str(Pass()),
@@ -24,7 +23,7 @@ class Observations(observations.Observations):
         ]
 
     def name(self, action: Action) -> str:
-        """Find a choice in that list."""
+        """Leave out the pips, so that a choice has one number whatever the roll."""
         match action:
             case Move(square):
                 return f"move {square}+total"
@@ -33,7 +32,6 @@ class Observations(observations.Observations):
         return str(action)
 
     def features(self, state: State) -> Iterator[tuple[str, Feature]]:
-        """Write the whole board."""
         phase, sections, seats = state.phase, state.sections, range(state.setup.players)
         chips_in_all = state.setup.chips * len(seats)
 

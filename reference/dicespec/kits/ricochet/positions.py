@@ -41,23 +41,23 @@ class Positions(positions.Positions):
     def impossible(self, state: State) -> Iterator[tuple[str, State, str]]:
         lane, (first, *others) = state.setup.lane, state.sections
         yield "a chip too many", evolve(state, pot=state.pot + 1), "ricochet.setup.chips"
-        spoilt = []
-        if first.reserve:
-            spoilt.append(("a chip too few", first.chips, "ricochet.setup.chips"))
-        if first.reserve and isinstance(state.phase, Rolling):
-            if len(first.chips) + first.greens == 5:
-                spoilt.append(("a sixth chip out", (0, *first.chips), "ricochet.setup.lanes"))
-            else:
-                spoilt.append(
-                    ("a chip past its lane", (*first.chips, len(lane) - 1), "ricochet.move.exact")
-                )
-                if "R" in lane:
-                    spoilt.append(
-                        ("a chip in RED", (*first.chips, lane.index("R")), "ricochet.red.pot")
-                    )
-        for what, chips, clause in spoilt:
-            section = Section(tuple(sorted(chips)), first.greens, first.reserve - 1)
-            yield what, evolve(state, sections=(section, *others)), clause
+        if not first.reserve:
+            return
+
+        def from_reserve(*squares: int) -> State:
+            chips = tuple(sorted((*first.chips, *squares)))
+            section = Section(chips, first.greens, first.reserve - 1)
+            return evolve(state, sections=(section, *others))
+
+        yield "a chip too few", from_reserve(), "ricochet.setup.chips"
+        if not isinstance(state.phase, Rolling):
+            return
+        if len(first.chips) + first.greens == 5:
+            yield "a sixth chip out", from_reserve(0), "ricochet.setup.lanes"
+            return
+        yield "a chip past its lane", from_reserve(len(lane) - 1), "ricochet.move.exact"
+        if "R" in lane:
+            yield "a chip in RED", from_reserve(lane.index("R")), "ricochet.red.pot"
 
     def hasten(self, state: State, action: Action, rng: Random) -> Action:
         """Race the leading chip to GREEN."""
