@@ -135,6 +135,28 @@ def test_the_opening_must_follow_the_box(monkeypatch):
     assert trips(api.setups_follow_the_box, las_vegas, crowd) == "vegas.setup.players"
 
 
+@pytest.mark.parametrize(
+    ("variant", "field", "kept", "clause"),
+    [
+        ("big-bills", "deck", slice(1, None), "boulevard.big-bills.deck"),
+        ("rainbow-bills", "deck", slice(-1), "boulevard.rainbow-bills.deck"),
+        ("slot-machine", "casinos", slice(-1), "boulevard.slot-machine.casino"),
+        ("solitaire", "won", slice(-1), "boulevard.solitaire.rivals"),
+        ("large-dice", "hands", slice(-1), "boulevard.large-dice.hand"),
+        ("kickers", "hands", slice(-1), "boulevard.kickers.hand"),
+        ("phantom", "hands", slice(-1), "vegas.phantom.share"),
+        ("solo", "hands", slice(-1), "vegas.solo.own-dice"),
+    ],
+)
+def test_a_missing_component_is_attributed_to_its_variant(variant, field, kept, clause):
+    players = 1 if variant in {"solo", "solitaire"} else 2
+    record = Record(game="las-vegas", players=players, variants=(variant,))
+    whole = getattr(record.start(), field)
+    fewer = tuple(hand[kept] for hand in whole) if field == "hands" else whole[kept]
+    short = but(las_vegas, start=lambda setup: evolve(las_vegas.start(setup), **{field: fewer}))
+    assert trips(api.setups_follow_the_box, short, record) == clause
+
+
 def test_an_action_must_read_back(monkeypatch):
     monkeypatch.setattr(ricochet.Roll, "__str__", lambda _: "roll 6 6")
     assert trips(api.actions_and_events_read_as_text, ricochet, ROLLING, ROLL)

@@ -17,9 +17,6 @@ def seats_take_turns_until_one_has_twenty(step, due):
 
 
 class Properties(properties.Properties):
-    def invariants(self):
-        return only_holding_scores, seats_take_turns_until_one_has_twenty
-
     def check_opening(self, record, state):
         expect("the scores", state.scores, (0,) * record.players, "pig.setup.players")
         return ["pig.setup.players"]

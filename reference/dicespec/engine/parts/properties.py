@@ -3,13 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from importlib import import_module
 from typing import Any
 
 from dicespec.core.catalogue import Clause
 from dicespec.engine.assertions import Broken, Invariant, expect, named
 from dicespec.engine.parts.model import due
+from dicespec.engine.parts.setups import Setups
 from dicespec.engine.step import Step
 from dicespec.formats import Record
+from dicespec.games import kit_of
 from dicespec.kit import Part
 
 StepInvariant = Invariant[[Step[Any]]]
@@ -22,9 +25,13 @@ class Properties(Part):
 
     module = "properties"
 
-    @abstractmethod
     def invariants(self) -> Sequence[StepInvariant]:
-        """List the invariants, causes before effects, so that the first to break says most."""
+        """List the invariants, in the order in which the kit's module defines them.
+
+        Causes come before effects, so that the first to break says most.
+        """
+        module = import_module(f"{kit_of(self.game)}.{self.module}")
+        return [each for each in vars(module).values() if isinstance(each, Invariant)]
 
     @abstractmethod
     def check_opening(self, record: Record, state: Any) -> list[str]:
@@ -34,7 +41,9 @@ class Properties(Part):
         """Whether a clause could have a say in games that have this record's set-up."""
         section = clause.section.partition(".")[2]
         in_play = section in record.variants or section not in self.game.VARIANTS
-        return clause.book in self.game.BOOKS and in_play
+        reaches = Setups.of(self.game).reaches(record)
+        reached = reaches.get(clause.id, reaches.get(clause.section, True))
+        return clause.book in self.game.BOOKS and in_play and reached
 
 
 def invariant(

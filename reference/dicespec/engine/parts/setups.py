@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from dicespec.engine.parts.oracle import Oracle
 from dicespec.formats import Record
 from dicespec.kit import Part
 
@@ -16,7 +17,7 @@ class Theme(NamedTuple):
 
 
 class Setups(Part):
-    """Values for the switches that have no named ones, such as a lane or a deck."""
+    """Values for switches such as a lane or a deck, and the set-ups that rare clauses need."""
 
     module = "setups"
 
@@ -29,12 +30,17 @@ class Setups(Part):
         return ()
 
     def needs(self, switch: str) -> tuple[str, ...]:
-        """Name the variants without which a switch changes nothing."""
-        return ()
+        """Name the variant without which a switch changes nothing: that of the switch's clause."""
+        _, clause = Oracle.of(self.game).defaults().get(switch, (None, ""))
+        return tuple(name for name in self.game.VARIANTS if f".{name}." in clause)
 
     def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
         """Yield switches with values on both sides of their limits, for a set-up like this."""
         return iter(())
+
+    def reaches(self, record: Record) -> dict[str, bool]:
+        """Say whether a set-up brings into play each clause or section that only some do."""
+        return {}
 
     def themes(self) -> list[Theme]:
         """List the meetings of variants that sampling must not leave to luck."""

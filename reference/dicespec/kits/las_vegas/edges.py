@@ -1,6 +1,7 @@
 """Las Vegas tables that random play seldom reaches, one function for each kind."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from random import Random
 
 from dicespec import las_vegas
@@ -56,7 +57,8 @@ class Layout:
     def dice(self) -> dict[int, list[Kind]]:
         """List the dice of each colour that are on the casinos when a round ends."""
         own = [k for k in self.box.hand if k.colour is None and k not in self.box.spendable]
-        return dict.fromkeys(range(self.setup.players), own)
+        dice = dict.fromkeys(range(self.setup.players), own)
+        return dice | {k.colour: [*alike] for k, alike in groupby(self.box.unseated) if k.colour}
 
     def place(self, alike: int, casinos: int) -> None:
         """Put every die on so many numbered casinos; so many colours do so in the same way."""

@@ -22,6 +22,10 @@ class Scoring(NamedTuple):
     stakes: Stakes
     awards: dict[int, int]
 
+    def differs_from(self, stakes: Stakes) -> bool:
+        """Whether these other stakes would have given the bills out in another way."""
+        return payouts.awards(self.bills, stakes) != self.awards
+
 
 class Model(model.Model):
     """Casinos are numbered from 1. ``scorings`` is empty unless the action sets off the payout."""
@@ -144,6 +148,12 @@ class Model(model.Model):
             self.hands[self.turn].remove(die.kind)
             self.put(casino, die)
         return dice
+
+    def scatter(self, roll: Roll) -> None:
+        """Put dice that come from no hand on the casinos that they show."""
+        for die in roll.dice:
+            self.dice_added.append(die.kind)
+            self.put(die.face, die)
 
     def put(self, casino: int, die: Die) -> None:
         """Put one die on a casino, for its colour."""

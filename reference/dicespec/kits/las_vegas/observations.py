@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from dicespec import las_vegas
 from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
 from dicespec.engine.parts import observations
 from dicespec.engine.parts.observations import Feature, counts, flags, roll_name, roll_names, row
+from dicespec.kits.las_vegas.oracle import actions_of, box
 from dicespec.kits.las_vegas.positions import Positions
-from dicespec.las_vegas import Casino, Deal, Place, Roll, Setup, State
+from dicespec.las_vegas import Casino, Deal, Roll, Setup, State
 from dicespec.las_vegas.chance import Throw
 from dicespec.las_vegas.dice import Colour, Kind
 from dicespec.las_vegas.state import Over, money
@@ -16,7 +18,8 @@ from dicespec.las_vegas.state import Over, money
 
 class Observations(observations.Observations):
     def choice_names(self, setup: Setup) -> list[str]:
-        return [str(Place(number)) for number in FACES]
+        choices, positions = actions_of(setup, las_vegas.Choice), Positions.at(setup)
+        return [str(choice) for choice in choices if not positions.is_foreign(setup, choice)]
 
     def deals(self, setup: Setup) -> list[Action]:
         """List all that can be dealt."""
@@ -83,7 +86,7 @@ def _denominations(setup: Setup) -> tuple[int, ...]:
 
 @cache
 def _kinds(setup: Setup) -> tuple[Kind, ...]:
-    return tuple(sorted(Positions.at(setup).kinds(setup)))
+    return tuple(sorted(box(setup).kinds))
 
 
 @cache

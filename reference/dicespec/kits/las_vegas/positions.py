@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import cycle
+from itertools import cycle, groupby
 from random import Random
 
 from attrs import evolve
@@ -11,9 +11,9 @@ from dicespec.core.game import Action
 from dicespec.engine.parts import positions
 from dicespec.engine.parts.positions import Edge
 from dicespec.kits.las_vegas import edges
-from dicespec.kits.las_vegas.oracle import Oracle, box, descending
-from dicespec.las_vegas import PLAIN, WHITE_DIE, Casino, Deal, Die, Pass, Place, Roll, Setup, State
-from dicespec.las_vegas.dice import Bet, Kind
+from dicespec.kits.las_vegas.oracle import Oracle, actions_of, box, descending
+from dicespec.las_vegas import PLAIN, WHITE_DIE, Casino, Deal, Die, Roll, Setup, State
+from dicespec.las_vegas.dice import Bet
 from dicespec.las_vegas.state import Rolling
 
 
@@ -24,35 +24,29 @@ class Positions(positions.Positions):
         kinds = (edges.mid_round, edges.multiway_tie, edges.empty_deck, edges.level_finish)
         return {edge.__name__: edge for edge in kinds}
 
-    def one_of_each(self) -> list[Action]:
-        """List an action of each kind."""
-        return [Pass(), Deal(50_000), Roll([1]), Place(1)]
-
-    @cached_property
-    def _out_of_place(self) -> list[Action]:
-        """One action of each kind that any variant has, in play or not."""
-        return Positions.of(self.game).one_of_each()
-
     def near_misses(self, state: State) -> Sequence[Action]:
-        oracle, near = Oracle.at(state.setup), list[Action]()
-        if dice := [Die(2, kind) for kind in oracle.dice_due(state)]:
+        awaited, near = Oracle.at(state.setup).awaited(state), list[Action]()
+        if dice := [Die(2, kind) for kind in awaited.dice]:
             swapped = Die(2, PLAIN if dice[-1].kind != PLAIN else WHITE_DIE)
             rolls = (dice[1:], dice[:-1], [*dice, dice[0]], [*dice[:-1], swapped])
             near += map(Roll, filter(None, rolls))
-        elif Deal in oracle.awaited(state.phase)[1]:
+        elif Deal in awaited.kinds:
             near += map(Deal, sorted({*box(state.setup).bills, 100_000} - set(state.deck))[-12:])
-        return near + self._out_of_place
+        elif awaited.heap:
+            near += actions_of(state.setup, *awaited.kinds)
+        return near + self._one_of_each
 
-    def kinds(self, setup: Setup) -> set[Kind]:
-        """Return the kinds of die in a game."""
-        return set(box(setup).hand)
+    @cached_property
+    def _one_of_each(self) -> list[Action]:
+        """The first action of each kind that any variant has, in play or not."""
+        return [next(alike) for _, alike in groupby(Oracle.of(self.game).actions(1), type)]
 
     def is_foreign(self, setup: Setup, action: Action) -> bool:
         if isinstance(action, Roll):
-            return not set(action.hand) <= self.kinds(setup)
+            return not set(action.hand) <= box(setup).kinds
         if isinstance(action, Deal):
             return action.bill < 0 and action.bill not in box(setup).bills
-        return type(action) not in map(type, self.one_of_each())
+        return type(action) not in map(type, actions_of(setup, Action))
 
     def impossible(self, state: State) -> Iterator[tuple[str, State, str]]:
         boxed = box(state.setup)

@@ -34,3 +34,9 @@ class Setups(setups.Setups):
 
     def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
         yield from (("rounds", 1), ("rounds", 20), ("dice", 1), ("dice", 12), ("minimum", 1))
+
+    def reaches(self, record: Record) -> dict[str, bool]:
+        return {
+            "vegas.setup.players": 2 <= record.players <= 5,
+            "vegas.turn.skip": 2 <= record.players <= 8,
+        }

@@ -6,6 +6,7 @@ from random import Random
 from dicespec.engine.parts import setups
 from dicespec.formats import Record
 
+_COLOURS = {"red": "R", "white": "W", "blue": "B", "purple": "P", "orange": "O"}
 _BORDERLINE = (
     *(f"S{'W' * squares}G" for squares in (10, 11, 29, 30)),
     *("SWBRPOWBRPOWG", "WWWWWWWWWWWWG", "SWWWWWWWWWWWW", "SWWWWWSWWWWWWG", "SWWWWWGWWWWWWG"),
@@ -27,3 +28,7 @@ class Setups(setups.Setups):
     def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
         yield from (("lane", lane) for lane in _BORDERLINE)
         yield from (("chips", 5), ("chips", 100))
+
+    def reaches(self, record: Record) -> dict[str, bool]:
+        lane = record.rulings.get("lane", _COLOURS.values())
+        return {f"ricochet.{colour}": letter in lane for colour, letter in _COLOURS.items()}

@@ -1,34 +1,28 @@
 """The base game's components, which actions are legal, and their odds, stated a second time."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from dicespec.core.chance import FACES
-from dicespec.core.game import Action, Phase
+from dicespec.core.game import Action
 from dicespec.engine.parts import oracle
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.wording import spoken
 from dicespec.formats import Record
 from dicespec.las_vegas import PLAIN, Deal, Die, Pass, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind
-from dicespec.las_vegas.state import Bills, Choosing, Dealing, Over, Rolling
-
-Awaited = tuple[str, tuple[type[Action], ...]]
-"""The clause that makes a phase wait, and the kinds of action that it waits for."""
+from dicespec.las_vegas.state import Bills, Choosing, Dealing, Rolling
 
 _DECK = {1: 6, 2: 8, 3: 8, 4: 6, 5: 6, 6: 5, 7: 5, 8: 5, 9: 5}
-_AWAITED: dict[type[Phase], Awaited] = {
-    Dealing: ("vegas.deal.minimum", (Deal,)),
-    Rolling: ("vegas.turn.roll", (Roll,)),
-    Choosing: ("vegas.turn.choose", (Place,)),
-    Over: ("vegas.end.four-rounds", ()),
-}
+
+Component = int | Kind | str
+"""A bill, a kind of die in each hand, ``"casinos"`` or ``"colours"``."""
 
 
 @frozen(kw_only=True)
@@ -41,8 +35,40 @@ class Box:
     hand: Hand
     colours: int
     rounds: int
+    #: All the dice of the colours that have no seat.
+    unseated: Hand = ()
     #: Bills and kinds of dice that leave play when they are used.
     spendable: tuple[int | Kind, ...] = ()
+    #: The clauses that say how many there are of what the variants change, the most general last.
+    clauses: Mapping[Component, tuple[str, ...]] = field(factory=dict)
+
+    @property
+    def kinds(self) -> set[Kind]:
+        """The kinds of die in the game."""
+        return {*self.hand, *self.unseated}
+
+    def citing(self, component: Component, *clauses: str) -> Self:
+        """Note which clauses say how many of a component there are."""
+        return evolve(self, clauses={component: clauses, **self.clauses})
+
+    def clause_of(self, piece: int | Kind) -> str:
+        """Name the clause that puts a bill or a die in the box."""
+        if piece in self.clauses:
+            return self.clauses[piece][-1]
+        return "vegas.setup.dice" if isinstance(piece, Kind) else "vegas.setup.deck"
+
+
+class Awaited(NamedTuple):
+    """The ``kinds`` of action that a table waits for, and the ``clause`` that makes it wait."""
+
+    clause: str
+    kinds: tuple[Any, ...]
+    #: The dice that are about to be rolled.
+    dice: Hand = ()
+    #: The bills, cards or rivals of which one is about to be drawn.
+    heap: tuple[Hashable, ...] = ()
+    #: The clauses that say what chance can do, if that is not for ``clause`` alone.
+    outcome_clauses: tuple[str, ...] = ()
 
 
 class ToDo(NamedTuple):
@@ -118,66 +144,62 @@ class Oracle(oracle.Oracle):
     def judge_setup(self, record: Record) -> Judgement:
         return Judgement(list(self.setup_faults(record)), [self.seats(record.players)[1]])
 
-    def awaited(self, phase: Phase) -> Awaited:
-        """Say what a phase waits for."""
-        return _AWAITED[type(phase)]
+    def actions(self, players: int) -> list[Action]:
+        """List every choice and card, whether or not it can be legal, and one of any other kind."""
+        return [Pass(), Deal(50_000), Roll([1]), *map(Place, FACES)]
 
-    def judge(self, state: State, action: Action) -> Judgement:
-        clause, kinds = self.awaited(state.phase)
-        if isinstance(action, Pass) and isinstance(state.phase, Rolling | Choosing):
-            return Judgement([("vegas.turn.no-pass",)])
-        if not isinstance(action, kinds):
-            return Judgement([(clause,)])
-        return self.judge_awaited(state, action)
-
-    def judge_awaited(self, state: State, action: Action) -> Judgement:
-        """Rule on an action of a kind that the phase waits for."""
-        if isinstance(action, Place):
-            rolled = showing(state, action.number)
-            return Judgement([] if rolled else [("vegas.turn.choose",)], ["vegas.turn.choose"])
-        clauses = self.chance_clauses(state, action)
-        dice = map(self.boxed_by, dict.fromkeys(self.dice_due(state)))
-        return Judgement([] if self.odds(state, action) else [clauses], [*clauses, *dice])
-
-    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
-        """Name the clauses that say whether chance can do this."""
-        if not isinstance(action, Deal):
-            return (self.awaited(state.phase)[0],)
-        buried = action.bill in state.returned and action.bill not in state.deck
-        return ("vegas.deal.returned",) * buried + ("vegas.deal.random", self.boxed_by(action.bill))
-
-    def boxed_by(self, piece: int | Kind) -> str:
-        """Name the clause that says how many of a bill or a die there are."""
-        return "vegas.setup.dice" if isinstance(piece, Kind) else "vegas.setup.deck"
+    def awaited(self, state: State) -> Awaited:
+        """Say what a table waits for."""
+        if isinstance(state.phase, Choosing):
+            return Awaited("vegas.turn.choose", (Place,))
+        if isinstance(state.phase, Rolling):
+            return Awaited("vegas.turn.roll", (Roll,), dice=state.hands[state.turn])
+        if isinstance(state.phase, Dealing):
+            return Awaited("vegas.deal.minimum", (Deal,), heap=state.deck)
+        return Awaited("vegas.end.four-rounds", ())
 
     def choices(self, state: State) -> Sequence[Action]:
-        return _PLACINGS if isinstance(state.phase, Choosing) else ()
+        awaited = self.awaited(state)
+        return () if awaited.dice or awaited.heap else actions_of(state.setup, *awaited.kinds)
 
-    def dice_due(self, state: State) -> Hand:
-        """List the dice that are about to be rolled."""
-        return state.hands[state.turn] if isinstance(state.phase, Rolling) else ()
+    def judge(self, state: State, action: Action) -> Judgement:
+        if isinstance(action, Pass) and isinstance(state.phase, Rolling | Choosing):
+            return Judgement([("vegas.turn.no-pass",)])
+        awaited = self.awaited(state)
+        if not isinstance(action, awaited.kinds):
+            return Judgement([(awaited.clause,)])
+        if not (awaited.dice or awaited.heap):
+            return self.judge_choice(state, action)
+        clauses, boxed = awaited.outcome_clauses or (awaited.clause,), box(state.setup)
+        if isinstance(action, Deal):
+            buried = action.bill in state.returned and action.bill not in state.deck
+            clauses = ("vegas.deal.returned",) * buried
+            clauses += "vegas.deal.random", boxed.clause_of(action.bill)
+        dice = map(boxed.clause_of, dict.fromkeys(awaited.dice))
+        return Judgement([] if self.odds(state, action) else [clauses], [*clauses, *dice])
 
-    def heap(self, state: State) -> Counter[Action]:
-        """Count whatever one thing is about to be drawn from."""
-        return _deals(state.deck) if Deal in self.awaited(state.phase)[1] else Counter()
+    def judge_choice(self, state: State, action: Action) -> Judgement:
+        """Rule on a choice of a kind that the table waits for."""
+        rolled = isinstance(action, Place) and showing(state, action.number)
+        return Judgement([] if rolled else [("vegas.turn.choose",)], ["vegas.turn.choose"])
 
     def odds(self, state: State, action: Action) -> Fraction:
+        awaited = self.awaited(state)
         if not isinstance(action, Roll):
-            items = self.heap(state)
-            return Fraction(items[action], items.total() or 1)
-        if tuple(sorted(die.kind for die in action.dice)) != self.dice_due(state):
+            return Fraction(_draws(awaited)[action], len(awaited.heap) or 1)
+        if tuple(sorted(die.kind for die in action.dice)) != awaited.dice:
             return Fraction(0)
-        unsettled, ways = Counter(self.dice_due(state)), 1
+        unsettled, ways = Counter(awaited.dice), 1
         for die, count in Counter(action.dice).items():
             ways *= comb(unsettled[die.kind], count)
             unsettled[die.kind] -= count
         return Fraction(ways, 6 ** len(action.dice))
 
     def chance_keys(self, state: State) -> tuple[Hashable, Hashable]:
-        if dice := self.dice_due(state):
+        awaited = self.awaited(state)
+        if dice := awaited.dice:
             return (min(len(set(dice)), 2), len(dice) > 3), dice
-        items = self.heap(state)
-        return items.total() > 6, tuple(items.items())
+        return len(awaited.heap) > 6, tuple(_draws(awaited).items())
 
     def faces(self, action: Action) -> Iterable[tuple[str, int]]:
         return [(kind.name, face) for face, kind in action.dice] if isinstance(action, Roll) else ()
@@ -194,18 +216,21 @@ class Oracle(oracle.Oracle):
         )
 
 
-_PLACINGS = tuple(map(Place, FACES))
-
-
 @lru_cache(maxsize=16)
 def box(setup: Setup) -> Box:
     """Return the components of a set-up, variants included."""
     return Oracle.at(setup).box(setup)
 
 
+@lru_cache(maxsize=64)
+def actions_of(setup: Setup, *kinds: Any) -> tuple[Action, ...]:
+    """Pick out some kinds of a set-up's ``Oracle.actions``."""
+    return tuple(a for a in Oracle.at(setup).actions(setup.players) if isinstance(a, kinds))
+
+
 @lru_cache(maxsize=1)
-def _deals(deck: Bills) -> Counter[Action]:
-    return Counter({Deal(bill): count for bill, count in Counter(deck).items()})
+def _draws(awaited: Awaited) -> Counter[Action]:
+    return Counter({awaited.kinds[0](item): n for item, n in Counter(awaited.heap).items()})
 
 
 def descending(bills: Iterable[int]) -> Bills:

@@ -5,6 +5,9 @@ from typing import Any
 
 from dicespec.las_vegas import WHITE
 
+#: The clauses that rank the colours on a casino.
+RANKS = ("vegas.payout.ties", "vegas.payout.runners-up", "vegas.payout.most-dice")
+
 
 def places(stakes: Mapping[int, Any]) -> dict[int, int]:
     """Give each colour that no other matches its place: the number of such colours above it."""

@@ -79,7 +79,7 @@ def _splits(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) 
     rng = Random(seed)
     for number in FACES:
         before, faces = _turn(setup, seat, hand, rng), [face for face in FACES if face != number]
-        parts = parts_of(Oracle.at(setup).dice_due(before))
+        parts = parts_of(Oracle.at(setup).awaited(before).dice)
         for shown, others in zip(parts[1:], parts[-2::-1], strict=True):
             dice = [Die(number, k) for k in shown] + [Die(rng.choice(faces), k) for k in others]
             checker.play(checker.play(before, Roll(dice)), Place(number))
@@ -106,6 +106,6 @@ def _pass_on(setup: Setup, seat: int, held: Sequence[bool], checker: Checker) ->
         hands = tuple(hand * holds for holds in held)
         number, rest = FACES[(seat + at) % 6], FACES[(seat + at + 1) % 6]
         before = table(setup, seat, replaced(hands, seat, (first, *hands[seat])), rest=rest)
-        placed, *kept = Oracle.at(setup).dice_due(before)
+        placed, *kept = Oracle.at(setup).awaited(before).dice
         roll = Roll([Die(number, placed), *(Die(rest, kind) for kind in kept)])
         checker.play(checker.play(before, roll), Place(number))

@@ -26,7 +26,6 @@ from dicespec.kits.las_vegas import (
     observations,
     oracle,
     picture,
-    positions,
     proofs,
     properties,
     protocol,
@@ -36,17 +35,16 @@ from dicespec.kits.las_vegas import (
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.rounds import openings
-from dicespec.kits.las_vegas.variants.cards import dealt
+from dicespec.kits.las_vegas.variants.cards import deal
 from dicespec.las_vegas import WHITE, Die, Setup, State
 from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
 from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
 from dicespec.las_vegas.boulevard.events import TakenBack
 from dicespec.las_vegas.dice import Bet, Colour
 from dicespec.las_vegas.extras import extra, with_extra
-from dicespec.las_vegas.state import Choosing, Extra, Rolling
+from dicespec.las_vegas.state import Extra, Rolling
 
 _CARDS = ("reroll", "take-back", "used")
-_PLAYS = (Reroll(), *map(TakeBack, FACES))
 
 
 def _held(state: State) -> tuple[str | None, ...]:
@@ -96,18 +94,25 @@ class Oracle(oracle.Oracle):
         if sum(record.rulings.get("action-deck", {"any": 10}).values()) < record.players:
             yield ("boulevard.action-cards.cards",)
 
-    def awaited(self, phase: Phase) -> Awaited:
-        if isinstance(phase, DealingActionCards):
-            return "boulevard.action-cards.deal", (DealActionCard,)
-        clause, kinds = super().awaited(phase)
-        return clause, (*kinds, Reroll, TakeBack) if isinstance(phase, Choosing) else kinds
+    def actions(self, players: int) -> list[Action]:
+        cards = DealActionCard("reroll"), DealActionCard("take-back")
+        return [*super().actions(players), *cards, Reroll(), *map(TakeBack, FACES)]
 
-    def choices(self, state: State) -> Sequence[Action]:
-        return [*super().choices(state), *(_PLAYS if state.roll else ())]
+    def awaited(self, state: State) -> Awaited:
+        if isinstance(state.phase, DealingActionCards):
+            left = Counter(dict(state.setup.action_deck)) - Counter(filter(None, _held(state)))
+            return Awaited(
+                "boulevard.action-cards.deal",
+                (DealActionCard,),
+                heap=tuple(left.elements()),
+                outcome_clauses=("boulevard.action-cards.cards",),
+            )
+        usual = super().awaited(state)
+        return Awaited(usual.clause, (*usual.kinds, Reroll, TakeBack)) if state.roll else usual
 
-    def judge_awaited(self, state: State, action: Action) -> Judgement:
+    def judge_choice(self, state: State, action: Action) -> Judgement:
         if not isinstance(action, Reroll | TakeBack):
-            return super().judge_awaited(state, action)
+            return super().judge_choice(state, action)
         card, needed = _held(state)[state.turn], str(action).split()[0]
         clause, faults = f"boulevard.action-cards.{needed}", list[Fault]()
         if card != needed:
@@ -117,16 +122,6 @@ class Oracle(oracle.Oracle):
             if state.turn not in colours:
                 faults.append((colours and "boulevard.action-cards.own-dice", clause))
         return Judgement(faults, [clause])
-
-    def heap(self, state: State) -> Counter[Action]:
-        if not isinstance(state.phase, DealingActionCards):
-            return super().heap(state)
-        left = Counter(dict(state.setup.action_deck)) - Counter(filter(None, _held(state)))
-        return Counter(map(DealActionCard, left.elements()))
-
-    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
-        card = isinstance(action, DealActionCard)
-        return ("boulevard.action-cards.cards",) if card else super().chance_clauses(state, action)
 
     def to_do(self, state: State) -> ToDo:
         rest, cards = super().to_do(state), _held(state)
@@ -138,11 +133,7 @@ class Model(model.Model):
     def act(self, action: Action) -> None:
         match action:
             case DealActionCard(card):
-                self.cite("boulevard.action-cards.order")
-                self.tell("boulevard.action-cards.deal")
-                self.cite("boulevard.action-cards.cards")
-                self.extras[ActionCards] = ActionCards(dealt(self, _held(self.before), card))
-                self.open_round()
+                deal(self, "boulevard.action-cards", ActionCards, card)
             case Reroll():
                 self.use("boulevard.action-cards.reroll")
             case TakeBack(casino):
@@ -203,15 +194,6 @@ class Layout(edges.Layout):
         yield ActionCards(tuple(self.rng.choice([card, card, "used"]) for card in held))
 
 
-class Positions(positions.Positions):
-    def one_of_each(self) -> list[Action]:
-        return [*super().one_of_each(), DealActionCard("reroll"), Reroll(), TakeBack(1)]
-
-    def near_misses(self, state: State) -> Sequence[Action]:
-        cards = [DealActionCard("take-back")] if state.phase == DealingActionCards() else []
-        return [*cards, *super().near_misses(state)]
-
-
 class Setups(setups.Setups):
     def draw(self, switch: str, rng: Random) -> object:
         if switch != "action-deck":
@@ -222,9 +204,6 @@ class Setups(setups.Setups):
     def samples(self, switch: str) -> Sequence[object]:
         own = switch == "action-deck"
         return [{"reroll": 1, "take-back": 7}] if own else super().samples(switch)
-
-    def needs(self, switch: str) -> tuple[str, ...]:
-        return ("action-cards",) if switch == "action-deck" else super().needs(switch)
 
     def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
         yield from super().borderline(usual)
@@ -238,9 +217,6 @@ class Picture(picture.Picture):
 
 
 class Observations(observations.Observations):
-    def choice_names(self, setup: Setup) -> list[str]:
-        return [*super().choice_names(setup), *map(str, _PLAYS)]
-
     def deals(self, setup: Setup) -> list[Action]:
         return [*super().deals(setup), *(DealActionCard(card) for card, _ in setup.action_deck)]
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import product
 
-from dicespec.core.catalogue import Clause
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect, require
 from dicespec.engine.parts.observations import Feature, counts
@@ -25,7 +24,6 @@ from dicespec.kits.las_vegas import (
     observations,
     oracle,
     picture,
-    positions,
     proofs,
     properties,
     protocol,
@@ -36,7 +34,7 @@ from dicespec.kits.las_vegas.notation import read_money
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.rounds import openings
-from dicespec.kits.las_vegas.variants.cards import dealt
+from dicespec.kits.las_vegas.variants.cards import deal
 from dicespec.las_vegas import Die, Setup, State
 from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealingBonusCards
@@ -75,20 +73,19 @@ class Notation(notation.Notation):
 
 
 class Oracle(oracle.Oracle):
-    def awaited(self, phase: Phase) -> Awaited:
-        if isinstance(phase, DealingBonusCards):
-            return "boulevard.bonus-cards.deal", (DealBonusCard,)
-        return super().awaited(phase)
+    def actions(self, players: int) -> list[Action]:
+        return [*super().actions(players), *map(DealBonusCard, range(10_000, 110_001, 10_000))]
 
-    def heap(self, state: State) -> Counter[Action]:
+    def awaited(self, state: State) -> Awaited:
         if not isinstance(state.phase, DealingBonusCards):
-            return super().heap(state)
+            return super().awaited(state)
         held = extra(state, Bonuses).cards
-        return Counter(DealBonusCard(card) for card in cards_of(state.setup) if card not in held)
-
-    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
-        card = isinstance(action, DealBonusCard)
-        return ("boulevard.bonus-cards.cards",) if card else super().chance_clauses(state, action)
+        return Awaited(
+            "boulevard.bonus-cards.deal",
+            (DealBonusCard,),
+            heap=tuple(card for card in cards_of(state.setup) if card not in held),
+            outcome_clauses=("boulevard.bonus-cards.cards",),
+        )
 
     def to_do(self, state: State) -> ToDo:
         rest = super().to_do(state)
@@ -97,15 +94,10 @@ class Oracle(oracle.Oracle):
 
 class Model(model.Model):
     def act(self, action: Action) -> None:
-        if not isinstance(action, DealBonusCard):
+        if isinstance(action, DealBonusCard):
+            deal(self, "boulevard.bonus-cards", Bonuses, action.bill)
+        else:
             super().act(action)
-            return
-        bonuses = self.extra(Bonuses)
-        self.cite("boulevard.bonus-cards.order")
-        self.tell("boulevard.bonus-cards.deal")
-        self.cite("boulevard.bonus-cards.cards")
-        self.extras[Bonuses] = Bonuses(dealt(self, bonuses.cards, action.bill), bonuses.paid)
-        self.open_round()
 
     def opening(self) -> Phase | None:
         if (earlier := super().opening()) or None not in self.extra(Bonuses).cards:
@@ -169,10 +161,6 @@ class Properties(properties.Properties):
         own = bonus_cards_are_conserved, bonuses_are_paid_once_for_the_named_bill
         return (*super().invariants(), *own)
 
-    def applies(self, clause: Clause, record: Record) -> bool:
-        met = clause.id != "boulevard.bonus-cards.rainbow" or "rainbow-bills" in record.variants
-        return met and super().applies(clause, record)
-
 
 class Layout(edges.Layout):
     @cached_property
@@ -191,16 +179,11 @@ class Layout(edges.Layout):
         yield Bonuses(tuple(cards), tuple(self.paid))
 
 
-class Positions(positions.Positions):
-    def one_of_each(self) -> list[Action]:
-        return [*super().one_of_each(), DealBonusCard(10_000)]
-
-    def near_misses(self, state: State) -> Sequence[Action]:
-        cards = range(10_000, 110_001, 10_000) if state.phase == DealingBonusCards() else ()
-        return [*map(DealBonusCard, cards), *super().near_misses(state)]
-
-
 class Setups(setups.Setups):
+    def reaches(self, record: Record) -> dict[str, bool]:
+        rainbows = "rainbow-bills" in record.variants
+        return super().reaches(record) | {"boulevard.bonus-cards.rainbow": rainbows}
+
     def themes(self) -> list[Theme]:
         meeting = ("big-bills", "rainbow-bills", "bonus-cards", "action-cards")
         return [*super().themes(), Theme(meeting)]

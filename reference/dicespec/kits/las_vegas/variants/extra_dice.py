@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from dicespec.core.catalogue import Clause
 from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
 from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import oracle, proofs, properties, setups
+from dicespec.kits.las_vegas import oracle, proofs, setups
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts
 
 
@@ -24,17 +23,14 @@ class Oracle(oracle.Oracle):
         return 10, (clause,)
 
 
-class Properties(properties.Properties):
-    def applies(self, clause: Clause, record: Record) -> bool:
-        needed = {
+class Setups(setups.Setups):
+    def reaches(self, record: Record) -> dict[str, bool]:
+        return super().reaches(record) | {
             "boulevard.extra-dice.players": record.players > 5,
             "boulevard.extra-dice.phantom-limit": record.players > 5,
             "boulevard.extra-dice.white": record.players == 5 and "phantom" in record.variants,
         }
-        return needed.get(clause.id, True) and super().applies(clause, record)
 
-
-class Setups(setups.Setups):
     def themes(self) -> list[Theme]:
         return [*super().themes(), Theme(("extra-dice", "phantom"), players=5)]
 

@@ -8,7 +8,6 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.core.catalogue import Clause
 from dicespec.core.chance import FACES
 from dicespec.core.checks import listed, whole
 from dicespec.core.game import Action, Phase
@@ -125,12 +124,9 @@ def _kickers(players: int) -> int:
 
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup)
+        boxed = super().box(setup).citing(KICKER, "boulevard.kickers.hand")
         hand = exchanged(boxed.hand, KICKER, _kickers(setup.players))
         return evolve(boxed, hand=hand, spendable=(*boxed.spendable, KICKER))
-
-    def boxed_by(self, piece: int | Kind) -> str:
-        return "boulevard.kickers.hand" if piece == KICKER else super().boxed_by(piece)
 
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
@@ -140,19 +136,18 @@ class Oracle(oracle.Oracle):
         if record.rulings.get("dice", 8) < special:
             yield ("boulevard.kickers.hand",)
 
-    def awaited(self, phase: Phase) -> Awaited:
-        kicking = isinstance(phase, Kicking)
-        return ("boulevard.kickers.must-kick", (Kick,)) if kicking else super().awaited(phase)
+    def actions(self, players: int) -> list[Action]:
+        kicks = (Kick(seat, kind) for seat in range(players) for kind in (PLAIN, LARGE))
+        return [*super().actions(players), *kicks, Kick(WHITE)]
 
-    def choices(self, state: State) -> Sequence[Action]:
-        if not isinstance(state.phase, Kicking):
-            return super().choices(state)
-        seats = range(state.setup.players)
-        return [Kick(WHITE), *(Kick(seat, kind) for seat in seats for kind in (PLAIN, LARGE))]
+    def awaited(self, state: State) -> Awaited:
+        if isinstance(state.phase, Kicking):
+            return Awaited("boulevard.kickers.must-kick", (Kick,))
+        return super().awaited(state)
 
-    def judge_awaited(self, state: State, action: Action) -> Judgement:
+    def judge_choice(self, state: State, action: Action) -> Judgement:
         if not (isinstance(action, Kick) and isinstance(state.phase, Kicking)):
-            return super().judge_awaited(state, action)
+            return super().judge_choice(state, action)
         there = (action.colour, (state.phase.casino, action.kind)) in state.phase.targets
         faults = [] if there else [("boulevard.kickers.targets",)]
         return Judgement(faults, ["boulevard.kickers.kick"])
@@ -234,20 +229,6 @@ class Properties(properties.Properties):
     def invariants(self) -> Sequence[StepInvariant]:
         return (kickers_kick_while_they_can, *super().invariants())
 
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        boxed, clause = box(state.setup).hand, "boulevard.kickers.hand"
-        properties.check_count("kickers in a hand", state.hands[-1], boxed, KICKER, clause)
-        return [clause, *super().check_opening(record, state)]
-
-    def applies(self, clause: Clause, record: Record) -> bool:
-        needed = {
-            "boulevard.kickers.players": False,  # Only a set-up that cannot be played shows it.
-            "boulevard.kickers.large": "large-dice" in record.variants,
-            "boulevard.kickers.white": "phantom" in record.variants,
-            "boulevard.kickers.slot-machine": "slot-machine" in record.variants,
-        }
-        return needed.get(clause.id, True) and super().applies(clause, record)
-
 
 class Layout(edges.Layout):
     def wind_back(self, share: float) -> None:
@@ -257,15 +238,20 @@ class Layout(edges.Layout):
 
 
 class Positions(positions.Positions):
-    def one_of_each(self) -> list[Action]:
-        return [*super().one_of_each(), Kick(0)]
-
     def is_foreign(self, setup: Setup, action: Action) -> bool:
-        unknown_die = isinstance(action, Kick) and action.kind not in self.kinds(setup)
+        unknown_die = isinstance(action, Kick) and action.kind not in box(setup).kinds
         return unknown_die or super().is_foreign(setup, action)
 
 
 class Setups(setups.Setups):
+    def reaches(self, record: Record) -> dict[str, bool]:
+        return super().reaches(record) | {
+            "boulevard.kickers.players": False,  # Only a set-up that cannot be played shows it.
+            "boulevard.kickers.large": "large-dice" in record.variants,
+            "boulevard.kickers.white": "phantom" in record.variants,
+            "boulevard.kickers.slot-machine": "slot-machine" in record.variants,
+        }
+
     def themes(self) -> list[Theme]:
         meeting = ("large-dice", "slot-machine", "kickers", "action-cards", "phantom")
         return [*super().themes(), Theme(meeting)]
@@ -285,9 +271,6 @@ class Picture(picture.Picture):
 
 
 class Observations(observations.Observations):
-    def choice_names(self, setup: Setup) -> list[str]:
-        return [*super().choice_names(setup), *(str(Kick(*die)) for die in lasting_dice(setup))]
-
     def features(self, state: State) -> Iterator[tuple[str, Feature]]:
         yield from super().features(state)
         setup, kicks = state.setup, [state.phase] if isinstance(state.phase, Kicking) else []

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
-from dicespec.core.catalogue import Clause
 from dicespec.core.errors import RuleViolation
 from dicespec.engine.parts.oracle import Fault
 from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, row
-from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, properties, protocol
+from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, protocol, setups
 from dicespec.kits.las_vegas.notation import read_pieces
-from dicespec.kits.las_vegas.oracle import Box, all_bets, box, exchanged, payouts
+from dicespec.kits.las_vegas.oracle import Box, all_bets, exchanged, payouts
 from dicespec.kits.las_vegas.proofs.payouts import of_counts
 from dicespec.las_vegas import Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import LARGE
@@ -54,11 +53,8 @@ class Notation(notation.Notation):
 
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup)
+        boxed = super().box(setup).citing(LARGE, "boulevard.large-dice.hand")
         return evolve(boxed, hand=exchanged(boxed.hand, LARGE, 1))
-
-    def boxed_by(self, piece: int | Kind) -> str:
-        return "boulevard.large-dice.hand" if piece == LARGE else super().boxed_by(piece)
 
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
@@ -77,22 +73,14 @@ class Model(model.Model):
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
         scoring = super().score(casino, bills, bets)
         small = self.stakes(casino, [Bet(colour, Die(die.face)) for colour, die in bets])
-        matters = payouts.awards(bills, small) != scoring.awards
-        ranks = "vegas.payout.ties", "vegas.payout.runners-up", "vegas.payout.most-dice"
-        self.cite("boulevard.large-dice.weight", *ranks, when=matters)
+        self.cite("boulevard.large-dice.weight", *payouts.RANKS, when=scoring.differs_from(small))
         return scoring
 
 
-class Properties(properties.Properties):
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        boxed, clause = box(state.setup).hand, "boulevard.large-dice.hand"
-        properties.check_count("large dice in a hand", state.hands[-1], boxed, LARGE, clause)
-        return [clause, *super().check_opening(record, state)]
-
-    def applies(self, clause: Clause, record: Record) -> bool:
-        if clause.id == "boulevard.large-dice.players":
-            return False  # Only a set-up that cannot be played shows it.
-        return super().applies(clause, record)
+class Setups(setups.Setups):
+    def reaches(self, record: Record) -> dict[str, bool]:
+        # Only a set-up that cannot be played shows it.
+        return super().reaches(record) | {"boulevard.large-dice.players": False}
 
 
 class Picture(picture.Picture):

@@ -1,11 +1,9 @@
 """What the tools know of ``phantom``."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from attrs import evolve
 
-from dicespec.core.catalogue import Clause
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Event, Phase
 from dicespec.engine.parts.oracle import Fault, Judgement
@@ -23,17 +21,16 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     proofs,
-    properties,
     protocol,
     reasons,
     setups,
 )
-from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, box, payouts, showing
+from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, showing
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS
 from dicespec.kits.las_vegas.proofs.rounds import CHANGES, OPENINGS
 from dicespec.kits.las_vegas.proofs.turns import PLACINGS, TURN_ORDERS
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
-from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, taken_up
+from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
 from dicespec.las_vegas.phantom import RollingSpares, spares
 from dicespec.las_vegas.state import Bills
 
@@ -62,14 +59,14 @@ class Oracle(oracle.Oracle):
         return super().defaults() | {"spare-white": ("rolled-first", "vegas.phantom.spare")}
 
     def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup)
-        return evolve(boxed, hand=boxed.hand + (WHITE_DIE,) * (4 if setup.players == 2 else 2))
+        _, amended = self.white_dice(setup.players)
+        boxed = super().box(setup).citing(WHITE_DIE, *amended, "vegas.phantom.share")
+        share = (WHITE_DIE,) * (4 if setup.players == 2 else 2)
+        white = share * setup.players + (WHITE_DIE,) * spare_dice(setup)
+        return evolve(boxed, hand=boxed.hand + share, unseated=white)
 
     def colour_of(self, kind: Kind, seat: int) -> int:
         return WHITE if kind.mark == "w" else super().colour_of(kind, seat)
-
-    def boxed_by(self, piece: int | Kind) -> str:
-        return "vegas.phantom.share" if piece == WHITE_DIE else super().boxed_by(piece)
 
     def setup_faults(self, record: Record) -> Iterator[Fault]:
         yield from super().setup_faults(record)
@@ -82,16 +79,13 @@ class Oracle(oracle.Oracle):
         amended = self.white_dice(record.players)[1]
         return Judgement(faults, [*amended, "vegas.phantom.players", *allowed_by])
 
-    def awaited(self, phase: Phase) -> Awaited:
-        spare = isinstance(phase, RollingSpares)
-        return ("vegas.phantom.spare", (Roll,)) if spare else super().awaited(phase)
+    def awaited(self, state: State) -> Awaited:
+        if isinstance(state.phase, RollingSpares):
+            return Awaited("vegas.phantom.spare", (Roll,), dice=(WHITE_DIE,) * 2)
+        return super().awaited(state)
 
-    def dice_due(self, state: State) -> Hand:
-        spare = isinstance(state.phase, RollingSpares)
-        return (WHITE_DIE,) * 2 if spare else super().dice_due(state)
-
-    def judge_awaited(self, state: State, action: Action) -> Judgement:
-        faults, allowed_by = super().judge_awaited(state, action)
+    def judge_choice(self, state: State, action: Action) -> Judgement:
+        faults, allowed_by = super().judge_choice(state, action)
         dice = showing(state, action.number) if isinstance(action, Place) else ()
         only_white = {die.kind for die in dice} == {WHITE_DIE}
         return Judgement(faults, [only_white and "vegas.phantom.white-number", *allowed_by])
@@ -102,9 +96,7 @@ class Model(model.Model):
         self.cite("vegas.phantom.share", "vegas.setup.dice")
         if isinstance(action, Roll) and isinstance(self.phase, RollingSpares):
             self.tell("vegas.phantom.spare", "vegas.turn.place", "vegas.turn.first")
-            for die in action.dice:
-                self.dice_added.append(die.kind)
-                self.put(die.face, die)
+            self.scatter(action)
             self.open_round()
         else:
             super().act(action)
@@ -123,15 +115,13 @@ class Model(model.Model):
 
     def end_turn(self) -> None:
         super().end_turn()
-        only_white = set(self.hands[self.turn]) == {WHITE_DIE}
-        self.cite(
-            "vegas.phantom.white-hand", "vegas.turn.skip", "vegas.payout.when", when=only_white
-        )
+        if set(self.hands[self.turn]) == {WHITE_DIE}:
+            self.cite("vegas.phantom.white-hand", "vegas.turn.skip", "vegas.payout.when")
 
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
         scoring = super().score(casino, bills, bets)
         own = {colour: stake for colour, stake in scoring.stakes.items() if colour != WHITE}
-        matters = payouts.awards(bills, own) != scoring.awards
+        matters = scoring.differs_from(own)
         self.cite("vegas.phantom.rank", "vegas.payout.ties", "vegas.payout.most-dice", when=matters)
         return scoring
 
@@ -143,30 +133,12 @@ class Model(model.Model):
             super().award(colour, bill, place)
 
 
-class Properties(properties.Properties):
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        _, amended = oracle.Oracle.at(state.setup).white_dice(record.players)
-        hand, boxed = state.hands[-1], box(state.setup).hand
-        shared = [
-            properties.check_count("white dice in a hand", hand, boxed, WHITE_DIE, clause)
-            for clause in (*amended, "vegas.phantom.share")
-        ]
-        return shared + super().check_opening(record, state)
-
-    def applies(self, clause: Clause, record: Record) -> bool:
-        needs_three = clause.id == "vegas.phantom.spare" and record.players != 3
-        return not needs_three and super().applies(clause, record)
-
-
 class Layout(edges.Layout):
-    @cached_property
-    def holders(self) -> list[int]:
-        """The seat that each white die was shared out to."""
+    def place(self, alike: int, casinos: int) -> None:
         seats = [*range(self.setup.players)] * self.box.hand.count(WHITE_DIE)
-        return self.rng.sample(seats, len(seats))
-
-    def dice(self) -> dict[int, list[Kind]]:
-        return super().dice() | {WHITE: [WHITE_DIE] * (len(self.holders) + spare_dice(self.setup))}
+        #: The seat that each white die was shared out to.
+        self.holders = self.rng.sample(seats, len(seats))
+        super().place(alike, casinos)
 
     def lift(self, placed: edges.Placed) -> None:
         if placed[1].colour == WHITE and self.holders:
@@ -177,8 +149,8 @@ class Layout(edges.Layout):
 
 
 class Setups(setups.Setups):
-    def needs(self, switch: str) -> tuple[str, ...]:
-        return ("phantom",) if switch == "spare-white" else super().needs(switch)
+    def reaches(self, record: Record) -> dict[str, bool]:
+        return super().reaches(record) | {"vegas.phantom.spare": record.players == 3}
 
     def themes(self) -> list[Theme]:
         return [*super().themes(), Theme(("phantom",), players=3)]

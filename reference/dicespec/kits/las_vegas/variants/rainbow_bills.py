@@ -6,11 +6,10 @@ from itertools import cycle, product
 
 from attrs import evolve
 
-from dicespec.core.game import Action, Phase
+from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.proofs import SETUPS, Check, Checker, Work, claim, every_action, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
-from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.reasons import Change
 from dicespec.formats.verbs import Verbs
@@ -33,7 +32,7 @@ from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
 from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
-from dicespec.las_vegas.dice import Colour, Kind
+from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.events import Reshuffled
 from dicespec.las_vegas.state import Bills
 
@@ -77,19 +76,17 @@ class Logs(logs.Logs):
 
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup)
+        boxed = super().box(setup).citing(RAINBOW, "boulevard.rainbow-bills.deck")
         bills = boxed.bills + (RAINBOW,) * 6
         return evolve(boxed, bills=bills, spendable=(*boxed.spendable, RAINBOW))
-
-    def boxed_by(self, piece: int | Kind) -> str:
-        return "boulevard.rainbow-bills.deck" if piece == RAINBOW else super().boxed_by(piece)
 
     def worth(self, bills: Iterable[int]) -> int:
         return super().worth([40_000 if bill == RAINBOW else bill for bill in bills])
 
-    def awaited(self, phase: Phase) -> Awaited:
-        replacing = isinstance(phase, Replacing)
-        return ("boulevard.rainbow-bills.replace", (Deal,)) if replacing else super().awaited(phase)
+    def awaited(self, state: State) -> Awaited:
+        if isinstance(state.phase, Replacing):
+            return Awaited("boulevard.rainbow-bills.replace", (Deal,), heap=state.deck)
+        return super().awaited(state)
 
 
 class Model(model.Model):
@@ -117,11 +114,8 @@ class Model(model.Model):
 
     def deal(self, casino: int, bill: int) -> None:
         super().deal(casino, bill)
-        amended, counted = (
-            ("vegas.deal.minimum", "vegas.deal.enough"),
-            RAINBOW in self.piles[casino],
-        )
-        self.cite("boulevard.rainbow-bills.minimum", *amended, when=counted)
+        if RAINBOW in self.piles[casino]:
+            self.cite("boulevard.rainbow-bills.minimum", "vegas.deal.minimum", "vegas.deal.enough")
 
     def close_round(self) -> None:
         if self.rainbows() and self.deck:
@@ -151,11 +145,6 @@ def rainbows_are_replaced_before_the_payout(step: properties.Step, due: Model) -
 class Properties(properties.Properties):
     def invariants(self) -> Sequence[StepInvariant]:
         return (rainbows_are_replaced_before_the_payout, *super().invariants())
-
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        boxed, clause = box(state.setup).bills, "boulevard.rainbow-bills.deck"
-        properties.check_count("rainbow bills", state.deck, boxed, RAINBOW, clause)
-        return [clause, *super().check_opening(record, state)]
 
 
 class Picture(picture.Picture):

@@ -1,6 +1,5 @@
 """What the tools know of both games for one. Each sets ``own`` in the classes that need it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -9,24 +8,13 @@ from attrs import evolve
 
 from dicespec.core.checks import whole
 from dicespec.core.game import Action, Phase
-from dicespec.engine.assertions import expect
 from dicespec.engine.parts.oracle import Fault
 from dicespec.engine.parts.proofs import Check, Work, claim
 from dicespec.formats import Record
 from dicespec.formats.fields import Fields, Shape, each, nullable, row
 from dicespec.formats.text import number
 from dicespec.formats.verbs import Verbs
-from dicespec.kits.las_vegas import (
-    edges,
-    model,
-    notation,
-    oracle,
-    picture,
-    positions,
-    proofs,
-    properties,
-    protocol,
-)
+from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, proofs, protocol
 from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box
 from dicespec.kits.las_vegas.proofs.rounds import openings
@@ -130,7 +118,9 @@ class Oracle(oracle.Oracle):
     own: ClassVar[Game]
 
     def box(self, setup: Setup) -> Box:
-        return evolve(super().box(setup), colours=1 + self.own.rivals)
+        boxed = super().box(setup).citing("colours", f"{self.own.section}.rivals")
+        dice = [RIVAL_DICE[rival + 1] for rival in range(self.own.rivals)] * setup.dice
+        return evolve(boxed, colours=1 + self.own.rivals, unseated=tuple(sorted(dice)))
 
     def seats(self, players: int) -> tuple[range, str]:
         return range(1, 2), f"{self.own.section}.players"
@@ -145,26 +135,21 @@ class Oracle(oracle.Oracle):
             if name in record.variants and set(record.variants) - {name, "big-bills"}:
                 yield (f"{section}.combinations",)
 
-    def awaited(self, phase: Phase) -> Awaited:
-        if isinstance(phase, DrawingRival | RivalRolling):
-            kind = Roll if isinstance(phase, RivalRolling) else DrawRival
-            return f"{self.own.section}.opening", (kind,)
-        return super().awaited(phase)
+    def actions(self, players: int) -> list[Action]:
+        return [*super().actions(players), DrawRival(1)]
 
-    def dice_due(self, state: State) -> Hand:
-        if isinstance(state.phase, RivalRolling):
-            return (RIVAL_DICE[state.phase.rival],) * state.setup.dice
-        return super().dice_due(state)
-
-    def heap(self, state: State) -> Counter[Action]:
-        if not isinstance(state.phase, DrawingRival):
-            return super().heap(state)
-        opened = {bet.colour for bet in all_bets(state)}
-        return Counter(DrawRival(rival) for rival in rivals(state.setup) if rival not in opened)
-
-    def chance_clauses(self, state: State, action: Action) -> tuple[str, ...]:
-        own = (f"{self.own.section}.roll",) if isinstance(state.phase, Rolling) else ()
-        return own + super().chance_clauses(state, action)
+    def awaited(self, state: State) -> Awaited:
+        phase, opening = state.phase, f"{self.own.section}.opening"
+        if isinstance(phase, DrawingRival):
+            opened = {bet.colour for bet in all_bets(state)}
+            others = tuple(rival for rival in rivals(state.setup) if rival not in opened)
+            return Awaited(opening, (DrawRival,), heap=others)
+        if isinstance(phase, RivalRolling):
+            return Awaited(opening, (Roll,), dice=(RIVAL_DICE[phase.rival],) * state.setup.dice)
+        usual = super().awaited(state)
+        if isinstance(phase, Rolling):
+            return usual._replace(outcome_clauses=(f"{self.own.section}.roll", usual.clause))
+        return usual
 
     def to_do(self, state: State) -> ToDo:
         rest = super().to_do(state)
@@ -184,9 +169,7 @@ class Model(model.Model):
             self.opens, self.phase = True, self.own.rolling(action.rival)
         elif isinstance(action, Roll) and isinstance(self.phase, RivalRolling):
             self.tell(f"{self.own.section}.opening", "vegas.turn.first", "vegas.turn.place")
-            for die in action.dice:
-                self.dice_added.append(die.kind)
-                self.put(die.face, die)
+            self.scatter(action)
             if not self.opening():
                 self.take_up()
             self.open_round()
@@ -226,30 +209,11 @@ class Model(model.Model):
         super().end_game()
 
 
-class Properties(properties.Properties):
-    own: ClassVar[Game]
-
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        expect(
-            "the colours that win bills",
-            len(state.won),
-            1 + self.own.rivals,
-            f"{self.own.section}.rivals",
-        )
-        return [f"{self.own.section}.rivals", *super().check_opening(record, state)]
-
-
 class Layout(edges.Layout):
     @cached_property
     def openers(self) -> list[int]:
         """The rivals that placed all their dice before the first turn."""
         return self.rng.sample(rivals(self.setup), self.setup.openers)
-
-    def dice(self) -> dict[int, list[Kind]]:
-        return super().dice() | {
-            rival: [RIVAL_DICE[rival]] * self.setup.dice
-            for rival in list(RIVAL_DICE)[: self.box.colours - 1]
-        }
 
     def lift(self, placed: edges.Placed) -> None:
         if placed[1].colour in set(rivals(self.setup)) - set(self.openers):
@@ -260,14 +224,6 @@ class Layout(edges.Layout):
     def wind_back(self, share: float) -> None:
         super().wind_back(share)
         self.hands[0] += next_dice(self.setup, (bet for _, bet in self.bets))
-
-
-class Positions(positions.Positions):
-    def one_of_each(self) -> list[Action]:
-        return [*super().one_of_each(), DrawRival(1)]
-
-    def kinds(self, setup: Setup) -> set[Kind]:
-        return {*super().kinds(setup), *next_dice(setup, ())}
 
 
 class Picture(picture.Picture):

@@ -14,10 +14,9 @@ from itertools import (
 
 from attrs import astuple, evolve
 
-from dicespec.core.catalogue import Clause
 from dicespec.core.chance import FACES
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action, Phase
+from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.observations import Feature
 from dicespec.engine.parts.oracle import Fault, Judgement
@@ -45,9 +44,7 @@ from dicespec.kits.las_vegas import (
     observations,
     oracle,
     picture,
-    positions,
     proofs,
-    properties,
     protocol,
     reasons,
     setups,
@@ -61,11 +58,9 @@ from dicespec.las_vegas.boulevard import Slot
 from dicespec.las_vegas.boulevard.events import SlotRanked
 from dicespec.las_vegas.dice import Bet, Colour, Hand
 from dicespec.las_vegas.events import faces
-from dicespec.las_vegas.state import Bills, Choosing
+from dicespec.las_vegas.state import Bills
 
 MACHINE = 7
-_SLOTS = tuple(map(Slot, FACES))
-_RANKS = "vegas.payout.ties", "vegas.payout.runners-up", "vegas.payout.most-dice"
 #: Pairs of bets that are level on pips, or on which the pips and the highest number disagree.
 _CLOSE_CALLS = (
     *(([1, 4], [2, 3]), ([2, 6], [3, 5]), ([1, 5], [3, 3]), ([6], [3, 3])),
@@ -111,18 +106,19 @@ class Notation(notation.Notation):
 
 class Oracle(oracle.Oracle):
     def box(self, setup: Setup) -> Box:
-        return evolve(super().box(setup), casinos=MACHINE)
+        boxed = super().box(setup).citing("casinos", "boulevard.slot-machine.casino")
+        return evolve(boxed, casinos=MACHINE)
 
-    def awaited(self, phase: Phase) -> Awaited:
-        clause, kinds = super().awaited(phase)
-        return clause, (*kinds, Slot) if isinstance(phase, Choosing) else kinds
+    def actions(self, players: int) -> list[Action]:
+        return [*super().actions(players), *map(Slot, FACES)]
 
-    def choices(self, state: State) -> Sequence[Action]:
-        return [*super().choices(state), *(_SLOTS if state.roll else ())]
+    def awaited(self, state: State) -> Awaited:
+        usual = super().awaited(state)
+        return Awaited(usual.clause, (*usual.kinds, Slot)) if state.roll else usual
 
-    def judge_awaited(self, state: State, action: Action) -> Judgement:
+    def judge_choice(self, state: State, action: Action) -> Judgement:
         if not isinstance(action, Slot):
-            return super().judge_awaited(state, action)
+            return super().judge_choice(state, action)
         faults: list[Fault] = [] if showing(state, action.number) else [("vegas.turn.choose",)]
         if there := {colour for colour, die in state.casinos[-1].bets if die.face == action.number}:
             white = there == {WHITE} and "boulevard.slot-machine.white"
@@ -158,29 +154,14 @@ class Model(model.Model):
         if casino == MACHINE:
             stakes = scoring.stakes
             self.told += ["boulevard.slot-machine.ranking"] * len(stakes)
-            self.cite("boulevard.slot-machine.ranking", *_RANKS, when=len(stakes) > 1)
+            self.cite("boulevard.slot-machine.ranking", *payouts.RANKS, when=len(stakes) > 1)
             level = len(set(stakes.values())) < len(stakes)
             self.cite("boulevard.slot-machine.level", "vegas.payout.ties", when=level and bills)
             pips = {c: sum(die.face for owner, die in bets if owner == c) for c in stakes}
             single = {c: (dice, pips[c], highest) for c, (dice, _, highest) in stakes.items()}
-            matters = payouts.awards(bills, single) != scoring.awards
-            self.cite("boulevard.slot-machine.large-pips", *_RANKS, when=matters)
+            matters = scoring.differs_from(single)
+            self.cite("boulevard.slot-machine.large-pips", *payouts.RANKS, when=matters)
         return scoring
-
-
-class Properties(properties.Properties):
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        expect("the number of casinos", len(state.casinos), 7, "boulevard.slot-machine.casino")
-        return ["boulevard.slot-machine.casino", *super().check_opening(record, state)]
-
-    def applies(self, clause: Clause, record: Record) -> bool:
-        needs = {
-            "boulevard.slot-machine.white": "phantom",
-            "boulevard.slot-machine.level": "phantom",
-            "boulevard.slot-machine.large-pips": "large-dice",
-        }
-        met = clause.id not in needs or needs[clause.id] in record.variants
-        return met and super().applies(clause, record)
 
 
 class Layout(edges.Layout):
@@ -197,12 +178,14 @@ class Layout(edges.Layout):
                 self.bets.append((MACHINE, Bet(colour, Die(face, placed[1].die.kind))))
 
 
-class Positions(positions.Positions):
-    def one_of_each(self) -> list[Action]:
-        return [*super().one_of_each(), Slot(1)]
-
-
 class Setups(setups.Setups):
+    def reaches(self, record: Record) -> dict[str, bool]:
+        return super().reaches(record) | {
+            "boulevard.slot-machine.white": "phantom" in record.variants,
+            "boulevard.slot-machine.level": "phantom" in record.variants,
+            "boulevard.slot-machine.large-pips": "large-dice" in record.variants,
+        }
+
     def themes(self) -> list[Theme]:
         return [*super().themes(), Theme(("large-dice", "slot-machine", "phantom"))]
 
@@ -219,9 +202,6 @@ class Picture(picture.Picture):
 
 
 class Observations(observations.Observations):
-    def choice_names(self, setup: Setup) -> list[str]:
-        return [*super().choice_names(setup), *map(str, _SLOTS)]
-
     def bets(self, state: State) -> Iterator[tuple[str, Feature]]:
         yield from super().bets(state)
         yield "slot_machine", observations.placed(state.setup, state.casinos[-1:])

@@ -21,10 +21,6 @@ class Model(rivals.Model):
     own = SOLITAIRE
 
 
-class Properties(rivals.Properties):
-    own = SOLITAIRE
-
-
 class GameProtocol(rivals.GameProtocol):
     own = SOLITAIRE
 
@@ -42,4 +38,4 @@ class Proofs(rivals.Proofs):
         yield rivals.opening_check("solitaire", work, "boulevard.solitaire.opening")
 
 
-Layout, Positions, Picture = rivals.Layout, rivals.Positions, rivals.Picture
+Layout, Picture = rivals.Layout, rivals.Picture

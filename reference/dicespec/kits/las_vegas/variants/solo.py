@@ -7,13 +7,12 @@ from attrs import evolve
 
 from dicespec.core.game import Action
 from dicespec.engine.parts.proofs import SETUPS, Check, Work
-from dicespec.formats import Record
 from dicespec.formats.reasons import Change
-from dicespec.kits.las_vegas import properties, reasons, setups
-from dicespec.kits.las_vegas.oracle import Box, box
+from dicespec.kits.las_vegas import reasons, setups
+from dicespec.kits.las_vegas.oracle import Awaited, Box
 from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas import PLAIN, Setup, State
-from dicespec.las_vegas.dice import Colour, Hand
+from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.events import RoundBegan
 from dicespec.las_vegas.rivals import DrawingRival, DrawRival, RivalRolling
 from dicespec.las_vegas.state import Over, Rolling
@@ -34,11 +33,14 @@ class Oracle(rivals.Oracle):
 
     def box(self, setup: Setup) -> Box:
         own = setup.dice if setup.own_dice == 8 else setup.own_dice
-        return evolve(super().box(setup), hand=(PLAIN,) * own)
+        boxed = super().box(setup).citing(PLAIN, "vegas.solo.own-dice", "vegas.setup.dice")
+        return evolve(boxed, hand=(PLAIN,) * own)
 
-    def dice_due(self, state: State) -> Hand:
-        dice = super().dice_due(state)
-        return tuple(sorted(set(dice))) if isinstance(state.phase, Rolling) else dice
+    def awaited(self, state: State) -> Awaited:
+        usual = super().awaited(state)
+        if isinstance(state.phase, Rolling):
+            return usual._replace(dice=tuple(sorted(set(usual.dice))))
+        return usual
 
 
 class Model(rivals.Model):
@@ -48,10 +50,10 @@ class Model(rivals.Model):
         return self.setup.openers
 
     def act(self, action: Action) -> None:
-        self.cite("vegas.solo.drawn", "vegas.turn.first", when=isinstance(action, DrawRival))
-        self.cite(
-            "vegas.solo.openers", "vegas.turn.first", when=isinstance(self.phase, RivalRolling)
-        )
+        if isinstance(action, DrawRival):
+            self.cite("vegas.solo.drawn", "vegas.turn.first")
+        if isinstance(self.phase, RivalRolling):
+            self.cite("vegas.solo.openers", "vegas.turn.first")
         super().act(action)
 
     def close_round(self) -> None:
@@ -65,24 +67,12 @@ class Model(rivals.Model):
         self.phase = Over((0,) if wins else (1, 2, 3, 4))
 
 
-class Properties(rivals.Properties):
-    own = SOLO
-
-    def check_opening(self, record: Record, state: State) -> list[str]:
-        boxed, clause = box(state.setup).hand, "vegas.solo.own-dice"
-        properties.check_count("the player's dice", state.hands[0], boxed, PLAIN, clause)
-        return [clause, *super().check_opening(record, state)]
-
-
 class Setups(setups.Setups):
     def draw(self, switch: str, rng: Random) -> object:
         return rng.randint(1, 7) if switch == "own-dice" else super().draw(switch, rng)
 
     def samples(self, switch: str) -> Sequence[object]:
         return {"openers": [2], "own-dice": [3]}.get(switch) or super().samples(switch)
-
-    def needs(self, switch: str) -> tuple[str, ...]:
-        return ("solo",) if switch in {"openers", "own-dice"} else super().needs(switch)
 
 
 class Picture(rivals.Picture):
@@ -120,4 +110,4 @@ class Proofs(rivals.Proofs):
         )
 
 
-Layout, Positions = rivals.Layout, rivals.Positions
+Layout = rivals.Layout
