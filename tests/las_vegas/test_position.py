@@ -84,6 +84,13 @@ def test_play_does_not_begin_during_the_deal():
         )
 
 
+def test_no_value_of_bill_goes_missing_altogether():
+    state = evolve(opening(), deck=tuple(bill for bill in opening().deck if bill != 10_000))
+    assert violation(check_position, state) == (
+        "the game has 6 of the $10,000 bill, not 0 [vegas.setup.bills]"
+    )
+
+
 def test_no_die_goes_missing():
     state = opening()
     assert violation(check_position, evolve(state, hands=(state.hands[0][1:], state.hands[1]))) == (

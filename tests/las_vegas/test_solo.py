@@ -76,6 +76,11 @@ def test_no_rival_has_dice_down_before_its_time():
     assert violation(table, 1, "solo", at=dealing, expects="deal").endswith("[vegas.deal.minimum]")
 
 
+def test_a_table_with_every_die_placed_is_not_taken_for_an_opening():
+    placed = {5: {"dice": [8], "rivals": [8, 8, 8, 8]}, 6: {"bills": []}}
+    assert violation(table, 1, "solo", at=placed).endswith("[vegas.payout.when]")
+
+
 @pytest.mark.parametrize(("dice", "own_dice", "hand"), [(8, 1, 1), (10, 7, 7), (10, 8, 10)])
 def test_the_player_may_have_fewer_dice(dice, own_dice, hand):
     """[vegas.solo.own-dice]"""
