@@ -81,19 +81,18 @@ def sections(failure):
 
 
 def measure(faults, seed):
-    for style in (lambda program: program, from_the_opening):
-        caught = first = second = once = 0
-        for name, fault in faults.items():
-            failures = check(style(planted(fault)), game=game_of(fault), seed=seed).failures
-            named = sections(failures[0]) if failures else []
-            caught += bool(failures)
-            first += fault["section"] in named[:1]
-            second += fault["section"] in named[1:2]
-            once += len(failures) == 1
-            print(
-                name, *(f"{each.clauses} in {len(each.actions)}" for each in failures), flush=True
-            )
-        print(f"Of {len(faults)}: {caught=}, named {first=} or {second=}, reported {once=}\n")
+    """The faults that are tests go in a program that offers the least. Others get all its rules."""
+    caught = first = second = once = 0
+    for name, fault in faults.items():
+        program = offering_the_least(name) if name in FAULTS else from_the_opening(planted(fault))
+        failures = check(program, game=game_of(fault), seed=seed).failures
+        named = sections(failures[0]) if failures else []
+        caught += bool(failures)
+        first += fault["section"] in named[:1]
+        second += fault["section"] in named[1:2]
+        once += len(failures) == 1
+        print(name, *(f"{each.clauses} in {len(each.actions)}" for each in failures), flush=True)
+    print(f"Of {len(faults)}: {caught=}, named {first=} or {second=}, reported {once=}")
 
 
 if __name__ == "__main__":

@@ -66,28 +66,24 @@ def command(
         report = check_log(
             source, game=game, clauses=clauses or (), seed=seed, known_failures=known_failures
         )
-        return _finish(report, save, as_json)
-    with progress_bar() as bar:
-        task = bar.add_task("Starting", total=None)
-        report = check(
-            program or [],
-            game=game,
-            players=players,
-            variants=variants or (),
-            rulings=parse_rulings(rulings),
-            clauses=clauses or (),
-            seed=seed,
-            games=games,
-            timeout=timeout,
-            known_failures=known_failures,
-            progress=lambda name, done, total: bar.update(
-                task, description=name, completed=done, total=total
-            ),
-        )
-    return _finish(report, save, as_json)
-
-
-def _finish(report: Report, save: Path | None, as_json: bool) -> None:
+    else:
+        with progress_bar() as bar:
+            task = bar.add_task("Starting", total=None)
+            report = check(
+                program or [],
+                game=game,
+                players=players,
+                variants=variants or (),
+                rulings=parse_rulings(rulings),
+                clauses=clauses or (),
+                seed=seed,
+                games=games,
+                timeout=timeout,
+                known_failures=known_failures,
+                progress=lambda name, done, total: bar.update(
+                    task, description=name, completed=done, total=total
+                ),
+            )
     saved = _save(report, save) if save else []
     if as_json:
         print_json({**report.as_json(), "saved": saved})

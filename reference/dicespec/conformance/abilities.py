@@ -61,7 +61,7 @@ class Abilities:
 
     def _start(self, record: Record, **changes: object) -> Message:
         request = self._examiner.start_request(record, exchanges_of(record)) | changes
-        return self._examiner.program.ask({k: v for k, v in request.items() if v is not None})
+        return self._examiner.program({k: v for k, v in request.items() if v is not None})
 
     def _probed(self, record: Record, **changes: object) -> Message | None:
         """Start a game, unless the program breaks down on it or is past asking."""

@@ -7,7 +7,7 @@ search begins again on those that are left.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from math import sqrt
 from typing import NamedTuple
@@ -15,8 +15,7 @@ from typing import NamedTuple
 from dicespec.conformance.evidence import Evidence, Say, count_says, evidence_of, says_in
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.mismatch import Mismatch, Subject
-from dicespec.conformance.readings import Explanation
-from dicespec.core.catalogue import clauses as catalogue
+from dicespec.conformance.readings import Explanation, clause_of
 from dicespec.engine.parts.protocol import Reading
 
 #: So few mismatches are no fault of their own, if another's second section accounts for them.
@@ -36,27 +35,31 @@ class Fault(NamedTuple):
 def faults(
     mismatches: Sequence[Mismatch],
     agreed: Iterable[Subject],
-    explained: Sequence[Explanation] = (),
-    own_fields: Callable[[str], set[str]] = lambda _: set(),
+    explained: Collection[Explanation],
+    unexcused: Callable[[Fault], list[Mismatch]],
 ) -> list[Fault]:
     """Make a fault of each explanation, and group the other mismatches.
 
-    ``agreed`` holds the requests that went well. A clause that has ``own_fields`` takes no
-    mismatch that lies wholly outside them.
+    ``agreed`` holds the requests that went well. ``unexcused`` lists the mismatches that a fault
+    may not keep, since a known failure would then hide them.
     """
     if not (mismatches or explained):
         return []
     harmless, evidence = count_says(agreed), {each: evidence_of(each) for each in mismatches}
     found, rest = [_of_a_switch(each, harmless) for each in explained], _grouped(evidence, harmless)
-    found = [part for part in found if not any(_takes_in(whole, part) for whole in rest)]
+    for part in list(found):
+        if whole := next((each for each in rest if _takes_in(each, part)), None):
+            found.remove(part)
+            whole.mismatches.extend(part.mismatches)
+            evidence |= {each: evidence_of(each) for each in part.mismatches}
     while rest:
         fault = rest.pop(0)
-        clause = "".join(fault.clauses[:1])
-        own = own_fields(clause) and own_fields(clause) | fault.example.fields
-        strays = [m for m in fault.mismatches if own and m.kind == "view" and not m.fields & own]
+        strays = unexcused(fault) if fault.clauses else []
         found.append(fault._replace(mismatches=[m for m in fault.mismatches if m not in strays]))
         for stray in strays:
-            evidence[stray] = {say: n for say, n in evidence[stray].items() if say.clause != clause}
+            evidence[stray] = {
+                s: n for s, n in evidence[stray].items() if s.clause != fault.clauses[0]
+            }
         rest += _grouped({stray: evidence[stray] for stray in strays}, harmless)
     return found
 
@@ -65,6 +68,8 @@ def _takes_in(whole: Fault, part: Fault) -> bool:
     """Whether a switch has explained no more than a special case of a wider fault."""
     first, own = "".join(whole.clauses[:1]), part.clauses[0]
     choices = _symptoms(whole.example) == _symptoms(part.example) == _CHOICES
+    if part.example.line and (own in whole.clauses or first in part.example.clauses):
+        return True  # In a log, a value need only fit one line.
     if _section(first) == _section(own):
         return first == own or choices
     few = len(part.mismatches) <= _FEW < len(whole.mismatches)
@@ -78,7 +83,7 @@ def _of_a_switch(explanation: Explanation, harmless: Mapping[Say, float]) -> Fau
     """
     reading, mismatches = explanation
     fault = _fault({each: evidence_of(each) for each in mismatches}, harmless)
-    own = next(each.id for each in catalogue().values() if each.switch == reading.switch)
+    own = clause_of(reading)
     # Every clause of the set-up has a say in the opening table, so the ranking tells nothing there.
     ranked = fault.clauses[:1] if getattr(fault.example.subject, "action", None) else ()
     likelier = [clause for clause in ranked if _section(clause) == _section(own) or reading.mimics]
@@ -110,7 +115,7 @@ def _grouped(evidence: Mapping[Mismatch, Evidence], harmless: Mapping[Say, float
                 groups.remove(earlier)
                 group += earlier
         groups.append(group)
-    lax = [group for group in groups if all(each.kind == "accepted" for each in group)]
+    lax = [group for group in groups if all(m.kind == "accepted" and not m.line for m in group)]
     if len(lax) > 2:  # The program hardly validates at all.
         groups = [group for group in groups if group not in lax] + [[*chain(*lax)]]
     return [fault(group) for group in (*groups, *marked.values())]
@@ -163,6 +168,8 @@ def _follows(mismatch: Mismatch, clause: str, symptoms: set[str]) -> bool:
     """Whether a wrong verdict on an action may come of a wrong table that the view did not show."""
     record = mismatch.record
     if not (record and mismatch.kind in {"refused", "accepted"} and symptoms - _CHOICES):
+        return False
+    if mismatch.line:  # A log's record holds only the last few actions.
         return False
     return any(Say(clause, "acts") in says_in(each) for each in exchanges_of(record)[-2:-1])
 

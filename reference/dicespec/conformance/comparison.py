@@ -94,7 +94,7 @@ def differences(
     Yield the table that was due, what differs from it on either side, and the table to go on from.
     """
     while found.expected:
-        fields = found.protocol.taken_first(found.wrong)
+        fields = found.protocol.first_fault(found.wrong)
         got = {path: value for path, value in found.got.items() if field_of(path) in fields}
         table = None if found.blind or "legal" in got else _adopted(state, got, found)
         rest = table and compare(table, reply, blind=False)
@@ -145,7 +145,7 @@ def _fixed(
     protocol: GameProtocol, state: State, ours: Message, theirs: Message
 ) -> tuple[Message, Message]:
     if state.is_over:
-        return protocol.compared(ours, theirs)
+        return protocol.compared(state, ours, theirs)
     ours.pop("roll", None)  # It only repeats the last action, and programs write it in many ways.
     return ours, theirs
 

@@ -71,6 +71,8 @@ def evidence_of(mismatch: Mismatch) -> Evidence:
     subject, kind = mismatch.subject, mismatch.kind
     if kind in {"noise", "flood", "form", "slip"}:
         return {}
+    if mismatch.clauses:
+        return {Say(clause, "forbids"): 1 / n for n, clause in enumerate(mismatch.clauses, 1)}
     says, found = says_in(subject), Evidence()
     state = subject.after if isinstance(subject, Exchange) else None
     if kind == "refused":

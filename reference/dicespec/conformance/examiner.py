@@ -7,9 +7,10 @@ from attrs import Factory, define, evolve
 
 from dicespec.conformance.comparison import compare, differences, same
 from dicespec.conformance.exchanges import start_request
+from dicespec.conformance.messages import Responder
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.outcome import Outcome
-from dicespec.conformance.program import Breakdown, Program
+from dicespec.conformance.program import Breakdown
 from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.script import Script
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
@@ -41,7 +42,7 @@ class Examiner:
     It has been found to play by the ``assumed`` switches when it is told the ``pinned`` ones.
     """
 
-    program: Program
+    program: Responder
     protocol: GameProtocol
     deals: bool = False
     refuses: bool | Literal["choices"] = True
@@ -78,7 +79,7 @@ class Examiner:
         """Ask one question. A wrong answer's kind is the request's ``op``."""
         expected = question.answer
         try:
-            reply = self.program.ask(question.request)
+            reply = self.program(question.request)
         except Breakdown as breakdown:
             return Outcome(mismatches=[Mismatch.of(breakdown, question, expected)])
         answer, got = answer_of(reply), {name: reply[name] for name in expected if name in reply}
@@ -130,7 +131,7 @@ class Examiner:
         refusal, outcome.table = exchange.refusal, None
         due = {"refused": refusal.clause} if refusal else {"accepted": True}
         try:
-            reply = self.program.ask(request)
+            reply = self.program(request)
         except Breakdown as breakdown:
             yield Mismatch.of(breakdown, exchange, due)
             return

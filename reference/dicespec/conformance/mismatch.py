@@ -1,4 +1,4 @@
-"""One reply that was not as it should be."""
+"""One reply, or one line of a log, that was not as it should be."""
 
 import json
 from collections.abc import Mapping
@@ -34,10 +34,8 @@ def _fits(value: object) -> bool:
 class Mismatch:
     """An exchange or a question that went wrong. ``record`` is the game up to it.
 
-    ``kind`` is as in a report. ``aims`` are the clauses of the directed case that was making its
-    point there. Only a breakdown or a slip has a ``message``. ``request`` began the game, and the
-    reference had the ``assumed`` switches besides. If an earlier difference had it go on from the
-    program's table, ``since`` holds its steps from there.
+    ``kind`` is as in a report. A ``message`` stands in place of the usual words for that kind, and
+    in a driven check only a breakdown or a slip has one.
     """
 
     kind: str
@@ -45,19 +43,27 @@ class Mismatch:
     expected: Message
     got: Message = field(converter=_reportable)
     record: Record | None = None
+    #: The clauses that get a head start, such as those of a directed case at its point.
     aims: tuple[str, ...] = ()
+    #: The clauses at stake, likeliest first, where they need not be inferred.
+    clauses: tuple[str, ...] = ()
     message: str = ""
     stderr: str = ""
     repeatable: bool = True
+    #: The request that began the game, and the switches that the reference had besides.
     request: Message = field(factory=dict)
     assumed: Mapping[str, Any] = field(factory=dict)
+    #: The steps from the last table that was taken from the program, or that its log bore out.
     since: tuple[Step[Any], ...] = ()
+    line: int | None = None
 
     @classmethod
     def of(cls, breakdown: Breakdown, subject: Subject, expected: Message) -> Self:
         """Turn a breakdown into the mismatch of the request that it happened on."""
         kind, message = breakdown.kind, breakdown.message
-        return cls(kind, subject, expected, {kind: message}, None, (), message, breakdown.stderr)
+        return cls(
+            kind, subject, expected, {kind: message}, message=message, stderr=breakdown.stderr
+        )
 
     @property
     def fields(self) -> frozenset[str]:

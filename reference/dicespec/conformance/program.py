@@ -5,16 +5,18 @@ import selectors
 import shlex
 import signal
 import subprocess
+import threading
 import time
 import traceback
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
-from typing import Literal, Protocol
+from typing import Literal
 
 from dicespec.conformance.messages import LONGEST_LINE, Responder, decode, encode
-from dicespec.core.checks import shown
+from dicespec.core.checks import listed, shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.engine.parts.protocol import Message
 
@@ -24,6 +26,7 @@ _GLANCE = 0.2
 _MARK = "DICESPEC_CHECK"
 _REPLY_FIELDS = {"view", "legal", "refuses", "won", "refused", "unsupported", "error"}
 
+Implementation = str | Sequence[str | os.PathLike[str]] | Responder
 Trouble = Literal["crash", "hang", "noise", "flood"]
 #: After these there is no use in starting the program again.
 FATAL = ("hang", "noise", "flood")
@@ -39,32 +42,34 @@ class Breakdown(Exception):
         self.stderr = stderr
 
 
-class Program(Protocol):
-    """Whatever answers requests."""
+@contextmanager
+def running(implementation: Implementation, timeout: float) -> Iterator[Responder]:
+    """Give a function that returns a reply or raises ``Breakdown``, and leave nothing running."""
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float):
+        raise wrong_type(timeout, "the timeout", "a number of seconds")
+    if not timeout > 0:
+        raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
+    if callable(implementation):
+        yield partial(_call, implementation)
+        return
+    try:
+        words = shlex.split(implementation) if isinstance(implementation, str) else implementation
+        arguments = [os.fspath(word) for word in listed(words, "the command")]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"cannot read the command: {error}") from None
+    if not arguments:
+        raise InputError("name the program to check, as in: dicespec check -- node game.js")
+    with _unwinding_on_signals(), closing(Command(arguments, timeout)) as command:
+        yield command.ask
 
-    def ask(self, request: Message) -> Message:
-        """Return the reply, or raise ``Breakdown``."""
 
-    def close(self) -> None:
-        """Leave nothing running."""
-
-
-class Function:
-    """An implementation in this process. Messages still pass through JSON, as on a pipe."""
-
-    def __init__(self, responder: Responder) -> None:
-        self._responder = responder
-
-    def ask(self, request: Message) -> Message:
-        """Call the function. An exception is a crash, with its traceback for standard error."""
-        try:
-            return decode(encode(self._responder(decode(encode(request)))))
-        except Exception as error:
-            trace = traceback.format_exc()[-STDERR_KEPT:]
-            raise Breakdown("crash", f"The program raised {type(error).__name__}.", trace) from None
-
-    def close(self) -> None:
-        """A function leaves nothing running."""
+def _call(function: Responder, request: Message) -> Message:
+    """Pass the messages through JSON, as a pipe would. An exception is a crash."""
+    try:
+        return decode(encode(function(decode(encode(request)))))
+    except Exception as error:
+        trace = traceback.format_exc()[-STDERR_KEPT:]
+        raise Breakdown("crash", f"The program raised {type(error).__name__}.", trace) from None
 
 
 class Command:
@@ -228,3 +233,30 @@ def _kill_marked(mark: bytes) -> None:
 
 def _quoted(output: bytes) -> str:
     return shown(output[:200].decode(errors="replace"))
+
+
+class _Signalled(BaseException):
+    """Carries a signal's number out through every ``finally``."""
+
+
+def _unwind(number: int, _frame: object) -> None:
+    raise _Signalled(number)
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Hold back a signal that would end this process, until the program has been stopped."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    in_main = threading.current_thread() is threading.main_thread()
+    numbers = [n for n in numbers if in_main and signal.getsignal(n) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, _unwind)
+    try:
+        yield
+    except _Signalled as signalled:
+        signal.signal(signalled.args[0], signal.SIG_DFL)
+        signal.raise_signal(signalled.args[0])
+        raise
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

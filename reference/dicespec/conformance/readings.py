@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from dicespec.conformance.comparison import field_of, flattened, texts
 from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.core.switches import readings, switches
@@ -55,7 +56,7 @@ class Replies:
         for mismatch in sample:
             # What comes first in a game is settled first, so that each fault has a plain example.
             weight = 1 if mismatch.since else len(sample)
-            votes.update({r: weight for r in _values(mismatch) if self.explains(r, mismatch)})
+            votes.update({r: weight for r in candidates(mismatch) if self.explains(r, mismatch)})
         for reading in (reading for reading, _ in votes.most_common() if reading not in but):
             verdicts = {mismatch: self.explains(reading, mismatch) for mismatch in mismatches}
             explained = [mismatch for mismatch, verdict in verdicts.items() if verdict]
@@ -116,7 +117,7 @@ class Replies:
         assert old
         assert new
         legal = game_of(old.setup).legal_actions
-        if legal(old) == legal(new) and new == _switched(old, reading):
+        if legal(old) == legal(new) and new == switched(old, reading):
             return {}
         before, after = (
             table | {"legal": sorted(table["legal"])} for table in map(flattened, (old, new))
@@ -137,7 +138,8 @@ def is_a_choice(exchange: Exchange) -> bool:
     return before.expects == "choice" and GameProtocol.at(before.setup).is_choice(exchange.action)
 
 
-def _values(mismatch: Mismatch) -> Iterator[Reading]:
+def candidates(mismatch: Mismatch) -> Iterator[Reading]:
+    """Yield the values that are worth trying on a mismatch."""
     exchange = mismatch.subject
     assert isinstance(exchange, Exchange)
     assert exchange.after
@@ -152,7 +154,7 @@ def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
     if exchange.blind or not exchange.after:
         return None
     before = exchange.steps[0].before if exchange.steps else exchange.after
-    if not (state := _switched(before, reading)):
+    if not (state := switched(before, reading)):
         return None
     if exchange.action:
         step = tried(state, exchange.action)
@@ -167,16 +169,24 @@ def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
     return dealt if dealt and not dealt.blind else None
 
 
-def _switched(state: Any, reading: Reading) -> State | None:
-    setup = _with(state.setup, reading)
-    return setup and GameProtocol.at(setup).switched(state, setup)
+def clause_of(reading: Reading) -> str:
+    """Name the clause that a reading's switch belongs to."""
+    return next(each.id for each in clauses().values() if each.switch == reading.switch)
+
+
+def switched(state: Any, reading: Reading) -> State | None:
+    """Return a table as it would be under another value, if the set-up allows that value."""
+    setup = with_reading(state.setup, reading)
+    return GameProtocol.at(setup).switched(state, setup) if setup else None
 
 
 @lru_cache(maxsize=1024)
-def _with(setup: Any, reading: Reading) -> Any:
+def with_reading(setup: Any, reading: Reading) -> Any:
+    """Change a switch of a set-up, or its ``first``, unless the value is out of range."""
+    name, value, _ = reading
     try:
-        value = Notation.at(setup).setting(reading.switch, written(reading.value))
-        return evolve(setup, **{reading.switch.replace("-", "_"): value})
+        value = value if name == "first" else Notation.at(setup).setting(name, written(value))
+        return evolve(setup, **{name.replace("-", "_"): value})
     except (InputError, RuleViolation):
         return None
 

@@ -13,10 +13,10 @@ from dicespec.conformance.examiner import Examiner
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.features import features
 from dicespec.conformance.generation import MOST_AT_ONCE, Generator
+from dicespec.conformance.messages import Responder
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.outcome import Outcome
 from dicespec.conformance.plan import Plan
-from dicespec.conformance.program import Program
 from dicespec.conformance.readings import Explanation, Replies
 from dicespec.conformance.refitting import refitted
 from dicespec.conformance.slips import slips
@@ -46,7 +46,7 @@ class Runner:
     Those that a switch explains go to ``explained``, and the reference then takes that value.
     """
 
-    def __init__(self, program: Program, plan: Plan, seed: int) -> None:
+    def __init__(self, program: Responder, plan: Plan, seed: int) -> None:
         self.plan = plan
         self.examiner = Examiner(
             program, GameProtocol.of(plan.scope.game), pinned=plan.scope.rulings

@@ -23,7 +23,7 @@ class Script:
 
     def __init__(self, record: Record, *, deals: bool) -> None:
         self.planned = exchanges_of(record)
-        self.left_out = self.resumed = False
+        self.left_out = False
         self._protocol = GameProtocol.of(game_named(record.game))
         self._deals = deals
         self._order = () if record.position else self._protocol.deck_order(self.planned)
@@ -31,7 +31,7 @@ class Script:
 
     def resume(self, table: State) -> None:
         """Play on from this table, keeping as near to the record as the rules allow."""
-        self._table, self.resumed = table, True
+        self._table = table
 
     def __iter__(self) -> Iterator[Exchange]:
         for number, exchange in enumerate(self.planned):

@@ -15,6 +15,11 @@ def selects(names: Iterable[str], clause: str) -> bool:
     return any(f"{clause}.".startswith(f"{name}.") for name in names)
 
 
+def covers(name: str, ids: Iterable[str]) -> bool:
+    """Whether a clause, section or book takes in one of these clauses."""
+    return any(selects([name], clause) for clause in ids)
+
+
 def selector(name: str) -> str:
     """Accept the id of a clause, or of its section or book."""
     known = {

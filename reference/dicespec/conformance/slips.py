@@ -126,7 +126,7 @@ class _Probe:
                 yield _ALWAYS_ON.format(variant=variant), example
 
     def _trace(self, record: Record, actions: Sequence[str] | None = None) -> Trace:
-        script, ask = Script(record, deals=self._examiner.deals), self._examiner.program.ask
+        script, ask = Script(record, deals=self._examiner.deals), self._examiner.program
         if actions is None:
             actions = [str(exchange.action) for exchange in script if exchange.action]
         replies = [ask(self._examiner.start_request(record, script.planned))]
@@ -144,16 +144,17 @@ class _Probe:
         less = re.sub(r"\d{5,}", lambda amount: str(int(amount[0]) // unit), first)
         return [self._trace(self._game, [t])[-1] is None for t in (first, less)] == [True, False]
 
-    def _part(self, trace: Trace, *, dealt: bool) -> Trace:
-        field = self._examiner.protocol.dealt_field
+    def _part(self, trace: Trace, *, money: bool) -> Trace:
+        """Keep only the fields that hold dollars, or only the others."""
+        fields = self._examiner.protocol.money_fields
         return [
-            t and {p: v for p, v in t.items() if (field_of(p) == field) == dealt} for t in trace
+            t and {p: v for p, v in t.items() if (field_of(p) in fields) == money} for t in trace
         ]
 
     def _ignores_the_deck(self, traces: list[Trace]) -> bool:
         """Whether the same bills give other tables, or other bills the same."""
         other = self._trace(_opening(self._setup, seed=1))
-        *same, other = (self._part(t, dealt=True)[: min(self._roll, 5)] for t in (*traces, other))
+        *same, other = (self._part(t, money=True)[: min(self._roll, 5)] for t in (*traces, other))
         if not all(all(trace) for trace in same):
             return False
         shows_bills = any(_numbers([*table.values()]) for table in same[0] if table)
@@ -167,7 +168,7 @@ class _Probe:
             rolls = before.expects == "roll"
             actions.append(str(fair(before, rng) if rolls else exchange.action))
         *same, other = (
-            self._part(trace, dealt=False) for trace in (*traces, self._trace(self._game, actions))
+            self._part(trace, money=False) for trace in (*traces, self._trace(self._game, actions))
         )
         roll = self._roll
         if any(a[:roll] == b[:roll] and a != b for a, b in combinations(same, 2)):

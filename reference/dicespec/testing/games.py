@@ -59,10 +59,6 @@ class LasVegasAdapter(Adapter):
         self._undealt, self._stacked = self.bills, False
         super()._run()
 
-    def _faces(self, action: Action) -> Sequence[int]:
-        dice = action.dice if isinstance(action, las_vegas.Roll) else ()
-        return [die.face for die in sorted(dice, key=lambda die: die.kind)]
-
     def _apply(self, action: Action) -> None:
         if isinstance(action, las_vegas.Place):
             self.place(action.number)

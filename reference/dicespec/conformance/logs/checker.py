@@ -1,7 +1,7 @@
 """Check a log against the reference."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from random import Random
@@ -11,9 +11,9 @@ from dicespec.conformance.logs.account import Account
 from dicespec.conformance.logs.entries import Reader, header
 from dicespec.conformance.logs.fairness import Fairness
 from dicespec.conformance.logs.lines import messages
-from dicespec.conformance.report import Failure, Report
-from dicespec.conformance.selection import load_known, selector, selects
-from dicespec.core.checks import listed, shown, whole, wrong_type
+from dicespec.conformance.report import Report
+from dicespec.conformance.results import Results
+from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Game
 from dicespec.core.wording import joined
@@ -32,19 +32,26 @@ def check_log(
 
     The keywords are the options of ``dicespec check --log``.
     """
-    wanted = tuple(selector(name) for name in listed(clauses, "the clauses"))
-    known = load_known(known_failures) if known_failures is not None else ()
+    results = Results(clauses, known_failures, seed)
     only = None if game is None else find_game(game)
-    rng, fairness, reader = Random(whole(seed, "the seed", -(2**64), 2**64)), Fairness(), Reader()
+    rng, fairness, reader = Random(seed), Fairness(), Reader()
     if not (isinstance(log, str | os.PathLike) or hasattr(log, "read")):
         raise wrong_type(log, "the log", "a path or an open file")
     with Path(log).open("rb") if isinstance(log, str | os.PathLike) else nullcontext(log) as file:
-        accounts = _follow(file, reader, lambda game: Account(game, fairness, rng, wanted, known))
-    notes = [f"{a.game.NAME}: another game" for a in accounts if only not in {None, a.game}]
+        accounts = _follow(file, reader, lambda game: Account(game, fairness, rng, results))
+    notes, missed = results.not_checked, set(results.wanted)
     if reader.strangers:
         notes.append(f"{joined(map(shown, sorted(reader.strangers)))}: no part of a log or a view")
-    accounts = [account for account in accounts if only in {None, account.game}]
-    return _report(accounts, notes, wanted, known, seed)
+    if not accounts:
+        notes.append("the log holds no game")
+    for account in accounts:
+        if only in {None, account.game}:
+            missed -= account.close()
+        else:
+            notes.append(f"{account.game.NAME}: another game")
+    for name in sorted(missed):
+        notes.append(f"{name}: asked for, but not reached, or left in doubt by a fault")
+    return results.report(sorted(missed))
 
 
 def _follow(file: IO[Any], reader: Reader, opened: Callable[[Game], Account]) -> list[Account]:
@@ -65,44 +72,3 @@ def _follow(file: IO[Any], reader: Reader, opened: Callable[[Game], Account]) ->
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
     return [*accounts.values()]
-
-
-def _report(
-    accounts: list[Account],
-    notes: list[str],
-    wanted: Sequence[str],
-    known: Sequence[str],
-    seed: int,
-) -> Report:
-    found: list[Failure] = []
-    checked: list[str] = []
-    missed = set(wanted)
-    for account in accounts:
-        failures = account.findings.failures([*account.coverage.harmless()], set(known))
-        found += failures
-        lines = account.not_checked(wanted, [c for each in failures for c in each.clauses[:1]])
-        notes += (f"{account.game.NAME}: {line}" for line in lines)
-        checked += (f"{account.game.NAME}: {line}" for line in account.checked())
-        missed -= {name for name in wanted if account.clears(name)}
-    likeliest = [clause for failure in found for clause in failure.clauses[:1]]
-    missed -= {name for name in wanted for clause in likeliest if selects([name], clause)}
-    notes += (
-        f"{name}: asked for, but not reached, or left in doubt by a fault"
-        for name in sorted(missed)
-    )
-    outside = [f for f in found if wanted and not any(selects(wanted, c) for c in f.clauses)]
-    notes += (
-        f"{f.game}: a failure outside the clause filter, on line {f.line}"
-        + "".join(f", likeliest [{clause}]" for clause in f.clauses[:1])
-        for f in outside
-    )
-    found = sorted((f for f in found if f not in outside), key=lambda failure: failure.line or 0)
-    return Report(
-        seed=seed,
-        checked=tuple(checked),
-        failures=tuple(failure for failure in found if not failure.known),
-        known=tuple(failure for failure in found if failure.known),
-        stale=tuple(entry for entry in known if not any(selects([entry], c) for c in likeliest)),
-        not_checked=tuple(notes or ["the log holds no game"]),
-        unreached=tuple(sorted(missed)),
-    )

@@ -27,6 +27,8 @@ class Coverage:
         self.reached: set[str] = set()
         self.fields: set[str] = set()
         self._logs, self._protocol = Logs.of(game), GameProtocol.of(game)
+        #: The fields of the result still show what an action did, however many turns later.
+        self._lasting = set(self._protocol.result) - {"expects"}
         self._thorough = thorough
         self._waiting: set[str] = set()
         self._studied: defaultdict[frozenset[str], int] = defaultdict(int)
@@ -40,7 +42,7 @@ class Coverage:
     def count(self, verdict: Verdict) -> None:
         """Take in the verdict that stands. After a fault, no earlier effect can be trusted."""
         self.fields |= verdict.agreed | verdict.wrong
-        if verdict.faults:
+        if verdict.mismatches:
             self.forget()
             return
         for step in verdict.steps:
@@ -61,7 +63,7 @@ class Coverage:
 
     def _count(self, step: Step[Any]) -> None:
         if step.before.expects == "choice":  # Its effects will cover those of the last.
-            self._waiting = {c for c in self._waiting if self._own(c) & self._logs.lasting}
+            self._waiting = {c for c in self._waiting if self._own(c) & self._lasting}
         kind, exchange = frozenset(cited(step)), Exchange(1, step.action, (step,), step.after)
         self._studied[kind] += 1
         if self._studied[kind] <= _KEPT and len(self._kept) < _MOST_KINDS:

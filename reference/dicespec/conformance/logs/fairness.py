@@ -62,10 +62,9 @@ class Test:
 
 
 class Fairness:
-    """All the tests of one log. ``counted`` has the steps that they took in, by game and kind."""
+    """All the tests of one log."""
 
     def __init__(self) -> None:
-        self.counted: defaultdict[tuple[str, str], int] = defaultdict(int)
         self._tests: dict[tuple[object, str], Test] = {}
         self._failed: set[tuple[str, ...]] = set()
         self._last: dict[object, Sequence[int]] = {}
@@ -74,7 +73,6 @@ class Fairness:
         """Take in an action of chance. Each kind is found unfair once at most."""
         logs = Logs.at(step.before.setup)
         clauses = logs.unfair(step)
-        self.counted[logs.game.NAME, step.before.expects] += 1
         for trial in () if clauses in self._failed else self._trials(logs, step):
             if (key := (clauses, trial.among)) not in self._tests:
                 number = len(self._tests) + 1
@@ -89,8 +87,8 @@ class Fairness:
         return None
 
     def _trials(self, logs: Logs, step: Step[Any]) -> Iterator[Trial]:
-        if not (faces := logs.faces(step.action)):
-            odds = {f"'{action}'": p for action, p in logs.odds(step.before).items()}
+        if not (faces := sorted(logs.faces(step.action))):
+            odds = {f"'{action}'": float(p) for action, p in logs.game.chance_outcomes(step.before)}
             for among in ("all draws", f"the draws {logs.target(step)}"):
                 yield Trial(among, odds, [f"'{step.action}'"])
             return

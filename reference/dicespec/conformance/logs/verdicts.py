@@ -1,81 +1,91 @@
 """Judge one entry of a log at one table, and find the table to go on from."""
 
 from collections.abc import Set
+from contextlib import suppress
 from random import Random
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from dicespec.conformance.comparison import Comparison, compare, field_of, is_numbered
+from dicespec.conformance.comparison import compare, differences, is_numbered
 from dicespec.conformance.logs.entries import Entry
-from dicespec.core.game import State
+from dicespec.conformance.mismatch import Mismatch
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Action, State
 from dicespec.engine.parts.logs import Breach, Logs
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.parts.protocol import Exchange
 from dicespec.engine.step import Step, attempt
+from dicespec.formats import from_position, position
+from dicespec.formats.notation import Notation
 
 
 @define
 class Verdict:
     """What the reference makes of an entry. ``after`` is ``None`` if the game cannot go on.
 
-    ``due`` is the table that the view was compared with. ``breaches`` are wrong whatever the
-    reading, while another reading may explain the ``refusal`` or the fields that differ.
+    ``due`` is the table that the view was compared with, and ``agreed`` the fields that were right.
     """
 
     entry: Entry
     before: State
     due: State
     after: State | None = None
-    #: The entry's own action, as the reference first took it.
-    played: Step[Any] | None = None
     steps: list[Step[Any]] = Factory(list)
-    #: The steps that a test of fairness may count.
-    fair_game: list[Step[Any]] = Factory(list)
-    breaches: list[Breach] = Factory(list)
-    refusal: Breach | None = None
-    expected: Message = Factory(dict)
-    got: Message = Factory(dict)
+    #: The steps of chance that a test of fairness may count.
+    drawn: list[Step[Any]] = Factory(list)
+    mismatches: list[Mismatch] = Factory(list)
     agreed: Set[str] = frozenset()
 
     @property
     def wrong(self) -> set[str]:
-        """The fields that differ, or ``action`` for one that is refused."""
-        return {"action"} if self.refusal else set(map(field_of, self.expected))
+        """The fields that differ, or ``refused``. Another reading may explain these."""
+        return {field for mismatch in self.mismatches for field in mismatch.fields}
 
     @property
     def faults(self) -> set[object]:
         """All that is wrong, to hold against a verdict under another reading."""
-        return {*self.wrong, *(breach.clauses for breach in self.breaches)}
+        return {*self.wrong, *(each.clauses for each in self.mismatches if not each.expected)}
+
+
+def stated(kind: str, breach: Breach) -> Mismatch:
+    """Make a mismatch of a breach that names its own clauses, and has nothing to compare."""
+    subject = Exchange(0, None, (), None)
+    return Mismatch(kind, subject, {}, {}, clauses=breach.clauses, message=breach.message)
 
 
 def judge(state: State, entry: Entry, rng: Random) -> Verdict:
     """Play an entry's action and any deals that its view implies, and compare the view."""
     logs, verdict = Logs.at(state.setup), Verdict(entry, state, state)
     if entry.action:
-        _play(logs, verdict, rng)
-    if not verdict.refusal:
+        _play(logs, verdict, entry.action, rng)
+    if not verdict.wrong:
         _deal(logs, verdict, rng)
         _compare(logs, verdict)
-    verdict.after = _resumed(logs, verdict) if verdict.wrong else verdict.due
+    verdict.after = verdict.after or _as_position(verdict)
     return verdict
 
 
-def _play(logs: Logs, verdict: Verdict, rng: Random) -> None:
-    action = verdict.entry.action
-    assert action
+def _play(logs: Logs, verdict: Verdict, action: Action, rng: Random) -> None:
     step = attempt(verdict.due, action)
     # The view that shows the piles may be on the line of the first roll.
     if step.refusal and logs.faces(action) and _deal(logs, verdict, rng):
         step = attempt(verdict.due, action)
-    verdict.played = step
     if step.refusal:
         breach, allowing = logs.refused(step)
-        if allowing is None or (step := attempt(allowing, action)).refusal:
-            verdict.refusal = breach
+        if allowing is None or (allowed := attempt(allowing, action)).refusal:
+            mismatch = evolve(
+                stated("accepted", breach),
+                subject=Exchange(1, action, (step,), step.after, step.refusal),
+                expected={"refused": step.refusal.clause},
+                got={"accepted": True},
+                since=(step,),
+            )
+            verdict.mismatches.append(mismatch)
             return
-        verdict.breaches.append(breach)
+        verdict.mismatches.append(stated("deal", breach))
+        step = allowed
     elif step.before.expects != "choice":
-        verdict.fair_game.append(step)
+        verdict.drawn.append(step)
     verdict.steps.append(step)
     verdict.due = step.after
 
@@ -84,31 +94,48 @@ def _deal(logs: Logs, verdict: Verdict, rng: Random) -> bool:
     if dealt := logs.dealt(verdict.due, verdict.entry.view, rng):
         verdict.due = dealt.after
         verdict.steps += dealt.steps
-        verdict.fair_game += dealt.steps if dealt.at_random else ()
-        verdict.breaches += dealt.breaches
+        verdict.drawn += dealt.steps if dealt.at_random else ()
+        verdict.mismatches += (stated("deal", breach) for breach in dealt.breaches)
     return bool(dealt)
 
 
 def _compare(logs: Logs, verdict: Verdict) -> None:
-    entry, state = verdict.entry, verdict.due
-    if entry.is_seat and entry.view["turn"] == state.turn:  # As is usual, and far quicker.
-        verdict.agreed = set() if state.is_over else {"turn"}
-    elif entry.view:
-        found = _comparison(logs, state, entry.view)
-        verdict.expected, verdict.got = found.expected, found.got
-        whole = (name for name in found.compared if is_numbered(entry.view.get(name)))
-        inner = {f"{name}.{key}" for name in whole for key in entry.view[name][0]}
-        verdict.agreed = (found.compared | inner) - verdict.wrong
+    entry, view = verdict.entry, verdict.entry.view
+    state = verdict.after = verdict.due
+    if not view or (entry.is_seat and view["turn"] == state.turn):  # As is usual, and far quicker.
+        verdict.agreed = set() if state.is_over else set(view)
+        return
+    found = compare(state, {"view": view}, blind=False)
+    breach = Breach((), "The table is wrong.")
+    if entry.is_seat:
+        breach = Breach((), f"Seat {view['turn']} acts, but the turn is seat {state.turn}'s.")
+    elif view.get("winners") and not state.is_over:
+        ends = logs.ends if found.wrong <= {"winners", "expects", "turn"} else ()
+        breach = Breach(ends, "The log names winners, but the game is not over.")
+    for due, expected, got, verdict.after in differences(state, {"view": view}, found):
+        subject = Exchange(1, entry.action, tuple(verdict.steps), due)
+        verdict.mismatches.append(
+            Mismatch("view", subject, expected, got, clauses=breach.clauses, message=breach.message)
+        )
+    whole = (name for name in found.compared if is_numbered(view.get(name)))
+    inner = {f"{name}.{key}" for name in whole for key in view[name][0]}
+    verdict.agreed = (found.compared | inner) - found.wrong
 
 
-def _comparison(logs: Logs, state: State, view: Message) -> Comparison:
-    shown = {name: view[name] for name in view.keys() - logs.unknown(state)}
-    return compare(state, {"view": shown}, blind=False)
-
-
-def _resumed(logs: Logs, verdict: Verdict) -> State | None:
-    view = verdict.entry.view
-    if verdict.due.is_over and not verdict.refusal:
+def _as_position(verdict: Verdict) -> State | None:
+    """Start afresh from a view that is a whole position, as after an illegal action."""
+    state, view = verdict.due, verdict.entry.view
+    unseen = {
+        name.partition(".")[0] for name in compare(state, {"view": view}, blind=False).left_out
+    }
+    if state.is_over or unseen & {"turn", *Notation.at(state.setup).basics}:
         return None
-    state = logs.resumed(verdict.due, view, verdict.wrong)
-    return None if state is None or _comparison(logs, state, view).expected else state
+    # After an illegal action, or in the wrong phase, only the view can say what comes next.
+    stale = (
+        {"expects", "roll", "winners"} if verdict.wrong & {"refused", "expects"} else {"winners"}
+    )
+    fields = {name: value for name, value in position(state).items() if name not in stale}
+    with suppress(InputError, RuleViolation):
+        table: State = from_position(state.setup, fields | view)
+        return table
+    return None

@@ -1,15 +1,12 @@
 """The part of a kit that follows a log. The defaults suit a game with nothing special."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.protocol import Message
 from dicespec.engine.step import Step
-from dicespec.formats import from_position, position
-from dicespec.formats.notation import Notation
 from dicespec.kit import Part
 
 
@@ -33,17 +30,13 @@ class Dealt(NamedTuple):
 
 
 class Logs(Part):
-    """What a log may leave out, what chance owes it, and how to go on after a fault."""
+    """What a log may leave out, and which clauses its faults point to."""
 
     module = "logs"
 
     #: The clauses that say who starts, and when the game is over.
     starts: ClassVar[tuple[str, ...]] = ()
     ends: ClassVar[tuple[str, ...]] = ()
-    #: The fields that still show what an action did, however many turns later.
-    lasting: ClassVar[frozenset[str]] = frozenset(["winners"])
-    #: For a fault's likeliest clause, those of faults that would follow from it.
-    entails: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
     def dealt(self, state: Any, view: Message, rng: Random) -> Dealt | None:
         """Make the deals that a view shows and the log has left out, if there are any."""
@@ -55,53 +48,19 @@ class Logs(Part):
         message = f"The program plays '{step.action}', but {step.refusal.message}."
         return Breach((step.refusal.clause,), message), None
 
-    def guesses(self, step: Step[Any] | None, state: Any, view: Message) -> Iterator[Message]:
-        """Suggest values of numeric switches that might explain a line, as in ``rulings``."""
-        return iter(())
-
-    def apart(self, wrong: Set[str]) -> list[Set[str]]:
-        """Split the wrong fields of one view into those that cannot share a cause."""
-        return [wrong]
-
-    def accounting_for(
-        self, steps: Sequence[Step[Any]], expected: Message, got: Message
-    ) -> Iterator[str]:
-        """Yield clauses that act in nearly every such step, if ignoring one would give this view.
+    def ignored(self, steps: Sequence[Step[Any]], expected: Message, got: Message) -> Iterable[str]:
+        """Name clauses that act in nearly every such step, if ignoring one would give this view.
 
         How often they act says little of them, since a log is aimed at nothing.
         """
-        return iter(())
-
-    def resumed(self, state: Any, view: Message, wrong: Set[str]) -> State | None:
-        """Lay out the program's own table, if the view shows enough of it and it is possible."""
-        basics = set(Notation.of(self.game).basics)
-        if wrong != {"turn"} and not basics - {"turn"} <= view.keys():
-            return None
-        # A refused action or a wrong turn of phase leaves nothing to say what the table waits for.
-        kept = basics if wrong & {"action", "expects"} else position(state).keys() - {"winners"}
-        if "action" in wrong and "turn" not in view:
-            return None
-        fields = {name: value for name, value in position(state).items() if name in kept}
-        try:
-            table: State = from_position(state.setup, fields | view)
-        except (InputError, RuleViolation):
-            return None
-        return table
-
-    def unknown(self, state: Any) -> Set[str]:
-        """Name the fields that cannot be judged at a table that was taken over from the log."""
-        return set()
+        return ()
 
     def faces(self, action: Action) -> Sequence[int]:
         """List the numbers of a roll of six-sided dice. Any other action has none."""
         return ()
 
-    def odds(self, state: Any) -> Mapping[str, float]:
-        """Give the chance of each action, where chance is next and is no such roll."""
-        return {str(action): float(p) for action, p in self.game.chance_outcomes(state)}
-
     def target(self, step: Step[Any]) -> str:
-        """Say where such an action of chance goes, since it should make no difference."""
+        """Say where any other action of chance goes, since that should make no difference."""
         return f"for seat {step.before.turn}"
 
     def unfair(self, step: Step[Any]) -> tuple[str, ...]:

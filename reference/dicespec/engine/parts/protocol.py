@@ -103,9 +103,8 @@ class GameProtocol(Part):
     derived: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     #: The reference's reply to each ``op`` that asks a question.
     answers: ClassVar[Mapping[str, Callable[[Message], Message]]] = {}
-    #: The fields that hold dollars, and the one that shows what has been dealt.
+    #: The fields that hold dollars.
     money_fields: ClassVar[tuple[str, ...]] = ()
-    dealt_field: ClassVar[str] = ""
     #: The clause by which the deck is made up anew, which ends any list of it.
     reshuffle: ClassVar[str] = ""
     #: The variants that programs tend to play unasked, each with the field that gives it away.
@@ -120,7 +119,7 @@ class GameProtocol(Part):
         """
         return {}
 
-    def compared(self, ours: Message, theirs: Message) -> tuple[Message, Message]:
+    def compared(self, state: Any, ours: Message, theirs: Message) -> tuple[Message, Message]:
         """Return what is compared of the reference's view of a finished game, and a program's."""
         return {name: ours[name] for name in self.result if name in ours}, theirs
 
@@ -181,7 +180,7 @@ class GameProtocol(Part):
         other: State = evolve(state, setup=setup)
         return other
 
-    def taken_first(self, fields: frozenset[str]) -> frozenset[str]:
+    def first_fault(self, fields: frozenset[str]) -> frozenset[str]:
         """Pick, of the fields that are wrong, some that one fault may spoil without the others."""
         return fields
 

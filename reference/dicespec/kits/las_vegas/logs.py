@@ -1,50 +1,26 @@
-"""Las Vegas in a log: piles in place of deals, and the program's own table after a fault."""
+"""Las Vegas in a log, which may show piles in place of deals."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence, Set
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from random import Random
-from types import MappingProxyType
-from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from dicespec.core.game import Action
 from dicespec.engine.parts import logs
 from dicespec.engine.parts.logs import Breach, Dealt
 from dicespec.engine.parts.protocol import Message
 from dicespec.engine.step import Step
-from dicespec.formats import view as view_of
 from dicespec.kits.las_vegas import piles
 from dicespec.las_vegas import Deal, Roll, State
 from dicespec.las_vegas.deal import short_casino
-from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.events import BillsReturned, Cancelled, casino_name
-from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Extra, largest_first
-
-_WINNINGS = frozenset(["won", "money"])
-
-
-@frozen
-class Overpaid(Extra):
-    """By seat, the money that a log shows beyond what is due. Which bills make it up is unknown."""
-
-    amounts: tuple[int, ...]
-
-    def money(self, colour: Colour) -> int:
-        return self.amounts[colour] if colour < len(self.amounts) else 0
+from dicespec.las_vegas.state import DEALING, ROLLING, Bills, largest_first
 
 
 class Logs(logs.Logs):
     starts = ("vegas.setup.first-player", "vegas.turn.first")
     ends = ("vegas.end.four-rounds",)
-    lasting = _WINNINGS | {"winners"}
-    entails = MappingProxyType(
-        {
-            "vegas.setup.deck": ("vegas.deal.returned", "vegas.deal.random"),
-            "vegas.deal.returned": ("vegas.deal.random",),
-        }
-    )
 
     def pile(self, casino: Message) -> Bills:
         """Return the bills that a view shows on one casino."""
@@ -78,26 +54,7 @@ class Logs(logs.Logs):
                 return breach, evolve(state, deck=deck, returned=largest_first(returned.elements()))
         return breach, None
 
-    def guesses(self, step: Step[State] | None, state: State, view: Message) -> Iterator[Message]:
-        setup = state.setup
-        if view.get("winners") or view.get("expects", "") is None:
-            yield {"rounds": state.round - 1}
-        if state.is_over:
-            yield {"rounds": setup.rounds + 1}
-        if step and step.refusal and isinstance(step.action, Roll):
-            yield {"dice": setup.dice + len(step.action.dice) - len(state.hands[state.turn])}
-        for hand in view.get("hands", ())[:1]:
-            yield {"dice": setup.dice + hand - view_of(state)["hands"][0]}
-        if step and (step.before.phase == DEALING or isinstance(step.action, Deal)):
-            smallest = setup.deck[0][0]
-            yield from ({"minimum": setup.minimum + more} for more in (smallest, -smallest))
-
-    def apart(self, wrong: Set[str]) -> list[Set[str]]:
-        if "turn" in wrong and wrong - _WINNINGS == {"turn"} != wrong:
-            return [wrong & _WINNINGS, {"turn"}]
-        return [wrong]
-
-    def accounting_for(
+    def ignored(
         self, steps: Sequence[Step[State]], expected: Message, got: Message
     ) -> Iterator[str]:
         """See whether all who have too much were in a tie, or else absent where a bill was left."""
@@ -116,54 +73,9 @@ class Logs(logs.Logs):
         if richer and richer <= absent and all(theirs >= ours for _, (ours, theirs) in pairs):
             yield "vegas.payout.no-dice"
 
-    def resumed(self, state: State, view: Message, wrong: Set[str]) -> Any:
-        """Take over the winnings, the turn and the piles as they are, possible or not."""
-        if wrong - _WINNINGS - {"turn", "casinos.bills"}:
-            return None if "action" in wrong else self._with_dice(state, view, wrong)
-        if "won" in wrong and len(view["won"]) == state.setup.players:
-            won = (*map(largest_first, view["won"]), *state.won[state.setup.players :])
-            returned = Counter(chain(state.returned, *state.won)) - Counter(chain(*won))
-            state = evolve(state, won=won, returned=largest_first(returned.elements()))
-            state = _overpaid(state, ())
-        if len(view.get("money", ())) == state.setup.players:
-            due = _overpaid(state, ()).money
-            state = _overpaid(state, [a - b for a, b in zip(view["money"], due, strict=True)])
-        if "casinos.bills" in wrong and state.phase != DEALING:
-            casinos = (
-                evolve(ours, bills=largest_first(self.pile(theirs))) if "bills" in theirs else ours
-                for ours, theirs in zip(state.casinos, view["casinos"], strict=True)
-            )
-            state = evolve(state, casinos=tuple(casinos))
-        may_roll = [seat for seat, hand in enumerate(state.hands) if hand]
-        if "turn" in wrong and view["turn"] in may_roll and state.expects != "choice":
-            state = evolve(state, turn=view["turn"])
-        return state
-
-    def _with_dice(self, state: State, view: Message, wrong: Set[str]) -> Any:
-        """Lay the table out afresh, if the view says where the dice lie."""
-        casinos = view.get("casinos", ())
-        if len(casinos) != len(state.casinos) or not all("dice" in each for each in casinos):
-            return None
-        pairs = zip(view_of(state)["casinos"], casinos, strict=True)
-        whole = {"round": state.round, "casinos": [ours | theirs for ours, theirs in pairs]}
-        if wrong & {"round", "expects"} or _overpaid(state, ()) != state:
-            return None
-        return super().resumed(state, view | whole, wrong)
-
-    def unknown(self, state: State) -> Set[str]:
-        if state.is_over and _overpaid(state, ()) != state:
-            level = state.money.count(max(state.money)) > 1
-            return {"winners"} if level else set()  # The tie-break counts bills.
-        return set()
-
     def faces(self, action: Action) -> Sequence[int]:
-        return [die.face for die in action.dice] if isinstance(action, Roll) else ()
-
-    def odds(self, state: State) -> Mapping[str, float]:
-        if state.phase != DEALING:
-            return super().odds(state)
-        # The same odds, without the cost of fractions.
-        return {f"deal {bill}": n / len(state.deck) for bill, n in Counter(state.deck).items()}
+        dice = action.dice if isinstance(action, Roll) else ()
+        return [die.face for die in sorted(dice, key=lambda die: die.kind)]
 
     def target(self, step: Step[State]) -> str:
         number = short_casino(step.before) if step.before.phase == DEALING else None
@@ -176,9 +88,6 @@ class Logs(logs.Logs):
 
 
 def _totals(view: Message) -> list[int]:
-    return list(view.get("money") or map(sum, view.get("won", ())))
-
-
-def _overpaid(state: State, amounts: Sequence[int]) -> State:
-    extras = tuple(extra for extra in state.extras if not isinstance(extra, Overpaid))
-    return evolve(state, extras=(*extras, Overpaid(tuple(amounts))) if any(amounts) else extras)
+    """Add up each seat's winnings. A field that is too long to report is text, and shows none."""
+    lists = {name: value for name, value in view.items() if isinstance(value, list)}
+    return lists.get("money") or [*map(sum, lists.get("won", ()))]

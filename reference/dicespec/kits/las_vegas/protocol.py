@@ -8,18 +8,20 @@ from random import Random
 from types import MappingProxyType
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from dicespec import las_vegas
 from dicespec.core.game import Action, State
 from dicespec.engine.parts import protocol
 from dicespec.engine.parts.protocol import Exchange, Message, Question, Reading
 from dicespec.engine.step import Step, attempt
+from dicespec.formats.reasons import nearest
 from dicespec.kits.las_vegas import payout_requests
 from dicespec.kits.las_vegas.notation import Notation
 from dicespec.las_vegas import PLAIN, Deal, Die, Roll
 from dicespec.las_vegas.deal import short_casino
-from dicespec.las_vegas.state import DEALING, ROLLING, Dealing, Rolling, largest_first
+from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.state import DEALING, ROLLING, Dealing, Extra, Rolling, largest_first
 
 WINNINGS = "won money"
 DICE = "hands casinos.dice"
@@ -47,6 +49,16 @@ _SHOWN_IN = {
 }
 
 
+@frozen
+class Overpaid(Extra):
+    """By seat, the money that a program shows beyond the bills that it is known to have won."""
+
+    amounts: tuple[int, ...]
+
+    def money(self, colour: Colour) -> int:
+        return self.amounts[colour] if colour < len(self.amounts) else 0
+
+
 class GameProtocol(protocol.GameProtocol):
     """A program is sent each bill as an action, or else deals from the list in ``start``."""
 
@@ -55,12 +67,18 @@ class GameProtocol(protocol.GameProtocol):
     sorted_fields = ("bills", "won", "winners")
     answers = MappingProxyType({"payout": payout_requests.answer})
     money_fields = ("won", "money", BILLS)
-    dealt_field = BILLS
     reshuffle = "vegas.deal.reshuffle"
     often_on = MappingProxyType({"phantom": "white"})
 
     def shown_in(self) -> dict[str, str]:
         return _SHOWN_IN
+
+    def compared(self, state: Any, ours: Message, theirs: Message) -> tuple[Message, Message]:
+        result, _ = super().compared(state, ours, theirs)
+        level = state.money.count(max(state.money)) > 1
+        if level and any(isinstance(extra, Overpaid) for extra in state.extras):
+            del result["winners"]  # The tie-break counts bills.
+        return result, theirs
 
     def questions(self, rng: Random | None = None) -> Iterable[Question]:
         return payout_requests.payouts(rng)
@@ -126,17 +144,20 @@ class GameProtocol(protocol.GameProtocol):
 
     def other_values(self, exchange: Exchange, got: Message) -> Iterator[Reading]:
         state: Any = exchange.steps[0].before if exchange.steps else exchange.after
-        setup, deal = state.setup, exchange.action
-        if "expects" in got or "winners" in got:
-            yield Reading("rounds", state.round + (state.round == setup.rounds))
-        if "hands" in got and not deal:
-            yield from (Reading("dice", dice) for dice in range(1, 13))
-        if any(isinstance(step.action, Deal) for step in exchange.steps):
-            yield from (Reading("minimum", dollars) for dollars in range(10_000, 210_000, 10_000))
-        if isinstance(deal, Deal) and self.awaits_bill(state) and deal.bill in dict(setup.deck):
+        setup, action = state.setup, exchange.action
+        if "expects" in got or "winners" in got or state.is_over:
+            # A log may name the winners on a line of their own, after the last round's payout.
+            played = state.round - (not action and not state.is_over)
+            yield Reading("rounds", played + (played == setup.rounds))
+        if "hands" in got or (exchange.refusal and isinstance(action, Roll)):
+            yield from (Reading("dice", dice) for dice in nearest(range(1, 13), setup.dice))
+        if any(map(self.is_dealing, exchange.steps)):
+            amounts = nearest(range(10_000, 210_000, 10_000), setup.minimum)
+            yield from (Reading("minimum", dollars) for dollars in amounts)
+        if isinstance(action, Deal) and self.awaits_bill(state) and action.bill in dict(setup.deck):
             # The nearest deck in which the disputed bill could, or could not, have been dealt.
             deck = dict(setup.deck)
-            deck[deal.bill] += 1 if exchange.refusal else -state.deck.count(deal.bill)
+            deck[action.bill] += 1 if exchange.refusal else -state.deck.count(action.bill)
             yield from (Reading("deck", "2018"), Reading("deck", tuple(deck.items())))
 
     def switched(self, state: Any, setup: Any) -> State:
@@ -147,43 +168,53 @@ class GameProtocol(protocol.GameProtocol):
         other: State = evolve(state, setup=setup, deck=deck)
         return other
 
-    def taken_first(self, fields: frozenset[str]) -> frozenset[str]:
+    def first_fault(self, fields: frozenset[str]) -> frozenset[str]:
         """What is won at the end of a round has no say in who starts the next."""
         return fields if {"round", "expects"} & fields else fields & {"won", "money"} or fields
 
     def resumed(
         self, state: Any, table: Message, wrong: Set[str], unseen: Set[str]
     ) -> State | None:
-        """Take over the bills won and the turn, and in the base game the dice and the deal too."""
-        notation, setup = Notation.at(state.setup), state.setup
-        if wrong & {"hands", "casinos.dice", BILLS, "expects"}:
-            hidden = unseen & ({"hands", "casinos", "casinos.dice"} - wrong)
-            if (
-                setup.variants
-                or state.roll
-                or state.is_over
-                or (hidden and wrong - {BILLS, "expects"})
-            ):
+        """Take over the winnings, the turn and the piles, and in the base game the dice too."""
+        if wrong & {"hands", "casinos.dice", "expects"}:
+            hidden = unseen & {"hands", "casinos", "casinos.dice"} and wrong - {BILLS, "expects"}
+            if state.setup.variants or state.roll or state.is_over or hidden:
                 return None
-            assert isinstance(notation, Notation)
-            casinos = [notation.casino(setup, n, c) for n, c in enumerate(table["casinos"], 1)]
-            bills = [Counter(chain(*(c.bills for c in some))) for some in (state.casinos, casinos)]
-            state = evolve(
-                state,
-                casinos=tuple(casinos),
-                hands=tuple((PLAIN,) * dice for dice in table["hands"]),
-                deck=largest_first((Counter(state.deck) + bills[0] - bills[1]).elements()),
-                phase=DEALING if table["expects"] == "deal" else ROLLING,
-            )
-            if state.phase == DEALING and not (state.deck and short_casino(state)):
+            hands = tuple((PLAIN,) * dice for dice in table["hands"])
+            phase = DEALING if table["expects"] == "deal" else ROLLING
+            state = evolve(state, hands=hands, phase=phase)
+        if wrong & {"casinos.dice", BILLS}:
+            if state.setup.variants and state.phase == DEALING:
                 return None
-        if "won" in wrong and len(state.won) == setup.players:
-            won = tuple(map(tuple, table["won"]))
-            returned = Counter(chain(state.returned, *state.won)) - Counter(chain(*won))
-            state = evolve(state, won=won, returned=largest_first(returned.elements()))
-            if state.is_over:
-                state = setup.ruleset.ending(state, ())[0]
-        if "turn" in wrong and not (state.extras or state.roll):
+            state = _with_casinos(state, table["casinos"])
+        if state.phase == DEALING and not (state.deck and short_casino(state)):
+            return None
+        if wrong & {"won", "money"}:
+            state = _with_winnings(state, table, unseen)
+        if "turn" in wrong and state.expects != "choice":
             state = evolve(state, turn=table["turn"])
-        holds_dice = state.turn in range(setup.players) and state.hands[state.turn]
+        holds_dice = state.turn in range(state.setup.players) and state.hands[state.turn]
         return state if holds_dice or not wrong - {"won", "money"} else None
+
+
+def _with_casinos(state: las_vegas.State, shown: Sequence[Message]) -> las_vegas.State:
+    """Lay the casinos out afresh. Their bills come from the deck, if it has them."""
+    notation = Notation.at(state.setup)
+    assert isinstance(notation, Notation)
+    casinos = tuple(notation.casino(state.setup, n, each) for n, each in enumerate(shown, 1))
+    old, new = (Counter(chain(*(c.bills for c in some))) for some in (state.casinos, casinos))
+    deck = Counter(state.deck) + old - new
+    return evolve(state, casinos=casinos, deck=largest_first(deck.elements()))
+
+
+def _with_winnings(state: las_vegas.State, table: Message, unseen: Set[str]) -> las_vegas.State:
+    """Give each seat the bills that it shows, and note any money that they do not account for."""
+    won = (*map(tuple, table["won"]), *state.won[state.setup.players :])
+    returned = Counter(chain(state.returned, *state.won)) - Counter(chain(*won))
+    extras = tuple(extra for extra in state.extras if not isinstance(extra, Overpaid))
+    state = evolve(state, won=won, returned=largest_first(returned.elements()), extras=extras)
+    more = tuple(theirs - ours for theirs, ours in zip(table["money"], state.money, strict=True))
+    # With a variant, money that no bill accounts for may be one of its own pieces.
+    if any(more) and "money" not in unseen and ("won" in unseen or not state.setup.variants):
+        state = evolve(state, extras=(*extras, Overpaid(more)))
+    return state.setup.ruleset.ending(state, ())[0] if state.is_over else state

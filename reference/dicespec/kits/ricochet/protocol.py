@@ -1,6 +1,7 @@
 """Ricochet in the protocol."""
 
 from collections.abc import Iterator, Set
+from contextlib import suppress
 from random import Random
 from types import MappingProxyType
 from typing import Any
@@ -14,7 +15,7 @@ from dicespec.formats import Record
 from dicespec.ricochet import Move, Roll, Section, Split
 from dicespec.ricochet.box import LANES
 from dicespec.ricochet.end import richest
-from dicespec.ricochet.state import Over, Rolling
+from dicespec.ricochet.state import Choosing, Over, Rolling
 
 _SHOWN_IN = {
     "": "chips",
@@ -47,8 +48,8 @@ class GameProtocol(protocol.GameProtocol):
     def shown_in(self) -> dict[str, str]:
         return _SHOWN_IN
 
-    def compared(self, ours: Message, theirs: Message) -> tuple[Message, Message]:
-        result, _ = super().compared(ours, theirs)
+    def compared(self, state: Any, ours: Message, theirs: Message) -> tuple[Message, Message]:
+        result, _ = super().compared(state, ours, theirs)
         try:
             return result | _holdings(ours), theirs | _holdings(theirs)
         except (KeyError, TypeError):
@@ -80,18 +81,17 @@ class GameProtocol(protocol.GameProtocol):
         return min(moves, key=lambda move: move.square) if moves else legal[0]
 
     def other_values(self, exchange: Exchange, got: Message) -> Iterator[Reading]:
-        """Try each lane that is one square different, and the chips that the opening shows."""
-        assert exchange.after
-        setup: Any = exchange.after.setup
-        if not exchange.action:
-            yield from (Reading("chips", chips) for chips in range(LANES, 101))
-            return
-        lane = setup.lane
-        for at in range(1, len(lane) - 1):
+        """Try the chips that would give this reserve, and each lane that differs by a square."""
+        state: Any = exchange.after
+        with suppress(LookupError, TypeError, ValueError):
+            more = int(got["reserve"][0]) - state.sections[0].reserve
+            yield Reading("chips", state.setup.chips + more)
+        lane = state.setup.lane
+        for at in range(1, len(lane) - 1) if exchange.action else ():
             for colour in "WBRPO":
                 yield Reading("lane", lane[:at] + colour + lane[at + 1 :], mimics=True)
 
-    def taken_first(self, fields: frozenset[str]) -> frozenset[str]:
+    def first_fault(self, fields: frozenset[str]) -> frozenset[str]:
         """Where the chips go has no say in whose turn it is, unless it wins a match."""
         apart = set() if {"greens", "expects"} & fields else {"turn", "winners"}
         return fields - apart or fields
@@ -105,7 +105,7 @@ class GameProtocol(protocol.GameProtocol):
             over: State = evolve(state, sections=sections, phase=phase)
             return over
         hidden = wrong != {"turn"} and unseen & {"chips", "greens", "reserve", "pot"}
-        if hidden or not isinstance(state.phase, Rolling):
+        if hidden or not isinstance(state.phase, Rolling | Choosing):
             return None
         chips, greens, lane = table["chips"], table["greens"], state.setup.lane
         on_the_lane = all(square < len(lane) - 1 for squares in chips for square in squares)
