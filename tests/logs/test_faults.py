@@ -1,5 +1,6 @@
 """Sound logs pass, each fault is reported once, and a filter or an excuse gives no false pass."""
 
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -113,6 +114,7 @@ def test_a_negative_count_is_a_fault_and_no_broken_line():
         ("las-vegas", "ties-cancel-only-at-the-top", "vegas.payout.ties", None),
         ("ricochet", "twenty-in-reserve", "ricochet.setup.chips", "chips=25"),
         ("ricochet", "passing-is-free", "ricochet.turn.pass", "passing=allowed"),
+        ("las-vegas", "any-number-may-be-chosen", "vegas.turn.choose", None),
         ("ricochet", "doubles-roll-again", "ricochet.turn.order", None),
         ("ricochet", "captured-chips-go-to-the-pot", "ricochet.blue.capture", None),
     ],
@@ -122,6 +124,36 @@ def test_a_fault_is_reported_once_and_the_game_is_followed_to_its_end(game, name
     (failure,) = report.failures
     assert (failure.clauses[0], failure.switches) == (clause, (switch,) * bool(switch))
     assert "after a fault" not in str(report)
+
+
+def test_a_switch_that_explains_a_special_case_of_a_fault_is_no_second_fault():
+    (failure,) = judged(planted("ricochet", "a-seven-may-be-a-total", count=2)).failures
+    assert (failure.clauses[0], failure.switches) == ("ricochet.move.seven", ())
+
+
+def test_a_switch_that_needs_several_values_is_not_named():
+    rng, lines = Random(0), []
+    for rounds in (2, 3):
+        game = reference_game("las-vegas", 2, rng, rulings={"rounds": rounds})
+        lines += (HEADER if "game" in line else line for line in game)
+    (failure,) = judged(lines).failures
+    assert (failure.clauses[0], failure.switches) == ("vegas.end.four-rounds", ())
+
+
+def test_a_game_with_a_variant_goes_on_from_a_view_that_is_a_possible_position():
+    log = list(reference_game("las-vegas", 2, Random(0), variants=["big-bills"]))
+    roll, placing = next(pair for pair in pairwise(log) if "place" in pair[1].get("action", ""))
+    other = next(face for face in roll["action"].split()[1:] if face not in placing["action"])
+    placing["action"] = f"place {other}"
+    report = judged(log)
+    assert likeliest(report) == ["vegas.turn.place"]
+    assert "after a fault" not in str(report)
+
+
+@pytest.mark.parametrize("field", ["money", "won"])
+def test_winnings_that_are_too_long_to_report(field):
+    junk = {"money": [10_000] * 999, "won": [[10_000] * 999, []]}[field]
+    assert judged([HEADER, piles(*PILES), {"view": {field: junk}}]).failures
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -176,3 +208,11 @@ def test_a_known_failure_excuses_itself_alone(tmp_path):
     report = judged(planted("las-vegas", MIX[0], count=1), known_failures=known)
     assert (report.ok, len(report.known), report.stale) == (True, 1, ("vegas.deal.enough",))
     assert len(judged(planted("las-vegas", *MIX, count=4), known_failures=known).failures) == 2
+
+
+def test_a_known_wrong_deck_does_not_excuse_an_unfair_deal(tmp_path):
+    (known := tmp_path / "known").write_text("vegas.setup.deck")
+    report = judged(
+        [HEADER, piles(*[[90000]] * 6), *[HEADER, piles(*PILES)] * 30], known_failures=known
+    )
+    assert [failure.kind for failure in (*report.known, *report.failures)] == ["deal", "unfair"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from dicespec.conformance.server import shown
+from dicespec.conformance.server import reply_at
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, State
 from dicespec.engine.parts.protocol import GameProtocol, Message
@@ -78,7 +78,7 @@ class Comparison:
 def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
     """Compare as much as the protocol fixes. The choices count only if the table is right."""
     protocol = GameProtocol.at(state.setup)
-    expected, comparison = shown(state), Comparison(protocol, blind=blind)
+    expected, comparison = reply_at(state), Comparison(protocol, blind=blind)
     ours, theirs = _fixed(protocol, state, expected["view"], reply.get("view") or {})
     comparison.fields({n: ours[n] for n in protocol.before_the_deal} if blind else ours, theirs)
     if not (comparison.expected or blind or state.is_over):
@@ -127,7 +127,7 @@ def _adopted(state: State, got: Message, found: Comparison) -> State | None:
 
 def flattened(state: State) -> Message:
     """Return all that is compared of a table, by the paths that a difference has."""
-    reply = shown(state)
+    reply = reply_at(state)
     table, _ = _fixed(GameProtocol.at(state.setup), state, reply["view"], reply["view"])
     return by_path({**reply, "view": table})
 

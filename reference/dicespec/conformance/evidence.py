@@ -72,7 +72,8 @@ def evidence_of(mismatch: Mismatch) -> Evidence:
     if kind in {"noise", "flood", "form", "slip"}:
         return {}
     if mismatch.clauses:
-        return {Say(clause, "forbids"): 1 / n for n, clause in enumerate(mismatch.clauses, 1)}
+        share = 0.5 if kind == "unfair" else 1  # A wrong deck is likely to look unfair as well.
+        return {Say(clause, "forbids"): share / n for n, clause in enumerate(mismatch.clauses, 1)}
     says, found = says_in(subject), Evidence()
     state = subject.after if isinstance(subject, Exchange) else None
     if kind == "refused":

@@ -8,7 +8,7 @@ from dicespec.conformance.attribution import Fault
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.report import Failure
-from dicespec.conformance.server import shown
+from dicespec.conformance.server import reply_at
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.wording import joined
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
@@ -53,7 +53,7 @@ def _record(example: Mismatch) -> Record | None:
     if last.refusal:
         return evolve(record, expect={"refused": last.refusal.clause})
     assert last.after
-    reply, derived = shown(last.after), GameProtocol.at(last.after.setup).derived
+    reply, derived = reply_at(last.after), GameProtocol.at(last.after.setup).derived
     names = {n for field in example.fields for n in derived.get(field, field.split(".")[:1])}
     table = {**reply["view"], "legal": reply["legal"]}.items()
     return evolve(record, expect={n: "none" if v is None else v for n, v in table if n in names})

@@ -42,7 +42,7 @@ class Server:
             self._state = from_position(setup, given["position"])
         else:
             self._state = game_of(setup).start(setup)
-        return shown(self._state)
+        return reply_at(self._state)
 
     def _apply(self, request: Message) -> Message:
         text = required(request, "action", "'apply'")
@@ -56,10 +56,10 @@ class Server:
         except InputError as error:
             raise RuleViolation(self._state.phase.clause, str(error)) from None
         self._state, _ = game.apply(self._state, action)
-        return shown(self._state)
+        return reply_at(self._state)
 
 
-def shown(state: State) -> Message:
+def reply_at(state: State) -> Message:
     """Return the reply that shows a table."""
     legal = game_of(state.setup).legal_actions(state)
     return {"view": view(state), "legal": [str(action) for action in legal]}

@@ -13,7 +13,7 @@ from dicespec.conformance.examiner import Examiner, answer_of
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.script import Script
-from dicespec.conformance.server import shown
+from dicespec.conformance.server import reply_at
 from dicespec.engine.parts.protocol import Message
 from dicespec.engine.scope import is_playable
 from dicespec.engine.walk import fair, walk
@@ -131,7 +131,7 @@ class _Probe:
             actions = [str(exchange.action) for exchange in script if exchange.action]
         replies = [ask(self._examiner.start_request(record, script.planned))]
         replies += (ask({"op": "apply", "action": action}) for action in actions)
-        known = {*by_path(shown(record.start()))} - {"roll"}
+        known = {*by_path(reply_at(record.start()))} - {"roll"}
         return [
             {path: value for path, value in by_path(reply).items() if path in known}
             if answer_of(reply) == "shown"

@@ -9,7 +9,7 @@ from typing import Any
 
 from dicespec.conformance.comparison import is_numbered
 from dicespec.conformance.exchanges import exchanges_of, start_request
-from dicespec.conformance.server import shown
+from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version
 from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import Record
@@ -77,8 +77,8 @@ def _reply(case: Case) -> Message:
         return {"refused": expect["refused"]}
     before, after = exchanges[case.point - 1].after if case.point else None, exchanges[-1].after
     assert after
-    reply = shown(after)
-    view, old = reply["view"], shown(before)["view"] if before else {}
+    reply = reply_at(after)
+    view, old = reply["view"], reply_at(before)["view"] if before else {}
     if after.is_over:
         return {"view": {name: view[name] for name in GameProtocol.at(after.setup).result}}
     changed = {name for name in old if old[name] != view[name] and not is_numbered(old[name])}

@@ -11,8 +11,8 @@ from dicespec.engine.parts.logs import Logs
 from dicespec.engine.parts.protocol import Message
 from dicespec.formats import parse_action
 from dicespec.games import game_named
-from dicespec.testing.script import Script
-from dicespec.testing.turns import Conversation
+from dicespec.testing.conversation import Conversation
+from dicespec.testing.scripted_random import ScriptedRandom
 
 
 class Adapter(ABC):
@@ -87,7 +87,7 @@ class Adapter(ABC):
     def _run(self) -> None:
         self._dice = deque[int]()
         self._instead, self._started = {}, False
-        self.rng = Script(self._die, self._stack, self._draw)
+        self.rng = ScriptedRandom(self._die, self._stack, self._draw)
         try:
             self.start(self.request["players"])
             self._started = True

@@ -8,11 +8,11 @@ from attrs import evolve
 
 from dicespec.conformance.comparison import base_view
 from dicespec.conformance.exchanges import start_request
-from dicespec.conformance.logs.coverage import Coverage
 from dicespec.conformance.logs.entries import Entry
 from dicespec.conformance.logs.fairness import FALSE_ALARM, Fairness
 from dicespec.conformance.logs.findings import Findings
 from dicespec.conformance.logs.following import Follower
+from dicespec.conformance.logs.reach import Reach
 from dicespec.conformance.logs.verdicts import Verdict, stated
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import clause_of
@@ -36,9 +36,10 @@ class Account:
     def __init__(self, game: Game, fairness: Fairness, rng: Random, results: Results) -> None:
         self.game, self._logs = game, Logs.of(game)
         self._fairness, self._results = fairness, results
+        self._header = Record(game=game.NAME, players=0)
         self._follower = Follower(rng)
         self._findings = Findings(self._logs, results.wanted, results.known)
-        self._coverage = Coverage(game, thorough=bool(results.wanted))
+        self._reach = Reach(game, thorough=bool(results.wanted))
         self._count: Counter[str] = Counter()
         self._drawn: Counter[str] = Counter()
         self._variants: set[str] = set()
@@ -55,7 +56,7 @@ class Account:
             self._add(line, stated("accepted", Breach((refusal.clause,), message)))
             return None
         self._variants.update(setup.variants)
-        self._coverage.start(self._follower.start(setup))
+        self._reach.start(self._follower.start(setup))
         return setup
 
     def follow(self, entry: Entry) -> None:
@@ -75,7 +76,7 @@ class Account:
                 self._add(entry.line, mismatch)
 
     def _tally(self, verdict: Verdict) -> None:
-        self._coverage.count(verdict)
+        self._reach.count(verdict)
         self._count["actions"] += len(verdict.steps)
         self._count["views"] += bool(verdict.agreed) and not verdict.entry.is_seat
         self._count["finished"] += verdict.due.is_over and not verdict.before.is_over
@@ -84,7 +85,7 @@ class Account:
             self._drawn[str(step.before.expects)] += 1
 
     def _take(self, line: int, mismatch: Mismatch, reading: Reading) -> None:
-        self._coverage.forget()
+        self._reach.forget()
         if reading.switch == "first":
             hint = f"Seat {reading.value} starts; if that is meant, say so with 'first'."
             told = f"{mismatch.message} {hint}"
@@ -104,10 +105,10 @@ class Account:
         A clause or section is settled if a failure names it, or else if it was reached, and no
         fault could be its own or hide one.
         """
-        found = list(self._findings.failures(self._coverage.harmless()))
+        found = list(self._findings.failures(self._reach.harmless()))
         failed = [clause for failure in found for clause in failure.clauses[:1]]
         self._results.add(self.game.NAME, found, self._checked(), self._not_checked(failed))
-        wanted, reached = self._results.wanted, self._coverage.reached
+        wanted, reached = self._results.wanted, self._reach.clauses
         clear = set() if self._count["skipped"] else set(wanted) - self._findings.in_doubt
         return {n for n in wanted if covers(n, failed) or (n in clear and covers(n, reached))}
 
@@ -132,7 +133,7 @@ class Account:
             yield f"the end of {counted(unfinished, 'game')}: unfinished, or cut short by a fault"
         if untested := count["by chance"] - self._drawn.total():
             yield f"the fairness of {counted(untested, 'deal')} whose odds are unknown"
-        shown = {field.partition(".")[0] for field in self._coverage.fields}
+        shown = {field.partition(".")[0] for field in self._reach.fields}
         if unseen := [f"'{name}'" for name in base_view(self.game) if name not in {*shown, "roll"}]:
             yield f"{joined(unseen)}: in no view"
         absent = set(self.game.VARIANTS) - self._variants
@@ -140,7 +141,7 @@ class Account:
             each.id
             for each in clauses().values()
             if each.book in self.game.BOOKS and each.id.split(".")[1] not in absent
-            if each.id not in self._coverage.reached and each.id not in failed
+            if each.id not in self._reach.clauses and each.id not in failed
             if not wanted or selects(wanted, each.id)
         ]
         if unreached:

@@ -2,6 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from attrs import evolve
 
 from dicespec.conformance.attribution import Fault, faults
 from dicespec.conformance.evidence import evidence_of
@@ -59,14 +62,16 @@ class Findings:
 
     def _clauses(self, fault: Fault) -> tuple[str, ...]:
         """Put first any clause that the program seems to ignore in every one of the mismatches."""
-        fits = [[*self._logs.ignored(m.since, m.expected, m.got)] for m in fault.mismatches]
-        ignored = [clause for clause in fits[0] if all(clause in each for each in fits)]
+        views = (each for each in fault.mismatches if not each.clauses)
+        fits = [[*self._logs.ignored(each.since, each.expected, each.got)] for each in views]
+        ignored = [clause for clause in chain(*fits[:1]) if all(clause in each for each in fits)]
         return tuple(dict.fromkeys([*ignored, *fault.clauses]))[:3]
 
     def _unexcused(self, fault: Fault) -> list[Mismatch]:
-        """A known failure excuses nothing in which its clause had no say."""
+        """A known failure excuses nothing that it had no say in, or that names another clause."""
         excuses = [name for name in self._known if covers(name, self._clauses(fault)[:1])]
-        others = [each for each in fault.mismatches if excuses and not _suspects(each, excuses)]
+        own = {each: evolve(each, clauses=each.clauses[:1]) for each in fault.mismatches}
+        others = [each for each in own if excuses and not _suspects(own[each], excuses)]
         return others if others != fault.mismatches else []
 
 

@@ -93,22 +93,14 @@ class GameProtocol(Part):
 
     module = "protocol"
 
+    # Comparing tables.
+
     #: The fields that are fixed once the game is over.
     result: ClassVar[tuple[str, ...]] = ("expects", "winners")
-    #: The fields that are compared in a blind exchange.
-    before_the_deal: ClassVar[tuple[str, ...]] = ()
     #: The lists whose order the protocol fixes, though no rule depends on it.
     sorted_fields: ClassVar[tuple[str, ...]] = ("winners",)
     #: The fields that ``compared`` adds to a view, and those from which it works them out.
     derived: ClassVar[Mapping[str, tuple[str, ...]]] = {}
-    #: The reference's reply to each ``op`` that asks a question.
-    answers: ClassVar[Mapping[str, Callable[[Message], Message]]] = {}
-    #: The fields that hold dollars.
-    money_fields: ClassVar[tuple[str, ...]] = ()
-    #: The clause by which the deck is made up anew, which ends any list of it.
-    reshuffle: ClassVar[str] = ""
-    #: The variants that programs tend to play unasked, each with the field that gives it away.
-    often_on: ClassVar[Mapping[str, str]] = {}
 
     def shown_in(self) -> dict[str, str]:
         """Map clauses to the fields of a view in which they take effect, parted by spaces.
@@ -123,6 +115,11 @@ class GameProtocol(Part):
         """Return what is compared of the reference's view of a finished game, and a program's."""
         return {name: ours[name] for name in self.result if name in ours}, theirs
 
+    # Choosing what to send.
+
+    #: The reference's reply to each ``op`` that asks a question.
+    answers: ClassVar[Mapping[str, Callable[[Message], Message]]] = {}
+
     def questions(self, rng: Random | None = None) -> Iterable[Question]:
         """List the directed questions and then, given ``rng``, generated ones."""
         return ()
@@ -130,6 +127,10 @@ class GameProtocol(Part):
     def is_sent_as_position(self, state: State) -> bool:
         """Whether a program may be asked to start from this table."""
         return state.expects == "roll"
+
+    def is_choice(self, action: Action) -> bool:
+        """Whether an action is a player's, and not one of chance."""
+        return not str(action).startswith("roll")
 
     def must_refuse(self, state: Any, action: Action) -> bool:
         """Whether it is fair to demand that a program refuse this illegal action."""
@@ -139,21 +140,28 @@ class GameProtocol(Part):
         """Write a game's ``first`` in another way, where that asks less of a program."""
         return record
 
+    def idle(self, state: Any, rng: Random, way: int) -> Action:
+        """Play so as to disturb a directed case little, in one of several ways."""
+        return fair(state, rng)
+
+    # Programs that deal from a list.
+
+    #: The fields that are compared in a blind exchange.
+    before_the_deal: ClassVar[tuple[str, ...]] = ()
+    #: The clause by which the deck is made up anew, which ends any list of it.
+    reshuffle: ClassVar[str] = ""
+
     def start_fields(self, exchanges: Sequence[Exchange]) -> Message:
         """Return the game's own fields of the ``start`` request that opens these exchanges."""
         return {}
 
-    def has_dealt(self, view: Message) -> bool | None:
-        """Tell from its opening view whether a program deals for itself, if the view says."""
-        return False
-
-    def about_the_deck(self) -> set[str]:
-        """Name the clauses that are not put to the test in a program that takes any deal."""
-        return set()
-
     def deck_order(self, exchanges: Sequence[Exchange]) -> tuple[Action, ...]:
         """List the deals of the whole deck, beginning with those that a game makes."""
         return ()
+
+    def has_dealt(self, view: Message) -> bool | None:
+        """Tell from its opening view whether a program deals for itself, if the view says."""
+        return False
 
     def is_dealing(self, step: Step[Any]) -> bool:
         """Whether a step is part of a deal, and so not sent to a program that deals for itself."""
@@ -163,13 +171,16 @@ class GameProtocol(Part):
         """Add the deals that such a program makes next, if anything can be compared after them."""
         return exchange
 
-    def is_choice(self, action: Action) -> bool:
-        """Whether an action is a player's, and not one of chance."""
-        return not str(action).startswith("roll")
+    def about_the_deck(self) -> set[str]:
+        """Name the clauses that are not put to the test in a program that takes any deal."""
+        return set()
 
-    def idle(self, state: Any, rng: Random, way: int) -> Action:
-        """Play so as to disturb a directed case little, in one of several ways."""
-        return fair(state, rng)
+    # Explaining a difference and going on after it, in a driven check or a log.
+
+    #: The fields that hold dollars.
+    money_fields: ClassVar[tuple[str, ...]] = ()
+    #: The variants that programs tend to play unasked, each with the field that gives it away.
+    often_on: ClassVar[Mapping[str, str]] = {}
 
     def other_values(self, exchange: Exchange, got: Message) -> Iterable[Reading]:
         """Suggest values that may explain a reply, for the switches that have no named ones."""

@@ -17,14 +17,14 @@ _STUDIED, _KEPT = 200, 10
 _MOST_KINDS = 100
 
 
-class Coverage:
-    """A clause is ``reached`` once it has had a say, and the log has then shown its effect.
+class Reach:
+    """Holds the ``clauses`` that have had a say, and whose effect the log has then shown.
 
     Looking into a step is slow. So unless ``thorough``, it stops after many of the same kind.
     """
 
     def __init__(self, game: Game, *, thorough: bool) -> None:
-        self.reached: set[str] = set()
+        self.clauses: set[str] = set()
         self.fields: set[str] = set()
         self._logs, self._protocol = Logs.of(game), GameProtocol.of(game)
         #: The fields of the result still show what an action did, however many turns later.
@@ -50,7 +50,7 @@ class Coverage:
         if verdict.agreed:
             shown = verdict.agreed
             seen = {clause for clause in self._waiting if shown & (self._own(clause) or shown)}
-            self.reached |= seen
+            self.clauses |= seen
             self._waiting -= seen
 
     def forget(self) -> None:
@@ -80,7 +80,7 @@ class Coverage:
             acting -= set(self._logs.ends)
         # A roll or a deal is its own effect, while a choice has one that a view must show.
         by_chance = any(step.before.expects != "choice" for step in exchange.steps)
-        self.reached |= allowing if by_chance else allowing - acting
+        self.clauses |= allowing if by_chance else allowing - acting
         self._waiting |= acting
 
     def _own(self, clause: str) -> set[str]:

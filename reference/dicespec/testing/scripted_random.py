@@ -9,7 +9,7 @@ from dicespec.core.chance import FACES
 T = TypeVar("T")
 
 
-class Script(Random):
+class ScriptedRandom(Random):
     """Any draw of one in six is the next die. Any other draw gives the first that it could.
 
     ``die`` waits for the next die. ``stack`` puts a list in order if it is the deck, and ``draw``
