@@ -1,20 +1,16 @@
 """Compare a reply with the table that the reference shows."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from attrs import Factory, define
 
 from dicespec.conformance.server import reply_at
-from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, State
 from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import view
-from dicespec.formats.fields import count, row
 from dicespec.formats.setups import some_setup
-from dicespec.formats.tables import shape
 
 
 @define
@@ -84,45 +80,6 @@ def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
     if not (comparison.expected or blind or state.is_over):
         comparison.legal(expected["legal"], reply.get("legal"))
     return comparison
-
-
-def differences(
-    state: State, reply: Message, found: Comparison
-) -> Iterator[tuple[State, Message, Message, State | None]]:
-    """Take apart what a comparison has found, adopting the program's values field by field.
-
-    Yield the table that was due, what differs from it on either side, and the table to go on from.
-    """
-    while found.expected:
-        fields = found.protocol.first_fault(found.wrong)
-        got = {path: value for path, value in found.got.items() if field_of(path) in fields}
-        table = None if found.blind or "legal" in got else _adopted(state, got, found)
-        rest = table and compare(table, reply, blind=False)
-        may_differ = (found.wrong | {"winners", "legal"}) - fields
-        if not (table and rest and rest.wrong <= may_differ):
-            yield state, found.expected, found.got, state if "legal" in got else None
-            return
-        yield state, {path: found.expected[path] for path in got}, got, table
-        state, found = table, rest
-
-
-def _adopted(state: State, got: Message, found: Comparison) -> State | None:
-    """Read the program's values into the reference's view, unless they make no sense there."""
-    table, readers = view(state), shape(state.setup)
-    with suppress(InputError, RuleViolation):
-        for path, value in got.items():
-            name, _, inner = path.partition(".")
-            if inner:
-                number, _, key = inner.partition(".")
-                table[name][int(number) - 1][key] = value
-            elif isinstance(value, list) and len(value) != len(found.expected[path]):
-                return None
-            else:
-                table[name] = value
-        for name in {path.partition(".")[0] for path in got}:
-            table[name] = readers.get(name, row(count))(table[name], name)
-        return found.protocol.resumed(state, table, set(map(field_of, got)), found.left_out)
-    return None
 
 
 def flattened(state: State) -> Message:

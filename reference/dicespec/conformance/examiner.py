@@ -5,13 +5,14 @@ from typing import Any, Literal
 
 from attrs import Factory, define, evolve
 
-from dicespec.conformance.comparison import compare, differences, same
+from dicespec.conformance.comparison import compare, same
 from dicespec.conformance.exchanges import start_request
 from dicespec.conformance.messages import Responder
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.outcome import Outcome
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.readings import is_a_choice
+from dicespec.conformance.resuming import taken_apart
 from dicespec.conformance.script import Script
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
 from dicespec.engine.scope import is_playable
@@ -159,9 +160,8 @@ class Examiner:
         outcome.left_out |= found.left_out
         for name, (expected, got) in found.untidy.items():
             yield Mismatch("form", exchange, {name: expected}, {name: got})
-        for due, expected, got, outcome.table in differences(exchange.after, reply, found):
-            subject = exchange if due is exchange.after else exchange._replace(after=due)
-            yield Mismatch("legal" if "legal" in got else "view", subject, expected, got)
+        mismatches, outcome.table = taken_apart(exchange, reply, found)
+        yield from mismatches
         if found.compared and not found.expected:
             outcome.agreed.append(exchange)
             outcome.checked.update(e.clause for e in exchange.events if found.shows(e.clause))

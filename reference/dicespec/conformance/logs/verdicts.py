@@ -7,9 +7,10 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
-from dicespec.conformance.comparison import compare, differences, is_numbered
+from dicespec.conformance.comparison import compare, is_numbered
 from dicespec.conformance.logs.entries import Entry
 from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.resuming import taken_apart
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.logs import Breach, Logs
@@ -106,17 +107,16 @@ def _compare(logs: Logs, verdict: Verdict) -> None:
         verdict.agreed = set() if state.is_over else set(view)
         return
     found = compare(state, {"view": view}, blind=False)
-    breach = Breach((), "The table is wrong.")
+    message, early = "The table is wrong.", False
     if entry.is_seat:
-        breach = Breach((), f"Seat {view['turn']} acts, but the turn is seat {state.turn}'s.")
+        message = f"Seat {view['turn']} acts, but the turn is seat {state.turn}'s."
     elif view.get("winners") and not state.is_over:
-        ends = logs.ends if found.wrong <= {"winners", "expects", "turn"} else ()
-        breach = Breach(ends, "The log names winners, but the game is not over.")
-    for due, expected, got, verdict.after in differences(state, {"view": view}, found):
-        subject = Exchange(1, entry.action, tuple(verdict.steps), due)
-        verdict.mismatches.append(
-            Mismatch("view", subject, expected, got, clauses=breach.clauses, message=breach.message)
-        )
+        message = "The log names winners, but the game is not over."
+        early = found.wrong <= {"winners", "expects", "turn"}
+    ids = logs.ends if early else ()
+    exchange = Exchange(1, entry.action, tuple(verdict.steps), state)
+    mismatches, verdict.after = taken_apart(exchange, {"view": view}, found)
+    verdict.mismatches += (evolve(each, clauses=ids, message=message) for each in mismatches)
     whole = (name for name in found.compared if is_numbered(view.get(name)))
     inner = {f"{name}.{key}" for name in whole for key in view[name][0]}
     verdict.agreed = (found.compared | inner) - found.wrong
