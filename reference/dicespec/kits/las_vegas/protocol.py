@@ -15,6 +15,7 @@ from dicespec.core.game import Action, State
 from dicespec.engine.parts import protocol
 from dicespec.engine.parts.protocol import Exchange, Message, Question, Reading
 from dicespec.engine.step import Step, attempt
+from dicespec.formats import view as view_of
 from dicespec.formats.reasons import nearest
 from dicespec.kits.las_vegas import payout_requests
 from dicespec.kits.las_vegas.notation import Notation
@@ -149,8 +150,11 @@ class GameProtocol(protocol.GameProtocol):
             # A log may name the winners on a line of their own, after the last round's payout.
             played = state.round - (not action and not state.is_over)
             yield Reading("rounds", played + (played == setup.rounds))
-        if "hands" in got or (exchange.refusal and isinstance(action, Roll)):
-            yield from (Reading("dice", dice) for dice in nearest(range(1, 13), setup.dice))
+        with suppress(LookupError, TypeError, ValueError):
+            more = int(got["hands"][0]) - view_of(exchange.after or state)["hands"][0]
+            yield Reading("dice", setup.dice + more)
+        if exchange.refusal and isinstance(action, Roll):
+            yield Reading("dice", setup.dice + len(action.dice) - len(state.hands[state.turn]))
         if any(map(self.is_dealing, exchange.steps)):
             amounts = nearest(range(10_000, 210_000, 10_000), setup.minimum)
             yield from (Reading("minimum", dollars) for dollars in amounts)
