@@ -195,7 +195,9 @@ class GameProtocol(protocol.GameProtocol):
             return None
         if wrong & {"won", "money"}:
             state = _with_winnings(state, table, unseen)
-        if "turn" in wrong and state.expects != "choice":
+        # What a variant does before the first roll, such as dealing cards, has its own order.
+        plain = all(isinstance(extra, Overpaid) for extra in state.extras) and not state.roll
+        if "turn" in wrong and (plain or state.phase == ROLLING):
             state = evolve(state, turn=table["turn"])
         holds_dice = state.turn in range(state.setup.players) and state.hands[state.turn]
         return state if holds_dice or not wrong - {"won", "money"} else None
