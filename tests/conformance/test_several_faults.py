@@ -2,11 +2,15 @@
 
 import pytest
 
+from dicespec import ricochet
 from dicespec.conformance import Server, check
-from dicespec.formats import replay
+from dicespec.conformance.readings import switched
+from dicespec.engine.parts.protocol import Reading
+from dicespec.formats import make_setup, replay
 from tests.conformance.planting import (
     ALL_FAULTS,
     BRIEFLY,
+    from_the_opening,
     game_of,
     offering_the_least,
     planted,
@@ -40,6 +44,23 @@ def test_a_default_run_names_each_fault_of_a_mix(mix):
     found = check(offering_the_least(*mix.split()), game=game_of(faults[0])).failures
     assert sorted(sections(each)[0] for each in found) == sorted(f["section"] for f in faults)
     assert all(replay(each.record).ok for each in found if each.record)
+
+
+@pytest.mark.faults
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a-tie-stops-the-payout",
+        "the-richest-starts-the-round",
+        "everyone-rolls-off-again",
+        "orange-goes-back-to-its-owner",
+        "purple-cannot-play-a-seven",
+    ],
+)
+def test_what_follows_from_a_fault_is_no_second_one(name):
+    fault = ALL_FAULTS[name]
+    (failure,) = check(from_the_opening(planted(fault)), game=game_of(fault)).failures
+    assert sections(failure)[0] == fault["section"]
 
 
 def test_a_known_failure_hides_no_other(tmp_path):
@@ -131,3 +152,9 @@ def test_a_program_for_one_larger_table_meets_the_directed_cases(name, players):
 
     (failure,) = check(only, game=game_of(fault), games=0).failures
     assert sections(failure)[0] == fault["section"]
+
+
+def test_a_lane_that_may_explain_one_game_is_not_tried_on_a_longer_one():
+    lane = make_setup("ricochet", 2).lane
+    longer = make_setup("ricochet", 2, rulings={"lane": "SW" + lane[1:]})
+    assert switched(ricochet.start(longer), Reading("lane", lane)) is None

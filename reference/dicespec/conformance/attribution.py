@@ -166,12 +166,16 @@ def _symptoms(mismatch: Mismatch) -> frozenset[str]:
 
 def _follows(mismatch: Mismatch, clause: str, symptoms: set[str]) -> bool:
     """Whether a wrong verdict on an action may come of a wrong table that the view did not show."""
-    record = mismatch.record
+    record = None if mismatch.line else mismatch.record  # A log's is only the last few actions.
     if not (record and mismatch.kind in {"refused", "accepted"} and symptoms - _CHOICES):
         return False
-    if mismatch.line:  # A log's record holds only the last few actions.
-        return False
-    return any(Say(clause, "acts") in says_in(each) for each in exchanges_of(record)[-2:-1])
+    for exchange in reversed(exchanges_of(record)[:-1]):
+        if Say(clause, "acts") in says_in(exchange):
+            return True
+        # What went under the deck shows only some deals later. A directed case means what it says.
+        if mismatch.aims or not any(step.before.expects == "deal" for step in exchange.steps):
+            break
+    return False
 
 
 def _ranked(evidence: Sequence[Evidence], harmless: Mapping[Say, float]) -> list[str]:

@@ -186,8 +186,8 @@ class GameProtocol(Part):
         """Suggest values that may explain a reply, for the switches that have no named ones."""
         return ()
 
-    def switched(self, state: Any, setup: Any) -> State:
-        """Return a table as it would be, had the same game been played under other switches."""
+    def switched(self, state: Any, setup: Any) -> State | None:
+        """Return a table as it would be under other switches, if it could be there at all."""
         other: State = evolve(state, setup=setup)
         return other
 

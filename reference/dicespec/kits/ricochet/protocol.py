@@ -26,7 +26,7 @@ _SHOWN_IN = {
     "ricochet.red": "pot; chips reserve",
     "ricochet.blue.capture": "chips; reserve pot",
     "ricochet.blue.reserve": "reserve",
-    "ricochet.orange.lost": "reserve",
+    "ricochet.orange.lost": "reserve; holdings",
     "ricochet.match.void": "chips; pot reserve turn",
     "ricochet.match.spoils": "reserve",
     "ricochet.match.pot": "pot reserve",
@@ -90,6 +90,10 @@ class GameProtocol(protocol.GameProtocol):
         for at in range(1, len(lane) - 1) if exchange.action else ():
             for colour in "WBRPO":
                 yield Reading("lane", lane[:at] + colour + lane[at + 1 :], mimics=True)
+
+    def switched(self, state: Any, setup: Any) -> State | None:
+        """On a lane of another length, the chips would have nowhere to stand."""
+        return super().switched(state, setup) if len(setup.lane) == len(state.setup.lane) else None
 
     def first_fault(self, fields: frozenset[str]) -> frozenset[str]:
         """Where the chips go has no say in whose turn it is, unless it wins a match."""
