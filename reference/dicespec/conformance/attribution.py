@@ -57,9 +57,8 @@ def faults(
         strays = unexcused(fault) if fault.clauses else []
         found.append(fault._replace(mismatches=[m for m in fault.mismatches if m not in strays]))
         for stray in strays:
-            evidence[stray] = {
-                s: n for s, n in evidence[stray].items() if s.clause != fault.clauses[0]
-            }
+            known = fault.clauses[0]
+            evidence[stray] = {say: n for say, n in evidence[stray].items() if say.clause != known}
         rest += _grouped({stray: evidence[stray] for stray in strays}, harmless)
     return found
 

@@ -59,11 +59,8 @@ def check(  # noqa: PLR0913
                 continue
             runner = Runner(program, plan, seed)
             runner.run(games, partial(progress, name))
-            found, tally, abilities = (
-                failures(runner, results.known),
-                runner.tally,
-                runner.abilities,
-            )
+            found = failures(runner, results.known)
+            tally, abilities = runner.tally, runner.abilities
             tally.count_broken({clause for failure in found for clause in failure.clauses[:1]})
             not_checked = tally.not_checked(abilities.taken_up, abilities.lacks)
             results.add(name, found, _checked(runner), not_checked)

@@ -60,10 +60,8 @@ class Mismatch:
     @classmethod
     def of(cls, breakdown: Breakdown, subject: Subject, expected: Message) -> Self:
         """Turn a breakdown into the mismatch of the request that it happened on."""
-        kind, message = breakdown.kind, breakdown.message
-        return cls(
-            kind, subject, expected, {kind: message}, message=message, stderr=breakdown.stderr
-        )
+        kind, message, stderr = breakdown.kind, breakdown.message, breakdown.stderr
+        return cls(kind, subject, expected, {kind: message}, message=message, stderr=stderr)
 
     @property
     def fields(self) -> frozenset[str]:

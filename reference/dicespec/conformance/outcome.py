@@ -45,7 +45,8 @@ class Outcome:
         if mismatch.kind in {"view", "legal"}:
             again = fields & self.wrong.keys()
             self.wrong |= dict.fromkeys(fields, last.last_number)
-            misread = self.since == [*last.steps]  # The table that was just taken over, that is.
+            # If a field is wrong again at once, the table that was taken over was misread.
+            misread = self.since == [*last.steps]
             if again and (again == fields or self.table or misread):
                 return
         elif any(mismatch.kind == earlier.kind for earlier in self.mismatches):

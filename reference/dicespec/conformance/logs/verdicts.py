@@ -125,15 +125,13 @@ def _compare(logs: Logs, verdict: Verdict) -> None:
 def _as_position(verdict: Verdict) -> State | None:
     """Start afresh from a view that is a whole position, as after an illegal action."""
     state, view = verdict.due, verdict.entry.view
-    unseen = {
-        name.partition(".")[0] for name in compare(state, {"view": view}, blind=False).left_out
-    }
-    if state.is_over or unseen & {"turn", *Notation.at(state.setup).basics}:
+    left_out = compare(state, {"view": view}, blind=False).left_out
+    needed = {"turn", *Notation.at(state.setup).basics}
+    if state.is_over or any(field.partition(".")[0] in needed for field in left_out):
         return None
     # After an illegal action, or in the wrong phase, only the view can say what comes next.
-    stale = (
-        {"expects", "roll", "winners"} if verdict.wrong & {"refused", "expects"} else {"winners"}
-    )
+    lost = verdict.wrong & {"refused", "expects"}
+    stale = {"expects", "roll", "winners"} if lost else {"winners"}
     fields = {name: value for name, value in position(state).items() if name not in stale}
     with suppress(InputError, RuleViolation):
         table: State = from_position(state.setup, fields | view)
