@@ -17,16 +17,18 @@ _STUDIED, _KEPT = 200, 10
 _MOST_KINDS = 100
 
 
-class Coverage:
-    """A clause is ``reached`` once it has had a say, and the log has then shown its effect.
+class Reach:
+    """Holds the ``clauses`` that have had a say, and whose effect the log has then shown.
 
     Looking into a step is slow. So unless ``thorough``, it stops after many of the same kind.
     """
 
     def __init__(self, game: Game, *, thorough: bool) -> None:
-        self.reached: set[str] = set()
+        self.clauses: set[str] = set()
         self.fields: set[str] = set()
         self._logs, self._protocol = Logs.of(game), GameProtocol.of(game)
+        #: The fields of the result still show what an action did, however many turns later.
+        self._lasting = set(self._protocol.result) - {"expects"}
         self._thorough = thorough
         self._waiting: set[str] = set()
         self._studied: defaultdict[frozenset[str], int] = defaultdict(int)
@@ -40,7 +42,7 @@ class Coverage:
     def count(self, verdict: Verdict) -> None:
         """Take in the verdict that stands. After a fault, no earlier effect can be trusted."""
         self.fields |= verdict.agreed | verdict.wrong
-        if verdict.faults:
+        if verdict.mismatches:
             self.forget()
             return
         for step in verdict.steps:
@@ -48,7 +50,7 @@ class Coverage:
         if verdict.agreed:
             shown = verdict.agreed
             seen = {clause for clause in self._waiting if shown & (self._own(clause) or shown)}
-            self.reached |= seen
+            self.clauses |= seen
             self._waiting -= seen
 
     def forget(self) -> None:
@@ -61,7 +63,7 @@ class Coverage:
 
     def _count(self, step: Step[Any]) -> None:
         if step.before.expects == "choice":  # Its effects will cover those of the last.
-            self._waiting = {c for c in self._waiting if self._own(c) & self._logs.lasting}
+            self._waiting = {c for c in self._waiting if self._own(c) & self._lasting}
         kind, exchange = frozenset(cited(step)), Exchange(1, step.action, (step,), step.after)
         self._studied[kind] += 1
         if self._studied[kind] <= _KEPT and len(self._kept) < _MOST_KINDS:
@@ -78,7 +80,7 @@ class Coverage:
             acting -= set(self._logs.ends)
         # A roll or a deal is its own effect, while a choice has one that a view must show.
         by_chance = any(step.before.expects != "choice" for step in exchange.steps)
-        self.reached |= allowing if by_chance else allowing - acting
+        self.clauses |= allowing if by_chance else allowing - acting
         self._waiting |= acting
 
     def _own(self, clause: str) -> set[str]:
