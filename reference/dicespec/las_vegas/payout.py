@@ -31,7 +31,10 @@ class Settlement(NamedTuple):
 
 
 def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], Events]:
-    """Add up each colour's dice. White is one more colour (:clause:`vegas.phantom.rank`)."""
+    """Add up the dice of each colour that has any there (:clause:`vegas.payout.no-dice`).
+
+    White is one more colour (:clause:`vegas.phantom.rank`).
+    """
     return counts(bets), ()
 
 
@@ -73,7 +76,10 @@ def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
 
 
 def pay_casinos(state: State, events: Events) -> Update:
-    """Settle the casinos in order. Winners keep their bills, and the rest go under the deck."""
+    """Settle the casinos in order. Winners keep their bills, and the rest go under the deck.
+
+    A colour's stake is its count of dice, unless a variant ranks that casino in its own way.
+    """
     ruleset = state.setup.ruleset
     won, returned = list(state.won), state.returned
     events += (PayoutBegan(state.round),)

@@ -2,6 +2,9 @@
 
 ``RULES``, at the foot, says what each phase waits for and which of these stages follows. A stage
 leads into the next, until the game needs a bill, a roll or a choice.
+
+The ruleset's ``openings``, ``after_placing`` and ``after_payout`` are for variants, and are empty
+in the base game. ``changed`` copies a state with some fields replaced.
 """
 
 from dicespec.las_vegas import deal, payout, turn
@@ -40,10 +43,10 @@ def open_round(state: State, events: Events) -> Update:
 
 
 def end_turn(state: State, events: Events) -> Update:
-    """3. The players take turns to roll and place, until nobody has a die left."""
+    """3. After each placing the next player rolls, until nobody has a die left."""
     for hook in state.setup.ruleset.after_placing:
         state, events = hook(state, events)
-        if not isinstance(state.phase, Choosing):
+        if not isinstance(state.phase, Choosing):  # A variant holds up play, as for a kick.
             return state, events
     if any(state.hands):
         return turn.next_turn(state, events)
@@ -62,8 +65,8 @@ def close_round(state: State, events: Events) -> Update:
 def next_round(state: State, events: Events) -> Update:
     """5. Stop after the last round (:clause:`vegas.end.four-rounds`), or start the next.
 
-    The First Player card moves on (:clause:`vegas.round.first-player`), and the casinos are
-    dealt afresh (:clause:`vegas.round.new-deal`).
+    The new round has the next First Player (:clause:`vegas.round.first-player`), and its casinos
+    are dealt afresh (:clause:`vegas.round.new-deal`). The base game's ``ending`` is in ``end``.
     """
     if state.round == state.setup.rounds:
         return state.setup.ruleset.ending(cleared(state), events)
@@ -73,7 +76,10 @@ def next_round(state: State, events: Events) -> Update:
 
 
 def cleared(state: State) -> State:
-    """Empty the casinos, and give all their dice back (:clause:`vegas.round.dice-back`)."""
+    """Empty the casinos, and give all their dice back (:clause:`vegas.round.dice-back`).
+
+    The turn goes to the First Player.
+    """
     return changed(
         state,
         turn=state.first_player,

@@ -1,6 +1,7 @@
 """What is done for speed alone. A reader of the rules can skip it.
 
-``changed`` is ``attrs.evolve``. The rest remember what a constructor or ``dice`` gave them.
+``changed`` is ``attrs.evolve``. The rest remember what a constructor gave them, or the function
+of the same name in ``dice``.
 """
 
 from typing import TYPE_CHECKING
