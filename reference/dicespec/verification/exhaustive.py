@@ -4,14 +4,17 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
-from itertools import combinations, islice
+from itertools import chain, combinations, islice, product
 
 from attrs import evolve
 
+from dicespec.core.switches import readings, switches
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Proofs, Work, claim, missing
+from dicespec.engine.parts.setups import Setups
 from dicespec.engine.results import Result, refuted
+from dicespec.engine.scope import Scope
 from dicespec.engine.watchdog import watched
 from dicespec.engine.workers import on_jobs
 from dicespec.formats import Record
@@ -104,16 +107,26 @@ def _setups(kit: Proofs, work: Work) -> Check:
     scope, every = work.scope, work.scope.game.VARIANTS
     counts = [scope.players] if scope.players else range(max(SEATS) + 2)
     few = [names for size in range(3) for names in combinations(every, size)]
-    cases = (
-        partial(_open, evolve(scope.record(players, names), first=first))
+    seated = (
+        evolve(scope.record(players, names), first=first)
         for names in ([scope.variants] if scope.variants else few)
         for players in counts
         for first in (None, *range(players + 1))
     )
     who = counted(counts[0], "player") if scope.players else f"0 to {counts[-1]} players"
     which = ", with no variant, each variant and each pair" if every and not scope.variants else ""
-    words = f"{who}{which}; each first seat, none, and one past the last"
+    words = f"{who}{which}; each first seat, none, and one past the last; and each switch changed"
+    cases = (partial(_open, record) for record in chain(seated, _switched(scope)))
     return Check(evolve(SETUPS, scope=words, clauses=kit.opening), cases)
+
+
+def _switched(scope: Scope) -> Iterator[Record]:
+    """Give the plainest set-up each reading of each open switch, or else some values of it."""
+    kit, known = Setups.of(scope.game), switches(scope.game.Setup)
+    for usual, name in product(scope.seatings()[:1], scope.open_switches()):
+        if set(kit.needs(name)) <= set(usual.variants):
+            for value in readings(known[name]) or kit.samples(name):
+                yield evolve(usual, rulings={**usual.rulings, name: value})
 
 
 def _open(record: Record, checker: Checker) -> None:

@@ -4,8 +4,9 @@ import pytest
 from attrs import evolve
 
 from dicespec import las_vegas
+from dicespec.engine.parts.proofs import Proofs
 from dicespec.formats import parse_record, replay
-from dicespec.las_vegas import WHITE, deal, end, payout, phantom, turn
+from dicespec.las_vegas import WHITE, deal, end, payout, phantom, setup, turn
 from dicespec.las_vegas import round as rounds
 from dicespec.las_vegas.boulevard import bonus_cards, kickers, slot_machine
 from dicespec.ricochet import colours, match, move, pot
@@ -13,7 +14,9 @@ from dicespec.ricochet import end as last
 from dicespec.ricochet import game as ricochet
 from dicespec.ricochet import turn as play
 from dicespec.ricochet.state import paid
-from dicespec.verification.proofs import prove
+from dicespec.verification.checker import run
+from dicespec.verification.exhaustive import checks_of
+from dicespec.verification.proofs import prove, work_on
 
 LANE = "SWRRBRRPRORRG"
 #: Every colour, two squares of PURPLE, and few others to rest on.
@@ -240,6 +243,13 @@ def test_the_public_scorer_is_held_to_the_same_payouts(check, monkeypatch):
     real = las_vegas.score_casino
     monkeypatch.setattr(las_vegas, "score_casino", lambda bills, dice, _: real(bills, dice))
     assert "score_casino" in check("every_payout", "las-vegas").reason
+
+
+def test_a_deck_that_is_misread_is_refuted(monkeypatch):
+    monkeypatch.setattr(setup, "Mapping", set)
+    work = work_on("las-vegas", 2)
+    check = checks_of(Proofs.of(las_vegas, ()), work)[0]
+    assert "deck" in run("las-vegas", check.cases).counterexample.rulings
 
 
 def test_a_rule_that_crashes_is_refuted(check, monkeypatch):

@@ -37,7 +37,7 @@ class Checker(Protocol):
     def examine(self, table: State) -> Sequence[Action]:
         """Compare the choices, odds and refusals with the oracle's, and list what can happen."""
 
-    def choices(self, table: State, stated: Set[Action]) -> Sequence[Action]:
+    def choices(self, table: State, stated: Set[Action]) -> Sequence[Any]:
         """Return the choices, which must be these. This is quicker than ``examine``."""
 
     def play(self, table: S, action: Action) -> S:
