@@ -11,7 +11,6 @@ from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.features import FIRST, Feature, options
 from dicespec.conformance.selection import selects
 from dicespec.core.catalogue import clauses
-from dicespec.core.switches import readings, switches
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.protocol import GameProtocol
 from dicespec.engine.parts.setups import Setups
@@ -36,7 +35,7 @@ class Plan:
         groups = [self._seatings((), {})]
         groups += (self._seatings([name], {}) for name in game.VARIANTS if scope.variants is None)
         for name in scope.open_switches():
-            values = readings(switches(game.Setup)[name])[1:] or setups.samples(name)
+            values = setups.other_values(name)
             groups += (self._seatings(setups.needs(name), {name: value}) for value in values)
         self._groups = [group for group in groups if group]
         self.plain = [setup for group in groups for setup in group]

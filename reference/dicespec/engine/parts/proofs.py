@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from attrs import evolve, frozen
 
 from dicespec.core.game import Action, Event, Setup, State
-from dicespec.core.switches import readings, switches
+from dicespec.core.switches import switches
 from dicespec.core.wording import counted, joined
 from dicespec.engine.parts.properties import StepInvariant
 from dicespec.engine.parts.setups import Setups
@@ -72,7 +72,7 @@ class Work:
         Each has the variants that were named, or else the first of the ``options`` that so many
         can play. The switches to ``vary`` change one at a time, unless they were set.
         """
-        scope, known = self.scope, switches(self.scope.game.Setup)
+        scope = self.scope
         options = (scope.variants,) if scope.variants else options or ((),)
         records = [
             record
@@ -85,7 +85,7 @@ class Work:
         others = [
             evolve(record, rulings={**record.rulings, name: value})
             for name in vary
-            for value in readings(known[name])[1:] or kit.samples(name)
+            for value in kit.other_values(name)
             for record in records
             if name not in scope.rulings and set(kit.needs(name)) <= set(record.variants)
         ]

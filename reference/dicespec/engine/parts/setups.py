@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from dicespec.core.switches import readings, switches
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.formats import Record
 from dicespec.kit import Part
@@ -28,6 +29,10 @@ class Setups(Part):
     def samples(self, switch: str) -> Sequence[object]:
         """List a few telling values for such a switch. Any other switch has none."""
         return ()
+
+    def other_values(self, switch: str) -> Sequence[object]:
+        """List a switch's readings but the default, or else its samples."""
+        return readings(switches(self.game.Setup)[switch])[1:] or self.samples(switch)
 
     def needs(self, switch: str) -> tuple[str, ...]:
         """Name the variant without which a switch changes nothing: that of the switch's clause."""

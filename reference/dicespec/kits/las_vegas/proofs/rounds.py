@@ -13,6 +13,7 @@ from dicespec.kits.las_vegas.oracle import Oracle, box, descending
 from dicespec.kits.las_vegas.proofs.tables import (
     Bets,
     before_the_deal,
+    bets_on,
     dealt,
     dice_of,
     heaps,
@@ -20,8 +21,7 @@ from dicespec.kits.las_vegas.proofs.tables import (
     rankings,
     with_deck,
 )
-from dicespec.las_vegas import Deal, Die, Setup, State
-from dicespec.las_vegas.dice import Bet
+from dicespec.las_vegas import Deal, Setup, State
 from dicespec.las_vegas.state import Bills, Dealing, Rolling
 
 #: Every order of finish is played for up to so many colours.
@@ -73,12 +73,12 @@ def _change(setup: Setup, round_: int, checker: Checker) -> None:
     ):
         # The seat before the last to place wins a casino alone.
         before = (seat - 1) % setup.players
-        bets = {2: [Bet(before, Die(2, kind)) for kind in dice_of(setup)[before][:1]]}
+        bets = {2: bets_on(2, [(before, dice_of(setup)[before][:1])])}
         left = heaps(setup, deck, undealt, returned)
         checker.play(*last_die(setup, seat, bets, round=round_, **left))
     checker.play(*last_die(setup, setup.first, _everywhere(setup, setup.first), round=round_))
     lone = with_deck(setup, [box(setup).minimum])
-    bets = {1: [Bet(0, Die(1, kind)) for kind in dice_of(lone)[0]]}
+    bets = {1: bets_on(1, [(0, dice_of(lone)[0])])}
     if (after := checker.play(*last_die(lone, 0, bets, rest=2, round=round_))).is_over:
         checker.examine(after)
 
@@ -86,7 +86,7 @@ def _change(setup: Setup, round_: int, checker: Checker) -> None:
 def _everywhere(setup: Setup, seat: int) -> Bets:
     """Put one of a seat's dice on each casino, while they last."""
     kinds = dice_of(setup)[seat]
-    return {n: [Bet(seat, Die(n, kind))] for n, kind in zip(FACES, kinds, strict=False)}
+    return {n: bets_on(n, [(seat, [kind])]) for n, kind in zip(FACES, kinds, strict=False)}
 
 
 def openings(result: Result, setups: Sequence[Setup]) -> Check:
@@ -145,7 +145,7 @@ def _finish(setup: Setup, money: Sequence[int], checker: Checker) -> None:
     piles = tuple((number, (boxed.minimum,)) for number in range(1, boxed.casinos + 1))
     # Every colour ties in the last round, so that it changes nobody's money.
     fewest = min(len(dice[colour]) for colour in range(boxed.colours))
-    tied = [Bet(c, Die(1, kind)) for c in range(boxed.colours) for kind in dice[c][:fewest]]
+    tied = bets_on(1, [(colour, dice[colour][:fewest]) for colour in range(boxed.colours)])
     last, action = last_die(
         setup,
         sum(money) % setup.players,

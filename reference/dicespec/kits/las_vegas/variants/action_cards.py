@@ -40,7 +40,7 @@ from dicespec.las_vegas import WHITE, Die, Setup, State
 from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
 from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
 from dicespec.las_vegas.boulevard.events import TakenBack
-from dicespec.las_vegas.dice import Bet, Colour
+from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.extras import extra, with_extra
 from dicespec.las_vegas.state import Extra, Rolling
 
@@ -280,6 +280,6 @@ def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
     trials = product(tables.parts_of(dice[seat][1:]), (0, 1))
     for (own, others), casino in zip(trials, cycle(FACES)):
         there = {colour: kinds[:others] for colour, kinds in dice.items()} | {seat: list(own)}
-        bets = [Bet(colour, Die(casino, kind)) for colour in there for kind in there[colour]]
+        bets = tables.bets_on(casino, there.items())
         table = tables.rolled(setup, seat, [Die(casino, box(setup).hand[0])], {casino: bets})
         every_action(with_extra(table, ActionCards(cards)), checker)
