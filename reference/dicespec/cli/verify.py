@@ -1,5 +1,6 @@
 """``dicespec verify``: check every clause, by sampling and with ``--prove`` in full."""
 
+import gc
 import secrets
 import sys
 from typing import Annotated
@@ -15,6 +16,8 @@ from dicespec.engine.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
 
 _DEEP = 10
+#: Cases are many small objects with no cycles, which Python would otherwise search too often.
+_NEW_OBJECTS_PER_COLLECTION = 100_000
 
 
 def command(
@@ -48,6 +51,7 @@ def command(
     chosen = scopes(game, players, variants or (), parse_rulings(rulings))
     seed = secrets.randbelow(10**6) if seed is None else seed
     workers = cores() if jobs is None else whole(jobs, "--jobs", 1, MOST_PROCESSES)
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     # Proofs go first, so that work which is too large is announced at once.
     proved = [result for scope in chosen if prove for result in _proofs(scope, deep, workers)]
     with forking_progress(f"Sampling with seed {seed}") as advance:

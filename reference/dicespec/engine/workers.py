@@ -18,7 +18,8 @@ from dicespec.core.errors import InputError
 T = TypeVar("T")
 Results = Generator[T, None, None]
 
-_TASKS_PER_WORKER = 3
+#: Results come in order, so a long task idles the other workers once they have run this far.
+_TASKS_PER_WORKER = 8
 MOST_PROCESSES = 256
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 

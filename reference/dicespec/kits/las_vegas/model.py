@@ -24,7 +24,7 @@ class Scoring(NamedTuple):
 
     def differs_from(self, stakes: Stakes) -> bool:
         """Whether these other stakes would have given the bills out in another way."""
-        return payouts.awards(self.bills, stakes) != self.awards
+        return payouts.awards(self.bills, payouts.places(stakes)) != self.awards
 
 
 class Model(model.Model):
@@ -214,14 +214,16 @@ class Model(model.Model):
 
     def stakes(self, casino: int, bets: list[Bet]) -> Stakes:
         """Count each colour's dice."""
-        colours = sorted({colour for colour, _ in bets})
-        return {c: sum(self.weight(die) for owner, die in bets if owner == c) for c in colours}
+        stakes = dict.fromkeys(sorted({colour for colour, _ in bets}), 0)
+        for colour, die in bets:
+            stakes[colour] += self.weight(die)
+        return stakes
 
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> Scoring:
         """Colours that tie cancel, the others take a bill each by rank, and the rest go back."""
         stakes = self.stakes(casino, bets)
         places = payouts.places(stakes) if stakes else {}
-        awards = payouts.awards(bills, stakes) if places else {}
+        awards = payouts.awards(bills, places) if places else {}
         for _tie in {stake for colour, stake in stakes.items() if colour not in places}:
             self.tell("vegas.payout.ties")
         for colour, bill in awards.items():

@@ -18,10 +18,10 @@ def places(stakes: Mapping[int, Any]) -> dict[int, int]:
     }
 
 
-def awards(bills: Iterable[int], stakes: Mapping[int, Any]) -> dict[int, int]:
+def awards(bills: Iterable[int], placed: Mapping[int, int]) -> dict[int, int]:
     """Give each placed colour, white too, the bill that has as many bills above it."""
     pile = sorted(bills)
-    return {colour: pile[~place] for colour, place in places(stakes).items() if place < len(pile)}
+    return {colour: pile[~place] for colour, place in placed.items() if place < len(pile)}
 
 
 def payout(
@@ -29,7 +29,7 @@ def payout(
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """Score a numbered casino: each seat's bill or 0, and the bills returned, largest first."""
     stakes = {colour: count for colour, count in [*enumerate(dice), (WHITE, white)] if count > 0}
-    paid = awards(bills, stakes)
+    paid = awards(bills, places(stakes))
     won = tuple(paid.get(seat, 0) for seat in range(len(dice)))
     returned = sorted(bills, reverse=True)
     for bill in filter(None, won):

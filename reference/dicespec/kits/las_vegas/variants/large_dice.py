@@ -72,8 +72,10 @@ class Model(model.Model):
 
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
         scoring = super().score(casino, bills, bets)
-        small = self.stakes(casino, [Bet(colour, Die(die.face)) for colour, die in bets])
-        self.cite("boulevard.large-dice.weight", *payouts.RANKS, when=scoring.differs_from(small))
+        if any(die.kind == LARGE for _, die in bets):
+            small = self.stakes(casino, [Bet(colour, Die(die.face)) for colour, die in bets])
+            matters = scoring.differs_from(small)
+            self.cite("boulevard.large-dice.weight", *payouts.RANKS, when=matters)
         return scoring
 
 

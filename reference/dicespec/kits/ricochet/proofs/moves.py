@@ -142,21 +142,28 @@ def _map(table: State, checker: Checker) -> Graph:
     lane, chips = table.setup.lane, table.sections[seat].chips
     due = due_after(table)
     for roll in ROLLS:
-        rolled, ends = changed(table, phase=Choosing(roll)), set[Squares]()
+        rolled, ends = changed(table, phase=Choosing(roll)), []
         for action in checker.choices(rolled, legal_plays(rolled, roll)):
+            wanted, told = due(action)
             if len(chips) >= MANY:
-                after = checker.play_to(rolled, action, *due(action))
+                after = checker.play_to(rolled, action, wanted, told)
             else:
-                after = checker.play(rolled, action)
-                expect("the shortcut's board", due(action)[0], after)
-            if not (isinstance(action, TakePot) or filled_green(table, after)):
-                ends.add(after.sections[seat].chips)
+                expect("the shortcut's board", wanted, after := checker.play(rolled, action))
+            if not isinstance(action, TakePot):
+                ends.append(after)
         if roll.low == roll.high:  # Without a POT the moves are the same, but there may be a pass.
             rolled = changed(no_pot, phase=Choosing(roll))
             if Pass() in checker.choices(rolled, legal_plays(rolled, roll)):
-                ends.add(checker.play(rolled, Pass()).sections[seat].chips)
-        row.append(tuple({_movable(lane, end) for end in ends}))
-    return {chips: tuple(row)} if _movable(lane, chips) == chips else {}
+                ends.append(checker.play(rolled, Pass()))
+        row.append(ends)
+    if _movable(lane, chips) != chips:
+        return {}
+    return {chips: tuple(_positions(table, ends) for ends in row)}
+
+
+def _positions(table: State, ends: list[State]) -> tuple[Position, ...]:
+    held = {end.sections[table.turn].chips for end in ends if not filled_green(table, end)}
+    return tuple({_movable(table.setup.lane, chips) for chips in held})
 
 
 @remembered  # The graph names each position many times over, so it shares one copy of each.
