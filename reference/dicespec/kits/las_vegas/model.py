@@ -221,7 +221,7 @@ class Model(model.Model):
 
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> Scoring:
         """Colours that tie cancel, the others take a bill each by rank, and the rest go back."""
-        stakes = self.stakes(casino, bets)
+        stakes = self.stakes(casino, bets) if bets else {}
         places = payouts.places(stakes) if stakes else {}
         awards = payouts.awards(bills, places) if places else {}
         for _tie in {stake for colour, stake in stakes.items() if colour not in places}:

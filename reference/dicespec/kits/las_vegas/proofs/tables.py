@@ -18,6 +18,7 @@ from dicespec.kits.las_vegas.edges import Layout
 from dicespec.kits.las_vegas.oracle import Oracle, box, descending
 from dicespec.las_vegas import Casino, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind
+from dicespec.las_vegas.speed import changed
 from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling
 
 Bets = Mapping[int, Sequence[Bet]]
@@ -122,7 +123,12 @@ def rolled(
 
 def _holding(state: State, seat: int, die: Die, **fields: Any) -> State:
     hands = replaced(state.hands, seat, (die.kind,))
-    return evolve(state, turn=seat, phase=Choosing(Roll([die])), hands=hands, **fields)
+    return changed(state, turn=seat, phase=_choosing(die), hands=hands, **fields)
+
+
+@cache
+def _choosing(die: Die) -> Choosing:
+    return Choosing(Roll([die]))
 
 
 def before_the_deal(setup: Setup, round_: int, **fields: Any) -> State:

@@ -120,9 +120,10 @@ class Model(model.Model):
 
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
         scoring = super().score(casino, bills, bets)
-        own = {colour: stake for colour, stake in scoring.stakes.items() if colour != WHITE}
-        if WHITE in scoring.stakes and scoring.differs_from(own):
-            self.cite("vegas.phantom.rank", "vegas.payout.ties", "vegas.payout.most-dice")
+        if WHITE in scoring.stakes:
+            own = {colour: stake for colour, stake in scoring.stakes.items() if colour != WHITE}
+            if scoring.differs_from(own):
+                self.cite("vegas.phantom.rank", "vegas.payout.ties", "vegas.payout.most-dice")
         return scoring
 
     def award(self, colour: int, bill: int, place: int) -> None:

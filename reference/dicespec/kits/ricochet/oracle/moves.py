@@ -48,28 +48,28 @@ def standing(lane: str, chips: Sequence[int], colours: str) -> list[int]:
 
 def legal_moves(
     lane: str, chips: Sequence[int], one: int, other: int, lone_seven: str = "lose-turn"
-) -> set[Steps]:
+) -> set[Action]:
     """State every move that a section's chips can make with two dice."""
     total = one + other
     if purple := standing(lane, chips, "P"):
-        return {((max(purple), total),)}
+        return {action_of(((max(purple), total),))}
     free = standing(lane, chips, "SWB")
-    moves: set[Steps] = set()
+    moves: set[Action] = set()
     if total != 7 or (len(free) == 1 and lone_seven == "use-total"):
-        moves.update(((square, total),) for square in free)
+        moves.update([action_of(((square, total),)) for square in free])
     for square, partner in combinations(free, 2):
         moves |= _splits(square, partner, one, other)
     return moves
 
 
 @cache
-def _splits(square: int, partner: int, one: int, other: int) -> set[Steps]:
+def _splits(square: int, partner: int, one: int, other: int) -> set[Action]:
     """Either chip may take either die, and either may go first."""
     pairs = ((square, one), (partner, other)), ((square, other), (partner, one))
-    return {order for pair in pairs for order in (pair, pair[::-1])}
+    return {action_of(order) for pair in pairs for order in (pair, pair[::-1])}
 
 
-def all_turn_back(lane: str, moves: set[Steps]) -> bool:
+def all_turn_back(lane: str, moves: set[Action]) -> bool:
     """Whether there are moves, and in each some chip that is played turns back from GREEN."""
     green = len(lane) - 1
 
@@ -77,14 +77,14 @@ def all_turn_back(lane: str, moves: set[Steps]) -> bool:
         paths = [walk(green, *step) for step in move]
         return paths[0][-1] != green and any(green in path[:-1] for path in paths)
 
-    return bool(moves) and all(map(turns_back, moves))
+    return bool(moves) and all(turns_back(steps(move)) for move in moves)
 
 
 def legal_plays(state: State, roll: Roll) -> set[Action]:
     """State everything that the mover may do with a roll: move, take the POT or pass."""
     setup, chips = state.setup, state.sections[state.turn].chips
     moves = legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven)
-    plays: set[Action] = set(map(action_of, moves))
+    plays = moves.copy()
     unbound = not standing(setup.lane, chips, "P")
     if roll.low == roll.high and state.pot > 0 and (unbound or setup.pot_in_purple == "allowed"):
         plays.add(TakePot())

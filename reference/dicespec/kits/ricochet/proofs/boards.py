@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 
 from dicespec.core.chance import FACES
-from dicespec.kits.ricochet.oracle.moves import action_of, landing, legal_moves
+from dicespec.kits.ricochet.oracle.moves import action_of, landing, legal_moves, steps
 from dicespec.ricochet import Action, Roll, Section, Setup, State
 from dicespec.ricochet.box import LANES
 from dicespec.ricochet.state import Choosing, Rolling, Squares
@@ -61,7 +61,7 @@ def landings(lane: str, colours: str) -> list[Play]:
     found: dict[tuple[int, int, int], Play] = {}
     for others, origin, roll in product([(), (0,)], squares(lane, "SWBP"), ROLLS):
         chips = (*others, origin)
-        for move in sorted(legal_moves(lane, chips, roll.low, roll.high)):
+        for move in sorted(map(steps, legal_moves(lane, chips, roll.low, roll.high))):
             end = landing(lane, *move[0])
             if move[0][0] == origin and lane[end] in colours and len(move) == len(chips):
                 found.setdefault((len(move), origin, end), (chips, roll, action_of(move)))
