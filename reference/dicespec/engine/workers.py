@@ -18,8 +18,7 @@ from dicespec.core.errors import InputError
 T = TypeVar("T")
 Results = Generator[T, None, None]
 
-#: Results come in order, so a long task idles the other workers once they have run this far.
-_TASKS_PER_WORKER = 8
+_TASKS_PER_WORKER = 3
 MOST_PROCESSES = 256
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 
@@ -34,26 +33,33 @@ def on_executor(executor: Executor, tasks: Iterable[Callable[[], T]], workers: i
     """Yield each task's result in order. Closing early cancels the tasks that are waiting."""
     in_flight: deque[Future[T]] = deque()
     try:
-        yield from _stream(executor, tasks, workers, in_flight)
+        yield from _stream(executor, tasks, workers * _TASKS_PER_WORKER, in_flight)
     finally:
         for future in in_flight:
             future.cancel()
 
 
-def on_jobs(tasks: Iterable[Callable[[], T]], jobs: int) -> Results[T]:
+def on_jobs(
+    tasks: Iterable[Callable[[], T]], jobs: int, ahead: int = _TASKS_PER_WORKER
+) -> Results[T]:
     """Yield each task's result in order. One job needs no other process."""
-    return on_processes(tasks, jobs) if jobs > 1 else (task() for task in tasks)
+    return on_processes(tasks, jobs, ahead) if jobs > 1 else (task() for task in tasks)
 
 
-def on_processes(tasks: Iterable[Callable[[], T]], workers: int) -> Results[T]:
-    """Yield each task's result in order. Closing early, or SIGTERM, ends the workers at once."""
+def on_processes(
+    tasks: Iterable[Callable[[], T]], workers: int, ahead: int = _TASKS_PER_WORKER
+) -> Results[T]:
+    """Yield each task's result in order. Closing early, or SIGTERM, ends the workers at once.
+
+    Each worker may run so many tasks ``ahead`` of the result that is awaited.
+    """
     workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
     parent_alive, held = Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, initializer=_end_with_parent, initargs=(parent_alive, held))
     processes = pool._processes  # Before Python 3.14, a pool has no public way to kill them.
     with _exit_on_sigterm(), parent_alive, pool, held:
         try:
-            yield from _stream(pool, tasks, workers, deque())
+            yield from _stream(pool, tasks, workers * ahead, deque())
             pool.shutdown()
         except BrokenProcessPool as error:
             raise InputError("a worker process died; one job may show the cause") from error
@@ -77,12 +83,12 @@ def _exit_on_sigterm() -> Iterator[None]:
 
 
 def _stream(
-    executor: Executor, tasks: Iterable[Callable[[], T]], workers: int, in_flight: deque[Future[T]]
+    executor: Executor, tasks: Iterable[Callable[[], T]], most: int, in_flight: deque[Future[T]]
 ) -> Iterator[T]:
     # Executor.map would submit every task before it gave the first result.
     for task in tasks:
         in_flight.append(executor.submit(task))
-        if len(in_flight) >= workers * _TASKS_PER_WORKER:
+        if len(in_flight) >= most:
             yield in_flight.popleft().result()
     while in_flight:
         yield in_flight.popleft().result()

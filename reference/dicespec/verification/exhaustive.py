@@ -25,6 +25,8 @@ OnProgress = Callable[[str, int, int], object]
 
 #: Each check is cut into so many parts, which each take cases from all over it.
 _PARTS = 61
+#: Parts differ a hundredfold in length, and a long one should not leave the other workers idle.
+_AHEAD = 16
 
 CONSERVED = claim(
     "every_piece_is_conserved",
@@ -82,7 +84,7 @@ def _outcomes(
 
     for name, listed in cases.items():
         on_progress(name, 0, len(listed))
-    with closing(on_jobs(tasks(), jobs)) as outcomes:
+    with closing(on_jobs(tasks(), jobs, _AHEAD)) as outcomes:
         for outcome in outcomes:
             name, count = begun.popleft()
             if name in running:
