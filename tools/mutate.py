@@ -141,7 +141,7 @@ def passes_the_tests(mutant: Mutant) -> bool:
     return bool(passes(mutant, all_pass, CPU_SECONDS))
 
 
-def main(paths: list[Path], sample: int | None) -> int:
+def main(paths: list[Path], sample: int | None, target: float) -> int:
     """Test the mutants, and fail on a low score or on a survivor that has no explanation."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     sys.dont_write_bytecode = False
@@ -165,7 +165,7 @@ def main(paths: list[Path], sample: int | None) -> int:
     score = 1 - survivors / len(made)
     print(f"Killed {len(made) - survivors} of {len(made)}: {score:.2%}.")
     print(f"{survivors - unexplained} survivors are listed as equivalent; {unexplained} are not.")
-    return int(score < TARGET or unexplained > 0)
+    return int(score < target or unexplained > 0)
 
 
 if __name__ == "__main__":
@@ -174,4 +174,6 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--sample", type=int, help="test so many mutants, drawn with a fixed seed")
     given = parser.parse_args()
-    sys.exit(main(given.files or [p for p in rules if p.name not in NOT_RULES], given.sample))
+    files = given.files or [path for path in rules if path.name not in NOT_RULES]
+    # In one small file, a few equivalent mutants are enough to miss the target.
+    sys.exit(main(files, given.sample, 0 if given.files else TARGET))

@@ -47,7 +47,7 @@ class Move(Action):
         return f"move {self.square}+{self.pips}"
 
 
-@frozen
+@frozen(cache_hash=True)
 class Split(Action):
     """Choice: two chips take one die each, in this order."""
 
