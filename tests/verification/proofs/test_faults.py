@@ -9,10 +9,11 @@ from dicespec.formats import parse_record, replay
 from dicespec.las_vegas import WHITE, deal, end, payout, phantom, setup, turn
 from dicespec.las_vegas import round as rounds
 from dicespec.las_vegas.boulevard import bonus_cards, kickers, slot_machine
-from dicespec.ricochet import colours, match, move, pot
+from dicespec.ricochet import Roll, colours, match, move, pot
 from dicespec.ricochet import end as last
 from dicespec.ricochet import game as ricochet
 from dicespec.ricochet import turn as play
+from dicespec.ricochet.events import SentToPot
 from dicespec.ricochet.state import paid
 from dicespec.verification.checker import run
 from dicespec.verification.exhaustive import checks_of
@@ -74,6 +75,18 @@ def crowded(state, *_):
     return len(state.sections[state.turn].chips) == 5
 
 
+def keeps_the_turn(*squares):
+    """Break one order of one split at one position. The other order leads to the same board."""
+
+    def end_move(before, after, events, real=play.end_move):
+        ended, events = real(before, after, events)
+        landed = tuple(event.square for event in events if isinstance(event, SentToPot))
+        here = before.sections[before.turn].chips == (0, 0, 0, 0, 2) and before.roll == Roll(1, 3)
+        return evolve(ended, turn=before.turn) if here and landed == squares else ended, events
+
+    return "move", play, "end_move", end_move
+
+
 RICOCHET = {
     "a seven as a total": ("move", move, "total_allowed", lambda *_: True),
     "the wrong chip in PURPLE": ("move", colours, "bound_chip", nearest_start),
@@ -86,6 +99,8 @@ RICOCHET = {
         "next_seat",
         only_if(crowded, lambda state: state.turn, match.next_seat),
     ),
+    "one split keeps the turn": keeps_the_turn(1, 5),
+    "its other order keeps the turn": keeps_the_turn(5, 1),
     "seat 2 captures for seat 0": (
         "capture",
         colours,
