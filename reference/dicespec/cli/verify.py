@@ -3,6 +3,8 @@
 import gc
 import secrets
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from typer import Exit, Option
@@ -16,10 +18,20 @@ from dicespec.engine.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
 
 _DEEP = 10
-#: Cases are many small objects with no cycles, which Python would otherwise search too often.
-_NEW_OBJECTS_PER_COLLECTION = 100_000
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Cases are many small objects with no cycles, so searching them for garbage wastes time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def command(
     game: Annotated[
         str | None, Option("--game", metavar="GAME", help="Only las-vegas, or only ricochet.")
@@ -51,7 +63,6 @@ def command(
     chosen = scopes(game, players, variants or (), parse_rulings(rulings))
     seed = secrets.randbelow(10**6) if seed is None else seed
     workers = cores() if jobs is None else whole(jobs, "--jobs", 1, MOST_PROCESSES)
-    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     # Proofs go first, so that work which is too large is announced at once.
     proved = [result for scope in chosen if prove for result in _proofs(scope, deep, workers)]
     with forking_progress(f"Sampling with seed {seed}") as advance:

@@ -210,9 +210,11 @@ def dice_are_conserved(step: Step, due: Model) -> None:
     before, after = all_dice(step.before) + due.dice_added, all_dice(step.after) + due.dice_spent
     expect("the dice in play", sorted(after), sorted(before))
     own = [kind for kind in due.box.hand if kind.colour is None and kind not in due.box.spendable]
-    bets = all_bets(step.after)
-    for seat, hand in enumerate(step.after.hands):
-        kinds = [kind for kind in hand if kind in own] + [d.kind for c, d in bets if c == seat]
+    held = {seat: [k for k in hand if k in own] for seat, hand in enumerate(step.after.hands)}
+    for colour, die in all_bets(step.after):
+        if colour in held:
+            held[colour].append(die.kind)
+    for seat, kinds in held.items():
         expect(f"the dice of seat {seat}", sorted(kinds), own)
 
 
