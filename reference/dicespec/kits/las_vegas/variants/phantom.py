@@ -122,8 +122,8 @@ class Model(model.Model):
         scoring = super().score(casino, bills, bets)
         if WHITE in scoring.stakes:
             own = {colour: stake for colour, stake in scoring.stakes.items() if colour != WHITE}
-            if scoring.differs_from(own):
-                self.cite("vegas.phantom.rank", "vegas.payout.ties", "vegas.payout.most-dice")
+            amended = "vegas.payout.ties", "vegas.payout.most-dice"
+            self.cite("vegas.phantom.rank", *amended, when=scoring.differs_from(own))
         return scoring
 
     def award(self, colour: int, bill: int, place: int) -> None:

@@ -138,8 +138,8 @@ def _play(table: State, checker: Checker) -> None:
 
 def _map(table: State, checker: Checker) -> Graph:
     """Check every legal action, and return the position's row of the move graph."""
-    no_pot, seat, row = _without_pot(table), table.turn, []
-    lane, chips = table.setup.lane, table.sections[seat].chips
+    no_pot, row = _without_pot(table), []
+    lane, chips = table.setup.lane, table.sections[table.turn].chips
     due = due_after(table)
     for roll in ROLLS:
         rolled, ends = changed(table, phase=Choosing(roll)), []
@@ -148,7 +148,8 @@ def _map(table: State, checker: Checker) -> Graph:
             if len(chips) >= MANY:
                 after = checker.play_to(rolled, action, wanted, told)
             else:
-                expect("the shortcut's board", wanted, after := checker.play(rolled, action))
+                after = checker.play(rolled, action)
+                expect("the shortcut's board", wanted, after)
             if not isinstance(action, TakePot):
                 ends.append(after)
         if roll.low == roll.high:  # Without a POT the moves are the same, but there may be a pass.
@@ -162,6 +163,7 @@ def _map(table: State, checker: Checker) -> Graph:
 
 
 def _positions(table: State, ends: list[State]) -> tuple[Position, ...]:
+    """List where the mover's movable chips stand on those boards that fill no GREEN."""
     held = {end.sections[table.turn].chips for end in ends if not filled_green(table, end)}
     return tuple({_movable(table.setup.lane, chips) for chips in held})
 
