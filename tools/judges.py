@@ -42,8 +42,8 @@ def record_games(path: Path) -> bool:
     Half have the standard rules and half any switches. Half are hastened towards ties and wins.
     """
     from dicespec.engine.parts.positions import Positions
-    from dicespec.engine.scope import Scope
     from dicespec.games import GAMES
+    from dicespec.sampling.scope import Scope
 
     rng, recorded = Random(1), []
     for name, game in GAMES.items():

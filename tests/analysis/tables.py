@@ -5,8 +5,8 @@ from random import Random
 from dicespec import las_vegas
 from dicespec.analysis.search import Search
 from dicespec.engine.parts.values import Node, Values
-from dicespec.engine.walk import fair, walk
 from dicespec.formats import from_position
+from dicespec.sampling.games import fair, walk
 
 PILES = ([50_000], [60_000], [70_000], [80_000], [90_000], [30_000, 20_000])
 

@@ -9,9 +9,9 @@ import pytest
 from dicespec import las_vegas
 from dicespec.analysis import odds
 from dicespec.engine.parts.values import Node, Values
-from dicespec.engine.walk import fair, walk
 from dicespec.formats import from_position
 from dicespec.las_vegas import Setup
+from dicespec.sampling.games import fair, walk
 from tests.analysis.tables import dealt, late_in_a_round, looked_ahead, searched
 from tests.play.tables import EVERY_MODULE
 

@@ -5,8 +5,8 @@ import pytest
 from dicespec.conformance.comparison import field_of, flattened
 from dicespec.core.catalogue import clauses
 from dicespec.engine.parts.protocol import GameProtocol
-from dicespec.engine.scope import Scope
 from dicespec.games import GAMES
+from dicespec.sampling.scope import Scope
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

@@ -4,9 +4,9 @@ import pytest
 from attrs import evolve
 
 from dicespec import las_vegas, ricochet
-from dicespec.engine.walk import fair
 from dicespec.formats import Record, replay
 from dicespec.games import game_of
+from dicespec.sampling.games import fair
 from dicespec.verification import shrink
 
 

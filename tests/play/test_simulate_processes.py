@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from dicespec import ricochet
-from dicespec.engine import workers
 from dicespec.play import simulate
+from dicespec.sampling import workers
 
 METHODS = multiprocessing.get_all_start_methods()
 NOISY = """

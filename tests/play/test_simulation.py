@@ -12,8 +12,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from dicespec import InputError, las_vegas, ricochet
-from dicespec.engine.intervals import wilson
 from dicespec.play import BotError, csv_rows, random_bot, simulate
+from dicespec.sampling.intervals import wilson
 
 TRIO = las_vegas.Setup(3, ["phantom"])
 BOTS = ["greedy", random_bot, "dicespec.play:random_bot"]

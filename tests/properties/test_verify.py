@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicespec.core.catalogue import clauses
-from dicespec.engine.illegal import probes
 from dicespec.engine.parts.properties import Properties
-from dicespec.engine.scope import Scope, scopes
-from dicespec.engine.workers import cores
 from dicespec.formats import Record
 from dicespec.games import GAMES, game_of
+from dicespec.sampling.games import probes
+from dicespec.sampling.scope import Scope, scopes
+from dicespec.sampling.workers import cores
 from dicespec.scenarios import cases
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance

@@ -163,7 +163,7 @@ def test_nothing_changes_the_settings_of_hypothesis():
         "from hypothesis import settings; settings.register_profile('mine', max_examples=7);"
         "settings.load_profile('mine'); before = settings.default;"
         "from dicespec.verification import invariants, strategies, suite;"
-        "from dicespec.engine.scope import scopes;"
+        "from dicespec.sampling.scope import scopes;"
         "suite.verify(scopes('ricochet', 2, (), {}), 1, effort=0.01);"
         "assert settings.default is before and settings().max_examples == 7"
     )

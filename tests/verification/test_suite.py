@@ -9,7 +9,7 @@ import pytest
 from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.engine import watchdog
-from dicespec.engine.scope import scopes
+from dicespec.sampling.scope import scopes
 from dicespec.verification import plan, proofs
 from dicespec.verification.suite import verify
 
@@ -52,7 +52,8 @@ def test_a_failure_too_is_the_same_for_any_number_of_jobs(monkeypatch):
 def test_workers_that_are_spawned_give_that_result_too():
     program = (
         "import multiprocessing; multiprocessing.set_start_method('spawn');"
-        "from dicespec.engine.scope import scopes; from dicespec.verification.suite import verify;"
+        "from dicespec.sampling.scope import scopes;"
+        "from dicespec.verification.suite import verify;"
         "scope = scopes('las-vegas', 2, ['kickers'], {});"
         "assert verify(scope, 5, effort=0.05, jobs=2) == verify(scope, 5, effort=0.05)"
     )

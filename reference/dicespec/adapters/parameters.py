@@ -8,8 +8,8 @@ from dicespec.core.checks import one_of, shown, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
+from dicespec.engine.fields import counts_in_text
 from dicespec.formats import make_setup
-from dicespec.formats.fields import counts_in_text
 from dicespec.formats.setups import usual_players
 
 _AS_THE_RULES_SAY = -1

@@ -9,8 +9,8 @@ from dicespec.analysis.playouts import LONGEST, play_out
 from dicespec.analysis.results import Figure
 from dicespec.analysis.search import OutOfReach, Search
 from dicespec.core.game import Action, State
-from dicespec.engine.intervals import around_mean, wilson
 from dicespec.engine.parts.values import Node, Outcome, Values
+from dicespec.sampling.intervals import around_mean, wilson
 
 #: The play-outs from one start, whatever the work. With fewer, an interval means little.
 FEWEST, MOST = 30, 10_000

@@ -13,8 +13,8 @@ from dicespec.conformance.checker import GAMES, TIMEOUT, check
 from dicespec.conformance.logs.checker import check_log
 from dicespec.conformance.report import Report
 from dicespec.core.errors import InputError
+from dicespec.engine.text import printable
 from dicespec.formats import save_record
-from dicespec.formats.text import printable
 
 
 def command(

@@ -12,7 +12,7 @@ from dicespec.core.catalogue import BOOKS, clauses
 from dicespec.core.checks import one_of
 from dicespec.core.lookup import near_misses
 from dicespec.core.wording import counted
-from dicespec.formats.text import printable
+from dicespec.engine.text import printable
 from dicespec.verification.citations import Citation, Scan, scan
 
 

@@ -8,7 +8,7 @@ from typer import Option
 from dicespec.cli.output import print_error
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.formats.fields import counts_in_text, read_json
+from dicespec.engine.fields import counts_in_text, read_json
 from dicespec.formats.setups import doubts
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]

@@ -11,7 +11,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from dicespec.formats.text import printable
+from dicespec.engine.text import printable
 
 BROKEN = 1
 UNUSABLE = 2

@@ -11,9 +11,8 @@ from dicespec.cli.output import print_error, print_json
 from dicespec.cli.replay import explain
 from dicespec.core.errors import InputError
 from dicespec.core.wording import Named, counted, dollars, joined
-from dicespec.formats.names import name_of, player_names
+from dicespec.engine.text import amounts, folded, name_of, number, player_names
 from dicespec.formats.reports import told
-from dicespec.formats.text import amounts, folded, number
 from dicespec.las_vegas import Payout, score_casino
 from dicespec.las_vegas.setup import MOST_DICE
 

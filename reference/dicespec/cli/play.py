@@ -18,7 +18,7 @@ from dicespec.cli.output import UNUSABLE, console, print_error
 from dicespec.cli.starts import opening, so_far
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action
-from dicespec.formats.text import printable
+from dicespec.engine.text import printable
 from dicespec.games import game_at
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS

@@ -14,9 +14,9 @@ from dicespec.cli.simulate_report import report
 from dicespec.cli.starts import opening, so_far
 from dicespec.core.errors import InputError
 from dicespec.core.game import Setup
+from dicespec.engine.text import slug
 from dicespec.formats import make_setup
 from dicespec.formats.setups import rulings_of
-from dicespec.formats.text import slug
 from dicespec.games import game_of
 from dicespec.play import Outcome, csv_rows, simulate
 from dicespec.play.bots import importing_from_here

@@ -13,8 +13,8 @@ from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import BROKEN, forking_progress, print_json
 from dicespec.cli.verify_report import as_document, outcome, print_report
 from dicespec.core.checks import whole
-from dicespec.engine.scope import Scope, scopes
-from dicespec.engine.workers import MOST_PROCESSES, cores
+from dicespec.sampling.scope import Scope, scopes
+from dicespec.sampling.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
 
 _DEEP = 10

@@ -13,7 +13,7 @@ from rich.text import Text
 from dicespec.cli.output import console
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import joined
-from dicespec.formats.text import printable
+from dicespec.engine.text import printable
 from dicespec.verification import Result
 from dicespec.verification.statuses import ClauseStatus
 from dicespec.verification.suite import Report

@@ -11,17 +11,16 @@ from dicespec.conformance.comparison import base_view
 from dicespec.conformance.examiner import Examiner, answer_of, refuses_of
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.features import FIRST, POSITION, Feature, features, options
-from dicespec.conformance.generation import LONGEST_GAME, Generator
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import Breakdown
 from dicespec.core.checks import shown
 from dicespec.engine.parts.protocol import Message
-from dicespec.engine.scope import is_playable
-from dicespec.engine.walk import fair, walk
 from dicespec.formats import Record, view
 from dicespec.formats.setups import SEATS
 from dicespec.games import GAMES
+from dicespec.sampling.games import LONGEST_GAME, Generator, fair, walk
+from dicespec.sampling.scope import is_playable
 
 _BROKE_DOWN = "the program broke down"
 _UNKNOWN = "no-such-name"

@@ -16,7 +16,7 @@ from dicespec.conformance.tally import REACHED
 from dicespec.core.checks import whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import counted, joined
-from dicespec.engine.scope import scopes
+from dicespec.sampling.scope import scopes
 
 GAMES = 80
 TIMEOUT = 10.0

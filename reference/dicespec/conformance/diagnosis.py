@@ -13,8 +13,8 @@ from dicespec.conformance.report import Failure
 from dicespec.conformance.runner import Runner, Stopped
 from dicespec.conformance.selection import selects
 from dicespec.engine.parts.protocol import Exchange
-from dicespec.engine.reducer import shrink
 from dicespec.formats import Record
+from dicespec.sampling.reducer import shrink
 
 #: Games that may be replayed to shrink all the faults of a run, and a crash, which is slow.
 _ATTEMPTS = 240

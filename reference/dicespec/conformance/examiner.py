@@ -15,8 +15,8 @@ from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.resuming import taken_apart
 from dicespec.conformance.script import Script
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
-from dicespec.engine.scope import is_playable
 from dicespec.formats import Record
+from dicespec.sampling.scope import is_playable
 
 Answer = Literal["unsupported", "refused", "error", "shown", "nothing"]
 

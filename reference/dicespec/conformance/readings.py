@@ -14,10 +14,10 @@ from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.core.switches import readings, switches
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Reading
-from dicespec.engine.replanning import tried
 from dicespec.formats.notation import Notation
 from dicespec.formats.setups import written
 from dicespec.games import game_of
+from dicespec.sampling.reducer import tried
 
 #: Values are first tried on so many mismatches of each kind.
 _SAMPLE = 6

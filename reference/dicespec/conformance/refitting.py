@@ -11,9 +11,9 @@ from dicespec.conformance.exchanges import exchanges_of
 from dicespec.core.game import State
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.protocol import GameProtocol
-from dicespec.engine.replanning import follow, tried
 from dicespec.engine.step import Step, cited
 from dicespec.formats import Record
+from dicespec.sampling.reducer import follow, tried
 from dicespec.scenarios import Case
 
 _TRIES = 6

@@ -9,8 +9,8 @@ from attrs import asdict, frozen
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
 from dicespec.engine.parts.protocol import Message
+from dicespec.engine.text import printable
 from dicespec.formats import Record
-from dicespec.formats.text import printable
 
 _WIDTH = 100
 #: A game's own fields of a ``start`` request are too long to print, and the actions tell them.

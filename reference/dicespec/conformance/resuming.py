@@ -6,9 +6,9 @@ from dicespec.conformance.comparison import Comparison, compare, field_of
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
+from dicespec.engine.fields import count, row
 from dicespec.engine.parts.protocol import Exchange, Message
 from dicespec.formats import view
-from dicespec.formats.fields import count, row
 from dicespec.formats.tables import shape
 
 

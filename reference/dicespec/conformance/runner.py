@@ -12,7 +12,6 @@ from dicespec.conformance.abilities import Abilities
 from dicespec.conformance.examiner import Examiner
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.features import features
-from dicespec.conformance.generation import MOST_AT_ONCE, Generator
 from dicespec.conformance.messages import Responder
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.outcome import Outcome
@@ -22,9 +21,10 @@ from dicespec.conformance.refitting import refitted
 from dicespec.conformance.slips import slips
 from dicespec.conformance.tally import MET, Tally
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question, Reading
-from dicespec.engine.scope import is_playable
 from dicespec.formats import Record
 from dicespec.formats.setups import written
+from dicespec.sampling.games import MOST_AT_ONCE, Generator
+from dicespec.sampling.scope import is_playable
 from dicespec.scenarios import Case
 
 #: A program is started again after a crash, but only so often.

@@ -5,14 +5,13 @@ from itertools import islice
 from random import Random
 
 from dicespec.conformance.exchanges import exchanges_of
-from dicespec.conformance.generation import LONGEST_GAME
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.protocol import Exchange, GameProtocol
-from dicespec.engine.replanning import Follower, tried
 from dicespec.engine.step import Step
-from dicespec.engine.walk import hasty
 from dicespec.formats import Record
 from dicespec.games import game_named
+from dicespec.sampling.games import LONGEST_GAME, hasty
+from dicespec.sampling.reducer import Follower, tried
 
 
 class Script:

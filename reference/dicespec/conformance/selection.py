@@ -6,8 +6,8 @@ from os import PathLike
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import one_of
 from dicespec.core.errors import InputError
+from dicespec.engine.text import folded
 from dicespec.formats.files import decoded, read_bytes
-from dicespec.formats.text import folded
 
 
 def selects(names: Iterable[str], clause: str) -> bool:

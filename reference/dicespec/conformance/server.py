@@ -7,9 +7,9 @@ from dicespec.conformance.messages import LONGEST_LINE, Responder, decode, encod
 from dicespec.core.checks import one_of, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
+from dicespec.engine.fields import required
 from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import from_position, make_setup, parse_action, view
-from dicespec.formats.fields import required
 from dicespec.games import GAMES, game_of
 
 

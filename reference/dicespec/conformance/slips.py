@@ -15,10 +15,10 @@ from dicespec.conformance.program import Breakdown
 from dicespec.conformance.script import Script
 from dicespec.conformance.server import reply_at
 from dicespec.engine.parts.protocol import Message
-from dicespec.engine.scope import is_playable
-from dicespec.engine.walk import fair, walk
 from dicespec.formats import Record
 from dicespec.formats.notation import Notation
+from dicespec.sampling.games import fair, walk
+from dicespec.sampling.scope import is_playable
 
 _MONEY = (
     "The program counts money in {unit:,}s of dollars, and the protocol in dollars. Divide each "

@@ -11,8 +11,8 @@ from dicespec.conformance.mismatch import Subject
 from dicespec.conformance.outcome import Outcome
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
-from dicespec.engine.coverage import Coverage
 from dicespec.engine.parts.protocol import Exchange, Question
+from dicespec.sampling.tally import Tally as Coverage
 
 #: Enough to tell how often a clause works without harm, and a bound on a long run's memory.
 _REPLIES_KEPT = 50_000

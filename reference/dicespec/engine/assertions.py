@@ -1,10 +1,32 @@
 """How a property says that it does not hold."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import singledispatch
 from inspect import isgeneratorfunction
-from typing import Any, Generic, ParamSpec
+from itertools import groupby
+from typing import Any, Generic, ParamSpec, Self
 
-from dicespec.engine.wording import spoken
+from dicespec.core.game import Action, Phase, State
+
+_LONG = 7
+
+
+@singledispatch
+def spoken(value: object) -> str:
+    """Write a value as a player would read it. A kit registers the words for its own pieces."""
+    match value:
+        case type() if issubclass(value, Phase):
+            return f'"{value.awaits}"'
+        case Mapping():
+            return spoken([f"{spoken(key)}: {spoken(item)}" for key, item in value.items()])
+        case list() | tuple():
+            items = [spoken(item) for item in value]
+            if len(items) > _LONG:
+                runs = [(item, len(list(run))) for item, run in groupby(items)]
+                items = [item if count == 1 else f"{count} of {item}" for item, count in runs]
+            return f"[{', '.join(items)}]"
+    return "none" if value is None else str(value)
+
 
 P = ParamSpec("P")
 
@@ -16,6 +38,19 @@ class Broken(AssertionError):
         super().__init__(clauses, reason)
         self.clauses = clauses
         self.reason = reason
+        #: Where it happened, once that is known: a table, and the actions played from it.
+        self.start: State | None = None
+        self.actions: Sequence[Action] = ()
+
+    def at(self, start: State, actions: Sequence[Action] = ()) -> Self:
+        """Note where it happened."""
+        self.start, self.actions = start, actions
+        return self
+
+    def size(self) -> tuple[int, int, int]:
+        """Measure a failure. The fewer clauses it involves, the better it points at its cause."""
+        variants = self.start.setup.variants if self.start else ()
+        return len(self.clauses), len(variants), len(self.actions)
 
     def __str__(self) -> str:
         return " ".join([self.reason, *(f"[{clause}]" for clause in self.clauses[:1])])

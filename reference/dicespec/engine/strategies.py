@@ -13,11 +13,11 @@ from dicespec.core.checks import wrong_type
 from dicespec.core.game import Action, Setup, State
 from dicespec.core.wording import counted
 from dicespec.engine.parts.positions import Positions
-from dicespec.engine.scope import Scope
 from dicespec.engine.step import Step
-from dicespec.engine.walk import fair, hasty, walk
 from dicespec.formats import Record
 from dicespec.games import game_of
+from dicespec.sampling.games import fair, hasty, walk
+from dicespec.sampling.scope import Scope
 
 # Drawing every die of a game would be too slow to run and to shrink, so Hypothesis draws a seed.
 # It favours certain numbers, and repeats itself less with four small ones than with one large.

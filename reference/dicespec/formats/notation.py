@@ -7,9 +7,8 @@ from typing import Any, ClassVar
 
 from dicespec.core.game import Action, State
 from dicespec.core.switches import switches
-from dicespec.formats.fields import Fields, Shape
-from dicespec.formats.text import folded, slug
-from dicespec.formats.verbs import Verbs
+from dicespec.engine.fields import Fields, Shape, Verbs
+from dicespec.engine.text import folded, slug
 from dicespec.kit import Part
 
 

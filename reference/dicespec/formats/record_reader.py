@@ -5,13 +5,12 @@ from functools import partial
 from dicespec.core.checks import listed, shown, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.switches import switches
-from dicespec.formats.fields import Fields, Reader, is_null, required, row, table
+from dicespec.engine.fields import Fields, Reader, is_null, required, row, table
+from dicespec.engine.text import player_names, seat_of, slug
 from dicespec.formats.files import Source, decoded, read_bytes
-from dicespec.formats.names import player_names, seat_of
 from dicespec.formats.notation import Notation
 from dicespec.formats.records import Record
 from dicespec.formats.setups import find_game
-from dicespec.formats.text import slug
 from dicespec.formats.toml_reader import read_toml
 from dicespec.formats.versions import check_format
 from dicespec.games import GAMES

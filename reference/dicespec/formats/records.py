@@ -10,9 +10,9 @@ from dicespec.core.checks import listed, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
 from dicespec.core.switches import a_first_seat, a_number_of_players
+from dicespec.engine.text import player_names
 from dicespec.formats import tables
 from dicespec.formats.files import write_safely
-from dicespec.formats.names import player_names
 from dicespec.formats.setups import make_setup, setup_fields
 from dicespec.formats.toml_writer import write_toml
 from dicespec.formats.versions import FORMAT

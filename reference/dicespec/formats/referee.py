@@ -10,13 +10,11 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.checks import one_of
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, State
-from dicespec.formats.compare import Difference, differences
-from dicespec.formats.fields import Fields, heap, nullable, some_of
-from dicespec.formats.names import name_of, seat_of
+from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
+from dicespec.engine.text import name_of, seat_of, slug
 from dicespec.formats.notation import Notation
 from dicespec.formats.records import Record, a_record
 from dicespec.formats.tables import parse_action, position, shape
-from dicespec.formats.text import slug
 from dicespec.games import game_at
 
 

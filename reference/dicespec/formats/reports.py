@@ -7,9 +7,9 @@ from attrs import asdict
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import wrong_type
 from dicespec.core.game import Event
+from dicespec.engine.fields import Fields
+from dicespec.engine.text import name_of
 from dicespec.formats.assumptions import assumptions, causes
-from dicespec.formats.fields import Fields
-from dicespec.formats.names import name_of
 from dicespec.formats.records import Record, a_record
 from dicespec.formats.referee import Refusal, Replay, legal_texts
 from dicespec.formats.tables import view

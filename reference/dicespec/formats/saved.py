@@ -4,8 +4,7 @@ import json
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import State
-from dicespec.formats.compare import left_out
-from dicespec.formats.fields import Fields, read_json, required, some_of, table
+from dicespec.engine.fields import Fields, left_out, read_json, required, some_of, table
 from dicespec.formats.files import decoded
 from dicespec.formats.setups import make_setup, setup_fields
 from dicespec.formats.tables import from_position, position, shape

@@ -10,8 +10,8 @@ from dicespec.core.checks import listed, one_of, shown, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
+from dicespec.engine.text import slug
 from dicespec.formats.notation import Notation
-from dicespec.formats.text import slug
 from dicespec.games import GAMES, game_named, game_of
 
 #: Every number of players that some game seats.

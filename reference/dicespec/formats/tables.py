@@ -7,9 +7,7 @@ from typing import Any
 
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
-from dicespec.formats import verbs
-from dicespec.formats.compare import differences, is_numbered
-from dicespec.formats.fields import Fields, Shape, some_of
+from dicespec.engine.fields import Fields, Shape, Verbs, differences, is_numbered, parse, some_of
 from dicespec.formats.notation import Notation
 from dicespec.formats.setups import find_game
 from dicespec.games import game_at
@@ -17,11 +15,11 @@ from dicespec.games import game_at
 
 def parse_action(game: Game | str, text: str) -> Action:
     """Read an action of a game, given as its module or its name. ``str(action)`` writes one."""
-    return verbs.parse(_verbs(find_game(game)), text)
+    return parse(_verbs(find_game(game)), text)
 
 
 @cache
-def _verbs(game: Game) -> verbs.Verbs:
+def _verbs(game: Game) -> Verbs:
     return Notation.of(game).verbs()
 
 

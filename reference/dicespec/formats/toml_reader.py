@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.formats.text import runs_on, slug
+from dicespec.engine.text import runs_on, slug
 
 # Past these, tomllib recurses too deeply, hoards memory, or takes quadratic time over a key.
 DEEPEST = 16

@@ -2,7 +2,7 @@
 
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError
-from dicespec.formats.text import slug
+from dicespec.engine.text import slug
 
 FORMAT = 1
 

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from attrs import frozen
 
-from dicespec.formats.text import printable
+from dicespec.engine.text import printable
 
 
 @frozen(kw_only=True)

@@ -11,7 +11,6 @@ from attrs import evolve
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Setup, State
-from dicespec.engine.workers import MOST_PROCESSES, Results, on_executor, on_processes
 from dicespec.formats.tables import brief_position, from_position
 from dicespec.games import game_of
 from dicespec.play.bots import Bot, BotError, bot_name, find_bot
@@ -19,6 +18,7 @@ from dicespec.play.experiment import Experiment, Played
 from dicespec.play.outcomes import Outcome
 from dicespec.play.results import Simulation
 from dicespec.play.tally import Pairs, Tally
+from dicespec.sampling.workers import MOST_PROCESSES, Results, on_executor, on_processes
 
 MAX_TURNS = 5_000
 

@@ -8,11 +8,11 @@ from operator import sub
 from attrs import Factory, define, evolve
 
 from dicespec.core.game import State
-from dicespec.engine.intervals import Z, wilson
 from dicespec.games import game_of
 from dicespec.play.bots import bot_name
 from dicespec.play.experiment import Experiment, Played
 from dicespec.play.results import Change, Differences, Firing, Length, Simulation, Wins
+from dicespec.sampling.intervals import Z, wilson
 
 
 @define

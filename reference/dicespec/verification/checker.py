@@ -8,7 +8,6 @@ from attrs import define, evolve, field, fields
 
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.assertions import Broken, expect
-from dicespec.engine.illegal import illegal_actions
 from dicespec.engine.parts.model import due
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.proofs import Case, Proofs
@@ -17,6 +16,7 @@ from dicespec.engine.step import Step, attempt
 from dicespec.engine.watchdog import Stalled, watched
 from dicespec.formats import Record, position
 from dicespec.games import game_named
+from dicespec.sampling.games import illegal_actions
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance
 from dicespec.verification.crashes import crash

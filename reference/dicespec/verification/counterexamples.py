@@ -4,12 +4,11 @@ from contextlib import suppress
 
 from dicespec.core.game import State
 from dicespec.engine.assertions import Broken
-from dicespec.engine.reducer import shrink
-from dicespec.engine.replanning import tried
-from dicespec.engine.scope import Scope
 from dicespec.engine.step import actions_of
 from dicespec.engine.watchdog import Stalled, watched
 from dicespec.formats import Record
+from dicespec.sampling.reducer import shrink, tried
+from dicespec.sampling.scope import Scope
 from dicespec.verification.runner import Runner
 from dicespec.verification.tally import Failure, Tally
 

@@ -14,11 +14,11 @@ from dicespec.engine.assertions import Broken
 from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Proofs, Work, claim, missing
 from dicespec.engine.parts.setups import Setups
 from dicespec.engine.results import Result, refuted
-from dicespec.engine.scope import Scope
 from dicespec.engine.watchdog import watched
-from dicespec.engine.workers import on_jobs
 from dicespec.formats import Record
 from dicespec.formats.setups import SEATS
+from dicespec.sampling.scope import Scope
+from dicespec.sampling.workers import on_jobs
 from dicespec.verification.checker import Outcome, run
 
 OnProgress = Callable[[str, int, int], object]

@@ -11,11 +11,11 @@ from types import MappingProxyType
 from dicespec.core.checks import wrong_type
 from dicespec.core.game import Game, State
 from dicespec.engine.assertions import Broken, Invariant, require
-from dicespec.engine.illegal import probes
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.properties import Properties, StepInvariant
 from dicespec.engine.step import Step as Transition
 from dicespec.games import GAMES, game_at
+from dicespec.sampling.games import probes
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance
 

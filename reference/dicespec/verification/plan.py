@@ -13,11 +13,11 @@ from dicespec.core.game import State
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.setups import Setups, Theme
-from dicespec.engine.replanning import tried
-from dicespec.engine.scope import Scope
 from dicespec.engine.step import actions_of
-from dicespec.engine.walk import Policy, fair, hasty
 from dicespec.formats import Record, parse_record
+from dicespec.sampling.games import Policy, fair, hasty
+from dicespec.sampling.reducer import tried
+from dicespec.sampling.scope import Scope
 from dicespec.scenarios import Case, cases
 from dicespec.verification import api_properties as api
 from dicespec.verification.runner import Runner

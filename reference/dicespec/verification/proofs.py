@@ -10,9 +10,9 @@ from dicespec.core.checks import listed, whole
 from dicespec.core.game import Game
 from dicespec.engine.parts.proofs import Proofs, Work, claim
 from dicespec.engine.results import Result
-from dicespec.engine.scope import scope_of
 from dicespec.engine.watchdog import Stalled, in_the_rules
-from dicespec.engine.workers import MOST_PROCESSES
+from dicespec.sampling.scope import scope_of
+from dicespec.sampling.workers import MOST_PROCESSES
 from dicespec.verification.crashes import crash
 from dicespec.verification.exhaustive import OnProgress, decide
 

@@ -6,13 +6,12 @@ from typing import Any
 
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken, Invariant
-from dicespec.engine.illegal import probes
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.properties import Properties
-from dicespec.engine.replanning import tried
 from dicespec.engine.step import Crash, Step
-from dicespec.engine.walk import Policy, walk
 from dicespec.games import game_of
+from dicespec.sampling.games import Policy, probes, walk
+from dicespec.sampling.reducer import tried
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance
 from dicespec.verification.crashes import crash

@@ -6,11 +6,11 @@ from typing import Literal
 from attrs import frozen
 
 from dicespec.core.catalogue import clauses
-from dicespec.engine.coverage import Coverage
 from dicespec.engine.parts.properties import Properties
 from dicespec.engine.results import Result
-from dicespec.engine.scope import Scope
 from dicespec.formats import Record
+from dicespec.sampling.scope import Scope
+from dicespec.sampling.tally import Tally as Coverage
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance
 

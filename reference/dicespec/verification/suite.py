@@ -12,10 +12,10 @@ from dicespec.core.wording import counted, joined
 from dicespec.engine import watchdog
 from dicespec.engine.assertions import Broken, Invariant
 from dicespec.engine.results import Result, refuted
-from dicespec.engine.scope import Scope
 from dicespec.engine.watchdog import Stalled, in_the_rules, watched
-from dicespec.engine.workers import on_jobs
 from dicespec.games import GAMES
+from dicespec.sampling.scope import Scope
+from dicespec.sampling.workers import on_jobs
 from dicespec.verification import plan
 from dicespec.verification.api_properties import examples_replay_as_written
 from dicespec.verification.counterexamples import shrunk

@@ -8,8 +8,8 @@ from attrs import Factory, define
 
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken, Invariant
-from dicespec.engine.coverage import Coverage
 from dicespec.formats import Record
+from dicespec.sampling.tally import Tally as Coverage
 from dicespec.verification.crashes import crash
 
 

@@ -6,9 +6,9 @@ from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
 from dicespec.engine.parts.proofs import Proofs, Work
-from dicespec.engine.scope import Scope
 from dicespec.kits.ricochet.proofs import turns
 from dicespec.las_vegas import assembly
+from dicespec.sampling.scope import Scope
 from dicespec.verification import exhaustive
 from dicespec.verification.proofs import each_proof, prove, work_on
 

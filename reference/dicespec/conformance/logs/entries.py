@@ -9,9 +9,9 @@ from dicespec.conformance.comparison import is_numbered
 from dicespec.core.checks import whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Game, Setup
+from dicespec.engine.fields import required
 from dicespec.engine.parts.protocol import Message
 from dicespec.formats import Record, parse_action, view
-from dicespec.formats.fields import required
 from dicespec.formats.setups import find_game
 from dicespec.formats.tables import shape
 from dicespec.games import game_of

@@ -11,7 +11,7 @@ from dicespec.core.checks import listed, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.core.wording import joined
-from dicespec.formats.text import printable
+from dicespec.engine.text import printable
 from dicespec.kit import Part
 
 # Dark text must be legible on each of these.

@@ -10,7 +10,6 @@ from attrs import evolve, frozen
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.step import Step
-from dicespec.engine.walk import fair
 from dicespec.formats import Record
 from dicespec.kit import Part
 
@@ -142,7 +141,8 @@ class GameProtocol(Part):
 
     def idle(self, state: Any, rng: Random, way: int) -> Action:
         """Play so as to disturb a directed case little, in one of several ways."""
-        return fair(state, rng)
+        legal = self.game.legal_actions(state)
+        return rng.choice(legal) if legal else self.game.sample(state, rng)
 
     # Programs that deal from a list.
 

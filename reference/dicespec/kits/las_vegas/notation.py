@@ -14,25 +14,27 @@ from dicespec.core.checks import listed, shown, whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Phase
 from dicespec.core.wording import dollars, thousands_hint
-from dicespec.formats import notation
-from dicespec.formats.compare import numbered
-from dicespec.formats.fields import (
+from dicespec.engine.fields import (
     Fields,
     Reader,
     Shape,
+    Verbs,
+    alone,
     count,
     counts,
+    dice_words,
     each,
     heap,
     nullable,
+    numbered,
     row,
     some_of,
     spaced,
     table,
     word,
 )
-from dicespec.formats.text import amount, folded, number
-from dicespec.formats.verbs import Verbs, alone, dice_words
+from dicespec.engine.text import amount, folded, number
+from dicespec.formats import notation
 from dicespec.las_vegas import (
     PLAIN,
     WHITE,

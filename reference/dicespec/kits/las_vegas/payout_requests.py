@@ -11,10 +11,10 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.core.errors import InputError, RuleViolation
+from dicespec.engine.fields import required
 from dicespec.engine.parts.model import Model
 from dicespec.engine.parts.protocol import Message, Question
 from dicespec.formats import Record, replay, view
-from dicespec.formats.fields import required
 from dicespec.kit import assembled
 from dicespec.las_vegas import WHITE, Die, score_casino
 from dicespec.las_vegas.dice import Bet

@@ -6,8 +6,8 @@ from math import gcd
 from dicespec.core.game import Event
 from dicespec.engine.parts.model import due
 from dicespec.engine.step import Step
+from dicespec.engine.text import name_of
 from dicespec.formats import reasons
-from dicespec.formats.names import name_of
 from dicespec.formats.reasons import Cause, Change, nearest
 from dicespec.formats.referee import Refusal
 from dicespec.las_vegas import Setup, State

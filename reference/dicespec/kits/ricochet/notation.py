@@ -6,11 +6,13 @@ from functools import partial
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Phase
-from dicespec.formats import notation
-from dicespec.formats.fields import (
+from dicespec.engine.fields import (
     Fields,
     Shape,
+    Verbs,
+    alone,
     count,
+    dice_words,
     each,
     heap,
     nullable,
@@ -19,9 +21,10 @@ from dicespec.formats.fields import (
     some_of,
     spaced,
     word,
+    words,
 )
-from dicespec.formats.text import folded, number
-from dicespec.formats.verbs import Verbs, alone, dice_words, words
+from dicespec.engine.text import folded, number
+from dicespec.formats import notation
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
 from dicespec.ricochet.box import LANES
 from dicespec.ricochet.end import richest

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from dicespec.core.game import Event
+from dicespec.engine.text import name_of
 from dicespec.formats import reasons
-from dicespec.formats.names import name_of
 from dicespec.formats.reasons import Assumption, Cause, Change
 from dicespec.formats.referee import Refusal
 from dicespec.kits.ricochet.oracle.moves import landing, standing, steps

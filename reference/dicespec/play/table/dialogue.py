@@ -15,10 +15,10 @@ from dicespec.analysis.ranking import QUICK
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
+from dicespec.engine.fields import parse, verb_of
 from dicespec.engine.parts.picture import Picture
-from dicespec.formats import verbs
+from dicespec.engine.text import folded, number, printable
 from dicespec.formats.notation import Notation
-from dicespec.formats.text import folded, number, printable
 from dicespec.play import pictures
 from dicespec.play.table.menu import by_number, menu
 from dicespec.play.table.saving import SaveFile
@@ -127,8 +127,8 @@ class Dialogue:
         state = self._session.state
         choices = menu(state)
         if line and not line.isdecimal():
-            offered = dict.fromkeys([*map(verbs.verb_of, choices.values()), *self._commands])
-            return verbs.parse(Notation.of(self._session.game).verbs(), line, offered)
+            offered = dict.fromkeys([*map(verb_of, choices.values()), *self._commands])
+            return parse(Notation.of(self._session.game).verbs(), line, offered)
         if not line and len(choices) == 1:
             return next(iter(choices.values()))
         if line and (choice := by_number(state, number(line, "a choice"))):

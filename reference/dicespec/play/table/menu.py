@@ -3,8 +3,8 @@
 from itertools import count
 
 from dicespec.core.game import Action, State
+from dicespec.engine.fields import verb_of
 from dicespec.engine.parts.picture import Picture
-from dicespec.formats.verbs import verb_of
 from dicespec.games import game_of
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.formats.names import name_of
+from dicespec.engine.text import name_of
 from dicespec.play.bots import BOTS, IMPORTED
 
 HUMAN = "human"

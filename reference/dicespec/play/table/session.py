@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from dicespec.core.game import Action, Event, State
+from dicespec.engine.text import player_names
 from dicespec.formats import Record
-from dicespec.formats.names import player_names
 from dicespec.games import game_of
 from dicespec.play.bots import ask, find_bot
 from dicespec.play.table.seats import HUMAN, Seat

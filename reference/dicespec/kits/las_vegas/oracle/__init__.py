@@ -11,9 +11,9 @@ from attrs import evolve, field, frozen
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action
+from dicespec.engine.assertions import spoken
 from dicespec.engine.parts import oracle
 from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.wording import spoken
 from dicespec.formats import Record
 from dicespec.las_vegas import PLAIN, Deal, Die, Pass, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind

@@ -9,16 +9,16 @@ from random import Random
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action, Phase
 from dicespec.core.tuples import replaced
+from dicespec.engine import fields
 from dicespec.engine.assertions import expect, require
+from dicespec.engine.fields import Fields, Shape, Verbs, alone, each, row, word
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.proofs import Check, Checker, Work, claim, every_action, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
-from dicespec.formats import Record, fields
-from dicespec.formats.fields import Fields, Shape, each, row, word
+from dicespec.engine.text import number, slug
+from dicespec.formats import Record
 from dicespec.formats.reasons import Change
-from dicespec.formats.text import number, slug
-from dicespec.formats.verbs import Verbs, alone
 from dicespec.kits.las_vegas import (
     edges,
     model,
@@ -35,6 +35,7 @@ from dicespec.kits.las_vegas import (
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.rounds import openings
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants.cards import deal
 from dicespec.las_vegas import WHITE, Die, Setup, State
 from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
@@ -283,3 +284,6 @@ def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
         bets = tables.bets_on(casino, there.items())
         table = tables.rolled(setup, seat, [Die(casino, box(setup).hand[0])], {casino: bets})
         every_action(with_extra(table, ActionCards(cards)), checker)
+
+
+VARIANT = Variant(name="action-cards")

@@ -5,6 +5,7 @@ from attrs import evolve
 from dicespec.engine.parts.proofs import SETUPS
 from dicespec.kits.las_vegas import oracle, proofs, protocol
 from dicespec.kits.las_vegas.oracle import Box, descending
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Setup
 
 
@@ -26,3 +27,6 @@ class GameProtocol(protocol.GameProtocol):
 class Proofs(proofs.Proofs):
     def also_claimed(self) -> list[tuple[str, str]]:
         return [*super().also_claimed(), (SETUPS.name, "boulevard.big-bills.deck")]
+
+
+VARIANT = Variant(name="big-bills")

@@ -7,16 +7,15 @@ from itertools import product
 
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect, require
+from dicespec.engine.fields import Fields, Shape, Verbs, each, row
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.observations import row as numbers
 from dicespec.engine.parts.proofs import Check, Checker, Work, claim, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.text import amount
 from dicespec.formats import Record
-from dicespec.formats.fields import Fields, Shape, each, row
 from dicespec.formats.reasons import Change
-from dicespec.formats.text import amount
-from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
     edges,
     model,
@@ -34,6 +33,7 @@ from dicespec.kits.las_vegas.notation import read_money
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.rounds import openings
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants.cards import deal
 from dicespec.las_vegas import Die, Setup, State
 from dicespec.las_vegas.boulevard import DealBonusCard
@@ -267,3 +267,6 @@ def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
             bets[casino] += [Bet(ahead, Die(casino, kind)) for kind in two]
         table, action = tables.last_die(setup, seat, bets, piles=tuple((n, pile) for n in bets))
         checker.play(with_extra(table, Bonuses(held, (0,) * seats)), action)
+
+
+VARIANT = Variant(name="bonus-cards")

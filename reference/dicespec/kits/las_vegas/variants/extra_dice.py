@@ -7,6 +7,7 @@ from dicespec.engine.parts.setups import Theme
 from dicespec.formats import Record
 from dicespec.kits.las_vegas import oracle, proofs, setups
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts
+from dicespec.kits.las_vegas.variant import Variant
 
 
 class Oracle(oracle.Oracle):
@@ -52,3 +53,6 @@ class Proofs(proofs.Proofs):
         if not work.scope.variants:
             every = work.setups(("extra-dice", "phantom"), ("extra-dice",))
             yield of_counts(CROWDED, [setup for setup in every if setup.players > 4])
+
+
+VARIANT = Variant(name="extra-dice")

@@ -13,15 +13,10 @@ from dicespec.core.checks import listed, whole
 from dicespec.core.game import Action, Phase
 from dicespec.core.wording import counted
 from dicespec.engine.assertions import expect
-from dicespec.engine.parts.observations import Feature, counts
-from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Work, claim, explore, scoped
-from dicespec.engine.parts.properties import StepInvariant, invariant
-from dicespec.engine.parts.setups import Theme
-from dicespec.formats import Record
-from dicespec.formats.fields import (
+from dicespec.engine.fields import (
     Fields,
     Shape,
+    Verbs,
     count,
     each,
     nullable,
@@ -30,9 +25,14 @@ from dicespec.formats.fields import (
     some_of,
     spaced,
 )
+from dicespec.engine.parts.observations import Feature, counts
+from dicespec.engine.parts.oracle import Fault, Judgement
+from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Work, claim, explore, scoped
+from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.parts.setups import Theme
+from dicespec.engine.text import folded, number
+from dicespec.formats import Record
 from dicespec.formats.reasons import Change
-from dicespec.formats.text import folded, number
-from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
     edges,
     model,
@@ -50,6 +50,7 @@ from dicespec.kits.las_vegas import (
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, box, exchanged
 from dicespec.kits.las_vegas.proofs import tables
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Die, Setup, State
 from dicespec.las_vegas.boulevard import KICKER, LARGE, Kick
 from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
@@ -352,3 +353,6 @@ def _kick(  # noqa: PLR0913, PLR0917
 ) -> None:
     table = tables.rolled(setup, seat, dice, {dice[0].face: bets}, others)
     explore(table, lambda each: isinstance(each.phase, Kicking) and each, checker)
+
+
+VARIANT = Variant(name="kickers")

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Mapping
 from attrs import evolve
 
 from dicespec.core.errors import RuleViolation
+from dicespec.engine.fields import Fields, Shape, each, row
 from dicespec.engine.parts.oracle import Fault
 from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
 from dicespec.formats import Record
-from dicespec.formats.fields import Fields, Shape, each, row
 from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, protocol, setups
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Box, all_bets, exchanged, payouts
 from dicespec.kits.las_vegas.proofs.payouts import of_counts
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import LARGE
 from dicespec.las_vegas.dice import Bet, Colour, Kind
@@ -122,3 +123,6 @@ class Proofs(proofs.Proofs):
         yield from super().checks(work)
         # Each further player multiplies the bets by sixteen.
         yield of_counts(WEIGHTS, work.setups(("large-dice",))[:3])
+
+
+VARIANT = Variant(name="large-dice")

@@ -6,12 +6,12 @@ from attrs import evolve
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Event, Phase
+from dicespec.engine.fields import Fields, each
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.proofs import SETUPS, Work
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.text import name_of
 from dicespec.formats import Record
-from dicespec.formats.fields import Fields, each
-from dicespec.formats.names import name_of
 from dicespec.formats.reasons import Cause
 from dicespec.formats.referee import Refusal
 from dicespec.kits.las_vegas import (
@@ -29,6 +29,7 @@ from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, showing
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS
 from dicespec.kits.las_vegas.proofs.rounds import CHANGES, OPENINGS
 from dicespec.kits.las_vegas.proofs.turns import PLACINGS, TURN_ORDERS
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
 from dicespec.las_vegas.phantom import RollingSpares, spares
@@ -200,3 +201,6 @@ class Proofs(proofs.Proofs):
             (PAYOUTS.name, "vegas.phantom.rank"),
             (PAYOUTS.name, "vegas.phantom.returned"),
         ]
+
+
+VARIANT = Variant(name="phantom")

@@ -8,11 +8,10 @@ from attrs import evolve
 
 from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
+from dicespec.engine.fields import Fields, Shape, Verbs
 from dicespec.engine.parts.proofs import SETUPS, Check, Checker, Work, claim, every_action, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
-from dicespec.formats.fields import Fields, Shape
 from dicespec.formats.reasons import Change
-from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
     logs,
     model,
@@ -28,6 +27,7 @@ from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.piles import PILES, piles
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
@@ -232,3 +232,6 @@ def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
         last = tables.last_die(setup, seat, {}, piles=given, round=round_, **left)
         if isinstance((table := checker.play(*last)).phase, Replacing):
             every_action(table, checker)
+
+
+VARIANT = Variant(name="rainbow-bills")

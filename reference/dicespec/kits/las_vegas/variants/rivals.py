@@ -8,12 +8,11 @@ from attrs import evolve
 
 from dicespec.core.checks import whole
 from dicespec.core.game import Action, Phase
+from dicespec.engine.fields import Fields, Shape, Verbs, each, nullable, row
 from dicespec.engine.parts.oracle import Fault
 from dicespec.engine.parts.proofs import Check, Work, claim
+from dicespec.engine.text import number
 from dicespec.formats import Record
-from dicespec.formats.fields import Fields, Shape, each, nullable, row
-from dicespec.formats.text import number
-from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, proofs, protocol
 from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box

@@ -9,6 +9,7 @@ from dicespec.engine.parts.proofs import Check, Work, claim
 from dicespec.formats import Record
 from dicespec.kits.las_vegas import model, oracle, proofs, protocol
 from dicespec.kits.las_vegas.proofs.piles import PILES, piles
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Setup
 
 
@@ -43,3 +44,6 @@ class Proofs(proofs.Proofs):
         yield from super().checks(work)
         if setups := work.setups(("scaled-minimum",), ("extra-dice", "scaled-minimum")):
             yield piles(SCALED, setups, setups, work)
+
+
+VARIANT = Variant(name="scaled-minimum")

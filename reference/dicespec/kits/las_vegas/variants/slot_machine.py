@@ -18,6 +18,7 @@ from dicespec.core.chance import FACES
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
+from dicespec.engine.fields import Fields, Shape, Verbs, each, row, spaced
 from dicespec.engine.parts.observations import Feature
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.picture import Place
@@ -32,11 +33,9 @@ from dicespec.engine.parts.proofs import (
     scoped,
 )
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.text import number
 from dicespec.formats import Record
-from dicespec.formats.fields import Fields, Shape, each, row, spaced
 from dicespec.formats.reasons import Change
-from dicespec.formats.text import number
-from dicespec.formats.verbs import Verbs
 from dicespec.kits.las_vegas import (
     edges,
     model,
@@ -53,6 +52,7 @@ from dicespec.kits.las_vegas.notation import read_dice, read_faces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box, payouts, showing
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.payouts import unlike_bills
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import Slot
 from dicespec.las_vegas.boulevard.events import SlotRanked
@@ -345,3 +345,6 @@ def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
         if isinstance(event, SlotRanked):
             own = _measure([bet for bet in bets if bet.colour == event.colour])
             expect("a measure", astuple(event)[1:], own, "boulevard.slot-machine.ranking")
+
+
+VARIANT = Variant(name="slot-machine")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dicespec.engine.parts.proofs import SETUPS, Check, Work
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas.boulevard.solitaire import DrawingRival, RivalRolling
 
@@ -39,3 +40,6 @@ class Proofs(rivals.Proofs):
 
 
 Layout, Picture = rivals.Layout, rivals.Picture
+
+
+VARIANT = Variant(name="solitaire")

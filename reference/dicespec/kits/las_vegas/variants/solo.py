@@ -10,6 +10,7 @@ from dicespec.engine.parts.proofs import SETUPS, Check, Work
 from dicespec.formats.reasons import Change
 from dicespec.kits.las_vegas import reasons, setups
 from dicespec.kits.las_vegas.oracle import Awaited, Box
+from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas import PLAIN, Setup, State
 from dicespec.las_vegas.dice import Colour
@@ -111,3 +112,6 @@ class Proofs(rivals.Proofs):
 
 
 Layout = rivals.Layout
+
+
+VARIANT = Variant(name="solo")

@@ -5,13 +5,16 @@ write it, so that the two can be compared.
 """
 
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from dicespec.core.checks import listed, one_of, shown, whole, wrong_type
+from dicespec.core.checks import listed, one_of, shown, unknown, whole, wrong_type
 from dicespec.core.errors import InputError
-from dicespec.formats.text import number, slug
+from dicespec.core.game import Action
+from dicespec.core.wording import thousands_hint
+from dicespec.engine.text import folded, number, slug
 
 T = TypeVar("T")
 
@@ -129,3 +132,116 @@ def counts_in_text(entries: Iterable[str], name: str) -> Fields:
     """Make such a table of entries like ``10k:9``."""
     parts = (map(str.strip, entry.partition(":")) for entry in entries)
     return once_each(((key, number(n, f"the count of {shown(key)}")) for key, _, n in parts), name)
+
+
+Verbs = Mapping[str, Callable[[str], Action]]
+
+
+def parse(verbs: Verbs, text: str, offered: Collection[str] = ()) -> Action:
+    """Find the verb, and let it read the rest. With none, suggest one, or a word ``offered``."""
+    clean = folded(text, "an action")
+    for verb, read in verbs.items():
+        if found := re.match(verb.replace("-", "[-_ ]?") + "(?![a-z-]) ?", clean):
+            try:
+                return read(clean[found.end() :])
+            except InputError as error:
+                raise InputError(f"cannot read {shown(text)}: {error}") from None
+    raise unknown(re.split("[ ,]", clean)[0], offered or verbs, "action")
+
+
+def verb_of(action: Action) -> str:
+    """Return the first word of an action's text."""
+    return str(action).partition(" ")[0]
+
+
+def alone(action: Action) -> Callable[[str], Action]:
+    """Read a verb that takes no arguments."""
+
+    def read(rest: str) -> Action:
+        if rest:
+            raise InputError(f"nothing may follow '{action}'")
+        return action
+
+    return read
+
+
+def words(text: str) -> list[str]:
+    """Split at spaces and commas."""
+    return text.replace(",", " ").split()
+
+
+def dice_words(text: str, marks: Collection[str] = ()) -> list[str]:
+    """Split into single dice, even if they are run together: ``66w5`` is ``6 6w 5``."""
+    die = rf"\d(?:{'|'.join(sorted(marks, key=len, reverse=True))})"
+    dice: list[str] = []
+    for word in words(text):
+        found = re.findall(die, word)
+        # Any other word stays whole, to be refused as it was typed. No die shows 0: ``03`` is 3.
+        dice += found if "".join(found) == word and not word.startswith("0") else [word]
+    return dice
+
+
+_LONGEST = 200
+
+
+class Difference(NamedTuple):
+    """One field, such as ``casinos.3.dice``, that is not as it was written."""
+
+    field: str
+    written: Any
+    actual: Any
+
+    def __str__(self) -> str:
+        hint = thousands_hint(_numbers(self.written), set(_numbers(self.actual)))
+        return f"{self.field} is {_brief(self.actual)}, not {_brief(self.written)}{hint}"
+
+
+def _numbers(value: object) -> Iterator[int]:
+    if isinstance(value, int):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _numbers(item)
+
+
+def _brief(value: object) -> str:
+    text = json.dumps("none" if value is None else value)
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+
+
+def differences(written: Any, actual: Any, path: str = "") -> Iterator[Difference]:
+    """Compare what a shape has read with the real thing. What was not written is not compared."""
+    if is_numbered(actual):
+        if isinstance(written, list) and len(written) != len(actual):
+            yield Difference(f"the number of {path}", len(written), len(actual))
+            return
+        written, actual = numbered(written), numbered(actual)
+    if isinstance(written, dict) and isinstance(actual, dict):
+        for key, value in written.items():
+            yield from differences(value, actual[key], f"{path}.{key}" if path else key)
+    elif written != actual:
+        yield Difference(path, written, actual)
+
+
+def left_out(written: Any, actual: Any, path: str = "") -> Iterator[str]:
+    """Name each field of the real thing that was not written."""
+    written, actual = numbered(written), numbered(actual)
+    if isinstance(written, dict) and isinstance(actual, dict):
+        for key, value in actual.items():
+            inner = f"{path}.{key}" if path else key
+            if key not in written:
+                yield inner
+            elif is_numbered(value) or isinstance(value, dict):
+                yield from left_out(written[key], value, inner)
+
+
+def is_numbered(value: object) -> bool:
+    """Whether a field is a list of tables, such as the casinos. Those are numbered from 1."""
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def numbered(entries: list[Any] | Fields) -> Fields:
+    """Key such a list by its numbers."""
+    if isinstance(entries, list):
+        return {str(number): entry for number, entry in enumerate(entries, 1)}
+    return entries

@@ -1,18 +1,60 @@
-"""Generated games, with illegal actions among the legal ones."""
+"""Play on from a table, with a policy that picks each action."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from random import Random
 
 from attrs import evolve
 
 from dicespec.core.game import Action, State
-from dicespec.engine.illegal import illegal_actions
+from dicespec.engine.parts.oracle import Oracle
+from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.protocol import GameProtocol
-from dicespec.engine.step import Step, attempt, cited
-from dicespec.engine.walk import fair, hasty, walk
+from dicespec.engine.step import S, Step, attempt, cited
 from dicespec.formats import Record
+from dicespec.games import game_of
+
+Policy = Callable[[State, Random], Action]
+
+
+def fair(state: State, rng: Random) -> Action:
+    """Roll fair dice, and take any legal choice."""
+    game = game_of(state.setup)
+    if state.expects == "choice":
+        return rng.choice(game.legal_actions(state))
+    return game.sample(state, rng)
+
+
+def hasty(state: State, rng: Random) -> Action:
+    """Load the dice and the choices as the kit says, so that the game ends soon."""
+    return Positions.at(state.setup).hasten(state, fair(state, rng), rng)
+
+
+def walk(state: S, policy: Policy, rng: Random) -> Iterator[Step[S]]:
+    """Yield each step until the game ends, which some never do, or an action is refused."""
+    while not state.is_over:
+        yield (step := attempt(state, policy(state, rng)))
+        if step.refusal:
+            return
+        state = step.after
+
+
+def probes(state: State) -> list[Action]:
+    """List every choice at a table, and the actions that are nearest to being legal there."""
+    choices = Oracle.at(state.setup).choices(state)
+    return list(dict.fromkeys([*choices, *Positions.at(state.setup).near_misses(state)]))
+
+
+def illegal_actions(state: State) -> list[Action]:
+    """List the probes that a clause forbids, and that any program for the set-up could read."""
+    oracle, positions = Oracle.at(state.setup), Positions.at(state.setup)
+    return [
+        action
+        for action in probes(state)
+        if not positions.is_foreign(state.setup, action) and oracle.judge(state, action).faults
+    ]
+
 
 #: Some switches let a game go on for ever.
 LONGEST_GAME = 700

@@ -14,10 +14,10 @@ from dicespec.core.game import Game
 from dicespec.core.switches import readings, switches
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.setups import Setups
+from dicespec.engine.text import slug
 from dicespec.formats import Record
 from dicespec.formats.notation import Notation
 from dicespec.formats.setups import SEATS, find_game, some_setup, written
-from dicespec.formats.text import slug
 from dicespec.games import GAMES
 
 Pick = Callable[[Sequence[Any]], Any]

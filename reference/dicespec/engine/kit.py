@@ -1,0 +1,12 @@
+"""A kit: all that the tools know of one game, as a record of data and functions."""
+
+from attrs import frozen
+
+from dicespec.core.game import Game
+
+
+@frozen(kw_only=True)
+class Kit:
+    """One game. Each function reads the variants in play from the set-up that it is given."""
+
+    game: Game

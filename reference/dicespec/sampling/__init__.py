@@ -1,0 +1,1 @@
+"""What the tools that play many games share: set-ups, games, a tally, a shrinker and workers."""

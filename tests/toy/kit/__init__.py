@@ -1,1 +1,0 @@
-"""Pig's kit. The parts that it leaves out keep their defaults."""
