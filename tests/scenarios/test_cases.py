@@ -6,8 +6,8 @@ from attrs import evolve
 from dicespec import InputError, las_vegas
 from dicespec.core.catalogue import clauses
 from dicespec.core.switches import readings, switches
-from dicespec.engine.step import steps_of
 from dicespec.formats import parse_action, parse_record, replay
+from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
 from dicespec.scenarios import cases, payout_cases

@@ -2,7 +2,7 @@ import pytest
 
 from dicespec import InputError
 from dicespec.formats import Record
-from dicespec.scenarios.script import actions, read_case
+from dicespec.scenarios import actions, read_case
 
 OPENING = Record(game="ricochet", players=2)
 

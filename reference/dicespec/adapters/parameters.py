@@ -10,7 +10,7 @@ from dicespec.core.game import Game, Setup
 from dicespec.core.switches import switches
 from dicespec.engine.fields import counts_in_text
 from dicespec.formats import make_setup
-from dicespec.formats.setups import usual_players
+from dicespec.formats.tables import usual_players
 
 _AS_THE_RULES_SAY = -1
 

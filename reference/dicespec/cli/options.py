@@ -9,7 +9,7 @@ from dicespec.cli.output import print_error
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.engine.fields import counts_in_text, read_json
-from dicespec.formats.setups import doubts
+from dicespec.formats.tables import doubts
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Variants = Annotated[

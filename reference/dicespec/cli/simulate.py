@@ -16,7 +16,7 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Setup
 from dicespec.engine.text import slug
 from dicespec.formats import make_setup
-from dicespec.formats.setups import rulings_of
+from dicespec.formats.tables import rulings_of
 from dicespec.games import game_of
 from dicespec.play import Outcome, csv_rows, simulate
 from dicespec.play.bots import importing_from_here

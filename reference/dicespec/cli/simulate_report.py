@@ -6,7 +6,7 @@ from attrs import astuple
 from rich.table import Table
 
 from dicespec.core.wording import counted
-from dicespec.formats.setups import setup_fields
+from dicespec.formats.tables import setup_fields
 from dicespec.play.results import Differences, Simulation, Wins
 
 # With fewer pairs that differ, a mean is too far from normal for its interval to be trusted.

@@ -7,7 +7,7 @@ from dicespec.cli.options import parse_rulings, warn_of_doubts
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.formats import Record, load_record, make_setup, replay
-from dicespec.formats.setups import find_game, usual_players
+from dicespec.formats.tables import find_game, usual_players
 
 
 def opening(

@@ -17,7 +17,7 @@ from dicespec.conformance.program import Breakdown
 from dicespec.core.checks import shown
 from dicespec.engine.parts.protocol import Message
 from dicespec.formats import Record, view
-from dicespec.formats.setups import SEATS
+from dicespec.formats.tables import SEATS
 from dicespec.games import GAMES
 from dicespec.sampling.games import LONGEST_GAME, Generator, fair, walk
 from dicespec.sampling.scope import is_playable

@@ -10,7 +10,7 @@ from dicespec.conformance.server import reply_at
 from dicespec.core.game import Game, State
 from dicespec.engine.parts.protocol import GameProtocol, Message
 from dicespec.formats import view
-from dicespec.formats.setups import some_setup
+from dicespec.formats.tables import some_setup
 
 
 @define

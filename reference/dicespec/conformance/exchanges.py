@@ -6,8 +6,8 @@ from attrs import evolve
 
 from dicespec.core.errors import RuleViolation
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message
-from dicespec.engine.step import steps_of
 from dicespec.formats import Record, position
+from dicespec.formats.records import steps_of
 from dicespec.games import game_named
 
 

@@ -14,9 +14,9 @@ from dicespec.core.catalogue import clauses
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.protocol import GameProtocol
 from dicespec.engine.parts.setups import Setups
-from dicespec.engine.step import actions_of
 from dicespec.formats import Record
-from dicespec.formats.setups import SEATS, rulings_of
+from dicespec.formats.records import actions_of
+from dicespec.formats.tables import SEATS, rulings_of
 from dicespec.sampling.scope import Scope, is_playable
 from dicespec.scenarios import Case, cases
 

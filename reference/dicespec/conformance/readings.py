@@ -15,7 +15,7 @@ from dicespec.core.game import State
 from dicespec.core.switches import readings, switches
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Reading
 from dicespec.formats.notation import Notation
-from dicespec.formats.setups import written
+from dicespec.formats.tables import written
 from dicespec.games import game_of
 from dicespec.sampling.reducer import tried
 

@@ -22,7 +22,7 @@ from dicespec.conformance.slips import slips
 from dicespec.conformance.tally import MET, Tally
 from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question, Reading
 from dicespec.formats import Record
-from dicespec.formats.setups import written
+from dicespec.formats.tables import written
 from dicespec.sampling.games import MOST_AT_ONCE, Generator
 from dicespec.sampling.scope import is_playable
 from dicespec.scenarios import Case

@@ -1,20 +1,16 @@
 """One action, and what the rules made of it."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from attrs import frozen
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
-from dicespec.formats import Record, parse_action
 from dicespec.games import game_of
 
 S_co = TypeVar("S_co", bound=State, covariant=True)
 S = TypeVar("S", bound=State)
-
-_parsed = lru_cache(maxsize=4096)(parse_action)
 
 
 @frozen(eq=False)
@@ -29,6 +25,20 @@ class Step(Generic[S_co]):
     after: S_co
     events: Sequence[Event] | None = None
     refusal: RuleViolation | None = None
+
+
+@frozen
+class Refusal:
+    """What the rules refused. ``number`` counts actions from 1; 0 is the set-up or position.
+
+    ``seat`` is the player whom the action names, or else the one on turn, if anyone is.
+    """
+
+    number: int
+    clause: str
+    message: str
+    seat: int | None = None
+    action: Action | None = None
 
 
 class Crash(Exception):
@@ -48,19 +58,6 @@ def attempt(state: S, action: Action) -> Step[S]:
     except Exception as error:
         raise Crash(action) from error
     return Step(state, action, after, events)  # type: ignore[arg-type]
-
-
-def actions_of(record: Record) -> list[Action]:
-    """Read a record's actions, without the players' names."""
-    return [_parsed(record.game, text.rpartition(":")[2]) for text in record.actions]
-
-
-def steps_of(record: Record) -> Iterator[Step[State]]:
-    """Play a record, going on past refusals. One that cannot start raises as ``start`` does."""
-    state = record.start()
-    for action in actions_of(record):
-        yield (step := attempt(state, action))
-        state = step.after
 
 
 def cited(step: Step[State]) -> tuple[str, ...]:

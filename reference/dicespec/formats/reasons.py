@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from attrs import frozen
 
 from dicespec.core.game import Event
-from dicespec.formats.referee import Refusal
+from dicespec.engine.step import Refusal
 from dicespec.kit import Part
 
 E = TypeVar("E", bound=Event)

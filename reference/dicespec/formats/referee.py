@@ -11,6 +11,7 @@ from dicespec.core.checks import one_of
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
+from dicespec.engine.step import Refusal
 from dicespec.engine.text import name_of, seat_of, slug
 from dicespec.formats.notation import Notation
 from dicespec.formats.records import Record, a_record
@@ -25,20 +26,6 @@ class Played:
     seat: int
     action: Action
     events: tuple[Event, ...]
-
-
-@frozen
-class Refusal:
-    """What the rules refused. ``number`` counts actions from 1; 0 is the set-up or position.
-
-    ``seat`` is the player whom the action names, or else the one on turn, if anyone is.
-    """
-
-    number: int
-    clause: str
-    message: str
-    seat: int | None = None
-    action: Action | None = None
 
 
 @frozen

@@ -8,8 +8,7 @@ from typing import Any
 from attrs import asdict, astuple, frozen
 
 from dicespec.core.game import Setup, State
-from dicespec.formats.setups import setup_fields
-from dicespec.formats.tables import brief_position
+from dicespec.formats.tables import brief_position, setup_fields
 from dicespec.play.outcomes import write_csv
 
 Rows = Iterator[tuple[object, ...]]

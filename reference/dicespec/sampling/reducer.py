@@ -11,8 +11,9 @@ from attrs import evolve
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.positions import Positions
-from dicespec.engine.step import Crash, Step, actions_of, attempt, cited
+from dicespec.engine.step import Crash, Step, attempt, cited
 from dicespec.formats import Record
+from dicespec.formats.records import actions_of
 from dicespec.games import game_of
 from dicespec.sampling.games import Policy, fair, hasty
 

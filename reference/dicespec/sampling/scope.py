@@ -17,7 +17,7 @@ from dicespec.engine.parts.setups import Setups
 from dicespec.engine.text import slug
 from dicespec.formats import Record
 from dicespec.formats.notation import Notation
-from dicespec.formats.setups import SEATS, find_game, some_setup, written
+from dicespec.formats.tables import SEATS, find_game, some_setup, written
 from dicespec.games import GAMES
 
 Pick = Callable[[Sequence[Any]], Any]

@@ -19,7 +19,7 @@ from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.properties import Properties
 from dicespec.formats import Record, dumps, loads, parse_action, replay
 from dicespec.formats.notation import Notation
-from dicespec.formats.setups import written
+from dicespec.formats.tables import written
 from dicespec.games import game_named
 from dicespec.verification.crashes import crash
 

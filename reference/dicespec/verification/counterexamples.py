@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from dicespec.core.game import State
 from dicespec.engine.assertions import Broken
-from dicespec.engine.step import actions_of
 from dicespec.engine.watchdog import Stalled, watched
 from dicespec.formats import Record
+from dicespec.formats.records import actions_of
 from dicespec.sampling.reducer import shrink, tried
 from dicespec.sampling.scope import Scope
 from dicespec.verification.runner import Runner

@@ -16,7 +16,7 @@ from dicespec.engine.parts.setups import Setups
 from dicespec.engine.results import Result, refuted
 from dicespec.engine.watchdog import watched
 from dicespec.formats import Record
-from dicespec.formats.setups import SEATS
+from dicespec.formats.tables import SEATS
 from dicespec.sampling.scope import Scope
 from dicespec.sampling.workers import on_jobs
 from dicespec.verification.checker import Outcome, run

@@ -13,8 +13,8 @@ from dicespec.core.game import State
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.setups import Setups, Theme
-from dicespec.engine.step import actions_of
 from dicespec.formats import Record, parse_record
+from dicespec.formats.records import actions_of
 from dicespec.sampling.games import Policy, fair, hasty
 from dicespec.sampling.reducer import tried
 from dicespec.sampling.scope import Scope

@@ -16,7 +16,7 @@ from dicespec.core.checks import whole
 from dicespec.core.game import Action, Game, Setup, State
 from dicespec.engine import strategies as engine
 from dicespec.engine.step import Step
-from dicespec.formats.typed import LasVegas, Ricochet, Rulings
+from dicespec.formats.tables import LasVegas, Ricochet, Rulings
 from dicespec.games import game_of
 from dicespec.sampling.scope import scope_of
 

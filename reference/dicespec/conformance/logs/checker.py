@@ -17,7 +17,7 @@ from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Game
 from dicespec.core.wording import joined
-from dicespec.formats.setups import find_game
+from dicespec.formats.tables import find_game
 
 
 def check_log(

@@ -12,8 +12,7 @@ from dicespec.core.game import Action, Game, Setup
 from dicespec.engine.fields import required
 from dicespec.engine.parts.protocol import Message
 from dicespec.formats import Record, parse_action, view
-from dicespec.formats.setups import find_game
-from dicespec.formats.tables import shape
+from dicespec.formats.tables import find_game, shape
 from dicespec.games import game_of
 
 _KEYS = {"seat", "action", "view"}

@@ -14,7 +14,7 @@ from dicespec.engine.parts.properties import StepInvariant
 from dicespec.engine.parts.setups import Setups
 from dicespec.engine.results import Result
 from dicespec.formats import Record
-from dicespec.formats.setups import SEATS
+from dicespec.formats.tables import SEATS
 from dicespec.games import game_of
 from dicespec.kit import Part
 from dicespec.sampling.scope import Scope, is_playable

@@ -5,11 +5,10 @@ from math import gcd
 
 from dicespec.core.game import Event
 from dicespec.engine.parts.model import due
-from dicespec.engine.step import Step
+from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import name_of
 from dicespec.formats import reasons
 from dicespec.formats.reasons import Cause, Change, nearest
-from dicespec.formats.referee import Refusal
 from dicespec.las_vegas import Setup, State
 from dicespec.las_vegas.events import LeftShort, Reshuffled
 from dicespec.las_vegas.setup import NAMED_DECKS

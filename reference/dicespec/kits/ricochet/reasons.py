@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from dicespec.core.game import Event
+from dicespec.engine.step import Refusal
 from dicespec.engine.text import name_of
 from dicespec.formats import reasons
 from dicespec.formats.reasons import Assumption, Cause, Change
-from dicespec.formats.referee import Refusal
 from dicespec.kits.ricochet.oracle.moves import landing, standing, steps
 from dicespec.ricochet import Move, Split, State, events
 from dicespec.ricochet.box import LANES

@@ -10,10 +10,10 @@ from dicespec.engine.fields import Fields, each
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.proofs import SETUPS, Work
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.step import Refusal
 from dicespec.engine.text import name_of
 from dicespec.formats import Record
 from dicespec.formats.reasons import Cause
-from dicespec.formats.referee import Refusal
 from dicespec.kits.las_vegas import (
     edges,
     model,
