@@ -4,8 +4,10 @@ from random import Random
 
 from dicespec import las_vegas
 from dicespec.analysis.search import Search
-from dicespec.engine.parts.values import Node, Values
+from dicespec.engine.values import Node
 from dicespec.formats import from_position
+from dicespec.games import game_at
+from dicespec.kits import kit_for
 from dicespec.sampling.games import fair, walk
 
 PILES = ([50_000], [60_000], [70_000], [80_000], [90_000], [30_000, 20_000])
@@ -29,17 +31,19 @@ def late_in_a_round(setup, dice, seed, expects="roll"):
 
 
 def searched(state, turns=3):
-    part = Values.at(state.setup)
-    return Search(part, 10**6).outcome(part.root(state, turns))
+    part = kit_for(state.setup).values
+    return Search(part, 10**6).payoffs(part.root(state, turns))
 
 
 def looked_ahead(solver, node):
     """Value a node by one roll and one choice through ``apply``, and the solver after that."""
-    part, seat = Values.at(node.state.setup), node.state.turn
+    part, seat = kit_for(node.state.setup).values, node.state.turn
 
     def best(rolled):
-        options = [part.step(rolled, choice) for choice in part.game.legal_actions(rolled.state)]
+        options = [
+            part.step(rolled, choice) for choice in game_at(node.state).legal_actions(rolled.state)
+        ]
         return max((solver.values(at) if isinstance(at, Node) else at)[seat] for at in options)
 
-    rolls = part.game.chance_outcomes(node.state)
+    rolls = game_at(node.state).chance_outcomes(node.state)
     return sum(chance * best(part.step(node, roll)) for roll, chance in rolls)

@@ -8,8 +8,9 @@ import pytest
 
 from dicespec import las_vegas
 from dicespec.analysis import odds
-from dicespec.engine.parts.values import Node, Values
+from dicespec.engine.values import Node
 from dicespec.formats import from_position
+from dicespec.kits import kit_for
 from dicespec.las_vegas import Setup
 from dicespec.sampling.games import fair, walk
 from tests.analysis.tables import dealt, late_in_a_round, looked_ahead, searched
@@ -25,7 +26,7 @@ PLAIN = {
 
 
 def solver_at(state):
-    return Values.at(state.setup).solver(Node(state, 1))
+    return kit_for(state.setup).values.solver(Node(state, 1))
 
 
 def test_a_whole_round_from_its_opening():
@@ -48,14 +49,14 @@ def test_a_whole_round_from_its_opening():
 def test_five_dice_against_five():
     state = dealt([5, 0], [0, 5])
     assert odds(state).value == pytest.approx(-11_540.54, abs=0.005)
-    assert solver_at(state).outcome(Node(state, 1)) == pytest.approx(searched(state))
+    assert solver_at(state).payoffs(Node(state, 1)) == pytest.approx(searched(state))
 
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("name", PLAIN)
 def test_every_figure_is_the_general_search_s(name, seed):
     state = late_in_a_round(PLAIN[name], 4, seed)
-    assert solver_at(state).outcome(Node(state, 1)) == pytest.approx(searched(state), abs=1e-8)
+    assert solver_at(state).payoffs(Node(state, 1)) == pytest.approx(searched(state), abs=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -8,8 +8,9 @@ from attrs import evolve
 from dicespec import InputError, las_vegas
 from dicespec.analysis import odds, playouts
 from dicespec.analysis.search import OutOfReach, Search
-from dicespec.engine.parts.values import Node, Values
+from dicespec.engine.values import Node
 from dicespec.games import game_at
+from dicespec.kits import kit_for
 from dicespec.las_vegas import Setup
 from tests.analysis.tables import dealt, late_in_a_round
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
@@ -106,7 +107,7 @@ def test_the_limit_is_the_number_of_actions_applied():
     assert odds(LAST_DIE, work=12).method == "exact"
     assert odds(LAST_DIE, work=11).method == "estimated"
     with pytest.raises(OutOfReach):
-        Search(Values.at(LAST_DIE.setup), 11).outcome(Node(LAST_DIE, 1))
+        Search(kit_for(LAST_DIE.setup).values, 11).payoffs(Node(LAST_DIE, 1))
 
 
 def test_a_hopeless_search_never_starts(monkeypatch):
@@ -118,9 +119,9 @@ def test_a_hopeless_search_never_starts(monkeypatch):
 @pytest.mark.parametrize("name", [*EVERY_MODULE, "solo"])
 def test_the_forecast_is_on_the_low_side(name):
     state = late_in_a_round(SETUPS[name], 2, 1)
-    part, root = Values.at(state.setup), Node(state, 1)
+    part, root = kit_for(state.setup).values, Node(state, 1)
     with pytest.raises(OutOfReach):
-        Search(part, part.forecast(root) - 1).outcome(root)
+        Search(part, part.forecast(root) - 1).payoffs(root)
 
 
 def test_intervals_hold_the_true_value_about_as_often_as_they_claim():

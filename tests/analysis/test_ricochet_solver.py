@@ -8,7 +8,7 @@ import pytest
 from dicespec import ricochet
 from dicespec.analysis import odds
 from dicespec.engine.parts.positions import Positions
-from dicespec.engine.parts.values import Values
+from dicespec.kits import kit_for
 from dicespec.ricochet import Setup
 from tests.analysis.tables import looked_ahead, searched
 from tests.play.tables import LONGEST_LANE
@@ -50,7 +50,7 @@ def test_two_turns_are_as_the_general_search_finds(name):
 
 @pytest.mark.parametrize(("name", "turns"), [("usual", 3), ("passing", 12), ("overshoot", 7)])
 def test_a_value_is_one_step_of_look_ahead(name, turns):
-    part = Values.at(SETUPS[name])
+    part = kit_for(SETUPS[name]).values
     for root in (part.root(state, turns) for state in boards(SETUPS[name]) if not state.roll):
         solver = part.solver(root)
         assert solver.values(root)[root.state.turn] == pytest.approx(

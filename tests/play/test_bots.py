@@ -4,8 +4,9 @@ from random import Random
 import pytest
 
 from dicespec import InputError, RuleViolation, las_vegas, ricochet
-from dicespec.engine.parts.bots import Bots
 from dicespec.formats import from_position
+from dicespec.kits import kit_for
+from dicespec.kits.las_vegas.values import worth
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
 from tests.play.tables import SETUPS, random_game
 
@@ -50,10 +51,10 @@ def test_greedy_does_better_than_its_share_with_every_module():
     ],
 )
 def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
-    bots = Bots.at(setup)
+    bots = kit_for(setup).bots
     for state in (state for seed in range(3) for state in random_game(setup, seed)):
         if choices := las_vegas.legal_actions(state):
-            assert bots.worths(state, choices) == [bots.worth(state, each) for each in choices]
+            assert bots.worths(state, choices) == [worth(state, each) for each in choices]
 
 
 def test_greedy_does_not_weigh_an_illegal_choice():

@@ -9,7 +9,8 @@ from dicespec.analysis.results import Figure, Odds, RankedChoice
 from dicespec.core.game import State
 from dicespec.core.wording import counted
 from dicespec.engine.parts.picture import seat_names
-from dicespec.engine.parts.values import Unit, Values
+from dicespec.engine.values import Unit
+from dicespec.kits import kit_for
 
 _MOST_CHOICES = 12
 _BAR = 24
@@ -18,7 +19,10 @@ _WIDTH = 80
 
 def ranking(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[str]:
     """Say what the value is and how it was found, and then rank the choices."""
-    unit, name = Values.at(state.setup).unit, seat_names(names, state.setup.players)[found.seat]
+    unit, name = (
+        kit_for(state.setup).values.unit,
+        seat_names(names, state.setup.players)[found.seat],
+    )
     yield from wrap(f"{name}'s {found.meaning}.", _WIDTH)
     method = f"{found.method.capitalize()}: {found.how}."
     yield from wrap(method + " Brackets hold 95% intervals." * bool(found.playouts), _WIDTH)
@@ -36,7 +40,7 @@ def ranking(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[st
 
 def measures(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[str]:
     """Give each seat's other figures, if the game has any."""
-    units = Values.at(state.setup).measures(state.setup)
+    units = kit_for(state.setup).values.measures(state.setup)
     rows = [
         [name, *(_with_margin(figure, units[name]) for figure in figures)]
         for name, figures in found.measures.items()

@@ -9,7 +9,8 @@ from dicespec.analysis.playouts import LONGEST, play_out
 from dicespec.analysis.results import Figure
 from dicespec.analysis.search import OutOfReach, Search
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.values import Node, Outcome, Values
+from dicespec.engine.values import Node, Payoffs
+from dicespec.kits import kit_for
 from dicespec.sampling.intervals import around_mean, wilson
 
 #: The play-outs from one start, whatever the work. With fewer, an interval means little.
@@ -19,7 +20,7 @@ Progress = Callable[[int, int], object]
 
 
 class Valuation(NamedTuple):
-    """The figures for each start, in the order of an ``Outcome``, and how they were found."""
+    """The figures for each start, in the order of an ``Payoffs``, and how they were found."""
 
     figures: list[list[Figure]]
     how: str
@@ -30,7 +31,7 @@ class Analysis:
     """A table, and the starts to compare: what each choice leads to, or else the table itself."""
 
     def __init__(self, state: State, choices: Sequence[Action], turns: int) -> None:
-        self.part = part = Values.at(state.setup)
+        self.part = part = kit_for(state.setup).values
         self.root = part.root(state, turns)
         self.starts = [part.step(self.root, choice) for choice in choices] or [self.root]
         self.solver = part.solver(self.root)
@@ -44,7 +45,7 @@ class Analysis:
             return Valuation(list(map(self.exact_figures, solved)), "solved for best play")
         if self.part.forecast(self.root) <= work:
             with suppress(OutOfReach):
-                found = map(Search(self.part, work).outcome, self.starts)
+                found = map(Search(self.part, work).payoffs, self.starts)
                 return Valuation(list(map(self.exact_figures, found)), "searched for best play")
         return None
 
@@ -68,14 +69,14 @@ class Analysis:
             how += f"; {stopped:,} were stopped after {LONGEST:,} actions, and count as 0"
         return Valuation(list(map(self._estimated_figures, zip(*rounds, strict=True))), how, count)
 
-    def exact_figures(self, outcome: Outcome) -> list[Figure]:
+    def exact_figures(self, outcome: Payoffs) -> list[Figure]:
         """Make figures of an outcome. Rounding may have left -0.0, or a chance just over 1."""
         return [
             Figure(min(value, 1.0) if unit == "chance" else value + 0.0)
             for value, unit in zip(outcome, self._units, strict=False)
         ]
 
-    def _estimated_figures(self, outcomes: Sequence[Outcome | None]) -> list[Figure]:
+    def _estimated_figures(self, outcomes: Sequence[Payoffs | None]) -> list[Figure]:
         figures = []
         for at, unit in enumerate(self._units):
             samples = [outcome[at] if outcome else 0.0 for outcome in outcomes]

@@ -8,7 +8,7 @@ from dicespec.analysis.search import leaders
 from dicespec.core.checks import whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.values import Node
+from dicespec.engine.values import Node
 from dicespec.games import game_at
 
 TURNS, MOST_TURNS = 3, 12
@@ -50,7 +50,7 @@ def odds(  # noqa: PLR0913
     best, start = found.figures[first], analysis.starts[first]
     names = analysis.part.measures(state.setup) if measures else {}
     if names and analysis.solver and isinstance(start, Node):
-        best = analysis.exact_figures(analysis.solver.outcome(start))
+        best = analysis.exact_figures(analysis.solver.payoffs(start))
     return Odds(
         seat=state.turn,
         meaning=analysis.part.meaning(analysis.root),
@@ -79,7 +79,8 @@ def best_choices(state: State, choices: Sequence[Action], seed: int) -> list[Act
     if found.playouts:
         best = max(figure.value for figure in own.values())
         return [c for c, figure in own.items() if figure.interval and figure.interval[1] >= best]
-    merits = [analysis.part.merit(analysis.root, choice, own[choice].value) for choice in choices]
+    merit = analysis.part.merit
+    merits = [merit(analysis.root, c) if merit else own[c].value for c in choices]
     return [choices[at] for at in leaders(merits)]
 
 

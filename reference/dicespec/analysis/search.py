@@ -5,7 +5,8 @@ from math import isclose
 from operator import mul
 
 from dicespec.core.game import Action
-from dicespec.engine.parts.values import Node, Outcome, Values
+from dicespec.engine.values import Node, Payoffs, Values
+from dicespec.games import game_at
 
 #: A line of play that is longer than this may be going round in a circle.
 DEEPEST = 150
@@ -29,13 +30,13 @@ class Search:
     def __init__(self, part: Values, work: int) -> None:
         self._part = part
         self._work = work
-        self._known: dict[Node, Outcome] = {}
+        self._known: dict[Node, Payoffs] = {}
 
-    def outcome(self, node: Node | Outcome, depth: int = 0) -> Outcome:
+    def payoffs(self, node: Node | Payoffs, depth: int = 0) -> Payoffs:
         """Return what is to be expected from a node, or raise ``OutOfReach``."""
         if not isinstance(node, Node):
             return node
-        game, state = self._part.game, node.state
+        game, state = game_at(node.state), node.state
         if state.expects == "choice":
             options = [self._after(node, choice, depth) for choice in game.legal_actions(state)]
             return options[leaders([option[state.turn] for option in options])[0]]
@@ -48,8 +49,8 @@ class Search:
             self._known[node] = known
         return known
 
-    def _after(self, node: Node, action: Action, depth: int) -> Outcome:
+    def _after(self, node: Node, action: Action, depth: int) -> Payoffs:
         self._work -= 1
         if self._work < 0 or depth > DEEPEST:
             raise OutOfReach
-        return self.outcome(self._part.step(node, action), depth + 1)
+        return self.payoffs(self._part.step(node, action), depth + 1)

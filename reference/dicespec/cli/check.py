@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
+from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import BROKEN, print_json, progress_bar
 from dicespec.conformance.checker import GAMES, TIMEOUT, check
 from dicespec.conformance.logs.checker import check_log

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson
 from dicespec.cli.output import BROKEN, console, print_json
 from dicespec.core.catalogue import BOOKS, clauses
 from dicespec.core.checks import one_of

@@ -6,7 +6,7 @@ from attrs import asdict
 from rich.text import Text
 from typer import Argument, Option
 
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson
 from dicespec.cli.output import console, print_json
 from dicespec.core.catalogue import Clause, spec_version
 from dicespec.core.lookup import citation, find_clauses, link

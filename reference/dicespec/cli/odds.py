@@ -6,9 +6,8 @@ from typer import Argument, Option
 
 from dicespec.analysis import display, odds
 from dicespec.analysis.ranking import MOST_TURNS, TURNS, WORK
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson, so_far
 from dicespec.cli.output import print_json, progress_bar
-from dicespec.cli.starts import so_far
 
 
 def command(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson
 from dicespec.cli.output import print_error, print_json
 from dicespec.cli.replay import explain
 from dicespec.core.errors import InputError

@@ -13,9 +13,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from dicespec.cli.options import Rulings, Variants
+from dicespec.cli import Rulings, Variants, opening, so_far
 from dicespec.cli.output import UNUSABLE, console, print_error
-from dicespec.cli.starts import opening, so_far
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action
 from dicespec.engine.text import printable

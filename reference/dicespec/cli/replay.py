@@ -6,9 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson, read_record
 from dicespec.cli.output import BROKEN, console, print_json
-from dicespec.cli.starts import read_record
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import State

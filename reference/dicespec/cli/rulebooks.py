@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson
 from dicespec.cli.output import print_paths
 from dicespec.core.catalogue import spec_directory
 from dicespec.formats.files import write_folder

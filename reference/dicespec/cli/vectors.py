@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dicespec.cli.options import AsJson
+from dicespec.cli import AsJson
 from dicespec.cli.output import print_paths
 from dicespec.conformance.vectors import export
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from dicespec.cli.options import AsJson, Rulings, Variants, parse_rulings
+from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import BROKEN, forking_progress, print_json
 from dicespec.cli.verify_report import as_document, outcome, print_report
 from dicespec.core.checks import whole

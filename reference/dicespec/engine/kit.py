@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from dicespec.core.game import Game
+from dicespec.engine.values import Bots, Values
 
 
 @frozen(kw_only=True)
@@ -10,3 +11,5 @@ class Kit:
     """One game. Each function reads the variants in play from the set-up that it is given."""
 
     game: Game
+    bots: Bots
+    values: Values

@@ -13,8 +13,8 @@ from dicespec.analysis.ranking import best_choices
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.bots import Bots
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 
 Bot = Callable[[Any, Sequence[Any], Random], Action | str]
 """Given a state, its legal actions and a source of chance, returns an action or its text."""
@@ -35,7 +35,7 @@ def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
 def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
     _check(choices)
-    return Bots.at(state.setup).choose(state, choices, rng)
+    return kit_for(state.setup).bots.choose(state, choices, rng)
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from attrs import frozen
 
 from dicespec.core.game import State
-from dicespec.engine.parts.bots import Bots
 from dicespec.games import game_at
+from dicespec.kits import kit_for
 from dicespec.play.bots import Bot, ask, bot_name, find_bot
 from dicespec.play.outcomes import Outcome
 
@@ -59,7 +59,7 @@ class Experiment:
             finished=state.is_over,
             winners=state.winners,
             turns=turns,
-            scores=Bots.at(state.setup).scores(state),
+            scores=kit_for(state.setup).bots.scores(state),
             bots=tuple(bot_name(self.bots[bot]) for bot in seating),
         )
         return Played(outcome, tuple(seating[seat] for seat in state.winners), Counter(clauses))

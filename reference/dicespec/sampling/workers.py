@@ -57,7 +57,7 @@ def on_processes(
     parent_alive, held = Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, initializer=_end_with_parent, initargs=(parent_alive, held))
     processes = pool._processes  # Before Python 3.14, a pool has no public way to kill them.
-    with _exit_on_sigterm(), parent_alive, pool, held:
+    with exit_on_sigterm(), parent_alive, pool, held:
         try:
             yield from _stream(pool, tasks, workers * ahead, deque())
             pool.shutdown()
@@ -70,7 +70,7 @@ def on_processes(
 
 
 @contextmanager
-def _exit_on_sigterm() -> Iterator[None]:
+def exit_on_sigterm() -> Iterator[None]:
     """Let SIGTERM run the clean-up as Ctrl-C does, unless the program has its own plan for it."""
     if current_thread() is not main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
         yield

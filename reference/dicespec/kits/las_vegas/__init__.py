@@ -2,6 +2,7 @@
 
 from dicespec import las_vegas
 from dicespec.engine.kit import Kit
+from dicespec.kits.las_vegas.values import BOTS, VALUES
 from dicespec.kits.las_vegas.variant import join
 from dicespec.kits.las_vegas.variants import (
     action_cards,
@@ -33,4 +34,4 @@ join(
     phantom.VARIANT,
 )
 
-KIT = Kit(game=las_vegas)
+KIT = Kit(game=las_vegas, bots=BOTS, values=VALUES)

@@ -2,5 +2,6 @@
 
 from dicespec import ricochet
 from dicespec.engine.kit import Kit
+from dicespec.kits.ricochet.values import BOTS, VALUES
 
-KIT = Kit(game=ricochet)
+KIT = Kit(game=ricochet, bots=BOTS, values=VALUES)

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dicespec.core.chance import throws
-from dicespec.engine.parts.values import Node, Outcome
+from dicespec.engine.values import Node, Payoffs
 from dicespec.ricochet import Choice, Move, Roll, Section, Setup, Split, State, legal_actions
 from dicespec.ricochet.colours import movable
 from dicespec.ricochet.lane import GREEN, ORANGE, RED
@@ -70,13 +70,13 @@ class Race:
         position = sum(8**square for square in movable(self._setup.lane, chips))
         return self._within(turns)(self._index(position))
 
-    def values(self, node: Node) -> Outcome:
+    def values(self, node: Node) -> Payoffs:
         """Return the racing seat's chance, before its roll. The others have none."""
         seat = node.state.turn
         chance = self.chance(node.state.sections[seat].chips, node.turns)
         return [chance * (each == seat) for each in range(self._setup.players)]
 
-    outcome = values
+    payoffs = values
 
     def _new_index(self, position: int) -> int:
         self._positions.append(position)
