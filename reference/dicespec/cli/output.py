@@ -1,4 +1,4 @@
-"""Printing, and exit statuses."""
+"""Printing, exit statuses, and the guard on the files that a command writes."""
 
 import json
 import sys
@@ -11,6 +11,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from dicespec.core.errors import InputError
 from dicespec.engine.text import printable
 
 BROKEN = 1
@@ -75,3 +76,14 @@ def print_paths(paths: list[Path], *, as_json: bool) -> None:
 def print_error(message: str) -> None:
     """Name the cause of a refusal, or give a warning, on one line of standard error."""
     print(f"dicespec: {printable(message)}", file=sys.stderr)
+
+
+def refuse_foreign_file(path: Path, own_start: str) -> None:
+    """Refuse to go on if a file is in the way, unless it is empty or starts as our output does."""
+    if path.is_file():
+        with path.open("rb") as file:
+            found = file.read(len(own_start.encode()))
+        if found and found != own_start.encode():
+            raise InputError(
+                f"{path} exists, and is not this command's output; choose another name"
+            )
