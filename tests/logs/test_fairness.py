@@ -9,7 +9,7 @@ import pytest
 
 from dicespec import las_vegas
 from dicespec.conformance.logs import fairness
-from dicespec.kits.las_vegas import piles
+from dicespec.kits.las_vegas.logs import _shuffled
 from tests.logs.writing import HEADER, fair_dice, judged, program_games, reference_game
 from tests.logs.writing import piles as shown
 
@@ -102,6 +102,6 @@ def test_the_odds_of_a_roll_are_those_of_counting(dice):
 
 def test_each_order_that_makes_a_pile_is_picked_as_often():
     state, rng, pile = las_vegas.start(las_vegas.Setup(2)), Random(0), (10000, 10000, 20000, 20000)
-    orders = Counter(chain(*(piles._shuffled(state, [pile], rng) for _ in range(3000))))
+    orders = Counter(chain(*(_shuffled(state, [pile], rng) for _ in range(3000))))
     assert set(orders) == {order for order in permutations(pile) if sum(order[:-1]) < 50000}
     assert all(900 < times < 1100 for times in orders.values())

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from dicespec.core.game import Game
+from dicespec.engine.logs import Logs
 from dicespec.engine.values import Bots, Values
 
 
@@ -13,3 +14,4 @@ class Kit:
     game: Game
     bots: Bots
     values: Values
+    logs: Logs

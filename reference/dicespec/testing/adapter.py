@@ -7,10 +7,10 @@ from random import Random
 from typing import Any, ClassVar
 
 from dicespec.core.game import Action
-from dicespec.engine.parts.logs import Logs
 from dicespec.engine.parts.protocol import Message
 from dicespec.formats import parse_action
 from dicespec.games import game_named
+from dicespec.kits import kit_of
 from dicespec.testing.conversation import Conversation
 from dicespec.testing.scripted_random import ScriptedRandom
 
@@ -143,7 +143,7 @@ class Adapter(ABC):
     # Each game's own.
 
     def _faces(self, action: Action) -> Sequence[int]:
-        return Logs.of(game_named(self._game)).faces(action)
+        return kit_of(game_named(self._game)).logs.faces(action)
 
     @abstractmethod
     def _apply(self, action: Action) -> None: ...

@@ -23,9 +23,10 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Game, Setup
 from dicespec.core.wording import counted, joined
-from dicespec.engine.parts.logs import Breach, Logs
+from dicespec.engine.assertions import Broken
 from dicespec.engine.parts.protocol import Reading
 from dicespec.formats import Record
+from dicespec.kits import kit_of
 
 _ACTIONS_SHOWN = 12
 
@@ -34,11 +35,11 @@ class Account:
     """Takes in each game in turn, and at the end adds what it has found to the ``results``."""
 
     def __init__(self, game: Game, fairness: Fairness, rng: Random, results: Results) -> None:
-        self.game, self._logs = game, Logs.of(game)
+        self.game, self._logs = game, kit_of(game).logs
         self._fairness, self._results = fairness, results
         self._header = Record(game=game.NAME, players=0)
         self._follower = Follower(rng)
-        self._findings = Findings(self._logs, results.wanted, results.known)
+        self._findings = Findings(game, results.wanted, results.known)
         self._reach = Reach(game, thorough=bool(results.wanted))
         self._count: Counter[str] = Counter()
         self._drawn: Counter[str] = Counter()
@@ -53,7 +54,7 @@ class Account:
             setup = header.setup()
         except RuleViolation as refusal:
             message = f"The program plays this set-up, but {refusal.message}."
-            self._add(line, stated("accepted", Breach((refusal.clause,), message)))
+            self._add(line, stated("accepted", Broken((refusal.clause,), message)))
             return None
         self._variants.update(setup.variants)
         self._reach.start(self._follower.start(setup))

@@ -13,8 +13,11 @@ from math import comb, factorial, log, prod
 from typing import Any, NamedTuple
 
 from dicespec.core.chance import FACES
-from dicespec.engine.parts.logs import Breach, Logs
+from dicespec.engine.assertions import Broken
+from dicespec.engine.logs import Logs
 from dicespec.engine.step import Step
+from dicespec.games import game_of
+from dicespec.kits import kit_for
 
 FALSE_ALARM = 1e-6
 #: A prediction starts out as if each outcome had come this often, just as the rules expect.
@@ -69,9 +72,9 @@ class Fairness:
         self._failed: set[tuple[str, ...]] = set()
         self._last: dict[object, Sequence[int]] = {}
 
-    def breach(self, step: Step[Any]) -> Breach | None:
+    def breach(self, step: Step[Any]) -> Broken | None:
         """Take in an action of chance. Each kind is found unfair once at most."""
-        logs = Logs.at(step.before.setup)
+        logs = kit_for(step.before.setup).logs
         clauses = logs.unfair(step)
         for trial in () if clauses in self._failed else self._trials(logs, step):
             if (key := (clauses, trial.among)) not in self._tests:
@@ -79,7 +82,7 @@ class Fairness:
                 self._tests[key] = Test(FALSE_ALARM / (number * (number + 1)))
             if self._tests[key].fails(trial):
                 self._failed.add(clauses)
-                return Breach(
+                return Broken(
                     clauses,
                     f"Chance is not fair: among {trial.among}, {self._tests[key].worst()}. Fair "
                     f"play sets off this alarm in at most 1 log in {1 / FALSE_ALARM:,.0f}.",
@@ -88,12 +91,15 @@ class Fairness:
 
     def _trials(self, logs: Logs, step: Step[Any]) -> Iterator[Trial]:
         if not (faces := sorted(logs.faces(step.action))):
-            odds = {f"'{action}'": float(p) for action, p in logs.game.chance_outcomes(step.before)}
+            odds = {
+                f"'{action}'": float(p)
+                for action, p in game_of(step.before.setup).chance_outcomes(step.before)
+            }
             for among in ("all draws", f"the draws {logs.target(step)}"):
                 yield Trial(among, odds, [f"'{step.action}'"])
             return
-        dice, last = len(faces), self._last.get(logs.game, ())
-        self._last[logs.game] = faces
+        dice, last = len(faces), self._last.get(logs, ())
+        self._last[logs] = faces
         for among in ("all dice", f"the dice of seat {step.before.turn}"):
             yield Trial(among, _FAIR_DIE, [f"a {face}" for face in faces])
         # Dice that are fair one by one may still depend on each other, or on the roll before.

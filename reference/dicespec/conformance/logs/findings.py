@@ -13,8 +13,9 @@ from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import Explanation
 from dicespec.conformance.report import Failure
 from dicespec.conformance.selection import covers
-from dicespec.engine.parts.logs import Logs
+from dicespec.core.game import Game
 from dicespec.engine.parts.protocol import Exchange, Reading
+from dicespec.kits import kit_of
 
 #: Of each kind of mismatch whose clauses must be inferred, so many are kept.
 _KEPT = 20
@@ -27,8 +28,8 @@ class Findings:
     none that a filter or a known failure would treat differently is lost among the others.
     """
 
-    def __init__(self, logs: Logs, wanted: Sequence[str], known: Sequence[str]) -> None:
-        self._logs, self._named, self._known = logs, (*wanted, *known), known
+    def __init__(self, game: Game, wanted: Sequence[str], known: Sequence[str]) -> None:
+        self._game, self._named, self._known = game, (*wanted, *known), known
         self._kept: defaultdict[object, list[Mismatch]] = defaultdict(list)
         self._times: Counter[object] = Counter()
         self._explained: dict[str, Explanation] = {}
@@ -58,12 +59,15 @@ class Findings:
             more = f" Later, on line {main.line}: {main.message}" * (main.line != first.line)
             times = round(sum(weights.get(each, 1) for each in fault.mismatches))
             told = fault._replace(clauses=self._clauses(fault), example=first)
-            yield failure(self._logs.game.NAME, told, times, more)
+            yield failure(self._game.NAME, told, times, more)
 
     def _clauses(self, fault: Fault) -> tuple[str, ...]:
         """Put first any clause that the program seems to ignore in every one of the mismatches."""
         views = (each for each in fault.mismatches if not each.clauses)
-        fits = [[*self._logs.ignored(each.since, each.expected, each.got)] for each in views]
+        fits = [
+            [*kit_of(self._game).logs.ignored(each.since, each.expected, each.got)]
+            for each in views
+        ]
         ignored = [clause for clause in chain(*fits[:1]) if all(clause in each for each in fits)]
         return tuple(dict.fromkeys([*ignored, *fault.clauses]))[:3]
 

@@ -8,9 +8,9 @@ from dicespec.conformance.comparison import shown_in
 from dicespec.conformance.evidence import says_in
 from dicespec.conformance.logs.verdicts import Verdict
 from dicespec.core.game import Game, State
-from dicespec.engine.parts.logs import Logs
 from dicespec.engine.parts.protocol import Exchange, GameProtocol
 from dicespec.engine.step import Step, cited
+from dicespec.kits import kit_of
 
 #: Of each kind of step, how many are looked into, and how many are kept for attribution.
 _STUDIED, _KEPT = 200, 10
@@ -26,7 +26,7 @@ class Reach:
     def __init__(self, game: Game, *, thorough: bool) -> None:
         self.clauses: set[str] = set()
         self.fields: set[str] = set()
-        self._logs, self._protocol = Logs.of(game), GameProtocol.of(game)
+        self._logs, self._protocol = kit_of(game).logs, GameProtocol.of(game)
         #: The fields of the result still show what an action did, however many turns later.
         self._lasting = set(self._protocol.result) - {"expects"}
         self._thorough = thorough

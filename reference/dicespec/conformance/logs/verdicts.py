@@ -13,11 +13,13 @@ from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.resuming import taken_apart
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.logs import Breach, Logs
+from dicespec.engine.assertions import Broken
+from dicespec.engine.logs import Logs
 from dicespec.engine.parts.protocol import Exchange
 from dicespec.engine.step import Step, attempt
 from dicespec.formats import from_position, position
 from dicespec.formats.notation import Notation
+from dicespec.kits import kit_for
 
 
 @define
@@ -48,15 +50,15 @@ class Verdict:
         return {*self.wrong, *(each.clauses for each in self.mismatches if not each.expected)}
 
 
-def stated(kind: str, breach: Breach) -> Mismatch:
+def stated(kind: str, breach: Broken) -> Mismatch:
     """Make a mismatch of a breach that names its own clauses, and has nothing to compare."""
     subject = Exchange(0, None, (), None)
-    return Mismatch(kind, subject, {}, {}, clauses=breach.clauses, message=breach.message)
+    return Mismatch(kind, subject, {}, {}, clauses=breach.clauses, message=breach.reason)
 
 
 def judge(state: State, entry: Entry, rng: Random) -> Verdict:
     """Play an entry's action and any deals that its view implies, and compare the view."""
-    logs, verdict = Logs.at(state.setup), Verdict(entry, state, state)
+    logs, verdict = kit_for(state.setup).logs, Verdict(entry, state, state)
     if entry.action:
         _play(logs, verdict, entry.action, rng)
     if not verdict.wrong:
@@ -96,7 +98,7 @@ def _deal(logs: Logs, verdict: Verdict, rng: Random) -> bool:
         verdict.due = dealt.after
         verdict.steps += dealt.steps
         verdict.drawn += dealt.steps if dealt.at_random else ()
-        verdict.mismatches += (stated("deal", breach) for breach in dealt.breaches)
+        verdict.mismatches += (stated("deal", breach) for breach in dealt.broken)
     return bool(dealt)
 
 

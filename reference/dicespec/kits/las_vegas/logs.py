@@ -2,92 +2,234 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, product
 from random import Random
 
 from attrs import evolve
 
+from dicespec.core.errors import InputError
 from dicespec.core.game import Action
-from dicespec.engine.parts import logs
-from dicespec.engine.parts.logs import Breach, Dealt
-from dicespec.engine.parts.protocol import Message
-from dicespec.engine.step import Step
-from dicespec.kits.las_vegas import piles
+from dicespec.core.tuples import without
+from dicespec.core.wording import dollars, joined
+from dicespec.engine.assertions import Broken
+from dicespec.engine.logs import Dealt, Logs, View, illegal
+from dicespec.engine.step import Step, attempt
 from dicespec.las_vegas import Deal, Roll, State
-from dicespec.las_vegas.deal import short_casino
+from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.events import BillsReturned, Cancelled, casino_name
+from dicespec.las_vegas.round import open_round
 from dicespec.las_vegas.state import DEALING, ROLLING, Bills, largest_first
 
-
-class Logs(logs.Logs):
-    starts = ("vegas.setup.first-player", "vegas.turn.first")
-    ends = ("vegas.end.four-rounds",)
-
-    def pile(self, casino: Message) -> Bills:
-        """Return the bills that a view shows on one casino."""
-        return tuple(casino["bills"])
-
-    def dealt(self, state: State, view: Message, rng: Random) -> Dealt | None:
-        casinos = view.get("casinos", ())
-        if state.phase != DEALING or len(casinos) != len(state.casinos):
-            return None
-        if not all("bills" in casino for casino in casinos):
-            return None
-        shown = [Counter(self.pile(casino)) for casino in casinos]
-        held = [Counter(casino.bills) for casino in state.casinos]
-        pairs = list(zip(shown, held, strict=True))
-        if shown == held or not all(theirs >= ours for theirs, ours in pairs):
-            return None
-        wanted = [tuple((theirs - ours).elements()) for theirs, ours in pairs]
-        return piles.deal(state, wanted, rng, half_done=view.get("expects") == "deal")
-
-    def refused(self, step: Step[State]) -> tuple[Breach, State | None]:
-        state, action, (breach, _) = step.before, step.action, super().refused(step)
-        if state.phase == DEALING and not isinstance(action, Deal):
-            hint = " A log gives every deal, or else a view of the piles before the first roll."
-            return breach._replace(message=breach.message + hint), None
-        if isinstance(action, Deal) and state.phase == ROLLING:
-            return breach._replace(clauses=("vegas.deal.enough", *breach.clauses)), None
-        if isinstance(action, Deal) and breach.clauses[0].startswith("vegas.deal"):
-            for breach in piles.overdraft(state, [action.bill]):
-                returned = Counter(state.returned) - Counter([action.bill])
-                deck = largest_first((*state.deck, action.bill))
-                return breach, evolve(state, deck=deck, returned=largest_first(returned.elements()))
-        return breach, None
-
-    def ignored(
-        self, steps: Sequence[Step[State]], expected: Message, got: Message
-    ) -> Iterator[str]:
-        """See whether all who have too much were in a tie, or else absent where a bill was left."""
-        pairs = list(enumerate(zip(_totals(expected), _totals(got), strict=False)))
-        richer = {seat for seat, (ours, theirs) in pairs if theirs > ours}
-        tied, absent = set[int](), set[int]()
-        for step in steps:
-            for event in step.events or ():
-                if isinstance(event, Cancelled):
-                    tied.update(event.colours)
-                elif isinstance(event, BillsReturned):
-                    there = {bet.colour for bet in step.before.casinos[event.casino - 1].bets}
-                    absent |= richer - there
-        if richer and richer <= tied:
-            yield "vegas.payout.ties"
-        if richer and richer <= absent and all(theirs >= ours for _, (ours, theirs) in pairs):
-            yield "vegas.payout.no-dice"
-
-    def faces(self, action: Action) -> Sequence[int]:
-        dice = action.dice if isinstance(action, Roll) else ()
-        return [die.face for die in sorted(dice, key=lambda die: die.kind)]
-
-    def target(self, step: Step[State]) -> str:
-        number = short_casino(step.before) if step.before.phase == DEALING else None
-        return f"for {casino_name(number)}" if number else super().target(step)
-
-    def unfair(self, step: Step[State]) -> tuple[str, ...]:
-        if isinstance(step.action, Deal):
-            return "vegas.deal.random", "vegas.setup.deck"
-        return ("vegas.turn.roll",) if isinstance(step.action, Roll) else super().unfair(step)
+Piles = Sequence[Bills]
+"""The bills that each casino has yet to get."""
 
 
-def _totals(view: Message) -> list[int]:
+def _deal(state: State, piles: Piles, rng: Random, *, half_done: bool) -> Dealt:
+    """Deal these bills by the rules if some order allows it, and otherwise in spite of them."""
+    misshapen = list(_misshapen(state, piles, half_done=half_done))
+    overdrawn = list(_overdraft(state, [*chain(*piles)]))
+    at_random = not half_done and _lasts(state)
+    if not (misshapen or overdrawn):
+        for order in [_shuffled(state, piles, rng)] if at_random else _orders(state, piles):
+            steps = _steps(state, order)
+            if len(steps) == sum(map(len, piles)) and (
+                half_done or steps[-1].after.phase != DEALING
+            ):
+                return Dealt(steps[-1].after, steps, at_random=at_random)
+    no_order = Broken(
+        ("vegas.deal.order", "vegas.deal.returned"), "No order of dealing makes these piles."
+    )
+    return Dealt(_forced(state, piles), (), [*misshapen, *overdrawn] or [no_order])
+
+
+def _overdraft(state: State, bills: Sequence[int]) -> Iterator[Broken]:
+    """Find a bill that the deck cannot give. The returned ones count once it is used up."""
+    wanted, deck = Counter(bills), Counter(state.deck)
+    boxed = Counter(state.setup.ruleset.deck)
+    for bill in wanted - deck - Counter(state.returned):
+        if bill not in boxed and bill * 1000 in boxed:
+            raise InputError(f"amounts are in dollars: write {bill * 1000}, not {bill}")
+        yield Broken(
+            ("vegas.setup.deck", "vegas.deal.random", "vegas.setup.bills"),
+            f"One {dollars(bill)} bill too many is dealt: the deck has {boxed[bill]} in all. Is it "
+            "another deck, or made afresh each round, or does a dealt bill stay in it?",
+        )
+        return
+    if wanted - deck and deck - wanted:
+        yield Broken(
+            ("vegas.deal.returned", "vegas.setup.deck", "vegas.deal.random"),
+            f"A {dollars(max(wanted - deck))} bill is dealt, though all that are left of them have "
+            "been returned, under the deck.",
+        )
+
+
+def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Broken]:
+    ruleset = state.setup.ruleset
+    may_be_short = half_done or len(state.deck + state.returned) <= sum(map(len, piles))
+    for number, casino, pile in zip(ruleset.casinos, state.casinos, piles, strict=True):
+        bills = largest_first(casino.bills + pile)
+        amounts = joined([*map(dollars, bills)] or ["no bill"])
+        has = f"{casino_name(number).capitalize()} has {amounts}"
+        minimum = dollars(ruleset.minimum)
+        if ruleset.worth(bills) < ruleset.minimum and not may_be_short:
+            clauses = ("vegas.deal.minimum", "vegas.deal.order")
+            yield Broken(clauses, f"{has}, which is under the minimum of {minimum}.")
+        elif pile and not _last_bills(state, pile, casino.bills):
+            clauses = ("vegas.deal.enough", "vegas.deal.minimum")
+            yield Broken(clauses, f"{has}. In any order, that makes {minimum} before the last.")
+
+
+def _last_bills(state: State, pile: Bills, earlier: Bills = ()) -> list[int]:
+    """List the bills without which a pile is still short."""
+    ruleset = state.setup.ruleset
+    return [b for b in pile if ruleset.worth(earlier + without(pile, b)) < ruleset.minimum]
+
+
+def _lasts(state: State) -> bool:
+    """Whether a deal is just beginning, and cannot use the deck up however the bills fall."""
+    ruleset = state.setup.ruleset
+    casinos = len(ruleset.casinos)
+    # Each casino is short without its last bill, so all the other bills are worth less than this.
+    most = casinos * ruleset.minimum
+    least = ruleset.worth(_ascending(state, state.deck)[: max(0, len(state.deck) - casinos)])
+    return least >= most and not any(casino.bills for casino in state.casinos)
+
+
+def _shuffled(state: State, piles: Piles, rng: Random) -> Piles:
+    """Pick among the orders that make each pile. A fair deal makes all of them equally likely."""
+    lasts = [rng.choice(_last_bills(state, pile)) for pile in piles]
+    return [
+        (*rng.sample(without(pile, last), len(pile) - 1), last)
+        for pile, last in zip(piles, lasts, strict=True)
+    ]
+
+
+def _orders(state: State, piles: Piles) -> Iterator[Piles]:
+    """Smallest first keeps a pile short for longest.
+
+    If the deck runs out during ``one-each``, it also matters which bill each casino gets first.
+    """
+    yield (piles := [_ascending(state, pile) for pile in piles])
+    if state.setup.deal_order == "one-each" and len(state.deck) < sum(map(len, piles)):
+        yield from product(*({(b, *without(pile, b)) for b in pile} or {()} for pile in piles))
+
+
+def _ascending(state: State, bills: Bills) -> Bills:
+    return tuple(sorted(bills, key=lambda bill: state.setup.ruleset.worth((bill,))))
+
+
+def _steps(state: State, piles: Piles) -> list[Step[State]]:
+    """Give each casino in turn the first of its bills that the deck holds, while there is one."""
+    steps, left = [], [list(pile) for pile in piles]
+    while state.phase == DEALING and (number := short_casino(state)):
+        bill = next((bill for bill in left[number - 1] if bill in state.deck), None)
+        if bill is None:
+            break
+        left[number - 1].remove(bill)
+        steps.append(attempt(state, Deal(bill)))
+        state = steps[-1].after
+    return steps
+
+
+def _forced(state: State, piles: Piles) -> State:
+    wanted, deck = Counter(chain(*piles)), Counter(state.deck)
+    casinos = (
+        evolve(casino, bills=largest_first(casino.bills + pile))
+        for casino, pile in zip(state.casinos, piles, strict=True)
+    )
+    state = evolve(
+        state,
+        casinos=tuple(casinos),
+        deck=largest_first((deck - wanted).elements()),
+        returned=largest_first((Counter(state.returned) - (wanted - deck)).elements()),
+    )
+    return open_round(*restock(state, ()))[0]
+
+
+def _pile(casino: View) -> Bills:
+    return tuple(casino["bills"]) + (RAINBOW,) * int(casino.get("rainbows", 0))
+
+
+def _dealt(state: State, view: View, rng: Random) -> Dealt | None:
+    casinos = view.get("casinos", ())
+    if state.phase != DEALING or len(casinos) != len(state.casinos):
+        return None
+    if not all("bills" in casino for casino in casinos):
+        return None
+    shown = [Counter(_pile(casino)) for casino in casinos]
+    held = [Counter(casino.bills) for casino in state.casinos]
+    pairs = list(zip(shown, held, strict=True))
+    if shown == held or not all(theirs >= ours for theirs, ours in pairs):
+        return None
+    wanted = [tuple((theirs - ours).elements()) for theirs, ours in pairs]
+    return _deal(state, wanted, rng, half_done=view.get("expects") == "deal")
+
+
+def _refused(step: Step[State]) -> tuple[Broken, State | None]:
+    state, action, broken = step.before, step.action, illegal(step)
+    if state.phase == DEALING and not isinstance(action, Deal):
+        hint = " A log gives every deal, or else a view of the piles before the first roll."
+        return Broken(broken.clauses, broken.reason + hint), None
+    if isinstance(action, Deal) and state.phase == ROLLING:
+        return Broken(("vegas.deal.enough", *broken.clauses), broken.reason), None
+    if isinstance(action, Deal) and broken.clauses[0].startswith("vegas.deal"):
+        for broken in _overdraft(state, [action.bill]):
+            returned = Counter(state.returned) - Counter([action.bill])
+            deck = largest_first((*state.deck, action.bill))
+            return broken, evolve(state, deck=deck, returned=largest_first(returned.elements()))
+    return broken, None
+
+
+def _ignored(steps: Sequence[Step[State]], expected: View, got: View) -> Iterator[str]:
+    """See whether all who have too much were in a tie, or else absent where a bill was left."""
+    pairs = list(enumerate(zip(_totals(expected), _totals(got), strict=False)))
+    richer = {seat for seat, (ours, theirs) in pairs if theirs > ours}
+    tied, absent = set[int](), set[int]()
+    for step in steps:
+        for event in step.events or ():
+            if isinstance(event, Cancelled):
+                tied.update(event.colours)
+            elif isinstance(event, BillsReturned):
+                there = {bet.colour for bet in step.before.casinos[event.casino - 1].bets}
+                absent |= richer - there
+    if richer and richer <= tied:
+        yield "vegas.payout.ties"
+    if richer and richer <= absent and all(theirs >= ours for _, (ours, theirs) in pairs):
+        yield "vegas.payout.no-dice"
+
+
+def _faces(action: Action) -> Sequence[int]:
+    dice = action.dice if isinstance(action, Roll) else ()
+    return [die.face for die in sorted(dice, key=lambda die: die.kind)]
+
+
+def _target(step: Step[State]) -> str:
+    number = short_casino(step.before) if step.before.phase == DEALING else None
+    return f"for {casino_name(number)}" if number else f"for seat {step.before.turn}"
+
+
+def _unfair(step: Step[State]) -> tuple[str, ...]:
+    if isinstance(step.action, Deal):
+        return "vegas.deal.random", "vegas.setup.deck"
+    if isinstance(step.action, Roll):
+        return ("vegas.turn.roll",)
+    return (step.events[0].clause if step.events else step.before.phase.clause,)
+
+
+def _totals(view: View) -> list[int]:
     """Add up each seat's winnings. A field that is too long to report is text, and shows none."""
     lists = {name: value for name, value in view.items() if isinstance(value, list)}
     return lists.get("money") or [*map(sum, lists.get("won", ()))]
+
+
+LOGS = Logs(
+    starts=("vegas.setup.first-player", "vegas.turn.first"),
+    ends=("vegas.end.four-rounds",),
+    faces=_faces,
+    unfair=_unfair,
+    target=_target,
+    dealt=_dealt,
+    refused=_refused,
+    ignored=_ignored,
+)

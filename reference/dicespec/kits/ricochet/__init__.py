@@ -2,6 +2,14 @@
 
 from dicespec import ricochet
 from dicespec.engine.kit import Kit
+from dicespec.engine.logs import Logs
 from dicespec.kits.ricochet.values import BOTS, VALUES
 
-KIT = Kit(game=ricochet, bots=BOTS, values=VALUES)
+_LOGS = Logs(
+    starts=("ricochet.setup.roll-off", "ricochet.setup.first"),
+    ends=("ricochet.end.five-greens",),
+    faces=lambda action: (action.low, action.high) if isinstance(action, ricochet.Roll) else (),
+    unfair=lambda _: ("ricochet.turn.roll",),
+)
+
+KIT = Kit(game=ricochet, bots=BOTS, values=VALUES, logs=_LOGS)

@@ -13,7 +13,6 @@ from dicespec.engine.parts.proofs import SETUPS, Check, Checker, Work, claim, ev
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.formats.reasons import Change
 from dicespec.kits.las_vegas import (
-    logs,
     model,
     notation,
     oracle,
@@ -67,11 +66,6 @@ class Notation(notation.Notation):
 
     def out_of_play(self, fields: Fields) -> Bills:
         return (RAINBOW,) * int(fields.get("rainbows_gone", 0))
-
-
-class Logs(logs.Logs):
-    def pile(self, casino: Fields) -> Bills:
-        return super().pile(casino) + (RAINBOW,) * int(casino.get("rainbows", 0))
 
 
 class Oracle(oracle.Oracle):
