@@ -5,7 +5,7 @@ import pytest
 from dicespec import ricochet
 from dicespec.conformance import Server, check
 from dicespec.conformance.readings import switched
-from dicespec.engine.parts.protocol import Reading
+from dicespec.engine.protocol import Reading
 from dicespec.formats import make_setup, replay
 from tests.conformance.planting import (
     ALL_FAULTS,

@@ -15,7 +15,7 @@ from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import Breakdown
 from dicespec.core.checks import shown
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 from dicespec.formats import Record, view
 from dicespec.formats.tables import SEATS
 from dicespec.games import GAMES
@@ -123,7 +123,12 @@ class Abilities:
     def fitted(self, record: Record) -> Record | None:
         """Return a game as the program can play it, if it can."""
         if record.first is not None and is_playable(record):
-            record = self._examiner.protocol.fitted(record, takes_first=FIRST not in self.lacks)
+            roll_off, first = self._examiner.protocol.roll_off, record.first
+            if roll_off and record.position is not None:
+                record = evolve(record, first=None, position={"turn": first, **record.position})
+            elif roll_off and FIRST in self.lacks:
+                rolls = roll_off(record.players, first)
+                record = evolve(record, first=None, actions=(*rolls, *record.actions))
         asked = features(self._examiner.told(record))
         return None if any(feature in self.lacks for feature in asked) else record
 

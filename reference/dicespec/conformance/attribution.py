@@ -16,7 +16,7 @@ from dicespec.conformance.evidence import Evidence, Say, count_says, evidence_of
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.mismatch import Mismatch, Subject
 from dicespec.conformance.readings import Explanation, clause_of
-from dicespec.engine.parts.protocol import Reading
+from dicespec.engine.protocol import Reading
 
 #: So few mismatches are no fault of their own, if another's second section accounts for them.
 _FEW = 3

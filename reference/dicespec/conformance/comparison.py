@@ -8,15 +8,18 @@ from attrs import Factory, define
 
 from dicespec.conformance.server import reply_at
 from dicespec.core.game import Game, State
-from dicespec.engine.parts.protocol import GameProtocol, Message
+from dicespec.engine.protocol import GameProtocol, Message
 from dicespec.formats import view
 from dicespec.formats.tables import some_setup
+from dicespec.games import game_of
+from dicespec.kits import kit_for, kit_of
 
 
 @define
 class Comparison:
     """What differs, by path; what was left out; and what is right but not in its proper form."""
 
+    game: Game
     protocol: GameProtocol
     expected: Message = Factory(dict)
     got: Message = Factory(dict)
@@ -38,7 +41,7 @@ class Comparison:
         if same(expected, {name: got[name] for name in expected if name in got}):  # As is usual.
             self.compared.update(field_of(path + name) if path else name for name in expected)
             return
-        base = _base_names(self.protocol.game)
+        base = _base_names(self.game)
         for name, ours in expected.items():
             theirs, field = got.get(name), field_of(path + name) if path else name
             if name not in got or (name not in base and not _alike(ours, theirs)):
@@ -73,8 +76,8 @@ class Comparison:
 
 def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
     """Compare as much as the protocol fixes. The choices count only if the table is right."""
-    protocol = GameProtocol.at(state.setup)
-    expected, comparison = reply_at(state), Comparison(protocol, blind=blind)
+    protocol = kit_for(state.setup).protocol
+    expected, comparison = reply_at(state), Comparison(game_of(state.setup), protocol, blind=blind)
     ours, theirs = _fixed(protocol, state, expected["view"], reply.get("view") or {})
     comparison.fields({n: ours[n] for n in protocol.before_the_deal} if blind else ours, theirs)
     if not (comparison.expected or blind or state.is_over):
@@ -85,7 +88,7 @@ def compare(state: State, reply: Message, *, blind: bool) -> Comparison:
 def flattened(state: State) -> Message:
     """Return all that is compared of a table, by the paths that a difference has."""
     reply = reply_at(state)
-    table, _ = _fixed(GameProtocol.at(state.setup), state, reply["view"], reply["view"])
+    table, _ = _fixed(kit_for(state.setup).protocol, state, reply["view"], reply["view"])
     return by_path({**reply, "view": table})
 
 
@@ -102,7 +105,7 @@ def _fixed(
     protocol: GameProtocol, state: State, ours: Message, theirs: Message
 ) -> tuple[Message, Message]:
     if state.is_over:
-        return protocol.compared(state, ours, theirs)
+        return protocol.compared(state, {name: ours[name] for name in protocol.result}, theirs)
     ours.pop("roll", None)  # It only repeats the last action, and programs write it in many ways.
     return ours, theirs
 
@@ -124,7 +127,7 @@ def base_view(game: Game) -> Message:
 def _base_names(game: Game) -> set[str]:
     table = base_view(game)
     inner = (name for value in table.values() if is_numbered(value) for name in value[0])
-    return {*table, *inner, *GameProtocol.of(game).derived}
+    return {*table, *inner, *kit_of(game).protocol.derived}
 
 
 def field_of(path: str) -> str:

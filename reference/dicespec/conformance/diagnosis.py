@@ -12,7 +12,7 @@ from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.report import Failure
 from dicespec.conformance.runner import Runner, Stopped
 from dicespec.conformance.selection import selects
-from dicespec.engine.parts.protocol import Exchange
+from dicespec.engine.protocol import Exchange
 from dicespec.formats import Record
 from dicespec.sampling.reducer import shrink
 

@@ -8,14 +8,16 @@ from typing import Literal, NamedTuple
 
 from dicespec.conformance.comparison import shown_in, texts
 from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.conformance.payouts import Question
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.model import due
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.properties import Properties
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
+from dicespec.engine.protocol import Exchange, GameProtocol
 from dicespec.formats import Record, parse_action
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 
 _SAMPLE = 400
 
@@ -83,7 +85,7 @@ def evidence_of(mismatch: Mismatch) -> Evidence:
             state, set(mismatch.expected["legal"]), set(texts(mismatch.got["legal"]))
         )
     elif state and kind == "view":
-        found = _of_fields(GameProtocol.at(state.setup), says, mismatch.fields)
+        found = _of_fields(kit_for(state.setup).protocol, says, mismatch.fields)
     found = found or dict.fromkeys(says, 1)
     return found | {Say(clause, "aim"): 1 / rank for rank, clause in enumerate(mismatch.aims, 1)}
 

@@ -10,11 +10,13 @@ from dicespec.conformance.exchanges import start_request
 from dicespec.conformance.messages import Responder
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.outcome import Outcome
+from dicespec.conformance.payouts import Question
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.resuming import taken_apart
 from dicespec.conformance.script import Script
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Question
+from dicespec.core.game import Game
+from dicespec.engine.protocol import Exchange, GameProtocol, Message
 from dicespec.formats import Record
 from dicespec.sampling.scope import is_playable
 
@@ -44,6 +46,7 @@ class Examiner:
     """
 
     program: Responder
+    game: Game
     protocol: GameProtocol
     deals: bool = False
     refuses: bool | Literal["choices"] = True

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from dicespec.core.errors import RuleViolation
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message
+from dicespec.engine.protocol import Exchange, Message
 from dicespec.formats import Record, position
 from dicespec.formats.records import steps_of
 from dicespec.games import game_named
+from dicespec.kits import kit_of
 
 
 def exchanges_of(record: Record) -> list[Exchange]:
@@ -47,5 +48,5 @@ def start_request(record: Record, exchanges: Sequence[Exchange] = ()) -> Message
         fields = position(state) if state else record.position
         request["position"] = {key: value for key, value in fields.items() if value is not None}
     if exchanges:
-        request |= GameProtocol.of(game_named(record.game)).start_fields(exchanges)
+        request |= kit_of(game_named(record.game)).protocol.start_fields(exchanges)
     return request

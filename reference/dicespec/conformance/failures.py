@@ -7,12 +7,14 @@ from attrs import evolve
 from dicespec.conformance.attribution import Fault
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
 from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.payouts import Question
 from dicespec.conformance.report import Failure
 from dicespec.conformance.server import reply_at
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.wording import joined
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question
+from dicespec.engine.protocol import Exchange
 from dicespec.formats import Record, view
+from dicespec.kits import kit_for
 
 
 def failure(game: str, fault: Fault, times: int, more: str = "") -> Failure:
@@ -53,7 +55,7 @@ def _record(example: Mismatch) -> Record | None:
     if last.refusal:
         return evolve(record, expect={"refused": last.refusal.clause})
     assert last.after
-    reply, derived = reply_at(last.after), GameProtocol.at(last.after.setup).derived
+    reply, derived = reply_at(last.after), kit_for(last.after.setup).protocol.derived
     names = {n for field in example.fields for n in derived.get(field, field.split(".")[:1])}
     table = {**reply["view"], "legal": reply["legal"]}.items()
     return evolve(record, expect={n: "none" if v is None else v for n, v in table if n in names})

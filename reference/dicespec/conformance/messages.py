@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from dicespec.core.errors import InputError
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 
 Responder = Callable[[Message], Message]
 """An implementation in this process: a function from a request to its reply."""

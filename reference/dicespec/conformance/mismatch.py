@@ -7,9 +7,10 @@ from typing import Any, Self
 from attrs import field, frozen
 
 from dicespec.conformance.comparison import field_of
+from dicespec.conformance.payouts import Question
 from dicespec.conformance.program import FATAL, Breakdown
 from dicespec.core.checks import shown
-from dicespec.engine.parts.protocol import Exchange, Message, Question
+from dicespec.engine.protocol import Exchange, Message
 from dicespec.engine.step import Step
 from dicespec.formats import Record
 

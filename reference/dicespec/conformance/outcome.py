@@ -10,10 +10,11 @@ from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.mismatch import Mismatch, Subject
 from dicespec.conformance.refitting import makes_point
 from dicespec.core.game import State
-from dicespec.engine.parts.protocol import Exchange, GameProtocol
+from dicespec.engine.protocol import Exchange
 from dicespec.engine.step import Step
 from dicespec.formats import Record
 from dicespec.games import game_named
+from dicespec.kits import kit_for, kit_of
 
 
 @define
@@ -69,7 +70,7 @@ class Outcome:
             goal = exchanges_of(record)[-1].steps[-1]
             if not any(makes_point(step, goal, aims) for step in self.since):
                 return set(aims)
-        protocol = GameProtocol.of(game_named(record.game))
+        protocol = kit_of(game_named(record.game)).protocol
         return {aim for aim in aims if wrong & (shown_in(protocol, aim)[0] or wrong)}
 
 
@@ -79,7 +80,7 @@ def _steps_to(mismatch: Mismatch, sent: Sequence[Exchange]) -> list[Step[Any]]:
     if deals := last.last_number - last.number:
         state = steps[-deals].before
         before = flattened(state)
-        settled = [(name, before[name]) for name in GameProtocol.at(state.setup).before_the_deal]
+        settled = [(name, before[name]) for name in kit_for(state.setup).protocol.before_the_deal]
         if mismatch.kind == "refused" or all(e in settled for e in mismatch.expected.items()):
             del steps[-deals:]
     return steps

@@ -12,11 +12,11 @@ from dicespec.conformance.features import FIRST, Feature, options
 from dicespec.conformance.selection import selects
 from dicespec.core.catalogue import clauses
 from dicespec.engine.parts.positions import Positions
-from dicespec.engine.parts.protocol import GameProtocol
 from dicespec.engine.parts.setups import Setups
 from dicespec.formats import Record
 from dicespec.formats.records import actions_of
 from dicespec.formats.tables import SEATS, rulings_of
+from dicespec.kits import kit_for
 from dicespec.sampling.scope import Scope, is_playable
 from dicespec.scenarios import Case, cases
 
@@ -108,4 +108,4 @@ def _can_be_sent(record: Record) -> bool:
     last = actions_of(evolve(record, actions=record.actions[-1:]))
     if any(Positions.at(state.setup).is_foreign(state.setup, action) for action in last):
         return False
-    return record.position is None or GameProtocol.at(state.setup).is_sent_as_position(state)
+    return record.position is None or kit_for(state.setup).protocol.is_sent_as_position(state)

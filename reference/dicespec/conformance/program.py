@@ -18,7 +18,7 @@ from typing import Literal
 from dicespec.conformance.messages import LONGEST_LINE, Responder, decode, encode
 from dicespec.core.checks import listed, shown, wrong_type
 from dicespec.core.errors import InputError
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 
 STDERR_KEPT = 2_000
 _CHUNK = 1 << 16

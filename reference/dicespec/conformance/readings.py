@@ -13,10 +13,11 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.core.switches import readings, switches
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Message, Reading
+from dicespec.engine.protocol import Exchange, Message, Reading
 from dicespec.formats.notation import Notation
 from dicespec.formats.tables import written
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 from dicespec.sampling.reducer import tried
 
 #: Values are first tried on so many mismatches of each kind.
@@ -135,7 +136,7 @@ def is_a_choice(exchange: Exchange) -> bool:
     if not exchange.action:
         return False
     before = exchange.steps[0].before
-    return before.expects == "choice" and GameProtocol.at(before.setup).is_choice(exchange.action)
+    return before.expects == "choice" and kit_for(before.setup).protocol.is_choice(exchange.action)
 
 
 def candidates(mismatch: Mismatch) -> Iterator[Reading]:
@@ -146,7 +147,7 @@ def candidates(mismatch: Mismatch) -> Iterator[Reading]:
     setup = exchange.after.setup
     for name, switch in switches(type(setup)).items():
         yield from (Reading(name, v) for v in readings(switch) if v != getattr(setup, switch.name))
-    yield from GameProtocol.at(setup).other_values(exchange, mismatch.got)
+    yield from kit_for(setup).protocol.other_values(exchange, mismatch.got)
 
 
 def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
@@ -165,7 +166,7 @@ def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
         return None
     if again.refusal or not again.order:
         return again
-    dealt = GameProtocol.at(state.setup).dealt_on(again)
+    dealt = kit_for(state.setup).protocol.dealt_on(again)
     return dealt if dealt and not dealt.blind else None
 
 
@@ -177,7 +178,7 @@ def clause_of(reading: Reading) -> str:
 def switched(state: Any, reading: Reading) -> State | None:
     """Return a table as it would be under another value, if the set-up allows that value."""
     setup = with_reading(state.setup, reading)
-    return GameProtocol.at(setup).switched(state, setup) if setup else None
+    return kit_for(setup).protocol.switched(state, setup) if setup else None
 
 
 @lru_cache(maxsize=1024)

@@ -8,11 +8,11 @@ from random import Random
 from attrs import evolve
 
 from dicespec.conformance.exchanges import exchanges_of
-from dicespec.core.game import State
+from dicespec.core.game import Action, State
 from dicespec.engine.parts.positions import Positions
-from dicespec.engine.parts.protocol import GameProtocol
 from dicespec.engine.step import Step, cited
 from dicespec.formats import Record
+from dicespec.kits import kit_for
 from dicespec.sampling.reducer import follow, tried
 from dicespec.scenarios import Case
 
@@ -49,6 +49,10 @@ def refitted(case: Case, setup: Record) -> Case | None:
     return evolve(case, record=record, point=point) if steps else None
 
 
+def _idle(state: State, rng: Random, way: int) -> Action:
+    return kit_for(state.setup).protocol.idle(state, rng, way)
+
+
 def _games(
     start: State, plan: list[Step[State]], aims: Sequence[str]
 ) -> Iterator[list[Step[State]]]:
@@ -59,7 +63,7 @@ def _games(
     for way in range(_TRIES):
         some = next(kept)
         part = [step for step in legal if stage(step.before) in some]
-        policy = partial(GameProtocol.at(start.setup).idle, way=way)
+        policy = partial(_idle, way=way)
         played: list[Step[State]] = []
         for step, done in islice(follow(start, part, policy, Random(way)), len(plan) * 2 + _MORE):
             played.append(step)

@@ -8,7 +8,7 @@ from attrs import asdict, frozen
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 from dicespec.engine.text import printable
 from dicespec.formats import Record
 

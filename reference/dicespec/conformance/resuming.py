@@ -7,7 +7,7 @@ from dicespec.conformance.mismatch import Mismatch
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.engine.fields import count, row
-from dicespec.engine.parts.protocol import Exchange, Message
+from dicespec.engine.protocol import Exchange, Message
 from dicespec.formats import view
 from dicespec.formats.tables import shape
 

@@ -8,6 +8,7 @@ from random import Random
 
 from attrs import evolve
 
+from dicespec import las_vegas
 from dicespec.conformance.abilities import Abilities
 from dicespec.conformance.examiner import Examiner
 from dicespec.conformance.exchanges import exchanges_of, legal_until_last
@@ -15,14 +16,16 @@ from dicespec.conformance.features import features
 from dicespec.conformance.messages import Responder
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.outcome import Outcome
+from dicespec.conformance.payouts import Question, payouts
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.readings import Explanation, Replies
 from dicespec.conformance.refitting import refitted
 from dicespec.conformance.slips import slips
 from dicespec.conformance.tally import MET, Tally
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Question, Reading
+from dicespec.engine.protocol import Exchange, Reading
 from dicespec.formats import Record
 from dicespec.formats.tables import written
+from dicespec.kits import kit_of
 from dicespec.sampling.games import MOST_AT_ONCE, Generator
 from dicespec.sampling.scope import is_playable
 from dicespec.scenarios import Case
@@ -49,7 +52,7 @@ class Runner:
     def __init__(self, program: Responder, plan: Plan, seed: int) -> None:
         self.plan = plan
         self.examiner = Examiner(
-            program, GameProtocol.of(plan.scope.game), pinned=plan.scope.rulings
+            program, plan.scope.game, kit_of(plan.scope.game).protocol, pinned=plan.scope.rulings
         )
         self.abilities = Abilities(self.examiner, plan)
         self.tally = Tally()
@@ -79,7 +82,7 @@ class Runner:
 
     def _ask_questions(self) -> None:
         scope, questions = self.plan.scope, dict[str, Question]()
-        for question in self.examiner.protocol.questions(self._rng):
+        for question in payouts(self._rng) if scope.game is las_vegas else ():
             questions.setdefault(repr(question.request), question)
         variants = {name for question in questions.values() for name in question.variants}
         aims = (clause for question in questions.values() for clause in question.aims)

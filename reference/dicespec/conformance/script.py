@@ -6,10 +6,11 @@ from random import Random
 
 from dicespec.conformance.exchanges import exchanges_of
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.protocol import Exchange, GameProtocol
+from dicespec.engine.protocol import Exchange
 from dicespec.engine.step import Step
 from dicespec.formats import Record
 from dicespec.games import game_named
+from dicespec.kits import kit_of
 from dicespec.sampling.games import LONGEST_GAME, hasty
 from dicespec.sampling.reducer import Follower, tried
 
@@ -23,7 +24,7 @@ class Script:
     def __init__(self, record: Record, *, deals: bool) -> None:
         self.planned = exchanges_of(record)
         self.left_out = False
-        self._protocol = GameProtocol.of(game_named(record.game))
+        self._protocol = kit_of(game_named(record.game)).protocol
         self._deals = deals
         self._order = () if record.position else self._protocol.deck_order(self.planned)
         self._table: State | None = None

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from dicespec.conformance.messages import LONGEST_LINE, Responder, decode, encode
+from dicespec.conformance.payouts import answer
 from dicespec.core.checks import one_of, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.engine.fields import required
-from dicespec.engine.parts.protocol import GameProtocol, Message
+from dicespec.engine.protocol import Message
 from dicespec.formats import from_position, make_setup, parse_action, view
-from dicespec.games import GAMES, game_of
+from dicespec.games import game_of
 
 
 class Server:
@@ -19,8 +20,7 @@ class Server:
     def __init__(self) -> None:
         self._state: State | None = None
         self._answers: dict[str, Responder] = {"start": self._start, "apply": self._apply}
-        for game in GAMES.values():
-            self._answers |= GameProtocol.of(game, ()).answers
+        self._answers["payout"] = answer
 
     def __call__(self, request: Message) -> Message:
         """Answer one request."""

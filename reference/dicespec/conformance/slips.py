@@ -14,7 +14,7 @@ from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.script import Script
 from dicespec.conformance.server import reply_at
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 from dicespec.formats import Record
 from dicespec.formats.notation import Notation
 from dicespec.sampling.games import fair, walk
@@ -75,7 +75,7 @@ def _in_the_replies(
         if units := [unit for unit in _UNITS if any(ours) and [n * unit for n in theirs] == ours]:
             yield _MONEY.format(unit=units[0]), mismatch
             break
-    names = Notation.of(protocol.game).seat_fields
+    names = Notation.of(examiner.game).seat_fields
     for name in names:
         wrong = {m: numbers(m, [name]) for m in found if m.record and name in m.fields}
         beyond = [m for m, (_, got) in wrong.items() if m.record and m.record.players in got]
@@ -111,7 +111,7 @@ class _Probe:
         example, traces = found[0], [self._trace(self._game) for _ in range(4)]
         turns = [table.get("turn") for table in traces[0] if table]
         if self._setup.players in turns and 0 not in turns:
-            yield _seats(Notation.of(examiner.protocol.game).seat_fields), example
+            yield _seats(Notation.of(examiner.game).seat_fields), example
         if example.kind == "refused" and examiner.protocol.money_fields:
             yield from ((_MONEY.format(unit=u), example) for u in _UNITS if self._takes_amounts(u))
         if self._ignores_the_deck(traces):

@@ -9,9 +9,10 @@ from attrs import Factory, define
 from dicespec.conformance.features import Feature, described
 from dicespec.conformance.mismatch import Subject
 from dicespec.conformance.outcome import Outcome
+from dicespec.conformance.payouts import Question
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
-from dicespec.engine.parts.protocol import Exchange, Question
+from dicespec.engine.protocol import Exchange
 from dicespec.sampling.tally import Tally as Coverage
 
 #: Enough to tell how often a clause works without harm, and a bound on a long run's memory.

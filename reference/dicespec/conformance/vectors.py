@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise, starmap
+from itertools import pairwise, starmap
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from dicespec.conformance.comparison import is_numbered
 from dicespec.conformance.exchanges import exchanges_of, start_request
+from dicespec.conformance.payouts import payouts
 from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version
-from dicespec.engine.parts.protocol import GameProtocol, Message
+from dicespec.engine.protocol import Message
 from dicespec.formats import Record
 from dicespec.formats.files import write_folder
 from dicespec.games import GAMES
+from dicespec.kits import kit_for
 from dicespec.scenarios import Case, cases
 
 FORMAT = 1
@@ -32,11 +34,10 @@ def files() -> dict[str, str]:
         for book in game.BOOKS:
             chosen = [case for case in cases(game) if case.name.startswith(f"{book}/")]
             texts[f"{book}.json"] = _document(_game_vectors(chosen))
-        for op, asked in groupby(GameProtocol.of(game).questions(), lambda q: q.request["op"]):
-            texts[f"{op}.json"] = _document(
-                {"name": q.name, "clauses": q.aims, "request": q.request, "expect": q.answer}
-                for q in asked
-            )
+    texts["payout.json"] = _document(
+        {"name": q.name, "clauses": q.aims, "request": q.request, "expect": q.answer}
+        for q in payouts()
+    )
     return texts
 
 
@@ -80,7 +81,7 @@ def _reply(case: Case) -> Message:
     reply = reply_at(after)
     view, old = reply["view"], reply_at(before)["view"] if before else {}
     if after.is_over:
-        return {"view": {name: view[name] for name in GameProtocol.at(after.setup).result}}
+        return {"view": {name: view[name] for name in kit_for(after.setup).protocol.result}}
     changed = {name for name in old if old[name] != view[name] and not is_numbered(old[name])}
     kept = {
         name: _named(value, expect[name]) if is_numbered(value) else value

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from dicespec.core.game import Game
 from dicespec.engine.logs import Logs
+from dicespec.engine.protocol import GameProtocol
 from dicespec.engine.values import Bots, Values
 
 
@@ -12,6 +13,7 @@ class Kit:
     """One game. Each function reads the variants in play from the set-up that it is given."""
 
     game: Game
+    protocol: GameProtocol
     bots: Bots
     values: Values
     logs: Logs

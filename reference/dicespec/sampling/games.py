@@ -10,10 +10,10 @@ from attrs import evolve
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.positions import Positions
-from dicespec.engine.parts.protocol import GameProtocol
 from dicespec.engine.step import S, Step, attempt, cited
 from dicespec.formats import Record
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 
 Policy = Callable[[State, Random], Action]
 
@@ -119,7 +119,7 @@ class Generator:
         return due
 
     def _illegal(self, state: State) -> Iterator[Action]:
-        protocol, actions = GameProtocol.at(state.setup), illegal_actions(state)
+        protocol, actions = kit_for(state.setup).protocol, illegal_actions(state)
         for action in self._rng.sample(actions, min(len(actions), MOST_AT_ONCE)):
             if protocol.must_refuse(state, action) and self._is_due(_kind(attempt(state, action))):
                 yield action

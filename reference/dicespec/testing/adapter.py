@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from dicespec.core.game import Action
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 from dicespec.formats import parse_action
 from dicespec.games import game_named
 from dicespec.kits import kit_of

@@ -8,7 +8,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 
 #: Seconds that an engine gets to unwind. One that catches everything may never do so.
 _GRACE = 1

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from dicespec import las_vegas, ricochet
 from dicespec.core.game import Action
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 from dicespec.las_vegas import box as vegas_box
 from dicespec.ricochet import box as ricochet_box
 from dicespec.testing.adapter import Adapter

@@ -24,7 +24,7 @@ from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Game, Setup
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
-from dicespec.engine.parts.protocol import Reading
+from dicespec.engine.protocol import Reading
 from dicespec.formats import Record
 from dicespec.kits import kit_of
 

@@ -10,7 +10,7 @@ from dicespec.core.checks import whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Game, Setup
 from dicespec.engine.fields import required
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 from dicespec.formats import Record, parse_action, view
 from dicespec.formats.tables import find_game, shape
 from dicespec.games import game_of

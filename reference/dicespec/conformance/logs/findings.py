@@ -14,7 +14,7 @@ from dicespec.conformance.readings import Explanation
 from dicespec.conformance.report import Failure
 from dicespec.conformance.selection import covers
 from dicespec.core.game import Game
-from dicespec.engine.parts.protocol import Exchange, Reading
+from dicespec.engine.protocol import Exchange, Reading
 from dicespec.kits import kit_of
 
 #: Of each kind of mismatch whose clauses must be inferred, so many are kept.

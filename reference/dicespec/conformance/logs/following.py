@@ -13,8 +13,9 @@ from dicespec.conformance.logs.verdicts import Verdict, judge
 from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import candidates, switched, with_reading
 from dicespec.core.game import State
-from dicespec.engine.parts.protocol import Exchange, GameProtocol, Reading
+from dicespec.engine.protocol import Exchange, Reading
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 
 #: The entries that are kept to play again. This bounds the memory, and the time for each line.
 _KEPT = 600
@@ -75,7 +76,7 @@ class Follower:
         played = tuple(moving or steps)
         subject = Exchange(len(played), played[0].action if played else None, played, verdict.due)
         # If just one of the clauses that acted shows in all that is wrong, it has a head start.
-        protocol, acted = GameProtocol.at(verdict.due.setup), {e.clause for e in subject.events}
+        protocol, acted = kit_for(verdict.due.setup).protocol, {e.clause for e in subject.events}
         aims = tuple(each for each in acted if shown_in(protocol, each)[0] >= mismatch.fields)
         return evolve(mismatch, subject=subject, since=tuple(steps), aims=aims * (len(aims) == 1))
 

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from dicespec.conformance.messages import LONGEST_LINE, decode
 from dicespec.core.errors import InputError
-from dicespec.engine.parts.protocol import Message
+from dicespec.engine.protocol import Message
 
 _CHUNK = 1 << 14
 

@@ -8,7 +8,7 @@ from dicespec.conformance.comparison import shown_in
 from dicespec.conformance.evidence import says_in
 from dicespec.conformance.logs.verdicts import Verdict
 from dicespec.core.game import Game, State
-from dicespec.engine.parts.protocol import Exchange, GameProtocol
+from dicespec.engine.protocol import Exchange
 from dicespec.engine.step import Step, cited
 from dicespec.kits import kit_of
 
@@ -26,7 +26,7 @@ class Reach:
     def __init__(self, game: Game, *, thorough: bool) -> None:
         self.clauses: set[str] = set()
         self.fields: set[str] = set()
-        self._logs, self._protocol = kit_of(game).logs, GameProtocol.of(game)
+        self._logs, self._protocol = kit_of(game).logs, kit_of(game).protocol
         #: The fields of the result still show what an action did, however many turns later.
         self._lasting = set(self._protocol.result) - {"expects"}
         self._thorough = thorough

@@ -15,7 +15,7 @@ from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken
 from dicespec.engine.logs import Logs
-from dicespec.engine.parts.protocol import Exchange
+from dicespec.engine.protocol import Exchange
 from dicespec.engine.step import Step, attempt
 from dicespec.formats import from_position, position
 from dicespec.formats.notation import Notation

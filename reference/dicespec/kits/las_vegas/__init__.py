@@ -3,6 +3,7 @@
 from dicespec import las_vegas
 from dicespec.engine.kit import Kit
 from dicespec.kits.las_vegas.logs import LOGS
+from dicespec.kits.las_vegas.protocol import PROTOCOL
 from dicespec.kits.las_vegas.values import BOTS, VALUES
 from dicespec.kits.las_vegas.variant import join
 from dicespec.kits.las_vegas.variants import (
@@ -35,4 +36,4 @@ join(
     phantom.VARIANT,
 )
 
-KIT = Kit(game=las_vegas, bots=BOTS, values=VALUES, logs=LOGS)
+KIT = Kit(game=las_vegas, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=LOGS)

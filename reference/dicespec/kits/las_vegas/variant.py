@@ -1,10 +1,12 @@
 """All that the tools know of one variant of Las Vegas, as a record of data and functions."""
 
+from collections.abc import Mapping
 from functools import cache
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from dicespec import las_vegas
+from dicespec.core.game import Phase
 
 
 @frozen(kw_only=True)
@@ -12,6 +14,11 @@ class Variant:
     """Each field adds to the part of the kit that its comment names, and may be left out."""
 
     name: str
+
+    #: Protocol: the fields of a view in which its clauses take effect.
+    shown_in: Mapping[str, str] = Factory(dict)
+    #: Protocol: its own phases in which a bill is dealt.
+    bill_phases: tuple[type[Phase], ...] = ()
 
 
 _VARIANTS: dict[str, Variant] = {}

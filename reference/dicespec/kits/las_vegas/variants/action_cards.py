@@ -227,13 +227,6 @@ class Observations(observations.Observations):
         yield "action_cards", counts(enumerate(_held(state)), seats, _CARDS, most=1)
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"
-        }
-
-
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         casinos = [change.after.casinos[each.casino - 1] for each in change.told(TakenBack)]
@@ -286,4 +279,7 @@ def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
         every_action(with_extra(table, ActionCards(cards)), checker)
 
 
-VARIANT = Variant(name="action-cards")
+VARIANT = Variant(
+    name="action-cards",
+    shown_in={"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"},
+)

@@ -16,17 +16,9 @@ class Oracle(oracle.Oracle):
         return evolve(boxed, bills=bills).citing(100_000, "boulevard.big-bills.deck")
 
 
-class GameProtocol(protocol.GameProtocol):
-    def about_the_deck(self) -> set[str]:
-        return super().about_the_deck() | {"boulevard.big-bills.deck"}
-
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.big-bills": protocol.DEAL}
-
-
 class Proofs(proofs.Proofs):
     def also_claimed(self) -> list[tuple[str, str]]:
         return [*super().also_claimed(), (SETUPS.name, "boulevard.big-bills.deck")]
 
 
-VARIANT = Variant(name="big-bills")
+VARIANT = Variant(name="big-bills", shown_in={"boulevard.big-bills.deck": protocol.DECK})

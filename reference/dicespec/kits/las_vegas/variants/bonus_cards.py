@@ -25,7 +25,6 @@ from dicespec.kits.las_vegas import (
     picture,
     proofs,
     properties,
-    protocol,
     reasons,
     setups,
 )
@@ -207,14 +206,6 @@ class Observations(observations.Observations):
         yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.rounds)
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "boulevard.bonus-cards": "money bonus; bonus_cards",
-            "boulevard.bonus-cards.bank": "money bonus; winners",
-        }
-
-
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         rare = "boulevard.bonus-cards.once", "boulevard.bonus-cards.rainbow"
@@ -269,4 +260,10 @@ def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
         checker.play(with_extra(table, Bonuses(held, (0,) * seats)), action)
 
 
-VARIANT = Variant(name="bonus-cards")
+VARIANT = Variant(
+    name="bonus-cards",
+    shown_in={
+        "boulevard.bonus-cards": "money bonus; bonus_cards",
+        "boulevard.bonus-cards.bank": "money bonus; winners",
+    },
+)

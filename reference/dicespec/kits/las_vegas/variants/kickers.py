@@ -281,13 +281,6 @@ class Observations(observations.Observations):
         yield "targets", counts(targets, lasting_dice(setup), most=most_dice(setup))
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"
-        }
-
-
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         kicks, spent = change.told(Kicked), change.told(KickersSpent)
@@ -355,4 +348,6 @@ def _kick(  # noqa: PLR0913, PLR0917
     explore(table, lambda each: isinstance(each.phase, Kicking) and each, checker)
 
 
-VARIANT = Variant(name="kickers")
+VARIANT = Variant(
+    name="kickers", shown_in={"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"}
+)

@@ -96,14 +96,6 @@ class Picture(picture.Picture):
         return super().notes(state, who) + ["* includes a large die, counted as two."] * large
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "boulevard.large-dice": f"{protocol.DICE}; large casinos.large",
-            "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}",
-        }
-
-
 WEIGHTS = claim(
     "every_large_die_counts_as_two",
     "At the payout a large die counts as two dice, for ties as for the lead.",
@@ -125,4 +117,10 @@ class Proofs(proofs.Proofs):
         yield of_counts(WEIGHTS, work.setups(("large-dice",))[:3])
 
 
-VARIANT = Variant(name="large-dice")
+VARIANT = Variant(
+    name="large-dice",
+    shown_in={
+        "boulevard.large-dice": f"{protocol.DICE}; large casinos.large",
+        "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}",
+    },
+)

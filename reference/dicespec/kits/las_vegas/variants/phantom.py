@@ -163,17 +163,6 @@ class Picture(picture.Picture):
         return [*super().colours(state), WHITE]
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "vegas.phantom": "white casinos.white",
-            "vegas.phantom.spare": "white casinos.white; turn expects",
-            "vegas.phantom.white-hand": f"white casinos.white; {protocol.ROUND}",
-            "vegas.phantom.rank": protocol.WINNINGS,
-            "vegas.phantom.returned": protocol.WINNINGS,
-        }
-
-
 class Reasons(reasons.Reasons):
     def causes(
         self, state: State, foul: Refusal, told: Sequence[Event], names: Sequence[str]
@@ -203,4 +192,13 @@ class Proofs(proofs.Proofs):
         ]
 
 
-VARIANT = Variant(name="phantom")
+VARIANT = Variant(
+    name="phantom",
+    shown_in={
+        "vegas.phantom": "white casinos.white",
+        "vegas.phantom.spare": "white casinos.white; turn expects",
+        "vegas.phantom.white-hand": f"white casinos.white; {protocol.ROUND}",
+        "vegas.phantom.rank": protocol.WINNINGS,
+        "vegas.phantom.returned": protocol.WINNINGS,
+    },
+)

@@ -150,20 +150,6 @@ class Picture(picture.Picture):
         return super().notes(state, who) + ["$? is a rainbow bill."] * dealt
 
 
-class GameProtocol(protocol.GameProtocol):
-    def about_the_deck(self) -> set[str]:
-        return super().about_the_deck() | {"boulevard.rainbow-bills.deck"}
-
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "vegas.deal": f"{protocol.DEAL} casinos.rainbows",
-            "boulevard.rainbow-bills": f"{protocol.WINNINGS} {protocol.DEAL} casinos.rainbows",
-        }
-
-    def awaits_bill(self, state: State) -> bool:
-        return isinstance(state.phase, Replacing) or super().awaits_bill(state)
-
-
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         after, drawn = change.after, change.told(RainbowReplaced)
@@ -228,4 +214,11 @@ def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
             every_action(table, checker)
 
 
-VARIANT = Variant(name="rainbow-bills")
+VARIANT = Variant(
+    name="rainbow-bills",
+    shown_in={
+        "boulevard.rainbow-bills": f"{protocol.WINNINGS} {protocol.DEAL}",
+        "boulevard.rainbow-bills.deck": protocol.DECK,
+    },
+    bill_phases=(Replacing,),
+)

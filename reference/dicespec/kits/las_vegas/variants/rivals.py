@@ -231,15 +231,12 @@ class Picture(picture.Picture):
         return str(left[colour - 1]) if colour else super().hand(state, colour)
 
 
-class GameProtocol(protocol.GameProtocol):
-    own: ClassVar[Game]
-
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "vegas.payout": f"{protocol.WINNINGS}; rival_won rival_money winners",
-            self.own.section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
-            f"{self.own.section}.winner": "winners",
-        }
+def shown_in(section: str) -> dict[str, str]:
+    """Say in which fields of a view a game's clauses take effect."""
+    return {
+        section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
+        f"{section}.winner": "winners",
+    }
 
 
 class Proofs(proofs.Proofs):

@@ -29,11 +29,6 @@ class Model(model.Model):
         super().deal(casino, bill)
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {"boulevard.scaled-minimum": protocol.DEAL}
-
-
 SCALED = claim(
     "every_pile_meets_the_scaled_minimum", PILES.claim, "boulevard.scaled-minimum.amount"
 )
@@ -46,4 +41,4 @@ class Proofs(proofs.Proofs):
             yield piles(SCALED, setups, setups, work)
 
 
-VARIANT = Variant(name="scaled-minimum")
+VARIANT = Variant(name="scaled-minimum", shown_in={"boulevard.scaled-minimum": protocol.DEAL})

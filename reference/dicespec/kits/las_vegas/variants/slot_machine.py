@@ -207,17 +207,6 @@ class Observations(observations.Observations):
         yield "slot_machine", observations.placed(state.setup, state.casinos[-1:])
 
 
-class GameProtocol(protocol.GameProtocol):
-    def shown_in(self) -> dict[str, str]:
-        return super().shown_in() | {
-            "boulevard.slot-machine": protocol.ANY_DICE,
-            "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects",
-            "boulevard.slot-machine.ranking": protocol.WINNINGS,
-            "boulevard.slot-machine.large-pips": protocol.WINNINGS,
-            "boulevard.slot-machine.level": protocol.WINNINGS,
-        }
-
-
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         white = "boulevard.slot-machine.white"
@@ -347,4 +336,13 @@ def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
             expect("a measure", astuple(event)[1:], own, "boulevard.slot-machine.ranking")
 
 
-VARIANT = Variant(name="slot-machine")
+VARIANT = Variant(
+    name="slot-machine",
+    shown_in={
+        "boulevard.slot-machine": protocol.ANY_DICE,
+        "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects",
+        "boulevard.slot-machine.ranking": protocol.WINNINGS,
+        "boulevard.slot-machine.large-pips": protocol.WINNINGS,
+        "boulevard.slot-machine.level": protocol.WINNINGS,
+    },
+)

@@ -22,10 +22,6 @@ class Model(rivals.Model):
     own = SOLITAIRE
 
 
-class GameProtocol(rivals.GameProtocol):
-    own = SOLITAIRE
-
-
 class Proofs(rivals.Proofs):
     def also_claimed(self) -> list[tuple[str, str]]:
         return [
@@ -42,4 +38,4 @@ class Proofs(rivals.Proofs):
 Layout, Picture = rivals.Layout, rivals.Picture
 
 
-VARIANT = Variant(name="solitaire")
+VARIANT = Variant(name="solitaire", shown_in=rivals.shown_in(SOLITAIRE.section))

@@ -82,10 +82,6 @@ class Picture(rivals.Picture):
         return "The rivals together win." if lost else super().status(state, who)
 
 
-class GameProtocol(rivals.GameProtocol):
-    own = SOLO
-
-
 class Reasons(reasons.Reasons):
     def decided(self, change: Change) -> dict[str, object]:
         first_round = change.before.round == 1
@@ -114,4 +110,4 @@ class Proofs(rivals.Proofs):
 Layout = rivals.Layout
 
 
-VARIANT = Variant(name="solo")
+VARIANT = Variant(name="solo", shown_in=rivals.shown_in(SOLO.section))

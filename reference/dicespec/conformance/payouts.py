@@ -7,13 +7,14 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from dicespec import las_vegas
 from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Event
 from dicespec.engine.fields import required
 from dicespec.engine.parts.model import Model
-from dicespec.engine.parts.protocol import Message, Question
+from dicespec.engine.protocol import Message
 from dicespec.formats import Record, replay, view
 from dicespec.kit import assembled
 from dicespec.las_vegas import WHITE, Die, score_casino
@@ -29,14 +30,28 @@ def answer(request: Message) -> Message:
     return {"won": list(score_casino(bills, dice, 0 if white is None else white).won)}
 
 
-class Payout(Question):
-    """One casino to score."""
+@frozen(eq=False)
+class Question:
+    """One casino to score, and the right ``answer``.
+
+    A directed one has a ``name`` and ``aims``. ``size`` is how much a reader has to take in.
+    """
+
+    request: Message
+    answer: Message
+    events: Sequence[Event]
+    players: int
+    variants: tuple[str, ...]
+    size: int
+    name: str = ""
+    aims: tuple[str, ...] = ()
 
     about = "casino"
     wrong = "The casino is paid wrongly."
     unanswered = "The casino is not scored."
 
     def at_work(self) -> list[str]:
+        """List the clauses that have a say in the answer."""
         stakes = [*enumerate(self.request["dice"]), (WHITE, self.request["white"])]
         bets = [Bet(colour, Die(1)) for colour, count in stakes for _ in range(count)]
         table = las_vegas.start(las_vegas.Setup(self.players, ["extra-dice"]))
@@ -67,9 +82,9 @@ class Payout(Question):
         return None
 
 
-def _payout(bills: Sequence[int], dice: Sequence[int], white: int) -> Payout:
+def _payout(bills: Sequence[int], dice: Sequence[int], white: int) -> Question:
     scored = score_casino(bills, dice, white)
-    return Payout(
+    return Question(
         request={"op": "payout", "bills": list(bills), "dice": list(dice), "white": white},
         answer={"won": list(scored.won)},
         events=scored.events,
@@ -79,7 +94,7 @@ def _payout(bills: Sequence[int], dice: Sequence[int], white: int) -> Payout:
     )
 
 
-def payouts(rng: Random | None) -> Iterator[Payout]:
+def payouts(rng: Random | None = None) -> Iterator[Question]:
     """Yield the directed cases; then every small casino, and larger ones as a round leaves them."""
     from dicespec.scenarios import payout_cases  # noqa: PLC0415  (a server needs no cases)
 

@@ -1,0 +1,105 @@
+"""What the protocol has of its own for one game."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from random import Random
+from typing import Any, NamedTuple
+
+from attrs import Factory, frozen
+
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Action, Event, State
+from dicespec.engine.step import Step
+
+Message = dict[str, Any]
+
+
+class Exchange(NamedTuple):
+    """One request of a game, and the ``steps`` that the reference takes on it.
+
+    ``number`` is the action's, from 1, or 0 for ``start``, which has no ``action``. A program that
+    deals for itself takes its deals, from the list ``order``, in the exchange before them, which is
+    ``blind`` if nothing fixes them. ``after`` is ``None`` only for a refused ``start``.
+    """
+
+    number: int
+    action: Action | None
+    steps: tuple[Step[Any], ...]
+    after: State | None
+    refusal: RuleViolation | None = None
+    blind: bool = False
+    order: tuple[Action, ...] = ()
+
+    @property
+    def last_number(self) -> int:
+        """``number``, counted on over the deals that the program makes."""
+        return self.number + len(self.steps) - (self.action is not None)
+
+    @property
+    def events(self) -> list[Event]:
+        """All that happens in the steps."""
+        return [event for step in self.steps for event in step.events or ()]
+
+
+class Reading(NamedTuple):
+    """A value of a switch. One that ``mimics`` may stand for a fault in quite another rule."""
+
+    switch: str
+    value: Any
+    mimics: bool = False
+
+    def __str__(self) -> str:
+        value = self.value
+        if isinstance(value, tuple):
+            value = ",".join(f"{item}:{count}" for item, count in value)
+        return f"{self.switch}={value}"
+
+
+@frozen(kw_only=True, eq=False)
+class GameProtocol:
+    """How a game's tables are compared, and how its requests differ from the other game's."""
+
+    #: The fields that are fixed once the game is over.
+    result: tuple[str, ...]
+    #: The lists whose order the protocol fixes, though no rule depends on it.
+    sorted_fields: tuple[str, ...]
+    #: The fields that ``compared`` adds to a view, and those from which it works them out.
+    derived: Mapping[str, tuple[str, ...]] = Factory(dict)
+    #: Maps clauses to the fields in which they take effect, parted by spaces. After a semicolon
+    #: come further fields that a breach may spoil. The longest key that begins an id applies.
+    shown_in: Callable[[], Mapping[str, str]]
+    #: Given a finished game, its result and a program's view, returns what is compared of each.
+    compared: Callable[[Any, Message, Message], tuple[Message, Message]]
+
+    #: Whether a program may be asked to start from this table.
+    is_sent_as_position: Callable[[Any], bool]
+    #: Whether an action is a player's, and not one of chance.
+    is_choice: Callable[[Action], bool]
+    #: Whether it is fair to demand that a program refuse this illegal action.
+    must_refuse: Callable[[Any, Action], bool] = lambda state, action: True
+    #: The actions by which one of so many seats comes to start, if the game has such a thing.
+    roll_off: Callable[[int, int], Sequence[str]] | None = None
+    #: Plays so as to disturb a directed case little, in one of several ways.
+    idle: Callable[[Any, Random, int], Action]
+
+    before_the_deal: tuple[str, ...] = ()
+    reshuffle: str = ""
+    start_fields: Callable[[Sequence[Exchange]], Message] = lambda _: {}
+    deck_order: Callable[[Sequence[Exchange]], tuple[Action, ...]] = lambda _: ()
+    has_dealt: Callable[[Message], bool | None] = lambda _: False
+    is_dealing: Callable[[Step[Any]], bool] = lambda _: False
+    dealt_on: Callable[[Exchange], Exchange | None] = lambda exchange: exchange
+    about_the_deck: Callable[[], set[str]] = set
+
+    #: The fields that hold dollars.
+    money_fields: tuple[str, ...] = ()
+    #: The variants that programs tend to play unasked, each with the field that gives it away.
+    often_on: Mapping[str, str] = Factory(dict)
+    #: Suggests values that may explain a reply, for the switches that have no named ones.
+    other_values: Callable[[Exchange, Message], Iterable[Reading]]
+    #: Returns a table as it would be in another set-up, if it could be there at all.
+    switched: Callable[[Any, Any], State | None]
+    #: Picks, of the fields that are wrong, some that one fault may spoil without the others.
+    first_fault: Callable[[frozenset[str]], frozenset[str]]
+    #: Returns the state from which a program will play on, if its view tells. It is given a state,
+    #: its view with the program's values in the wrong fields, those fields, and the unseen ones.
+    resumed: Callable[[Any, Message, Set[str], Set[str]], State | None]
