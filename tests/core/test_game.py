@@ -4,7 +4,7 @@ import pytest
 
 import dicespec
 from dicespec import las_vegas, ricochet
-from dicespec.core.switches import switches
+from dicespec.core.checks import switches
 from dicespec.games import game_named, game_of
 from dicespec.las_vegas import boulevard
 from tests.playing import unusable

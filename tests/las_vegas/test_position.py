@@ -2,7 +2,7 @@ import pytest
 from attrs import evolve
 
 from dicespec.las_vegas import Casino
-from dicespec.las_vegas.position import check_position
+from dicespec.las_vegas.game import check_position
 from dicespec.las_vegas.state import ROLLING
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
 from tests.playing import after, violation

@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 from dicespec.las_vegas import Casino, Setup
-from dicespec.las_vegas.position import check_position
+from dicespec.las_vegas.game import check_position
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
 from tests.playing import after, seen, told, unusable, violation
 

@@ -4,7 +4,7 @@ The default lane: 0 START, 4 and 5 BLUE, 6 RED, 9, 10 and 14 PURPLE, 12 ORANGE, 
 """
 
 from dicespec.ricochet import Section, Setup, State
-from dicespec.ricochet.position import check_position
+from dicespec.ricochet.game import check_position
 from dicespec.ricochet.state import ROLLING
 
 

@@ -3,7 +3,7 @@ from inspect import getfullargspec
 import pytest
 
 from dicespec.ricochet import Setup, start
-from dicespec.ricochet.lane import NAMES
+from dicespec.ricochet.setup import NAMES
 from tests.playing import seen, unusable, violation
 from tests.ricochet.boards import board
 

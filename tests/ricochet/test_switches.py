@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from dicespec.ricochet import Section, Setup, start
-from dicespec.ricochet.position import check_position
+from dicespec.ricochet.game import check_position
 from tests.playing import after, legal, refusal, unusable, violation
 from tests.ricochet.boards import board
 

@@ -5,7 +5,7 @@ from attrs import evolve
 
 from dicespec import InputError, las_vegas
 from dicespec.core.catalogue import clauses
-from dicespec.core.switches import readings, switches
+from dicespec.core.checks import readings, switches
 from dicespec.formats import parse_action, parse_record, replay
 from dicespec.formats.records import steps_of
 from dicespec.games import GAMES

@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from dicespec.core.catalogue import clauses
-from dicespec.core.switches import readings, switches
+from dicespec.core.checks import readings, switches
 from dicespec.formats import parse_action, parse_record, replay
 from dicespec.games import game_named
 from dicespec.verification import api_properties

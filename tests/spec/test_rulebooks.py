@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dicespec.core.catalogue import BOOKS, clauses, spec_version
-from dicespec.core.switches import readings, switches
+from dicespec.core.checks import readings, switches
 from dicespec.games import GAMES
 from dicespec.las_vegas import VARIANTS
 from dicespec.verification.citations import scan

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dicespec.core.catalogue import clauses
-from dicespec.verification.traceability import gaps
+from dicespec.verification.citations import gaps
 
 ROOT = Path(__file__).parents[2]
 TIES = "vegas.payout.ties"

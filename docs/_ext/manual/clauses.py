@@ -8,7 +8,7 @@ from sphinx.util.osutil import relative_uri
 
 from dicespec.core.catalogue import Clause, clauses
 from dicespec.core.wording import counted
-from dicespec.verification.traceability import Carrier
+from dicespec.verification.citations import Carrier
 from manual.listings import all_traces, listing_of
 from manual.pages import RULEBOOKS
 

@@ -14,7 +14,7 @@ from sphinx.util.osutil import relative_uri
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.lookup import link
-from dicespec.verification.traceability import Trace, traces
+from dicespec.verification.citations import Trace, traces
 from manual.pages import ROOT
 
 _DOTTED = re.compile(r"[a-z]+\.[a-z-]+\.[a-z-]+")

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from dicespec.core.checks import one_of, shown, whole
+from dicespec.core.checks import one_of, shown, switches, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Game, Setup
-from dicespec.core.switches import switches
 from dicespec.engine.fields import counts_in_text
 from dicespec.formats import make_setup
 from dicespec.formats.tables import usual_players

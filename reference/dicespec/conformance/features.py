@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from dicespec.core.switches import readings, switches
+from dicespec.core.checks import readings, switches
 from dicespec.core.wording import joined
 from dicespec.formats import Record
 from dicespec.games import game_named

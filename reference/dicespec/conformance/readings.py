@@ -10,9 +10,9 @@ from attrs import evolve, frozen
 from dicespec.conformance.comparison import field_of, flattened, texts
 from dicespec.conformance.mismatch import Mismatch, Subject
 from dicespec.core.catalogue import clauses
+from dicespec.core.checks import readings, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
-from dicespec.core.switches import readings, switches
 from dicespec.engine.protocol import Exchange, Message, Reading
 from dicespec.formats.notation import Notation
 from dicespec.formats.tables import written

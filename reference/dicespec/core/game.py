@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from dicespec.core.checks import wrong_type
+from dicespec.core.errors import RuleViolation
 from dicespec.core.wording import Named
 
 if TYPE_CHECKING:
@@ -153,3 +155,42 @@ class Game(Protocol):
 
     def apply(self, state: Any, action: Any) -> tuple[State, Sequence[Event]]:
         """Return the next state and what happened, or raise ``RuleViolation``."""
+
+
+def out_of_place(phase: Phase, action: object, kind: type[Action], title: str) -> Exception:
+    """Make the error for an action that the phase has no rule for."""
+    if not isinstance(action, kind):
+        return wrong_type(action, "the action", f"a {title} action")
+    return RuleViolation(phase.clause, f"'{action}' is not possible now: {phase.awaits}")
+
+
+def no_chance(phase: Phase) -> RuleViolation:
+    """Make the error for sampling when chance is not next."""
+    return RuleViolation(phase.clause, f"chance decides nothing now: {phase.awaits}")
+
+
+T = TypeVar("T")
+
+
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """Put ``item`` at ``index``."""
+    copy = [*items]
+    copy[index] = item
+    return tuple(copy)
+
+
+def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """Take out one ``item``."""
+    copy = [*items]
+    copy.remove(item)
+    return tuple(copy)
+
+
+#: A cache with room for every plain roll and choice, and a bound for the mixed ones.
+remembered = lru_cache(maxsize=16_384)
+
+
+@remembered
+def shared(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return one copy for all equal tuples, so that the common ones stay in the CPU's cache."""
+    return items

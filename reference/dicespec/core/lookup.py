@@ -1,14 +1,18 @@
 """Look clauses up by id or by words, and write citations of them."""
 
 import re
+import tomllib
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import cache
 from itertools import takewhile
+from math import log
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_version
+from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec_version
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
-from dicespec.core.search import matches, respelt
 
 __all__ = ["citation", "find_clauses"]
 
@@ -89,3 +93,127 @@ def citation(clause: Clause, base_url: str = "", *, html: bool = False) -> str:
     address = link(clause, base_url, html=html)
     edition = f"dicespec spec {spec_version()}"
     return f'[{clause.id}]({address}) "{clause.title}" ({clause.basis}, {edition})'
+
+
+#: What a word is worth in a clause's entries in the index, its heading, its text and its notes.
+_WORTH = (1.25, 1.0, 0.5, 0.25)
+#: What is left of that for a synonym, and for a longer word that only begins like it.
+_SYNONYM, _LONGER = 0.9, 0.45
+#: What is left of a variant's score.
+_VARIANT = 0.75
+
+
+class Match(NamedTuple):
+    """A clause, and the share of a query that it has. A rare word is a larger share."""
+
+    clause: Clause
+    share: float
+
+
+def matches(query: str) -> list[Match]:
+    """List the clauses that have any of a query's words, the likeliest first."""
+    terms = list(dict.fromkeys(_terms(_stems(query))))
+    terms = [term for term in terms if term not in _filler()] or terms
+    asked = {stem for term in terms for stem in (*term.split(), *_synonyms().get(term, ()))}
+    texts = {each.id: (_entries(each, asked), *_stemmed(each)) for each in clauses().values()}
+    found = [
+        {name: worth for name, parts in texts.items() if (worth := _worth(term, parts))}
+        for term in terms
+    ]
+    weighted = [(log(1 + len(texts) / (1 + len(worth))), worth) for worth in found]
+    typed = set(_words(query)) - set(_words(_data()["filler"]))
+
+    def score(clause: Clause) -> tuple[float, int]:
+        """Between equals, prefer a heading with the words as they were typed."""
+        total = sum(rarity * worth.get(clause.id, 0) for rarity, worth in weighted)
+        total *= _VARIANT if clause.id.startswith(tuple(_data()["variants"])) else 1
+        return total, len(typed.intersection(_words(_parts(clause)[0])))
+
+    return [
+        Match(clause, share / sum(rarity for rarity, _ in weighted))
+        for clause in sorted(clauses().values(), key=score, reverse=True)
+        if (share := sum(rarity for rarity, worth in weighted if clause.id in worth))
+    ]
+
+
+def respelt(query: str) -> list[str]:
+    """Suggest the query with its slips mended, if it seems to have any."""
+    texts = [part for clause in clauses().values() for part in _parts(clause)]
+    lists = [*_data()["synonyms"].values(), *_data()["index"].values()]
+    known = set(_words(" ".join([*texts, _data()["filler"], *map(" ".join, lists)])))
+    words = _words(query)
+    mended = [(get_close_matches(word, known, 1, 0.75) or [word])[0] for word in words]
+    return [" ".join(mended)] if mended != words else []
+
+
+def _worth(term: str, parts: Sequence[str]) -> float:
+    """Weigh the best place in which a clause has a word or a phrase, or a synonym of it."""
+    spellings = {f" {word} ": _SYNONYM for word in _synonyms().get(term, ())} | {f" {term} ": 1.0}
+    if len(term) > 2 and not term.isdigit():
+        spellings[f" {term}"] = _LONGER
+    return max(
+        worth * likeness * (spelling in f" {part} ")
+        for worth, part in zip(_WORTH, parts, strict=True)
+        for spelling, likeness in spellings.items()
+    )
+
+
+def _entries(clause: Clause, asked: set[str]) -> str:
+    """Join those of a clause's entries in the index whose every word was asked for."""
+    entries = map(_stems, _data()["index"].get(clause.id, ()))
+    return " ".join(stem for entry in entries if asked.issuperset(entry) for stem in entry)
+
+
+def _parts(clause: Clause) -> tuple[str, str, str]:
+    switch = clause.switch or ""
+    name = clause.id.removeprefix(clause.book)  # Every clause has its book's name, as a note.
+    notes = f"{BOOKS[clause.book]} {clause.basis} {clause.reason} {clause.other_readings}"
+    return f"{name} {clause.title} {switch} {switch.replace('-', '')}", clause.text, notes
+
+
+@cache
+def _stemmed(clause: Clause) -> list[str]:
+    return [" ".join(_stems(part)) for part in _parts(clause)]
+
+
+def _terms(stems: list[str]) -> Iterator[str]:
+    """Yield the words of a query, but keep a phrase that has a synonym in one piece."""
+    while stems:
+        size = next((size for size in (3, 2) if " ".join(stems[:size]) in _synonyms()), 1)
+        yield " ".join(stems[:size])
+        stems = stems[size:]
+
+
+def _words(text: str) -> list[str]:
+    """Split a text into words, in which ``$50,000`` and ``50k`` are alike."""
+    text = re.sub(r"(?<=\d),(?=\d)", "", text.lower())
+    text = re.sub(r"\b\w+n['\u2019]t\b", "not", text)
+    return re.findall(r"\w+", re.sub(r"(?<=\d)k\b", "000", text))
+
+
+def _stems(text: str) -> list[str]:
+    """Cut the endings off, so that ``skips``, ``skipped`` and ``skipping`` are alike."""
+    stems = _words(text)
+    for ending in (r"(?<=\w\w[^s])s$", r"(?<=\w\w)(ed|ing|e)$", r"(?<=\w([a-z]))\1$"):
+        stems = [re.sub(ending, "", stem) for stem in stems]
+    return stems
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads((spec_directory() / "words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _filler() -> set[str]:
+    return set(_stems(_data()["filler"]))
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    """Map each of a player's words or phrases to the rulebooks' words for it."""
+    synonyms: dict[str, list[str]] = {}
+    for word, phrases in _data()["synonyms"].items():
+        for phrase in phrases:
+            synonyms.setdefault(" ".join(_stems(phrase)), []).extend(_stems(word))
+    return synonyms

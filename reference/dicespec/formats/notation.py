@@ -5,8 +5,8 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from dicespec.core.checks import switches
 from dicespec.core.game import Action, State
-from dicespec.core.switches import switches
 from dicespec.engine.fields import Fields, Shape, Verbs
 from dicespec.engine.text import folded, slug
 from dicespec.kit import Part

@@ -7,10 +7,17 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
-from dicespec.core.checks import listed, shown, whole, wrong_type
+from dicespec.core.checks import (
+    a_first_seat,
+    a_number_of_players,
+    listed,
+    shown,
+    switches,
+    whole,
+    wrong_type,
+)
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
-from dicespec.core.switches import a_first_seat, a_number_of_players, switches
 from dicespec.engine.fields import Fields, Reader, is_null, required, row, table
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.text import player_names, seat_of, slug

@@ -8,10 +8,9 @@ from itertools import islice
 from attrs import asdict, evolve
 
 from dicespec.core.catalogue import clauses
-from dicespec.core.checks import wrong_type
+from dicespec.core.checks import readings, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Event, Setup
-from dicespec.core.switches import readings, switches
 from dicespec.engine.fields import Fields
 from dicespec.engine.step import Refusal
 from dicespec.engine.text import name_of

@@ -10,10 +10,9 @@ from typing import Any, Literal, Protocol, TypeVar, overload
 from attrs import fields
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.checks import listed, one_of, shown, whole, wrong_type
+from dicespec.core.checks import listed, one_of, shown, switches, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
-from dicespec.core.switches import switches
 from dicespec.engine.fields import (
     Fields,
     Shape,

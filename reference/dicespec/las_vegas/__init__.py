@@ -6,24 +6,22 @@ Read ``box`` for the numbers, and ``round`` for the whole of a round. Its parts 
 
 from typing import TYPE_CHECKING
 
-from dicespec.las_vegas.actions import Action, Deal, Pass, Place, Roll
-from dicespec.las_vegas.assembly import VARIANTS
-from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Die
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Action, Deal, Die, Pass, Place, Roll
 from dicespec.las_vegas.game import apply, chance_outcomes, legal_actions, sample, start
 from dicespec.las_vegas.payout import Payout, score_casino
-from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.setup import VARIANTS, Setup
 from dicespec.las_vegas.state import Casino, State
 
 if TYPE_CHECKING:
-    from dicespec.las_vegas.unions import Chance, Choice
+    from dicespec.las_vegas.boulevard import Chance, Choice
 else:
 
     def __getattr__(name: str) -> object:
         if name not in {"Chance", "Choice"}:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from dicespec.las_vegas import unions  # noqa: PLC0415 (it loads Boulevard)
+        from dicespec.las_vegas import boulevard  # noqa: PLC0415 (few programs need it)
 
-        return getattr(unions, name)
+        return boulevard.Chance if name == "Chance" else boulevard.Choice
 
 
 NAME = "las-vegas"

@@ -2,13 +2,11 @@
 
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Event
-from dicespec.core.tuples import replaced, without
+from dicespec.core.game import Event, replaced, without
 from dicespec.core.wording import dollars, thousands_hint
-from dicespec.las_vegas.actions import Deal
+from dicespec.las_vegas.dice import Deal, deal_of
 from dicespec.las_vegas.events import BillDealt, Reshuffled
-from dicespec.las_vegas.speed import changed, changed_casino, deal_of
-from dicespec.las_vegas.state import Events, State, Update, largest_first
+from dicespec.las_vegas.state import Casino, Events, State, Update, changed, largest_first
 
 
 def next_bill(state: State) -> Draw[int, Deal]:
@@ -55,7 +53,7 @@ def draw(state: State, number: int, bill: int, event: Event) -> Update:
         hint = thousands_hint([bill], state.setup.ruleset.deck)
         raise RuleViolation("vegas.deal.random", f"the deck holds no {dollars(bill)} bill{hint}")
     casino = state.casinos[number - 1]
-    casino = changed_casino(casino, bills=largest_first((*casino.bills, bill)))
+    casino = Casino(largest_first((*casino.bills, bill)), casino.bets)
     casinos = replaced(state.casinos, number - 1, casino)
     return restock(changed(state, casinos=casinos, deck=without(state.deck, bill)), (event,))
 

@@ -1,9 +1,20 @@
 """Dice: their kinds, their colours, and how they lie in a hand or on a casino."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Self
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from dicespec.core.checks import whole, wrong_type
+from attrs import field, frozen
+
+from dicespec.core import game
+from dicespec.core.chance import Distribution, Odds, throws
+from dicespec.core.checks import listed, whole, wrong_type
+from dicespec.core.errors import InputError
+from dicespec.core.game import remembered, shared
 from dicespec.core.wording import Named
 
 Colour = int
@@ -75,6 +86,7 @@ class Bet(NamedTuple):
     die: Die
 
 
+@remembered
 def bets_of(seat: int, dice: tuple[Die, ...]) -> tuple[Bet, ...]:
     """Give their colours to the dice that a seat puts down."""
     return tuple([Bet(seat if die.kind.colour is None else die.kind.colour, die) for die in dice])
@@ -93,12 +105,6 @@ def hand_of(dice: Iterable[Die]) -> Hand:
     return tuple(sorted([die.kind for die in dice]))
 
 
-def showing(dice: tuple[Die, ...], number: int) -> tuple[tuple[Die, ...], Hand]:
-    """Pick out the dice that show a number, and gather the others into a hand."""
-    chosen = tuple(die for die in dice if die.face == number)
-    return chosen, hand_of(die for die in dice if die.face != number)
-
-
 def taken_up(hand: Hand, *kinds: Kind) -> Hand:
     """Add dice to a hand."""
     return tuple(sorted(hand + kinds))
@@ -107,3 +113,120 @@ def taken_up(hand: Hand, *kinds: Kind) -> Hand:
 def exchanged(hand: Hand, kind: Kind, count: int) -> Hand:
     """Swap so many plain dice, which sort first, for dice of another kind."""
     return taken_up(hand[count:], *[kind] * count)
+
+
+class Action(game.Action):
+    """Any Las Vegas action."""
+
+    __slots__ = ()
+
+
+def a_bill(value: int) -> int:
+    """Accept an amount in dollars, or a variant's named bill."""
+    return value if isinstance(value, Named) else whole(value, "a bill", 1)
+
+
+def _ascending(dice: Iterable[Die | int]) -> tuple[Die, ...]:
+    rolled = [die if isinstance(die, Die) else Die(die) for die in listed(dice, "a roll")]
+    if not rolled:
+        raise InputError("a roll needs at least one die")
+    return tuple(sorted(rolled))
+
+
+@frozen
+class Deal(Action):
+    """Chance: the next bill dealt."""
+
+    bill: int = field(converter=a_bill)
+
+    def __str__(self) -> str:
+        return f"deal {self.bill}"
+
+
+@frozen(cache_hash=True)
+class Roll(Action):
+    """Chance: the dice in hand, in any order. A bare number is a plain die."""
+
+    dice: tuple[Die, ...] = field(converter=_ascending)
+    hand: Hand = field(init=False, eq=False, repr=False)
+    numbers: tuple[int, ...] = field(init=False, eq=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "hand", shared(hand_of(self.dice)))
+        object.__setattr__(self, "numbers", shared(tuple(sorted({die.face for die in self.dice}))))
+
+    def __str__(self) -> str:
+        return " ".join(["roll", *map(str, self.dice)])
+
+
+@frozen
+class Place(Action):
+    """Choice: put every die that shows this number on its casino."""
+
+    number: int = field(converter=a_number)
+
+    def __str__(self) -> str:
+        return f"place {self.number}"
+
+
+@frozen
+class Pass(Action):
+    """Never legal. It exists so that an attempt to pass is refused with its clause."""
+
+    def __str__(self) -> str:
+        return "pass"
+
+
+deal_of = remembered(Deal)
+
+
+@remembered
+def places_of(numbers: tuple[int, ...]) -> tuple[Place, ...]:
+    """Make a ``Place`` of each number."""
+    return tuple(map(Place, numbers))
+
+
+@remembered
+def showing(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
+    """Pick out the dice that show a number, and gather the others into a hand."""
+    chosen = tuple(die for die in roll.dice if die.face == number)
+    return shared((shared(chosen), shared(hand_of(die for die in roll.dice if die.face != number))))
+
+
+if TYPE_CHECKING:
+    from random import Random
+
+
+_die = cache(Die)
+
+
+class Throw:
+    """Dice of several kinds thrown together. Each kind falls independently of the others."""
+
+    def __init__(self, factors: list[Odds[Roll]]) -> None:
+        self.factors = factors
+
+    def outcomes(self) -> Iterator[tuple[Roll, Fraction]]:
+        """Yield each roll once, with its probability."""
+        for parts in product(*(factor.outcomes() for factor in self.factors)):
+            roll = Roll([die for part, _ in parts for die in part.dice])
+            yield roll, prod((chance for _, chance in parts), start=Fraction(1))
+
+    def sample(self, rng: "Random") -> Roll:
+        """Draw one roll."""
+        return Roll([die for factor in self.factors for die in factor.sample(rng).dice])
+
+
+@cache
+def factor(kind: Kind, count: int) -> Odds[Roll]:
+    """Return the odds of so many dice of one kind."""
+    return Odds(
+        {Roll([_die(face, kind) for face in faces]): n for faces, n in throws(count).items()}
+    )
+
+
+@cache
+def throw(hand: Hand) -> Distribution[Roll]:
+    """Return the odds of a whole hand."""
+    factors = [factor(kind, count) for kind, count in Counter(hand).items()]
+    return factors[0] if len(factors) == 1 else Throw(factors)

@@ -1,20 +1,36 @@
 """The five functions that play a game."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from dicespec.core.chance import NoOutcomes
 from dicespec.core.checks import wrong_type
-from dicespec.core.refusals import no_chance, out_of_place
-from dicespec.las_vegas.actions import Action
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Phase, no_chance, out_of_place, without
+from dicespec.core.wording import dollars
+from dicespec.las_vegas.deal import short_casino
+from dicespec.las_vegas.dice import Action, Roll
+from dicespec.las_vegas.events import casino_name
+from dicespec.las_vegas.round import cleared, opening_due
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import DEALING, Casino, State, Update
+from dicespec.las_vegas.state import (
+    DEALING,
+    ROLLING,
+    Casino,
+    Choosing,
+    Rolling,
+    State,
+    Update,
+    changed,
+)
 
 if TYPE_CHECKING:
     from random import Random
 
-    from dicespec.las_vegas.unions import Chance, Choice
+    from dicespec.las_vegas.boulevard import Chance, Choice
 
 
 def start(setup: Setup) -> State:
@@ -85,3 +101,114 @@ def apply(state: State, action: Action) -> Update:
 
 def _no_state(value: object) -> Exception:
     return wrong_type(value, "the state", "a Las Vegas State")
+
+
+def phase_due(state: State) -> Phase:
+    """Work out what a table waits for, if the game goes on and no turn is under way."""
+    if any(state.hands):
+        return opening_due(state) or ROLLING
+    state = changed(state, phase=ROLLING)
+    for hook in state.setup.ruleset.after_placing:  # One of them may hold up the payout.
+        state, _ = hook(state, ())
+    return state.phase
+
+
+def check_position(state: State) -> None:
+    """Raise ``RuleViolation`` for a table that the rules could not lay out."""
+    rounds = state.setup.rounds
+    if not 1 <= state.round <= rounds:
+        raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
+    if state.turn not in range(state.setup.players):
+        raise RuleViolation("vegas.setup.seats", f"there is no seat {state.turn}")
+    check_bills(state)
+    check_dice(state)
+    for check in state.setup.ruleset.checks:
+        check(state)
+    if state.is_over:
+        if state.round < rounds or state != cleared(state):
+            raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
+    else:
+        check_stage(state)
+
+
+def check_bills(state: State) -> None:
+    """Every bill is in exactly one place (:clause:`vegas.setup.bills`)."""
+    ruleset = state.setup.ruleset
+    piles = (casino.bills for casino in state.casinos)
+    found = Counter(chain(state.deck, state.returned, *state.won, *piles))
+    boxed = Counter(ruleset.deck)
+    for bill in found | boxed:
+        if found[bill] > boxed[bill] or (
+            found[bill] < boxed[bill] and bill not in ruleset.spendable
+        ):
+            raise RuleViolation(
+                "vegas.setup.bills",
+                f"the game has {boxed[bill]} of the {dollars(bill)} bill, not {found[bill]}",
+            )
+    if state.returned and not state.deck:
+        raise RuleViolation("vegas.deal.reshuffle", "the returned bills have become the deck")
+
+
+def check_dice(state: State) -> None:
+    """Each player's dice are in hand or on a casino (:clause:`vegas.setup.dice`)."""
+    ruleset = state.setup.ruleset
+    bets = [bet for casino in state.casinos for bet in casino.bets]
+    boxed = Counter(kind for kind in ruleset.hand if kind.colour is None)
+    for seat, hand in enumerate(state.hands):
+        found = Counter([*hand, *(bet.die.kind for bet in bets if bet.colour == seat)])
+        for kind in (kind for kind in boxed | found if kind.colour is None):
+            count = boxed[kind]
+            if found[kind] > count or (found[kind] < count and kind not in ruleset.spendable):
+                raise RuleViolation(
+                    "vegas.setup.dice",
+                    f"seat {seat} has {count} of the {kind.name} dice, not {found[kind]}",
+                )
+
+
+def check_piles(state: State) -> None:
+    """The casinos were dealt in order, and each no further than the minimum."""
+    ruleset = state.setup.ruleset
+    short, one_each = short_casino(state), state.setup.deal_order == "one-each"
+    first_pass = one_each and not all(casino.bills for casino in state.casinos)
+    for index, casino in enumerate(state.casinos):
+        name = casino_name(ruleset.casinos[index])
+        if short and first_pass and len(casino.bills) > (index < short):
+            reason = f"{name} was dealt out of turn, while {casino_name(short)} had no bill"
+            raise RuleViolation("vegas.deal.order", reason)
+        if short and index >= short and len(casino.bills) > one_each:
+            raise RuleViolation(
+                "vegas.deal.minimum",
+                f"{name} was dealt while {casino_name(short)} was under {dollars(ruleset.minimum)}",
+            )
+        # Some bill came last, and the pile was still short without it.
+        earlier = [ruleset.worth(without(casino.bills, last)) for last in set(casino.bills)]
+        if earlier and min(earlier) >= ruleset.minimum:
+            raise RuleViolation("vegas.deal.enough", f"{name} was dealt a bill too many")
+
+
+def check_stage(state: State) -> None:
+    """The round has reached the phase that it claims to be in."""
+    if not any(state.hands) and state.expects != "choice":
+        if state.phase == ROLLING:
+            raise RuleViolation("vegas.payout.when", "no die is left, so the casinos have paid")
+        check_first_player(state)
+        return
+    check_piles(state)
+    if due := opening_due(state):
+        rivals = state.setup.ruleset.contenders[state.setup.players :]  # One may have opened.
+        bets = any(bet.colour not in rivals for casino in state.casinos for bet in casino.bets)
+        if state.phase != due or bets or state.hands != cleared(state).hands:
+            raise RuleViolation(due.clause, f"play cannot have begun: {due.awaits}")
+        check_first_player(state)
+    if isinstance(state.phase, Choosing):
+        state.setup.ruleset.rules[Rolling, Roll].play(state, state.phase.roll)  # It may refuse.
+    if state.phase == ROLLING and not state.hands[state.turn]:
+        raise RuleViolation("vegas.turn.skip", f"seat {state.turn} has no dice to roll")
+
+
+def check_first_player(state: State) -> None:
+    """Outside the turns, the table waits on the First Player."""
+    if state.turn != state.first_player:
+        raise RuleViolation(
+            "vegas.round.first-player", f"the First Player is seat {state.first_player}"
+        )

@@ -1,6 +1,6 @@
 """The payout: each casino ranks the colours that bet on it, and hands out its bills."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from attrs import frozen
@@ -13,13 +13,24 @@ from dicespec.las_vegas.events import (
     BillsReturned,
     BillWon,
     Cancelled,
+    GameWon,
     PayoutBegan,
     RunnerUpPaid,
     WhiteWon,
+    WinShared,
+    WonOnBills,
 )
-from dicespec.las_vegas.ruleset import Stakes
-from dicespec.las_vegas.speed import changed
-from dicespec.las_vegas.state import Bills, Events, State, Update, largest_first
+from dicespec.las_vegas.state import (
+    Bills,
+    Events,
+    Over,
+    Stakes,
+    State,
+    Update,
+    changed,
+    largest_first,
+    money,
+)
 
 
 class Settlement(NamedTuple):
@@ -120,3 +131,23 @@ def score_casino(
     stakes = {colour: count for colour, count in colours if count}
     won, returned, events = settle(whole(casino, "casino", 1, 6), pile, stakes)
     return Payout(tuple([won.get(seat, 0) for seat in range(len(seats))]), returned, events)
+
+
+def best(colours: Sequence[Colour], score: Callable[[Colour], int]) -> tuple[Colour, ...]:
+    """Keep the colours with the highest score."""
+    highest = max(map(score, colours))
+    return tuple(colour for colour in colours if score(colour) == highest)
+
+
+def end_game(state: State, events: Events) -> Update:
+    """The most money wins (:clause:`vegas.end.most-money`).
+
+    Then the most bills (:clause:`vegas.end.most-bills`); then the win is shared
+    (:clause:`vegas.end.shared`).
+    """
+    leaders = richest = best(state.setup.ruleset.contenders, lambda colour: money(state, colour))
+    if state.setup.tie_break == "most-bills":
+        leaders = best(richest, lambda colour: len(state.won[colour]))
+    result = WinShared if len(leaders) > 1 else WonOnBills if len(richest) > 1 else GameWon
+    won = result(leaders, money(state, leaders[0]))
+    return changed(state, phase=Over(leaders)), (*events, won)

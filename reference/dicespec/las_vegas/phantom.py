@@ -1,19 +1,20 @@
 """The phantom variant: white dice that every player places and nobody owns."""
 
+from typing import TYPE_CHECKING
+
 from attrs import evolve, frozen
 
 from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase
-from dicespec.las_vegas.actions import Roll
-from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.dice import WHITE, WHITE_DIE, Hand
+from dicespec.las_vegas.dice import WHITE, WHITE_DIE, Hand, Roll, throw
 from dicespec.las_vegas.events import SparesRolled
 from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.ruleset import Rule, Ruleset
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import State, Update
+from dicespec.las_vegas.state import Rule, Ruleset, State, Update
 from dicespec.las_vegas.turn import require_dice, scatter
+
+if TYPE_CHECKING:
+    from dicespec.las_vegas.setup import Setup
 
 
 @frozen
@@ -25,11 +26,12 @@ class RollingSpares(Phase):
     awaits = "the First Player must roll the spare white dice"
 
 
-def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Share the white dice evenly (:clause:`vegas.phantom.share`).
 
     Each player needs at least two (:clause:`vegas.phantom.players`).
     """
+    setup = ruleset.setup
     most = ruleset.white_dice // 2
     if not 2 <= setup.players <= most:
         raise RuleViolation(
@@ -47,7 +49,7 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
     )
 
 
-def spares(setup: Setup) -> Hand:
+def spares(setup: "Setup") -> Hand:
     """Return the white dice that the share leaves over, unless they stay in the box."""
     if setup.spare_white == "left-out":
         return ()

@@ -7,11 +7,10 @@ The ruleset's ``openings``, ``after_placing`` and ``after_payout`` are for varia
 in the base game. ``changed`` copies a state with some fields replaced.
 """
 
+from dicespec.core.game import Phase
 from dicespec.las_vegas import deal, payout, turn
-from dicespec.las_vegas.actions import Deal, Pass, Place, Roll
+from dicespec.las_vegas.dice import Deal, Pass, Place, Roll
 from dicespec.las_vegas.events import CardKept, LeftShort, PlayBegan, RoundBegan
-from dicespec.las_vegas.ruleset import Rule, pending
-from dicespec.las_vegas.speed import changed
 from dicespec.las_vegas.state import (
     DEALING,
     ROLLING,
@@ -20,8 +19,11 @@ from dicespec.las_vegas.state import (
     Dealing,
     Events,
     Rolling,
+    Rule,
     State,
     Update,
+    changed,
+    pending,
 )
 
 
@@ -40,6 +42,13 @@ def open_round(state: State, events: Events) -> Update:
     if opening := pending(state, state.setup.ruleset.openings):
         return changed(state, phase=opening), events
     return changed(state, phase=ROLLING), (*events, PlayBegan(state.turn))
+
+
+def opening_due(state: State) -> Phase | None:
+    """Find what must still happen before the round's first turn."""
+    if deal.short_casino(state) and state.deck:
+        return DEALING
+    return pending(state, state.setup.ruleset.openings)
 
 
 def end_turn(state: State, events: Events) -> Update:

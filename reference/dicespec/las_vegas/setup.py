@@ -1,18 +1,43 @@
 """The set-up: who plays, with which variants, under which readings of the rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from numbers import Integral
 from typing import Any, Literal
 
 from attrs import field, fields, frozen
 
-from dicespec.core.checks import listed, one_of, whole, wrong_type
+from dicespec.core.checks import (
+    a_number_of_players,
+    is_reading,
+    listed,
+    one_of,
+    whole,
+    within,
+    wrong_type,
+)
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.switches import a_number_of_players, is_reading, within
 from dicespec.las_vegas import box
-from dicespec.las_vegas.assembly import VARIANTS, assemble
-from dicespec.las_vegas.ruleset import Ruleset
+from dicespec.las_vegas.dice import PLAIN
+from dicespec.las_vegas.payout import end_game
+from dicespec.las_vegas.round import RULES
+from dicespec.las_vegas.state import Ruleset, Seats, largest_first
 
+#: Variants join in this order, which is also the order in which they open a round.
+VARIANTS = (
+    "solitaire",
+    "solo",
+    "extra-dice",
+    "scaled-minimum",
+    "big-bills",
+    "large-dice",
+    "slot-machine",
+    "kickers",
+    "rainbow-bills",
+    "bonus-cards",
+    "action-cards",
+    "phantom",
+)
 STANDARD_ACTION_DECK = (("reroll", 5), ("take-back", 5))
 LARGEST_DECK = 1_000
 MOST_DICE = 12
@@ -132,3 +157,66 @@ class Setup:
 
 def _rebuild(choices: dict[str, Any]) -> Setup:
     return Setup(**choices)
+
+
+def base_game(setup: Setup) -> Ruleset:
+    """Lay out the box.
+
+    It seats two to five (:clause:`vegas.setup.players`) at six casinos
+    (:clause:`vegas.setup.casinos`) with their dice (:clause:`vegas.setup.dice`), and
+    holds the set-up's deck (:clause:`vegas.setup.deck`).
+    """
+    return Ruleset(
+        setup=setup,
+        seats=Seats(box.FEWEST_PLAYERS, box.MOST_PLAYERS, "vegas.setup.players"),
+        casinos=box.CASINOS,
+        deck=largest_first(bill for bill, count in setup.deck for _ in range(count)),
+        minimum=setup.minimum,
+        hand=(PLAIN,) * setup.dice,
+        white_dice=box.WHITE_DICE,
+        contenders=range(setup.players),
+        table=RULES,
+        ending=end_game,
+    )
+
+
+@cache
+def _extensions() -> Mapping[str, Callable[[Ruleset], Ruleset]]:
+    # Imported here, so that the base game does not wait for the variants to load.
+    from dicespec.las_vegas import phantom, solo  # noqa: PLC0415
+    from dicespec.las_vegas.boulevard import (  # noqa: PLC0415
+        action_cards,
+        bonus_cards,
+        components,
+        kickers,
+        rainbow_bills,
+        slot_machine,
+        solitaire,
+    )
+
+    return {
+        "solitaire": solitaire.extend,
+        "solo": solo.extend,
+        "extra-dice": components.add_extra_dice,
+        "scaled-minimum": components.scale_minimum,
+        "big-bills": components.add_big_bills,
+        "large-dice": components.add_large_dice,
+        "slot-machine": slot_machine.extend,
+        "kickers": kickers.extend,
+        "rainbow-bills": rainbow_bills.extend,
+        "bonus-cards": bonus_cards.extend,
+        "action-cards": action_cards.extend,
+        "phantom": phantom.extend,
+    }
+
+
+def assemble(setup: Setup) -> Ruleset:
+    """Return the ruleset of a set-up, or refuse one that cannot be played."""
+    ruleset = base_game(setup)
+    for variant in setup.variants:
+        ruleset = _extensions()[variant](ruleset)
+    fewest, most, clause = ruleset.seats
+    if not fewest <= setup.players <= most:
+        allowed = f"{fewest} to {most} players" if fewest < most else "one player"
+        raise RuleViolation(clause, f"this game is for {allowed}, not {setup.players}")
+    return ruleset

@@ -1,31 +1,211 @@
 """``solo``: the game for one in the 2018 rulebook, against four rival colours together."""
 
-from attrs import evolve
+from attrs import evolve, field, frozen
 
-from dicespec.core.chance import Distribution
+from dicespec.core.chance import Distribution, Draw
+from dicespec.core.checks import whole
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Phase
+from dicespec.core.wording import Named, counted
 from dicespec.las_vegas import box
-from dicespec.las_vegas.actions import Roll
-from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.dice import PLAIN, Hand
-from dicespec.las_vegas.events import Rolled, SoloDecided
-from dicespec.las_vegas.rivals import Rivals, refuse_company
-from dicespec.las_vegas.ruleset import Rule, Ruleset, Seats
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.speed import changed
-from dicespec.las_vegas.state import Choosing, Events, Over, Rolling, State, Update, money
-from dicespec.las_vegas.turn import require_dice
+from dicespec.las_vegas.dice import PLAIN, Action, Hand, Kind, Roll, taken_up, throw
+from dicespec.las_vegas.events import RivalDrawn, RivalRolled, Rolled, SoloDecided
+from dicespec.las_vegas.round import open_round, opening_due
+from dicespec.las_vegas.state import (
+    DEALING,
+    Choosing,
+    Events,
+    Over,
+    Rolling,
+    Rule,
+    Ruleset,
+    Seats,
+    State,
+    Update,
+    changed,
+    money,
+)
+from dicespec.las_vegas.turn import require_dice, scatter
+
+
+class Rival(Named):
+    """The colours that have no player. The player's own is 0."""
+
+    RIVAL_1 = 1
+    RIVAL_2 = 2
+    RIVAL_3 = 3
+    RIVAL_4 = 4
+    RIVAL_5 = 5
+
+
+RIVAL_DICE: dict[int, Kind] = {
+    rival: Kind(f"r{rival.value}", str(rival), colour=rival) for rival in Rival
+}
+
+
+def _a_rival(value: int) -> Rival:
+    return Rival(whole(value, "a rival", 1, len(Rival)))
+
+
+@frozen
+class DrawRival(Action):
+    """Chance: the rival, from 1 to 5, that opens the round."""
+
+    rival: Rival = field(converter=_a_rival)
+
+    def __str__(self) -> str:
+        return str(self.rival)
+
+
+@frozen
+class DrawingRival(Phase):
+    """The bills are dealt, and a rival has yet to open the round."""
+
+    expects = "deal"
+    clause = "vegas.solo.opening"
+    awaits = "a rival must be drawn to open the round"
+
+
+@frozen
+class RivalRolling(Phase):
+    """This rival has been drawn."""
+
+    expects = "roll"
+    clause = "vegas.solo.opening"
+    awaits = "the rival that was drawn must roll all its dice"
+
+    rival: Rival
+
+
+@frozen
+class Rivals:
+    """How many rivals play and how many open a round, with one game's own phases and events."""
+
+    count: int
+    openers: int
+    #: The clause that gives the rivals their dice.
+    clause: str
+    drawing: type[DrawingRival] = DrawingRival
+    rolling: type[RivalRolling] = RivalRolling
+    drawn: type[RivalDrawn] = RivalDrawn
+    rolled: type[RivalRolled] = RivalRolled
+
+    def join(self, ruleset: Ruleset) -> Ruleset:
+        """The rivals rank, cancel and keep bills as players do (:clause:`vegas.solo.rivals`)."""
+        return evolve(
+            ruleset,
+            contenders=(0, *list(Rival)[: self.count]),
+            table=(
+                *ruleset.table,
+                Rule(self.drawing, DrawRival, self.draw, odds=next_rival),
+                Rule(self.rolling, Roll, self.roll, odds=next_rival_roll, then=open_round),
+            ),
+            openings=(*ruleset.openings, self.opening),
+            after_placing=(*ruleset.after_placing, after_placing),
+            checks=(*ruleset.checks, self.check),
+        )
+
+    def opening(self, state: State) -> Phase | None:
+        """Each opener places all its dice before the first turn (:clause:`vegas.solo.opening`)."""
+        if self.count - len(yet_to_finish(state)) >= self.openers:
+            return None
+        return state.phase if isinstance(state.phase, RivalRolling) else self.drawing()
+
+    def draw(self, state: State, action: DrawRival) -> Update:
+        """The drawn rival is about to roll."""
+        require_undrawn(state, action.rival)
+        return changed(state, phase=self.rolling(action.rival)), (self.drawn(action.rival),)
+
+    def roll(self, state: State, action: Roll) -> Update:
+        """Each of the rival's dice goes on the casino that it shows."""
+        assert isinstance(state.phase, RivalRolling)
+        require_dice(action, rival_hand(state), state.phase.clause)
+        event, state = self.rolled(state.phase.rival, action.dice), scatter(state, action.dice)
+        state = changed(state, phase=self.drawing())
+        return (state if self.opening(state) else with_rival_dice(state)), (event,)
+
+    def check(self, state: State) -> None:
+        """Refuse a rival with too many dice, or with any placed before its time."""
+        dice, due = state.setup.dice, opening_due(state) if any(state.hands) else None
+        if isinstance(state.phase, RivalRolling):
+            if not self.opening(state):
+                raise RuleViolation(state.phase.clause, "a rival has already opened the round")
+            require_undrawn(state, state.phase.rival)
+        for rival, left in dice_left(state).items():
+            if left < 0:
+                raise RuleViolation(self.clause, f"{rival} has only {counted(dice, 'die', 'dice')}")
+            if due and left < dice and (left or due == DEALING):
+                raise RuleViolation(due.clause, f"play cannot have begun: {due.awaits}")
+
+
+def refuse_company(ruleset: Ruleset, name: str, clause: str) -> None:
+    """Only ``big-bills`` may join a game for one."""
+    if others := [each for each in ruleset.setup.variants if each not in {name, "big-bills"}]:
+        raise RuleViolation(clause, f"{name} combines only with big-bills, not with {others[0]}")
+
+
+def dice_left(state: State) -> dict[Rival, int]:
+    """Count the dice that each rival has yet to place."""
+    placed = [bet.colour for casino in state.casinos for bet in casino.bets]
+    rivals = map(Rival, state.setup.ruleset.contenders[1:])
+    return {rival: state.setup.dice - placed.count(rival) for rival in rivals}
+
+
+def yet_to_finish(state: State) -> list[Rival]:
+    """List the rivals that have a die left."""
+    return [rival for rival, left in dice_left(state).items() if left]
+
+
+def next_rival(state: State) -> Draw[Rival, DrawRival]:
+    """Any rival that has not opened is as likely as another (:clause:`vegas.solo.drawn`)."""
+    return Draw(yet_to_finish(state), DrawRival)
+
+
+def require_undrawn(state: State, rival: Rival) -> None:
+    """Refuse a rival that is not in this game, or has opened the round already."""
+    if rival not in yet_to_finish(state):
+        raise RuleViolation(state.phase.clause, f"{rival} is not among those that can be drawn")
+
+
+def rival_hand(state: State) -> Hand:
+    """Return all the dice of the rival that was drawn."""
+    assert isinstance(state.phase, RivalRolling)
+    return (RIVAL_DICE[state.phase.rival],) * state.setup.dice
+
+
+def next_rival_roll(state: State) -> Distribution[Roll]:
+    """The rival's dice are fair."""
+    return throw(rival_hand(state))
+
+
+def with_rival_dice(state: State) -> State:
+    """The hand holds the player's unplaced dice, and one die of each rival that has any.
+
+    The base rules place every die that shows the number (:clause:`vegas.solo.place`), and play on
+    until this hand is empty (:clause:`vegas.solo.play-on`).
+    """
+    own = state.setup.ruleset.hand[sum(casino.count(0) for casino in state.casinos) :]
+    rivals = (RIVAL_DICE[rival] for rival in yet_to_finish(state))
+    return changed(state, hands=(taken_up(own, *rivals),))
+
+
+def after_placing(state: State, events: Events) -> Update:
+    """Take up the rivals' next dice."""
+    return with_rival_dice(state), events
+
 
 RIVALS = 4
 
 
-def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Seat one player (:clause:`vegas.solo.players`).
 
     The game keeps its length (:clause:`vegas.solo.length`).
     Only ``big-bills`` may join (:clause:`vegas.solo.combinations`). The harder levels have a second
     rival open (:clause:`vegas.solo.openers`), or fewer own dice (:clause:`vegas.solo.own-dice`).
     """
-    refuse_company(setup, "solo", "vegas.solo.combinations")
+    setup = ruleset.setup
+    refuse_company(ruleset, "solo", "vegas.solo.combinations")
     ruleset = evolve(
         ruleset,
         seats=Seats(1, 1, "vegas.solo.players"),

@@ -1,15 +1,15 @@
 """The table: casinos, hands, bills, and what the game is waiting for."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dicespec.core import game
+from dicespec.core.chance import Distribution
 from dicespec.core.checks import whole
 from dicespec.core.game import Event, Phase
-from dicespec.las_vegas.actions import Roll
-from dicespec.las_vegas.dice import WHITE, Bet, Colour, Hand, counts
+from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Hand, Kind, Roll, counts
 
 if TYPE_CHECKING:
     from dicespec.las_vegas.setup import Setup
@@ -139,3 +139,155 @@ Update = tuple[State, Events]
 def money(state: State, colour: Colour) -> int:
     """Add up what a contender has won: its bills, and any money that a variant has paid it."""
     return sum(state.won[colour]) + sum(extra.money(colour) for extra in state.extras)
+
+
+Stakes = Mapping[Colour, Any]
+"""How strongly each colour has bet on a casino: a count, or anything else that can be ordered."""
+
+Ranking = Callable[[tuple[Bet, ...]], tuple[Stakes, Events]]
+
+Stage = Callable[[State, Events], Update]
+"""A part of a round that needs no action. It adds to the events of the action that led to it."""
+
+
+class Seats(NamedTuple):
+    """How many may play, and the clause that says so."""
+
+    fewest: int
+    most: int
+    clause: str
+
+
+@frozen
+class Rule:
+    """One kind of action in one phase."""
+
+    phase: type[Phase]
+    action: type[Action]
+    #: Carries the action out, or refuses it.
+    play: Callable[[State, Any], Update]
+    #: The odds, if chance decides.
+    odds: Callable[[State], Distribution[Any]] | None = None
+    #: The legal actions of this kind, if a player decides.
+    options: Callable[[State], tuple[Any, ...]] | None = None
+    #: What follows at once. With nothing, the game waits for the next action.
+    then: Stage | None = None
+
+
+@frozen(kw_only=True)
+class Ruleset:
+    """The components that a set-up plays with, its rules, and the variants' hooks."""
+
+    setup: "Setup"
+    seats: Seats
+    casinos: tuple[int, ...]
+    deck: Bills
+    minimum: int
+    hand: Hand
+    white_dice: int
+    #: The colours that keep what they win.
+    contenders: Sequence[Colour]
+    #: Bills and kinds of dice that leave play when they are used.
+    spendable: tuple[int | Kind, ...] = ()
+    #: Whether a white die can pass from one player's hand to another's.
+    white_changes_hands: bool = False
+    #: The records that variants keep in a state, as a game starts with them.
+    extras: tuple[Extra, ...] = ()
+    #: What a pile counts towards the minimum.
+    worth: Callable[[Bills], int] = sum
+    #: Casinos that rank their bets in a way of their own.
+    rankings: Mapping[int, Ranking] = {}
+    #: Says who has won, after the last round.
+    ending: Stage
+
+    #: The base game's rules, and then the variants'. A later one replaces an earlier.
+    table: tuple[Rule, ...]
+
+    #: Each names a phase that must still come between the deal and the first turn.
+    openings: tuple[Callable[[State], Phase | None], ...] = ()
+    #: Each follows a placing. One that changes the phase holds up play, and later resumes it.
+    after_placing: tuple[Stage, ...] = ()
+    #: Each follows the payout.
+    after_payout: tuple[Stage, ...] = ()
+    #: Each refuses a position that its variant could not have.
+    checks: tuple[Callable[[State], None], ...] = ()
+
+    # The table again, for looking up.
+    rules: Mapping[tuple[type[Phase], type[Action]], Rule] = field(init=False)
+    chances: Mapping[type[Phase], Callable[[State], Distribution[Any]]] = field(init=False)
+    choices: Mapping[type[Phase], list[Callable[[State], tuple[Any, ...]]]] = field(init=False)
+
+    @rules.default
+    def _rules(self) -> object:
+        return {(rule.phase, rule.action): rule for rule in self.table}
+
+    @chances.default
+    def _chances(self) -> object:
+        return {rule.phase: rule.odds for rule in self.table if rule.odds}
+
+    @choices.default
+    def _choices(self) -> object:
+        return {
+            phase: [rule.options for rule in self.table if rule.phase is phase and rule.options]
+            for phase, _ in self.rules
+        }
+
+
+def pending(state: State, openings: Iterable[Callable[[State], Phase | None]]) -> Phase | None:
+    """Return the first phase that one of these openings still asks for."""
+    for opening in openings:
+        if phase := opening(state):
+            return phase
+    return None
+
+
+T = TypeVar("T", bound=Extra)
+
+
+def extra(state: State, kind: type[T]) -> T:
+    """Return a variant's record."""
+    return next(record for record in state.extras if isinstance(record, kind))
+
+
+def with_extra(state: State, record: Extra) -> State:
+    """Replace a variant's record."""
+    extras = tuple(record if type(old) is type(record) else old for old in state.extras)
+    return changed(state, extras=extras)
+
+
+class _Draft(State):
+    """A state that is still being filled in. A frozen class pays a call for each field."""
+
+    __slots__ = ()
+    __init__ = object.__init__
+    __setattr__ = object.__setattr__
+    __delattr__ = object.__delattr__
+
+
+def changed(  # noqa: PLR0913
+    state: State,
+    *,
+    round: int | None = None,
+    turn: int | None = None,
+    phase: Phase | None = None,
+    casinos: tuple[Casino, ...] | None = None,
+    hands: tuple[Hand, ...] | None = None,
+    won: tuple[Bills, ...] | None = None,
+    deck: Bills | None = None,
+    returned: Bills | None = None,
+    extras: tuple[Extra, ...] | None = None,
+) -> State:
+    """Copy a state with some fields replaced, as ``attrs.evolve`` does more slowly."""
+    new: Any = _Draft()
+    new.setup = state.setup
+    new.round = state.round if round is None else round
+    new.turn = state.turn if turn is None else turn
+    new.phase = state.phase if phase is None else phase
+    new.casinos = state.casinos if casinos is None else casinos
+    new.hands = state.hands if hands is None else hands
+    new.won = state.won if won is None else won
+    new.deck = state.deck if deck is None else deck
+    new.returned = state.returned if returned is None else returned
+    new.extras = state.extras if extras is None else extras
+    new.__class__ = State
+    return new  # type: ignore[no-any-return]

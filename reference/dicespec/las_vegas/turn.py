@@ -5,14 +5,22 @@ from functools import reduce
 
 from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
-from dicespec.core.tuples import replaced, without
+from dicespec.core.game import replaced, without
 from dicespec.core.wording import counted, joined
-from dicespec.las_vegas.actions import Pass, Place, Roll
-from dicespec.las_vegas.chance import throw
-from dicespec.las_vegas.dice import Bet, Die, Hand
+from dicespec.las_vegas.dice import (
+    Bet,
+    Die,
+    Hand,
+    Pass,
+    Place,
+    Roll,
+    bets_of,
+    places_of,
+    showing,
+    throw,
+)
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
-from dicespec.las_vegas.speed import bets_of, changed, changed_casino, places_of, showing
-from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update
+from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update, changed
 
 
 def next_roll(state: State) -> Distribution[Roll]:
@@ -93,7 +101,7 @@ def with_bets(
 ) -> tuple[Casino, ...]:
     """Add bets to one casino."""
     casino = casinos[number - 1]
-    casino = changed_casino(casino, bets=tuple(sorted(casino.bets + bets)))
+    casino = Casino(casino.bills, tuple(sorted(casino.bets + bets)))
     return replaced(casinos, number - 1, casino)
 
 
@@ -102,7 +110,7 @@ def without_bets(
 ) -> tuple[Casino, ...]:
     """Take bets off one casino."""
     casino = casinos[number - 1]
-    casino = changed_casino(casino, bets=reduce(without, bets, casino.bets))
+    casino = Casino(casino.bills, reduce(without, bets, casino.bets))
     return replaced(casinos, number - 1, casino)
 
 

@@ -4,10 +4,20 @@ Read ``box`` for the numbers. The rules then follow the rulebook's order: ``setu
 ``move``, ``pot``, ``colours``, ``match``, ``end``.
 """
 
-from dicespec.ricochet.actions import Action, Chance, Choice, Move, Pass, Roll, Split, TakePot
 from dicespec.ricochet.game import apply, chance_outcomes, legal_actions, sample, start
 from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.state import Section, State
+from dicespec.ricochet.state import (
+    Action,
+    Chance,
+    Choice,
+    Move,
+    Pass,
+    Roll,
+    Section,
+    Split,
+    State,
+    TakePot,
+)
 
 NAME = "ricochet"
 BOOKS = ("ricochet",)

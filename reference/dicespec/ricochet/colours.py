@@ -1,12 +1,10 @@
 """The coloured squares: what each does to a chip that lands or stands there."""
 
 from dicespec.core.errors import RuleViolation
-from dicespec.core.tuples import replaced
+from dicespec.core.game import replaced
 from dicespec.ricochet.events import Captured, Frozen, SentToPot
-from dicespec.ricochet.lane import BLUE, GREEN, ORANGE, PURPLE, RED
-from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.speed import changed, changed_section
-from dicespec.ricochet.state import Events, Sections, Squares, State, Update, paid
+from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, PURPLE, RED, Setup
+from dicespec.ricochet.state import Events, Section, Sections, Squares, State, Update, changed, paid
 
 
 def land(state: State, origin: int, square: int, events: Events) -> Update:
@@ -26,7 +24,7 @@ def land(state: State, origin: int, square: int, events: Events) -> Update:
         events += (SentToPot(seat, square),)
     else:
         chips.append(square)
-    section = changed_section(section, chips=tuple(sorted(chips)), greens=greens)
+    section = Section(tuple(sorted(chips)), greens, section.reserve)
     sections = replaced(state.sections, seat, section)
     if colour == BLUE:
         sections, events = capture(state.setup, sections, seat, square, events)
@@ -54,7 +52,7 @@ def capture(
     for rival, section in enumerate(sections):
         kept = tuple([square for square in section.chips if not exposed(setup, landing, square)])
         if rival != seat and (lost := len(section.chips) - len(kept)):
-            sections = replaced(sections, rival, changed_section(section, chips=kept))
+            sections = replaced(sections, rival, Section(kept, section.greens, section.reserve))
             sections = paid(sections, seat, lost)
             events += (Captured(seat, rival, lost),)
     return sections, events

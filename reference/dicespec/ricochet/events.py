@@ -8,7 +8,7 @@ from attrs import frozen
 
 from dicespec.core.game import Event, Who
 from dicespec.core.wording import counted, joined
-from dicespec.ricochet.actions import Roll
+from dicespec.ricochet.state import Roll
 
 __all__ = [
     "BoardSwept",

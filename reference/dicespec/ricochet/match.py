@@ -1,10 +1,51 @@
 """Matches: how one ends, and how the next begins."""
 
-from dicespec.ricochet import colours, end
-from dicespec.ricochet.box import LANES
-from dicespec.ricochet.events import MatchBegan, MatchVoided, MatchWon, PotWon, SpoilsTaken, Staked
-from dicespec.ricochet.speed import changed
-from dicespec.ricochet.state import ROLLING, Events, Section, Sections, State, Update, paid
+from dicespec.ricochet import colours
+from dicespec.ricochet.events import (
+    BoardSwept,
+    Finished,
+    GameWon,
+    MatchBegan,
+    MatchVoided,
+    MatchWon,
+    PotWon,
+    RolledOff,
+    RollOffTied,
+    SpoilsTaken,
+    Staked,
+    StarterFound,
+    WinShared,
+)
+from dicespec.ricochet.setup import LANES
+from dicespec.ricochet.state import (
+    ROLLING,
+    Events,
+    Over,
+    Roll,
+    RollingOff,
+    Section,
+    Sections,
+    State,
+    Update,
+    changed,
+    paid,
+)
+
+
+def roll_off(state: State, phase: RollingOff, roll: Roll) -> Update:
+    """Each seat rolls in order, and the highest total starts (:clause:`ricochet.setup.roll-off`).
+
+    Those tied for it roll again (:clause:`ricochet.setup.roll-off-tie`). The starter then rolls
+    afresh (:clause:`ricochet.setup.first-roll`).
+    """
+    rolled = RolledOff(state.turn, roll)
+    seats, totals = phase.contenders, (*phase.totals, roll.total)
+    if len(totals) < len(seats):
+        return changed(state, turn=seats[len(totals)], phase=RollingOff(seats, totals)), (rolled,)
+    best = tuple(seat for index, seat in enumerate(seats) if totals[index] == max(totals))
+    if len(best) > 1:
+        return changed(state, turn=best[0], phase=RollingOff(best)), (rolled, RollOffTied(best))
+    return changed(state, turn=best[0], phase=ROLLING), (rolled, StarterFound(best[0]))
 
 
 def swept(sections: Sections) -> tuple[Sections, int]:
@@ -27,7 +68,7 @@ def win_match(state: State, events: Events) -> Update:
     events += (MatchWon(winner, greens),)
     sections, spoils = swept(state.sections)
     if greens == LANES:
-        return end.end_game(state, sections, spoils, events)
+        return end_game(state, sections, spoils, events)
     events += (SpoilsTaken(winner, spoils),)
     if pot and setup.match_pot == "to-winner":
         spoils, pot, events = spoils + pot, 0, (*events, PotWon(winner, pot))
@@ -66,3 +107,32 @@ def start_match(state: State, events: Events) -> Update:
             events += (Staked(seat, stake),)
     staked = changed(state, phase=ROLLING, sections=tuple(sections))
     return staked, (*events, MatchBegan(state.turn))
+
+
+def holding(section: Section) -> int:
+    """Chips left on START count for their owner (:clause:`ricochet.end.start-chips`)."""
+    return section.reserve + len(section.chips)
+
+
+def richest(sections: Sections) -> tuple[int, ...]:
+    """The most chips win (:clause:`ricochet.end.most-chips`).
+
+    Players who are level share the win (:clause:`ricochet.end.shared`).
+    """
+    most = max(map(holding, sections))
+    return tuple(seat for seat, section in enumerate(sections) if holding(section) == most)
+
+
+def end_game(state: State, sections: Sections, from_lanes: int, events: Events) -> Update:
+    """The mover's fifth GREEN ends the game (:clause:`ricochet.end.five-greens`).
+
+    That player takes the chips in play (:clause:`ricochet.end.spoils`): those swept from the
+    lanes, and now those on GREEN and in the POT too (:clause:`ricochet.end.in-play`).
+    """
+    finisher = state.turn
+    spoils = from_lanes + sum(section.greens for section in sections) + state.pot
+    sections = paid(tuple(Section(old.chips, 0, old.reserve) for old in sections), finisher, spoils)
+    leaders = richest(sections)
+    result = (WinShared if len(leaders) > 1 else GameWon)(leaders, holding(sections[leaders[0]]))
+    events += (Finished(finisher), BoardSwept(finisher, spoils), result)
+    return changed(state, phase=Over(finisher, leaders), sections=sections, pot=0), events

@@ -2,10 +2,8 @@
 
 from dicespec.core.errors import RuleViolation
 from dicespec.ricochet import colours
-from dicespec.ricochet.actions import Roll
 from dicespec.ricochet.events import PotTaken
-from dicespec.ricochet.speed import changed
-from dicespec.ricochet.state import State, Update, paid
+from dicespec.ricochet.state import Roll, State, Update, changed, paid
 
 
 def refusal(state: State, dice: Roll) -> tuple[str, str] | None:

@@ -1,15 +1,58 @@
 """The set-up: who plays, on which lane, under which readings of the rules."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
 from attrs import field, frozen
 
-from dicespec.core.checks import listed, one_of
+from dicespec.core.checks import (
+    a_first_seat,
+    a_number_of_players,
+    is_reading,
+    listed,
+    one_of,
+    shown,
+    within,
+    wrong_type,
+)
 from dicespec.core.errors import RuleViolation
-from dicespec.core.switches import a_first_seat, a_number_of_players, is_reading, within
-from dicespec.ricochet.box import CHIPS, FEWEST_PLAYERS, LANES, MOST_PLAYERS
-from dicespec.ricochet.lane import DEFAULT_LANE, a_lane
+
+#: Two to four play [ricochet.setup.players].
+FEWEST_PLAYERS = 2
+MOST_PLAYERS = 4
+
+#: The chips that each player begins with [ricochet.setup.chips].
+CHIPS = 20
+
+#: The lanes in each player's section [ricochet.setup.lanes]. ``lane`` has their squares.
+LANES = 5
+
+
+START, WHITE, BLUE, RED, PURPLE, ORANGE, GREEN = "SWBRPOG"
+NAMES = {
+    START: "START",
+    WHITE: "WHITE",
+    BLUE: "BLUE",
+    RED: "RED",
+    PURPLE: "PURPLE",
+    ORANGE: "ORANGE",
+    GREEN: "GREEN",
+}
+
+DEFAULT_LANE = "SWWWBBRWWPPWOWPWG"
+
+
+def a_lane(lane: str) -> str:
+    """Accept a lane that no ricochet can run out of (:clause:`ricochet.setup.lane-shape`)."""
+    if not isinstance(lane, str):
+        raise wrong_type(lane, "the lane", "a text such as " + DEFAULT_LANE)
+    if not re.fullmatch("S[WBRPO]{11,29}G", lane):
+        raise RuleViolation(
+            "ricochet.setup.lane-shape",
+            f"a lane has 11 to 29 letters of WBRPO between an S and a G; {shown(lane)} does not",
+        )
+    return lane
 
 
 def _no_variants(names: Iterable[str]) -> tuple[str, ...]:

@@ -1,11 +1,36 @@
 """A turn: roll, then move, take the POT or pass."""
 
+from itertools import permutations
+
 from dicespec.core.errors import RuleViolation
-from dicespec.ricochet import colours, match, move, pot
-from dicespec.ricochet.actions import Choice, Move, Pass, Roll, Split, TakePot
-from dicespec.ricochet.events import MovedOneDie, Passed, Rolled, SecondDieDropped
-from dicespec.ricochet.speed import changed
-from dicespec.ricochet.state import ROLLING, Choosing, Events, State, Update
+from dicespec.ricochet import colours, match, pot
+from dicespec.ricochet.events import (
+    Moved,
+    MovedFromPurple,
+    MovedOneDie,
+    Passed,
+    Ricocheted,
+    Rolled,
+    SecondDieDropped,
+)
+from dicespec.ricochet.setup import PURPLE
+from dicespec.ricochet.state import (
+    ROLLING,
+    Choice,
+    Choosing,
+    Events,
+    Move,
+    Pass,
+    Roll,
+    Split,
+    Squares,
+    State,
+    TakePot,
+    Update,
+    changed,
+    move_of,
+    splits_of,
+)
 
 
 def roll(state: State, action: Roll) -> Update:
@@ -18,7 +43,7 @@ def roll(state: State, action: Roll) -> Update:
 
 def choices(state: State, dice: Roll) -> tuple[Choice, ...]:
     """List the ways to play a roll."""
-    actions: tuple[Choice, ...] = move.moves(state, dice)
+    actions: tuple[Choice, ...] = moves(state, dice)
     if pot.refusal(state, dice) is None:
         actions += (TakePot(),)
     if not actions or may_wait(state, dice):
@@ -28,15 +53,15 @@ def choices(state: State, dice: Roll) -> tuple[Choice, ...]:
 
 def may_wait(state: State, dice: Roll) -> bool:
     """Whether a switch lets this player pass of their own free will."""
-    if state.setup.overshoot == "optional" and move.must_overshoot(state, dice):
+    if state.setup.overshoot == "optional" and must_overshoot(state, dice):
         return True
     return state.setup.passing == "allowed" and colours.bound_chip(state) is None
 
 
 def play_total(state: State, dice: Roll, action: Move) -> Update:
     """Move one chip."""
-    move.check_total(state, dice, action)
-    after, events = move.advance(state, action, move.total_event(state, action))
+    check_total(state, dice, action)
+    after, events = advance(state, action, total_event(state, action))
     return end_move(state, after, events)
 
 
@@ -45,11 +70,11 @@ def play_split(state: State, dice: Roll, action: Split) -> Update:
 
     If the first fills a GREEN, the second stays put (:clause:`ricochet.match.at-once`).
     """
-    move.check_split(state, dice, action)
-    after, events = move.advance(state, action.first, MovedOneDie)
+    check_split(state, dice, action)
+    after, events = advance(state, action.first, MovedOneDie)
     if filled_green(state, after):
         return match.win_match(after, (*events, SecondDieDropped(state.turn)))
-    after, more = move.advance(after, action.second, MovedOneDie)
+    after, more = advance(after, action.second, MovedOneDie)
     return end_move(state, after, events + more)
 
 
@@ -65,7 +90,7 @@ def pass_turn(state: State, dice: Roll, _action: Pass) -> Update:
     or else take the POT (:clause:`ricochet.pot.forced`).
     """
     if not may_wait(state, dice):
-        if move.moves(state, dice):
+        if moves(state, dice):
             raise RuleViolation("ricochet.turn.pass", "a player who can move may not pass")
         if pot.refusal(state, dice) is None:
             raise RuleViolation("ricochet.pot.forced", "a player who cannot move must take the POT")
@@ -89,3 +114,118 @@ def end_turn(state: State, events: Events) -> Update:
     if match.is_dead(state) and state.setup.dead_match == "void":
         return match.void_match(state, events)
     return changed(state, turn=match.next_seat(state), phase=ROLLING), events
+
+
+def moves(state: State, dice: Roll) -> tuple[Move | Split, ...]:
+    """List every legal move once.
+
+    Any movable chip may be left where it is (:clause:`ricochet.white.free`), unless it is the
+    one that PURPLE binds.
+    """
+    if (bound := colours.bound_chip(state)) is not None:
+        return (move_of(bound, dice.total),)
+    chips = colours.movable(state.setup.lane, state.sections[state.turn].chips)
+    listed: list[Move | Split] = []
+    if total_allowed(state, dice, chips):
+        listed += [move_of(square, dice.total) for square in dict.fromkeys(chips)]
+    for one, other in dict.fromkeys(permutations(chips, 2)):
+        listed += splits_of(one, other, dice.low, dice.high)
+    return tuple(listed)
+
+
+def total_allowed(state: State, dice: Roll, chips: Squares) -> bool:
+    """A seven must be split (:clause:`ricochet.move.seven`).
+
+    A lone chip cannot split it, and so cannot move (:clause:`ricochet.move.lone-seven`).
+    """
+    return dice.total != 7 or (len(chips) == 1 and state.setup.lone_seven == "use-total")
+
+
+def check_chip(state: State, square: int) -> None:
+    """Players move their own chips (:clause:`ricochet.move.own-chip`), unless frozen."""
+    chips = state.sections[state.turn].chips
+    if square not in chips:
+        raise RuleViolation("ricochet.move.own-chip", f"the player has no chip on square {square}")
+    colours.check_not_frozen(state.setup.lane, square)
+
+
+def check_total(state: State, dice: Roll, action: Move) -> None:
+    """One chip takes the whole roll (:clause:`ricochet.move.total`).
+
+    From PURPLE, that holds for a seven too (:clause:`ricochet.purple.seven`).
+    """
+    check_chip(state, action.square)
+    if action.pips != dice.total:
+        raise RuleViolation(
+            "ricochet.move.total",
+            f"a chip that moves alone takes the total, {dice.total}, not {action.pips}",
+        )
+    if (bound := colours.bound_chip(state)) is not None:
+        colours.check_bound(state.setup.lane, bound, action.square)
+        return
+    chips = colours.movable(state.setup.lane, state.sections[state.turn].chips)
+    if not total_allowed(state, dice, chips):
+        if len(chips) == 1:
+            raise RuleViolation("ricochet.move.lone-seven", "one chip alone cannot play a seven")
+        raise RuleViolation("ricochet.move.seven", "a seven must be split between two chips")
+
+
+def check_split(state: State, dice: Roll, action: Split) -> None:
+    """Each die moves one chip (:clause:`ricochet.move.split`).
+
+    They are two different chips (:clause:`ricochet.move.two-chips`). A player with a chip in
+    PURPLE cannot split (:clause:`ricochet.purple.total`), judged as the board stood when the
+    dice were rolled (:clause:`ricochet.purple.when`).
+    """
+    first, second = action.first, action.second
+    check_chip(state, first.square)
+    if (bound := colours.bound_chip(state)) is not None:
+        if bound in (first.square, second.square):
+            raise RuleViolation("ricochet.purple.total", "a chip in PURPLE must take the total")
+        colours.check_bound(state.setup.lane, bound, first.square)
+    if (first.pips, second.pips) not in ((dice.low, dice.high), (dice.high, dice.low)):
+        raise RuleViolation(
+            "ricochet.move.split", f"a split moves one chip by {dice.low} and one by {dice.high}"
+        )
+    others = state.sections[state.turn].chips.count(second.square) - (first.square == second.square)
+    if not others and second.square in (first.square, landing(state.setup.lane, first)):
+        raise RuleViolation("ricochet.move.two-chips", "a split moves two different chips")
+    check_chip(state, second.square)
+
+
+def landing(lane: str, action: Move) -> int:
+    """Find where a move ends. Only an exact count stops on GREEN (:clause:`ricochet.move.exact`).
+
+    A chip heads for GREEN (:clause:`ricochet.move.forward`). With pips left there, it turns back
+    (:clause:`ricochet.move.ricochet`) at the double line (:clause:`ricochet.move.double-line`),
+    whether its owner likes it or not (:clause:`ricochet.move.always`).
+    """
+    green = len(lane) - 1
+    return green - abs(green - action.square - action.pips)
+
+
+def must_overshoot(state: State, dice: Roll) -> bool:
+    """Whether the player can move, but only by carrying a chip past the double line."""
+    green, legal = len(state.setup.lane) - 1, moves(state, dice)
+
+    def overshoots(action: Move | Split) -> bool:
+        if isinstance(action, Move):
+            return action.square + action.pips > green
+        fills_green = action.first.square + action.first.pips == green
+        return overshoots(action.first) or (not fills_green and overshoots(action.second))
+
+    return bool(legal) and all(map(overshoots, legal))
+
+
+def total_event(state: State, action: Move) -> type[Moved]:
+    """Tell a move that PURPLE forced from a free one."""
+    return MovedFromPurple if state.setup.lane[action.square] == PURPLE else Moved
+
+
+def advance(state: State, action: Move, moved: type[Moved]) -> Update:
+    """Move one chip. Only the square it lands on acts (:clause:`ricochet.move.landing`)."""
+    square = landing(state.setup.lane, action)
+    event = moved(state.turn, action.square, action.pips, square)
+    if square == action.square + action.pips:
+        return colours.land(state, action.square, square, (event,))
+    return colours.land(state, action.square, square, (event, Ricocheted(state.turn, square)))

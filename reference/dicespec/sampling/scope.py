@@ -8,10 +8,9 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from dicespec.core.checks import listed, one_of
+from dicespec.core.checks import listed, one_of, readings, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game
-from dicespec.core.switches import readings, switches
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.engine.parts.setups import Setups
 from dicespec.engine.text import slug

@@ -8,7 +8,7 @@ from dicespec import las_vegas, ricochet
 from dicespec.core.game import Action
 from dicespec.engine.protocol import Message
 from dicespec.las_vegas import box as vegas_box
-from dicespec.ricochet import box as ricochet_box
+from dicespec.ricochet import setup as ricochet_box
 from dicespec.testing.adapter import Adapter
 
 _LONGER_THAN_SEATS_OR_CARDS = 30

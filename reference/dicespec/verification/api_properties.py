@@ -10,9 +10,9 @@ from typing import Any
 
 from attrs import fields
 
+from dicespec.core.checks import readings, switches
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Game, State
-from dicespec.core.switches import readings, switches
 from dicespec.engine.assertions import Invariant, expect, named, require
 from dicespec.engine.parts.oracle import Judgement, Oracle
 from dicespec.engine.parts.positions import Positions

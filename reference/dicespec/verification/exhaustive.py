@@ -8,7 +8,7 @@ from itertools import chain, combinations, islice, product
 
 from attrs import evolve
 
-from dicespec.core.switches import readings, switches
+from dicespec.core.checks import readings, switches
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Proofs, Work, claim, missing

@@ -5,7 +5,7 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.las_vegas.boulevard import DealBonusCard
-from dicespec.las_vegas.position import check_position
+from dicespec.las_vegas.game import check_position
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
 from tests.playing import after, odds, refusal, seen, told, unusable, violation
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from dicespec import las_vegas
-from dicespec.core.tuples import without
+from dicespec.core.game import without
 from dicespec.formats import parse_record, replay
 from dicespec.kits.las_vegas.proofs import deck
 from dicespec.kits.las_vegas.proofs.packing import best_fit, first_fit, pack

@@ -6,12 +6,14 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.engine.parts.proofs import Proofs
 from dicespec.formats import parse_record, replay
-from dicespec.las_vegas import WHITE, deal, end, payout, phantom, setup, turn
+from dicespec.las_vegas import WHITE, deal, payout, phantom, setup, turn
+from dicespec.las_vegas import payout as end
 from dicespec.las_vegas import round as rounds
 from dicespec.las_vegas.boulevard import bonus_cards, kickers, slot_machine
-from dicespec.ricochet import Roll, colours, match, move, pot
-from dicespec.ricochet import end as last
+from dicespec.ricochet import Roll, colours, match, pot
 from dicespec.ricochet import game as ricochet
+from dicespec.ricochet import match as last
+from dicespec.ricochet import turn as move
 from dicespec.ricochet import turn as play
 from dicespec.ricochet.events import SentToPot
 from dicespec.ricochet.state import paid

@@ -7,7 +7,7 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
 from dicespec.engine.parts.proofs import Proofs, Work
 from dicespec.kits.ricochet.proofs import turns
-from dicespec.las_vegas import assembly
+from dicespec.las_vegas import setup as assembly
 from dicespec.sampling.scope import Scope
 from dicespec.verification import exhaustive
 from dicespec.verification.proofs import each_proof, prove, work_on

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from attrs import evolve, frozen
 
+from dicespec.core.checks import switches
 from dicespec.core.game import Action, Event, Setup, State
-from dicespec.core.switches import switches
 from dicespec.core.wording import counted, joined
 from dicespec.engine.parts.properties import StepInvariant
 from dicespec.engine.parts.setups import Setups

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from dicespec.core.switches import readings, switches
+from dicespec.core.checks import readings, switches
 from dicespec.engine.parts.oracle import Oracle
 from dicespec.formats import Record
 from dicespec.kit import Part

@@ -8,8 +8,7 @@ from random import Random
 from attrs import evolve
 
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action
-from dicespec.core.tuples import without
+from dicespec.core.game import Action, without
 from dicespec.core.wording import dollars, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.logs import Dealt, Logs, View, illegal

@@ -51,7 +51,7 @@ from dicespec.las_vegas import (
 from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.dice import Bet, Kind
 from dicespec.las_vegas.events import casino_name, faces
-from dicespec.las_vegas.position import check_position, phase_due
+from dicespec.las_vegas.game import check_position, phase_due
 from dicespec.las_vegas.state import DEALING, Bills, Choosing, largest_first
 
 # No count of pieces comes near the bound, and so a wild one costs no memory.

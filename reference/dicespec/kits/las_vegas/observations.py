@@ -11,8 +11,7 @@ from dicespec.engine.parts.observations import Feature, counts, flags, roll_name
 from dicespec.kits.las_vegas.oracle import actions_of, box
 from dicespec.kits.las_vegas.positions import Positions
 from dicespec.las_vegas import Casino, Deal, Roll, Setup, State
-from dicespec.las_vegas.chance import Throw
-from dicespec.las_vegas.dice import Colour, Kind
+from dicespec.las_vegas.dice import Colour, Kind, Throw
 from dicespec.las_vegas.state import Over, money
 
 

@@ -6,14 +6,14 @@ from math import comb, prod
 from operator import add, attrgetter
 from typing import Any
 
-from dicespec.core.caching import remembered
 from dicespec.core.chance import FACES
+from dicespec.core.game import remembered
 from dicespec.engine.values import Bots, Node, Payoffs, Solver, Unit, Values
 from dicespec.las_vegas import PLAIN, Action, Place, Setup, State, apply, legal_actions
+from dicespec.las_vegas.dice import showing
 from dicespec.las_vegas.events import BillWon, casino_name
 from dicespec.las_vegas.payout import count_dice, settle
 from dicespec.las_vegas.round import RULES
-from dicespec.las_vegas.speed import showing
 from dicespec.las_vegas.state import largest_first, money
 from dicespec.las_vegas.turn import rolled
 

@@ -26,11 +26,10 @@ from dicespec.engine.fields import (
 from dicespec.engine.text import folded, number
 from dicespec.formats import notation
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
-from dicespec.ricochet.box import LANES
-from dicespec.ricochet.end import richest
 from dicespec.ricochet.events import SecondDieDropped
-from dicespec.ricochet.lane import DEFAULT_LANE
-from dicespec.ricochet.position import check_position
+from dicespec.ricochet.game import check_position
+from dicespec.ricochet.match import richest
+from dicespec.ricochet.setup import DEFAULT_LANE, LANES
 from dicespec.ricochet.state import ROLLING, Choosing, Over, RollingOff, Sections
 
 _DEPEND_ON_THE_LANE = {"ricochet.move.exact", "ricochet.red.pot", "ricochet.blue.capture"}

@@ -8,7 +8,7 @@ from dicespec.core.game import Action
 from dicespec.engine.parts import observations
 from dicespec.engine.parts.observations import Feature, counts, flags, roll_names, row
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot
-from dicespec.ricochet.box import LANES
+from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 

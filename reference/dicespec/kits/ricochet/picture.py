@@ -17,7 +17,7 @@ from dicespec.engine.parts.picture import (
     outcome,
 )
 from dicespec.ricochet import Section, State, events
-from dicespec.ricochet.lane import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
+from dicespec.ricochet.setup import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
 from dicespec.ricochet.state import Choosing, Over, RollingOff
 
 _SQUARES = {

@@ -11,8 +11,8 @@ from dicespec import ricochet
 from dicespec.core.game import Action, State
 from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading
 from dicespec.ricochet import Move, Roll, Section, Split
-from dicespec.ricochet.box import LANES
-from dicespec.ricochet.end import richest
+from dicespec.ricochet.match import richest
+from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling
 
 _SHOWN_IN = {

@@ -9,8 +9,7 @@ from dicespec.formats import reasons
 from dicespec.formats.reasons import Assumption, Cause, Change
 from dicespec.kits.ricochet.oracle.moves import landing, standing, steps
 from dicespec.ricochet import Move, Split, State, events
-from dicespec.ricochet.box import LANES
-from dicespec.ricochet.lane import DEFAULT_LANE
+from dicespec.ricochet.setup import DEFAULT_LANE, LANES
 from dicespec.ricochet.state import RollingOff
 
 

@@ -14,9 +14,9 @@ from dicespec.core.chance import throws
 from dicespec.engine.values import Node, Payoffs
 from dicespec.ricochet import Choice, Move, Roll, Section, Setup, Split, State, legal_actions
 from dicespec.ricochet.colours import movable
-from dicespec.ricochet.lane import GREEN, ORANGE, RED
-from dicespec.ricochet.move import landing
+from dicespec.ricochet.setup import GREEN, ORANGE, RED
 from dicespec.ricochet.state import Choosing, Squares
+from dicespec.ricochet.turn import landing
 
 #: The ways to throw each roll.
 ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}

@@ -4,19 +4,17 @@ from collections import Counter
 from math import inf, prod
 from typing import Any
 
-from dicespec.core.caching import remembered
+from dicespec.core.game import remembered
 from dicespec.core.wording import counted
 from dicespec.engine.values import Bots, Node, Payoffs, Values
 from dicespec.kits.ricochet.solver import WAYS, choices_with, race_for
 from dicespec.ricochet import Action, Move, Pass, Section, Setup, Split, State, apply
 from dicespec.ricochet.colours import capture, movable
-from dicespec.ricochet.end import holding
 from dicespec.ricochet.events import MatchVoided, MatchWon
-from dicespec.ricochet.lane import BLUE, ORANGE
-from dicespec.ricochet.move import landing
-from dicespec.ricochet.speed import changed
-from dicespec.ricochet.state import ROLLING, Sections, Squares
-from dicespec.ricochet.turn import filled_green
+from dicespec.ricochet.match import holding
+from dicespec.ricochet.setup import BLUE, ORANGE
+from dicespec.ricochet.state import ROLLING, Sections, Squares, changed
+from dicespec.ricochet.turn import filled_green, landing
 
 # What a filled GREEN is thought to be worth, in chips.
 _GREEN = 6

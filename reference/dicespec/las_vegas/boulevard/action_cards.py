@@ -7,18 +7,24 @@ from attrs import evolve, field, frozen
 from dicespec.core.chance import FACES, Draw
 from dicespec.core.checks import one_of, whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Phase
-from dicespec.core.tuples import replaced
-from dicespec.las_vegas.actions import Action
-from dicespec.las_vegas.boulevard.cards import check_dealt, next_to_receive
+from dicespec.core.game import Phase, replaced
+from dicespec.las_vegas.boulevard.bonus_cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import ActionCardDealt, Rerolled, TakenBack
-from dicespec.las_vegas.dice import Bet, taken_up
-from dicespec.las_vegas.extras import extra, with_extra
+from dicespec.las_vegas.dice import Action, Bet, taken_up
 from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.ruleset import Rule, Ruleset
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.speed import changed
-from dicespec.las_vegas.state import ROLLING, Choosing, Events, Extra, State, Update
+from dicespec.las_vegas.state import (
+    ROLLING,
+    Choosing,
+    Events,
+    Extra,
+    Rule,
+    Ruleset,
+    State,
+    Update,
+    changed,
+    extra,
+    with_extra,
+)
 from dicespec.las_vegas.turn import without_bets
 
 REROLL = "reroll"
@@ -78,8 +84,9 @@ class DealingActionCards(Phase):
     awaits = "each player must be dealt an action card"
 
 
-def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Play with the set-up's cards (:clause:`boulevard.action-cards.cards`), if they go round."""
+    setup = ruleset.setup
     cards = sum(count for _, count in setup.action_deck)
     if cards < setup.players:
         raise RuleViolation(

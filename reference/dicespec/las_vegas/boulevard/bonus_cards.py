@@ -1,23 +1,30 @@
 """``bonus-cards``: a prize for winning one named bill."""
 
+from collections.abc import Callable
+
 from attrs import evolve, field, frozen
 
 from dicespec.core.chance import Draw
 from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Phase
-from dicespec.core.tuples import replaced
+from dicespec.core.game import Phase, replaced
 from dicespec.core.wording import dollars, thousands_hint
-from dicespec.las_vegas.actions import Action
-from dicespec.las_vegas.boulevard.cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import BonusCardDealt, BonusPaid
-from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.dice import Action, Colour
 from dicespec.las_vegas.events import BillWon
-from dicespec.las_vegas.extras import extra, with_extra
 from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.ruleset import Rule, Ruleset
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import Events, Extra, State, Update
+from dicespec.las_vegas.state import (
+    DEALING,
+    Events,
+    Extra,
+    Rule,
+    Ruleset,
+    State,
+    Update,
+    extra,
+    pending,
+    with_extra,
+)
 
 BONUS = 50_000
 
@@ -57,8 +64,9 @@ class DealingBonusCards(Phase):
     awaits = "each player must be dealt a bonus card"
 
 
-def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Deal the cards after the bills, and pay them after the casinos."""
+    setup = ruleset.setup
     return evolve(
         ruleset,
         extras=(*ruleset.extras, no_bonuses(setup.players)),
@@ -77,15 +85,15 @@ def no_bonuses(players: int) -> Bonuses:
     return Bonuses((None,) * players, (0,) * players)
 
 
-def all_cards(setup: Setup) -> list[int]:
+def all_cards(state: State) -> list[int]:
     """One card names each value in the box (:clause:`boulevard.bonus-cards.cards`)."""
-    cards = 10 if "big-bills" in setup.variants else 9
+    cards = 10 if "big-bills" in state.setup.variants else 9
     return [10_000 * card for card in range(1, cards + 1)]
 
 
 def undealt(state: State) -> list[int]:
     """List the cards that nobody holds."""
-    return [card for card in all_cards(state.setup) if card not in extra(state, Bonuses).cards]
+    return [card for card in all_cards(state) if card not in extra(state, Bonuses).cards]
 
 
 def opening(state: State) -> Phase | None:
@@ -104,7 +112,7 @@ def deal_card(state: State, action: DealBonusCard) -> Update:
     They lie face up, and go out after the bills (:clause:`boulevard.bonus-cards.order`).
     """
     if action.bill not in undealt(state):
-        hint = thousands_hint([action.bill], all_cards(state.setup))
+        hint = thousands_hint([action.bill], all_cards(state))
         raise RuleViolation(
             "boulevard.bonus-cards.cards", f"no undealt card names {dollars(action.bill)}{hint}"
         )
@@ -134,8 +142,8 @@ def check_cards(state: State) -> None:
     bonuses = extra(state, Bonuses)
     check_dealt(state, bonuses.cards, opening, "boulevard.bonus-cards.order")
     dealt = state.setup.players - bonuses.cards.count(None)
-    if dealt + len(undealt(state)) != len(all_cards(state.setup)):
-        hint = thousands_hint(filter(None, bonuses.cards), all_cards(state.setup))
+    if dealt + len(undealt(state)) != len(all_cards(state)):
+        hint = thousands_hint(filter(None, bonuses.cards), all_cards(state))
         raise RuleViolation(
             "boulevard.bonus-cards.cards", f"the box does not hold these cards{hint}"
         )
@@ -147,3 +155,27 @@ def check_cards(state: State) -> None:
                 "boulevard.bonus-cards.once",
                 f"seat {seat} cannot have {dollars(paid)} in bonuses{hint}",
             )
+
+
+def dealing_order(state: State) -> list[int]:
+    """List the seats clockwise from the First Player."""
+    players = state.setup.players
+    return [(state.first_player + step) % players for step in range(players)]
+
+
+def next_to_receive(state: State, held: tuple[object, ...]) -> int:
+    """Find the first seat that has no card yet."""
+    return next(seat for seat in dealing_order(state) if held[seat] is None)
+
+
+def check_dealt(
+    state: State, held: tuple[object, ...], opening: Callable[[State], Phase | None], clause: str
+) -> None:
+    """Refuse cards that were dealt out of turn, or before their ``opening`` came up."""
+    dealt = [held[seat] is not None for seat in dealing_order(state)]
+    openings = state.setup.ruleset.openings
+    earlier = pending(state, openings[: openings.index(opening)])
+    if any(dealt) and (state.is_over or state.phase == DEALING or earlier):
+        raise RuleViolation(clause, "these cards are not dealt at this point of a round")
+    if dealt != sorted(dealt, reverse=True):
+        raise RuleViolation(clause, "the cards are dealt clockwise from the First Player")

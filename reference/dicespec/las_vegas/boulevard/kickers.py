@@ -7,27 +7,24 @@ from attrs import Factory, evolve, field, frozen
 from dicespec.core.chance import FACES
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Phase
-from dicespec.core.tuples import replaced, without
-from dicespec.las_vegas.actions import Action
+from dicespec.core.game import Phase, replaced, without
 from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
 from dicespec.las_vegas.dice import (
     PLAIN,
     WHITE,
     WHITE_DIE,
+    Action,
     Bet,
     Colour,
     Die,
     Kind,
     a_kind,
+    bets_of,
     exchanged,
     taken_up,
 )
 from dicespec.las_vegas.events import Placed
-from dicespec.las_vegas.ruleset import Rule, Ruleset
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.speed import bets_of, changed
-from dicespec.las_vegas.state import Events, State, Update
+from dicespec.las_vegas.state import Events, Rule, Ruleset, State, Update, changed
 from dicespec.las_vegas.turn import next_turn, without_bets
 
 KICKER = Kind("k", "kicker")
@@ -68,11 +65,12 @@ class Kicking(Phase):
     targets: tuple[Bet, ...]
 
 
-def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Two of each player's dice are kickers, or one (:clause:`boulevard.kickers.hand`).
 
     Eight cannot play, for the eighth plays purple (:clause:`boulevard.kickers.players`).
     """
+    setup = ruleset.setup
     if setup.players > 7:
         raise RuleViolation(
             "boulevard.kickers.players", f"kickers are for at most 7 players, not {setup.players}"

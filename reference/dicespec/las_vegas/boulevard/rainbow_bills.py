@@ -2,17 +2,13 @@
 
 from attrs import evolve, frozen
 
-from dicespec.core.game import Phase
-from dicespec.core.tuples import replaced, without
+from dicespec.core.game import Phase, replaced, without
 from dicespec.core.wording import Named
-from dicespec.las_vegas.actions import Deal
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
 from dicespec.las_vegas.deal import draw, next_bill
+from dicespec.las_vegas.dice import Deal
 from dicespec.las_vegas.round import close_round
-from dicespec.las_vegas.ruleset import Rule, Ruleset
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.speed import changed, changed_casino
-from dicespec.las_vegas.state import Bills, Events, State, Update
+from dicespec.las_vegas.state import Bills, Casino, Events, Rule, Ruleset, State, Update, changed
 
 
 class Bill(Named):
@@ -33,7 +29,7 @@ class Replacing(Phase):
     awaits = "a bill must be dealt in place of a rainbow bill"
 
 
-def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Six rainbow bills join the deck (:clause:`boulevard.rainbow-bills.deck`)."""
     return evolve(
         ruleset,
@@ -97,5 +93,5 @@ def drop_unreplaced(state: State, events: Events) -> Update:
 def discard(state: State, number: int) -> State:
     """A dealt rainbow bill leaves the game (:clause:`boulevard.rainbow-bills.leave`)."""
     casino = state.casinos[number - 1]
-    casino = changed_casino(casino, bills=without(casino.bills, RAINBOW))
+    casino = Casino(without(casino.bills, RAINBOW), casino.bets)
     return changed(state, casinos=replaced(state.casinos, number - 1, casino))

@@ -5,13 +5,10 @@ from attrs import evolve, field, frozen
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
 from dicespec.core.wording import Named
-from dicespec.las_vegas.actions import Action
 from dicespec.las_vegas.boulevard.events import SlotPlayed, SlotRanked
-from dicespec.las_vegas.dice import WHITE, Bet, Colour, a_number
+from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, a_number
 from dicespec.las_vegas.round import end_turn
-from dicespec.las_vegas.ruleset import Rule, Ruleset, Stakes
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import Choosing, State, Update
+from dicespec.las_vegas.state import Choosing, Rule, Ruleset, Stakes, State, Update
 from dicespec.las_vegas.turn import bet, rolled
 
 
@@ -31,7 +28,7 @@ class Slot(Action):
         return f"slot {self.number}"
 
 
-def extend(ruleset: Ruleset, _setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Add the slot machine as the last casino (:clause:`boulevard.slot-machine.casino`)."""
     return evolve(
         ruleset,

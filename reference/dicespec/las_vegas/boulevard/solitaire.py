@@ -2,28 +2,27 @@
 
 from attrs import evolve
 
-from dicespec.las_vegas import rivals
+from dicespec.las_vegas import solo
 from dicespec.las_vegas.boulevard.events import RivalDrawn, RivalRolled
-from dicespec.las_vegas.rivals import Rival, Rivals, refuse_company
-from dicespec.las_vegas.ruleset import Ruleset, Seats
-from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.solo import Rival, Rivals, refuse_company
+from dicespec.las_vegas.state import Ruleset, Seats
 
 
-class DrawingRival(rivals.DrawingRival):
+class DrawingRival(solo.DrawingRival):
     """The bills are dealt, and no rival has opened the round."""
 
     __slots__ = ()
     clause = "boulevard.solitaire.opening"
 
 
-class RivalRolling(rivals.RivalRolling):
+class RivalRolling(solo.RivalRolling):
     """This rival has been drawn."""
 
     __slots__ = ()
     clause = "boulevard.solitaire.opening"
 
 
-def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
+def extend(ruleset: Ruleset) -> Ruleset:
     """Seat one player (:clause:`boulevard.solitaire.players`).
 
     Only ``big-bills`` may join (:clause:`boulevard.solitaire.combinations`). Five rivals win bills
@@ -34,7 +33,7 @@ def extend(ruleset: Ruleset, setup: Setup) -> Ruleset:
     (:clause:`boulevard.solitaire.play-on`), and the richest colour wins
     (:clause:`boulevard.solitaire.winner`).
     """
-    refuse_company(setup, "solitaire", "boulevard.solitaire.combinations")
+    refuse_company(ruleset, "solitaire", "boulevard.solitaire.combinations")
     five = Rivals(
         count=len(Rival),
         openers=1,

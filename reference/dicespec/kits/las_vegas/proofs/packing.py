@@ -6,7 +6,7 @@ from itertools import product
 from math import gcd, prod
 from typing import NamedTuple
 
-from dicespec.core.tuples import replaced
+from dicespec.core.game import replaced
 
 
 class Packing(NamedTuple):

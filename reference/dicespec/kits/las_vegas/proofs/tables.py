@@ -11,15 +11,14 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.core.chance import FACES
-from dicespec.core.tuples import replaced, without
+from dicespec.core.game import replaced, without
 from dicespec.engine.parts.proofs import orders
 from dicespec.kit import assembled
 from dicespec.kits.las_vegas.edges import Layout
 from dicespec.kits.las_vegas.oracle import Oracle, box, descending
 from dicespec.las_vegas import Casino, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind
-from dicespec.las_vegas.speed import changed
-from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling
+from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling, changed
 
 Bets = Mapping[int, Sequence[Bet]]
 """The dice on some casinos, by their numbers."""

@@ -8,7 +8,7 @@ from math import comb, prod
 from random import Random
 
 from dicespec.core.chance import FACES
-from dicespec.core.tuples import replaced
+from dicespec.core.game import replaced
 from dicespec.engine.parts.proofs import Case, Check, Checker, claim, every_action, scoped
 from dicespec.kits.las_vegas.oracle import Oracle, box
 from dicespec.kits.las_vegas.proofs.tables import parts_of, table

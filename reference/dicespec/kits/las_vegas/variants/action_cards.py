@@ -7,8 +7,7 @@ from itertools import cycle, product
 from random import Random
 
 from dicespec.core.chance import FACES
-from dicespec.core.game import Action, Phase
-from dicespec.core.tuples import replaced
+from dicespec.core.game import Action, Phase, replaced
 from dicespec.engine import fields
 from dicespec.engine.assertions import expect, require
 from dicespec.engine.fields import Fields, Shape, Verbs, alone, each, row, word
@@ -42,8 +41,7 @@ from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
 from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
 from dicespec.las_vegas.boulevard.events import TakenBack
 from dicespec.las_vegas.dice import Colour
-from dicespec.las_vegas.extras import extra, with_extra
-from dicespec.las_vegas.state import Extra, Rolling
+from dicespec.las_vegas.state import Extra, Rolling, extra, with_extra
 
 _CARDS = ("reroll", "take-back", "used")
 

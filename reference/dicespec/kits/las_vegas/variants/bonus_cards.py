@@ -39,8 +39,7 @@ from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealingBonusCards
 from dicespec.las_vegas.boulevard.events import BonusPaid
 from dicespec.las_vegas.dice import Bet, Colour
-from dicespec.las_vegas.extras import extra, with_extra
-from dicespec.las_vegas.state import Extra
+from dicespec.las_vegas.state import Extra, extra, with_extra
 
 BONUS = 50_000
 

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from dicespec.core.tuples import replaced
+from dicespec.core.game import replaced
 from dicespec.kits.las_vegas.model import Model
 from dicespec.las_vegas.state import Extra
 

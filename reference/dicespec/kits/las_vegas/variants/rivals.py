@@ -19,7 +19,7 @@ from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box
 from dicespec.kits.las_vegas.proofs.rounds import openings
 from dicespec.las_vegas import Casino, Die, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind
-from dicespec.las_vegas.rivals import (
+from dicespec.las_vegas.solo import (
     RIVAL_DICE,
     DrawingRival,
     DrawRival,
@@ -27,8 +27,7 @@ from dicespec.las_vegas.rivals import (
     dice_left,
     with_rival_dice,
 )
-from dicespec.las_vegas.ruleset import pending
-from dicespec.las_vegas.state import Bills, Rolling, money
+from dicespec.las_vegas.state import Bills, Rolling, money, pending
 
 
 def rivals(setup: Setup) -> range:

@@ -15,7 +15,7 @@ from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas import PLAIN, Setup, State
 from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.events import RoundBegan
-from dicespec.las_vegas.rivals import DrawingRival, DrawRival, RivalRolling
+from dicespec.las_vegas.solo import DrawingRival, DrawRival, RivalRolling
 from dicespec.las_vegas.state import Over, Rolling
 
 SOLO = rivals.Game("vegas.solo", 4, DrawingRival, RivalRolling)

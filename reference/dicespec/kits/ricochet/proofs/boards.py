@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, product
 from dicespec.core.chance import FACES
 from dicespec.kits.ricochet.oracle.moves import action_of, landing, legal_moves, steps
 from dicespec.ricochet import Action, Roll, Section, Setup, State
-from dicespec.ricochet.box import LANES
+from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Rolling, Squares
 
 ROLLS = tuple(Roll(*faces) for faces in combinations_with_replacement(FACES, 2))

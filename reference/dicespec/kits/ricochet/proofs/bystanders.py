@@ -7,14 +7,13 @@ START. The rules are still given the whole board.
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from dicespec.core.tuples import replaced
+from dicespec.core.game import replaced
 from dicespec.kits.ricochet.model import Model
 from dicespec.kits.ricochet.oracle.moves import steps
 from dicespec.ricochet import Action, State
-from dicespec.ricochet.speed import changed, changed_section
-from dicespec.ricochet.state import Squares
+from dicespec.ricochet.state import Squares, changed
 
 Due = tuple[State, list[str]]
 """The next board, and the clauses of the events, sorted."""
@@ -66,5 +65,5 @@ def _accounts(table: State) -> Callable[..., _Account]:
 
 
 def _with_chips(table: State, seat: int, chips: list[int]) -> State:
-    section = changed_section(table.sections[seat], chips=tuple(sorted(chips)))
+    section = evolve(table.sections[seat], chips=tuple(sorted(chips)))
     return changed(table, sections=replaced(table.sections, seat, section))

@@ -5,9 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dicespec import ricochet
 from dicespec.kits.ricochet.proofs.boards import ROLLS, board, squares
 from dicespec.ricochet import Action, Roll, Setup, State
-from dicespec.ricochet.box import LANES
 from dicespec.ricochet.colours import exposed, movable
-from dicespec.ricochet.lane import BLUE
+from dicespec.ricochet.setup import BLUE, LANES
 
 Position = tuple[int, ...]
 """The squares of one player's movable chips, ascending."""

@@ -19,7 +19,7 @@ from dicespec.kits.ricochet.proofs.boards import (
 )
 from dicespec.kits.ricochet.proofs.moves import MOST_POSITIONS
 from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
-from dicespec.ricochet.box import LANES
+from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Squares
 
 SWEEPS = claim(

@@ -7,7 +7,7 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.core.caching import remembered
+from dicespec.core.game import remembered
 from dicespec.engine.assertions import expect
 from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
 from dicespec.kits.ricochet.oracle.moves import legal_plays, standing
@@ -15,9 +15,8 @@ from dicespec.kits.ricochet.proofs.boards import ROLLS, board, positions, square
 from dicespec.kits.ricochet.proofs.bystanders import due_after
 from dicespec.kits.ricochet.proofs.graph import Graph, Position, filled_green
 from dicespec.ricochet import Pass, Roll, Setup, State, TakePot
-from dicespec.ricochet.box import LANES
-from dicespec.ricochet.speed import changed
-from dicespec.ricochet.state import Choosing, Squares
+from dicespec.ricochet.setup import LANES
+from dicespec.ricochet.state import Choosing, Squares, changed
 
 MOST_POSITIONS = 35_000
 #: The positions of up to so many chips are played at every seat, and under every reading.

@@ -24,9 +24,8 @@ from dicespec.kits.ricochet.proofs.graph import (
     position_of,
 )
 from dicespec.ricochet import Move, Setup, State
-from dicespec.ricochet.box import LANES
-from dicespec.ricochet.lane import RED
-from dicespec.ricochet.move import landing
+from dicespec.ricochet.setup import LANES, RED
+from dicespec.ricochet.turn import landing
 
 #: Stands for a distance that the graph does not show.
 _FAR = 99

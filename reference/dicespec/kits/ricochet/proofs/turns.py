@@ -27,7 +27,7 @@ from dicespec.kits.ricochet.proofs.boards import (
     squares,
 )
 from dicespec.ricochet import Roll, Setup, State
-from dicespec.ricochet.box import LANES
+from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import RollingOff
 
 ROLL_OFF = claim(
