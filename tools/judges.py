@@ -89,7 +89,7 @@ def plays_as_recorded(name: str, path: Path) -> bool:
 
 def escapes_the_proofs(name: str) -> bool:
     """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
-    from dicespec.engine.parts.proofs import Proofs
+    from dicespec.engine.proofs import Proofs
     from dicespec.verification.checker import run
     from dicespec.verification.exhaustive import checks_of
     from dicespec.verification.proofs import each_proof, work_on

@@ -13,7 +13,7 @@ from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
 from dicespec.cli.output import BROKEN, forking_progress, print_json
 from dicespec.cli.verify_report import as_document, outcome, print_report
 from dicespec.core.checks import whole
-from dicespec.sampling.scope import Scope, scopes
+from dicespec.sampling.scope import Scope, scope_of, scopes
 from dicespec.sampling.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
 
@@ -79,7 +79,8 @@ def command(
 
 
 def _proofs(scope: Scope, deep: bool, jobs: int) -> list[Result]:
-    work = proofs.work_on(scope.game, scope.players, scope.variants or (), scope.rulings, deep=deep)
+    scope = scope_of(scope.game, scope.players, scope.variants or (), scope.rulings)
+    work = proofs.work_on(scope, deep=deep)
     results, progress = [], dict[str, tuple[int, int]]()
     _announce(f"Proving {scope.game.NAME}")
     with forking_progress("Proving") as advance:
@@ -88,7 +89,7 @@ def _proofs(scope: Scope, deep: bool, jobs: int) -> list[Result]:
             progress[name] = done, total
             advance(*map(sum, zip(*progress.values(), strict=True)))
 
-        for result in proofs.each_proof(work, jobs, on_progress):
+        for result in proofs.each_proof(scope, work, jobs, on_progress):
             results.append(result)
             if not result.ok:
                 _announce(

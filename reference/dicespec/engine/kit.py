@@ -4,6 +4,7 @@ from attrs import frozen
 
 from dicespec.core.game import Game
 from dicespec.engine.logs import Logs
+from dicespec.engine.proofs import Proofs
 from dicespec.engine.protocol import GameProtocol
 from dicespec.engine.values import Bots, Values
 
@@ -17,3 +18,4 @@ class Kit:
     bots: Bots
     values: Values
     logs: Logs
+    proofs: Proofs

@@ -1,22 +1,25 @@
 """Put the cases of a proof to the rules, and hold every answer to the kit's model and oracle."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from attrs import define, evolve, field, fields
+from attrs import evolve, fields
 
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.assertions import Broken, expect
 from dicespec.engine.parts.model import due
 from dicespec.engine.parts.oracle import Oracle
-from dicespec.engine.parts.proofs import Case, Proofs
 from dicespec.engine.parts.properties import Properties
+from dicespec.engine.proofs import Case
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.watchdog import Stalled, watched
 from dicespec.formats import Record, position
 from dicespec.games import game_named
+from dicespec.kits import kit_of
 from dicespec.sampling.games import illegal_actions
+from dicespec.sampling.tally import Tally
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance
 from dicespec.verification.crashes import crash
@@ -27,67 +30,59 @@ S = TypeVar("S", bound=State)
 _MOST_OUTCOMES = 6_188
 
 
-@define
-class Outcome:
-    """What came of some cases. A kind of step is a type of phase and a type of action."""
+class Run(NamedTuple):
+    """What came of some cases: their count, what they returned, and the one that failed."""
 
-    cases: int = 0
-    #: The steps at which the pieces were counted.
-    counted: int = 0
-    clauses: set[str] = field(factory=set)
-    played: set[tuple[type, type]] = field(factory=set)
-    offered: set[tuple[type, type]] = field(factory=set)
-    reached: set[type] = field(factory=set)
-    found: dict[Any, Any] = field(factory=dict)
-    broken: Broken | None = None
-    counterexample: Record | None = None
-
-    def add(self, other: "Outcome") -> None:
-        """Take in what came of further cases."""
-        self.cases += other.cases
-        self.counted += other.counted
-        self.clauses |= other.clauses
-        self.played |= other.played
-        self.offered |= other.offered
-        self.reached |= other.reached
-        self.found |= other.found
-        self.broken, self.counterexample = other.broken, other.counterexample
+    tally: Tally
+    found: dict[Any, Any]
+    counterexample: Record | None
 
 
-def run(game: str, cases: Iterable[Case]) -> Outcome:
+def run(game: str, check: str, cases: Iterable[Case]) -> Run:
     """Check cases until one fails. A crash fails it, as does a rule that does not return."""
-    checker = Checker(game)
-    outcome = checker.outcome
+    checker, tally, found, record = Checker(game), Tally(), dict[Any, Any](), None
     try:
         with watched():
             for case in cases:
-                outcome.found |= case(checker) or {}
+                found |= case(checker) or {}
     except (Exception, Stalled) as error:
-        outcome.broken = crash(error)
+        tally.fail(check, crash(error))
         with suppress(Exception):  # The rules may be too broken to write the table down.
-            outcome.counterexample = checker.record()
-    return outcome
+            record = checker.record()
+    tally.count(check, checker.clauses)
+    tally.cases[check] = checker.cases
+    # A phase or a kind of step that came up and was never played is entered with a count of 0.
+    tally.played.update({phase.__name__: 0 for phase in checker.reached})
+    for (phase, action), count in checker.steps.items():
+        tally.played[f"{action.__name__} when {phase.__name__}"] += count
+        tally.played[phase.__name__] += count
+    return Run(tally, found, record)
+
+
+def opens(record: Record, checker: Any) -> None:
+    """The case of a set-up: its refusal, or else its opening table, must be the oracle's."""
+    checker.last = record
+    checker.cases += 1
+    checker.clauses |= api.setups_follow_the_box(checker.game, record)
 
 
 class Checker:
-    """Does what ``engine.parts.proofs.Checker`` describes, and keeps count."""
+    """Does what ``engine.proofs.Checker`` describes, and keeps count."""
 
     def __init__(self, game: str) -> None:
-        self.game, self.outcome = game_named(game), Outcome()
-        self.kit = Proofs.of(self.game, ())
+        self.game = game_named(game)
+        self.proofs = kit_of(self.game).proofs
+        self.cases, self.clauses = 0, set[str]()
+        #: The steps that were played in full, by the type of the phase and of the action.
+        self.steps: Counter[tuple[type, type]] = Counter()
+        self.reached: set[type] = set()
         #: What was last put to the rules, for a counterexample.
         self.last: Record | State | Step[Any] | None = None
         self.events: Sequence[Event] = ()
 
-    def open(self, record: Record) -> None:
-        """Compare a set-up's refusal, or else its opening table, with the oracle's."""
-        self.last = record
-        self.outcome.cases += 1
-        self.outcome.clauses |= api.setups_follow_the_box(self.game, record)
-
     def examine(self, table: State) -> Sequence[Action]:
         """Compare the choices, odds and refusals with the oracle's, and list what can happen."""
-        self.last, game, clauses = table, self.game, self.outcome.clauses
+        self.last, game, clauses = table, self.game, self.clauses
         chance.a_live_game_has_something_to_do(game, table)
         if not table.is_over:
             expect("the winners so far", table.winners, ())
@@ -95,10 +90,10 @@ class Checker:
         clauses |= chance.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
         for action in illegal_actions(table):
             self.last = Step(table, action, table)
-            self.outcome.cases += 1
+            self.cases += 1
             clauses |= api.apply_accepts_exactly_the_legal_actions(game, table, action)
         actions = [*game.legal_actions(table), *(each for each, _ in game.chance_outcomes(table))]
-        self.outcome.offered.update((type(table.phase), type(action)) for action in actions)
+        self.steps.update({(type(table.phase), type(action)): 0 for action in actions})
         return actions
 
     def choices(self, table: State, stated: Set[Action]) -> Sequence[Action]:
@@ -112,25 +107,22 @@ class Checker:
 
     def play(self, table: S, action: Action) -> S:
         """Apply a legal action, and compare the whole next table and the events with the model."""
-        outcome = self.outcome
-        outcome.cases += 1
+        self.cases += 1
         self.last = Step(table, action, table)
         self.last = step = attempt(table, action)
         after, model, self.events = step.after, due(step), step.events or ()
         told = [event.clause for event in self.events]
         if after != model.table() or (told != model.told and sorted(told) != sorted(model.told)):
             _explain(step)
-        for invariant in self.kit.conserved:
+        for invariant in self.proofs.conserved:
             invariant(step)
-        outcome.counted += 1
         if not after.is_over:
-            outcome.reached.add(type(after.phase))
+            self.reached.add(type(after.phase))
         else:
-            for invariant in self.kit.final:
-                invariant(step)
-        outcome.played.add((type(table.phase), type(action)))
-        if not outcome.clauses.issuperset(model.cited):
-            outcome.clauses.update(model.at_work)
+            self.proofs.final(step)
+        self.steps[type(table.phase), type(action)] += 1
+        if not self.clauses.issuperset(model.cited):
+            self.clauses.update(model.at_work)
         return after
 
     def play_to(self, table: S, action: Action, wanted: S, told: list[str]) -> S:
@@ -141,7 +133,7 @@ class Checker:
             self.last = Step(table, action, table)
             raise
         if after == wanted and sorted([event.clause for event in events]) == told:
-            self.outcome.cases += 1
+            self.cases += 1
             return wanted
         return self.play(table, action)
 

@@ -7,12 +7,12 @@ from attrs import frozen
 
 from dicespec.core.catalogue import clauses
 from dicespec.engine.parts.properties import Properties
-from dicespec.engine.results import Result
 from dicespec.formats import Record
 from dicespec.sampling.scope import Scope
 from dicespec.sampling.tally import Tally as Coverage
 from dicespec.verification import api_properties as api
 from dicespec.verification import chance_properties as chance
+from dicespec.verification.results import Result
 
 Status = Literal["verified", "broken", "suspect", "not reached", "not applicable"]
 

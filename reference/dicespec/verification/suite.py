@@ -11,7 +11,6 @@ from dicespec.core.game import Action, State
 from dicespec.core.wording import counted, joined
 from dicespec.engine import watchdog
 from dicespec.engine.assertions import Broken, Invariant
-from dicespec.engine.results import Result, refuted
 from dicespec.engine.watchdog import Stalled, in_the_rules, watched
 from dicespec.games import GAMES
 from dicespec.sampling.scope import Scope
@@ -20,6 +19,7 @@ from dicespec.verification import plan
 from dicespec.verification.api_properties import examples_replay_as_written
 from dicespec.verification.counterexamples import shrunk
 from dicespec.verification.crashes import crash
+from dicespec.verification.results import Result, refuted
 from dicespec.verification.statuses import ClauseStatus, statuses
 from dicespec.verification.tally import Failure, Tally
 

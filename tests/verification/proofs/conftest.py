@@ -1,6 +1,6 @@
 import pytest
 
-from dicespec.engine.parts.proofs import Proofs
+from dicespec.engine.proofs import Proofs
 from dicespec.verification.exhaustive import decide
 from dicespec.verification.proofs import work_on
 

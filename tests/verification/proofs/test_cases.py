@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dicespec.core.catalogue import clauses
-from dicespec.engine.parts.proofs import Proofs, orders
+from dicespec.engine.proofs import Proofs, orders
 from dicespec.formats import from_position, position
 from dicespec.games import GAMES
 from dicespec.kits.las_vegas.proofs import payouts

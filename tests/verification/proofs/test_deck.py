@@ -9,7 +9,7 @@ from dicespec import las_vegas
 from dicespec.core.game import without
 from dicespec.formats import parse_record, replay
 from dicespec.kits.las_vegas.proofs import deck
-from dicespec.kits.las_vegas.proofs.packing import best_fit, first_fit, pack
+from dicespec.kits.las_vegas.proofs.piles import best_fit, first_fit, pack
 from dicespec.las_vegas import Setup
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.verification.proofs import work_on

@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from dicespec import las_vegas
-from dicespec.engine.parts.proofs import Proofs
+from dicespec.engine.proofs import Proofs
 from dicespec.formats import parse_record, replay
 from dicespec.las_vegas import WHITE, deal, payout, phantom, setup, turn
 from dicespec.las_vegas import payout as end

@@ -5,7 +5,7 @@ import pytest
 from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
-from dicespec.engine.parts.proofs import Proofs, Work
+from dicespec.engine.proofs import Proofs, Work
 from dicespec.kits.ricochet.proofs import turns
 from dicespec.las_vegas import setup as assembly
 from dicespec.sampling.scope import Scope

@@ -7,9 +7,8 @@ import pytest
 
 from dicespec import ricochet
 from dicespec.formats import make_setup
-from dicespec.kits.ricochet.proofs.boards import ROLLS, positions
+from dicespec.kits.ricochet.proofs.boards import ROLLS, answers, mapped, positions
 from dicespec.kits.ricochet.proofs.ending import prove_ending
-from dicespec.kits.ricochet.proofs.graph import answers, mapped
 
 
 @pytest.fixture

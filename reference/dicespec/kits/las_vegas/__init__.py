@@ -3,6 +3,7 @@
 from dicespec import las_vegas
 from dicespec.engine.kit import Kit
 from dicespec.kits.las_vegas.logs import LOGS
+from dicespec.kits.las_vegas.proofs import PROOFS
 from dicespec.kits.las_vegas.protocol import PROTOCOL
 from dicespec.kits.las_vegas.values import BOTS, VALUES
 from dicespec.kits.las_vegas.variant import join
@@ -36,4 +37,4 @@ join(
     phantom.VARIANT,
 )
 
-KIT = Kit(game=las_vegas, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=LOGS)
+KIT = Kit(game=las_vegas, proofs=PROOFS, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=LOGS)

@@ -3,6 +3,7 @@
 from dicespec import ricochet
 from dicespec.engine.kit import Kit
 from dicespec.engine.logs import Logs
+from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL
 from dicespec.kits.ricochet.values import BOTS, VALUES
 
@@ -13,4 +14,4 @@ _LOGS = Logs(
     unfair=lambda _: ("ricochet.turn.roll",),
 )
 
-KIT = Kit(game=ricochet, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=_LOGS)
+KIT = Kit(game=ricochet, proofs=PROOFS, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=_LOGS)

@@ -9,12 +9,13 @@ from itertools import chain, combinations, combinations_with_replacement, produc
 from math import comb, prod
 from random import Random
 
+from attrs import evolve
+
 from dicespec import las_vegas
 from dicespec.core.chance import FACES
 from dicespec.core.wording import counted
 from dicespec.engine.assertions import expect
-from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
-from dicespec.engine.results import Result
+from dicespec.engine.proofs import Case, Check, Checker, Claim, Work, claim
 from dicespec.kits.las_vegas.oracle import box, descending
 from dicespec.kits.las_vegas.oracle import payouts as oracle
 from dicespec.kits.las_vegas.proofs.piles import MOST_DEALS, every_pile, too_many_deals, worth
@@ -58,11 +59,15 @@ Stakes = tuple[Hand, ...]
 """The dice that each colour has on one casino. Its others are all on a second."""
 
 
-def payouts(setups: Sequence[Setup], work: Work) -> Check:
+def every_payout(setups: Sequence[Setup], work: Work) -> Check:
     """Try every count against unlike bills, and every pile against every pattern of ties."""
-    result = scoped(PAYOUTS, setups, "every pile")
     if any(too_many_deals(setup, work.limit(MOST_DEALS)) for setup in setups):
-        return Check(work.too_large(result, "This deck allows too many deals", MOST_DEALS), ())
+        return Check(
+            PAYOUTS,
+            setups,
+            "every pile",
+            too_large=work.over(MOST_DEALS, "This deck allows too many deals"),
+        )
     piles, left = {}, work.limit(MOST_PAYOUTS)
     for setup in setups:
         patterns = 2 ** len(dice_of(setup))
@@ -70,15 +75,15 @@ def payouts(setups: Sequence[Setup], work: Work) -> Check:
         # A tall pile takes as long as several.
         left -= patterns * sum(1 + len(pile) // 10 for pile in piles[setup])
         if left < 0:
-            work_ = "These piles make too many payouts"
-            return Check(work.too_large(result, work_, MOST_PAYOUTS), ())
+            reason = work.over(MOST_PAYOUTS, "These piles make too many payouts")
+            return Check(PAYOUTS, setups, "every pile", too_large=reason)
     every = counted(len({pile for each in piles.values() for pile in each}), "pile")
     check = of_counts(PAYOUTS, setups, f". All {every}, short ones too, meet every pattern of ties")
     cases = (case for setup in setups for case in _against_piles(setup, piles[setup]))
-    return Check(check.claim, chain(check.cases, cases), MOST_PAYOUTS)
+    return evolve(check, cases=chain(check.cases, cases))
 
 
-def of_counts(result: Result, setups: Sequence[Setup], more: str = "") -> Check:
+def of_counts(claim: Claim, setups: Sequence[Setup], more: str = "") -> Check:
     """Try every count, and every order of counts, against bills that all differ."""
     scope = (
         "against bills that all differ: every count for every colour, which checks that only "
@@ -94,7 +99,7 @@ def of_counts(result: Result, setups: Sequence[Setup], more: str = "") -> Check:
         scope += f" (over {IN_FULL} colours, those that rise or fall round the table)"
     scope += f". A list of up to {FEW:,} is played at every casino, a longer one at random ones"
     cases = (case for setup in setups for case in _against_unlike_bills(setup))
-    return Check(scoped(result, setups, scope + more), cases, MOST_PAYOUTS)
+    return Check(claim, setups, scope + more, cases, MOST_PAYOUTS)
 
 
 def _options(setup: Setup) -> list[list[Hand]]:

@@ -12,7 +12,6 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.core.chance import FACES
 from dicespec.core.game import replaced, without
-from dicespec.engine.parts.proofs import orders
 from dicespec.kit import assembled
 from dicespec.kits.las_vegas.edges import Layout
 from dicespec.kits.las_vegas.oracle import Oracle, box, descending
@@ -163,7 +162,8 @@ def parts_of(dice: Iterable[Kind]) -> list[Hand]:
 def rankings(count: int, in_full: int) -> list[tuple[int, ...]]:
     """List every order of so many colours; or past ``in_full``, each rising one turned round."""
     if count <= in_full:
-        return orders(count)
+        ranks = product(range(1, count + 1), repeat=count)
+        return [each for each in ranks if len(set(each)) == max(each)]
     turned = (each[at:] + each[:at] for each in rising(count) for at in range(count))
     return list(dict.fromkeys(way for each in turned for way in (each, each[::-1])))
 

@@ -13,8 +13,8 @@ from dicespec.engine.assertions import expect, require
 from dicespec.engine.fields import Fields, Shape, Verbs, alone, each, row, word
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.proofs import Check, Checker, Work, claim, every_action, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.proofs import Check, Checker, Work, claim, every_action
 from dicespec.engine.text import number, slug
 from dicespec.formats import Record
 from dicespec.formats.reasons import Change
@@ -25,15 +25,13 @@ from dicespec.kits.las_vegas import (
     observations,
     oracle,
     picture,
-    proofs,
     properties,
     protocol,
     reasons,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
-from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.rounds import openings
+from dicespec.kits.las_vegas.proofs import openings, tables
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants.cards import deal
 from dicespec.las_vegas import WHITE, Die, Setup, State
@@ -249,22 +247,20 @@ CARD_DEALS = claim(
 )
 
 
-class Proofs(proofs.Proofs):
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        cards = "large-dice", "bonus-cards", "action-cards", "phantom"
-        setups = work.setups(cards, cards[:3], cards[2:3])
-        yield openings(CARD_DEALS, setups)
-        scope = (
-            "every seat with each card or a used one, and every part of its other dice on a "
-            "casino, alone or beside a die of every colour; the casinos taken in turn"
-        )
-        cases = (
-            partial(_play_card, setup, seat, card)
-            for setup in setups
-            for seat, card in product(range(setup.players), (*dict(setup.action_deck), "used"))
-        )
-        yield Check(scoped(CARD_PLAYS, setups, scope), cases)
+def _proofs(work: Work) -> Iterator[Check]:
+    cards = "large-dice", "bonus-cards", "action-cards", "phantom"
+    setups = work.setups(cards, cards[:3], cards[2:3])
+    yield openings(CARD_DEALS, setups)
+    scope = (
+        "every seat with each card or a used one, and every part of its other dice on a "
+        "casino, alone or beside a die of every colour; the casinos taken in turn"
+    )
+    cases = (
+        partial(_play_card, setup, seat, card)
+        for setup in setups
+        for seat, card in product(range(setup.players), (*dict(setup.action_deck), "used"))
+    )
+    yield Check(CARD_PLAYS, setups, scope, cases)
 
 
 def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
@@ -279,5 +275,6 @@ def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
 
 VARIANT = Variant(
     name="action-cards",
+    proofs=_proofs,
     shown_in={"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"},
 )

@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
-from dicespec.engine.parts.proofs import SETUPS
-from dicespec.kits.las_vegas import oracle, proofs, protocol
+from dicespec.engine.proofs import SETUPS
+from dicespec.kits.las_vegas import oracle, protocol
 from dicespec.kits.las_vegas.oracle import Box, descending
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Setup
@@ -16,9 +16,8 @@ class Oracle(oracle.Oracle):
         return evolve(boxed, bills=bills).citing(100_000, "boulevard.big-bills.deck")
 
 
-class Proofs(proofs.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [*super().also_claimed(), (SETUPS.name, "boulevard.big-bills.deck")]
-
-
-VARIANT = Variant(name="big-bills", shown_in={"boulevard.big-bills.deck": protocol.DECK})
+VARIANT = Variant(
+    name="big-bills",
+    also_proved={SETUPS: ["boulevard.big-bills.deck"]},
+    shown_in={"boulevard.big-bills.deck": protocol.DECK},
+)

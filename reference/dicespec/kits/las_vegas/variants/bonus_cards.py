@@ -10,9 +10,9 @@ from dicespec.engine.assertions import expect, require
 from dicespec.engine.fields import Fields, Shape, Verbs, each, row
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.observations import row as numbers
-from dicespec.engine.parts.proofs import Check, Checker, Work, claim, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.proofs import Check, Checker, Work, claim
 from dicespec.engine.text import amount
 from dicespec.formats import Record
 from dicespec.formats.reasons import Change
@@ -23,15 +23,13 @@ from dicespec.kits.las_vegas import (
     observations,
     oracle,
     picture,
-    proofs,
     properties,
     reasons,
     setups,
 )
 from dicespec.kits.las_vegas.notation import read_money
 from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
-from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.rounds import openings
+from dicespec.kits.las_vegas.proofs import openings, tables
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants.cards import deal
 from dicespec.las_vegas import Die, Setup, State
@@ -228,18 +226,16 @@ BONUS_DEALS = claim(
 )
 
 
-class Proofs(proofs.Proofs):
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        setups = work.setups(("big-bills", "bonus-cards"))
-        yield openings(BONUS_DEALS, setups)
-        scope = "every seat with every card, as it or the next seat wins each bill once or twice"
-        cases = (
-            partial(_bonus, setup, seat, card)
-            for setup in setups
-            for seat, card in product(range(setup.players), cards_of(setup))
-        )
-        yield Check(scoped(BONUSES, setups, scope), cases)
+def _proofs(work: Work) -> Iterator[Check]:
+    setups = work.setups(("big-bills", "bonus-cards"))
+    yield openings(BONUS_DEALS, setups)
+    scope = "every seat with every card, as it or the next seat wins each bill once or twice"
+    cases = (
+        partial(_bonus, setup, seat, card)
+        for setup in setups
+        for seat, card in product(range(setup.players), cards_of(setup))
+    )
+    yield Check(BONUSES, setups, scope, cases)
 
 
 def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
@@ -261,6 +257,7 @@ def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
 
 VARIANT = Variant(
     name="bonus-cards",
+    proofs=_proofs,
     shown_in={
         "boulevard.bonus-cards": "money bonus; bonus_cards",
         "boulevard.bonus-cards.bank": "money bonus; winners",

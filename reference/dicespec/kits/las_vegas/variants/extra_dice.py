@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.proofs import SETUPS, Check, Work, claim
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import oracle, proofs, setups
+from dicespec.kits.las_vegas import oracle, setups
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts
 from dicespec.kits.las_vegas.variant import Variant
 
@@ -36,23 +36,23 @@ class Setups(setups.Setups):
         return [*super().themes(), Theme(("extra-dice", "phantom"), players=5)]
 
 
-CROWDED = claim("every_crowded_payout_is_by_rank", PAYOUTS.claim)
+CROWDED = claim("every_crowded_payout_is_by_rank", PAYOUTS.sentence)
 
 
-class Proofs(proofs.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "boulevard.extra-dice.players"),
-            (SETUPS.name, "boulevard.extra-dice.white"),
-            (SETUPS.name, "boulevard.extra-dice.phantom-limit"),
+def _proofs(work: Work) -> Iterator[Check]:
+    if not work.named:
+        every = work.setups(("extra-dice", "phantom"), ("extra-dice",))
+        yield of_counts(CROWDED, [setup for setup in every if setup.players > 4])
+
+
+VARIANT = Variant(
+    name="extra-dice",
+    proofs=_proofs,
+    also_proved={
+        SETUPS: [
+            "boulevard.extra-dice.players",
+            "boulevard.extra-dice.white",
+            "boulevard.extra-dice.phantom-limit",
         ]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        if not work.scope.variants:
-            every = work.setups(("extra-dice", "phantom"), ("extra-dice",))
-            yield of_counts(CROWDED, [setup for setup in every if setup.players > 4])
-
-
-VARIANT = Variant(name="extra-dice")
+    },
+)

@@ -27,9 +27,9 @@ from dicespec.engine.fields import (
 )
 from dicespec.engine.parts.observations import Feature, counts
 from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.proofs import SETUPS, Case, Check, Checker, Work, claim, explore, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, explore
 from dicespec.engine.text import folded, number
 from dicespec.formats import Record
 from dicespec.formats.reasons import Change
@@ -41,7 +41,6 @@ from dicespec.kits.las_vegas import (
     oracle,
     picture,
     positions,
-    proofs,
     properties,
     protocol,
     reasons,
@@ -307,23 +306,14 @@ KICKS = claim(
 )
 
 
-class Proofs(proofs.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "boulevard.kickers.players"),
-            (SETUPS.name, "boulevard.kickers.hand"),
-        ]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        setups = work.setups(("large-dice", "kickers", "phantom"), ("extra-dice", "kickers"))
-        scope = (
-            "one kicker or two, against every set of up to three dice, with every run of kicks; "
-            "each die alone is kicked from every seat. The casino, the dice that come along and "
-            "the empty hands are drawn at random"
-        )
-        yield Check(scoped(KICKS, setups, scope), (c for each in setups for c in _kicks(each)))
+def _proofs(work: Work) -> Iterator[Check]:
+    setups = work.setups(("large-dice", "kickers", "phantom"), ("extra-dice", "kickers"))
+    scope = (
+        "one kicker or two, against every set of up to three dice, with every run of kicks; "
+        "each die alone is kicked from every seat. The casino, the dice that come along and "
+        "the empty hands are drawn at random"
+    )
+    yield Check(KICKS, setups, scope, (c for each in setups for c in _kicks(each)))
 
 
 def _kicks(setup: Setup) -> Iterator[Case]:
@@ -349,5 +339,8 @@ def _kick(  # noqa: PLR0913, PLR0917
 
 
 VARIANT = Variant(
-    name="kickers", shown_in={"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"}
+    name="kickers",
+    proofs=_proofs,
+    also_proved={SETUPS: ["boulevard.kickers.players", "boulevard.kickers.hand"]},
+    shown_in={"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"},
 )

@@ -7,9 +7,9 @@ from attrs import evolve
 from dicespec.core.errors import RuleViolation
 from dicespec.engine.fields import Fields, Shape, each, row
 from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.parts.proofs import SETUPS, Check, Work, claim
+from dicespec.engine.proofs import SETUPS, Check, Work, claim
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import model, notation, oracle, picture, proofs, protocol, setups
+from dicespec.kits.las_vegas import model, notation, oracle, picture, protocol, setups
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Box, all_bets, exchanged, payouts
 from dicespec.kits.las_vegas.proofs.payouts import of_counts
@@ -103,22 +103,15 @@ WEIGHTS = claim(
 )
 
 
-class Proofs(proofs.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "boulevard.large-dice.players"),
-            (SETUPS.name, "boulevard.large-dice.hand"),
-        ]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        # Each further player multiplies the bets by sixteen.
-        yield of_counts(WEIGHTS, work.setups(("large-dice",))[:3])
+def _proofs(work: Work) -> Iterator[Check]:
+    # Each further player multiplies the bets by sixteen.
+    yield of_counts(WEIGHTS, work.setups(("large-dice",))[:3])
 
 
 VARIANT = Variant(
     name="large-dice",
+    proofs=_proofs,
+    also_proved={SETUPS: ["boulevard.large-dice.players", "boulevard.large-dice.hand"]},
     shown_in={
         "boulevard.large-dice": f"{protocol.DICE}; large casinos.large",
         "boulevard.large-dice.weight": f"{protocol.DICE}; {protocol.WINNINGS}",

@@ -8,8 +8,8 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Event, Phase
 from dicespec.engine.fields import Fields, each
 from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.proofs import SETUPS, Work
 from dicespec.engine.parts.setups import Theme
+from dicespec.engine.proofs import SETUPS
 from dicespec.engine.step import Refusal
 from dicespec.engine.text import name_of
 from dicespec.formats import Record
@@ -20,15 +20,13 @@ from dicespec.kits.las_vegas import (
     notation,
     oracle,
     picture,
-    proofs,
     protocol,
     reasons,
     setups,
 )
 from dicespec.kits.las_vegas.oracle import Awaited, Box, all_bets, showing
+from dicespec.kits.las_vegas.proofs import CHANGES, OPENINGS, PLACINGS, TURN_ORDERS
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS
-from dicespec.kits.las_vegas.proofs.rounds import CHANGES, OPENINGS
-from dicespec.kits.las_vegas.proofs.turns import PLACINGS, TURN_ORDERS
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import WHITE, WHITE_DIE, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
@@ -173,27 +171,16 @@ class Reasons(reasons.Reasons):
             yield Cause("vegas.phantom.white-hand", message)
 
 
-class Proofs(proofs.Proofs):
-    def setups(self, work: Work, *vary: str) -> list[Setup]:
-        with_white = work.setups(("phantom",), vary=vary)
-        return list(dict.fromkeys([*super().setups(work, *vary), *with_white]))
-
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "vegas.phantom.players"),
-            (CHANGES.name, "vegas.phantom.share"),
-            (OPENINGS.name, "vegas.phantom.spare"),
-            (PLACINGS.name, "vegas.phantom.place"),
-            (PLACINGS.name, "vegas.phantom.white-number"),
-            (TURN_ORDERS.name, "vegas.phantom.white-hand"),
-            (PAYOUTS.name, "vegas.phantom.rank"),
-            (PAYOUTS.name, "vegas.phantom.returned"),
-        ]
-
-
 VARIANT = Variant(
     name="phantom",
+    also_proved={
+        SETUPS: ["vegas.phantom.players"],
+        CHANGES: ["vegas.phantom.share"],
+        OPENINGS: ["vegas.phantom.spare"],
+        PLACINGS: ["vegas.phantom.place", "vegas.phantom.white-number"],
+        TURN_ORDERS: ["vegas.phantom.white-hand"],
+        PAYOUTS: ["vegas.phantom.rank", "vegas.phantom.returned"],
+    },
     shown_in={
         "vegas.phantom": "white casinos.white",
         "vegas.phantom.spare": "white casinos.white; turn expects",

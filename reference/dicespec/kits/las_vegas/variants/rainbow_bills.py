@@ -9,15 +9,14 @@ from attrs import evolve
 from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
 from dicespec.engine.fields import Fields, Shape, Verbs
-from dicespec.engine.parts.proofs import SETUPS, Check, Checker, Work, claim, every_action, scoped
 from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.proofs import SETUPS, Check, Checker, Work, claim, every_action
 from dicespec.formats.reasons import Change
 from dicespec.kits.las_vegas import (
     model,
     notation,
     oracle,
     picture,
-    proofs,
     properties,
     protocol,
     reasons,
@@ -25,7 +24,7 @@ from dicespec.kits.las_vegas import (
 from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, box
 from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.piles import PILES, piles
+from dicespec.kits.las_vegas.proofs.piles import PILES, deals
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
@@ -175,27 +174,22 @@ RAINBOWS = claim(
     "boulevard.rainbow-bills.unreplaced",
 )
 RAINBOW_PILES = claim(
-    "every_rainbow_pile_is_just_enough", PILES.claim, "boulevard.rainbow-bills.minimum"
+    "every_rainbow_pile_is_just_enough", PILES.sentence, "boulevard.rainbow-bills.minimum"
 )
 
 
-class Proofs(proofs.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [*super().also_claimed(), (SETUPS.name, "boulevard.rainbow-bills.deck")]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        if not (setups := work.setups(("rainbow-bills",))):
-            return
-        yield piles(RAINBOW_PILES, setups[:1], setups[:1], work)
-        scope = (
-            "every way to have up to two rainbow bills on each casino, with every next bill, and "
-            "with 0 to 2 bills left to deal; the set-ups and the rounds taken in turn"
-        )
-        every = product(range(3), repeat=box(setups[0]).casinos)
-        counts = (each for each in every if 0 < sum(each) <= box(setups[0]).bills.count(RAINBOW))
-        cases = (partial(_replace, setup, each) for each, setup in zip(counts, cycle(setups)))
-        yield Check(scoped(RAINBOWS, setups, scope), cases)
+def _proofs(work: Work) -> Iterator[Check]:
+    if not (setups := work.setups(("rainbow-bills",))):
+        return
+    yield deals(RAINBOW_PILES, setups[:1], work)
+    scope = (
+        "every way to have up to two rainbow bills on each casino, with every next bill, and "
+        "with 0 to 2 bills left to deal; the set-ups and the rounds taken in turn"
+    )
+    every = product(range(3), repeat=box(setups[0]).casinos)
+    counts = (each for each in every if 0 < sum(each) <= box(setups[0]).bills.count(RAINBOW))
+    cases = (partial(_replace, setup, each) for each, setup in zip(counts, cycle(setups)))
+    yield Check(RAINBOWS, setups, scope, cases)
 
 
 def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
@@ -216,6 +210,8 @@ def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
 
 VARIANT = Variant(
     name="rainbow-bills",
+    proofs=_proofs,
+    also_proved={SETUPS: ["boulevard.rainbow-bills.deck"]},
     shown_in={
         "boulevard.rainbow-bills": f"{protocol.WINNINGS} {protocol.DEAL}",
         "boulevard.rainbow-bills.deck": protocol.DECK,

@@ -1,6 +1,6 @@
 """What the tools know of both games for one. Each sets ``own`` in the classes that need it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -10,15 +10,15 @@ from dicespec.core.checks import whole
 from dicespec.core.game import Action, Phase
 from dicespec.engine.fields import Fields, Shape, Verbs, each, nullable, row
 from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.parts.proofs import Check, Work, claim
+from dicespec.engine.proofs import Check, Work, claim
 from dicespec.engine.text import number
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, proofs, protocol
+from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, protocol
 from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
 from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box
-from dicespec.kits.las_vegas.proofs.rounds import openings
+from dicespec.kits.las_vegas.proofs import openings
 from dicespec.las_vegas import Casino, Die, Roll, Setup, State
-from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind
+from dicespec.las_vegas.dice import Bet, Colour, Kind
 from dicespec.las_vegas.solo import (
     RIVAL_DICE,
     DrawingRival,
@@ -238,14 +238,13 @@ def shown_in(section: str) -> dict[str, str]:
     }
 
 
-class Proofs(proofs.Proofs):
-    def fullest_hand(self, setup: Setup) -> Hand:
-        theirs = next_dice(setup, ())[setup.openers :]
-        return tuple(sorted((*super().fullest_hand(setup), *theirs)))
+def borrowed(setup: Setup) -> list[Kind]:
+    """List the most of the rivals' dice that the player can roll at once."""
+    return next_dice(setup, ())[setup.openers :]
 
 
-def opening_check(variant: str, work: Work, *clauses: str) -> Check:
+def proofs(variant: str, clauses: Sequence[str], work: Work) -> Iterator[Check]:
     """Draw every rival that can open a round, and roll all its dice."""
     sentence = "A rival is drawn at random, and its whole roll goes on the casinos."
-    result = claim(f"every_{variant}_round_opens_with_a_rival", sentence, *clauses)
-    return openings(result, work.setups((variant,), vary=["openers"]))
+    opens = claim(f"every_{variant}_round_opens_with_a_rival", sentence, *clauses)
+    yield openings(opens, work.setups((variant,), vary=["openers"]))

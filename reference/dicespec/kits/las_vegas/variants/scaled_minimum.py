@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.parts.proofs import Check, Work, claim
+from dicespec.engine.proofs import Check, Work, claim
 from dicespec.formats import Record
-from dicespec.kits.las_vegas import model, oracle, proofs, protocol
-from dicespec.kits.las_vegas.proofs.piles import PILES, piles
+from dicespec.kits.las_vegas import model, oracle, protocol
+from dicespec.kits.las_vegas.proofs.piles import PILES, deals
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.las_vegas import Setup
 
@@ -30,15 +30,14 @@ class Model(model.Model):
 
 
 SCALED = claim(
-    "every_pile_meets_the_scaled_minimum", PILES.claim, "boulevard.scaled-minimum.amount"
+    "every_pile_meets_the_scaled_minimum", PILES.sentence, "boulevard.scaled-minimum.amount"
 )
 
 
-class Proofs(proofs.Proofs):
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        if setups := work.setups(("scaled-minimum",), ("extra-dice", "scaled-minimum")):
-            yield piles(SCALED, setups, setups, work)
+def _proofs(work: Work) -> Iterator[Check]:
+    yield deals(SCALED, work.setups(("scaled-minimum",), ("extra-dice", "scaled-minimum")), work)
 
 
-VARIANT = Variant(name="scaled-minimum", shown_in={"boulevard.scaled-minimum": protocol.DEAL})
+VARIANT = Variant(
+    name="scaled-minimum", proofs=_proofs, shown_in={"boulevard.scaled-minimum": protocol.DEAL}
+)

@@ -22,7 +22,8 @@ from dicespec.engine.fields import Fields, Shape, Verbs, each, row, spaced
 from dicespec.engine.parts.observations import Feature
 from dicespec.engine.parts.oracle import Fault, Judgement
 from dicespec.engine.parts.picture import Place
-from dicespec.engine.parts.proofs import (
+from dicespec.engine.parts.setups import Theme
+from dicespec.engine.proofs import (
     SETUPS,
     Case,
     Check,
@@ -30,9 +31,7 @@ from dicespec.engine.parts.proofs import (
     Work,
     claim,
     every_action,
-    scoped,
 )
-from dicespec.engine.parts.setups import Theme
 from dicespec.engine.text import number
 from dicespec.formats import Record
 from dicespec.formats.reasons import Change
@@ -43,7 +42,6 @@ from dicespec.kits.las_vegas import (
     observations,
     oracle,
     picture,
-    proofs,
     protocol,
     reasons,
     setups,
@@ -231,30 +229,25 @@ SLOT_PLAYS = claim(
 )
 
 
-class Proofs(proofs.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [*super().also_claimed(), (SETUPS.name, "boulevard.slot-machine.casino")]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        full = "large-dice", "slot-machine", "phantom"
-        setups = work.setups(full, full[:2], full[1:2])
-        scope = (
-            "every number at every seat: with every set of numbers taken, by the colours in turn; "
-            "and with every part of a hand showing it, one seat for each"
-        )
-        yield Check(scoped(SLOT_PLAYS, setups, scope), chain(*map(_slot_plays, setups)))
-        scope = (
-            "at the smallest table and the largest, every two colours, each with one or two small "
-            "dice or a large one, and all the colours at once; at the smallest, every bet of "
-            "seat 0 alone, its measure read from the event"
-        )
-        if any(WHITE in tables.dice_of(setup) for setup in setups):
-            scope += ", and white against a bet of each measure, the next lower and the next higher"
-        cases = chain(
-            *map(_close_bets, dict.fromkeys(setups[:1] + setups[-1:])), *map(_every_bet, setups[:1])
-        )
-        yield Check(scoped(RANKING, setups, scope), cases)
+def _proofs(work: Work) -> Iterator[Check]:
+    full = "large-dice", "slot-machine", "phantom"
+    setups = work.setups(full, full[:2], full[1:2])
+    scope = (
+        "every number at every seat: with every set of numbers taken, by the colours in turn; "
+        "and with every part of a hand showing it, one seat for each"
+    )
+    yield Check(SLOT_PLAYS, setups, scope, chain(*map(_slot_plays, setups)))
+    scope = (
+        "at the smallest table and the largest, every two colours, each with one or two small "
+        "dice or a large one, and all the colours at once; at the smallest, every bet of "
+        "seat 0 alone, its measure read from the event"
+    )
+    if any(WHITE in tables.dice_of(setup) for setup in setups):
+        scope += ", and white against a bet of each measure, the next lower and the next higher"
+    cases = chain(
+        *map(_close_bets, dict.fromkeys(setups[:1] + setups[-1:])), *map(_every_bet, setups[:1])
+    )
+    yield Check(RANKING, setups, scope, cases)
 
 
 def _slot_plays(setup: Setup) -> Iterator[Case]:
@@ -338,6 +331,8 @@ def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
 
 VARIANT = Variant(
     name="slot-machine",
+    proofs=_proofs,
+    also_proved={SETUPS: ["boulevard.slot-machine.casino"]},
     shown_in={
         "boulevard.slot-machine": protocol.ANY_DICE,
         "boulevard.slot-machine.casino": f"{protocol.DICE}; casinos casinos.bills expects",

@@ -1,8 +1,8 @@
 """What the tools know of ``solitaire``, beyond what ``rivals`` says."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from dicespec.engine.parts.proofs import SETUPS, Check, Work
+from dicespec.engine.proofs import SETUPS
 from dicespec.kits.las_vegas.variant import Variant
 from dicespec.kits.las_vegas.variants import rivals
 from dicespec.las_vegas.boulevard.solitaire import DrawingRival, RivalRolling
@@ -22,20 +22,13 @@ class Model(rivals.Model):
     own = SOLITAIRE
 
 
-class Proofs(rivals.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "boulevard.solitaire.players"),
-            (SETUPS.name, "boulevard.solitaire.combinations"),
-        ]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        yield rivals.opening_check("solitaire", work, "boulevard.solitaire.opening")
-
-
 Layout, Picture = rivals.Layout, rivals.Picture
 
 
-VARIANT = Variant(name="solitaire", shown_in=rivals.shown_in(SOLITAIRE.section))
+VARIANT = Variant(
+    name="solitaire",
+    proofs=partial(rivals.proofs, "solitaire", ["boulevard.solitaire.opening"]),
+    borrowed=rivals.borrowed,
+    also_proved={SETUPS: ["boulevard.solitaire.players", "boulevard.solitaire.combinations"]},
+    shown_in=rivals.shown_in(SOLITAIRE.section),
+)

@@ -1,12 +1,13 @@
 """What the tools know of ``solo``, beyond what ``rivals`` says."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from random import Random
 
 from attrs import evolve
 
 from dicespec.core.game import Action
-from dicespec.engine.parts.proofs import SETUPS, Check, Work
+from dicespec.engine.proofs import SETUPS
 from dicespec.formats.reasons import Change
 from dicespec.kits.las_vegas import reasons, setups
 from dicespec.kits.las_vegas.oracle import Awaited, Box
@@ -91,23 +92,15 @@ class Reasons(reasons.Reasons):
         }
 
 
-class Proofs(rivals.Proofs):
-    def also_claimed(self) -> list[tuple[str, str]]:
-        return [
-            *super().also_claimed(),
-            (SETUPS.name, "vegas.solo.players"),
-            (SETUPS.name, "vegas.solo.combinations"),
-            (SETUPS.name, "vegas.solo.own-dice"),
-        ]
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield from super().checks(work)
-        yield rivals.opening_check(
-            "solo", work, "vegas.solo.opening", "vegas.solo.drawn", "vegas.solo.openers"
-        )
-
-
 Layout = rivals.Layout
 
 
-VARIANT = Variant(name="solo", shown_in=rivals.shown_in(SOLO.section))
+VARIANT = Variant(
+    name="solo",
+    proofs=partial(
+        rivals.proofs, "solo", ["vegas.solo.opening", "vegas.solo.drawn", "vegas.solo.openers"]
+    ),
+    borrowed=rivals.borrowed,
+    also_proved={SETUPS: ["vegas.solo.players", "vegas.solo.combinations", "vegas.solo.own-dice"]},
+    shown_in=rivals.shown_in(SOLO.section),
+)

@@ -1,46 +1,359 @@
 """The Ricochet proofs. The pass that checks a lane's moves also maps them, for the ending."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain, cycle, product
 
 from attrs import evolve
 
-from dicespec.engine.parts import proofs
-from dicespec.engine.parts.proofs import Check, Work, missing
-from dicespec.engine.parts.properties import StepInvariant
-from dicespec.engine.results import Result
+from dicespec.engine.assertions import expect
+from dicespec.engine.proofs import (
+    Case,
+    Check,
+    Checker,
+    Conclusion,
+    Proofs,
+    Work,
+    claim,
+    every_action,
+    explore,
+    missing,
+    play,
+)
 from dicespec.kits.ricochet import properties
-from dicespec.kits.ricochet.proofs import matches, moves, turns
+from dicespec.kits.ricochet.oracle.moves import landing, standing, steps
+from dicespec.kits.ricochet.proofs.boards import (
+    ROLLS,
+    Graph,
+    Play,
+    Seat,
+    board,
+    landings,
+    pairs,
+    positions,
+    squares,
+)
 from dicespec.kits.ricochet.proofs.ending import ENDING, prove_ending
+from dicespec.kits.ricochet.proofs.moves import MOST_POSITIONS, MOVES, every_move, too_long
+from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
+from dicespec.ricochet.setup import LANES
+from dicespec.ricochet.state import RollingOff, Squares
+
+ROLL_OFF = claim(
+    "every_roll_off_finds_the_starter",
+    "The highest total starts, those tied for it roll again, and no chip moves.",
+    "ricochet.setup.roll-off",
+    "ricochet.setup.roll-off-tie",
+    "ricochet.setup.first-roll",
+)
+CAPTURES = claim(
+    "every_capture_is_lawful",
+    "Landing in BLUE takes the rivals' exposed chips into the mover's reserve, and nothing else.",
+    "ricochet.white.safe",
+    "ricochet.blue.safe",
+    "ricochet.blue.capture",
+    "ricochet.blue.any-square",
+    "ricochet.blue.reserve",
+)
+POT = claim(
+    "every_pot_is_fed_and_taken",
+    "RED adds a chip to the POT, and doubles may take all of it, or must if there is no move.",
+    "ricochet.pot.doubles",
+    "ricochet.pot.empty",
+    "ricochet.pot.take",
+    "ricochet.pot.in-purple",
+    "ricochet.pot.forced",
+    "ricochet.red.pot",
+)
 
 
-class Proofs(proofs.Proofs):
-    main = moves.MOVES.name, ENDING.name
-    opening = (
+def roll_offs(work: Work) -> Check:
+    """Follow every roll from the opening, until somebody starts."""
+    setups = work.setups()
+    scope = "all 21 rolls after every list of totals, for every group of seats that can roll off"
+    cases = (partial(explore, _opening(setup), _rolling_off) for setup in setups)
+    return Check(ROLL_OFF, setups, scope, cases)
+
+
+def _opening(setup: Setup) -> State:
+    table = board(setup, 0, dict.fromkeys(range(setup.players), ((0,) * LANES, 0, None)))
+    assert table
+    return evolve(table, phase=RollingOff(tuple(range(setup.players))))
+
+
+def _rolling_off(table: State) -> object:
+    return isinstance(table.phase, RollingOff) and table.phase
+
+
+def captures(work: Work) -> Check:
+    """Land on every square, against all that a rival can have there or in BLUE."""
+    setups = work.setups(vary=["blue-capture"])
+    scope = (
+        "every mover against every rival: each way to have up to five chips in BLUE, with a "
+        "landing on each BLUE square; a chip on each square, with a landing on each square; and "
+        "every step into BLUE, with one rival or several there"
+    )
+    return Check(CAPTURES, setups, scope, (c for each in setups for c in _captures(each)))
+
+
+def _captures(setup: Setup) -> Iterator[Case]:
+    lane, apart = setup.lane, setup.blue_capture == "same-square"
+    # Of the plays that end on a square, keep one from outside BLUE if there is any.
+    plays = sorted(landings(lane, "SWBRPO"), key=lambda each: not standing(lane, each[0], "B"))
+    onto = {landing(lane, *steps(each[2])[0]): each for each in plays}
+    into_blue = [each for square, each in onto.items() if lane[square] == "B"]
+    blue, layouts = squares(lane, "B"), positions(lane, colours="B")
+    trials = [
+        *product(positions(lane, 1), onto.values()),
+        *product([(0, square) for square in blue], landings(lane, "B")),
+    ]
+    for held, (chips, roll, action) in chain(trials, ((h, p) for h in layouts for p in into_blue)):
+        for mover, rival in pairs(setup):
+            # Under `same-square`, several rivals can be in BLUE at once, each on other squares.
+            free = [square for square in blue if apart and square not in (*held, *chips)]
+            seats: dict[int, Seat] = {
+                seat: ((0, *free[at : at + 1]), 0, None)
+                for at, seat in enumerate(set(range(setup.players)) - {mover, rival})
+            }
+            own, theirs = set(standing(lane, chips, "B")), set(standing(lane, held, "B"))
+            seats |= {mover: (chips, 0, None), rival: (held, 0, None)}
+            possible = not (own & theirs if apart else own and theirs)
+            if possible and (table := board(setup, mover, seats, roll=roll)):
+                yield partial(play, table, action)
+
+
+def pots(work: Work) -> Check:
+    """Offer every POT to every seat."""
+    setups = work.setups(vary=["pot-in-purple", "passing"])
+    scope = (
+        "a POT of every size at every seat: a landing on RED, and every play of a double with no "
+        "chip or with one on each colour, the doubles and the squares taken in turn; and a POT "
+        "of 0 to 2 with all 21 rolls. The other readings have only the latter"
+    )
+    usual = work.setups()
+    cases = (case for each in setups for case in _pots(each, every_size=each in usual))
+    return Check(POT, setups, scope, cases)
+
+
+def _pots(setup: Setup, *, every_size: bool) -> Iterator[Case]:
+    doubles = cycle([Roll(face, face) for face in range(1, 7)])
+    colours = [cycle(found) for colour in "SWBPO" if (found := squares(setup.lane, colour))]
+    onto_red = cycle(landings(setup.lane, "R") or [None])
+    sizes = range(setup.chips * setup.players + 1 if every_size else 3)
+    for pot, seat in product(sizes, range(setup.players)):
+        after = (seat + 1) % setup.players
+        for chips in [(), *((next(colour),) for colour in colours)]:
+            rival: Seat = ((0,) * (pot + len(chips) < len(sizes) - 1), 0, None)
+            for roll in ROLLS if pot < 3 else [next(doubles)]:
+                if table := board(setup, seat, {seat: (chips, 0, None), after: rival}, pot, roll):
+                    yield partial(every_action, table)
+        if red := next(onto_red):
+            chips, roll, action = red
+            if table := board(setup, seat, {seat: (chips, 0, None)}, pot, roll):
+                yield partial(play, table, action)
+
+
+SWEEPS = claim(
+    "every_match_winner_sweeps_the_board",
+    "The winner takes the chips in play, and with a fifth GREEN the GREENs and the POT too.",
+    "ricochet.orange.lost",
+    "ricochet.match.spoils",
+    "ricochet.match.in-play",
+    "ricochet.match.pot",
+    "ricochet.end.five-greens",
+    "ricochet.end.spoils",
+    "ricochet.end.in-play",
+)
+STAKES = claim(
+    "every_new_match_is_staked",
+    "A dead match is void. After it, or a won one, the open lanes are staked and a seat starts.",
+    "ricochet.match.closed",
+    "ricochet.match.refill",
+    "ricochet.match.void",
+    "ricochet.match.starter",
+)
+FINAL_COUNTS = claim(
+    "every_final_count_finds_the_winners",
+    "The most chips in reserve and on START win, and equal counts share the win.",
+    "ricochet.end.start-chips",
+    "ricochet.end.most-chips",
+    "ricochet.end.shared",
+)
+
+#: Every number of chips on START, chips in play and GREENs that a live section can have.
+_COUNTS = [n for n in product(range(LANES + 1), repeat=3) if sum(n) <= LANES and n[2] < LANES]
+#: Final counts this far from an equal share give every order of four players.
+_SPREAD = 3
+
+
+def _case(  # noqa: PLR0913, PLR0917
+    setup: Setup, mover: int, how: Play, greens: int, others: dict[int, Seat], pot: int = 0
+) -> Iterator[Case]:
+    """Yield a play with these other sections, if the chips and BLUE allow such a board."""
+    chips, roll, action = how
+    seats = {mover: (chips, greens, None)} | others
+    in_blue = [seat for seat, (held, *_) in seats.items() if standing(setup.lane, held, "B")]
+    if len(in_blue) < 2 and (table := board(setup, mover, seats, pot, roll)):
+        yield partial(play, table, action)
+
+
+def _wins(lane: str) -> list[Play]:
+    """List the winning plays with the fewest chips, from outside BLUE if there are any."""
+    plays = landings(lane, "G")
+    cost = [(len(chips), bool(standing(lane, chips, "B"))) for chips, *_ in plays]
+    return [each for each, own in zip(plays, cost, strict=True) if own == min(cost)]
+
+
+def sweeps(work: Work) -> Check:
+    """Win a match against every position, and every count at every seat."""
+    setups, lane = work.setups(vary=["match-pot"]), work.setups()[0].lane
+    scope = (
+        "every position of a rival's section, the seats taken in turn; every winner, with 0 to 4 "
+        "GREENs, against every count of chips on START, in play and on GREEN at every other seat; "
+        "and a POT of every size, at a first GREEN and a fifth"
+    )
+    cases = chain(*map(_counts_swept, setups), _positions_swept(work.setups()))
+    return Check(
+        SWEEPS,
+        setups,
+        scope,
+        cases if _wins(lane) else (),
+        2 * MOST_POSITIONS,
+        too_large=too_long(lane, work),
+    )
+
+
+def _counts_swept(setup: Setup) -> Iterator[Case]:
+    wins, out = cycle(_wins(setup.lane)), cycle(squares(setup.lane, "WBPO") or [0])
+    for (mover, rival), greens, counts in product(pairs(setup), range(LANES), _COUNTS):
+        on_start, in_play, closed = counts
+        held = (0,) * on_start + tuple(next(out) for _ in range(in_play))
+        # Every other time, the rest of the table has something to lose too.
+        rest = set(range(setup.players)) - {mover} if closed % 2 else set()
+        spare = tuple(standing(setup.lane, held[-1:], "SWPO"))
+        others: dict[int, Seat] = dict.fromkeys(rest, (spare, 1, None))
+        yield from _case(setup, mover, next(wins), greens, others | {rival: (held, closed, None)})
+    for pot, greens in product(range(setup.chips * setup.players), (0, LANES - 1)):
+        yield from _case(setup, pot % setup.players, next(wins), greens, {}, pot)
+
+
+def _positions_swept(setups: Sequence[Setup]) -> Iterator[Case]:
+    seats = cycle([(setup, *pair) for setup in setups for pair in pairs(setup)])
+    wins, greens = cycle(_wins(setups[0].lane)), cycle([0, 1, 2, 3, 4, 0, 4])
+    for held, (setup, mover, rival) in zip(positions(setups[0].lane), seats, strict=False):
+        yield from _case(setup, mover, next(wins), next(greens), {rival: (held, 0, None)})
+
+
+def stakes(work: Work) -> Check:
+    """End a match in every way, with every section that there can be to stake."""
+    setups, usual = work.setups(vary=["next-starter", "refill", "dead-match"]), work.setups()
+    scope = (
+        "every seat with every reserve and every count of GREENs and of chips on START or in "
+        "ORANGE, after a won match and a void one, the last to play taken in turn; and every seat "
+        "with no chip, a frozen one or a movable one, as each in turn passes, takes the POT or "
+        "loses a last chip. The other readings have reserves of 0 to 6"
+    )
+    cases = chain(*map(_deaths, setups), *(_stakes(each, each in usual) for each in setups))
+    return Check(STAKES, setups, scope, cases, limit=400_000)
+
+
+def _stakes(setup: Setup, every_reserve: bool) -> Iterator[Case]:
+    lane, seats = setup.lane, range(setup.players)
+    wins, frozen = cycle(_wins(lane) or [None]), squares(lane, "O")[:1]
+    reserves = range(setup.chips * setup.players + 1 if every_reserve else LANES + 2)
+    for reserve, seat, (out, idle, greens) in product(reserves, seats, _COUNTS):
+        if idle:
+            continue
+        # The others are broke, so that the rest of the chips are in the POT.
+        broke: dict[int, Seat] = dict.fromkeys(seats, ((), 0, 0))
+        mover = (seat + reserve + out) % setup.players
+        void = broke | {seat: (tuple(frozen * out), greens, reserve)}
+        yield from _case(setup, mover, ((), Roll(1, 2), Pass()), 0, void)
+        if win := next(wins):
+            won = broke | {mover: (win[0], 0, 0)}
+            won[seat] = (0,) * out + win[0] * (seat == mover), greens, reserve
+            yield from _case(setup, mover, win, 0, won)
+
+
+def _deaths(setup: Setup) -> Iterator[Case]:
+    lane = setup.lane
+    held: list[Squares] = [(), *((squares(lane, c)[-1],) for c in "SWBPO" if c in lane)]
+    lost = [each for colour in "RO" for each in landings(lane, colour)[:1]]
+    plays: list[Play] = [((), Roll(1, 2), Pass()), ((), Roll(1, 1), TakePot()), *lost]
+    for how, mover in product(plays, range(setup.players)):
+        others = [seat for seat in range(setup.players) if seat != mover]
+        for chips in product(held, repeat=len(others)):
+            if sum(bool(standing(lane, each, "SWBP")) for each in chips) < 2:
+                seats: dict[int, Seat] = {
+                    s: (c, 0, None) for s, c in zip(others, chips, strict=True)
+                }
+                yield from _case(setup, mover, how, 0, seats, pot=1)
+    # With every chip in the POT, the player who takes it has the only stake.
+    everything = setup.chips * setup.players
+    for mover in range(setup.players):
+        yield from _case(setup, mover, plays[1], 0, {}, everything)
+
+
+def final_counts(work: Work) -> Check:
+    """Fill a fifth GREEN, with the players level or ahead in every way."""
+    setups = work.setups()
+    scope = (
+        f"every game winner, with every final count within {_SPREAD} chips of an equal share, "
+        "which gives every order; and with every count for one rival. Each is tried with 0 to 5 "
+        "of one rival's chips on START. No action is accepted afterwards"
+    )
+    cases = (case for setup in setups for case in _final_counts(setup))
+    return Check(FINAL_COUNTS, setups, scope, cases)
+
+
+def _final_counts(setup: Setup) -> Iterator[Case]:
+    seats, total = range(setup.players), setup.chips * setup.players
+    near = product(range(setup.chips - _SPREAD, setup.chips + _SPREAD + 1), repeat=setup.players)
+    level = [counts for counts in near if sum(counts) == total]
+    for (chips, roll, action), mover in product(_wins(setup.lane)[:1], seats):
+        rivals = cycle([seat for seat in seats if seat != mover])
+        far = ({rival: count} for count, rival in zip(range(total), rivals, strict=False))
+        trials = [({s: n for s, n in enumerate(counts) if s != mover}) for counts in level]
+        for counts, on_start in product([*trials, *far], range(LANES + 1)):
+            rival = list(counts)[on_start % len(counts)]
+            held: dict[int, Seat] = {s: ((), 0, counts.get(s, 0)) for s in seats}
+            held[rival] = (0,) * on_start, 0, counts[rival] - on_start
+            held[mover] = chips, LANES - 1, None
+            if on_start <= counts[rival] and (table := board(setup, mover, held, 0, roll)):
+                yield partial(_finish, table, action)
+
+
+def _finish(table: State, action: Action, checker: Checker) -> None:
+    after = checker.play(table, action)
+    expect("the game winner", after.finisher, table.turn, "ricochet.end.five-greens")
+    checker.examine(after)
+
+
+def checks(work: Work) -> list[Check]:
+    """List the checks. The one that plays a lane's moves also maps them, for the ending."""
+    every = captures, final_counts, sweeps, stakes, pots, roll_offs, every_move
+    return [check(work) for check in every]
+
+
+def _conclude(work: Work, verdicts: Mapping[str, str], graph: Graph) -> Conclusion:
+    if reason := missing(verdicts):
+        return Conclusion(ENDING, "every game", reason=reason)
+    unproved = missing(verdicts, MOVES.name, STAKES.name, POT.name)
+    return prove_ending(work.setups(), None if unproved else graph)
+
+
+PROOFS = Proofs(
+    checks=checks,
+    conclude=_conclude,
+    main=(MOVES, ENDING),
+    opening=(
         "ricochet.setup.players",
         "ricochet.setup.lane",
         "ricochet.setup.start",
         "ricochet.setup.first",
-    )
-    conserved: ClassVar[Mapping[StepInvariant, tuple[str, ...]]] = {
+    ),
+    conserved={
         properties.chips_total_twenty_a_player: ("ricochet.setup.chips", "ricochet.setup.lanes")
-    }
-    final = (properties.the_most_chips_win_the_game,)
-
-    def checks(self, work: Work) -> Iterator[Check]:
-        yield turns.captures(work)
-        yield matches.final_counts(work)
-        yield matches.sweeps(work)
-        yield matches.stakes(work)
-        yield turns.pots(work)
-        yield turns.roll_offs(work)
-        yield moves.moves(work)
-
-    def conclusions(
-        self, work: Work, results: Mapping[str, Result], found: Mapping[Any, Any]
-    ) -> Iterator[Result]:
-        if reason := missing(results):
-            yield evolve(ENDING, scope="every game", reason=reason)
-        else:
-            unproved = missing(results, moves.MOVES, matches.STAKES, turns.POT)
-            yield prove_ending(work.setups(), None if unproved else found)
+    },
+    final=properties.the_most_chips_win_the_game,
+)

@@ -1,20 +1,27 @@
 """Play every roll in every position of a section, and keep the outcomes as the move graph."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from math import comb
 from random import Random
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from dicespec.core.game import remembered
+from dicespec.core.game import remembered, replaced
 from dicespec.engine.assertions import expect
-from dicespec.engine.parts.proofs import Case, Check, Checker, Work, claim, scoped
-from dicespec.kits.ricochet.oracle.moves import legal_plays, standing
-from dicespec.kits.ricochet.proofs.boards import ROLLS, board, positions, squares
-from dicespec.kits.ricochet.proofs.bystanders import due_after
-from dicespec.kits.ricochet.proofs.graph import Graph, Position, filled_green
-from dicespec.ricochet import Pass, Roll, Setup, State, TakePot
+from dicespec.engine.proofs import Case, Check, Checker, Work, claim
+from dicespec.kits.ricochet.model import Model
+from dicespec.kits.ricochet.oracle.moves import legal_plays, standing, steps
+from dicespec.kits.ricochet.proofs.boards import (
+    ROLLS,
+    Graph,
+    Position,
+    board,
+    filled_green,
+    positions,
+    squares,
+)
+from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Squares, changed
 
@@ -59,24 +66,30 @@ MOVES = claim(
 )
 
 
-def moves(work: Work) -> Check:
+def every_move(work: Work) -> Check:
     """Play each position at one seat, and check that shortcut on the positions of few chips."""
     setups, lane = work.setups(), work.setups()[0].lane
     varied = work.setups(vary=("passing", "lone-seven", "pot-in-purple", "overshoot"))
-    size = comb(len(squares(lane, "SWBPO")) + LANES, LANES)
-    result = scoped(
-        MOVES,
-        varied,
-        f"all {size:,} positions of up to five chips on {lane}, with all 21 rolls and every legal "
-        f"action, each at one seat drawn at random. From {MANY} chips the table is the smallest, "
-        "and the model is shown only the moved chips and a count of the others, which "
+    scope = (
+        f"all {_size(lane):,} positions of up to five chips on {lane}, with all 21 rolls and every "
+        f"legal action, each at one seat drawn at random. From {MANY} chips the table is the "
+        "smallest, and the model is shown only the moved chips and a count of the others, which "
         f"those of {MANY - 1} check. Positions of up "
         f"to {FEW} chips check the seats: they are played at every one, and also with the odds, "
-        "the nearest illegal actions and the other readings",
+        "the nearest illegal actions and the other readings"
     )
-    if size > work.limit(MOST_POSITIONS):
-        result = work.too_large(result, f"This lane has {size:,} positions", MOST_POSITIONS)
-    return Check(result, _cases(setups, varied[len(setups) :]))
+    cases = _cases(setups, varied[len(setups) :])
+    return Check(MOVES, varied, scope, cases, too_large=too_long(lane, work))
+
+
+def _size(lane: str) -> int:
+    return comb(len(squares(lane, "SWBPO")) + LANES, LANES)
+
+
+def too_long(lane: str, work: Work) -> str:
+    """Say so if a lane has more positions than can be played."""
+    reason = work.over(MOST_POSITIONS, f"This lane has {_size(lane):,} positions")
+    return reason if _size(lane) > work.limit(MOST_POSITIONS) else ""
 
 
 def _cases(setups: Sequence[Setup], others: Sequence[Setup]) -> Iterator[Case]:
@@ -170,3 +183,57 @@ def _positions(table: State, ends: list[State]) -> tuple[Position, ...]:
 @remembered  # The graph names each position many times over, so it shares one copy of each.
 def _movable(lane: str, chips: Squares) -> Position:
     return tuple(standing(lane, chips, "SWBP"))
+
+
+Due = tuple[State, list[str]]
+"""The next board, and the clauses of the events, sorted."""
+
+
+@frozen(eq=False)
+class _Account:
+    """What the model says of a play. Plays that come to the same thing share one account."""
+
+    moved: Squares
+    after: State
+    told: tuple[str, ...]
+    won: bool
+
+
+def due_after(table: State) -> Callable[[Action], Due]:
+    """Return a quick way to what is due after any play. A rival must keep the match alive."""
+    seat, chips = table.turn, table.sections[table.turn].chips
+    account_of = _accounts(_with_chips(table, seat, []))
+    known: dict[_Account, Due] = {}
+
+    def due(action: Action) -> Due:
+        if (alone := account_of(action)) not in known:
+            account, others = alone, list(chips)
+            for square in account.moved:
+                others.remove(square)
+            if account.won:
+                account, others = account_of(action, *[min(square, 1) for square in others]), []
+            others += account.after.sections[seat].chips
+            known[alone] = _with_chips(account.after, seat, others), list(account.told)
+        return known[alone]
+
+    return due
+
+
+@lru_cache(maxsize=32)
+def _accounts(table: State) -> Callable[..., _Account]:
+    """Ask the model once about each play, when the mover has only its chips and some others."""
+    shared = cache(_Account)
+
+    @cache
+    def account_of(action: Action, *others: int) -> _Account:
+        moved = tuple(sorted(square for square, _ in steps(action)))
+        model = Model(_with_chips(table, table.turn, [*others, *moved]))
+        model.play(action)
+        return shared(moved, model.table(), tuple(sorted(model.told)), model.outcome != "goes on")
+
+    return account_of
+
+
+def _with_chips(table: State, seat: int, chips: list[int]) -> State:
+    section = evolve(table.sections[seat], chips=tuple(sorted(chips)))
+    return changed(table, sections=replaced(table.sections, seat, section))
