@@ -3,7 +3,7 @@
 import pytest
 
 from dicespec import InputError
-from dicespec.conformance.selection import load_known
+from dicespec.conformance.report import load_known
 
 TEXT = "# Known\n[vegas.payout.ties]  # No ties yet.\n\n\xa0Vegas.Deal\u200b\n"
 

@@ -7,11 +7,9 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.conformance.comparison import base_view
+from dicespec.conformance.comparison import Mismatch, base_view, exchanges_of
 from dicespec.conformance.examiner import Examiner, answer_of, refuses_of
-from dicespec.conformance.exchanges import exchanges_of
 from dicespec.conformance.features import FIRST, POSITION, Feature, features, options
-from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import Breakdown
 from dicespec.core.checks import shown

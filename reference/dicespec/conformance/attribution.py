@@ -12,9 +12,8 @@ from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
+from dicespec.conformance.comparison import Mismatch, Subject, exchanges_of
 from dicespec.conformance.evidence import Evidence, Say, count_says, evidence_of, says_in
-from dicespec.conformance.exchanges import exchanges_of
-from dicespec.conformance.mismatch import Mismatch, Subject
 from dicespec.conformance.readings import Explanation, clause_of
 from dicespec.engine.protocol import Reading
 

@@ -8,10 +8,8 @@ from typing import Any
 from dicespec.conformance.diagnosis import failures
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.program import FATAL, Implementation, running
-from dicespec.conformance.report import Failure, Report
-from dicespec.conformance.results import Results
+from dicespec.conformance.report import Failure, Report, Results, covers
 from dicespec.conformance.runner import Runner
-from dicespec.conformance.selection import covers
 from dicespec.conformance.tally import REACHED
 from dicespec.core.checks import whole, wrong_type
 from dicespec.core.errors import InputError

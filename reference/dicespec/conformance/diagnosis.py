@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 from dicespec.conformance.attribution import Fault, faults, involves
-from dicespec.conformance.comparison import shown_in
+from dicespec.conformance.comparison import Mismatch, shown_in
 from dicespec.conformance.evidence import evidence_of
 from dicespec.conformance.failures import failure
 from dicespec.conformance.features import POSITION, features
-from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import is_a_choice
-from dicespec.conformance.report import Failure
+from dicespec.conformance.report import Failure, selects
 from dicespec.conformance.runner import Runner, Stopped
-from dicespec.conformance.selection import selects
 from dicespec.engine.protocol import Exchange
 from dicespec.formats import Record
 from dicespec.sampling.reducer import shrink

@@ -6,8 +6,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from dicespec.conformance.comparison import shown_in, texts
-from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.conformance.comparison import Mismatch, Subject, shown_in, texts
 from dicespec.conformance.payouts import Question
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State

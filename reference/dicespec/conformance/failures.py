@@ -5,8 +5,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from dicespec.conformance.attribution import Fault
-from dicespec.conformance.exchanges import exchanges_of, legal_until_last
-from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.comparison import Mismatch, exchanges_of, legal_until_last
 from dicespec.conformance.payouts import Question
 from dicespec.conformance.report import Failure
 from dicespec.conformance.server import reply_at

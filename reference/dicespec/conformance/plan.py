@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import evolve
 
-from dicespec.conformance.exchanges import exchanges_of
+from dicespec.conformance.comparison import exchanges_of
 from dicespec.conformance.features import FIRST, Feature, options
-from dicespec.conformance.selection import selects
+from dicespec.conformance.report import selects
 from dicespec.core.catalogue import clauses
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.parts.setups import Setups

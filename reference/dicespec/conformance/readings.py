@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from dicespec.conformance.comparison import field_of, flattened, texts
-from dicespec.conformance.mismatch import Mismatch, Subject
+from dicespec.conformance.comparison import Mismatch, Subject, field_of, flattened, texts
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import readings, switches
 from dicespec.core.errors import InputError, RuleViolation

@@ -7,7 +7,7 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.conformance.exchanges import exchanges_of
+from dicespec.conformance.comparison import exchanges_of
 from dicespec.core.game import Action, State
 from dicespec.engine.parts.positions import Positions
 from dicespec.engine.step import Step, cited

@@ -10,12 +10,10 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.conformance.abilities import Abilities
-from dicespec.conformance.examiner import Examiner
-from dicespec.conformance.exchanges import exchanges_of, legal_until_last
+from dicespec.conformance.comparison import Mismatch, exchanges_of, legal_until_last
+from dicespec.conformance.examiner import Examiner, Outcome
 from dicespec.conformance.features import features
 from dicespec.conformance.messages import Responder
-from dicespec.conformance.mismatch import Mismatch
-from dicespec.conformance.outcome import Outcome
 from dicespec.conformance.payouts import Question, payouts
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.readings import Explanation, Replies

@@ -8,11 +8,9 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.conformance.comparison import by_path, field_of
-from dicespec.conformance.examiner import Examiner, answer_of
-from dicespec.conformance.mismatch import Mismatch
+from dicespec.conformance.comparison import Mismatch, by_path, field_of
+from dicespec.conformance.examiner import Examiner, Script, answer_of
 from dicespec.conformance.program import Breakdown
-from dicespec.conformance.script import Script
 from dicespec.conformance.server import reply_at
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record

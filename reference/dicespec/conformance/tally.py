@@ -6,9 +6,9 @@ from itertools import groupby
 
 from attrs import Factory, define
 
+from dicespec.conformance.comparison import Subject
+from dicespec.conformance.examiner import Outcome
 from dicespec.conformance.features import Feature, described
-from dicespec.conformance.mismatch import Subject
-from dicespec.conformance.outcome import Outcome
 from dicespec.conformance.payouts import Question
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined

@@ -7,8 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from dicespec.conformance.comparison import is_numbered
-from dicespec.conformance.exchanges import exchanges_of, start_request
+from dicespec.conformance.comparison import exchanges_of, is_numbered, start_request
 from dicespec.conformance.payouts import payouts
 from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version

@@ -6,18 +6,15 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.conformance.comparison import base_view
-from dicespec.conformance.exchanges import start_request
+from dicespec.conformance.comparison import Mismatch, base_view, start_request
 from dicespec.conformance.logs.entries import Entry
 from dicespec.conformance.logs.fairness import FALSE_ALARM, Fairness
 from dicespec.conformance.logs.findings import Findings
 from dicespec.conformance.logs.following import Follower
 from dicespec.conformance.logs.reach import Reach
 from dicespec.conformance.logs.verdicts import Verdict, stated
-from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import clause_of
-from dicespec.conformance.results import Results
-from dicespec.conformance.selection import covers, selects
+from dicespec.conformance.report import Results, covers, selects
 from dicespec.conformance.tally import briefly
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation

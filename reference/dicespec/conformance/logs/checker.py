@@ -11,8 +11,7 @@ from dicespec.conformance.logs.account import Account
 from dicespec.conformance.logs.entries import Reader, header
 from dicespec.conformance.logs.fairness import Fairness
 from dicespec.conformance.logs.lines import messages
-from dicespec.conformance.report import Report
-from dicespec.conformance.results import Results
+from dicespec.conformance.report import Report, Results
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Game

@@ -7,12 +7,11 @@ from itertools import chain
 from attrs import evolve
 
 from dicespec.conformance.attribution import Fault, faults
+from dicespec.conformance.comparison import Mismatch
 from dicespec.conformance.evidence import evidence_of
 from dicespec.conformance.failures import failure
-from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import Explanation
-from dicespec.conformance.report import Failure
-from dicespec.conformance.selection import covers
+from dicespec.conformance.report import Failure, covers
 from dicespec.core.game import Game
 from dicespec.engine.protocol import Exchange, Reading
 from dicespec.kits import kit_of

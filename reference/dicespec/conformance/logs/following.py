@@ -7,10 +7,9 @@ from typing import Any
 
 from attrs import evolve
 
-from dicespec.conformance.comparison import shown_in
+from dicespec.conformance.comparison import Mismatch, shown_in
 from dicespec.conformance.logs.entries import Entry
 from dicespec.conformance.logs.verdicts import Verdict, judge
-from dicespec.conformance.mismatch import Mismatch
 from dicespec.conformance.readings import candidates, switched, with_reading
 from dicespec.core.game import State
 from dicespec.engine.protocol import Exchange, Reading
