@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from dicespec.conformance.program import Breakdown, Command
+from dicespec.conformance.program import Breakdown, _Command as Command
 from dicespec.formats import load_record, replay
 from tests.conformance.planting import FAULTS, HERE
 

@@ -8,8 +8,7 @@ import tracemalloc
 import pytest
 
 from dicespec.conformance import Server
-from dicespec.conformance.messages import LONGEST_LINE
-from dicespec.conformance.server import serve
+from dicespec.conformance.server import LONGEST_LINE, serve
 
 START = {"op": "start", "game": "ricochet", "players": 2, "first": 0}
 ROLL = {"op": "apply", "action": "roll 3 4"}

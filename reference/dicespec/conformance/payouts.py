@@ -12,7 +12,6 @@ from attrs import evolve, frozen
 from dicespec import las_vegas
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Event
-from dicespec.engine.fields import required
 from dicespec.engine.parts.model import Model
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record, replay, view
@@ -21,13 +20,6 @@ from dicespec.las_vegas import WHITE, Die, score_casino
 from dicespec.las_vegas.dice import Bet
 
 _BOX = las_vegas.Setup(2).ruleset
-
-
-def answer(request: Message) -> Message:
-    """Return the reference's reply."""
-    bills, dice = (required(request, key, "'payout'") for key in ("bills", "dice"))
-    white = request.get("white")
-    return {"won": list(score_casino(bills, dice, 0 if white is None else white).won)}
 
 
 @frozen(eq=False)

@@ -13,14 +13,14 @@ from dicespec.conformance.abilities import Abilities
 from dicespec.conformance.comparison import Mismatch, exchanges_of, legal_until_last
 from dicespec.conformance.examiner import Examiner, Outcome
 from dicespec.conformance.features import features
-from dicespec.conformance.messages import Responder
 from dicespec.conformance.payouts import Question, payouts
 from dicespec.conformance.plan import Plan
 from dicespec.conformance.readings import Explanation, Replies
 from dicespec.conformance.refitting import refitted
+from dicespec.conformance.server import Responder
 from dicespec.conformance.slips import slips
 from dicespec.conformance.tally import MET, Tally
-from dicespec.engine.protocol import Exchange, Reading
+from dicespec.engine.protocol import Exchange, Message, Reading
 from dicespec.formats import Record
 from dicespec.formats.tables import written
 from dicespec.kits import kit_of
@@ -145,8 +145,16 @@ class Runner:
         self._take_readings()
 
     def _look_for_slips(self) -> None:
-        if found := slips(self.examiner, self.abilities.setup, self.mismatches):
-            self.mismatches, self.tally = found, Tally()
+        examiner = self.examiner
+
+        def start(record: Record) -> Message:
+            return examiner.start_request(record, exchanges_of(record))
+
+        wrong = [(m.record.players if m.record else 0, m.expected, m.got) for m in self.mismatches]
+        if found := slips(examiner.program, self.abilities.setup, start, examiner.deals, wrong):
+            example = evolve(min(self.mismatches, key=lambda m: m.size), repeatable=False)
+            self.mismatches = [evolve(example, kind="slip", message=each) for each in found]
+            self.tally = Tally()
             raise Stopped("the adapter must be mended first")
 
     def _take_readings(self) -> None:

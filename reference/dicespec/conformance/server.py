@@ -1,10 +1,9 @@
-"""The reference, answering the protocol."""
+"""The protocol's lines, and the reference answering them."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable
 from typing import BinaryIO
 
-from dicespec.conformance.messages import LONGEST_LINE, Responder, decode, encode
-from dicespec.conformance.payouts import answer
 from dicespec.core.checks import one_of, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
@@ -12,6 +11,28 @@ from dicespec.engine.fields import required
 from dicespec.engine.protocol import Message
 from dicespec.formats import from_position, make_setup, parse_action, view
 from dicespec.games import game_of
+from dicespec.las_vegas import score_casino
+
+Responder = Callable[[Message], Message]
+"""An implementation in this process: a function from a request to its reply."""
+
+LONGEST_LINE = 1 << 20
+
+
+def encode(message: Message) -> bytes:
+    """Write a message as one line."""
+    return json.dumps(message).encode() + b"\n"
+
+
+def decode(line: bytes) -> Message:
+    """Read one line, or say why it holds no message."""
+    try:
+        message = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the line is not JSON: {error}") from None
+    if not isinstance(message, dict):
+        raise InputError("the line is not a JSON object")
+    return message
 
 
 class Server:
@@ -19,27 +40,25 @@ class Server:
 
     def __init__(self) -> None:
         self._state: State | None = None
-        self._answers: dict[str, Responder] = {"start": self._start, "apply": self._apply}
-        self._answers["payout"] = answer
 
     def __call__(self, request: Message) -> Message:
         """Answer one request."""
+        answers = {"start": self._start, "apply": self._apply, "payout": _payout}
+        given = {key: value for key, value in request.items() if value is not None}
         try:
-            op = one_of(required(request, "op", "a request"), self._answers, "op")
-            return self._answers[op](request)
+            return answers[one_of(required(given, "op", "a request"), answers, "op")](given)
         except RuleViolation as violation:
             return {"refused": violation.message, "clause": violation.clause}
         except InputError as error:
             return {"error": str(error)}
 
     def _start(self, request: Message) -> Message:
-        given = {key: value for key, value in request.items() if value is not None}
-        game, players = (required(given, key, "'start'") for key in ("game", "players"))
+        game, players = (required(request, key, "'start'") for key in ("game", "players"))
         setup = make_setup(
-            game, players, given.get("variants", ()), given.get("rulings"), given.get("first")
+            game, players, request.get("variants", ()), request.get("rulings"), request.get("first")
         )
-        if "position" in given:
-            self._state = from_position(setup, given["position"])
+        if "position" in request:
+            self._state = from_position(setup, request["position"])
         else:
             self._state = game_of(setup).start(setup)
         return reply_at(self._state)
@@ -59,6 +78,11 @@ class Server:
         return reply_at(self._state)
 
 
+def _payout(request: Message) -> Message:
+    bills, dice = (required(request, key, "'payout'") for key in ("bills", "dice"))
+    return {"won": list(score_casino(bills, dice, request.get("white", 0)).won)}
+
+
 def reply_at(state: State) -> Message:
     """Return the reply that shows a table."""
     legal = game_of(state.setup).legal_actions(state)
@@ -68,21 +92,14 @@ def reply_at(state: State) -> Message:
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     """Answer every line, however wrong, until the requests end."""
     server = Server()
-    for line in _lines(requests):
+    while line := requests.readline(LONGEST_LINE + 1):
         try:
             if len(line) > LONGEST_LINE:
+                while line and not line.endswith(b"\n"):
+                    line = requests.readline(LONGEST_LINE)
                 raise InputError(f"a request may take at most {LONGEST_LINE:,} bytes")
             reply = server(decode(line))
         except InputError as error:
             reply = {"error": str(error)}
         replies.write(encode(reply))
         replies.flush()
-
-
-def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Yield each line, keeping only enough of an oversized one to tell that it is."""
-    while line := stream.readline(LONGEST_LINE + 1):
-        rest = line
-        while rest and not rest.endswith(b"\n"):
-            rest = stream.readline(LONGEST_LINE)
-        yield line

@@ -7,13 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from dicespec.conformance.comparison import exchanges_of, is_numbered, start_request
+from dicespec.conformance.comparison import is_numbered, start_request
 from dicespec.conformance.payouts import payouts
 from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record
 from dicespec.formats.files import write_folder
+from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_for
 from dicespec.scenarios import Case, cases
@@ -72,13 +73,11 @@ def _leads_to(earlier: Record, later: Record) -> bool:
 
 def _reply(case: Case) -> Message:
     """Keep, of the last reply, what the case names and whatever else its point changes."""
-    expect, exchanges = case.record.expect, exchanges_of(case.record)
-    if "refused" in expect:
+    if "refused" in (expect := case.record.expect):
         return {"refused": expect["refused"]}
-    before, after = exchanges[case.point - 1].after if case.point else None, exchanges[-1].after
-    assert after
-    reply = reply_at(after)
-    view, old = reply["view"], reply_at(before)["view"] if before else {}
+    tables = [case.record.start(), *(step.after for step in steps_of(case.record))]
+    reply = reply_at(after := tables[-1])
+    view, old = reply["view"], reply_at(tables[case.point - 1])["view"] if case.point else {}
     if after.is_over:
         return {"view": {name: view[name] for name in kit_for(after.setup).protocol.result}}
     changed = {name for name in old if old[name] != view[name] and not is_numbered(old[name])}

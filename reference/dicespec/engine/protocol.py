@@ -90,10 +90,6 @@ class GameProtocol:
     dealt_on: Callable[[Exchange], Exchange | None] = lambda exchange: exchange
     about_the_deck: Callable[[], set[str]] = set
 
-    #: The fields that hold dollars.
-    money_fields: tuple[str, ...] = ()
-    #: The variants that programs tend to play unasked, each with the field that gives it away.
-    often_on: Mapping[str, str] = Factory(dict)
     #: Suggests values that may explain a reply, for the switches that have no named ones.
     other_values: Callable[[Exchange, Message], Iterable[Reading]]
     #: Returns a table as it would be in another set-up, if it could be there at all.

@@ -7,11 +7,11 @@ from random import Random
 from attrs import evolve
 
 from dicespec.conformance.comparison import Mismatch, base_view, start_request
-from dicespec.conformance.logs.entries import Entry
-from dicespec.conformance.logs.fairness import FALSE_ALARM, Fairness
+from dicespec.conformance.logs.fairness import Fairness
 from dicespec.conformance.logs.findings import Findings
 from dicespec.conformance.logs.following import Follower
 from dicespec.conformance.logs.reach import Reach
+from dicespec.conformance.logs.reading import Entry
 from dicespec.conformance.logs.verdicts import Verdict, stated
 from dicespec.conformance.readings import clause_of
 from dicespec.conformance.report import Results, covers, selects
@@ -31,9 +31,9 @@ _ACTIONS_SHOWN = 12
 class Account:
     """Takes in each game in turn, and at the end adds what it has found to the ``results``."""
 
-    def __init__(self, game: Game, fairness: Fairness, rng: Random, results: Results) -> None:
+    def __init__(self, game: Game, rng: Random, results: Results) -> None:
         self.game, self._logs = game, kit_of(game).logs
-        self._fairness, self._results = fairness, results
+        self._fairness, self._results = Fairness(game), results
         self._header = Record(game=game.NAME, players=0)
         self._follower = Follower(rng)
         self._findings = Findings(game, results.wanted, results.known)
@@ -46,6 +46,7 @@ class Account:
     def start(self, line: int, header: Record) -> Setup | None:
         """Begin a game, and return its set-up unless the rules forbid it."""
         self._count["games"] += 1
+        self._fairness.start()
         self._header, self._follower.state = header, None
         try:
             setup = header.setup()
@@ -56,6 +57,11 @@ class Account:
         self._variants.update(setup.variants)
         self._reach.start(self._follower.start(setup))
         return setup
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the last game has ended."""
+        return bool(self._follower.state and self._follower.state.is_over)
 
     def follow(self, entry: Entry) -> None:
         """Judge an entry of the game in progress."""
@@ -69,8 +75,8 @@ class Account:
                 self._take(entry.line, found[-1], reading)
                 continue
             self._tally(verdict)
-            unfair = filter(None, map(self._fairness.breach, verdict.drawn))
-            for mismatch in (*found, *(stated("unfair", breach) for breach in unfair)):
+            self._fairness.watch(entry.line, verdict.drawn, verdict.due)
+            for mismatch in found:
                 self._add(entry.line, mismatch)
 
     def _tally(self, verdict: Verdict) -> None:
@@ -103,6 +109,8 @@ class Account:
         A clause or section is settled if a failure names it, or else if it was reached, and no
         fault could be its own or hide one.
         """
+        for line, broken, _ in self._fairness.faults():
+            self._add(line, stated("unfair", broken))
         found = list(self._findings.failures(self._reach.harmless()))
         failed = [clause for failure in found for clause in failure.clauses[:1]]
         self._results.add(self.game.NAME, found, self._checked(), self._not_checked(failed))
@@ -116,9 +124,7 @@ class Account:
         if count["actions"]:
             actions, views = counted(count["actions"], "action"), counted(count["views"], "view")
             yield f"{actions} and {views}, over {counted(count['games'], 'game')}"
-        if tested := [counted(n, kind) for kind, n in self._drawn.items()]:
-            alarm = f"a false alarm in at most 1 log in {1 / FALSE_ALARM:,.0f}"
-            yield f"the fairness of {joined(tested)}, with {alarm}; a slight bias needs a long log"
+        yield from self._fairness.checked()
 
     def _not_checked(self, failed: Sequence[str]) -> Iterator[str]:
         """Name all that the log does not show, or that a fault kept out of reach."""

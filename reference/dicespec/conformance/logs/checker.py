@@ -2,18 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
-from pathlib import Path
 from random import Random
-from typing import IO, Any
+from typing import IO
 
 from dicespec.conformance.logs.account import Account
-from dicespec.conformance.logs.entries import Reader, header
-from dicespec.conformance.logs.fairness import Fairness
-from dicespec.conformance.logs.lines import messages
+from dicespec.conformance.logs.reading import Log, Reader, Start, at_line
 from dicespec.conformance.report import Report, Results
-from dicespec.core.checks import shown, wrong_type
-from dicespec.core.errors import InputError
+from dicespec.core.checks import shown
 from dicespec.core.game import Game
 from dicespec.core.wording import joined
 from dicespec.formats.tables import find_game
@@ -33,11 +28,8 @@ def check_log(
     """
     results = Results(clauses, known_failures, seed)
     only = None if game is None else find_game(game)
-    rng, fairness, reader = Random(seed), Fairness(), Reader()
-    if not (isinstance(log, str | os.PathLike) or hasattr(log, "read")):
-        raise wrong_type(log, "the log", "a path or an open file")
-    with Path(log).open("rb") if isinstance(log, str | os.PathLike) else nullcontext(log) as file:
-        accounts = _follow(file, reader, lambda game: Account(game, fairness, rng, results))
+    rng, reader = Random(seed), Reader()
+    accounts = _follow(log, reader, lambda game: Account(game, rng, results))
     notes, missed = results.not_checked, set(results.wanted)
     if reader.strangers:
         notes.append(f"{joined(map(shown, sorted(reader.strangers)))}: no part of a log or a view")
@@ -53,21 +45,15 @@ def check_log(
     return results.report(sorted(missed))
 
 
-def _follow(file: IO[Any], reader: Reader, opened: Callable[[Game], Account]) -> list[Account]:
+def _follow(log: Log, reader: Reader, opened: Callable[[Game], Account]) -> list[Account]:
     accounts: dict[str, Account] = {}
-    account = setup = None
-    for line, message in messages(file):
-        try:
-            if "game" in message:
-                record = header(message)
-                if record.game not in accounts:
-                    accounts[record.game] = opened(find_game(record.game))
-                account = accounts[record.game]
-                setup = account.start(line, record)
-            if account is None:
-                raise InputError("a log begins with a line that has 'game' and 'players'")
-            for entry in reader.entries(line, message, account.game, setup):
-                account.follow(entry)
-        except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
+    name = ""
+    for item in reader.read(log, lambda: accounts[name].is_over):
+        with at_line(item.line):
+            if isinstance(item, Start):
+                if (name := item.header.game) not in accounts:
+                    accounts[name] = opened(find_game(name))
+                accounts[name].start(*item)
+            else:
+                accounts[name].follow(item)
     return [*accounts.values()]

@@ -8,7 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from dicespec.conformance.comparison import Mismatch, shown_in
-from dicespec.conformance.logs.entries import Entry
+from dicespec.conformance.logs.reading import Entry
 from dicespec.conformance.logs.verdicts import Verdict, judge
 from dicespec.conformance.readings import candidates, switched, with_reading
 from dicespec.core.game import State

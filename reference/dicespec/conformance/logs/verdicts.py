@@ -8,7 +8,7 @@ from typing import Any
 from attrs import Factory, define, evolve
 
 from dicespec.conformance.comparison import Mismatch, compare, is_numbered, taken_apart
-from dicespec.conformance.logs.entries import Entry
+from dicespec.conformance.logs.reading import Entry
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken
