@@ -19,11 +19,11 @@ from dicespec.conformance.comparison import (
     start_request,
     taken_apart,
 )
-from dicespec.conformance.messages import Responder
 from dicespec.conformance.payouts import Question
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.readings import is_a_choice
 from dicespec.conformance.refitting import makes_point
+from dicespec.conformance.server import Responder
 from dicespec.core.game import Action, Game, State
 from dicespec.engine.protocol import Exchange, GameProtocol, Message
 from dicespec.engine.step import Step

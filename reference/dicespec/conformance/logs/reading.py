@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 from dicespec.conformance.server import LONGEST_LINE
 from dicespec.core.checks import shown, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action, Setup
+from dicespec.core.game import Action
 from dicespec.engine.fields import is_numbered, once_each, required
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record, parse_action, view
@@ -60,7 +60,7 @@ class Reader:
     def __init__(self) -> None:
         self.strangers: set[str] = set()
         self._given: Message = {}
-        self._setup: Setup | None = None
+        self._setup: Any = None
         self._labelled = self._decided = False
 
     def read(self, log: Log, is_over: Callable[[], bool]) -> Iterator[Start | Entry]:
@@ -107,7 +107,8 @@ class Reader:
         if "position" in given:
             raise InputError("a logged game starts from the opening, so it takes no 'position'")
         players = whole(required(given, "players", "a line with 'game'"), "'players'")
-        header = Record(**given | {"game": find_game(given["game"]).NAME, "players": players})
+        fields: Message = given | {"game": find_game(given["game"]).NAME, "players": players}
+        header = Record(**fields)
         self._given, self._setup, self._decided = given, None, False
         with suppress(RuleViolation):
             self._setup = header.setup()
