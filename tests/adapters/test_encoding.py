@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 from dicespec import las_vegas, ricochet
-from dicespec.adapters.encoding import Encoding, rewards
+from dicespec.adapters import Encoding, rewards
 from dicespec.formats import view
 from dicespec.las_vegas.state import Over
 from tests.play.tables import SETUPS, random_game

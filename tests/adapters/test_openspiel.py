@@ -17,7 +17,7 @@ from open_spiel.python.bots import uniform_random
 from open_spiel.python.observation import make_observation
 
 from dicespec import InputError, RuleViolation, las_vegas
-from dicespec.adapters import openspiel, parameters
+from dicespec.adapters import openspiel
 from dicespec.formats import view
 from dicespec.games import game_of
 from tests.play.tables import SETUPS
@@ -25,9 +25,9 @@ from tests.play.tables import SETUPS
 BASE = ["las-vegas", "phantom", "ricochet"]
 
 
-def load(setup, **more):
+def load(setup):
     name = f"dicespec_{game_of(setup).NAME.replace('-', '_')}"
-    return pyspiel.load_game(name, parameters.of_setup(setup) | more)
+    return pyspiel.load_game(name, openspiel.parameters(setup))
 
 
 def step(state, rng):

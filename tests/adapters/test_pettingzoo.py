@@ -7,7 +7,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from dicespec import InputError, ricochet
-from dicespec.adapters.encoding import rewards
+from dicespec.adapters import rewards
 from dicespec.adapters.pettingzoo import env
 from tests.play.tables import SETUPS
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from dicespec import las_vegas
-from dicespec.analysis.search import Search
+from dicespec.analysis import search
 from dicespec.engine.values import Node
 from dicespec.formats import from_position
 from dicespec.games import game_at
@@ -31,8 +31,8 @@ def late_in_a_round(setup, dice, seed, expects="roll"):
 
 
 def searched(state, turns=3):
-    part = kit_for(state.setup).values
-    return Search(part, 10**6).payoffs(part.root(state, turns))
+    root = kit_for(state.setup).values.root(state, turns)
+    return search(root, [root], 10**6)[0]
 
 
 def looked_ahead(solver, node):

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from dicespec import las_vegas, ricochet
-from dicespec.analysis import odds, ranking
+from dicespec import analysis, las_vegas, ricochet
+from dicespec.analysis import odds
 from dicespec.games import game_at
 from dicespec.play import expert_bot, greedy_bot, simulate
 from tests.analysis.tables import dealt, late_in_a_round
@@ -31,7 +31,7 @@ def test_in_las_vegas_it_takes_a_choice_that_is_ranked_first():
 def test_an_estimate_rules_out_only_what_is_clearly_worse():
     state = after(dealt(players=3), "roll 1 1 1 1 1 1 1 5")
     choices = las_vegas.legal_actions(state)
-    assert list(map(str, ranking.best_choices(state, choices, 0))) == ["place 5"]
+    assert list(map(str, analysis.best_choices(state, choices, 0))) == ["place 5"]
 
 
 def test_it_keeps_out_of_blue_only_if_a_rival_can_land_there():
@@ -53,7 +53,7 @@ def test_it_clearly_beats_greedy_at_ricochet():
 
 @pytest.mark.parametrize("name", SETUPS)
 def test_it_has_a_legal_choice_in_every_kind_of_game(name, monkeypatch):
-    monkeypatch.setattr(ranking, "QUICK", 1)
+    monkeypatch.setattr(analysis, "QUICK", 1)
     states = [state for state in random_game(SETUPS[name]) if state.expects == "choice"]
     for state in states[-6::2]:
         assert choice(state) in map(str, game_at(state).legal_actions(state))

@@ -5,9 +5,8 @@ from fractions import Fraction
 import pytest
 from attrs import evolve
 
-from dicespec import InputError, las_vegas
-from dicespec.analysis import odds, playouts
-from dicespec.analysis.search import OutOfReach, Search
+from dicespec import InputError, analysis, las_vegas
+from dicespec.analysis import OutOfReach, odds, search
 from dicespec.engine.values import Node
 from dicespec.games import game_at
 from dicespec.kits import kit_for
@@ -106,8 +105,6 @@ def test_choices_are_all_there_with_the_best_first(name):
 def test_the_limit_is_the_number_of_actions_applied():
     assert odds(LAST_DIE, work=12).method == "exact"
     assert odds(LAST_DIE, work=11).method == "estimated"
-    with pytest.raises(OutOfReach):
-        Search(kit_for(LAST_DIE.setup).values, 11).payoffs(Node(LAST_DIE, 1))
 
 
 def test_a_hopeless_search_never_starts(monkeypatch):
@@ -121,7 +118,7 @@ def test_the_forecast_is_on_the_low_side(name):
     state = late_in_a_round(SETUPS[name], 2, 1)
     part, root = kit_for(state.setup).values, Node(state, 1)
     with pytest.raises(OutOfReach):
-        Search(part, part.forecast(root) - 1).payoffs(root)
+        search(root, [root], part.forecast(root) - 1)
 
 
 def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
@@ -145,7 +142,7 @@ def test_an_estimate_repeats_with_its_seed_and_reports_progress():
 
 
 def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
-    monkeypatch.setattr(playouts, "LONGEST", 3)
+    monkeypatch.setattr(analysis, "LONGEST", 3)
     found = odds(dealt(players=3), work=1)
     assert (found.value, "30 were stopped" in found.how) == (0, True)
 

@@ -7,7 +7,7 @@ from dicespec import ricochet
 from dicespec.engine.parts.picture import Picture
 from dicespec.formats import from_position, load_record, parse_action, replay
 from dicespec.games import game_of
-from dicespec.play.table.menu import by_number, menu
+from dicespec.play.table import menu
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
 
 VEGAS = ("las-vegas", "--seed", 1)  # The first roll is 1 3 4 4 4 5 5 5.
@@ -37,13 +37,10 @@ def test_any_variant_can_be_played_by_number(play, variants):
     assert replay(saved()).state.is_over
 
 
-@pytest.mark.parametrize("name", ["every-module", "ricochet"])
-def test_a_number_means_one_thing(name):
-    for state in random_game(SETUPS[name]):
+def test_one_to_six_always_mean_a_placing():
+    for state in random_game(SETUPS["every-module"]):
         for number, choice in menu(state).items():
-            assert by_number(state, number) == choice
-            if name != "ricochet":
-                assert (number <= 6) == (str(choice) == f"place {number}")
+            assert (number <= 6) == (str(choice) == f"place {number}")
 
 
 @pytest.mark.parametrize("line", ["4", "place 4", " PLACE  4 "])

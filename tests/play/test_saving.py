@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dicespec.formats import Record, load_record, parse_record, replay
-from dicespec.play.table.saving import SaveFile
+from dicespec.play.table import SaveFile
 
 VEGAS = ("las-vegas", "--seed", "1")
 TYPED = """\
@@ -104,14 +104,17 @@ def test_when_nothing_can_be_saved_the_record_is_printed(play, fill_disk):
     assert "place 3" in parse_record(result.out[result.out.index("# Keep") :]).actions
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_saves_the_game(launch, stop):
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143), (signal.SIGHUP, -signal.SIGHUP)]
+)
+def test_a_signal_loses_no_move(launch, stop, status):
     process = launch("play", *VEGAS)
     process.stdin.write(b"\xff\n3\n")
     process.stdin.flush()
     assert any(b"Seat 0 places 3" in line for line in process.stdout)
+    assert any(b"Seat 0 has rolled" in line for line in process.stdout)
     process.send_signal(stop)
-    assert (process.wait(timeout=120), process.stderr.read()) == (0, b"")
+    assert (process.wait(timeout=120), process.stderr.read()) == (status, b"")
     record = load_record("las-vegas.toml")
     assert replay(record).ok
     assert "place 3" in record.actions

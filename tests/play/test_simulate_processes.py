@@ -146,5 +146,5 @@ def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch, platfo
 
     monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
     monkeypatch.setattr(sys, "platform", platform)
-    assert list(workers.on_processes([int], 200)) == [0]
+    assert list(workers.on_jobs([int], 200)) == [0]
     assert asked == [most]

@@ -1,19 +1,23 @@
 """Importing this registers ``dicespec_las_vegas`` and ``dicespec_ricochet`` with OpenSpiel."""
 # mypy: allow-subclassing-any
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from dicespec import las_vegas, ricochet
-from dicespec.adapters import parameters
-from dicespec.adapters.chance_nodes import ChanceNodes, completed
-from dicespec.adapters.encoding import Encoding, pick, rewards
-from dicespec.adapters.extras import needs
+from dicespec.adapters import Encoding, needs, pick, rewards
 from dicespec.core import game
+from dicespec.core.checks import one_of, shown, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup
-from dicespec.formats import position
+from dicespec.core.switches import switches
+from dicespec.engine.fields import counts_in_text
+from dicespec.engine.parts.observations import Observations
+from dicespec.formats import make_setup, position
+from dicespec.formats.tables import usual_players
+from dicespec.games import game_at
 
 with needs("openspiel"):
     import numpy as np
@@ -22,9 +26,41 @@ with needs("openspiel"):
 
 __all__ = ["LasVegas", "Ricochet", "State"]
 
+_AS_THE_RULES_SAY = -1
+
 # OpenSpiel pickles a state's attributes, so the tables of numbers are looked up instead.
 _encoding: Callable[[Any], Encoding] = lru_cache(Encoding)
-_chance_nodes: Callable[[Any], ChanceNodes] = lru_cache(ChanceNodes)
+
+
+class _Chance:
+    """One set-up's chance, as nodes at which an outcome always has the same number.
+
+    A hand of mixed dice can fall in millions of ways, so a kit may split a roll into several nodes.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self._own = Observations.at(setup)
+        self.names = self._own.chance_names(setup)
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self._rolls: dict[object, dict[int, tuple[Action, float]]] = {}
+
+    def node(self, table: game.State, rolled: Sequence[Action]) -> dict[int, tuple[Action, float]]:
+        """Number what chance can do after so much of a roll, each with its probability."""
+        factors = self._own.factors(table)
+        factor = factors[len(rolled)] if factors else None
+        known = self._rolls if table.expects == "roll" else {}  # A deal depends on the deck.
+        if factor not in known:
+            outcomes = factor.outcomes() if factor else game_at(table).chance_outcomes(table)
+            node = {self._numbers[self._own.name(each)]: (each, float(p)) for each, p in outcomes}
+            known[factor] = dict(sorted(node.items()))
+        return known[factor]
+
+    def completed(self, table: game.State, rolled: Sequence[Action]) -> Action | None:
+        """Put the outcomes of a table's nodes together as one action, once all are known."""
+        return None if len(rolled) < len(self._own.factors(table)) else self._own.joined(rolled)
+
+
+_chance: Callable[[Any], _Chance] = lru_cache(_Chance)
 
 
 class _Progress(NamedTuple):
@@ -66,7 +102,7 @@ class State(pyspiel.State):
         table, rolled, _ = self._now
         if self.current_player() != pyspiel.PlayerId.CHANCE:
             return []
-        return list(_chance_nodes(table.setup).node(table, rolled).odds)
+        return [(n, p) for n, (_, p) in _chance(table.setup).node(table, rolled).items()]
 
     def returns(self) -> list[float]:
         """Return what each seat has won. A game that was cut short is a draw."""
@@ -78,7 +114,7 @@ class State(pyspiel.State):
             return {}
         if table.expects == "choice":
             return _encoding(table.setup).choices(table)
-        return _chance_nodes(table.setup).node(table, rolled).actions
+        return {n: each for n, (each, _) in _chance(table.setup).node(table, rolled).items()}
 
     def _legal_actions(self, _player: int) -> list[int]:
         return sorted(self._actions())
@@ -86,14 +122,15 @@ class State(pyspiel.State):
     def _apply_action(self, number: int) -> None:
         table, rolled, moves_left = self._now
         rolled += (pick(self._actions(), number),)
-        if action := rolled[0] if table.expects == "choice" else completed(table, rolled):
-            table, rolled = _encoding(table.setup).game.apply(table, action)[0], ()
+        chosen = table.expects == "choice"
+        if action := rolled[0] if chosen else _chance(table.setup).completed(table, rolled):
+            table, rolled = game_at(table).apply(table, action)[0], ()
         self._now = _Progress(table, rolled, moves_left - 1)
 
     def _action_to_string(self, player: int, number: int) -> str:
         if player == self.current_player() and (action := self._actions().get(number)):
             return str(action)
-        numbering = _chance_nodes if player == pyspiel.PlayerId.CHANCE else _encoding
+        numbering = _chance if player == pyspiel.PlayerId.CHANCE else _encoding
         return numbering(self.table.setup).names[number]
 
     def __str__(self) -> str:
@@ -135,18 +172,17 @@ class _Game(pyspiel.Game):
     kind: Any
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
-        self.setup, longest = parameters.to_setup(self.rules, params or {})
+        self.setup, longest = _read(self.rules, params or {})
         info = pyspiel.GameInfo(
             num_distinct_actions=len(_encoding(self.setup).names),
-            max_chance_outcomes=len(_chance_nodes(self.setup).names),
+            max_chance_outcomes=len(_chance(self.setup).names),
             num_players=self.setup.players,
             min_utility=-1 / (self.setup.players - 1),
             max_utility=1.0,
             utility_sum=0.0,
             max_game_length=longest,
         )
-        written = {**parameters.of_setup(self.setup), "max_game_length": longest}
-        super().__init__(self.kind, info, written)
+        super().__init__(self.kind, info, parameters(self.setup, longest))
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.get_parameters(),)
@@ -162,6 +198,50 @@ class _Game(pyspiel.Game):
         if params:
             raise InputError(f"an observation takes no parameters, not {params}")
         return _Observer(self.setup)
+
+
+def parameters(setup: Setup, longest: int = 20_000) -> dict[str, int | str]:
+    """Write a set-up as numbers and texts without commas, as in ``10000:9+50000:6``."""
+    written: dict[str, int | str] = {
+        "players": setup.players,
+        "variants": "+".join(setup.variants) or "none",
+        "first": _AS_THE_RULES_SAY if setup.first is None else setup.first,
+        "max_game_length": longest,
+    }
+    for switch in switches(type(setup)).values():
+        value = getattr(setup, switch.name)
+        counts = isinstance(value, tuple)
+        written[switch.name] = "+".join(f"{key}:{n}" for key, n in value) if counts else value
+    return written
+
+
+def _read(rules: game.Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
+    """Read parameters as a set-up, and the length at which a game is cut short."""
+    values: dict[str, Any] = parameters(rules.Setup(2))
+    values |= {one_of(name, values, "parameter"): value for name, value in given.items()}
+    variants = [] if values["variants"] == "none" else _items(values["variants"])
+    if usual_players(rules, variants) == 1:
+        raise InputError(
+            f"the OpenSpiel adapter cannot serve the variant {shown(variants[0])}: "
+            "the game is registered as zero-sum, and the rivals have no seats"
+        )
+    rulings = {name: _value(name, values[s.name]) for name, s in switches(rules.Setup).items()}
+    first = None if values["first"] == _AS_THE_RULES_SAY else values["first"]
+    setup = make_setup(rules, values["players"], variants, rulings, first)
+    # OpenSpiel doubles the length, in 32 bits.
+    return setup, whole(values["max_game_length"], "max_game_length", 1, 10**9)
+
+
+def _items(text: object) -> list[str]:
+    return re.findall(r"[^+,;\s]+", str(text))
+
+
+def _value(name: str, value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # OpenSpiel refuses bare digits where a text is due, so a game string says deck='2018'.
+    text = value.strip("'\"")
+    return counts_in_text(_items(text), name) if ":" in text else text
 
 
 def _game_type(rules: game.Game, most_players: int) -> Any:
@@ -180,7 +260,7 @@ def _game_type(rules: game.Game, most_players: int) -> Any:
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=parameters.defaults(rules),
+        parameter_specification=parameters(rules.Setup(2)),
     )
 
 

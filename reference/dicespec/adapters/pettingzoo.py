@@ -5,8 +5,7 @@ from operator import index
 from random import Random
 from typing import Any, SupportsIndex
 
-from dicespec.adapters.encoding import Encoding, pick, rewards
-from dicespec.adapters.extras import needs
+from dicespec.adapters import Encoding, needs, pick, rewards
 from dicespec.core.checks import one_of, whole, wrong_type
 from dicespec.core.game import Game, Setup, State
 from dicespec.play.simulation import MAX_TURNS

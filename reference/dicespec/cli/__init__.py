@@ -7,12 +7,13 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from dicespec import formats
 from dicespec.cli.output import print_error
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.engine.fields import counts_in_text, read_json
-from dicespec.formats import Record, load_record, make_setup, replay
+from dicespec.formats import Record, load_record, make_setup
 from dicespec.formats.tables import doubts, find_game, usual_players
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
@@ -96,7 +97,7 @@ def so_far(file: str | Path, game: str | None = None) -> tuple[Record, list[Acti
     record = read_record(file)
     if game is not None and record.game != find_game(game).NAME:
         raise InputError(f"{file} is a game of {record.game}, not {game}")
-    verdict = replay(record)
+    verdict = formats.replay(record)  # The bare name is that of a module here.
     if not (verdict.ok and verdict.state):
         fault = "[expect] fails"
         if foul := verdict.foul:

@@ -4,10 +4,10 @@ import errno
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
-from typing import Annotated
+from types import ModuleType
+from typing import Annotated, cast
 
 import typer
 
@@ -18,6 +18,38 @@ COMMANDS = (
     *("verify", "clause", "citations", "rulebooks", "payout", "replay"),
     *("check", "serve", "vectors", "play", "simulate", "odds"),
 )
+
+
+def _command(name: str) -> Callable[..., None]:  # noqa: C901
+    """Load one command. To load them all would double the time that each takes to start."""
+    # ruff: noqa: PLC0415
+    module: ModuleType
+    match name:
+        case "verify":
+            from dicespec.cli import verify as module
+        case "clause":
+            from dicespec.cli import clause as module
+        case "citations":
+            from dicespec.cli import citations as module
+        case "rulebooks":
+            from dicespec.cli import rulebooks as module
+        case "payout":
+            from dicespec.cli import payout as module
+        case "replay":
+            from dicespec.cli import replay as module
+        case "check":
+            from dicespec.cli import check as module
+        case "serve":
+            from dicespec.cli import serve as module
+        case "vectors":
+            from dicespec.cli import vectors as module
+        case "play":
+            from dicespec.cli import play as module
+        case "simulate":
+            from dicespec.cli import simulate as module
+        case _:
+            from dicespec.cli import odds as module
+    return cast(Callable[..., None], module.command)
 
 
 def _version(wanted: bool) -> None:
@@ -45,9 +77,8 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    # Only the command that was asked for is loaded, so that `serve` does not wait for Hypothesis.
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(f"dicespec.cli.{name}").command)
+        app.command(name)(_command(name))
     return app
 
 

@@ -1,32 +1,52 @@
-"""``dicespec play``."""
+"""``dicespec play``: the options, and the dialogue at the terminal."""
 
 import io
 import secrets
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
-from typer import Argument, Option
+from rich.columns import Columns
+from rich.console import Group
+from rich.padding import Padding
+from rich.text import Text
+from typer import Argument, Exit, Option
 
+from dicespec.analysis import QUICK, odds
 from dicespec.cli import Rulings, Variants, opening, so_far
+from dicespec.cli.odds import ranking
 from dicespec.cli.output import UNUSABLE, console, print_error
-from dicespec.core.errors import InputError
-from dicespec.core.game import Action
-from dicespec.engine.text import printable
+from dicespec.core.catalogue import clauses
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Action, Event
+from dicespec.engine.fields import parse, verb_of
+from dicespec.engine.parts.picture import Picture
+from dicespec.engine.text import folded, number, printable
+from dicespec.formats.notation import Notation
 from dicespec.games import game_at
+from dicespec.play import pictures
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
-from dicespec.play.table.dialogue import Dialogue
-from dicespec.play.table.saving import SaveFile, choose_file
-from dicespec.play.table.seats import seating
-from dicespec.play.table.session import Session
+from dicespec.play.table import SaveFile, Session, choose_file, menu, seating
+from dicespec.sampling.workers import exit_on_sigterm
 
-_STOPS = [stop for stop in signal.Signals if stop.name in {"SIGINT", "SIGTERM", "SIGHUP"}]
+# Input that is never any use comes from a program, and may have no end.
+_MOST_LINES = 1_000
+# A save writes the whole record, so bots that have stalled are saved only now and then.
+_LONG_RUN, _NOW_AND_THEN = 500, 100
+
+_COMMANDS = {
+    "undo": "take back your last choice, and all since",
+    "hint": "rank your choices by their odds",
+    "why": "tell the last moves again, each with its clause",
+    "table": "draw the table again",
+    "save": "save the game now, and say where",
+    "help": "show this list",
+    "quit": "save and stop, as Ctrl-C and Ctrl-D do",
+}
+_ALIASES = {"u": "undo", "h": "help", "?": "help", "q": "quit", "exit": "quit"}
 
 
 def command(
@@ -72,55 +92,164 @@ def command(
     # Both files are settled before any bot is imported, since that may change the folder.
     name = game_at(start).NAME
     file, spare = choose_file(name, save, resume), choose_file(name, None, None)
-    with importing_from_here():
-        _play(Session(start, seated, seed, played), file, spare, max_turns)
-
-
-def _play(session: Session, file: SaveFile, spare: SaveFile, max_turns: int) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    save = partial(_save, session, file, spare)
-    dialogue = Dialogue(session, console(), file, save)
-    with _on_stop(signal.SIG_IGN):  # Nothing may interrupt the last save.
+    with importing_from_here(), exit_on_sigterm():
+        dialogue = _Dialogue(Session(start, seated, seed, played), file, spare)
         try:
-            with suppress(KeyboardInterrupt), _on_stop(signal.default_int_handler):
-                print(f"Playing {session.game.NAME} with seed {session.seed}. Type help for help.")
+            with suppress(KeyboardInterrupt, EOFError):
+                print(f"Playing {name} with seed {seed}. Type help for help.")
                 dialogue.run(max_turns)
         finally:
-            saved = save()
+            saved = dialogue.save()
     if not saved:
-        raise typer.Exit(UNUSABLE)
+        raise Exit(UNUSABLE)
 
 
-@contextmanager
-def _on_stop(handler: Callable[[int, Any], object] | signal.Handlers) -> Iterator[None]:
-    """Treat a kill and a closed terminal as Ctrl-C is treated."""
-    before = {stop: signal.signal(stop, handler) for stop in _STOPS}
-    try:
-        yield
-    finally:
-        for stop, old in before.items():
-            signal.signal(stop, old)
+class _Dialogue:
+    """Tells what happens, asks each person what they choose, and keeps the file up to date."""
 
+    def __init__(self, session: Session, file: SaveFile, spare: SaveFile) -> None:
+        self._session, self._file, self._spare = session, file, spare
+        self._console, self._picture = console(), Picture.at(session.state.setup)
+        self._told: list[Event] = []
+        self._news = ""
 
-def _save(session: Session, file: SaveFile, spare: SaveFile) -> bool:
-    """Save the game, or else put it somewhere else, or else print it. Return if all went well."""
-    record, failures = session.record(), []
-    for place in (file, spare):
-        try:
-            place.save(record)
-        except OSError as error:
-            failures.append(f"could not save {place}: {error.strerror}")
-        else:
-            over, path = session.state.is_over, printable(str(place))
-            advice = (
-                "To go over it: dicespec replay" if over else "To play on: dicespec play --resume"
-            )
-            report = f"Saved. {advice} {path}"
-            break
-    else:
+    def run(self, max_turns: int) -> None:
+        """Play to the end, or until bots have made so many choices alone. To quit is EOFError."""
+        session, unattended = self._session, 0
+        self._keep()
+        while not (state := session.state).is_over:
+            if session.awaits_person(state):
+                unattended = 0
+                self._keep()
+                self._ask()
+                continue
+            if state.expects == "choice":
+                if unattended == max_turns:
+                    self._say(f"Stopped unfinished: the bots have had {max_turns:,} turns.", "bold")
+                    break
+                if unattended < _LONG_RUN or unattended % _NOW_AND_THEN == 0:
+                    self._keep()
+                unattended += 1
+            self._tell(session.play(session.automatic()))
+        self._show_table()
+
+    def save(self) -> bool:
+        """Save the game, or else put it somewhere else, or else print it. Say if all went well."""
+        record, failures = self._session.record(), []
         report = f"# Keep this record in a file, or the game is lost.\n{record.text()}"
-    if failures:
-        print_error(failures[0])
-    print(f"\n{report}")
-    return not failures
+        for place in (self._file, self._spare):
+            try:
+                place.save(record)
+            except OSError as error:
+                failures.append(f"could not save {place}: {error.strerror}")
+            else:
+                over = self._session.state.is_over
+                aim, how = ("go over it", "replay") if over else ("play on", "play --resume")
+                report = f"Saved. To {aim}: dicespec {how} {printable(str(place))}"
+                break
+        if failures:
+            print_error(failures[0])
+        print(f"\n{report}")
+        return not failures
+
+    def _keep(self) -> None:
+        """Save in the course of play. Say where, or what failed, unless that was last said."""
+        if self._file.is_stream:
+            return
+        try:
+            self._file.save(self._session.record())
+            news = f"The game is saved as it goes, in {self._file}."
+        except OSError as error:
+            news = f"Could not save {self._file}: {error.strerror}. Play goes on, unsaved."
+        if news != self._news:
+            self._say(news)
+        self._news = news
+
+    def _ask(self) -> None:
+        """Ask until the table changes."""
+        asked_at = self._session.state
+        self._show_table()
+        for _ in range(_MOST_LINES):
+            self._console.print(f"{self._session.names[asked_at.turn]}> ", end="")
+            line = sys.stdin.readline()
+            if not line or not sys.stdin.isatty():
+                self._say(line.strip())  # What a terminal would have echoed.
+            try:
+                self._carry_out(folded(line, "the input") if line else "quit")
+            except RuleViolation as violation:
+                self._say(f"Not allowed: {violation}", "red")
+                clause = clauses()[violation.clause]
+                self._console.print(Padding.indent(f"{clause.title}: {clause.text}", 2))
+            except InputError as error:
+                self._say(f"{error} (type help for help)", "yellow")
+            if self._session.state is not asked_at:
+                return
+        self._say(f"Stopped unfinished: {_MOST_LINES:,} lines have held no legal choice.", "bold")
+        raise EOFError
+
+    def _carry_out(self, line: str) -> None:  # noqa: C901 (one case for each command)
+        state, names = self._session.state, self._session.names
+        word, _, rest = line.partition(" ")
+        match _ALIASES.get(word, word):
+            case command if command in _COMMANDS and rest:
+                raise InputError(f"nothing may follow '{word}'")
+            case "undo":
+                if undone := self._session.undo():
+                    self._told.clear()
+                self._say(f"Took back '{undone}'." if undone else "There is nothing to undo.")
+            case "hint":
+                print(*ranking(state, odds(state, work=QUICK, measures=False), names), sep="\n")
+            case "why":
+                for event in self._told:
+                    self._say(f"{event.describe(names)} [{event.clause}]")
+                advice = "To read a clause: dicespec clause ID"
+                self._say(advice if self._told else "Nothing has been told yet.")
+            case "table":
+                self._show_table()
+            case "save":
+                self.save()
+            case "help":
+                example = next(iter(menu(state).values()))
+                self._say(f"Type a choice's number, or its action, such as '{example}'.")
+                self._say("Enter takes an only choice.")
+                for name, meaning in _COMMANDS.items():
+                    self._say(f"  {name:<7}{meaning}")
+            case "quit":
+                raise EOFError
+            case _:
+                events = self._session.play(self._action(line))
+                self._told.clear()
+                self._tell(events)
+
+    def _action(self, line: str) -> Action:
+        choices = menu(self._session.state)
+        if line and not line.isdecimal():
+            offered = dict.fromkeys([*map(verb_of, choices.values()), *_COMMANDS])
+            return parse(Notation.of(self._session.game).verbs(), line, offered)
+        if not line and len(choices) == 1:
+            return next(iter(choices.values()))
+        # A number that always means one action need not be legal: the rules will say why not.
+        numbered = {**choices, **self._picture.shortcuts()}
+        if line and (choice := numbered.get(number(line, "a choice"))):
+            return choice
+        raise InputError(f"choose one of {', '.join(map(str, choices))}")
+
+    def _tell(self, events: Sequence[Event]) -> None:
+        self._told += events
+        for event in events:
+            self._say(event.describe(self._session.names))
+
+    def _show_table(self) -> None:
+        state, names, entries = self._session.state, self._session.names, []
+        self._console.print("", pictures.terminal(state, names))
+        for key, choice in menu(state).items() if self._session.awaits_person(state) else ():
+            note = self._picture.effect(state, choice, names)
+            spans = (f"{key:>3}) ", "bold"), str(choice), (note and f" ({note})", "dim")
+            entries.append(Text.assemble(*spans))
+        many = len(entries) > 8
+        self._console.print(Columns(entries, column_first=True) if many else Group(*entries))
+
+    def _say(self, text: str, style: str = "") -> None:
+        self._console.print(Text(printable(text), style))

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from random import Random
 from typing import Any
 
-from dicespec.analysis.ranking import best_choices
+from dicespec.analysis import best_choices
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State

@@ -1,17 +1,73 @@
 """What a simulation found, as numbers, JSON and CSV."""
 
+import csv
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import StringIO
-from typing import Any
+from typing import Any, TextIO
 
-from attrs import asdict, astuple, frozen
+from attrs import asdict, frozen
 
 from dicespec.core.game import Setup, State
+from dicespec.engine.text import printable
 from dicespec.formats.tables import brief_position, setup_fields
-from dicespec.play.outcomes import write_csv
 
-Rows = Iterator[tuple[object, ...]]
+
+@frozen(kw_only=True)
+class Outcome:
+    """One game of a simulation. Its ``seed`` and ``number`` decide all its chance.
+
+    ``against`` is true for the game under the changed reading. ``bots`` is by seat. ``scores``
+    is each seat's money or chips at the last table, and then that of any rival without a seat.
+    """
+
+    seed: int
+    number: int
+    against: bool
+    finished: bool
+    winners: tuple[int, ...]
+    turns: int
+    scores: tuple[int, ...]
+    bots: tuple[str, ...]
+
+    @property
+    def margin(self) -> int:
+        """The highest score less the next, or a lone player's less the best rival's."""
+        own, *others = self.scores if len(self.bots) == 1 else sorted(self.scores, reverse=True)
+        return own - max(others, default=0)
+
+
+def csv_rows(file: TextIO) -> Callable[[Outcome], None]:
+    """Return an ``on_game`` for ``simulate`` that writes a row a game, under a row of headings."""
+    headed = False
+
+    def write(game: Outcome) -> None:
+        nonlocal headed
+        row = {
+            "seed": game.seed,
+            "number": game.number,
+            "against": int(game.against),
+            "finished": int(game.finished),
+            "winners": " ".join(map(str, game.winners)),
+            "turns": game.turns,
+            "margin": game.margin,
+            **{f"score_{seat}": score for seat, score in enumerate(game.scores)},
+            **{f"bot_{seat}": bot for seat, bot in enumerate(game.bots)},
+        }
+        _write_csv(file, [row.values()] if headed else [row.keys(), row.values()])
+        headed = True
+
+    return write
+
+
+def _write_csv(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
+    def safe(cell: object) -> object:
+        if not isinstance(cell, str):
+            return cell
+        # A spreadsheet would run these as formulas.
+        return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
+
+    csv.writer(file, lineterminator="\n").writerows(map(safe, row) for row in rows)
 
 
 @frozen
@@ -110,10 +166,10 @@ class Simulation:
     def to_csv(self) -> str:
         """Return one row for each figure, with no cell that a spreadsheet would run."""
         page, headings = StringIO(), ("measure", "of", "value", "low", "high")
-        write_csv(page, [headings, *((*row, "", "")[:5] for row in self._rows())])
+        _write_csv(page, [headings, *((*row, "", "")[:5] for row in self._rows())])
         return page.getvalue()
 
-    def _rows(self) -> Rows:
+    def _rows(self) -> Iterator[tuple[object, ...]]:
         fields = self.to_dict()
         for name in ("game", "players", "first", "seed", "max_turns"):
             yield name, "", fields[name]
@@ -124,25 +180,20 @@ class Simulation:
         yield from ((name, "", fields[name]) for name in ("games", "unfinished", "shared"))
         for place, bot in enumerate(self.bots):
             yield "bot", place, bot
-            yield from _win_rows("", self, place)
-            yield from _win_rows("bot_", self.by_bot, place) if self.by_bot else ()
+            for by, won in (("", self), ("bot_", self.by_bot)):
+                if won:
+                    yield f"{by}wins", place, won.wins[place]
+                    yield f"{by}win_rate", place, won.win_rates[place], *won.intervals[place]
         yield from (("length", *figure) for figure in (fields["length"] or {}).items())
         for clause, firing in self.clauses.items():
             yield "clause_times", clause, firing.times
             yield "clause_games", clause, firing.games
-        if self.against and self.differences:
+        if self.against:
             yield from ((f"against_{measure}", *rest) for measure, *rest in self.against._rows())
-            yield from _difference_rows(self.differences)
-
-
-def _win_rows(prefix: str, figures: Simulation | Wins, place: int) -> Rows:
-    yield f"{prefix}wins", place, figures.wins[place]
-    yield f"{prefix}win_rate", place, figures.win_rates[place], *figures.intervals[place]
-
-
-def _difference_rows(differences: Differences) -> Rows:
-    yield "difference_games", "", differences.games
-    yield "difference_turns", "", *astuple(differences.turns)
-    yield "difference_margin", "", *astuple(differences.margin)
-    for name, changes in (("wins", differences.wins), ("bot_wins", differences.bot_wins)):
-        yield from ((f"difference_{name}", n, *astuple(each)) for n, each in enumerate(changes))
+        for name, found in (fields.get("differences") or {}).items():
+            for of, cell in enumerate(found) if name.endswith("wins") else [("", found)]:
+                yield (
+                    f"difference_{name}",
+                    of,
+                    *(cell.values() if isinstance(cell, dict) else [cell]),
+                )

@@ -1,29 +1,38 @@
 """Play many games between bots."""
 
 import pickle
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
+from fractions import Fraction
 from functools import partial
+from itertools import product
+from random import Random
+from statistics import fmean, pstdev
+from typing import Any, NamedTuple
 
-from attrs import evolve
+from attrs import asdict, evolve
 
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Setup, State
+from dicespec.core.game import Action, Setup, State
 from dicespec.formats.tables import brief_position, from_position
-from dicespec.games import game_of
-from dicespec.play.bots import Bot, BotError, bot_name, find_bot
-from dicespec.play.experiment import Experiment, Played
-from dicespec.play.outcomes import Outcome
-from dicespec.play.results import Simulation
-from dicespec.play.tally import Pairs, Tally
-from dicespec.sampling.workers import MOST_PROCESSES, Results, on_executor, on_processes
+from dicespec.games import game_at, game_of
+from dicespec.kits import kit_for
+from dicespec.play.bots import Bot, BotError, ask, bot_name, find_bot
+from dicespec.play.results import Change, Differences, Firing, Length, Outcome, Simulation, Wins
+from dicespec.sampling.games import walk
+from dicespec.sampling.intervals import around_mean, wilson
+from dicespec.sampling.workers import MOST_PROCESSES, Results, on_executor, on_jobs
 
 MAX_TURNS = 5_000
 
 _LARGEST_BATCH = 25
 _ASSUMED_WORKERS = 32
+
+# How often each figure took each value. No game is kept, so memory stays flat.
+_Counts = defaultdict[object, Counter[Any]]
 
 
 def simulate(  # noqa: PLR0913
@@ -52,54 +61,42 @@ def simulate(  # noqa: PLR0913
     same in every case. ``on_game`` is called with each game's ``Outcome``, in order, and
     ``progress`` with the number of games played so far.
     """
-    table = _start(setup)
+    table = setup if isinstance(setup, State) else game_of(setup).start(setup)
+    if table.is_over:
+        raise InputError("the game is over, so nothing is left to play from that table")
     games = whole(games, "games", 1) if against is None else whole(games, "games to compare", 2)
     if not isinstance(rotate, bool):
         raise wrong_type(rotate, "rotate", "True or False")
     for name, function in {"on_game": on_game, "progress": progress}.items():
         if not (function is None or callable(function)):
             raise wrong_type(function, name, "a function")
-    experiment = Experiment(
+    plan = _Plan(
         tables=(table,) if against is None else (table, _under(against, table)),
         bots=_seated(bots, table.setup.players),
         rotate=rotate,
         seed=whole(seed, "the seed", -(2**128), 2**128),
         max_turns=whole(max_turns, "max_turns", 1),
     )
-    with closing(_batches(experiment, games, jobs, executor)) as batches:
-        return _summary(experiment, batches, on_game, progress)
+    with closing(_batches(plan, games, jobs, executor)) as batches:
+        return _summary(plan, batches, on_game, progress)
 
 
-def _summary(
-    experiment: Experiment,
-    batches: Iterable[list[list[Played]]],
-    on_game: Callable[[Outcome], object] | None,
-    progress: Callable[[int], object] | None,
-) -> Simulation:
-    tallies = [Tally(experiment, table) for table in experiment.tables]
-    pairs = Pairs(len(experiment.bots)) if len(tallies) > 1 else None
-    for batch in batches:
-        for readings in zip(*batch, strict=True):
-            for tally, game in zip(tallies, readings, strict=True):
-                tally.count(game)
-                if on_game:
-                    on_game(game.outcome)
-            if pairs:
-                pairs.count(*readings)
-        if progress:
-            progress(tallies[0].games)
-    result = tallies[0].result()
-    if pairs:
-        return evolve(result, against=tallies[1].result(), differences=pairs.differences())
-    return result
+class _Plan(NamedTuple):
+    """``tables`` holds the table that play starts from, under one reading or under two."""
+
+    tables: tuple[State, ...]
+    bots: tuple[Bot | str, ...]
+    rotate: bool
+    seed: int
+    max_turns: int
 
 
-def _start(given: Setup | State) -> State:
-    if not isinstance(given, State):
-        return game_of(given).start(given)
-    if given.is_over:
-        raise InputError("the game is over, so nothing is left to play from that table")
-    return given
+class _Played(NamedTuple):
+    """How a game ended, its winners by seat and by bot, and how often each clause fired."""
+
+    outcome: Outcome
+    winners: dict[str, tuple[int, ...]]
+    clauses: Counter[str]
 
 
 def _under(other: Setup, table: State) -> State:
@@ -116,20 +113,6 @@ def _under(other: Setup, table: State) -> State:
         raise RuleViolation(error.clause, message) from None
 
 
-def _batches(
-    experiment: Experiment, games: int, jobs: int | None, executor: Executor | None
-) -> Results[list[list[Played]]]:
-    workers = _workers(jobs, executor)
-    size = min(games // (workers * 4) + 1, _LARGEST_BATCH)
-    tasks = (partial(experiment.play, range(games)[n : n + size]) for n in range(0, games, size))
-    if executor is not None:
-        return on_executor(executor, tasks, workers)
-    if workers == 1:
-        return (task() for task in tasks)
-    _check_sendable(experiment.bots)
-    return on_processes(tasks, min(workers, games))
-
-
 def _seated(bots: Bot | str | Sequence[Bot | str], players: int) -> tuple[Bot | str, ...]:
     given = (bots,) if isinstance(bots, str) or callable(bots) else listed(bots, "bots")
     if len(given) not in {1, players}:
@@ -139,20 +122,142 @@ def _seated(bots: Bot | str | Sequence[Bot | str], players: int) -> tuple[Bot | 
     return given * (players // len(given))
 
 
-def _workers(jobs: int | None, executor: Executor | None) -> int:
+def _batches(
+    plan: _Plan, games: int, jobs: int | None, executor: Executor | None
+) -> Results[list[list[_Played]]]:
     if executor is None:
-        return 1 if jobs is None else whole(jobs, "jobs", 1, MOST_PROCESSES)
-    if not isinstance(executor, Executor):
+        jobs = 1 if jobs is None else whole(jobs, "jobs", 1, MOST_PROCESSES)
+    elif isinstance(executor, Executor):
+        jobs = _ASSUMED_WORKERS if jobs is None else whole(jobs, "jobs", 1)
+    else:
         raise wrong_type(executor, "the executor", "a concurrent.futures.Executor")
-    return _ASSUMED_WORKERS if jobs is None else whole(jobs, "jobs", 1)
-
-
-def _check_sendable(bots: Sequence[Bot | str]) -> None:
-    for bot in bots:
+    size = min(games // (jobs * 4) + 1, _LARGEST_BATCH)
+    tasks = (partial(_batch, plan, range(games)[n : n + size]) for n in range(0, games, size))
+    if executor is not None:
+        return on_executor(executor, tasks, jobs)
+    for bot in plan.bots if jobs > 1 else ():
         try:
             pickle.dumps(bot)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise BotError(
-                f"the bot {bot_name(bot)} cannot be sent to another process; "
-                "define it at the top level of a module"
-            ) from error
+            fault = "cannot be sent to another process; define it at the top level of a module"
+            raise BotError(f"the bot {bot_name(bot)} {fault}") from error
+    return on_jobs(tasks, min(jobs, games))
+
+
+def _batch(plan: _Plan, numbers: range) -> list[list[_Played]]:
+    return [[_play(plan, reading, n) for reading in range(len(plan.tables))] for n in numbers]
+
+
+def _play(plan: _Plan, reading: int, number: int) -> _Played:
+    state, players = plan.tables[reading], len(plan.bots)
+    kit, turns, clauses = kit_for(state.setup), 0, list[str]()
+    # In a rotation, each bot moves on one seat a game.
+    seating = [(seat - number * plan.rotate) % players for seat in range(players)]
+    bots = [find_bot(plan.bots[bot]) for bot in seating]
+    # A game has chance of its own, so it does not matter where or when it is played.
+    dice, choosing = Random(f"dice {plan.seed} {number}"), Random(f"bots {plan.seed} {number}")
+
+    def policy(table: State, rng: Random) -> Action:
+        nonlocal turns
+        if table.expects != "choice":
+            return kit.game.sample(table, rng)
+        turns += 1
+        return ask(bots[table.turn], table, choosing)
+
+    for step in walk(state, policy, dice):
+        state = step.after
+        clauses += [event.clause for event in step.events or ()]
+        if turns == plan.max_turns and state.expects == "choice":
+            break
+    outcome = Outcome(
+        seed=plan.seed,
+        number=number,
+        against=reading > 0,
+        finished=state.is_over,
+        winners=state.winners,
+        turns=turns,
+        scores=kit.bots.scores(state),
+        bots=tuple(bot_name(plan.bots[bot]) for bot in seating),
+    )
+    winners = {"seat": state.winners, "bot": tuple(seating[seat] for seat in state.winners)}
+    return _Played(outcome, winners, Counter(clauses))
+
+
+def _summary(
+    plan: _Plan,
+    batches: Iterable[list[list[_Played]]],
+    on_game: Callable[[Outcome], object] | None,
+    progress: Callable[[int], object] | None,
+) -> Simulation:
+    games, (changes, *readings) = 0, [_Counts(Counter) for _ in range(1 + len(plan.tables))]
+    for batch in batches:
+        for played in batch:
+            for counts, game in zip(readings, played, strict=True):
+                _count(counts, game)
+                if on_game:
+                    on_game(game.outcome)
+            if len(played) == 2:
+                _compare(changes, *played)
+        games += len(batch)
+        if progress:
+            progress(games)
+    first, *other = map(partial(_result, plan, games), plan.tables, readings)
+    return (
+        evolve(first, against=other[0], differences=_differences(plan, changes)) if other else first
+    )
+
+
+def _count(counts: _Counts, game: _Played) -> None:
+    counts["times"].update(game.clauses)
+    counts["games"].update(game.clauses.keys())
+    if game.outcome.finished:
+        counts["turns"][game.outcome.turns] += 1
+        for by, winners in game.winners.items():
+            counts[by][winners] += 1
+
+
+def _result(plan: _Plan, games: int, table: State, counts: _Counts) -> Simulation:
+    def wins(by: str) -> Wins:
+        players = range(len(plan.bots))
+        won = [sum(n * _share(player, who) for who, n in counts[by].items()) for player in players]
+        rates = tuple(float(each / games) for each in won)
+        return Wins(tuple(map(float, won)), rates, tuple(wilson(rate, games) for rate in rates))
+
+    turns, times, length = counts["turns"], counts["times"], None
+    if turns:
+        length = Length(fmean(turns.elements()), pstdev(turns.elements()), min(turns), max(turns))
+    return Simulation(
+        setup=table.setup,
+        bots=tuple(map(bot_name, plan.bots)),
+        seed=plan.seed,
+        max_turns=plan.max_turns,
+        games=games,
+        unfinished=games - turns.total(),
+        shared=sum(n for seats, n in counts["seat"].items() if len(seats) > 1),
+        **asdict(wins("seat"), recurse=False),
+        length=length,
+        clauses={each: Firing(times[each], counts["games"][each]) for each in sorted(times)},
+        start=None if table == game_at(table).start(table.setup) else table,
+        by_bot=wins("bot") if plan.rotate else None,
+    )
+
+
+def _compare(changes: _Counts, first: _Played, second: _Played) -> None:
+    changes["differ"][evolve(second.outcome, against=False) != first.outcome] += 1
+    changes["turns"][second.outcome.turns - first.outcome.turns] += 1
+    changes["margin"][second.outcome.margin - first.outcome.margin] += 1
+    for by, n in product(first.winners, range(len(first.outcome.bots))):
+        changes[by, n][_share(n, second.winners[by]) - _share(n, first.winners[by])] += 1
+
+
+def _differences(plan: _Plan, changes: _Counts) -> Differences:
+    def change(figure: object) -> Change:
+        return Change(*around_mean(changes[figure]))
+
+    wins = [tuple(change((by, n)) for n in range(len(plan.bots))) for by in ("seat", "bot")]
+    return Differences(changes["differ"][True], change("turns"), change("margin"), *wins)
+
+
+def _share(player: int, winners: tuple[int, ...]) -> int | Fraction:
+    """Split one win evenly among its winners."""
+    return Fraction(1, len(winners)) if player in winners else 0

@@ -1,8 +1,9 @@
 """95% confidence intervals."""
 
-from collections.abc import Sequence
+from collections import Counter
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
+from typing import Any
 
 #: The standard errors to each side.
 Z = NormalDist().inv_cdf(0.975)
@@ -16,7 +17,7 @@ def wilson(rate: float, games: int) -> tuple[float, float]:
     return (0.0 if rate == 0 else centre - reach), (1.0 if rate == 1 else centre + reach)
 
 
-def around_mean(samples: Sequence[float]) -> tuple[float, float]:
-    """Return the 95% interval of a mean, by the normal approximation."""
-    mean, reach = fmean(samples), Z * stdev(samples) / sqrt(len(samples))
-    return mean - reach, mean + reach
+def around_mean(samples: Counter[Any]) -> tuple[float, float, float]:
+    """Return the mean of two or more numbers, and the ends of its 95% interval."""
+    mean, error = fmean(samples.elements()), stdev(samples.elements()) / sqrt(samples.total())
+    return mean, mean - Z * error, mean + Z * error

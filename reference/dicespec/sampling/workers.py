@@ -1,5 +1,6 @@
 """Run a stream of tasks on an executor, a few at a time, and leave no process behind."""
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -7,9 +8,9 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from multiprocessing import Pipe
+from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection, wait
+from multiprocessing.queues import SimpleQueue
 from threading import Thread, current_thread, main_thread
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ from dicespec.core.errors import InputError
 T = TypeVar("T")
 Results = Generator[T, None, None]
 
-_TASKS_PER_WORKER = 3
+_AHEAD = 3
 MOST_PROCESSES = 256
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 
@@ -33,40 +34,37 @@ def on_executor(executor: Executor, tasks: Iterable[Callable[[], T]], workers: i
     """Yield each task's result in order. Closing early cancels the tasks that are waiting."""
     in_flight: deque[Future[T]] = deque()
     try:
-        yield from _stream(executor, tasks, workers * _TASKS_PER_WORKER, in_flight)
+        yield from _stream(executor, tasks, workers * _AHEAD, in_flight)
     finally:
         for future in in_flight:
             future.cancel()
 
 
-def on_jobs(
-    tasks: Iterable[Callable[[], T]], jobs: int, ahead: int = _TASKS_PER_WORKER
-) -> Results[T]:
-    """Yield each task's result in order. One job needs no other process."""
-    return on_processes(tasks, jobs, ahead) if jobs > 1 else (task() for task in tasks)
-
-
-def on_processes(
-    tasks: Iterable[Callable[[], T]], workers: int, ahead: int = _TASKS_PER_WORKER
-) -> Results[T]:
+def on_jobs(tasks: Iterable[Callable[[], T]], jobs: int, ahead: int = _AHEAD) -> Results[T]:
     """Yield each task's result in order. Closing early, or SIGTERM, ends the workers at once.
 
-    Each worker may run so many tasks ``ahead`` of the result that is awaited.
+    One job needs no other process. Each worker may run so many tasks ``ahead`` of the result.
     """
-    workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
-    parent_alive, held = Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, initializer=_end_with_parent, initargs=(parent_alive, held))
-    processes = pool._processes  # Before Python 3.14, a pool has no public way to kill them.
-    with exit_on_sigterm(), parent_alive, pool, held:
+    if jobs == 1:
+        yield from (task() for task in tasks)
+        return
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    pids: SimpleQueue[int] = multiprocessing.SimpleQueue()
+    parent_alive, held = multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, initializer=_enrol, initargs=(pids, parent_alive, held))
+    with exit_on_sigterm(), closing(pids), parent_alive, pool:
         try:
-            yield from _stream(pool, tasks, workers * ahead, deque())
+            yield from _stream(pool, tasks, jobs * ahead, deque())
             pool.shutdown()
         except BrokenProcessPool as error:
             raise InputError("a worker process died; one job may show the cause") from error
         finally:
+            held.close()
             # A worker inside a long C call runs no Python, so it cannot end itself.
-            for process in list(processes.values()):
-                process.kill()
+            running = {child.pid: child for child in multiprocessing.active_children()}
+            while not pids.empty():
+                if worker := running.get(pids.get()):
+                    worker.kill()
 
 
 @contextmanager
@@ -94,8 +92,8 @@ def _stream(
         yield in_flight.popleft().result()
 
 
-def _end_with_parent(parent_alive: Connection, held: Connection) -> None:
-    """Make a worker end when its parent closes the pipe, even by being killed."""
+def _enrol(pids: "SimpleQueue[int]", parent_alive: Connection, held: Connection) -> None:
+    """Name a worker to its parent, and end it when the parent closes the pipe or is killed."""
 
     def watch() -> None:
         wait([parent_alive])
@@ -104,5 +102,6 @@ def _end_with_parent(parent_alive: Connection, held: Connection) -> None:
     # Ctrl-C is for the parent to act on. SIG_IGN would pass on to any program that a task runs.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    pids.put(os.getpid())
     held.close()
     Thread(target=watch, daemon=True).start()
