@@ -105,7 +105,7 @@ def test_when_nothing_can_be_saved_the_record_is_printed(play, fill_disk):
 
 
 @pytest.mark.parametrize(
-    ("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143), (signal.SIGHUP, -signal.SIGHUP)]
+    ("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
 )
 def test_a_signal_loses_no_move(launch, stop, status):
     process = launch("play", *VEGAS)

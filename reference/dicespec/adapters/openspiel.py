@@ -9,10 +9,9 @@ from typing import Any, NamedTuple, Self
 from dicespec import las_vegas, ricochet
 from dicespec.adapters import Encoding, needs, pick, rewards
 from dicespec.core import game
-from dicespec.core.checks import one_of, shown, whole
+from dicespec.core.checks import one_of, shown, switches, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup
-from dicespec.core.switches import switches
 from dicespec.engine.fields import counts_in_text
 from dicespec.engine.parts.observations import Observations
 from dicespec.formats import make_setup, position

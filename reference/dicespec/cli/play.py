@@ -94,10 +94,10 @@ def command(
     file, spare = choose_file(name, save, resume), choose_file(name, None, None)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    with importing_from_here(), exit_on_sigterm():
+    with importing_from_here():
         dialogue = _Dialogue(Session(start, seated, seed, played), file, spare)
         try:
-            with suppress(KeyboardInterrupt, EOFError):
+            with exit_on_sigterm(), suppress(KeyboardInterrupt, EOFError):
                 print(f"Playing {name} with seed {seed}. Type help for help.")
                 dialogue.run(max_turns)
         finally:

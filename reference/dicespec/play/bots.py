@@ -15,6 +15,7 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.games import game_of
 from dicespec.kits import kit_for
+from dicespec.sampling.workers import Terminated
 
 Bot = Callable[[Any, Sequence[Any], Random], Action | str]
 """Given a state, its legal actions and a source of chance, returns an action or its text."""
@@ -97,6 +98,8 @@ def ask(bot: Bot, state: State, rng: Random) -> Action:
     choices = game_of(state.setup).legal_actions(state)
     try:
         answer = bot(state, choices, rng)
+    except Terminated:
+        raise
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         inside = error.__traceback__ and error.__traceback__.tb_next

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from multiprocessing.connection import Connection, wait
 from multiprocessing.queues import SimpleQueue
 from threading import Thread, current_thread, main_thread
@@ -22,6 +22,7 @@ Results = Generator[T, None, None]
 _AHEAD = 3
 MOST_PROCESSES = 256
 _MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
+_STOPS = [stop for stop in signal.Signals if stop.name in {"SIGTERM", "SIGHUP"}]
 
 
 def cores() -> int:
@@ -67,17 +68,22 @@ def on_jobs(tasks: Iterable[Callable[[], T]], jobs: int, ahead: int = _AHEAD) ->
                     worker.kill()
 
 
+class Terminated(SystemExit):
+    """A signal has asked the program to end."""
+
+
 @contextmanager
 def exit_on_sigterm() -> Iterator[None]:
-    """Let SIGTERM run the clean-up as Ctrl-C does, unless the program has its own plan for it."""
-    if current_thread() is not main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+    """Let SIGTERM and SIGHUP run the clean-up as Ctrl-C does, unless the program handles them."""
+
+    def leave(number: int, _frame: object) -> None:
+        raise Terminated(128 + number)
+
+    with ExitStack() as restore:
+        for stop in _STOPS if current_thread() is main_thread() else ():
+            if signal.getsignal(stop) == signal.SIG_DFL:
+                restore.callback(signal.signal, stop, signal.signal(stop, leave))
         yield
-        return
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _stream(
