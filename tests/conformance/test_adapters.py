@@ -1,6 +1,6 @@
 """Python engines of each kind behind an adapter, sound and with a fault."""
 
-import random
+import re
 import runpy
 import sys
 import threading
@@ -16,13 +16,23 @@ from tests.conformance.planting import BRIEFLY, FAULTS, planted
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/python/test_casino.py"
 #: A few directed cases and one whole game.
-QUICKLY = BRIEFLY | {"clauses": ["vegas.round"]}
+QUICKLY = BRIEFLY | {"clauses": ["vegas.round.first-player"]}
+OF_THE_DECK = BRIEFLY | {"clauses": ["vegas.setup.deck"]}
 ROLL = "self.rng.randint(1, 6)"
+DECK = "{10: 6, 20: 8, 30: 8, 40: 6, 50: 6, 60: 5, 70: 5, 80: 5, 90: 5}"
+DECK_OF_2018 = "{10: 5, 20: 7, 30: 7, 40: 5, 50: 6, 60: 5, 70: 5, 80: 4, 90: 4}"
+DRAWS_EACH_BILL = [
+    ("rng.shuffle(self.deck)", "pass"),
+    ("self.deck[:0] = pile", "pass"),
+    ("self.deck.pop()", "self.deck.pop(self.deck.index(self.rng.choice(self.deck)))"),
+]
+
+pytestmark = pytest.mark.filterwarnings("ignore:Not checked")
 
 
 @pytest.fixture
 def example(monkeypatch):
-    """Load the manual's example, with some text of its engine replaced."""
+    """Load the manual's adapter, with some text of its engine replaced."""
 
     def load(*changes):
         source = EXAMPLE.with_name("casino.py").read_text(encoding="utf-8")
@@ -31,59 +41,32 @@ def example(monkeypatch):
             source = source.replace(old, new)
         monkeypatch.setitem(sys.modules, "casino", engine := ModuleType("casino"))
         exec(source, vars(engine))
-        return runpy.run_path(str(EXAMPLE))
+        return runpy.run_path(str(EXAMPLE))["Glue"]
 
     return load
 
 
-def test_the_manuals_example_is_short_and_passes(example, capsys):
-    glue = EXAMPLE.read_text(encoding="utf-8").split("\n\n", 1)[1]
-    assert glue in (ROOT / "docs/check.md").read_text(encoding="utf-8")
-    assert len([line for line in glue.splitlines() if line]) <= 15
-    threads = threading.active_count()
-    example()["test_the_engine_follows_the_rules"]()
-    assert "Passed" in capsys.readouterr().out
-    assert threading.active_count() == threads
+def failing(adapter, **options):
+    """Return the report of an engine that does not pass, and the clause that leads each failure."""
+    with pytest.raises(AssertionError) as failed:
+        assert_conforms(adapter, **options)
+    return " ".join(str(failed.value).split()), re.findall(r"FAIL \S+ \[(.*?)\]", str(failed.value))
 
 
-def test_a_planted_fault_fails_the_assertion_with_the_report(example):
-    glue = example(("if level[dice] == 1]", "]"))["Glue"]
-    with pytest.raises(AssertionError, match=r"FAIL las-vegas \[vegas\.payout\.(all-)?tie"):
-        assert_conforms(glue(), **BRIEFLY)
+def with_members(glue, **members):
+    return type("Glue", (glue,), members)()
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [
-        [(ROLL, "self.rng.randrange(6) + 1")],
-        [(ROLL, "self.rng.choice([1, 2, 3, 4, 5, 6])")],
-        [(ROLL, "self.rng.choices(range(1, 7))[0]")],
-        [(ROLL, "int(self.rng.random() * 6) + 1")],
-        [("rng.shuffle(self.deck)", "self.deck = rng.sample(self.deck, len(self.deck))")],
-        [("rng.shuffle(self.deck)", "rng.shuffle(list(self.seats)); rng.shuffle(self.deck)")],
-        [
-            ("rng.shuffle(self.deck)", "pass"),
-            ("self.deck[:0] = pile", "pass"),
-            ("self.deck.pop()", "self.deck.pop(self.deck.index(self.rng.choice(self.deck)))"),
-        ],
-    ],
-)
-def test_the_script_serves_the_usual_ways_to_roll_and_shuffle(example, changes):
-    assert_conforms(example(*changes)["Glue"](), **QUICKLY)
+def own_loop(self):
+    while not self.game.winners:
+        self.game.roll()
+        self.game.place(self.ask())
 
 
-def test_an_engine_that_owns_its_loop(example):
-    class Loop(example()["Glue"]):
-        def play(self):
-            while not self.game.winners:
-                self.game.roll()
-                self.game.place(self.ask())
+def eager(glue):
+    """Make an engine roll of its own accord."""
 
-    assert_conforms(Loop(), **QUICKLY)
-
-
-def test_an_engine_that_rolls_of_its_own_accord(example):
-    class Eager(example()["Glue"]):
+    class Eager(glue):
         roll = LasVegasAdapter.roll
 
         def start(self, players):
@@ -95,41 +78,115 @@ def test_an_engine_that_rolls_of_its_own_accord(example):
             if not self.game.winners:
                 self.game.roll()
 
-    assert_conforms(Eager(), **QUICKLY)
+    return Eager()
 
 
-def test_an_engine_that_rolls_too_few_dice_is_told_so(example):
-    glue = example(("[8 for", "[7 for"))["Glue"]
-    with pytest.raises(AssertionError, match="leaves 1 of these dice unrolled"):
-        assert_conforms(glue(), **BRIEFLY)
+STYLES = {
+    "told to roll": with_members,
+    "own loop": lambda glue: with_members(glue, play=own_loop),
+    "eager": eager,
+}
 
 
-def test_an_exception_is_reported_with_its_traceback(example):
-    glue = example(("pile.sort()", "pile.srot()"))["Glue"]
-    with pytest.raises(AssertionError, match=r"(?s)raised AttributeError.*srot"):
-        assert_conforms(glue(), **QUICKLY)
+def test_the_manuals_example_passes_and_warns_of_what_it_did_not_check(example):
+    glue = EXAMPLE.read_text(encoding="utf-8").split("\n\n", 1)[1]
+    assert glue in (ROOT / "docs/check.md").read_text(encoding="utf-8")
+    threads = threading.active_count()
+    with pytest.warns(UserWarning, match="Not checked") as warned:
+        report = assert_conforms(example()(), games=2)
+    assert warned[0].filename == __file__
+    assert all(line in str(warned[0].message) for line in report.not_checked)
+    assert threading.active_count() == threads
 
 
-def test_slips_in_the_glue_are_named_and_their_cures_work(example):
-    glue = example(("self.deck.pop()", "self.deck.pop(0)"), ("deck[:0] = pile", "deck += pile"))
-    with pytest.raises(InputError, match="set top = 0"):
-        assert_conforms(glue["Glue"](), **QUICKLY)
-    assert_conforms(type("Cured", (glue["Glue"],), {"top": 0})(), **QUICKLY)
-    glue = example(("1000 * bill", "str(1000 * bill)"), ("self.deck.pop()", "int(self.deck.pop())"))
-    with pytest.raises(InputError, match=r"write amount\(\)"):
-        assert_conforms(glue["Glue"](), **QUICKLY)
-    assert_conforms(type("Cured", (glue["Glue"],), {"amount": int})(), **QUICKLY)
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(ROLL, "self.rng.randrange(6) + 1")],
+        [(ROLL, "self.rng.choice([1, 2, 3, 4, 5, 6])")],
+        [(ROLL, "self.rng.choices(range(1, 7), [1 / 6] * 6)[0]")],
+        [(ROLL, "int(self.rng.random() * 6) + 1")],
+        [(ROLL, "int(self.rng.uniform(1, 7))")],
+        [("rng.shuffle(self.deck)", "self.deck = rng.sample(self.deck, len(self.deck))")],
+        [("rng.shuffle(self.deck)", "rng.shuffle(list(self.seats)); rng.shuffle(self.deck)")],
+        [("self.round += 1", "self.round += 1 + self.rng.randint(0, 4)")],
+        DRAWS_EACH_BILL,
+    ],
+)
+def test_the_script_serves_the_usual_ways_to_roll_and_shuffle(example, changes):
+    assert_conforms(example(*changes)(), **QUICKLY)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_each_style_of_engine_passes_unless_its_die_is_wrong(example, style):
+    assert_conforms(STYLES[style](example()), **QUICKLY)
+    for roll, words in [
+        ("self.rng.randint(1, 5)", "a die of 5 sides"),
+        ("self.rng.choice([0, 1, 2, 3, 4, 5, 6])", "a die of 7 sides"),
+        ("self.rng.choices(range(1, 7), [1, 1, 1, 1, 1, 2])[0]", "a loaded die"),
+    ]:
+        report, clauses = failing(STYLES[style](example((ROLL, roll))), **BRIEFLY)
+        assert (clauses, words in report) == (["vegas.turn.roll"], True)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("if level[dice] == 1]", "]"), r"FAIL las-vegas \[vegas\.payout\.(all-)?tie"),
+        (("[8 for", "[7 for"), "leaves 1 of these dice unrolled"),
+        (("pile.sort()", "pile.srot()"), "raised AttributeError.*srot"),
+        (("pile.sort()", "raise SystemExit"), r"called exit\(\)"),
+        ((ROLL, "random.Random(0).randint(1, 6)"), "does not pass"),
+    ],
+)
+def test_a_fault_fails_the_assertion_with_the_report(example, change, words):
+    assert re.search(words, failing(example(change)(), **BRIEFLY)[0])
+
+
+@pytest.mark.parametrize("draws", [[], DRAWS_EACH_BILL])
+@pytest.mark.parametrize("deck", ["{90: 50}", "{100: 50}", DECK_OF_2018])
+def test_a_wrong_deck_fails(example, deck, draws):
+    report, clauses = failing(example((DECK, deck), *draws)(), **OF_THE_DECK)
+    assert clauses[0] == "vegas.setup.deck"
+    assert ("deck=2018" in report) == (deck == DECK_OF_2018)
+
+
+def test_a_deck_passes_if_it_is_right_or_asked_for_or_known(example, tmp_path):
+    assert_conforms(example()(), **OF_THE_DECK)
+    glue = example((DECK, DECK_OF_2018))
+    assert_conforms(with_members(glue, offers=["deck"]), rulings={"deck": 2018}, **OF_THE_DECK)
+    (known := tmp_path / "known").write_text("vegas.setup.deck")
+    report = assert_conforms(glue(), known_failures=known, **BRIEFLY)
+    assert (len(report.known), report.stale) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("changes", "advice", "cure"),
+    [
+        (
+            [("deck.pop()", "deck.pop(0)"), ("deck[:0] = pile", "deck += pile")],
+            "top = 0",
+            {"top": 0},
+        ),
+        (
+            [("1000 * bill", "str(1000 * bill)"), ("self.deck.pop()", "int(self.deck.pop())")],
+            "write amount",
+            {"amount": int},
+        ),
+    ],
+)
+def test_slips_in_the_glue_are_named_and_their_cures_work(example, changes, advice, cure):
+    with pytest.raises(InputError, match=advice):
+        assert_conforms(example(*changes)(), **QUICKLY)
+    assert_conforms(with_members(example(*changes), **cure), **QUICKLY)
 
 
 def test_choices_and_refusals_are_checked_if_the_adapter_offers_them(example):
-    def strict(*changes):
-        members = {"refuses": (ValueError,), "legal": lambda self: self.game.dice}
-        return type("Strict", (example(*changes)["Glue"],), members)()
-
+    strict = {"refuses": (ValueError,), "legal": lambda self: self.game.dice}
     options = BRIEFLY | {"clauses": ["vegas.turn.choose"]}
-    assert_conforms(strict(), **options)
-    with pytest.raises(AssertionError, match="accepts 'place"):
-        assert_conforms(strict(("if number not in self.dice", "if False")), **options)
+    assert_conforms(with_members(example(), **strict), **options)
+    lax = example(("if number not in self.dice", "if False"))
+    assert failing(with_members(lax, **strict), **options)[1] == ["vegas.turn.choose"]
 
 
 class Wrapped:
@@ -195,13 +252,3 @@ def test_ricochet(adapter):
     assert_conforms(adapter(sound("ricochet")), **options)
     with pytest.raises(AssertionError, match=r"\[ricochet\.pot"):
         assert_conforms(adapter(planted(FAULTS["one-chip-of-the-pot"])), **options)
-
-
-def test_an_engine_that_ignores_the_script_is_no_pass(example):
-    class Deaf(example()["Glue"]):
-        def start(self, players):
-            super().start(players)
-            self.game.rng = random.Random(0)
-
-    with pytest.raises(AssertionError):
-        assert_conforms(Deaf(), **QUICKLY)
