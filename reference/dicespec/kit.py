@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from dicespec.core.game import Game, Setup
@@ -54,8 +53,3 @@ def assembled(interface: Any, game: Game, variants: tuple[str, ...]) -> Any:
         classes += [getattr(module, name)] if hasattr(module, name) else []
     # The last variant's method runs first, and hands on to the others with super().
     return type(name, tuple(reversed(dict.fromkeys(classes))), {})
-
-
-def kit_folder(game: Game) -> Path:
-    """Return the folder that holds a game's kit."""
-    return Path(import_module(kit_of(game)).__path__[0])

@@ -1,7 +1,13 @@
 """Directed cases: short games, each aimed at a few clauses, that chance would seldom find.
 
-The cases are data, in a kit's ``cases`` folder: one TOML file for each section of a rulebook,
-and an index. ``script`` gives their form.
+A kit's ``cases`` folder has an index, and a TOML file for each section of a rulebook. A case is a
+table with ``clauses``, ``expect``, and the set-up keys of a record (two players unless it says
+otherwise), or else ``after``, an earlier case to play on from. Its actions are two scripts,
+``lead-in`` and then ``point``, parted by semicolons or line ends, with three short forms:
+
+- ``deal 20k 30k`` is ``deal 20000; deal 30000``;
+- ``115 5w`` is ``roll 1 1 5 5w``, and a choice may follow it: ``34: move 0+3 0+4``;
+- a line that starts with ``3 x`` is played three times.
 """
 
 import re
@@ -12,12 +18,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from dicespec import las_vegas
 from dicespec.core.catalogue import clauses
 from dicespec.core.game import Game
 from dicespec.formats import Record, parse_action, parse_record, replay
 from dicespec.formats.tables import find_game, rulings_of
-from dicespec.kit import kit_folder
+from dicespec.kits import kit_of
 
 __all__ = ["Case", "PayoutCase", "cases", "payout_cases"]
 
@@ -55,6 +60,14 @@ class PayoutCase:
     won: tuple[int, ...]
 
 
+def cases(game: Game | str) -> Sequence[Case]:
+    """Return the directed cases of a game, given as its module or its name, plainest first.
+
+    The examples of its rulebooks come last, but for those that show an impossible position.
+    """
+    return _cases(find_game(game))
+
+
 @cache
 def payout_cases() -> Sequence[PayoutCase]:
     """Return the cases for a program that only scores a Las Vegas casino, plainest first."""
@@ -64,89 +77,59 @@ def payout_cases() -> Sequence[PayoutCase]:
             white=fields.pop("white", 0),
             **{key: tuple(values) for key, values in fields.items()},
         )
-        for name, fields in read_file(las_vegas, "payout").items()
+        for name, fields in _read(find_game("las-vegas"), "payout").items()
     )
 
 
-def cases(game: Game | str) -> Sequence[Case]:
-    """Return the directed cases of a game, given as its module or its name, plainest first.
-
-    The examples of its rulebooks come last, but for those that show an impossible position.
-    """
-    return _cases(find_game(game).NAME)
+def _read(game: Game, name: str) -> dict[str, Any]:
+    return tomllib.loads((kit_of(game).cases / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
-def _cases(name: str) -> tuple[Case, ...]:
-    game = find_game(name)
-    return (*_scripted(game), *_examples(game))
-
-
-def _scripted(game: Game) -> Iterator[Case]:
+def _cases(game: Game) -> tuple[Case, ...]:
     opening = Record(game=game.NAME, players=2)
-    records: dict[str, Record] = {}
-    for file in read_file(game, "index")["files"]:
-        for name, fields in read_file(game, file).items():
+    found: dict[str, Case] = {}
+    for file in _read(game, "index")["files"]:
+        for name, fields in _read(game, file).items():
             after = fields.pop("after", None)
-            before = records[after if "/" in after else f"{file}/{after}"] if after else opening
-            case = read_case(f"{file}/{name}", fields, before)
-            records[case.name] = case.record
-            yield case
-
-
-def read_file(game: Game, name: str) -> dict[str, Any]:
-    """Read one of a kit's files of cases."""
-    return tomllib.loads((kit_folder(game) / "cases" / f"{name}.toml").read_text(encoding="utf-8"))
+            before = (
+                found[after if "/" in after else f"{file}/{after}"].record if after else opening
+            )
+            found[f"{file}/{name}"] = read_case(f"{file}/{name}", fields, before)
+    return (*found.values(), *_examples(game))
 
 
 def _examples(game: Game) -> Iterator[Case]:
+    """Yield the rulebooks' examples, with actions and switches as the protocol writes them."""
     for clause in (clause for clause in clauses().values() if clause.book in game.BOOKS):
         for number, text in enumerate(clause.examples, 1):
-            if record := _in_exact_forms(parse_record(text)):
+            if (played := replay(record := parse_record(text))).state:
+                texts = tuple(str(step.action) for step in (*played.steps, played.foul) if step)
+                record = evolve(record, actions=texts, rulings=rulings_of(record.setup()), lines=())
+            if played.state or record.position is None:
                 name = f"{clause.id.replace('.', '/')}/example-{number}"
                 yield Case(name, (clause.id,), record, len(record.actions))
-
-
-def _in_exact_forms(record: Record) -> Record | None:
-    """Rewrite an example's actions and switches in the forms that the protocol uses."""
-    played = replay(record)
-    if played.state is None:
-        return record if record.position is None else None
-    actions = [str(step.action) for step in (*played.steps, played.foul) if step]
-    return evolve(record, actions=tuple(actions), rulings=rulings_of(played.state.setup), lines=())
-
-
-_DIE = re.compile(r"\d(?:r\d|[a-z])?")
-_REPEAT = re.compile(r"^(\d+) x (.*)", re.MULTILINE)
 
 
 def read_case(name: str, fields: Mapping[str, Any], before: Record) -> Case:
     """Make a case that plays on from ``before``. A key that no record has is an error."""
     rest = dict(fields)
-    clauses = tuple(rest.pop("clauses"))
+    aimed_at = tuple(rest.pop("clauses"))
     lead_in = before.actions + actions(before.game, rest.pop("lead-in", ""))
     point = actions(before.game, rest.pop("point", ""))
-    variants = tuple(rest.pop("variants", before.variants))
-    record = evolve(before, actions=lead_in + point, variants=variants, **rest)
-    return Case(name, clauses, record, len(lead_in) + bool(point))
+    record = evolve(before, actions=lead_in + point, **rest)
+    return Case(name, aimed_at, record, len(lead_in) + bool(point))
 
 
 def actions(game: str, script: str) -> tuple[str, ...]:
     """Write a script out in full, in the forms that the protocol uses."""
-    script = _REPEAT.sub(lambda line: f"{line[2]};" * int(line[1]), script)
+    script = re.sub(r"(?m)^(\d+) x (.*)", lambda line: f"{line[2]};" * int(line[1]), script)
     steps = filter(None, map(str.strip, re.split("[;:\n]", script)))
-    return tuple(_standard(game, text) for step in steps for text in _spelt_out(step))
-
-
-def _spelt_out(step: str) -> Iterator[str]:
-    if step.startswith("deal "):
-        yield from (f"deal {bill}" for bill in step.split()[1:])
-    elif step[0].isdigit():
-        yield "roll " + _DIE.sub(r"\g<0> ", step)
-    else:
-        yield step
+    return tuple(text for step in steps for text in _spelt_out(game, step))
 
 
 @cache
-def _standard(game: str, text: str) -> str:
-    return str(parse_action(game, text))
+def _spelt_out(game: str, step: str) -> list[str]:
+    if step.startswith("deal "):
+        return [str(parse_action(game, f"deal {bill}")) for bill in step.split()[1:]]
+    return [str(parse_action(game, f"roll {step}" if step[0].isdigit() else step))]

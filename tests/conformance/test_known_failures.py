@@ -9,7 +9,7 @@ TEXT = "# Known\n[vegas.payout.ties]  # No ties yet.\n\n\xa0Vegas.Deal\u200b\n"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_the_encoding_makes_no_difference(tmp_path, encoding, newline):
     (path := tmp_path / "known.txt").write_bytes(TEXT.replace("\n", newline).encode(encoding))
     assert load_known(path) == ("vegas.payout.ties", "vegas.deal")

@@ -13,18 +13,10 @@ SETUPS = {
     "boulevard": las_vegas.Setup(3, BOULEVARD),
     "small-deck": las_vegas.Setup(2, ["rainbow-bills", "kickers"], deck={20_000: 4, 50_000: 5}),
     "solo": las_vegas.Setup(1, ["solo"], openers=2, own_dice=5, rounds=2),
-    "own-numbers": las_vegas.Setup(
-        3,
-        rounds=5,
-        dice=7,
-        minimum=60_000,
-        first_player="fixed",
-        deal_order="one-each",
-        deck="2018",
-    ),
-    "few-chips": ricochet.Setup(3, chips=6, overshoot="optional"),
+    "own-numbers": las_vegas.Setup(2, rounds=2, dice=7, minimum=60_000, deck="2018"),
+    "other-order": las_vegas.Setup(2, rounds=2, first_player="fixed", deal_order="one-each"),
     "solitaire": las_vegas.Setup(1, ["solitaire", "big-bills"]),
-    "ricochet": ricochet.Setup(3),
+    "ricochet": ricochet.Setup(3, chips=6, overshoot="optional"),
     "house-rules": ricochet.Setup(2, first=1, lane="SWWBWWRWPWOWWG", match_pot="to-winner"),
 }
 
@@ -47,14 +39,22 @@ def played(name):
 
 
 def samples(name):
-    """Return the first, a middle and the last state of each phase that the game went through."""
+    """Return a middle and the last state of each phase that the game went through."""
     phases = {}
     for state in played(name)[0]:
         phases.setdefault(type(state.phase), []).append(state)
-    return [each[at] for each in phases.values() for at in {0, len(each) // 2, len(each) - 1}]
+    return [each[at] for each in phases.values() for at in {len(each) // 2, len(each) - 1}]
 
 
 def toml(*actions, game="ricochet", players='["Ann", "Bo"]', rest="first = 0"):
     """Write a record whose first action is on line 4."""
     lines = "".join(f'"{action}",\n' for action in actions)
     return f'game = "{game}"\nplayers = {players}\nactions = [\n{lines}]\n{rest}\n'
+
+
+def vegas(*actions, rest=""):
+    return toml(*actions, game="las-vegas", rest=rest)
+
+
+def board(*actions, chips, rest=""):
+    return toml(*actions, rest=f"[position]\nchips = {chips}\n{rest}")

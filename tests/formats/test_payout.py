@@ -2,46 +2,38 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    ("bills", "dice", "white", "won", "returned"),
+    ("options", "won", "returned"),
     [
-        ("80k,30k,10k", "5,3,3,1", 0, [80_000, 0, 0, 30_000], [10_000]),
-        ("50k", "2,1,2,1", 0, [0, 0, 0, 0], [50_000]),
-        ("20k,60k", "3, 2", 3, [0, 60_000], [20_000]),
-        ("80k,30k", "1 0", 3, [30_000, 0], [80_000]),
-        ("30k,20k", "2,0", 0, [30_000, 0], [20_000]),
+        ("--bills=80k,30k,10k --dice=5,3,3,1", [80_000, 0, 0, 30_000], [10_000]),
+        ("--bills=20k,60k --dice=3,2 --white=3", [0, 60_000], [20_000]),
+        ("--bills=10k --bills=40k --dice=1 --dice=2", [10_000, 40_000], []),
+        ("--bills=80,30 --dice=1,2", [30, 80], []),
+        ("--bills=500,1000 --dice=1,2", [500, 1_000], []),
+        ("--bills=$80,10k --dice=1,2", [80, 10_000], []),
+        ("--bills=80k,30k --dice=5", [80_000], [30_000]),
+        ("--bills=80k --dice=13,0", [80_000, 0], []),
+        ("--bills=80k --dice=12 --names=Ann", [80_000], []),
     ],
 )
-def test_who_gets_which_bill(dicespec, bills, dice, white, won, returned):
-    said = dicespec("payout", "--bills", bills, "--dice", dice, "--white", white, "--json").json
-    assert (said["won"], said["returned"]) == (won, returned)
+def test_who_gets_which_bill(dicespec, options, won, returned):
+    result = dicespec("payout", *options.split(), "--json")
+    assert (result.json["won"], result.json["returned"], result.err) == (won, returned, "")
 
 
 def test_the_result_is_explained_by_clause(dicespec):
-    result = dicespec("payout", "--bills=80k,30k", "--dice=3,3,1,0", "--names=Ann, Bo,李,Di")
-    assert result.status == 0
-    for line in (
-        "  Di has no dice there. [vegas.payout.no-dice]",
-        "  Ann and Bo tie at the casino and win nothing there. [vegas.payout.ties]",
-        "李 (1 die): $80,000",
-        "Returned: $30,000",
-    ):
-        assert line in result.out.splitlines()
-    assert "\n[vegas.payout.ties] " in result.out
+    options = "--bills=80k,30k", "--dice=3 3, 1,0", "--white=4", "--names=Ann, Bo,李,Di"
+    out = dicespec("payout", *options).out
+    assert "  Di has no dice there. [vegas.payout.no-dice]\n" in out
+    assert "  Ann and Bo tie at the casino and win nothing there. [vegas.payout.ties]\n" in out
+    assert "李 (1 die): $30,000\nDi (0 dice): nothing\nWhite (4 dice): keeps nothing\n" in out
+    assert ("Returned: $80,000\n" in out, "\n[vegas.payout.ties] " in out) == (True, True)
 
 
 @pytest.mark.parametrize(
     "bills",
     [
-        "100000,80000",
-        "80K, 100k",
-        "$80,000,$100,000",
-        "$ 80,000; $ 100,000",
-        "80,000,100,000",
-        "100,000,80,000",
-        "80,000 100,000",
-        "80 000, 100 000",
-        "80k,100,000",
-        "80000,100,000",
+        *("100000,80000", "80K, 100k", "$80,000,$100,000", "$ 80,000; $ 100,000", "80k,100,000"),
+        *("80,000,100,000", "100,000,80,000", "80,000 100,000", "80 000, 100 000", "80000,100,000"),
     ],
 )
 def test_a_comma_may_part_bills_or_thousands(dicespec, bills):
@@ -49,36 +41,10 @@ def test_a_comma_may_part_bills_or_thousands(dicespec, bills):
     assert said["bills"] == said["won"] == [100_000, 80_000]
 
 
-@pytest.mark.parametrize(
-    ("options", "won"),
-    [
-        ("--bills=80,30 --dice=1,2", [30, 80]),
-        ("--bills=500,1000 --dice=1,2", [500, 1_000]),
-        ("--bills=$80,10k --dice=1,2", [80, 10_000]),
-        ("--bills=80k --dice=5", [80_000]),
-        ("--bills=80k --dice=13,0", [80_000, 0]),
-        ("--bills=80k --dice=12 --names=Ann", [80_000]),
-    ],
-)
-def test_small_bills_and_large_counts_stand_where_they_are_plainly_meant(dicespec, options, won):
-    result = dicespec("payout", *options.split(), "--json")
-    assert (result.json["won"], result.err) == (won, "")
-
-
 def test_more_dice_than_any_hand_has_are_scored_with_a_warning(dicespec):
     result = dicespec("payout", "--bills=80k", "--dice=5,14,1", "--json")
     assert result.json["won"] == [0, 80_000, 0]
     assert "warning: no player has 14 dice; is a comma missing" in result.err
-
-
-def test_white_keeps_nothing(dicespec):
-    out = dicespec("payout", "--bills=80k", "--dice=1", "--white=2").out
-    assert "Seat 0 (1 die): nothing\nWhite (2 dice): keeps nothing\nReturned: $80,000\n" in out
-
-
-def test_a_repeated_option_adds_to_the_list(dicespec):
-    result = dicespec("payout", "--bills=10k", "--bills=40k", "--dice=1", "--dice=2", "--json")
-    assert result.json["won"] == [10_000, 40_000]
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from attrs import evolve
 from dicespec import InputError, las_vegas
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import readings, switches
-from dicespec.formats import parse_action, parse_record, replay
+from dicespec.formats import Record, parse_action, parse_record, replay
 from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
-from dicespec.scenarios import cases, payout_cases
+from dicespec.scenarios import actions, cases, payout_cases, read_case
 from dicespec.verification import api_properties
 from dicespec.verification.invariants import Transition, check
 
@@ -44,6 +44,8 @@ def test_the_reference_does_what_the_case_expects(case):
     played = replay(case.record)
     assert case.record.expect
     assert played.ok, (played.foul, *map(str, played.differences))
+    assert parse_record(case.record.text()) == case.record
+    assert all(str(parse_action(case.record.game, text)) == text for text in case.record.actions)
 
 
 def test_names_are_unique_and_clauses_exist():
@@ -52,16 +54,6 @@ def test_names_are_unique_and_clauses_exist():
     for case in everything:
         assert 1 <= len(set(case.clauses)) == len(case.clauses) <= 3, case.name
         assert set(case.clauses) <= clauses().keys(), case.name
-
-
-def test_actions_are_written_as_the_protocol_writes_them():
-    for game, text in {(c.record.game, text) for c in CASES for text in c.record.actions}:
-        assert str(parse_action(game, text)) == text
-
-
-def test_every_record_can_be_saved():
-    for case in CASES:
-        assert parse_record(case.record.text()) == case.record, case.name
 
 
 def test_no_expectation_is_met_before_the_point():
@@ -120,3 +112,15 @@ def test_a_game_is_given_by_module_or_by_name():
     assert cases(las_vegas) == cases("Las Vegas")
     with pytest.raises(InputError, match="did you mean 'ricochet'"):
         cases("ricoshet")
+
+
+def test_a_case_plays_on_from_another_and_its_short_forms_are_spelt_out():
+    fields = {"clauses": ["x"], "players": 3, "point": "2 x 65: pass\n12"}
+    first = read_case("a", fields, Record(game="ricochet", players=2))
+    second = read_case("b", {"clauses": ["y"], "lead-in": "13", "point": "44"}, first.record)
+    assert (first.point, second.point, second.record.players) == (1, 7, 3)
+    assert second.record.actions == (*("roll 5 6", "pass") * 2, "roll 1 2", "roll 1 3", "roll 4 4")
+    spelt = "deal 20000", "deal rainbow", "roll 1 1r2 2b 2w", "slot 1"
+    assert actions("las-vegas", "deal 20k  rainbow; 1r21 2w2b: slot 1") == spelt
+    with pytest.raises(TypeError, match="leadin"):
+        read_case("c", {"clauses": ["x"], "leadin": "56"}, first.record)

@@ -12,7 +12,7 @@ from dicespec.cli.replay import explain
 from dicespec.core.errors import InputError
 from dicespec.core.wording import Named, counted, dollars, joined
 from dicespec.engine.text import amounts, folded, name_of, number, player_names
-from dicespec.formats.reports import told
+from dicespec.formats.referee import told
 from dicespec.las_vegas import Payout, score_casino
 from dicespec.las_vegas.setup import MOST_DICE
 

@@ -14,7 +14,7 @@ from dicespec.core.game import State
 from dicespec.core.wording import counted
 from dicespec.engine.text import name_of
 from dicespec.formats import Record, Replay, replay, report
-from dicespec.formats.reports import settings_that_allow
+from dicespec.formats.referee import settings_that_allow
 from dicespec.formats.tables import rulings_of
 from dicespec.play import pictures
 

@@ -21,6 +21,7 @@ T = TypeVar("T")
 Fields = dict[str, Any]
 Reader = Callable[[Any, str], Any]
 Shape = Mapping[str, Reader]
+Verbs = Mapping[str, Callable[[str], Action]]
 
 
 def read_json(text: str, name: str) -> Any:
@@ -134,9 +135,6 @@ def counts_in_text(entries: Iterable[str], name: str) -> Fields:
     return once_each(((key, number(n, f"the count of {shown(key)}")) for key, _, n in parts), name)
 
 
-Verbs = Mapping[str, Callable[[str], Action]]
-
-
 def parse(verbs: Verbs, text: str, offered: Collection[str] = ()) -> Action:
     """Find the verb, and let it read the rest. With none, suggest one, or a word ``offered``."""
     clean = folded(text, "an action")
@@ -181,9 +179,6 @@ def dice_words(text: str, marks: Collection[str] = ()) -> list[str]:
     return dice
 
 
-_LONGEST = 200
-
-
 class Difference(NamedTuple):
     """One field, such as ``casinos.3.dice``, that is not as it was written."""
 
@@ -192,21 +187,10 @@ class Difference(NamedTuple):
     actual: Any
 
     def __str__(self) -> str:
-        hint = thousands_hint(_numbers(self.written), set(_numbers(self.actual)))
-        return f"{self.field} is {_brief(self.actual)}, not {_brief(self.written)}{hint}"
-
-
-def _numbers(value: object) -> Iterator[int]:
-    if isinstance(value, int):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _numbers(item)
-
-
-def _brief(value: object) -> str:
-    text = json.dumps("none" if value is None else value)
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
+        texts = [json.dumps("none" if v is None else v) for v in (self.written, self.actual)]
+        meant, found = ([int(digits) for digits in re.findall(r"\d+", text)] for text in texts)
+        written, actual = (text if len(text) <= 200 else f"{text[:200]}..." for text in texts)
+        return f"{self.field} is {actual}, not {written}{thousands_hint(meant, found)}"
 
 
 def differences(written: Any, actual: Any, path: str = "") -> Iterator[Difference]:
@@ -221,18 +205,6 @@ def differences(written: Any, actual: Any, path: str = "") -> Iterator[Differenc
             yield from differences(value, actual[key], f"{path}.{key}" if path else key)
     elif written != actual:
         yield Difference(path, written, actual)
-
-
-def left_out(written: Any, actual: Any, path: str = "") -> Iterator[str]:
-    """Name each field of the real thing that was not written."""
-    written, actual = numbered(written), numbered(actual)
-    if isinstance(written, dict) and isinstance(actual, dict):
-        for key, value in actual.items():
-            inner = f"{path}.{key}" if path else key
-            if key not in written:
-                yield inner
-            elif is_numbered(value) or isinstance(value, dict):
-                yield from left_out(written[key], value, inner)
 
 
 def is_numbered(value: object) -> bool:

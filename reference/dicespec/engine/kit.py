@@ -1,5 +1,7 @@
 """A kit: all that the tools know of one game, as a record of data and functions."""
 
+from pathlib import Path
+
 from attrs import frozen
 
 from dicespec.core.game import Game
@@ -14,6 +16,8 @@ class Kit:
     """One game. Each function reads the variants in play from the set-up that it is given."""
 
     game: Game
+    #: The folder of the directed cases.
+    cases: Path
     protocol: GameProtocol
     bots: Bots
     values: Values

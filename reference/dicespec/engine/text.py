@@ -11,6 +11,8 @@ from dicespec.core.wording import joined
 
 LONGEST_TEXT = 1_000
 """No action or name comes near this, and normalising a text can take quadratic time."""
+LONGEST_NAME = 100
+MOST_NAMES = 100
 
 _AMOUNT = re.compile(r"\$? ?(\d{1,13}|\d{1,3}(?:[, _]\d{3}){1,4}) ?(k?)")
 _GROUPED = re.compile(r"\$?\d{1,3}(?:,\d{3})*")
@@ -98,18 +100,9 @@ def amounts(text: str) -> list[int]:
     return [bills[item] for item in found]
 
 
-def runs_on(text: str) -> bool:
-    """Whether this is two texts of a list, made one by curly quotes around the comma."""
-    return bool(_RUN_ON.match(text))
-
-
 def printable(text: str) -> str:
     """Spell out the characters that a terminal or a page would obey instead of showing."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-LONGEST_NAME = 100
-MOST_NAMES = 100
 
 
 def player_names(names: Iterable[str]) -> tuple[str, ...]:
@@ -135,8 +128,8 @@ def _tidy(name: object) -> str:
         raise InputError(f"the name {shown(name)} is longer than {LONGEST_NAME} characters")
     if printable(spaced) != spaced:
         raise InputError(f"the name {shown(name)} holds a control character")
-    if runs_on(spaced):
-        raise InputError(f"the name {shown(name)} is two names, joined by curly quotes")
+    if _RUN_ON.match(spaced):
+        raise InputError(f"{shown(name)} is two names; use straight quotes, not curly ones")
     return unicodedata.normalize("NFC", spaced)
 
 
@@ -159,15 +152,10 @@ def seat_of(name: object, names: Sequence[str], players: int) -> int:
         if int(found[1]) >= players:
             raise InputError(f"there is no seat {found[1]}; seats count from 0")
         return int(found[1])
-    if not names:
-        raise InputError(
-            f"unknown player {shown(name)}; list the names in 'players', "
-            f"or write 'Seat 0' and so on"
-        )
-    near = get_close_matches(key, keys, n=1)
-    hint = (
-        f"did you mean {names[keys.index(near[0])]!r}?"
-        if near
-        else f"'players' has {joined(names)}"
-    )
+    if near := get_close_matches(key, keys, n=1):
+        hint = f"did you mean {names[keys.index(near[0])]!r}?"
+    elif names:
+        hint = f"'players' has {joined(names)}"
+    else:
+        hint = "list the names in 'players', or write 'Seat 0' and so on"
     raise InputError(f"unknown player {shown(name)}; {hint}")

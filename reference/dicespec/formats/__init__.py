@@ -1,8 +1,7 @@
 """Games as text and data: actions, views, positions, saved states and records."""
 
 from dicespec.formats.records import Record, load_record, parse_record, save_record
-from dicespec.formats.referee import Replay, replay
-from dicespec.formats.reports import report
+from dicespec.formats.referee import Replay, replay, report
 from dicespec.formats.tables import (
     dumps,
     from_position,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import islice
 from os import PathLike
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from attrs import field, frozen
 
@@ -21,31 +22,24 @@ from dicespec.core.game import Action, Setup, State
 from dicespec.engine.fields import Fields, Reader, is_null, required, row, table
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.text import player_names, seat_of, slug
-from dicespec.formats.files import Source, decoded, read_bytes, read_toml, write_safely, write_toml
+from dicespec.formats import files, tables
 from dicespec.formats.notation import Notation
-from dicespec.formats.tables import (
-    FORMAT,
-    brief_position,
-    check_format,
-    find_game,
-    from_position,
-    make_setup,
-    parse_action,
-    setup_fields,
-)
 from dicespec.games import GAMES, game_at, game_of
+
+_PLAIN_KEYS = ("format", "game", "players", "variants", "first", "actions")
+_TABLES = ("rulings", "position", "expect")
 
 
 def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
     given = listed(actions, "the actions")
-    for action in given:
+    for number, action in enumerate(given, 1):
         if not isinstance(action, Action | str):
-            raise wrong_type(action, "each of the actions", "an action or its text")
+            raise wrong_type(action, f"action {number}", "a text in quotes, or an Action")
     return tuple(map(str, given))
 
 
 def _variants(names: Iterable[str]) -> tuple[str, ...]:
-    return listed(names, "the variants")
+    return tuple(row(slug)(names, "the variants"))
 
 
 @frozen(kw_only=True)
@@ -73,20 +67,20 @@ class Record:
     @classmethod
     def of(cls, start: State, actions: Iterable[Action | str], names: Iterable[str] = ()) -> Self:
         """Write down the actions that were played from a state, the opening or any other."""
-        opening = game_at(start).start(start.setup)
-        position = None if start == opening else brief_position(start)
-        return cls(**setup_fields(start.setup), actions=actions, names=names, position=position)
+        opening, setup = game_at(start).start(start.setup), tables.setup_fields(start.setup)
+        position = None if start == opening else tables.brief_position(start)
+        return cls(**setup, actions=actions, names=names, position=position)
 
     def setup(self) -> Setup:
         """Return the set-up, or raise for one that cannot be played."""
-        return make_setup(self.game, self.players, self.variants, self.rulings, self.first)
+        return tables.make_setup(self.game, self.players, self.variants, self.rulings, self.first)
 
     def start(self) -> State:
         """Return the state before the first action, or raise for an impossible one."""
         setup = self.setup()
         if self.position is None:
             return game_of(setup).start(setup)
-        return from_position(setup, self.position)
+        return tables.from_position(setup, self.position)
 
     def line(self, number: int) -> int | None:
         """Return the line of an action, counted from 1, if the record was read from text."""
@@ -100,7 +94,7 @@ class Record:
     def text(self) -> str:
         """Write the record as TOML, with a line for each turn, and for each table in a list."""
         fields = {
-            "format": FORMAT,
+            "format": tables.FORMAT,
             "game": self.game,
             "players": self.names or self.players,
             "variants": self.variants or None,
@@ -110,7 +104,7 @@ class Record:
             "position": self.position,
             "expect": self.expect or None,
         }
-        return write_toml({key: value for key, value in fields.items() if value is not None})
+        return files.write_toml({key: value for key, value in fields.items() if value is not None})
 
 
 def a_record(value: Record) -> Record:
@@ -122,10 +116,74 @@ def a_record(value: Record) -> Record:
 
 def save_record(record: Record, path: str | PathLike[str]) -> None:
     """Write a record to a file. If that fails, with ``OSError``, an earlier file is unharmed."""
-    write_safely(path, a_record(record).text())
+    files.write_safely(path, a_record(record).text())
 
 
-_parsed = lru_cache(maxsize=4096)(parse_action)
+def load_record(source: str | PathLike[str] | BinaryIO) -> Record:
+    """Read a record from a path, or from a file that is open for bytes."""
+    return parse_record(files.read_bytes(source))
+
+
+def parse_record(text: str | bytes) -> Record:
+    """Read a record from TOML. What its actions and tables mean is for ``replay`` to check."""
+    name = "the record"
+    document = files.read_toml(text := files.decoded(text, name))
+    if not document:
+        raise InputError("the record is empty")
+    tables.check_format(document)
+    _check_places(document)
+    fields = table(document, name, _PLAIN_KEYS + _TABLES)
+    game, players, actions = (required(fields, key, name) for key in ("game", "players", "actions"))
+    if not isinstance(players, int | list):
+        raise wrong_type(players, "'players'", "a number or a list of names")
+    names = player_names(players) if isinstance(players, list) else ()
+    count = len(names) if isinstance(players, list) else whole(players, "'players'")
+    game, seat = tables.find_game(game), partial(_seat, names=names, players=count)
+    seated = partial(_with_seats, keys=Notation.of(game, ()).seat_fields, seat=seat)
+    return Record(
+        game=game.NAME,
+        players=count,
+        actions=actions,
+        names=names,
+        variants=fields.get("variants", ()),
+        rulings=fields.get("rulings", {}),
+        first=seat(fields["first"], "'first'") if "first" in fields else None,
+        position=seated(fields["position"]) if "position" in fields else None,
+        expect=seated(fields.get("expect", {})),
+        lines=tuple(islice(files.lines_of_texts(text, "actions"), len(_texts(actions)))),
+    )
+
+
+def _check_places(document: Fields) -> None:
+    """In TOML a key belongs to the header above it, which is easy to forget."""
+    for key, value in document.items():
+        name = slug(key, "a key")
+        if any(name in switches(game.Setup) for game in GAMES.values()):
+            raise InputError(f"the switch {shown(key)} belongs under a [rulings] header")
+        if name in _TABLES and not isinstance(value, dict):
+            raise wrong_type(value, repr(name), f"a table, under a [{name}] header")
+        for inner in value if name in _TABLES else ():
+            if (plain := slug(inner, "a key")) in _PLAIN_KEYS:
+                raise InputError(f"{plain!r} has slipped under [{name}]; move it above all headers")
+
+
+def _seat(value: object, name: str, names: tuple[str, ...], players: int) -> int:
+    try:
+        return seat_of(value, names, players) if isinstance(value, str) else whole(value, "it")
+    except InputError as error:
+        raise InputError(f"{name} must be a seat's number or a player's name: {error}") from None
+
+
+def _with_seats(fields: Fields, keys: tuple[str, ...], seat: Reader) -> Fields:
+    """Turn the names in ``turn = "Bo"`` and ``winners = ["Ann"]`` into seats."""
+    seated = dict(fields)
+    for key, value in fields.items():
+        if slug(key, "a key") in keys and not is_null(value):
+            seated[key] = (row(seat) if isinstance(value, list) else seat)(value, repr(key))
+    return seated
+
+
+_parsed = lru_cache(maxsize=4096)(tables.parse_action)
 
 
 def actions_of(record: Record) -> list[Action]:
@@ -139,89 +197,3 @@ def steps_of(record: Record) -> Iterator[Step[State]]:
     for action in actions_of(record):
         yield (step := attempt(state, action))
         state = step.after
-
-
-_PLAIN_KEYS = ("format", "game", "players", "variants", "first", "actions")
-_TABLES = ("rulings", "position", "expect")
-
-
-def load_record(source: Source) -> Record:
-    """Read a record from a path, or from a file that is open for bytes."""
-    return parse_record(read_bytes(source))
-
-
-def parse_record(text: str | bytes) -> Record:
-    """Read a record from TOML. What its actions and tables mean is for ``replay`` to check."""
-    document, lines = read_toml(decoded(text, "the record"))
-    if not document:
-        raise InputError("the record is empty")
-    check_format(document)
-    _check_places(document)
-    fields = table(document, "the record", _PLAIN_KEYS + _TABLES)
-    game, players, actions = (
-        required(fields, key, "the record") for key in ("game", "players", "actions")
-    )
-    names = player_names(players) if isinstance(players, list) else ()
-    if not isinstance(players, int | list):
-        raise wrong_type(players, "'players'", "a number or a list of names")
-    count = len(names) if isinstance(players, list) else whole(players, "'players'")
-    first, position = fields.get("first"), fields.get("position")
-    variants = listed(fields.get("variants", ()), "'variants'")
-    notation = Notation.of(find_game(game), ())
-    seat, keys = partial(_seat, names=names, players=count), notation.seat_fields
-    return Record(
-        game=notation.game.NAME,
-        players=count,
-        actions=_actions(actions),
-        names=names,
-        variants=tuple(slug(variant, "a variant") for variant in variants),
-        rulings=fields.get("rulings", {}),
-        first=None if first is None else seat(first, "'first'"),
-        position=None if position is None else _with_seats(position, keys, seat),
-        expect=_with_seats(fields.get("expect", {}), keys, seat),
-        lines=lines,
-    )
-
-
-def _check_places(document: Fields) -> None:
-    """In TOML a key belongs to the header above it, which is easy to forget."""
-    known_switches = {name for game in GAMES.values() for name in switches(game.Setup)}
-    for key, value in document.items():
-        name = slug(key, "a key")
-        if name in known_switches:
-            raise InputError(f"the switch {shown(key)} belongs under a [rulings] header")
-        if name not in _TABLES:
-            continue
-        if not isinstance(value, dict):
-            raise wrong_type(value, repr(name), f"a table, under a [{name}] header")
-        for inner in value:
-            if slug(inner, "a key") in _PLAIN_KEYS:
-                raise InputError(
-                    f"{shown(inner)} has slipped under [{name}]; move it above the first header"
-                )
-
-
-def _actions(value: object) -> tuple[str, ...]:
-    actions = listed(value, "'actions'")
-    for number, action in enumerate(actions, 1):
-        if not isinstance(action, str):
-            raise wrong_type(action, f"action {number}", "a text in quotes")
-    return actions
-
-
-def _seat(value: object, name: str, names: tuple[str, ...], players: int) -> int:
-    if not isinstance(value, str):
-        return whole(value, name)
-    try:
-        return seat_of(value, names, players)
-    except InputError as error:
-        raise InputError(f"{name} must be a seat's number or a player's name: {error}") from None
-
-
-def _with_seats(fields: Fields, keys: tuple[str, ...], seat: Reader) -> Fields:
-    """Turn the names in ``turn = "Bo"`` and ``winners = ["Ann"]`` into seats."""
-    seated = dict(fields)
-    for key, value in fields.items():
-        if slug(key, "a key") in keys and not is_null(value):
-            seated[key] = (row(seat) if isinstance(value, list) else seat)(value, repr(key))
-    return seated

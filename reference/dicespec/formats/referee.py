@@ -1,22 +1,28 @@
-"""The referee: play a record through the rules, and say what happened."""
+"""The referee: play a record through the rules, and say what happened and what that rests on."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
+from itertools import islice
 
-from attrs import frozen
+from attrs import asdict, evolve, frozen
 
 from dicespec.core.catalogue import clauses
-from dicespec.core.checks import one_of
+from dicespec.core.checks import one_of, readings, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action, Event, State
+from dicespec.core.game import Action, Event, Setup, State
 from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
 from dicespec.engine.step import Refusal
 from dicespec.engine.text import name_of, seat_of, slug
 from dicespec.formats.notation import Notation
+from dicespec.formats.reasons import Assumption, Cause, Change, Reasons
 from dicespec.formats.records import Record, a_record
-from dicespec.formats.tables import parse_action, position, shape
+from dicespec.formats.tables import parse_action, position, rulings_of, shape, view
 from dicespec.games import game_at
+
+#: No more values of a switch are tried once so many actions have been replayed for it.
+MOST_REPLAYED = 100_000
 
 
 @frozen
@@ -42,11 +48,6 @@ class Replay:
     ok: bool
 
 
-class _Entry(NamedTuple):
-    seat: int | None
-    action: Action
-
-
 def replay(record: Record) -> Replay:
     """Play a record up to its first illegal action, and compare the table with ``[expect]``.
 
@@ -56,73 +57,57 @@ def replay(record: Record) -> Replay:
     try:
         state = a_record(record).start()
     except RuleViolation as violation:
-        return _refused_at_once(record, violation)
-
-    readers = {
-        **shape(state.setup),
-        "legal": heap(lambda text, _: str(parse_action(record.game, text))),
-        "refused": nullable(slug),
-    }
-    expect: Fields = some_of(readers)(record.expect, "[expect]")
+        # With no table, there is nothing to play actions on, or to compare other fields with.
+        expect = {slug(key, "a key in [expect]"): value for key, value in record.expect.items()}
+        refused = nullable(slug)(expect.get("refused"), "'refused' in [expect]")
+        if refused is None or record.actions or len(expect) > 1:
+            raise
+        refusal = Refusal(0, violation.clause, violation.message)
+        found = _missed(refused, refusal)
+        return Replay(None, (), refusal, found, ok=not found)
+    legal = heap(lambda text, _: str(parse_action(record.game, text)))
+    readers = {**shape(state.setup), "legal": legal, "refused": nullable(slug)}
+    expect = some_of(readers)(record.expect, "[expect]")
     refused = expect.pop("refused", None)
-    state, steps, foul = _play(state, _entries(record), record.names)
-    found = _refusal(refused, foul)
+    state, steps, foul = _play(record, state)
+    found = _missed(refused, foul)
     if foul and (refused is None or foul.number < len(record.actions)):
         return Replay(state, steps, foul, (), ok=False)
-    actual = {**position(state), "legal": sorted(legal_texts(state))}
-    found = (*differences(expect, actual), *found)
+    found = (*differences(expect, {**position(state), "legal": sorted(_legal(state))}), *found)
     return Replay(state, steps, foul, found, ok=not found)
 
 
-def legal_texts(state: State) -> list[str]:
-    """Write the choices that are legal at a table."""
+def _legal(state: State) -> list[str]:
     return [str(action) for action in game_at(state).legal_actions(state)]
 
 
-def _refused_at_once(record: Record, violation: RuleViolation) -> Replay:
-    keys = {slug(key, "a key in [expect]"): value for key, value in record.expect.items()}
-    refused = nullable(slug)(keys.get("refused"), "'refused' in [expect]")
-    # With no table, there is nothing to play actions on, or to compare other fields with.
-    if refused is None or record.actions or len(record.expect) > 1:
-        raise violation
-    foul = Refusal(0, violation.clause, violation.message)
-    found = _refusal(refused, foul)
-    return Replay(None, (), foul, found, ok=not found)
-
-
-def _refusal(expected: str | None, foul: Refusal | None) -> tuple[Difference, ...]:
+def _missed(refused: str | None, foul: Refusal | None) -> tuple[Difference, ...]:
     clause = foul.clause if foul else None
-    if expected in {clause, None}:
+    if refused in {clause, None}:
         return ()
-    return (Difference("refused", one_of(expected, clauses(), "clause"), clause),)
+    return (Difference("refused", one_of(refused, clauses(), "clause"), clause),)
 
 
-def _entries(record: Record) -> list[_Entry]:
-    read = cache(partial(_entry, record))
-    entries = []
+def _entries(record: Record) -> Iterator[tuple[int | None, Action]]:
+    """Read each action, with the seat that it names."""
+    action_of = cache(partial(parse_action, record.game))
+    seat = cache(partial(seat_of, names=record.names, players=record.players))
     for number, text in enumerate(record.actions, 1):
+        # A name may hold a colon, but an action never does.
+        name, colon, action = text.replace("\uff1a", ":").rpartition(":")
         try:
-            entries.append(read(text))
+            yield seat(name.strip()) if colon else None, action_of(action.strip())
         except InputError as error:
             raise InputError(f"{record.place(number)}: {error}") from None
-    return entries
 
 
-def _entry(record: Record, text: str) -> _Entry:
-    # A name may hold a colon, but an action never does.
-    name, colon, action = text.replace("\uff1a", ":").rpartition(":")
-    seat = seat_of(name.strip(), record.names, record.players) if colon else None
-    return _Entry(seat, parse_action(record.game, action.strip()))
-
-
-def _play(
-    state: State, entries: list[_Entry], names: Sequence[str]
-) -> tuple[State, tuple[Played, ...], Refusal | None]:
+def _play(record: Record, state: State) -> tuple[State, tuple[Played, ...], Refusal | None]:
     game, notation = game_at(state), Notation.at(state.setup)
     steps: list[Played] = []
-    for number, (named, action) in enumerate(entries, 1):
+    for number, (named, action) in enumerate(list(_entries(record)), 1):
         try:
-            _check_turn(state, named, names)
+            if named is not None and named != state.turn and not state.is_over:
+                raise RuleViolation(notation.turn_clause(state), _out_of_turn(record, state, named))
             played = notation.in_full(state, action)
             after, events = game.apply(state, played)
         except RuleViolation as violation:
@@ -134,11 +119,178 @@ def _play(
     return state, tuple(steps), None
 
 
-def _check_turn(state: State, named: int | None, names: Sequence[str]) -> None:
-    if named is None or named == state.turn or state.is_over:
-        return
-    clause = Notation.at(state.setup).turn_clause(state)
-    right, wrong = name_of(state.turn, names), name_of(named, names)
+def _out_of_turn(record: Record, state: State, named: int) -> str:
+    right, wrong = name_of(state.turn, record.names), name_of(named, record.names)
     if state.expects == "deal":
-        raise RuleViolation(clause, f"a deal goes under the First Player, {right}, not {wrong}")
-    raise RuleViolation(clause, f"it is {right}'s turn, not {wrong}'s")
+        return f"a deal goes under the First Player, {right}, not {wrong}"
+    return f"it is {right}'s turn, not {wrong}'s"
+
+
+def report(record: Record, verdict: Replay) -> Fields:
+    """Return all that the referee has to say, as ``dicespec replay --json`` prints it."""
+    names = a_record(record).names
+    if not isinstance(verdict, Replay):
+        raise wrong_type(verdict, "the verdict", "a Replay, such as replay gives")
+    state, foul = verdict.state, verdict.foul
+    events = [event for step in verdict.steps for event in step.events]
+    causes: list[Cause] = []
+    if state and foul and not state.is_over:
+        behind = Reasons.at(state.setup).causes(state, foul, events, names)
+        causes = [cause for cause in behind if cause.clause != foul.clause]
+    rests_on = [*_assumptions(record, verdict, events)] if state else []
+    fields: Fields = {
+        "ok": verdict.ok,
+        "game": record.game,
+        "players": [name_of(seat, names) for seat in range(record.players if state else 0)],
+        "view": view(state) if state else None,
+        "legal": _legal(state) if state else [],
+        "events": [
+            {"action": number, **event}
+            for number, step in enumerate(verdict.steps, 1)
+            for event in told(step.events, names)
+        ],
+        "differences": [
+            {"field": field, "expected": written, "got": actual}
+            for field, written, actual in verdict.differences
+        ],
+        "causes": [_cited(clause, message) for clause, message in causes],
+        "rests_on": [asdict(each) for each in (*rests_on, *_rulings(record, verdict, causes))],
+    }
+    if foul:
+        fields["refused" if verdict.ok else "error"] = {
+            "action": foul.number,
+            "line": record.line(foul.number),
+            "text": str(foul.action) if foul.action else None,
+            "seat": foul.seat,
+            "player": None if foul.seat is None else name_of(foul.seat, names),
+            **_cited(foul.clause, foul.message),
+        }
+    return fields
+
+
+def told(events: Iterable[Event], names: Sequence[str]) -> list[Fields]:
+    """Give each event's clause and sentence."""
+    return [{"clause": event.clause, "message": event.describe(names)} for event in events]
+
+
+def _cited(clause: str, message: str) -> Fields:
+    return {"clause": clause, "basis": clauses()[clause].basis, "message": message}
+
+
+def _assumptions(record: Record, verdict: Replay, events: list[Event]) -> Iterator[Assumption]:
+    """Yield what is reconstructed and in play, and each switch that would change the ending."""
+    setup = record.setup()
+    yield from (own := [*Reasons.at(setup).assumptions(record.start(), events)])
+    cited = {event.clause for event in events} | ({verdict.foul.clause} if verdict.foul else set())
+    for variant in setup.variants:
+        section = [each for each in clauses().values() if each.section.endswith(f".{variant}")]
+        rebuilt = tuple(each.id for each in section if each.basis == "reconstructed")
+        if rebuilt and (record.position or any(each.id in cited for each in section)):
+            message = f"The variant {variant} is in play, with rules reconstructed by this project."
+            yield Assumption(message, rebuilt, reconstructed=True)
+    for name in switches(type(setup)):
+        if all(each.switch != name for each in own) and (said := _bearing(record, verdict, name)):
+            ids = tuple(each.id for each in clauses().values() if each.switch == name)
+            yield Assumption(f"The switch {name} {said}.", ids, name)
+
+
+def _rulings(record: Record, verdict: Replay, causes: list[Cause]) -> Iterator[Assumption]:
+    """Yield each of this project's clauses that has no switch, and that decided something."""
+    decided: dict[str, list[int]] = {}
+    if verdict.state:
+        state = record.start()
+        game, reasons = game_at(state), Reasons.at(state.setup)
+        for number, step in enumerate(verdict.steps, 1):
+            change = Change(state, step.action, *game.apply(state, step.action))
+            for clause_id in (each for each, did in reasons.decided(change).items() if did):
+                decided.setdefault(clause_id, []).append(number)
+            state = change.after
+    if foul := verdict.foul:
+        for clause_id in (foul.clause, *(cause.clause for cause in causes)):
+            decided.setdefault(clause_id, []).append(foul.number)
+    for clause_id, (first, *later) in decided.items():
+        clause = clauses()[clause_id]
+        if not clause.switch and clause.basis in {"ruling", "reconstructed"}:
+            kind = "ruling" if clause.basis == "ruling" else "reconstruction"
+            what = f"action {first}" if first else "the start"
+            more = f" and {len(later)} more" if later else ""
+            message = f'The {kind} "{clause.title}" has no switch, and decided {what}{more}.'
+            yield Assumption(message, (clause_id,), reconstructed=clause.basis == "reconstructed")
+
+
+def _bearing(record: Record, verdict: Replay, name: str) -> str | None:
+    """Say how one switch bears on the verdict, if it does."""
+    setup = record.setup()
+    switch, is_set = switches(type(setup))[name], name in rulings_of(setup)
+    value = getattr(setup, switch.name)
+    deck = "set by the record" if is_set else "at its default"
+    now = f"is {value if isinstance(value, str | int) else deck}. With"
+    if (verdict.foul or not verdict.ok) and (cure := _cure(record, verdict, name)):
+        other, effect = cure
+        return f"{now} {other}, {effect}. To play so, set {name} = {json.dumps(other)}"
+    # What a source text states is no assumption, and nor is one of a number's many values.
+    stated = any(each.switch == name and each.basis == "stated" for each in clauses().values())
+    for other in readings(switch) if is_set or not stated else ():
+        if other != value and (effect := _effect(verdict, _replayed(record, name, other))):
+            return f"{now} {other}, {effect}"
+    if is_set and (effect := _effect(verdict, _replayed(record, name, None))):
+        return f"{now} {switch.default if isinstance(value, int) else 'the standard one'}, {effect}"
+    if verdict.foul and Notation.at(setup).decks().get(verdict.foul.clause) == name:
+        return "says what that deck holds"
+    return None
+
+
+def settings_that_allow(record: Record) -> Iterator[str]:
+    """Yield each setting under which a position that is impossible could stand."""
+    with suppress(RuleViolation):  # A set-up that is refused says what is wrong with it.
+        setup, start = record.setup(), evolve(record, actions=(), expect={})
+        for name in switches(type(setup)):
+            allowing = (value for value in _values(setup, name) if _replayed(start, name, value))
+            yield from (f"{name} = {json.dumps(value)}" for value in islice(allowing, 1))
+
+
+def _values(setup: Setup, name: str) -> Iterator[object]:
+    switch = switches(type(setup))[name]
+    values = readings(switch) or Reasons.at(setup).values(setup, name)
+    return (value for value in values if value != getattr(setup, switch.name))
+
+
+def _cure(record: Record, verdict: Replay, name: str) -> tuple[object, str | None] | None:
+    """Find the value that takes a record furthest, if any takes it further than its own."""
+    best, found = verdict, None
+    tries = 2 + MOST_REPLAYED // max(1, len(record.actions))
+    for value in islice(_values(record.setup(), name), tries):
+        other = _replayed(record, name, value)
+        if other and (len(other.steps), other.ok) > (len(best.steps), best.ok):
+            best, found = other, (value, _effect(verdict, other))
+            if other.ok:
+                break
+    return found
+
+
+def _replayed(record: Record, name: str, value: object) -> Replay | None:
+    """Replay with one switch changed, or with ``None`` unset. Some games then cannot start."""
+    rulings = {**rulings_of(record.setup()), name: value}
+    with suppress(InputError, RuleViolation):
+        other = replay(evolve(record, rulings={k: v for k, v in rulings.items() if v is not None}))
+        return other if other.state else None
+    return None
+
+
+def _effect(verdict: Replay, other: Replay | None) -> str | None:
+    """Say how the other replay ends, if differently."""
+    if not (other and other.state and verdict.state):
+        return "the game could not start like this"
+    if (theirs := len(other.steps)) != (ours := len(verdict.steps)):
+        return f"action {min(ours, theirs) + 1} would be {'legal' if theirs > ours else 'illegal'}"
+    if verdict.foul and other.foul and verdict.foul.clause != other.foul.clause:
+        return f"action {other.foul.number} would break another clause"
+    if verdict.ok != other.ok:
+        return f"the table would {'be' if other.ok else 'not be'} as [expect] says"
+    differ = {
+        "the winners": verdict.state.winners != other.state.winners,
+        "the table": view(verdict.state) != view(other.state),
+        "the choices that are legal next": _legal(verdict.state) != _legal(other.state),
+    }
+    what = next((what for what, differs in differ.items() if differs and not verdict.foul), None)
+    return what and f"{what} would be different"

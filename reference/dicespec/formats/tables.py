@@ -1,4 +1,4 @@
-"""Actions, views and positions of any game."""
+"""Set-ups, actions, tables and saved states of either game, in the spec's own names."""
 
 # mypy: disable-error-code="overload-overlap"
 import json
@@ -7,29 +7,22 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, Protocol, TypeVar, overload
 
-from attrs import fields
+import attrs
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.checks import listed, one_of, shown, switches, whole, wrong_type
+from dicespec.core.checks import one_of, shown, switches, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
-from dicespec.engine.fields import (
-    Fields,
-    Shape,
-    Verbs,
-    differences,
-    is_numbered,
-    left_out,
-    parse,
-    read_json,
-    required,
-    some_of,
-    table,
-)
+from dicespec.engine import fields as read
+from dicespec.engine.fields import Fields, Shape, Verbs
 from dicespec.engine.text import slug
 from dicespec.formats.files import decoded
 from dicespec.formats.notation import Notation
 from dicespec.games import GAMES, game_at, game_named, game_of
+
+FORMAT = 1
+#: Every number of players that some game seats.
+SEATS = range(1, 9)
 
 SetupT_co = TypeVar("SetupT_co", covariant=True)
 
@@ -43,10 +36,9 @@ class GameOf(Protocol[SetupT_co]):
 
 LasVegas = Literal["las-vegas"] | GameOf[las_vegas.Setup]
 Ricochet = Literal["ricochet"] | GameOf[ricochet.Setup]
+Names = Iterable[str]
 Rulings = Mapping[str, Any] | None
-
-#: Every number of players that some game seats.
-SEATS = range(1, 9)
+Seat = int | None
 
 
 def find_game(game: Game | str) -> Game:
@@ -58,48 +50,31 @@ def find_game(game: Game | str) -> Game:
 
 @overload
 def make_setup(
-    game: LasVegas,
-    players: int,
-    variants: Iterable[str] = (),
-    rulings: Rulings = None,
-    first: int | None = None,
+    game: LasVegas, players: int, variants: Names = (), rulings: Rulings = None, first: Seat = None
 ) -> las_vegas.Setup: ...
 @overload
 def make_setup(
-    game: Ricochet,
-    players: int,
-    variants: Iterable[str] = (),
-    rulings: Rulings = None,
-    first: int | None = None,
+    game: Ricochet, players: int, variants: Names = (), rulings: Rulings = None, first: Seat = None
 ) -> ricochet.Setup: ...
 @overload
 def make_setup(
-    game: Game | str,
-    players: int,
-    variants: Iterable[str] = (),
-    rulings: Rulings = None,
-    first: int | None = None,
+    game: Game | str, players: int, variants: Names = (), rulings: Rulings = None, first: Seat = ...
 ) -> Setup: ...
 def make_setup(
-    game: Game | str,
-    players: int,
-    variants: Iterable[str] = (),
-    rulings: Mapping[str, Any] | None = None,
-    first: int | None = None,
+    game: Any, players: int, variants: Names = (), rulings: Rulings = None, first: Seat = None
 ) -> Setup:
     """Make a set-up from names as the spec writes them: ``rulings={"match-pot": "to-winner"}``."""
     game = find_game(game)
     if not isinstance(rulings, Mapping | None):
         raise wrong_type(rulings, "the rulings", "a table")
     known = switches(game.Setup)
-    options: dict[str, Any] = {} if first is None else {"first": first}
+    options: Fields = {} if first is None else {"first": first}
     for name, value in (rulings or {}).items():
         switch = one_of(slug(name, "a switch"), known, "switch")
         if known[switch].name in options:
             raise InputError(f"the switch {shown(switch)} is set twice")
         options[known[switch].name] = Notation.of(game).setting(switch, value)
-    names = [slug(variant, "a variant") for variant in listed(variants, "the variants")]
-    setup: Setup = game.Setup(players, names, **options)
+    setup: Setup = game.Setup(players, read.row(slug)(variants, "the variants"), **options)
     return setup
 
 
@@ -113,9 +88,7 @@ def doubts(rulings: Mapping[str, Any]) -> Iterator[str]:
             yield from notation.doubts(own)
 
 
-def some_setup(
-    game: Game, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any] | None
-) -> Setup:
+def some_setup(game: Game, players: int | None, variants: Names, rulings: Rulings) -> Setup:
     """Make a set-up. With no number of players, seat the fewest who can play it."""
     for count in SEATS if players is None else ():
         with suppress(RuleViolation):
@@ -123,7 +96,7 @@ def some_setup(
     return make_setup(game, 2 if players is None else players, variants, rulings)
 
 
-def usual_players(game: Game | str, variants: Iterable[str]) -> int:
+def usual_players(game: Game | str, variants: Names) -> int:
     """Return a number of seats that these variants can be played with: three, if they allow it."""
     for players in (3, *SEATS):
         with suppress(RuleViolation):
@@ -131,7 +104,7 @@ def usual_players(game: Game | str, variants: Iterable[str]) -> int:
     return 3
 
 
-def rulings_of(setup: Setup) -> dict[str, Any]:
+def rulings_of(setup: Setup) -> Fields:
     """Return the switches that differ from their defaults, ready for JSON or TOML."""
     return {
         name: written(value)
@@ -147,7 +120,7 @@ def written(value: object) -> object:
     return value
 
 
-def setup_fields(setup: Setup) -> dict[str, Any]:
+def setup_fields(setup: Setup) -> Fields:
     """Return what ``make_setup`` takes to make this set-up. A usual ``first`` is ``None``."""
     game = game_of(setup)
     return {
@@ -155,7 +128,7 @@ def setup_fields(setup: Setup) -> dict[str, Any]:
         "players": setup.players,
         "variants": setup.variants,
         "rulings": rulings_of(setup),
-        "first": None if setup.first == fields(game.Setup).first.default else setup.first,
+        "first": None if setup.first == attrs.fields(game.Setup).first.default else setup.first,
     }
 
 
@@ -165,9 +138,9 @@ def parse_action(game: LasVegas, text: str) -> las_vegas.Action: ...
 def parse_action(game: Ricochet, text: str) -> ricochet.Action: ...
 @overload
 def parse_action(game: Game | str, text: str) -> Action: ...
-def parse_action(game: Game | str, text: str) -> Action:
+def parse_action(game: Any, text: str) -> Action:
     """Read an action of a game, given as its module or its name. ``str(action)`` writes one."""
-    return parse(_verbs(find_game(game)), text)
+    return read.parse(_verbs(find_game(game)), text)
 
 
 @cache
@@ -177,12 +150,12 @@ def _verbs(game: Game) -> Verbs:
 
 def view(state: State) -> Fields:
     """Return what the players see, ready for JSON."""
-    return _notation(state).view(state)
+    return Notation.of(game_at(state), state.setup.variants).view(state)
 
 
 def position(state: State) -> Fields:
     """Return the whole table, ready for JSON: the view, and what it does not show."""
-    return _notation(state).position(state)
+    return Notation.of(game_at(state), state.setup.variants).position(state)
 
 
 def shape(setup: Setup) -> Shape:
@@ -201,21 +174,25 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
 
     An impossible table raises ``RuleViolation``, and a malformed one ``InputError``.
     """
-    notation = Notation.at(setup)
-    given = some_of(notation.shape(setup))(fields, "the position")
+    notation, given = Notation.at(setup), read.some_of(shape(setup))(fields, "the position")
     state = notation.lay_out(setup, given)
     # Fields that follow from the others were not used, so they must agree with the result.
-    for difference in differences(given, notation.position(state)):
-        raise RuleViolation(
-            notation.defined_by().get(difference.field, state.phase.clause),
-            f"by the rest of the position, {difference}",
-        )
+    for difference in read.differences(given, position(state)):
+        clause = notation.defined_by().get(difference.field, state.phase.clause)
+        raise RuleViolation(clause, f"by the rest of the position, {difference}")
     return state
 
 
 def brief_position(state: State) -> Fields:
     """Return a position without the fields that ``from_position`` would work out the same."""
-    notation, fields = _notation(state), _without_blanks(position(state))
+    full, notation = position(state), Notation.at(state.setup)
+    fields = {key: v for key, v in full.items() if v is not None}
+    fields["expects"] = state.expects or "none"
+    if "casinos" in fields:
+        fields["casinos"] = [
+            {key: v for key, v in casino.items() if (any(v) if isinstance(v, list) else v)}
+            for casino in fields["casinos"]
+        ]
     # From the last field back, because the later ones tend to follow from the earlier.
     for key in reversed([key for key in fields if key not in notation.basics]):
         fewer = {other: value for other, value in fields.items() if other != key}
@@ -225,39 +202,11 @@ def brief_position(state: State) -> Fields:
     return fields
 
 
-def _without_blanks(fields: Fields) -> Fields:
-    kept = {
-        key: list(map(_without_zeros, value)) if is_numbered(value) else value
-        for key, value in fields.items()
-        if value is not None
-    }
-    return {**kept, "expects": fields["expects"] or "none"}
-
-
-def _without_zeros(entry: Fields) -> Fields:
-    return {key: v for key, v in entry.items() if (any(v) if isinstance(v, list) else v)}
-
-
-def _notation(state: State) -> Notation:
-    return Notation.of(game_at(state), state.setup.variants)
-
-
-FORMAT = 1
-
-
 def check_format(document: object) -> None:
     """Refuse a newer format first: its other keys may be unknown here, and are not the cause."""
-    fields = document if isinstance(document, dict) else {}
-    for key, value in fields.items():
+    for key, value in document.items() if isinstance(document, dict) else ():
         if slug(key, "a key") == "format" and whole(value, "'format'", 1) > FORMAT:
-            raise InputError(
-                f"format {value} is newer than this dicespec, which reads format {FORMAT}; "
-                "upgrade dicespec"
-            )
-
-
-_NAME = "the saved state"
-_KEYS = ("format", "game", "players", "variants", "rulings", "first", "position")
+            raise InputError(f"format {value} is newer than this dicespec reads; upgrade dicespec")
 
 
 def dumps(state: State) -> str:
@@ -268,21 +217,24 @@ def dumps(state: State) -> str:
 
 def loads(text: str | bytes) -> State:
     """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
-    document = read_json(decoded(text, _NAME), _NAME)
-    check_format(document)
-    saved = table(document, _NAME, _KEYS)
-    _, game, players, variants, rulings, first, written = (
-        required(saved, key, _NAME) for key in _KEYS
-    )
-    setup = make_setup(game, players, variants, rulings, first)
-    # A position may leave fields out, but a saved state that lacks one has been damaged.
-    fields = some_of(shape(setup))(written, "the position")
-    _check_whole(fields, game_of(setup).start(setup))
-    state = from_position(setup, fields)
-    _check_whole(fields, state)
+    name = "the saved state"
+    keys = ("format", "game", "players", "variants", "rulings", "first", "position")
+    check_format(document := read.read_json(decoded(text, name), name))
+    saved = read.table(document, name, keys)
+    _, *choices, given = (read.required(saved, key, name) for key in keys)
+    setup = make_setup(*choices)
+    fields = read.some_of(shape(setup))(given, "the position")
+    # The opening's fields first, or a table that has lost one might be called impossible.
+    _check_whole(fields, position(game_of(setup).start(setup)))
+    _check_whole(fields, position(state := from_position(setup, fields)))
     return state
 
 
-def _check_whole(fields: Fields, like: State) -> None:
-    for field in left_out(fields, position(like)):
-        raise InputError(f"{_NAME} has lost {field!r} from its position")
+def _check_whole(fields: Any, like: Any, path: str = "") -> None:
+    """A position may leave fields out, but a saved state that lacks one has been damaged."""
+    fields, like = read.numbered(fields), read.numbered(like)
+    for key, value in like.items() if isinstance(fields, dict) else ():
+        if key not in fields:
+            raise InputError(f"the saved state has lost {path + key!r} from its position")
+        if read.is_numbered(value) or isinstance(value, dict):
+            _check_whole(fields[key], value, f"{path}{key}.")

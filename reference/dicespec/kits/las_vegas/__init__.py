@@ -1,5 +1,7 @@
 """What the tools know of Las Vegas: the base game here, and each variant under ``variants``."""
 
+from pathlib import Path
+
 from dicespec import las_vegas
 from dicespec.engine.kit import Kit
 from dicespec.kits.las_vegas.logs import LOGS
@@ -37,4 +39,12 @@ join(
     phantom.VARIANT,
 )
 
-KIT = Kit(game=las_vegas, proofs=PROOFS, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=LOGS)
+KIT = Kit(
+    game=las_vegas,
+    cases=Path(__file__).parent / "cases",
+    proofs=PROOFS,
+    protocol=PROTOCOL,
+    bots=BOTS,
+    values=VALUES,
+    logs=LOGS,
+)

@@ -1,5 +1,7 @@
 """What the tools know of Ricochet."""
 
+from pathlib import Path
+
 from dicespec import ricochet
 from dicespec.engine.kit import Kit
 from dicespec.engine.logs import Logs
@@ -14,4 +16,12 @@ _LOGS = Logs(
     unfair=lambda _: ("ricochet.turn.roll",),
 )
 
-KIT = Kit(game=ricochet, proofs=PROOFS, protocol=PROTOCOL, bots=BOTS, values=VALUES, logs=_LOGS)
+KIT = Kit(
+    game=ricochet,
+    cases=Path(__file__).parent / "cases",
+    proofs=PROOFS,
+    protocol=PROTOCOL,
+    bots=BOTS,
+    values=VALUES,
+    logs=_LOGS,
+)
