@@ -144,26 +144,22 @@ def test_a_program_that_deals_from_a_list_can_follow_the_readme():
     assert checked > 300
 
 
-def test_export(dicespec, tmp_path):
+def test_export_replaces_only_an_earlier_copy_and_only_by_force(dicespec, tmp_path, monkeypatch):
+    monkeypatch.setattr("dicespec.cli.check.files", lambda: contents(FOLDER))
     target = tmp_path / "new" / "folder"
-    result = dicespec("vectors", target)
-    assert result.status == 0
-    assert contents(target) == contents(FOLDER)
-    again = dicespec("vectors", target, "--json")
-    assert again.json == {"ok": True, "files": result.out.splitlines()}
-
-
-def test_export_replaces_a_file_only_by_force(dicespec, tmp_path):
-    (tmp_path / "README.md").write_text("Mine")
-    result = dicespec("vectors", tmp_path)
-    assert (result.status, contents(tmp_path)) == (2, {"README.md": "Mine"})
-    assert "README.md is in the way" in result.err
-    assert dicespec("vectors", tmp_path, "--force").status == 0
-    assert contents(tmp_path) == contents(FOLDER)
-
-
-def test_export_needs_a_directory(dicespec, tmp_path):
-    (tmp_path / "file").touch()
-    result = dicespec("vectors", tmp_path / "file")
-    assert result.status == 2
-    assert "is not a directory" in result.err
+    first, again = dicespec("vectors", target), dicespec("vectors", target, "--json")
+    assert again.json == {"ok": True, "files": first.out.splitlines()}
+    (target / "vegas.json").write_text('{"format": 1, "spec": "0.1", "vectors": []}')
+    assert dicespec("vectors", target).status == 2
+    assert (dicespec("vectors", target, "--force").status, contents(target)) == (
+        0,
+        contents(FOLDER),
+    )
+    for name, mine in [("README.md", "# Vectors\n\nMine"), ("vegas.json", '{"format": 1}')]:
+        (folder := tmp_path / name).mkdir()
+        (folder / name).write_text(mine)
+        assert (dicespec("vectors", folder, "--force").status, contents(folder)) == (
+            2,
+            {name: mine},
+        )
+    assert "is not a directory" in dicespec("vectors", folder / name).err

@@ -1,48 +1,31 @@
 """Unfair dice and deals are found, and the chance of a false alarm is as stated."""
 
 from collections import Counter
-from itertools import chain, permutations, product
+from itertools import chain, count, permutations, product
 from math import exp
 from random import Random
 
 import pytest
+from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.conformance.logs import fairness
 from dicespec.kits.las_vegas.logs import _shuffled
-from tests.logs.writing import HEADER, fair_dice, judged, program_games, reference_game
-from tests.logs.writing import piles as shown
+from tests.logs.writing import HEADER, fair_dice, judged, piles, program_games
 
-
-def loaded(rng, count, _seat):
-    return rng.choices(range(1, 7), [1, 1, 1, 1, 1, 2], k=count)
-
-
-def loaded_for_one_seat(rng, count, seat):
-    return [rng.randint(1, 5) for _ in range(count)] if seat == 1 else fair_dice(rng, count, seat)
-
-
-def never_doubles(rng, count, _seat):
-    return rng.sample(range(1, 7), count)
-
-
-def reseeded(rng, count, seat):
-    """Like a generator that is seeded with the time at each roll."""
-    reseeded.clock += 1
-    return fair_dice(Random(reseeded.clock // 2), count, seat)
-
-
-reseeded.clock = 0
+OPENING = las_vegas.start(las_vegas.Setup(2))
+DECK = Counter(OPENING.deck)
+CLOCK = count()
 
 
 @pytest.mark.parametrize(
     ("game", "dice", "among"),
     [
-        ("las-vegas", loaded, "all dice"),
-        ("las-vegas", loaded_for_one_seat, "the dice of seat 1"),
-        ("ricochet", loaded, "dice"),
-        ("ricochet", never_doubles, "the rolls of 2 dice"),
-        ("ricochet", reseeded, "the same roll again"),
+        ("las-vegas", lambda rng, n, _: rng.choices([1, 2, 3, 4, 5, 6, 6], k=n), "all dice"),
+        ("las-vegas", lambda rng, n, seat: rng.choices(range(1, 7 - seat % 2), k=n), "seat 1"),
+        ("ricochet", lambda rng, n, _: rng.sample(range(1, 7), n), "the rolls of 2 dice"),
+        # Like a generator that is seeded with the time at each roll.
+        ("ricochet", lambda _, n, __: fair_dice(Random(next(CLOCK) // 2), n, 0), "same roll again"),
     ],
 )
 def test_unfair_dice(game, dice, among):
@@ -51,31 +34,69 @@ def test_unfair_dice(game, dice, among):
     assert among in failure.message
 
 
-def first_deals(count, arrange):
-    rng, deck = Random(0), las_vegas.start(las_vegas.Setup(2)).deck
-    for _ in range(count):
-        bills, dealt = iter(rng.sample(deck, len(deck))), [[] for _ in range(6)]
-        for pile in dealt:
-            while sum(pile) < 50000:
-                pile.append(next(bills))
-        yield from (HEADER, shown(*arrange(dealt)))
+def deals(deck, rng, rounds=4):
+    """Deal the rounds of one game."""
+    bills = iter(rng.sample([*deck.elements()], deck.total()))
+    for _ in range(rounds):
+        yield [fill([], bills) for _ in range(6)]
 
 
-def test_unfair_deals():
-    assert judged(first_deals(300, list)).ok
-    (failure,) = judged(first_deals(60, lambda dealt: sorted(dealt, key=max))).failures
-    assert (failure.kind, failure.clauses[0]) == ("unfair", "vegas.deal.random")
-    (failure,) = judged([*first_deals(1, list)] * 30).failures
-    assert failure.kind == "unfair"
+def fill(pile, bills):
+    while sum(pile) < 50000:
+        pile.append(next(bills))
+    return tuple(pile)
 
 
-@pytest.mark.parametrize(("year", "kinds"), [("2012", []), ("2018", ["unfair"])])
-def test_missing_bills_show_within_a_hundred_games(year, kinds):
-    rng, rulings = Random(0), {"dice": 1}  # One die each makes the games short.
-    options = {"deals": False, "shown": ["casinos"], "rulings": rulings | {"deck": year}}
-    lines = (line for _ in range(100) for line in reference_game("las-vegas", 2, rng, **options))
-    report = judged(line | {"rulings": rulings} if "game" in line else line for line in lines)
-    assert [failure.kind for failure in report.failures] == kinds
+def watched(deck, games, seed=0):
+    """Show the piles of so many games to the tests, with none of the play."""
+    tests, rng = fairness.Fairness(las_vegas), Random(seed)
+    rolling = evolve(OPENING, phase=las_vegas.state.ROLLING)
+    for _ in range(games):
+        tests.start()
+        for number, dealt in enumerate(deals(deck, rng), 1):
+            casinos = tuple(map(las_vegas.Casino, dealt))
+            tests.watch(1, (), evolve(rolling, round=number, casinos=casinos))
+    return tests
+
+
+@pytest.mark.parametrize(
+    ("arrange", "games", "clauses"),
+    [
+        (list, 100, []),
+        (lambda dealt: sorted(dealt, key=sum), 8, ["vegas.deal.order"]),
+        (lambda dealt: sorted(dealt, key=sum, reverse=True), 60, ["vegas.deal.order"]),
+        (lambda dealt: sorted(dealt, key=max), 60, ["vegas.deal.random"]),
+        (lambda _: next(deals(DECK, Random(0))), 60, ["vegas.deal.random"]),
+    ],
+)
+def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
+    rng = Random(0)
+    log = chain(*((HEADER, piles(*arrange(*deals(DECK, rng, 1)))) for _ in range(games)))
+    assert [failure.clauses[0] for failure in judged(log).failures] == clauses
+
+
+@pytest.mark.parametrize(
+    ("missing", "switch"),
+    [
+        (DECK - Counter(dict(las_vegas.Setup(2, deck=2018).deck)), "deck=2018"),
+        ({90000: 2}, ""),
+        ({10000: 1, 50000: 1}, ""),
+        ({10000: 1, 20000: 1, 30000: 1, 40000: 1, 80000: 1, 90000: 3}, ""),
+    ],
+)
+def test_a_deck_that_lacks_bills_is_found_or_the_log_is_called_too_short(missing, switch):
+    deck = DECK - Counter(missing)
+    short, long = watched(deck, 3), watched(deck, 150)
+    assert ([*short.faults()], "too short to show two bills" in short.too_short()) == ([], True)
+    (fault,) = long.faults()
+    assert (fault.broken.clauses[0], fault.switch) == ("vegas.setup.deck", switch)
+    assert ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)) in fault.broken.reason
+
+
+def test_a_long_log_shows_a_sound_deck_whole_and_the_counts_of_a_larger_one():
+    sound, larger = watched(DECK, 150), watched(DECK + Counter([90000, 100000]), 50)
+    assert ([*sound.faults()], sound.too_short(), sound.counts()) == ([], "", "")
+    assert "90000:6,100000:1." in larger.counts()
 
 
 def test_the_evidence_has_a_mean_of_one_over_every_run_of_outcomes():
@@ -85,10 +106,22 @@ def test_the_evidence_has_a_mean_of_one_over_every_run_of_outcomes():
     for run in product(*(product(each, repeat=2) for each in odds)):
         test, chance = fairness.Test(1), 1
         for each, outcomes in zip(odds, run, strict=True):
-            test.fails(fairness.Trial("", each, outcomes))
+            test.fails(each, outcomes)
             chance *= each[outcomes[0]] * each[outcomes[1]]
         mean += chance * exp(test._evidence)
     assert mean == pytest.approx(1)
+
+
+def test_the_chances_that_a_deck_gives_all_deals_add_up_to_one():
+    """At this minimum a pile is one bill, so a deal is any six. So is the evidence of sorting."""
+    setup = las_vegas.Setup(2, deck={10000: 8, 20000: 7}, minimum=10000)
+    opening, total, rising = las_vegas.start(setup), 0, 0
+    for bills in product([10000, 20000], repeat=6):
+        census, casinos = fairness.Census(setup, 1), [las_vegas.Casino((bill,)) for bill in bills]
+        census.count(1, evolve(opening, casinos=tuple(casinos)), Counter())
+        total += (chance := exp(census._likelihood(census.box)))
+        rising += chance * exp(census._sorted["rising"])
+    assert (total, rising) == pytest.approx((1, 1))
 
 
 @pytest.mark.parametrize("dice", [1, 2, 4])
@@ -96,12 +129,11 @@ def test_the_odds_of_a_roll_are_those_of_counting(dice):
     rolls = [tuple(sorted(roll)) for roll in product(range(1, 7), repeat=dice)]
     variety = Counter(fairness._showing(len(set(roll))) for roll in rolls)
     assert fairness._variety(dice) == pytest.approx({k: n / 6**dice for k, n in variety.items()})
-    for roll, ways in Counter(rolls).items():
-        assert fairness._chance(roll) == pytest.approx(ways / 6**dice)
+    assert all(fairness._arrangements(roll) == ways for roll, ways in Counter(rolls).items())
 
 
 def test_each_order_that_makes_a_pile_is_picked_as_often():
-    state, rng, pile = las_vegas.start(las_vegas.Setup(2)), Random(0), (10000, 10000, 20000, 20000)
-    orders = Counter(chain(*(_shuffled(state, [pile], rng) for _ in range(3000))))
+    rng, pile = Random(0), (10000, 10000, 20000, 20000)
+    orders = Counter(chain(*(_shuffled(OPENING, [pile], rng) for _ in range(3000))))
     assert set(orders) == {order for order in permutations(pile) if sum(order[:-1]) < 50000}
     assert all(900 < times < 1100 for times in orders.values())

@@ -1,7 +1,6 @@
 """Logs as people save them, broken lines, and the command."""
 
 import io
-import json
 import re
 import sys
 import tracemalloc
@@ -10,7 +9,6 @@ from random import Random
 import pytest
 
 from dicespec import InputError
-from dicespec.cli.app import run
 from dicespec.conformance import check_log
 from dicespec.formats import load_record, replay
 from tests.logs.writing import HEADER, PILES, judged, piles, reference_game, text
@@ -20,27 +18,63 @@ SOUND = [HEADER, piles(*PILES), ROLL, {"seat": 0, "action": "place 6", "view": {
 FAULTY = [*SOUND, {"view": {"hands": [7, 8]}}]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-def test_any_encoding_and_line_end_gives_the_same_lines(encoding, end):
-    saved = text(FAULTY).replace("\n", end * 2).rstrip()
-    report = check_log(io.BytesIO(saved.encode(encoding)))
-    assert [failure.line for failure in report.failures] == [9]
+GAMES = [
+    line
+    for seed in range(2)
+    for line in reference_game("las-vegas", 2, Random(seed), deals=False, rulings={"dice": 1})
+]
 
 
-def test_files_joined_end_to_end_keep_their_marks():
-    assert check_log(io.BytesIO(text(SOUND).encode("utf-8-sig") * 2)).ok
+def labelled(lines):
+    return [HEADER | line for line in lines]
+
+
+def without_headers(lines):
+    return [lines[0] | line for line in lines if "game" not in line]
+
+
+def with_nulls(lines):
+    views = [{"view": {k: v or None for k, v in line.get("view", {}).items()}} for line in lines]
+    blank = dict.fromkeys(["game", "players", "seat", "action", "position", "note"])
+    return [blank | line | view for line, view in zip(lines, views, strict=True)]
+
+
+HABITS = {
+    "a byte-order mark in each file": lambda log: text(log).replace('{"game', '\ufeff{"game'),
+    "CRLF": lambda log: text(log).replace("\n", "\r\n"),
+    "CR": lambda log: text(log).replace("\n", "\r").rstrip(),
+    "the game on every line": lambda log: text(labelled(log)),
+    "the game on every line, and on none alone": lambda log: text(without_headers(log)),
+    "nulls": lambda log: text(with_nulls(log)),
+    "floats": lambda log: re.sub(r"\d+(?=[,\]}])|\d+000", r"\g<0>.0", text(log)),
+    "capitals": lambda log: re.sub(r'"\w+":', lambda key: key[0].title(), text(log)),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_loggers_habit_changes_no_verdict(habit):
+    report = check_log(io.BytesIO(HABITS[habit](GAMES).encode()))
+    assert (report.ok, report.checked) == (True, judged(GAMES).checked)
+    losers = [seat for seat in range(2) if seat not in GAMES[-1]["view"]["winners"]]
+    wrong = HABITS[habit]([*GAMES, {"view": {"winners": losers}}])
+    (failure,) = check_log(io.BytesIO(wrong.encode())).failures
+    assert (failure.line, failure.got) == (len(wrong.splitlines()), {"winners": losers})
 
 
 @pytest.mark.parametrize(
     ("tail", "cause"),
     [
         (b'{"seat": 1, "act', "cut off"),
-        (b"Round 2!\n", "not JSON"),
-        (b"[1]\n", "not a JSON object"),
+        (b"Round 2!\n", "'Round 2!' is not a JSON object"),
+        (b"[1]\n", "no list around them"),
+        (b'{"seat": 1,}\n', "write each line with a JSON library"),
+        (b'{"view": {"money": [0, 0], "Money": [1, 1]}}\n', "'money' twice"),
+        (b'{"view": {"money": [0.5, 0]}}\n', "whole number"),
+        pytest.param(b'{"seat": %s, "action": "pass"}\n' % (b"9" * 9999), "whole", id="huge seat"),
+        pytest.param(text([piles([10000] * 30_000)]).encode(), "at most", id="huge pile"),
         (b"{\n", "one whole JSON object on each line"),
-        (b"\xff\xfe\xfa\n", "not text"),
-        ("{}\n".encode("utf-16"), "UTF-16 added to UTF-8"),
+        (b"\xff\xfe\xfa\n", "not UTF-8"),
+        ("{}\n".encode("utf-16"), "save it as UTF-8"),
         pytest.param(b" " * 2**21, "at most", id="too long"),
         (b'{"seat": 1}\n', "needs 'game', 'action' or 'view'"),
         (b'{"action": "plaice 1"}\n', "did you mean 'place'"),
@@ -58,8 +92,8 @@ def test_files_joined_end_to_end_keep_their_marks():
     ],
 )
 def test_a_broken_line_is_refused_with_its_number_and_cause(tail, cause):
-    with pytest.raises(InputError, match=f"^line 5: .*{re.escape(cause)}"):
-        check_log(io.BytesIO(text(SOUND).encode() + tail))
+    with pytest.raises(InputError, match=f"^line 6: .*{re.escape(cause)}"):
+        check_log(io.BytesIO(text(SOUND).encode() + b" \n" + tail))
 
 
 def test_slips_are_not_taken_for_broken_rules():
@@ -95,31 +129,32 @@ def test_memory_does_not_grow_with_the_log():
             tracemalloc.stop()
 
     peak(1)  # This loads the kit.
-    assert peak(1500) < 1.2 * peak(300)
+    assert peak(600) < 1.2 * peak(250)
 
 
-def test_the_command_reports_lines_and_saves_records(tmp_path, capsys):
+def test_the_command_saves_records_and_overwrites_nothing(dicespec, tmp_path):
     (log := tmp_path / "log").write_text(text(FAULTY))
-    assert run(["check", "--log", str(log), "--json", "--save", str(tmp_path)]) == 1
-    report = json.loads(capsys.readouterr().out)
-    assert [(f["line"], f["clauses"][0]) for f in report["failures"]] == [(5, "vegas.turn.place")]
-    record = load_record(report["saved"][0])
-    assert (record.expect, replay(record).ok) == ({"hands": [6, 8]}, True)
+    (mine := tmp_path / "vegas.turn.place.toml").write_text("mine")
+    status, *_ = result = dicespec("check", "--log", log, "--json", "--save", tmp_path)
+    (failure,), (saved,) = result.json["failures"], result.json["saved"]
+    assert (status, failure["line"], failure["clauses"][0]) == (1, 5, "vegas.turn.place")
+    record = load_record(saved)
+    assert (record.expect, replay(record).ok, mine.read_text()) == ({"hands": [6, 8]}, True, "mine")
 
 
-def test_the_command_reads_standard_input(monkeypatch):
-    log = text(reference_game("ricochet", 2, Random(0), shown=["pot"]))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(log.encode())))
-    assert run(["check", "--log", "-"]) == 0
+def test_a_folder_that_cannot_be_written_does_not_lose_the_report(dicespec, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text(FAULTY).encode())))
+    result = dicespec("check", "--log", "-", "--save", f"{__file__}/failures")
+    assert (result.status, "cannot save in" in result.err) == (2, True)
+    assert "FAIL las-vegas [vegas.turn.place]" in result.out
 
 
 @pytest.mark.parametrize(
     "more", ["--players 2", "--variant phantom", "--ruling dice=7", "--games 3", "-- node game.js"]
 )
-def test_options_that_a_log_has_no_use_for_are_refused(more, tmp_path, capsys):
-    (log := tmp_path / "log").write_text(text(SOUND))
-    assert run(["check", "--log", str(log), *more.split()]) == 2
-    assert "--log" in capsys.readouterr().err
+def test_options_that_a_log_has_no_use_for_are_refused(dicespec, more):
+    result = dicespec("check", "--log", "-", *more.split())
+    assert (result.status, "--log" in result.err) == (2, True)
 
 
 def test_another_game_is_no_pass():

@@ -20,7 +20,7 @@ COMMANDS = (
 )
 
 
-def _command(name: str) -> Callable[..., None]:  # noqa: C901
+def _command(name: str) -> Callable[..., None]:
     """Load one command. To load them all would double the time that each takes to start."""
     # ruff: noqa: PLC0415
     module: ModuleType
@@ -37,12 +37,10 @@ def _command(name: str) -> Callable[..., None]:  # noqa: C901
             from dicespec.cli import payout as module
         case "replay":
             from dicespec.cli import replay as module
-        case "check":
-            from dicespec.cli import check as module
-        case "serve":
-            from dicespec.cli import serve as module
-        case "vectors":
-            from dicespec.cli import vectors as module
+        case "check" | "serve" | "vectors":
+            from dicespec.cli.check import command, serve, vectors
+
+            return command if name == "check" else serve if name == "serve" else vectors
         case "play":
             from dicespec.cli import play as module
         case "simulate":

@@ -1,6 +1,8 @@
-"""``dicespec check``."""
+"""``dicespec check``, ``serve`` and ``vectors``: the commands for testing another program."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -8,13 +10,24 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import BROKEN, print_json, progress_bar
+from dicespec.cli.output import (
+    BROKEN,
+    UNUSABLE,
+    print_error,
+    print_json,
+    print_paths,
+    progress_bar,
+    refuse_foreign_file,
+)
+from dicespec.conformance import server
 from dicespec.conformance.checker import GAMES, TIMEOUT, check
 from dicespec.conformance.logs.checker import check_log
 from dicespec.conformance.report import Report
+from dicespec.conformance.vectors import files
 from dicespec.core.errors import InputError
 from dicespec.engine.text import printable
 from dicespec.formats import save_record
+from dicespec.formats.files import write_folder
 
 
 def command(
@@ -59,8 +72,6 @@ def command(
         raise InputError(
             "--log takes no --players, --variant or --ruling: each game's first line gives those"
         )
-    if save:
-        save.mkdir(parents=True, exist_ok=True)
     if log is not None:
         source = sys.stdin.buffer if log == "-" else log
         report = check_log(
@@ -84,24 +95,56 @@ def command(
                     task, description=name, completed=done, total=total
                 ),
             )
-    saved = _save(report, save) if save else []
+    saved, status = [], 0 if report.ok else BROKEN
+    try:
+        for path in _save(report, save) if save else ():
+            saved.append(str(path))
+    except OSError as error:
+        print_error(f"cannot save in {save}: {error.strerror}")
+        status = UNUSABLE
     if as_json:
         print_json({**report.as_json(), "saved": saved})
     else:
         print(report, *(f"Saved {printable(path)}" for path in saved), sep="\n")
-    if not report.ok:
-        raise Exit(BROKEN)
+    raise Exit(status)
 
 
-def _save(report: Report, folder: Path) -> list[str]:
-    """Name each record after its clause, and never write over another game."""
-    saved = []
+def _save(report: Report, folder: Path) -> Iterator[Path]:
+    """Name each record after its clause, and never write over another file."""
+    folder.mkdir(parents=True, exist_ok=True)
     for failure in report.failures:
         if record := failure.record:
-            name = failure.clauses[0] if failure.clauses else failure.kind
+            name, text = (*failure.clauses, failure.kind)[0], record.text().encode()
             paths = (folder / f"{name}{f'-{n}' * (n > 1)}.toml" for n in count(1))
-            text = record.text().encode()
-            path = next(path for path in paths if not path.exists() or path.read_bytes() == text)
+            path = next(
+                p for p in paths if not p.exists() or (p.is_file() and p.read_bytes() == text)
+            )
             save_record(record, path)
-            saved.append(str(path))
-    return saved
+            yield path
+
+
+def serve() -> None:
+    """Run the reference as an implementation of the protocol.
+
+    Each line of standard input is a JSON request, and gets a line of JSON in reply.
+    """
+    with suppress(BrokenPipeError):  # A client that has gone needs no more replies.
+        server.serve(sys.stdin.buffer, sys.stdout.buffer)
+
+
+def vectors(
+    directory: Annotated[Path, Argument(help="Where to put them.")] = Path("vectors"),
+    force: Annotated[bool, Option("--force", help="Replace an earlier copy.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Export the directed cases as JSON, for tests in any language.
+
+    A README.md that describes the format is written beside them.
+    """
+    texts = files()
+    for name, text in texts.items():
+        # Any version's README opens with the same sentence, and its files with the same keys.
+        refuse_foreign_file(
+            directory / name, text[: text.index('"spec"' if ".json" in name else "`")]
+        )
+    print_paths(write_folder(directory, texts, force=force), as_json=as_json)

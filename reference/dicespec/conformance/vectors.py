@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, starmap
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from dicespec.conformance.comparison import is_numbered, start_request
@@ -13,18 +11,12 @@ from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record
-from dicespec.formats.files import write_folder
 from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_for
 from dicespec.scenarios import Case, cases
 
 FORMAT = 1
-
-
-def export(directory: str | PathLike[str], *, force: bool = False) -> list[Path]:
-    """Write the vectors and their README. Only ``force`` replaces a file that differs."""
-    return write_folder(Path(directory), files(), force=force)
 
 
 def files() -> dict[str, str]:

@@ -41,10 +41,6 @@ class Logs:
     ends: tuple[str, ...]
     #: List the numbers of a roll of six-sided dice. Any other action has none.
     faces: Callable[[Action], Sequence[int]]
-    #: Name the clauses that are broken if actions like this one are not fair.
-    unfair: Callable[[Step[Any]], tuple[str, ...]]
-    #: Say where a draw goes, since that should make no difference to it.
-    target: Callable[[Step[Any]], str] = lambda step: f"for seat {step.before.turn}"
     #: Make the deals that a view shows and the log has left out, if there are any.
     dealt: Callable[[Any, View, Random], Dealt | None] = lambda *_: None
     #: Say what is wrong with an action, and give a table that would allow it, if one does.

@@ -23,6 +23,8 @@ from dicespec.engine.assertions import Broken
 from dicespec.engine.step import Step
 from dicespec.kits import kit_of
 from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.las_vegas.deal import short_casino
+from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.state import DEALING
 
 FALSE_ALARM = 1e-6
@@ -186,7 +188,13 @@ class Fairness:
                 self._decks[deck].count(line, table, self._dealt)
 
     def _test(self, line: int, step: Step[Any]) -> None:
-        clauses = self._logs.unfair(step)
+        clauses: tuple[str, ...] = (
+            step.events[0].clause if step.events else step.before.phase.clause,
+        )
+        if isinstance(step.action, las_vegas.Deal):
+            clauses = (_SHUFFLE, "vegas.setup.deck")
+        elif self._logs.faces(step.action):
+            clauses = (f"{self._game.BOOKS[0]}.turn.roll",)
         for among, odds, outcomes in () if clauses[0] in self._failed else self._trials(step):
             if (key := (clauses, among)) not in self._tests:
                 self._tests[key] = Test(next(self._shares))
@@ -199,10 +207,10 @@ class Fairness:
     def _trials(self, step: Step[Any]) -> Iterator[tuple[str, Odds, Sequence[str]]]:
         """Yield each test that a step belongs to, whatever its outcome, with odds and outcomes."""
         if not (faces := sorted(self._logs.faces(step.action))):
-            odds = {
-                f"'{action}'": float(p) for action, p in self._game.chance_outcomes(step.before)
-            }
-            for among in ("all draws", f"the draws {self._logs.target(step)}"):
+            odds = {f"'{act}'": float(p) for act, p in self._game.chance_outcomes(step.before)}
+            casino = step.before.phase == DEALING and short_casino(step.before)
+            target = casino_name(casino) if casino else f"seat {step.before.turn}"
+            for among in ("all draws", f"the draws for {target}"):
                 yield among, odds, [f"'{step.action}'"]
             return
         dice, last, self._last = len(faces), self._last, faces

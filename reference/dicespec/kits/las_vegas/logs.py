@@ -203,19 +203,6 @@ def _faces(action: Action) -> Sequence[int]:
     return [die.face for die in sorted(dice, key=lambda die: die.kind)]
 
 
-def _target(step: Step[State]) -> str:
-    number = short_casino(step.before) if step.before.phase == DEALING else None
-    return f"for {casino_name(number)}" if number else f"for seat {step.before.turn}"
-
-
-def _unfair(step: Step[State]) -> tuple[str, ...]:
-    if isinstance(step.action, Deal):
-        return "vegas.deal.random", "vegas.setup.deck"
-    if isinstance(step.action, Roll):
-        return ("vegas.turn.roll",)
-    return (step.events[0].clause if step.events else step.before.phase.clause,)
-
-
 def _totals(view: View) -> list[int]:
     """Add up each seat's winnings. A field that is too long to report is text, and shows none."""
     lists = {name: value for name, value in view.items() if isinstance(value, list)}
@@ -226,8 +213,6 @@ LOGS = Logs(
     starts=("vegas.setup.first-player", "vegas.turn.first"),
     ends=("vegas.end.four-rounds",),
     faces=_faces,
-    unfair=_unfair,
-    target=_target,
     dealt=_dealt,
     refused=_refused,
     ignored=_ignored,

@@ -13,7 +13,6 @@ _LOGS = Logs(
     starts=("ricochet.setup.roll-off", "ricochet.setup.first"),
     ends=("ricochet.end.five-greens",),
     faces=lambda action: (action.low, action.high) if isinstance(action, ricochet.Roll) else (),
-    unfair=lambda _: ("ricochet.turn.roll",),
 )
 
 KIT = Kit(
