@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/python/test_casino.py"
 #: A few directed cases and one whole game.
 QUICKLY = BRIEFLY | {"clauses": ["vegas.round.first-player"]}
+OF_THE_DICE = BRIEFLY | {"clauses": ["vegas.turn.roll"]}
 OF_THE_DECK = BRIEFLY | {"clauses": ["vegas.setup.deck"]}
 ROLL = "self.rng.randint(1, 6)"
 DECK = "{10: 6, 20: 8, 30: 8, 40: 6, 50: 6, 60: 5, 70: 5, 80: 5, 90: 5}"
@@ -125,7 +126,8 @@ def test_each_style_of_engine_passes_unless_its_die_is_wrong(example, style):
         ("self.rng.choice([0, 1, 2, 3, 4, 5, 6])", "a die of 7 sides"),
         ("self.rng.choices(range(1, 7), [1, 1, 1, 1, 1, 2])[0]", "a loaded die"),
     ]:
-        report, clauses = failing(STYLES[style](example((ROLL, roll))), **BRIEFLY)
+        options = BRIEFLY if (style, "5" in words) == ("told to roll", True) else OF_THE_DICE
+        report, clauses = failing(STYLES[style](example((ROLL, roll))), **options)
         assert (clauses, words in report) == (["vegas.turn.roll"], True)
 
 
