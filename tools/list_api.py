@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from textwrap import fill
+from types import ModuleType
 from typing import Any
 
 from dicespec.core.game import Event
@@ -31,10 +32,16 @@ def _list(name: str, block: str) -> str:
     summary = inspect.cleandoc(module.__doc__ or "").partition("\n\n")[0]
     # A constant has no docstring, so the block itself describes it.
     data = " ".join(re.findall(r"data:: (.*?)\n\n", block, re.DOTALL)).split()
-    entries = [_entry(each, getattr(module, each)) for each in module.__all__ if each not in data]
+    entries = [_entry(each, getattr(module, each)) for each in _names(module) if each not in data]
     return "\n\n".join(
         ["<!-- names -->", _markdown(summary), "\n".join(entries), "<!-- end -->\n\n"]
     )
+
+
+def _names(module: ModuleType) -> list[str]:
+    """List ``__all__``, or else the events that the module defines."""
+    own = [name for name, each in vars(module).items() if inspect.getmodule(each) is module]
+    return getattr(module, "__all__", None) or sorted(name for name in own if name[0].isupper())
 
 
 def _entry(name: str, value: Any) -> str:

@@ -28,7 +28,7 @@ from mutmut.mutation.mutators import mutation_operators
 
 PACKAGE = Path("reference/dicespec")
 RULES = ("core", "las_vegas", "ricochet")
-NOT_RULES = ("catalogue.py", "lookup.py", "search.py")  # These read the spec.
+NOT_RULES = ("catalogue.py", "lookup.py")  # These read the spec.
 EQUIVALENT = Path(__file__).with_name("equivalent-mutants.toml")
 # A text is already mutated by wrapping it. Changing its case too would only pad the score.
 REDUNDANT = ("string.lower", "string.upper")

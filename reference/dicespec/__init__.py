@@ -1,10 +1,10 @@
 """An executable rulebook for the dice games Las Vegas and Ricochet."""
 
-from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import State as _State
 
 if TYPE_CHECKING:
     from dicespec import las_vegas, ricochet
@@ -15,6 +15,19 @@ __version__ = "1.0.0"
 
 def __getattr__(name: str) -> ModuleType:
     # The games load on demand, so that using one does not pay for the other.
-    if name in __all__:
-        return import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "las_vegas":
+        import dicespec.las_vegas as module  # noqa: PLC0415
+    elif name == "ricochet":
+        import dicespec.ricochet as module  # type: ignore[no-redef]  # noqa: PLC0415
+    else:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return module
+
+
+def _pictures() -> ModuleType:
+    from dicespec.play import pictures  # noqa: PLC0415 (only a state that is drawn needs them)
+
+    return pictures
+
+
+_State._pictures = staticmethod(_pictures)

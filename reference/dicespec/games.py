@@ -8,24 +8,12 @@ from dicespec.core.game import Game, Setup, State
 
 __all__ = ["GAMES", "Game", "game_named", "game_of"]
 
-_games: dict[str, Game] = {}
-_kits: dict[str, str] = {}
-
-GAMES: Mapping[str, Game] = _games
-
-
-def add_game(game: Game, kit: str) -> None:
-    """Make a game known to every tool. ``kit`` names its kit's package, which loads on demand."""
-    _games[game.NAME], _kits[game.NAME] = game, kit
-
-
-add_game(las_vegas, "dicespec.kits.las_vegas")
-add_game(ricochet, "dicespec.kits.ricochet")
+GAMES: Mapping[str, Game] = {las_vegas.NAME: las_vegas, ricochet.NAME: ricochet}
 
 
 def kit_of(game: Game) -> str:
     """Name the package that holds a game's kit."""
-    return _kits[game.NAME]
+    return f"dicespec.kits.{game.NAME.replace('-', '_')}"
 
 
 def game_named(name: str) -> Game:

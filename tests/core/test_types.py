@@ -1,12 +1,11 @@
 """The unions of actions, and the classes of events."""
 
-from inspect import isabstract, isclass
+from inspect import getmembers, isclass
 from typing import get_args
 
 import pytest
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.game import Event
 from dicespec.las_vegas import boulevard
 
 EVENTS = (las_vegas.events, boulevard.events, ricochet.events)
@@ -32,18 +31,13 @@ def test_an_unknown_name_is_refused_as_in_any_module():
     assert str(caught.value) == "module 'dicespec.las_vegas' has no attribute 'Place_'"
 
 
-@pytest.mark.parametrize("module", EVENTS)
-def test_every_event_that_can_happen_is_public(module):
-    own = [
-        kind
-        for kind in vars(module).values()
-        if isclass(kind) and issubclass(kind, Event) and kind.__module__ == module.__name__
-    ]
-    assert module.__all__ == sorted(kind.__name__ for kind in own if not isabstract(kind))
-
-
 def test_only_the_documented_events_are_kinds_of_another():
-    events = [getattr(module, name) for module in EVENTS for name in module.__all__]
+    events = [
+        kind
+        for module in EVENTS
+        for _, kind in getmembers(module, isclass)
+        if kind.__module__ == module.__name__
+    ]
     assert [
         (kind.__name__, kind.__base__.__name__) for kind in events if kind.__base__ in events
     ] == [

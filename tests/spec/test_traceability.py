@@ -15,7 +15,10 @@ TESTS = "tests/test_rules.py"
 
 
 def test_every_clause_has_code_and_a_test_and_every_cited_id_exists():
-    assert gaps(ROOT, "README.md", "docs", "examples", "reference", "spec", "tests", "tools") == []
+    assert (
+        list(gaps(ROOT, "README.md", "docs", "examples", "reference", "spec", "tests", "tools"))
+        == []
+    )
 
 
 def citing(function, names):
@@ -41,4 +44,4 @@ def test_each_kind_of_gap_is_found(tmp_path, files, gap):
     for name, text in {**SOUND, **files}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert gaps(tmp_path, "docs") == [gap]
+    assert list(gaps(tmp_path, "docs")) == [gap]

@@ -27,9 +27,9 @@ class MarkClauses(SphinxTransform):
             if clause := clause_of(section):
                 self.anchor(section, clause)
                 section[1] = _byline(clause)
-                trace = all_traces()[clause.id]
-                links = [*self.links("Code", trace.code), *self.links("Tests", trace.tests)]
-                summary = f"Code and {counted(len(trace.tests), 'test')}"
+                code, tests = all_traces()[clause.id]
+                links = [*self.links("Code", code), *self.links("Tests", tests)]
+                summary = f"Code and {counted(len(tests), 'test')}"
                 opening = f'<details class="carriers"><summary>{summary}</summary>'
                 section += [_html(opening), *links, _html("</details>")]
 

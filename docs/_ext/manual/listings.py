@@ -14,14 +14,14 @@ from sphinx.util.osutil import relative_uri
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.lookup import link
-from dicespec.verification.citations import Trace, traces
+from dicespec.verification.citations import Carrier, traces
 from manual.pages import ROOT
 
 _DOTTED = re.compile(r"[a-z]+\.[a-z-]+\.[a-z-]+")
 
 
 @cache
-def all_traces() -> Mapping[str, Trace]:
+def all_traces() -> Mapping[str, tuple[list[Carrier], list[Carrier]]]:
     """Trace the checkout once for the whole build."""
     return traces(ROOT)
 
@@ -33,7 +33,7 @@ def listing_of(path: Path) -> str:
 
 def listings(_app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
     """Yield the pages. Every line has an anchor, and every id links back to its clause."""
-    paths = {each.path for trace in all_traces().values() for each in trace.code + trace.tests}
+    paths = {each.path for code, tests in all_traces().values() for each in code + tests}
     formatter = HtmlFormatter(linespans="line")
     for path in sorted(paths):
         page, title = listing_of(path), escape(path.as_posix())

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from types import ModuleType
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -27,12 +27,11 @@ def _command(name: str) -> Callable[..., None]:
     match name:
         case "verify":
             from dicespec.cli import verify as module
-        case "clause":
-            from dicespec.cli import clause as module
-        case "citations":
-            from dicespec.cli import citations as module
-        case "rulebooks":
-            from dicespec.cli import rulebooks as module
+        case "clause" | "citations" | "rulebooks":
+            from dicespec.cli.rulebooks import citations, clause, rulebooks
+
+            commands: Any = {"clause": clause, "citations": citations, "rulebooks": rulebooks}
+            return cast(Callable[..., None], commands[name])
         case "payout":
             from dicespec.cli import payout as module
         case "replay":

@@ -1,33 +1,145 @@
-"""``dicespec rulebooks``."""
+"""The commands about the rulebooks themselves: ``clause``, ``citations`` and ``rulebooks``."""
 
+from itertools import groupby
 from pathlib import Path
+from textwrap import TextWrapper
 from typing import Annotated
 
-from typer import Argument, Option
+from attrs import asdict
+from rich.text import Text
+from typer import Argument, Exit, Option
 
 from dicespec.cli import AsJson
-from dicespec.cli.output import print_paths
-from dicespec.core.catalogue import spec_directory
+from dicespec.cli.output import BROKEN, console, print_json, print_paths
+from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec_version
+from dicespec.core.checks import one_of
+from dicespec.core.lookup import citation, find_clauses, link, near_misses
+from dicespec.core.wording import counted
+from dicespec.engine.text import printable
 from dicespec.formats.files import write_folder
+from dicespec.verification.citations import Scan, scan
 
-#: The vectors have a command of their own, and the TOML files are for the package alone.
-_LEFT_OUT = (".json", ".toml")
+#: More clauses than this are listed by title alone.
+MOST_IN_FULL = 12
+
+Query = Argument(metavar="ID|WORDS", help="Ids, a section or book, or words to find.")
+Full = Option("--full", help="Print every clause found in full, with its example.")
+BaseUrl = Option(metavar="URL", help="Cite under this copy of the repository. Implies --cite.")
+Html = Option("--html", help="Cite the pages of the built manual. Implies --cite.")
+Book = Option(metavar="NAME", help="Keep the uncited to vegas, boulevard or ricochet. Repeatable.")
 
 
-def command(
+def clause(
+    query: Annotated[list[str] | None, Query] = None,
+    *,
+    full: Annotated[bool, Full] = False,
+    cite: Annotated[bool, Option("--cite", help="Print Markdown citations.")] = False,
+    base_url: Annotated[str, BaseUrl] = "",
+    html: Annotated[bool, Html] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Look clauses up by id or by words. With neither, list them all."""
+    found = find_clauses(" ".join(query or ()))
+    if as_json:
+        print_json([_document(each, base_url, html=html) for each in found])
+    elif cite or base_url or html:
+        print(*(citation(each, base_url, html=html) for each in found), sep="\n")
+    elif full or len(found) <= MOST_IN_FULL:
+        for number, each in enumerate(found):
+            print(end="\n" if number else "")
+            _print_clause(each, examples=full)
+    else:
+        width = max(len(each.id) for each in found)
+        for each in found:
+            print(f"{each.id:{width}}  {each.basis:13}  {each.title}")
+
+
+def _document(rule: Clause, base_url: str, *, html: bool) -> dict[str, object]:
+    address, cited = link(rule, base_url, html=html), citation(rule, base_url, html=html)
+    return {**asdict(rule), "version": spec_version(), "link": address, "citation": cited}
+
+
+def _print_clause(rule: Clause, *, examples: bool) -> None:
+    out = console()
+    out.print(Text.assemble((rule.id, "bold cyan"), "  ", (rule.title, "bold")), soft_wrap=True)
+    notes = {
+        "Basis": f"{rule.basis}, with the switch {rule.switch}" if rule.switch else rule.basis,
+        "Changes": ", ".join(rule.changes),
+        "Source": rule.source,
+        "Reason": rule.reason,
+        "Other readings": rule.other_readings,
+    }
+    paragraphs = [Text(paragraph) for paragraph in rule.text.split("\n\n")]
+    paragraphs += [Text.assemble((f"{name}: ", "bold"), n) for name, n in notes.items() if n]
+    for paragraph in paragraphs:
+        for line in paragraph.wrap(out, max(20, min(out.width, 100) - 2)):
+            line.rstrip()
+            out.print(Text("  ") + line)
+    for example in rule.examples if examples else ():
+        print(f"\n{example}", end="")
+
+
+def citations(
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Files and folders to read.")],
+    *,
+    book: Annotated[list[str] | None, Book] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Report cited clause ids that do not exist (exit 1), and clauses not yet cited."""
+    books = [one_of(name, BOOKS, "book") for name in book or BOOKS]
+    found = scan(*paths)
+    wanted = [name for name, each in clauses().items() if each.book in books]
+    uncited = [name for name in found.uncited if name in wanted]
+    if as_json:
+        print_json(_scan_document(found, uncited))
+    else:
+        _print_scan(found, uncited, len(wanted))
+    if found.unknown:
+        raise Exit(BROKEN)
+
+
+def _scan_document(found: Scan, uncited: list[str]) -> dict[str, object]:
+    known = clauses()
+    return {
+        "ok": not found.unknown,
+        "unknown": sorted({each.id for each in found.unknown}),
+        "uncited": uncited,
+        "citations": [
+            {"id": each.id, "file": str(each.path), "line": each.line, "known": each.id in known}
+            for each in found.citations
+        ],
+        "files": len(found.files),
+        "binary": [str(path) for path in found.binary],
+    }
+
+
+def _print_scan(found: Scan, uncited: list[str], wanted: int) -> None:
+    if uncited:
+        wrapper = TextWrapper(max(40, console().width), "  ", "    ", break_on_hyphens=False)
+        sections = groupby(uncited, key=lambda name: clauses()[name].section)
+        print("Not yet cited:", *(wrapper.fill(" ".join(ids)) for _, ids in sections), "", sep="\n")
+    for each in found.unknown:
+        hint = "".join(f"; did you mean {near}?" for near in near_misses(each.id)[:1])
+        print(printable(f"{each.path}:{each.line}: unknown id {each.id}{hint}"))
+    skipped = f" ({counted(len(found.binary), 'binary file')} skipped)" if found.binary else ""
+    print(
+        f"Read {counted(len(found.files), 'file')}{skipped}: {wanted - len(uncited)} of {wanted} "
+        f"clauses cited, {counted(len(found.unknown), 'unknown citation')}."
+    )
+
+
+def rulebooks(
     directory: Annotated[Path, Argument(help="Your docs folder.")] = Path("docs"),
     force: Annotated[bool, Option("--force", help="Replace files that differ.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Copy the rulebooks into your docs, for citations to link to.
-
-    They go in a folder named spec, which is where the links of `dicespec clause --cite` lead.
-    """
+    """Copy the rulebooks into your docs, as a folder named spec, for citations to link to."""
     spec = spec_directory()
     texts = {
         path.relative_to(spec).as_posix(): path.read_text(encoding="utf-8")
         for path in sorted(spec.rglob("[!.]*"))
-        if path.is_file() and path.suffix not in _LEFT_OUT
+        # The vectors have a command of their own, and the TOML is for the package alone.
+        if path.is_file() and path.suffix not in (".json", ".toml")
     }
     folder = directory if directory.name == "spec" else directory / "spec"
     print_paths(write_folder(folder, texts, force=force), as_json=as_json)

@@ -1,7 +1,6 @@
 """The clauses, read from the rulebooks in ``spec/``."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,8 @@ from attrs import frozen
 
 __all__ = ["Clause", "clauses", "spec_directory", "spec_version"]
 
+#: The rulebooks' files in the spec, by the first part of their clauses' ids, in reading order.
+BOOKS = {"vegas": "las-vegas.md", "boulevard": "boulevard.md", "ricochet": "ricochet.md"}
 BASES = ("stated", "published", "ruling", "reconstructed")
 
 _CLAUSE = re.compile(
@@ -62,16 +63,6 @@ def spec_directory() -> Path:
     """Find the spec: inside an installed package, or beside ``reference/`` in a checkout."""
     package = Path(__file__).parent.parent
     return package / "spec" if (package / "spec").is_dir() else package.parent.parent / "spec"
-
-
-#: The rulebooks' files in the spec, by the first part of their clauses' ids.
-BOOKS: dict[str, str] = tomllib.loads((spec_directory() / "books.toml").read_text(encoding="utf-8"))
-
-
-def add_book(name: str, path: Path) -> None:
-    """Read one more rulebook, from outside the spec."""
-    BOOKS[name] = str(path.resolve())
-    clauses.cache_clear()
 
 
 def spec_version() -> str:

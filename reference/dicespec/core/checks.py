@@ -1,4 +1,4 @@
-"""Checks on values that come from outside, with errors that name the cause."""
+"""Checks on values that come from outside, and the switches that a set-up declares."""
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -6,7 +6,7 @@ from operator import index
 from reprlib import Repr
 from typing import Any, get_args
 
-from attrs import Attribute, fields
+from attrs import Attribute, field, fields
 
 from dicespec.core.errors import InputError, WrongType
 
@@ -31,13 +31,11 @@ def wrong_type(value: object, name: str, wanted: str) -> WrongType:
 
 def whole(value: object, name: str, low: int = -LARGEST, high: int = LARGEST) -> int:
     """Return a whole number from ``low`` to ``high``. ``True`` is not one, but NumPy's are."""
-    if isinstance(value, bool) or not isinstance(value, int):
-        value = integer(value, name)
-    if value < low:
-        raise InputError(f"{name} must be at least {low:,}, not {shown(value)}")
-    if value > high:
-        raise InputError(f"{name} must be at most {high:,}, not {shown(value)}")
-    return value
+    given = value if type(value) is int else integer(value, name)
+    if not low <= given <= high:
+        bound = f"least {low:,}" if given < low else f"most {high:,}"
+        raise InputError(f"{name} must be at {bound}, not {shown(given)}")
+    return given
 
 
 def integer(value: Any, name: str) -> int:
@@ -67,39 +65,29 @@ def one_of(value: object, known: Collection[str], what: str) -> str:
 
 def unknown(name: str, known: Collection[str], what: str) -> InputError:
     """Make the error for a name that is not ``known``."""
-    return InputError(f"unknown {what} {shown(name)}; {_hint(name, known)}")
-
-
-def _hint(name: str, known: Collection[str]) -> str:
     from difflib import get_close_matches  # noqa: PLC0415 (only errors pay for the import)
 
     if near := get_close_matches(name[:100].lower(), known):
-        return f"did you mean {near[0]!r}?"
-    if len(known) > _MOST_LISTED:
-        return "none has a name like it"
-    return f"choose from {', '.join(map(repr, known))}" if known else "there are none"
-
-
-_NOT_SWITCHES = ("players", "variants", "first")
+        hint = f"did you mean {near[0]!r}?"
+    elif len(known) > _MOST_LISTED:
+        hint = "none has a name like it"
+    else:
+        hint = f"choose from {', '.join(map(repr, known))}" if known else "there are none"
+    return InputError(f"unknown {what} {shown(name)}; {hint}")
 
 
 def switches(setup: type[Any]) -> "dict[str, Attribute[Any]]":
     """Map each switch's name, as the spec writes it, to its field of a ``Setup`` class."""
     return {
-        field.name.replace("_", "-"): field
-        for field in fields(setup)
-        if field.init and field.name not in _NOT_SWITCHES
+        each.name.replace("_", "-"): each
+        for each in fields(setup)
+        if each.init and each.name not in ("players", "variants", "first")
     }
 
 
 def readings(switch: "Attribute[Any]") -> tuple[str, ...]:
     """List a switch's named values, the default first. A lane, a deck or a number has none."""
     return tuple(value for value in get_args(switch.type) if isinstance(value, str))
-
-
-def is_reading(_setup: object, switch: "Attribute[Any]", value: object) -> None:
-    """Validate a switch against its ``Literal`` type."""
-    one_of(value, readings(switch), f"{switch.name.replace('_', '-')} value")
 
 
 def a_number_of_players(players: int) -> int:
@@ -112,9 +100,21 @@ def a_first_seat(seat: int | None) -> int | None:
     return None if seat is None else whole(seat, "first")
 
 
-def within(value: object, switch: str, low: int, high: int) -> int:
-    """Accept a number for a switch, or refuse it and give the range."""
-    number = integer(value, switch)
-    if not low <= number <= high:
-        raise InputError(f"{switch} must be from {low} to {high}, not {shown(number)}")
-    return number
+def reading(default: str) -> Any:
+    """Declare a switch that takes one of the values of its ``Literal`` type."""
+
+    def check(_setup: object, switch: "Attribute[Any]", value: object) -> None:
+        one_of(value, readings(switch), f"{switch.name.replace('_', '-')} value")
+
+    return field(default=default, validator=check, kw_only=True)
+
+
+def number(name: str, default: int, low: int, high: int) -> Any:
+    """Declare a switch that takes a number from ``low`` to ``high``."""
+
+    def accept(value: object) -> int:
+        if not low <= (given := integer(value, name)) <= high:
+            raise InputError(f"{name} must be from {low} to {high}, not {shown(given)}")
+        return given
+
+    return field(default=default, converter=accept, kw_only=True)

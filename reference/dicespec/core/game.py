@@ -1,10 +1,10 @@
-"""The interface that both games share, and that every generic driver is written against."""
+"""What both games are made of: actions, events, phases and states, and the five functions."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from dicespec.core.checks import wrong_type
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 Expects = Literal["deal", "roll", "choice"] | None
 Who = Callable[[int], str]
+T = TypeVar("T")
+
+#: A cache for pure functions, with room for every plain roll and choice.
+remembered = lru_cache(maxsize=16_384)
 
 
 class Action:
@@ -49,6 +53,9 @@ class Event(ABC):
         return self.describe()
 
 
+Events = tuple[Event, ...]
+
+
 class Phase:
     """What a game is waiting for, and the clause that any other kind of action breaks."""
 
@@ -78,6 +85,8 @@ class State(ABC):
     """A whole table. ``print(state)`` draws it, as do Rich, notebooks and Hypothesis."""
 
     __slots__ = ()
+    #: Gives the module that draws. The top of the package sets it, so core imports no picture.
+    _pictures: ClassVar["staticmethod[[], ModuleType]"]
 
     if TYPE_CHECKING:  # Each game has these as fields.
 
@@ -104,36 +113,26 @@ class State(ABC):
         """The winning seats, ascending. Empty until the game is over."""
 
     def __str__(self) -> str:
-        return str(self._drawn("text"))
+        return str(self._pictures().text(self))
 
     def __rich__(self) -> object:
-        return self._drawn("terminal")
+        return self._pictures().terminal(self)
 
     def _repr_svg_(self) -> object:
-        return self._drawn("svg")
+        return self._pictures().svg(self)
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(str(self))
 
-    def _drawn(self, how: str) -> object:
-        # Found by name and on demand, so that the rules depend on nothing but attrs.
-        return getattr(import_module("dicespec.play.pictures"), how)(self)
-
 
 class Game(Protocol):
-    """A game's module, such as ``dicespec.ricochet``, or anything with the same names."""
+    """A game's module, such as ``dicespec.ricochet``."""
 
-    @property
-    def NAME(self) -> str:  # noqa: N802
-        """The name used in records and on the command line."""
-
-    @property
-    def BOOKS(self) -> tuple[str, ...]:  # noqa: N802
-        """The rulebooks that govern the game, as the first parts of clause ids."""
-
-    @property
-    def VARIANTS(self) -> tuple[str, ...]:  # noqa: N802
-        """The names of the game's variants."""
+    #: The name used in records and on the command line.
+    NAME: str
+    #: The rulebooks that govern the game, as the first parts of clause ids.
+    BOOKS: tuple[str, ...]
+    VARIANTS: tuple[str, ...]
 
     @property
     def Setup(self) -> type[Any]:  # noqa: N802
@@ -169,9 +168,6 @@ def no_chance(phase: Phase) -> RuleViolation:
     return RuleViolation(phase.clause, f"chance decides nothing now: {phase.awaits}")
 
 
-T = TypeVar("T")
-
-
 def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     """Put ``item`` at ``index``."""
     copy = [*items]
@@ -184,13 +180,3 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     copy = [*items]
     copy.remove(item)
     return tuple(copy)
-
-
-#: A cache with room for every plain roll and choice, and a bound for the mixed ones.
-remembered = lru_cache(maxsize=16_384)
-
-
-@remembered
-def shared(items: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Return one copy for all equal tuples, so that the common ones stay in the CPU's cache."""
-    return items

@@ -1,13 +1,12 @@
-"""Look clauses up by id or by words, and write citations of them."""
+"""Look clauses up by id or by a player's words, with ``spec/words.toml``, and cite them."""
 
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
-from itertools import takewhile
+from functools import cache, lru_cache
+from itertools import product, takewhile
 from math import log
-from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec_version
@@ -17,10 +16,14 @@ from dicespec.core.errors import InputError
 __all__ = ["citation", "find_clauses"]
 
 _DOTTED = re.compile(r"[a-z][\w-]*(?:\.[\w-]+)+")
-_LONGEST = 100
 _LONGEST_QUESTION = 1000
 #: The least share of a query that some clause must have.
 _ENOUGH = 0.6
+#: What a word is worth in a clause's entries in the index, its heading, its text and its notes.
+_WORTH = (1.25, 1.0, 0.5, 0.25)
+#: What is left of that for a synonym, for a longer word that begins like it, and in a variant.
+_SYNONYM, _LONGER, _VARIANT = 0.9, 0.45, 0.75
+_WORDS = tomllib.loads((spec_directory() / "words.toml").read_text(encoding="utf-8"))
 
 
 def find_clauses(query: str = "") -> list[Clause]:
@@ -43,7 +46,7 @@ def find_clauses(query: str = "") -> list[Clause]:
 
 def near_misses(name: str, cutoff: float = 0.6) -> list[str]:
     """List up to three ids that a name may have been meant for, the likeliest first."""
-    return get_close_matches(name[:_LONGEST].lower(), clauses(), cutoff=cutoff)
+    return get_close_matches(name[:100].lower(), clauses(), cutoff=cutoff)
 
 
 def unknown_id(name: str) -> str:
@@ -60,14 +63,13 @@ def _named(name: str) -> list[Clause]:
 def _with_words(query: str) -> list[Clause]:
     if len(query) > _LONGEST_QUESTION:
         raise InputError(f"a search takes at most {_LONGEST_QUESTION} characters")
-    found = matches(query)
-    # A clause that lacks some of the words is kept only if it beats all those that lack none.
-    ahead = list(takewhile(lambda match: match.share < 1, found))
-    if whole := [match for match in found if match.share == 1]:
-        return [match.clause for match in ahead + whole]
-    if close := [match.clause for match in found if match.share >= _ENOUGH]:
+    shares = _shares(query)
+    if whole := [clause for clause in shares if shares[clause] == 1]:
+        # A clause that lacks some of the words is kept only if it beats all those that lack none.
+        return [*takewhile(lambda clause: shares[clause] < 1, shares), *whole]
+    if close := [clause for clause in shares if shares[clause] >= _ENOUGH]:
         return close
-    near = respelt(query) or [match.clause.id for match in found[:3]]
+    near = _respelt(query) or [clause.id for clause in shares][:3]
     raise InputError(f"no clause has the words {shown(query)}{_hint(near)}")
 
 
@@ -95,52 +97,38 @@ def citation(clause: Clause, base_url: str = "", *, html: bool = False) -> str:
     return f'[{clause.id}]({address}) "{clause.title}" ({clause.basis}, {edition})'
 
 
-#: What a word is worth in a clause's entries in the index, its heading, its text and its notes.
-_WORTH = (1.25, 1.0, 0.5, 0.25)
-#: What is left of that for a synonym, and for a longer word that only begins like it.
-_SYNONYM, _LONGER = 0.9, 0.45
-#: What is left of a variant's score.
-_VARIANT = 0.75
-
-
-class Match(NamedTuple):
-    """A clause, and the share of a query that it has. A rare word is a larger share."""
-
-    clause: Clause
-    share: float
-
-
-def matches(query: str) -> list[Match]:
-    """List the clauses that have any of a query's words, the likeliest first."""
+def _shares(query: str) -> dict[Clause, float]:
+    """Give each clause's share of a query's words, the likeliest first. A rare word is more."""
     terms = list(dict.fromkeys(_terms(_stems(query))))
-    terms = [term for term in terms if term not in _filler()] or terms
+    filler = _stems(_WORDS["filler"])
+    terms = [term for term in terms if term not in filler] or terms
     asked = {stem for term in terms for stem in (*term.split(), *_synonyms().get(term, ()))}
-    texts = {each.id: (_entries(each, asked), *_stemmed(each)) for each in clauses().values()}
+    texts = {name: _stemmed(clause, asked) for name, clause in clauses().items()}
     found = [
         {name: worth for name, parts in texts.items() if (worth := _worth(term, parts))}
         for term in terms
     ]
     weighted = [(log(1 + len(texts) / (1 + len(worth))), worth) for worth in found]
-    typed = set(_words(query)) - set(_words(_data()["filler"]))
+    typed = set(_words(query)) - set(_words(_WORDS["filler"]))
 
     def score(clause: Clause) -> tuple[float, int]:
         """Between equals, prefer a heading with the words as they were typed."""
         total = sum(rarity * worth.get(clause.id, 0) for rarity, worth in weighted)
-        total *= _VARIANT if clause.id.startswith(tuple(_data()["variants"])) else 1
+        total *= _VARIANT if clause.id.startswith(tuple(_WORDS["variants"])) else 1
         return total, len(typed.intersection(_words(_parts(clause)[0])))
 
-    return [
-        Match(clause, share / sum(rarity for rarity, _ in weighted))
+    return {
+        clause: share / sum(rarity for rarity, _ in weighted)
         for clause in sorted(clauses().values(), key=score, reverse=True)
         if (share := sum(rarity for rarity, worth in weighted if clause.id in worth))
-    ]
+    }
 
 
-def respelt(query: str) -> list[str]:
+def _respelt(query: str) -> list[str]:
     """Suggest the query with its slips mended, if it seems to have any."""
     texts = [part for clause in clauses().values() for part in _parts(clause)]
-    lists = [*_data()["synonyms"].values(), *_data()["index"].values()]
-    known = set(_words(" ".join([*texts, _data()["filler"], *map(" ".join, lists)])))
+    lists = [*_WORDS["synonyms"].values(), *_WORDS["index"].values()]
+    known = set(_words(" ".join([*texts, _WORDS["filler"], *map(" ".join, lists)])))
     words = _words(query)
     mended = [(get_close_matches(word, known, 1, 0.75) or [word])[0] for word in words]
     return [" ".join(mended)] if mended != words else []
@@ -151,17 +139,15 @@ def _worth(term: str, parts: Sequence[str]) -> float:
     spellings = {f" {word} ": _SYNONYM for word in _synonyms().get(term, ())} | {f" {term} ": 1.0}
     if len(term) > 2 and not term.isdigit():
         spellings[f" {term}"] = _LONGER
-    return max(
-        worth * likeness * (spelling in f" {part} ")
-        for worth, part in zip(_WORTH, parts, strict=True)
-        for spelling, likeness in spellings.items()
-    )
+    places = product(zip(_WORTH, parts, strict=True), spellings)
+    return max(worth * spellings[word] * (word in f" {part} ") for (worth, part), word in places)
 
 
-def _entries(clause: Clause, asked: set[str]) -> str:
-    """Join those of a clause's entries in the index whose every word was asked for."""
-    entries = map(_stems, _data()["index"].get(clause.id, ()))
-    return " ".join(stem for entry in entries if asked.issuperset(entry) for stem in entry)
+def _stemmed(clause: Clause, asked: set[str]) -> list[str]:
+    """Stem a clause. Of its entries in the index, keep those whose every word was asked for."""
+    entries = map(_stems, _WORDS["index"].get(clause.id, ()))
+    indexed = [stem for entry in entries if asked.issuperset(entry) for stem in entry]
+    return [" ".join(stems) for stems in (indexed, *map(_stems, _parts(clause)))]
 
 
 def _parts(clause: Clause) -> tuple[str, str, str]:
@@ -169,11 +155,6 @@ def _parts(clause: Clause) -> tuple[str, str, str]:
     name = clause.id.removeprefix(clause.book)  # Every clause has its book's name, as a note.
     notes = f"{BOOKS[clause.book]} {clause.basis} {clause.reason} {clause.other_readings}"
     return f"{name} {clause.title} {switch} {switch.replace('-', '')}", clause.text, notes
-
-
-@cache
-def _stemmed(clause: Clause) -> list[str]:
-    return [" ".join(_stems(part)) for part in _parts(clause)]
 
 
 def _terms(stems: list[str]) -> Iterator[str]:
@@ -191,6 +172,7 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", re.sub(r"(?<=\d)k\b", "000", text))
 
 
+@lru_cache(maxsize=4096)
 def _stems(text: str) -> list[str]:
     """Cut the endings off, so that ``skips``, ``skipped`` and ``skipping`` are alike."""
     stems = _words(text)
@@ -200,20 +182,10 @@ def _stems(text: str) -> list[str]:
 
 
 @cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads((spec_directory() / "words.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _filler() -> set[str]:
-    return set(_stems(_data()["filler"]))
-
-
-@cache
 def _synonyms() -> dict[str, list[str]]:
     """Map each of a player's words or phrases to the rulebooks' words for it."""
     synonyms: dict[str, list[str]] = {}
-    for word, phrases in _data()["synonyms"].items():
+    for word, phrases in _WORDS["synonyms"].items():
         for phrase in phrases:
             synonyms.setdefault(" ".join(_stems(phrase)), []).extend(_stems(word))
     return synonyms

@@ -2,11 +2,11 @@
 
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Event, replaced, without
+from dicespec.core.game import Event, Events, replaced, without
 from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.dice import Deal, deal_of
 from dicespec.las_vegas.events import BillDealt, Reshuffled
-from dicespec.las_vegas.state import Casino, Events, State, Update, changed, largest_first
+from dicespec.las_vegas.state import Casino, State, Update, changed, largest_first
 
 
 def next_bill(state: State) -> Draw[int, Deal]:
@@ -46,10 +46,8 @@ def draw(state: State, number: int, bill: int, event: Event) -> Update:
     """
     if bill not in state.deck:
         if bill in state.returned:
-            raise RuleViolation(
-                "vegas.deal.returned",
-                f"every {dollars(bill)} bill that is left has been returned, under the deck",
-            )
+            reason = f"every {dollars(bill)} bill that is left has been returned, under the deck"
+            raise RuleViolation("vegas.deal.returned", reason)
         hint = thousands_hint([bill], state.setup.ruleset.deck)
         raise RuleViolation("vegas.deal.random", f"the deck holds no {dollars(bill)} bill{hint}")
     casino = state.casinos[number - 1]

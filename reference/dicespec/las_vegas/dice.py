@@ -1,12 +1,12 @@
-"""Dice: their kinds, their colours, and how they lie in a hand or on a casino."""
+"""Dice: their kinds and colours, the actions of the base game, and the odds of a roll."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from attrs import field, frozen
 
@@ -14,11 +14,15 @@ from dicespec.core import game
 from dicespec.core.chance import Distribution, Odds, throws
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
-from dicespec.core.game import remembered, shared
+from dicespec.core.game import remembered
 from dicespec.core.wording import Named
 
 Colour = int
 """A seat's number, or a named colour that has no seat."""
+
+
+Stakes = Mapping[Colour, Any]
+"""How strongly each colour has bet on a casino: a count, or anything else that can be ordered."""
 
 
 class Phantom(Named):
@@ -115,6 +119,12 @@ def exchanged(hand: Hand, kind: Kind, count: int) -> Hand:
     return taken_up(hand[count:], *[kind] * count)
 
 
+@remembered
+def shared(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return one copy for all equal tuples, so that the common ones stay in the CPU's cache."""
+    return items
+
+
 class Action(game.Action):
     """Any Las Vegas action."""
 
@@ -178,12 +188,6 @@ class Pass(Action):
 
 
 deal_of = remembered(Deal)
-
-
-@remembered
-def places_of(numbers: tuple[int, ...]) -> tuple[Place, ...]:
-    """Make a ``Place`` of each number."""
-    return tuple(map(Place, numbers))
 
 
 @remembered

@@ -11,31 +11,6 @@ from dicespec.core.wording import Named, bill_of, dollars, joined
 from dicespec.las_vegas.dice import Colour, Die
 from dicespec.las_vegas.state import Bills
 
-__all__ = [
-    "BillDealt",
-    "BillWon",
-    "BillsReturned",
-    "Cancelled",
-    "CardKept",
-    "GameWon",
-    "LeftShort",
-    "PayoutBegan",
-    "Placed",
-    "PlayBegan",
-    "Reshuffled",
-    "RivalDrawn",
-    "RivalRolled",
-    "Rolled",
-    "RoundBegan",
-    "RunnerUpPaid",
-    "Skipped",
-    "SoloDecided",
-    "SparesRolled",
-    "WhiteWon",
-    "WinShared",
-    "WonOnBills",
-]
-
 
 def casino_name(casino: int) -> str:
     """Write ``casino 3``, or the name of a casino that has one."""
@@ -76,15 +51,9 @@ class LeftShort(Event):
 
 
 @frozen
-class SeatEvent(Event):
-    """An event that concerns one seat and needs no other detail."""
-
-    seat: int
-
-
-class PlayBegan(SeatEvent):
-    __slots__ = ()
+class PlayBegan(Event):
     clause = "vegas.turn.first"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} holds the First Player card and begins"
@@ -111,9 +80,10 @@ class Placed(Event):
         return f"{who(self.seat)} places {faces(self.dice)} on {casino_name(self.casino)}"
 
 
-class Skipped(SeatEvent):
-    __slots__ = ()
+@frozen
+class Skipped(Event):
     clause = "vegas.turn.skip"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} has no dice left and is skipped"

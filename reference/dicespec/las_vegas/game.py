@@ -1,4 +1,4 @@
-"""The five functions that play a game."""
+"""The five functions that play a game, and the check of a table that was laid out by hand."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,6 @@ from dicespec.las_vegas.state import (
     DEALING,
     ROLLING,
     Casino,
-    Choosing,
     Rolling,
     State,
     Update,
@@ -69,8 +68,7 @@ def sample(state: State, rng: "Random") -> "Chance":
         raise no_chance(state.phase)
     if not hasattr(rng, "random"):
         raise wrong_type(rng, "rng", "a random.Random")
-    outcome: Chance = chance(state).sample(rng)
-    return outcome
+    return chance(state).sample(rng)  # type: ignore[no-any-return]
 
 
 def legal_actions(state: State) -> Sequence["Choice"]:
@@ -92,11 +90,8 @@ def apply(state: State, action: Action) -> Update:
     rule = state.setup.ruleset.rules.get((type(state.phase), type(action)))
     if rule is None:
         raise out_of_place(state.phase, action, Action, "Las Vegas")
-    play, then = rule.play, rule.then
-    if then is None:
-        return play(state, action)
-    state, events = play(state, action)
-    return then(state, events)
+    state, events = rule.play(state, action)
+    return rule.then(state, events) if rule.then else (state, events)
 
 
 def _no_state(value: object) -> Exception:
@@ -114,7 +109,10 @@ def phase_due(state: State) -> Phase:
 
 
 def check_position(state: State) -> None:
-    """Raise ``RuleViolation`` for a table that the rules could not lay out."""
+    """Raise ``RuleViolation`` for a table that the rules could not lay out.
+
+    It does not ask whether some run of earlier turns leads to the table.
+    """
     rounds = state.setup.rounds
     if not 1 <= state.round <= rounds:
         raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
@@ -138,13 +136,10 @@ def check_bills(state: State) -> None:
     found = Counter(chain(state.deck, state.returned, *state.won, *piles))
     boxed = Counter(ruleset.deck)
     for bill in found | boxed:
-        if found[bill] > boxed[bill] or (
-            found[bill] < boxed[bill] and bill not in ruleset.spendable
-        ):
-            raise RuleViolation(
-                "vegas.setup.bills",
-                f"the game has {boxed[bill]} of the {dollars(bill)} bill, not {found[bill]}",
-            )
+        count = boxed[bill]
+        if found[bill] > count or (found[bill] < count and bill not in ruleset.spendable):
+            reason = f"the game has {count} of the {dollars(bill)} bill, not {found[bill]}"
+            raise RuleViolation("vegas.setup.bills", reason)
     if state.returned and not state.deck:
         raise RuleViolation("vegas.deal.reshuffle", "the returned bills have become the deck")
 
@@ -159,10 +154,8 @@ def check_dice(state: State) -> None:
         for kind in (kind for kind in boxed | found if kind.colour is None):
             count = boxed[kind]
             if found[kind] > count or (found[kind] < count and kind not in ruleset.spendable):
-                raise RuleViolation(
-                    "vegas.setup.dice",
-                    f"seat {seat} has {count} of the {kind.name} dice, not {found[kind]}",
-                )
+                reason = f"seat {seat} has {count} of the {kind.name} dice, not {found[kind]}"
+                raise RuleViolation("vegas.setup.dice", reason)
 
 
 def check_piles(state: State) -> None:
@@ -200,8 +193,8 @@ def check_stage(state: State) -> None:
         if state.phase != due or bets or state.hands != cleared(state).hands:
             raise RuleViolation(due.clause, f"play cannot have begun: {due.awaits}")
         check_first_player(state)
-    if isinstance(state.phase, Choosing):
-        state.setup.ruleset.rules[Rolling, Roll].play(state, state.phase.roll)  # It may refuse.
+    if state.roll:
+        state.setup.ruleset.rules[Rolling, Roll].play(state, state.roll)  # It may refuse.
     if state.phase == ROLLING and not state.hands[state.turn]:
         raise RuleViolation("vegas.turn.skip", f"seat {state.turn} has no dice to roll")
 
@@ -209,6 +202,5 @@ def check_stage(state: State) -> None:
 def check_first_player(state: State) -> None:
     """Outside the turns, the table waits on the First Player."""
     if state.turn != state.first_player:
-        raise RuleViolation(
-            "vegas.round.first-player", f"the First Player is seat {state.first_player}"
-        )
+        reason = f"the First Player is seat {state.first_player}"
+        raise RuleViolation("vegas.round.first-player", reason)

@@ -1,4 +1,4 @@
-"""The payout: each casino ranks the colours that bet on it, and hands out its bills."""
+"""The payout: each casino ranks the colours and hands out its bills, and the richest wins."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -7,30 +7,10 @@ from attrs import frozen
 
 from dicespec.core.checks import listed, whole
 from dicespec.core.errors import InputError
-from dicespec.core.game import Event
-from dicespec.las_vegas.dice import WHITE, Bet, Colour, counts
-from dicespec.las_vegas.events import (
-    BillsReturned,
-    BillWon,
-    Cancelled,
-    GameWon,
-    PayoutBegan,
-    RunnerUpPaid,
-    WhiteWon,
-    WinShared,
-    WonOnBills,
-)
-from dicespec.las_vegas.state import (
-    Bills,
-    Events,
-    Over,
-    Stakes,
-    State,
-    Update,
-    changed,
-    largest_first,
-    money,
-)
+from dicespec.core.game import Event, Events
+from dicespec.las_vegas import events as event
+from dicespec.las_vegas.dice import WHITE, Bet, Colour, Stakes, counts
+from dicespec.las_vegas.state import Bills, Over, State, Update, changed, largest_first, money
 
 
 class Settlement(NamedTuple):
@@ -63,7 +43,7 @@ def rank(casino: int, stakes: Stakes) -> tuple[list[Colour], list[Event]]:
         if len(levels[stake]) == 1:
             ranking += levels[stake]
         else:
-            events.append(Cancelled(casino, tuple(levels[stake])))
+            events.append(event.Cancelled(casino, tuple(levels[stake])))
     return ranking, events
 
 
@@ -77,10 +57,10 @@ def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
     won: dict[Colour, int] = {}
     for place, colour in enumerate(ranking[: len(bills)]):
         won[colour] = bills[place]
-        paid = WhiteWon if colour == WHITE else RunnerUpPaid if place else BillWon
+        paid = event.WhiteWon if colour == WHITE else event.RunnerUpPaid if place else event.BillWon
         events.append(paid(casino, colour, bills[place]))
     if returned := bills[len(won) :]:
-        events.append(BillsReturned(casino, returned))
+        events.append(event.BillsReturned(casino, returned))
     if WHITE in won:
         returned = (won.pop(WHITE), *returned)
     return Settlement(won, returned, tuple(events))
@@ -93,7 +73,7 @@ def pay_casinos(state: State, events: Events) -> Update:
     """
     ruleset = state.setup.ruleset
     won, returned = list(state.won), state.returned
-    events += (PayoutBegan(state.round),)
+    events += (event.PayoutBegan(state.round),)
     for number in ruleset.casinos:
         casino = state.casinos[number - 1]
         stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
@@ -148,6 +128,12 @@ def end_game(state: State, events: Events) -> Update:
     leaders = richest = best(state.setup.ruleset.contenders, lambda colour: money(state, colour))
     if state.setup.tie_break == "most-bills":
         leaders = best(richest, lambda colour: len(state.won[colour]))
-    result = WinShared if len(leaders) > 1 else WonOnBills if len(richest) > 1 else GameWon
+    result = (
+        event.WinShared
+        if len(leaders) > 1
+        else event.WonOnBills
+        if len(richest) > 1
+        else event.GameWon
+    )
     won = result(leaders, money(state, leaders[0]))
     return changed(state, phase=Over(leaders)), (*events, won)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
@@ -26,7 +26,7 @@ class RollingSpares(Phase):
     awaits = "the First Player must roll the spare white dice"
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Share the white dice evenly (:clause:`vegas.phantom.share`).
 
     Each player needs at least two (:clause:`vegas.phantom.players`).
@@ -34,19 +34,12 @@ def extend(ruleset: Ruleset) -> Ruleset:
     setup = ruleset.setup
     most = ruleset.white_dice // 2
     if not 2 <= setup.players <= most:
-        raise RuleViolation(
-            "vegas.phantom.players", f"phantom is for 2 to {most} players, not {setup.players}"
-        )
-    return evolve(
-        ruleset,
-        hand=ruleset.hand + (WHITE_DIE,) * (ruleset.white_dice // setup.players),
-        table=(
-            *ruleset.table,
-            Rule(RollingSpares, Roll, roll_spares, odds=next_spares, then=open_round),
-        ),
-        openings=(*ruleset.openings, opening),
-        checks=(*ruleset.checks, check_white),
-    )
+        reason = f"phantom is for 2 to {most} players, not {setup.players}"
+        raise RuleViolation("vegas.phantom.players", reason)
+    ruleset.hand += (WHITE_DIE,) * (ruleset.white_dice // setup.players)
+    ruleset.add(Rule(RollingSpares, Roll, roll_spares, odds=next_spares, then=open_round))
+    ruleset.openings += (opening,)
+    ruleset.checks += (check_white,)
 
 
 def spares(setup: "Setup") -> Hand:
@@ -82,9 +75,8 @@ def roll_spares(state: State, action: Roll) -> Update:
 def check_white(state: State) -> None:
     """Refuse a table that has gained or lost a white die."""
     if white_beyond_the_share(state) not in {0, len(spares(state.setup))}:
-        raise RuleViolation(
-            "vegas.phantom.share", "the white dice in hands and on casinos do not add up"
-        )
+        reason = "the white dice in hands and on casinos do not add up"
+        raise RuleViolation("vegas.phantom.share", reason)
     ruleset = state.setup.ruleset
     share = ruleset.hand.count(WHITE_DIE)
     most = max(hand.count(WHITE_DIE) for hand in state.hands)

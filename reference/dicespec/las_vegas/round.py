@@ -7,7 +7,7 @@ The ruleset's ``openings``, ``after_placing`` and ``after_payout`` are for varia
 in the base game. ``changed`` copies a state with some fields replaced.
 """
 
-from dicespec.core.game import Phase
+from dicespec.core.game import Events, Phase
 from dicespec.las_vegas import deal, payout, turn
 from dicespec.las_vegas.dice import Deal, Pass, Place, Roll
 from dicespec.las_vegas.events import CardKept, LeftShort, PlayBegan, RoundBegan
@@ -17,7 +17,6 @@ from dicespec.las_vegas.state import (
     Casino,
     Choosing,
     Dealing,
-    Events,
     Rolling,
     Rule,
     State,
@@ -75,7 +74,7 @@ def next_round(state: State, events: Events) -> Update:
     """5. Stop after the last round (:clause:`vegas.end.four-rounds`), or start the next.
 
     The new round has the next First Player (:clause:`vegas.round.first-player`), and its casinos
-    are dealt afresh (:clause:`vegas.round.new-deal`). The base game's ``ending`` is in ``end``.
+    are dealt afresh (:clause:`vegas.round.new-deal`). The usual ending is ``payout.end_game``.
     """
     if state.round == state.setup.rounds:
         return state.setup.ruleset.ending(cleared(state), events)

@@ -1,11 +1,11 @@
-"""``solo``: the game for one in the 2018 rulebook, against four rival colours together."""
+"""``solo``: the 2018 rulebook's game for one, and the rivals that ``solitaire`` has too."""
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from dicespec.core.chance import Distribution, Draw
 from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Phase
+from dicespec.core.game import Events, Phase
 from dicespec.core.wording import Named, counted
 from dicespec.las_vegas import box
 from dicespec.las_vegas.dice import PLAIN, Action, Hand, Kind, Roll, taken_up, throw
@@ -14,12 +14,10 @@ from dicespec.las_vegas.round import open_round, opening_due
 from dicespec.las_vegas.state import (
     DEALING,
     Choosing,
-    Events,
     Over,
     Rolling,
     Rule,
     Ruleset,
-    Seats,
     State,
     Update,
     changed,
@@ -38,9 +36,7 @@ class Rival(Named):
     RIVAL_5 = 5
 
 
-RIVAL_DICE: dict[int, Kind] = {
-    rival: Kind(f"r{rival.value}", str(rival), colour=rival) for rival in Rival
-}
+RIVAL_DICE: dict[int, Kind] = {n: Kind(f"r{n.value}", str(n), colour=n) for n in Rival}
 
 
 def _a_rival(value: int) -> Rival:
@@ -77,6 +73,47 @@ class RivalRolling(Phase):
     rival: Rival
 
 
+def extend(ruleset: Ruleset) -> None:
+    """Seat one player (:clause:`vegas.solo.players`) against four rivals.
+
+    The game keeps its length (:clause:`vegas.solo.length`).
+    Only ``big-bills`` may join (:clause:`vegas.solo.combinations`). The harder levels have a second
+    rival open (:clause:`vegas.solo.openers`), or fewer own dice (:clause:`vegas.solo.own-dice`).
+    """
+    setup = ruleset.setup
+    refuse_company(ruleset, "solo", "vegas.solo.combinations")
+    ruleset.seats = 1, 1, "vegas.solo.players"
+    if setup.own_dice < box.DICE:
+        ruleset.hand = (PLAIN,) * setup.own_dice
+    ruleset.add(Rule(Rolling, Roll, roll, odds=next_roll))
+    ruleset.ending = end_game
+    Rivals(4, setup.openers, "vegas.solo.rivals").join(ruleset)
+
+
+def one_of_each(state: State) -> Hand:
+    """Take one die of every colour that has any, the player's too (:clause:`vegas.solo.roll`)."""
+    return tuple(dict.fromkeys(state.hands[0]))
+
+
+def next_roll(state: State) -> Distribution[Roll]:
+    """Those dice are fair."""
+    return throw(one_of_each(state))
+
+
+def roll(state: State, action: Roll) -> Update:
+    """Roll those dice, and no others."""
+    require_dice(action, one_of_each(state), "vegas.solo.roll")
+    return changed(state, phase=Choosing(action)), (Rolled(0, action.dice),)
+
+
+def end_game(state: State, events: Events) -> Update:
+    """The player needs more money than all the rivals together (:clause:`vegas.solo.winner`)."""
+    rivals = tuple(state.setup.ruleset.contenders[1:])
+    own, theirs = money(state, 0), sum(money(state, rival) for rival in rivals)
+    result = SoloDecided((0,), own, theirs) if own > theirs else SoloDecided(rivals, theirs, own)
+    return changed(state, phase=Over(result.colours)), (*events, result)
+
+
 @frozen
 class Rivals:
     """How many rivals play and how many open a round, with one game's own phases and events."""
@@ -90,20 +127,14 @@ class Rivals:
     drawn: type[RivalDrawn] = RivalDrawn
     rolled: type[RivalRolled] = RivalRolled
 
-    def join(self, ruleset: Ruleset) -> Ruleset:
+    def join(self, ruleset: Ruleset) -> None:
         """The rivals rank, cancel and keep bills as players do (:clause:`vegas.solo.rivals`)."""
-        return evolve(
-            ruleset,
-            contenders=(0, *list(Rival)[: self.count]),
-            table=(
-                *ruleset.table,
-                Rule(self.drawing, DrawRival, self.draw, odds=next_rival),
-                Rule(self.rolling, Roll, self.roll, odds=next_rival_roll, then=open_round),
-            ),
-            openings=(*ruleset.openings, self.opening),
-            after_placing=(*ruleset.after_placing, after_placing),
-            checks=(*ruleset.checks, self.check),
-        )
+        ruleset.contenders = (0, *list(Rival)[: self.count])
+        ruleset.add(Rule(self.drawing, DrawRival, self.draw, odds=next_rival))
+        ruleset.add(Rule(self.rolling, Roll, self.roll, odds=next_rival_roll, then=open_round))
+        ruleset.openings += (self.opening,)
+        ruleset.after_placing += (lambda state, events: (with_rival_dice(state), events),)
+        ruleset.checks += (self.check,)
 
     def opening(self, state: State) -> Phase | None:
         """Each opener places all its dice before the first turn (:clause:`vegas.solo.opening`)."""
@@ -187,54 +218,3 @@ def with_rival_dice(state: State) -> State:
     own = state.setup.ruleset.hand[sum(casino.count(0) for casino in state.casinos) :]
     rivals = (RIVAL_DICE[rival] for rival in yet_to_finish(state))
     return changed(state, hands=(taken_up(own, *rivals),))
-
-
-def after_placing(state: State, events: Events) -> Update:
-    """Take up the rivals' next dice."""
-    return with_rival_dice(state), events
-
-
-RIVALS = 4
-
-
-def extend(ruleset: Ruleset) -> Ruleset:
-    """Seat one player (:clause:`vegas.solo.players`).
-
-    The game keeps its length (:clause:`vegas.solo.length`).
-    Only ``big-bills`` may join (:clause:`vegas.solo.combinations`). The harder levels have a second
-    rival open (:clause:`vegas.solo.openers`), or fewer own dice (:clause:`vegas.solo.own-dice`).
-    """
-    setup = ruleset.setup
-    refuse_company(ruleset, "solo", "vegas.solo.combinations")
-    ruleset = evolve(
-        ruleset,
-        seats=Seats(1, 1, "vegas.solo.players"),
-        hand=(PLAIN,) * setup.own_dice if setup.own_dice < box.DICE else ruleset.hand,
-        table=(*ruleset.table, Rule(Rolling, Roll, roll, odds=next_roll)),
-        ending=end_game,
-    )
-    return Rivals(RIVALS, setup.openers, "vegas.solo.rivals").join(ruleset)
-
-
-def one_of_each(state: State) -> Hand:
-    """Take one die of every colour that has any, the player's too (:clause:`vegas.solo.roll`)."""
-    return tuple(dict.fromkeys(state.hands[0]))
-
-
-def next_roll(state: State) -> Distribution[Roll]:
-    """Those dice are fair."""
-    return throw(one_of_each(state))
-
-
-def roll(state: State, action: Roll) -> Update:
-    """Roll those dice, and no others."""
-    require_dice(action, one_of_each(state), "vegas.solo.roll")
-    return changed(state, phase=Choosing(action)), (Rolled(0, action.dice),)
-
-
-def end_game(state: State, events: Events) -> Update:
-    """The player needs more money than all the rivals together (:clause:`vegas.solo.winner`)."""
-    rivals = tuple(state.setup.ruleset.contenders[1:])
-    own, theirs = money(state, 0), sum(money(state, rival) for rival in rivals)
-    result = SoloDecided((0,), own, theirs) if own > theirs else SoloDecided(rivals, theirs, own)
-    return changed(state, phase=Over(result.colours)), (*events, result)

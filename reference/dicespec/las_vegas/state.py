@@ -1,15 +1,15 @@
-"""The table: casinos, hands, bills, and what the game is waiting for."""
+"""The table, what the game is waiting for, and the ruleset that variants add to."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from attrs import field, frozen
+from attrs import Factory, define, frozen
 
 from dicespec.core import game
 from dicespec.core.chance import Distribution
 from dicespec.core.checks import whole
-from dicespec.core.game import Event, Phase
-from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Hand, Kind, Roll, counts
+from dicespec.core.game import Events, Phase
+from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Hand, Kind, Roll, Stakes, counts
 
 if TYPE_CHECKING:
     from dicespec.las_vegas.setup import Setup
@@ -131,7 +131,6 @@ class State(game.State):
         return (self.setup.first + passed) % self.setup.players
 
 
-Events = tuple[Event, ...]
 Update = tuple[State, Events]
 """What a rule gives back: the new state, and what happened."""
 
@@ -141,21 +140,8 @@ def money(state: State, colour: Colour) -> int:
     return sum(state.won[colour]) + sum(extra.money(colour) for extra in state.extras)
 
 
-Stakes = Mapping[Colour, Any]
-"""How strongly each colour has bet on a casino: a count, or anything else that can be ordered."""
-
-Ranking = Callable[[tuple[Bet, ...]], tuple[Stakes, Events]]
-
 Stage = Callable[[State, Events], Update]
 """A part of a round that needs no action. It adds to the events of the action that led to it."""
-
-
-class Seats(NamedTuple):
-    """How many may play, and the clause that says so."""
-
-    fewest: int
-    most: int
-    clause: str
 
 
 @frozen
@@ -174,12 +160,17 @@ class Rule:
     then: Stage | None = None
 
 
-@frozen(kw_only=True)
+@define(kw_only=True)
 class Ruleset:
-    """The components that a set-up plays with, its rules, and the variants' hooks."""
+    """What a set-up plays with: the one interface between the base game and its variants.
+
+    A variant is a function that refuses a set-up, or else changes the components here and adds
+    its rules and hooks. ``setup.assemble`` calls each in turn, and nothing changes afterwards.
+    """
 
     setup: "Setup"
-    seats: Seats
+    #: The fewest and the most who may play, and the clause that says so.
+    seats: tuple[int, int, str]
     casinos: tuple[int, ...]
     deck: Bills
     minimum: int
@@ -196,12 +187,12 @@ class Ruleset:
     #: What a pile counts towards the minimum.
     worth: Callable[[Bills], int] = sum
     #: Casinos that rank their bets in a way of their own.
-    rankings: Mapping[int, Ranking] = {}
+    rankings: dict[int, Callable[[tuple[Bet, ...]], tuple[Stakes, Events]]] = Factory(dict)
     #: Says who has won, after the last round.
     ending: Stage
 
     #: The base game's rules, and then the variants'. A later one replaces an earlier.
-    table: tuple[Rule, ...]
+    table: tuple[Rule, ...] = ()
 
     #: Each names a phase that must still come between the deal and the first turn.
     openings: tuple[Callable[[State], Phase | None], ...] = ()
@@ -213,24 +204,19 @@ class Ruleset:
     checks: tuple[Callable[[State], None], ...] = ()
 
     # The table again, for looking up.
-    rules: Mapping[tuple[type[Phase], type[Action]], Rule] = field(init=False)
-    chances: Mapping[type[Phase], Callable[[State], Distribution[Any]]] = field(init=False)
-    choices: Mapping[type[Phase], list[Callable[[State], tuple[Any, ...]]]] = field(init=False)
+    rules: dict[tuple[type[Phase], type[Action]], Rule] = Factory(dict)
+    chances: dict[type[Phase], Callable[[State], Distribution[Any]]] = Factory(dict)
+    choices: dict[type[Phase], list[Callable[[State], tuple[Any, ...]]]] = Factory(dict)
 
-    @rules.default
-    def _rules(self) -> object:
-        return {(rule.phase, rule.action): rule for rule in self.table}
-
-    @chances.default
-    def _chances(self) -> object:
-        return {rule.phase: rule.odds for rule in self.table if rule.odds}
-
-    @choices.default
-    def _choices(self) -> object:
-        return {
-            phase: [rule.options for rule in self.table if rule.phase is phase and rule.options]
-            for phase, _ in self.rules
-        }
+    def add(self, *rules: Rule) -> None:
+        """Add rules to the table."""
+        self.table += rules
+        for rule in rules:
+            self.rules[rule.phase, rule.action] = rule
+            if rule.odds:
+                self.chances[rule.phase] = rule.odds
+            if rule.options:
+                self.choices.setdefault(rule.phase, []).append(rule.options)
 
 
 def pending(state: State, openings: Iterable[Callable[[State], Phase | None]]) -> Phase | None:
@@ -264,9 +250,8 @@ class _Draft(State):
     __delattr__ = object.__delattr__
 
 
-def changed(  # noqa: PLR0913
+def changed(  # noqa: PLR0913, PLR0917
     state: State,
-    *,
     round: int | None = None,
     turn: int | None = None,
     phase: Phase | None = None,

@@ -5,22 +5,11 @@ from functools import reduce
 
 from dicespec.core.chance import Distribution
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import replaced, without
+from dicespec.core.game import Events, remembered, replaced, without
 from dicespec.core.wording import counted, joined
-from dicespec.las_vegas.dice import (
-    Bet,
-    Die,
-    Hand,
-    Pass,
-    Place,
-    Roll,
-    bets_of,
-    places_of,
-    showing,
-    throw,
-)
+from dicespec.las_vegas.dice import Bet, Die, Hand, Pass, Place, Roll, bets_of, showing, throw
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
-from dicespec.las_vegas.state import ROLLING, Casino, Choosing, Events, State, Update, changed
+from dicespec.las_vegas.state import ROLLING, Casino, Choosing, State, Update, changed
 
 
 def next_roll(state: State) -> Distribution[Roll]:
@@ -120,3 +109,9 @@ def scatter(state: State, dice: tuple[Die, ...]) -> State:
     for each in bets_of(state.turn, dice):
         casinos = with_bets(casinos, each.die.face, (each,))
     return changed(state, casinos=casinos)
+
+
+@remembered
+def places_of(numbers: tuple[int, ...]) -> tuple[Place, ...]:
+    """Make a ``Place`` of each number."""
+    return tuple(map(Place, numbers))

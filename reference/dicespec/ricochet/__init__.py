@@ -1,7 +1,6 @@
 """Ricochet. The default lane is this project's own reconstruction.
 
-Read ``box`` for the numbers. The rules then follow the rulebook's order: ``setup``, ``turn``,
-``move``, ``pot``, ``colours``, ``match``, ``end``.
+The rules follow the rulebook's order: ``setup``, ``turn``, ``pot``, ``colours``, ``match``.
 """
 
 from dicespec.ricochet.game import apply, chance_outcomes, legal_actions, sample, start
@@ -20,7 +19,7 @@ from dicespec.ricochet.state import (
 )
 
 NAME = "ricochet"
-BOOKS = ("ricochet",)
+BOOKS: tuple[str, ...] = ("ricochet",)
 VARIANTS: tuple[str, ...] = ()
 
 __all__ = [

@@ -1,10 +1,10 @@
 """The coloured squares: what each does to a chip that lands or stands there."""
 
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import replaced
+from dicespec.core.game import Events, remembered, replaced
 from dicespec.ricochet.events import Captured, Frozen, SentToPot
 from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, PURPLE, RED, Setup
-from dicespec.ricochet.state import Events, Section, Sections, Squares, State, Update, changed, paid
+from dicespec.ricochet.state import Section, Sections, Squares, State, Update, changed, paid
 
 
 def land(state: State, origin: int, square: int, events: Events) -> Update:
@@ -60,9 +60,8 @@ def capture(
 
 def bound_chip(state: State) -> int | None:
     """Find the mover's own chip in PURPLE nearest GREEN (:clause:`ricochet.purple.nearest`)."""
-    lane = state.setup.lane
     for square in reversed(state.sections[state.turn].chips):
-        if lane[square] == PURPLE:
+        if state.setup.lane[square] == PURPLE:
             return square
     return None
 
@@ -76,6 +75,7 @@ def check_bound(lane: str, bound: int, square: int) -> None:
         )
 
 
+@remembered
 def movable(lane: str, chips: Squares) -> Squares:
     """Leave out the chips frozen in ORANGE (:clause:`ricochet.orange.frozen`)."""
     return tuple([square for square in chips if lane[square] != ORANGE])
@@ -84,6 +84,5 @@ def movable(lane: str, chips: Squares) -> Squares:
 def check_not_frozen(lane: str, square: int) -> None:
     """Refuse to move a frozen chip."""
     if lane[square] == ORANGE:
-        raise RuleViolation(
-            "ricochet.orange.frozen", f"the chip in ORANGE on square {square} is frozen"
-        )
+        reason = f"the chip in ORANGE on square {square} is frozen"
+        raise RuleViolation("ricochet.orange.frozen", reason)

@@ -10,56 +10,6 @@ from dicespec.core.game import Event, Who
 from dicespec.core.wording import counted, joined
 from dicespec.ricochet.state import Roll
 
-__all__ = [
-    "BoardSwept",
-    "Captured",
-    "Finished",
-    "Frozen",
-    "GameWon",
-    "MatchBegan",
-    "MatchVoided",
-    "MatchWon",
-    "Moved",
-    "MovedFromPurple",
-    "MovedOneDie",
-    "Passed",
-    "PotTaken",
-    "PotWon",
-    "Ricocheted",
-    "RollOffTied",
-    "Rolled",
-    "RolledOff",
-    "SecondDieDropped",
-    "SentToPot",
-    "SpoilsTaken",
-    "Staked",
-    "StarterFound",
-    "WinShared",
-]
-
-
-@frozen
-class SeatEvent(Event):
-    """An event that concerns one seat and needs no other detail."""
-
-    seat: int
-
-
-@frozen
-class ChipsEvent(Event):
-    """An event in which so many chips come or go."""
-
-    seat: int
-    chips: int
-
-
-@frozen
-class SquareEvent(Event):
-    """An event at one square of a seat's section."""
-
-    seat: int
-    square: int
-
 
 @frozen
 class Rolled(Event):
@@ -90,17 +40,19 @@ class RollOffTied(Event):
         return f"{joined(map(who, self.seats))} tie for the highest total and roll again"
 
 
-class StarterFound(SeatEvent):
-    __slots__ = ()
+@frozen
+class StarterFound(Event):
     clause = "ricochet.setup.first-roll"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} starts, with a fresh roll"
 
 
-class Passed(SeatEvent):
-    __slots__ = ()
+@frozen
+class Passed(Event):
     clause = "ricochet.turn.pass"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} passes"
@@ -128,25 +80,31 @@ class MovedFromPurple(Moved):
     clause = "ricochet.purple.total"
 
 
-class Ricocheted(SquareEvent):
-    __slots__ = ()
+@frozen
+class Ricocheted(Event):
     clause = "ricochet.move.ricochet"
+    seat: int
+    square: int
 
     def _words(self, who: Who) -> str:
         return f"The chip overshot GREEN, and ricocheted back to {self.square}"
 
 
-class PotTaken(ChipsEvent):
-    __slots__ = ()
+@frozen
+class PotTaken(Event):
     clause = "ricochet.pot.take"
+    seat: int
+    chips: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} takes the POT of {counted(self.chips, 'chip')}"
 
 
-class SentToPot(SquareEvent):
-    __slots__ = ()
+@frozen
+class SentToPot(Event):
     clause = "ricochet.red.pot"
+    seat: int
+    square: int
 
     def _words(self, who: Who) -> str:
         return f"Square {self.square} is RED, so the chip goes to the POT"
@@ -160,14 +118,15 @@ class Captured(Event):
     chips: int
 
     def _words(self, who: Who) -> str:
-        return (
-            f"{who(self.seat)} takes {counted(self.chips, 'chip')} in BLUE from {who(self.rival)}"
-        )
+        chips = counted(self.chips, "chip")
+        return f"{who(self.seat)} takes {chips} in BLUE from {who(self.rival)}"
 
 
-class Frozen(SquareEvent):
-    __slots__ = ()
+@frozen
+class Frozen(Event):
     clause = "ricochet.orange.frozen"
+    seat: int
+    square: int
 
     def _words(self, who: Who) -> str:
         return f"Square {self.square} is ORANGE, so the chip is frozen until the match ends"
@@ -183,25 +142,30 @@ class MatchWon(Event):
         return f"{who(self.seat)} wins the match, and has filled {counted(self.greens, 'GREEN')}"
 
 
-class SecondDieDropped(SeatEvent):
-    __slots__ = ()
+@frozen
+class SecondDieDropped(Event):
     clause = "ricochet.match.at-once"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return "The first die fills a GREEN, so the second is not played"
 
 
-class SpoilsTaken(ChipsEvent):
-    __slots__ = ()
+@frozen
+class SpoilsTaken(Event):
     clause = "ricochet.match.spoils"
+    seat: int
+    chips: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} takes {counted(self.chips, 'chip')} from play"
 
 
-class PotWon(ChipsEvent):
-    __slots__ = ()
+@frozen
+class PotWon(Event):
     clause = "ricochet.match.pot"
+    seat: int
+    chips: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} takes the POT of {counted(self.chips, 'chip')}"
@@ -217,33 +181,39 @@ class MatchVoided(Event):
         return f"Nobody has a chip to move, so the match is void and the POT gains {chips}"
 
 
-class Staked(ChipsEvent):
-    __slots__ = ()
+@frozen
+class Staked(Event):
     clause = "ricochet.match.refill"
+    seat: int
+    chips: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} puts {counted(self.chips, 'chip')} on START"
 
 
-class MatchBegan(SeatEvent):
-    __slots__ = ()
+@frozen
+class MatchBegan(Event):
     clause = "ricochet.match.starter"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} starts the next match"
 
 
-class Finished(SeatEvent):
-    __slots__ = ()
+@frozen
+class Finished(Event):
     clause = "ricochet.end.five-greens"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} has filled the last GREEN, and the game is over"
 
 
-class BoardSwept(ChipsEvent):
-    __slots__ = ()
+@frozen
+class BoardSwept(Event):
     clause = "ricochet.end.spoils"
+    seat: int
+    chips: int
 
     def _words(self, who: Who) -> str:
         chips = counted(self.chips, "chip")

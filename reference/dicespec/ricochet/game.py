@@ -1,4 +1,4 @@
-"""The five functions that play a game."""
+"""The five functions that play a game, and the check of a board that was laid out by hand."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -96,7 +96,10 @@ def _phase(state: State) -> Phase:
 
 
 def check_position(state: State) -> None:
-    """Raise ``RuleViolation`` for a board that the rules could not lay out."""
+    """Raise ``RuleViolation`` for a board that the rules could not lay out.
+
+    It does not ask whether some run of earlier turns leads to the board.
+    """
     if state.turn not in range(state.setup.players):
         raise RuleViolation("ricochet.turn.order", f"there is no seat {state.turn}")
     for seat, section in enumerate(state.sections):
@@ -117,9 +120,8 @@ def check_section(lane: str, seat: int, section: Section) -> None:
         raise RuleViolation("ricochet.end.five-greens", f"seat {seat} has already ended the game")
     for square in section.chips:
         if square >= len(lane) - 1:
-            raise RuleViolation(
-                "ricochet.move.exact", f"no chip stands on square {square}, at or past GREEN"
-            )
+            reason = f"no chip stands on square {square}, at or past GREEN"
+            raise RuleViolation("ricochet.move.exact", reason)
         if lane[square] == RED:
             raise RuleViolation("ricochet.red.pot", f"no chip stays in RED, on square {square}")
 
@@ -128,10 +130,8 @@ def check_chips(state: State) -> None:
     """No chip enters or leaves the game."""
     total = state.pot + sum(len(each.chips) + each.greens + each.reserve for each in state.sections)
     if total != state.setup.chips * state.setup.players:
-        raise RuleViolation(
-            "ricochet.setup.chips",
-            f"the game has {state.setup.chips * state.setup.players} chips, not {total}",
-        )
+        reason = f"the game has {state.setup.chips * state.setup.players} chips, not {total}"
+        raise RuleViolation("ricochet.setup.chips", reason)
 
 
 def check_blue(state: State) -> None:

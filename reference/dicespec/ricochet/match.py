@@ -1,25 +1,11 @@
-"""Matches: how one ends, and how the next begins."""
+"""Matches: who starts the first, how one ends and the next begins, and who wins the game."""
 
+from dicespec.core.game import Events
 from dicespec.ricochet import colours
-from dicespec.ricochet.events import (
-    BoardSwept,
-    Finished,
-    GameWon,
-    MatchBegan,
-    MatchVoided,
-    MatchWon,
-    PotWon,
-    RolledOff,
-    RollOffTied,
-    SpoilsTaken,
-    Staked,
-    StarterFound,
-    WinShared,
-)
+from dicespec.ricochet import events as event
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import (
     ROLLING,
-    Events,
     Over,
     Roll,
     RollingOff,
@@ -38,14 +24,17 @@ def roll_off(state: State, phase: RollingOff, roll: Roll) -> Update:
     Those tied for it roll again (:clause:`ricochet.setup.roll-off-tie`). The starter then rolls
     afresh (:clause:`ricochet.setup.first-roll`).
     """
-    rolled = RolledOff(state.turn, roll)
+    rolled = event.RolledOff(state.turn, roll)
     seats, totals = phase.contenders, (*phase.totals, roll.total)
     if len(totals) < len(seats):
         return changed(state, turn=seats[len(totals)], phase=RollingOff(seats, totals)), (rolled,)
     best = tuple(seat for index, seat in enumerate(seats) if totals[index] == max(totals))
     if len(best) > 1:
-        return changed(state, turn=best[0], phase=RollingOff(best)), (rolled, RollOffTied(best))
-    return changed(state, turn=best[0], phase=ROLLING), (rolled, StarterFound(best[0]))
+        return changed(state, turn=best[0], phase=RollingOff(best)), (
+            rolled,
+            event.RollOffTied(best),
+        )
+    return changed(state, turn=best[0], phase=ROLLING), (rolled, event.StarterFound(best[0]))
 
 
 def swept(sections: Sections) -> tuple[Sections, int]:
@@ -65,13 +54,13 @@ def win_match(state: State, events: Events) -> Update:
     """
     setup, winner, pot = state.setup, state.turn, state.pot
     greens = state.sections[winner].greens
-    events += (MatchWon(winner, greens),)
+    events += (event.MatchWon(winner, greens),)
     sections, spoils = swept(state.sections)
     if greens == LANES:
         return end_game(state, sections, spoils, events)
-    events += (SpoilsTaken(winner, spoils),)
+    events += (event.SpoilsTaken(winner, spoils),)
     if pot and setup.match_pot == "to-winner":
-        spoils, pot, events = spoils + pot, 0, (*events, PotWon(winner, pot))
+        spoils, pot, events = spoils + pot, 0, (*events, event.PotWon(winner, pot))
     starter = winner if setup.next_starter == "winner" else next_seat(state)
     sections = paid(sections, winner, spoils)
     return start_match(changed(state, turn=starter, sections=sections, pot=pot), events)
@@ -79,14 +68,17 @@ def win_match(state: State, events: Events) -> Update:
 
 def is_dead(state: State) -> bool:
     """Whether nobody has a movable chip."""
-    return not any(colours.movable(state.setup.lane, section.chips) for section in state.sections)
+    for section in state.sections:  # noqa: SIM110 (every turn asks, and any() is slower)
+        if colours.movable(state.setup.lane, section.chips):
+            return False
+    return True
 
 
 def void_match(state: State, events: Events) -> Update:
     """Nobody wins a dead match; its frozen chips go to the POT (:clause:`ricochet.match.void`)."""
     sections, frozen = swept(state.sections)
     fresh = changed(state, turn=next_seat(state), sections=sections, pot=state.pot + frozen)
-    return start_match(fresh, (*events, MatchVoided(frozen)))
+    return start_match(fresh, (*events, event.MatchVoided(frozen)))
 
 
 def next_seat(state: State) -> int:
@@ -104,9 +96,9 @@ def start_match(state: State, events: Events) -> Update:
         stake = min(LANES - old.greens - len(old.chips), old.reserve)
         if stake and state.setup.refill == "each-match":
             sections[seat] = Section(old.chips + (0,) * stake, old.greens, old.reserve - stake)
-            events += (Staked(seat, stake),)
+            events += (event.Staked(seat, stake),)
     staked = changed(state, phase=ROLLING, sections=tuple(sections))
-    return staked, (*events, MatchBegan(state.turn))
+    return staked, (*events, event.MatchBegan(state.turn))
 
 
 def holding(section: Section) -> int:
@@ -133,6 +125,8 @@ def end_game(state: State, sections: Sections, from_lanes: int, events: Events) 
     spoils = from_lanes + sum(section.greens for section in sections) + state.pot
     sections = paid(tuple(Section(old.chips, 0, old.reserve) for old in sections), finisher, spoils)
     leaders = richest(sections)
-    result = (WinShared if len(leaders) > 1 else GameWon)(leaders, holding(sections[leaders[0]]))
-    events += (Finished(finisher), BoardSwept(finisher, spoils), result)
+    result = (event.WinShared if len(leaders) > 1 else event.GameWon)(
+        leaders, holding(sections[leaders[0]])
+    )
+    events += (event.Finished(finisher), event.BoardSwept(finisher, spoils), result)
     return changed(state, phase=Over(finisher, leaders), sections=sections, pot=0), events

@@ -1,15 +1,15 @@
-"""The board: each player's section, the POT, and what the game is waiting for."""
+"""The board, what the game is waiting for, and what chance and the players can do."""
 
 from attrs import field, frozen
 
 from dicespec.core import game
 from dicespec.core.checks import whole, wrong_type
-from dicespec.core.game import Event, Phase, remembered, replaced
+from dicespec.core.game import Events, Phase, remembered, replaced
 from dicespec.ricochet.setup import Setup
 
 
 class Action(game.Action):
-    """Any Ricochet action."""
+    """Any Ricochet action. A square is enough to say which chip moves."""
 
     __slots__ = ()
 
@@ -187,7 +187,6 @@ class State(game.State):
         return self.phase.finisher if isinstance(self.phase, Over) else None
 
 
-Events = tuple[Event, ...]
 Update = tuple[State, Events]
 """What a rule gives back: the new state, and what happened."""
 
@@ -200,7 +199,6 @@ def paid(sections: Sections, seat: int, chips: int) -> Sections:
 
 def changed(
     state: State,
-    *,
     turn: int | None = None,
     phase: Phase | None = None,
     sections: Sections | None = None,

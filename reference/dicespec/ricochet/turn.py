@@ -1,24 +1,16 @@
-"""A turn: roll, then move, take the POT or pass."""
+"""A turn: roll, then move, take the POT or pass. The rules of moving are in the second half."""
 
 from itertools import permutations
 
 from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Events
 from dicespec.ricochet import colours, match, pot
-from dicespec.ricochet.events import (
-    Moved,
-    MovedFromPurple,
-    MovedOneDie,
-    Passed,
-    Ricocheted,
-    Rolled,
-    SecondDieDropped,
-)
+from dicespec.ricochet import events as event
 from dicespec.ricochet.setup import PURPLE
 from dicespec.ricochet.state import (
     ROLLING,
     Choice,
     Choosing,
-    Events,
     Move,
     Pass,
     Roll,
@@ -38,7 +30,7 @@ def roll(state: State, action: Roll) -> Update:
 
     That holds for a player with no chips, too (:clause:`ricochet.turn.no-chips`).
     """
-    return changed(state, phase=Choosing(action)), (Rolled(state.turn, action),)
+    return changed(state, phase=Choosing(action)), (event.Rolled(state.turn, action),)
 
 
 def choices(state: State, dice: Roll) -> tuple[Choice, ...]:
@@ -71,10 +63,10 @@ def play_split(state: State, dice: Roll, action: Split) -> Update:
     If the first fills a GREEN, the second stays put (:clause:`ricochet.match.at-once`).
     """
     check_split(state, dice, action)
-    after, events = advance(state, action.first, MovedOneDie)
+    after, events = advance(state, action.first, event.MovedOneDie)
     if filled_green(state, after):
-        return match.win_match(after, (*events, SecondDieDropped(state.turn)))
-    after, more = advance(after, action.second, MovedOneDie)
+        return match.win_match(after, (*events, event.SecondDieDropped(state.turn)))
+    after, more = advance(after, action.second, event.MovedOneDie)
     return end_move(state, after, events + more)
 
 
@@ -94,7 +86,7 @@ def pass_turn(state: State, dice: Roll, _action: Pass) -> Update:
             raise RuleViolation("ricochet.turn.pass", "a player who can move may not pass")
         if pot.refusal(state, dice) is None:
             raise RuleViolation("ricochet.pot.forced", "a player who cannot move must take the POT")
-    return end_turn(state, (Passed(state.turn),))
+    return end_turn(state, (event.Passed(state.turn),))
 
 
 def filled_green(before: State, after: State) -> bool:
@@ -104,9 +96,9 @@ def filled_green(before: State, after: State) -> bool:
 
 def end_move(before: State, after: State, events: Events) -> Update:
     """Filling a GREEN wins the match (:clause:`ricochet.match.won`)."""
-    return (
-        match.win_match(after, events) if filled_green(before, after) else end_turn(after, events)
-    )
+    if filled_green(before, after):
+        return match.win_match(after, events)
+    return end_turn(after, events)
 
 
 def end_turn(state: State, events: Events) -> Update:
@@ -156,10 +148,8 @@ def check_total(state: State, dice: Roll, action: Move) -> None:
     """
     check_chip(state, action.square)
     if action.pips != dice.total:
-        raise RuleViolation(
-            "ricochet.move.total",
-            f"a chip that moves alone takes the total, {dice.total}, not {action.pips}",
-        )
+        reason = f"a chip that moves alone takes the total, {dice.total}, not {action.pips}"
+        raise RuleViolation("ricochet.move.total", reason)
     if (bound := colours.bound_chip(state)) is not None:
         colours.check_bound(state.setup.lane, bound, action.square)
         return
@@ -184,9 +174,8 @@ def check_split(state: State, dice: Roll, action: Split) -> None:
             raise RuleViolation("ricochet.purple.total", "a chip in PURPLE must take the total")
         colours.check_bound(state.setup.lane, bound, first.square)
     if (first.pips, second.pips) not in ((dice.low, dice.high), (dice.high, dice.low)):
-        raise RuleViolation(
-            "ricochet.move.split", f"a split moves one chip by {dice.low} and one by {dice.high}"
-        )
+        reason = f"a split moves one chip by {dice.low} and one by {dice.high}"
+        raise RuleViolation("ricochet.move.split", reason)
     others = state.sections[state.turn].chips.count(second.square) - (first.square == second.square)
     if not others and second.square in (first.square, landing(state.setup.lane, first)):
         raise RuleViolation("ricochet.move.two-chips", "a split moves two different chips")
@@ -217,15 +206,15 @@ def must_overshoot(state: State, dice: Roll) -> bool:
     return bool(legal) and all(map(overshoots, legal))
 
 
-def total_event(state: State, action: Move) -> type[Moved]:
+def total_event(state: State, action: Move) -> type[event.Moved]:
     """Tell a move that PURPLE forced from a free one."""
-    return MovedFromPurple if state.setup.lane[action.square] == PURPLE else Moved
+    return event.MovedFromPurple if state.setup.lane[action.square] == PURPLE else event.Moved
 
 
-def advance(state: State, action: Move, moved: type[Moved]) -> Update:
+def advance(state: State, action: Move, moved: type[event.Moved]) -> Update:
     """Move one chip. Only the square it lands on acts (:clause:`ricochet.move.landing`)."""
     square = landing(state.setup.lane, action)
-    event = moved(state.turn, action.square, action.pips, square)
-    if square == action.square + action.pips:
-        return colours.land(state, action.square, square, (event,))
-    return colours.land(state, action.square, square, (event, Ricocheted(state.turn, square)))
+    events: Events = (moved(state.turn, action.square, action.pips, square),)
+    if square != action.square + action.pips:
+        events += (event.Ricocheted(state.turn, square),)
+    return colours.land(state, action.square, square, events)

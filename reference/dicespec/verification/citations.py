@@ -1,19 +1,20 @@
-"""Find the citations of clauses in anybody's code or documents."""
+"""Find the citations of clauses in anybody's files, and trace each clause to its code and tests."""
 
 import ast
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from io import TextIOWrapper
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import frozen
 
 from dicespec.core.catalogue import BOOKS, clauses
 from dicespec.core.lookup import near_misses
-from dicespec.games import GAMES
 
 __all__ = ["Citation", "Scan", "scan"]
 
@@ -31,10 +32,10 @@ _CITATION = re.compile(
 _SUBSCRIPTED = re.compile(r"[\w)\]]", re.ASCII)
 #: How like a real id a doubtful name must be, to count as a slip in typing one.
 _TYPO = 0.9
+_PARTS_OF_IDS = {part for name in clauses() for part in name.split(".")}
 _NOT_SOURCE = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules"}
 #: A folder that holds one of these is a virtual environment or a tool's cache.
 _MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
-_HEAD = 8192
 
 
 @frozen
@@ -74,7 +75,10 @@ def scan(*paths: str | os.PathLike[str]) -> Scan:
     citations: list[Citation] = []
     files: list[Path] = []
     binary: list[Path] = []
-    for path in _distinct(file for root in paths for file in _files(root)):
+    first_names: dict[Path, Path] = {}
+    for path in (file for root in paths for file in _files(root)):
+        first_names.setdefault(path.resolve(), path)
+    for path in first_names.values():
         text = _read(path)
         (binary if text is None else files).append(path)
         citations += (Citation(name, path, line) for line, name in cited_in(text or ""))
@@ -101,58 +105,41 @@ def cited_in(text: str) -> list[tuple[int, str]]:
     return list(dict.fromkeys(cited))
 
 
-@cache
-def _parts_of_ids() -> set[str]:
-    return {part for name in clauses() for part in name.split(".")}
-
-
 @lru_cache(maxsize=4096)
 def _resembles_an_id(name: str) -> bool:
     parts = name.lower().split(".")
     # Comparing is slow, and most dotted names in code have no part in common with any id.
-    return len(parts) > 2 and bool(_parts_of_ids() & set(parts) and near_misses(name, _TYPO))
+    return len(parts) > 2 and bool(_PARTS_OF_IDS.intersection(parts) and near_misses(name, _TYPO))
 
 
 def _files(root: str | os.PathLike[str]) -> Iterator[Path]:
     os.stat(root)  # noqa: PTH116 (Path would take an empty name for the current folder)
-    if not Path(root).is_dir():
-        yield Path(root)
+    if not (folder := Path(root)).is_dir():
+        yield folder
         return
-    # Links to folders are not followed, so there are no loops.
-    for folder, folders, names in os.walk(root, onerror=_give_up):
-        folders[:] = sorted(name for name in folders if _is_source(Path(folder, name)))
-        yield from filter(Path.is_file, (Path(folder, name) for name in sorted(names)))
-
-
-def _give_up(error: OSError) -> None:
-    raise error
+    for path in sorted(folder.iterdir(), key=lambda path: (path.is_dir(), path.name)):
+        if path.is_file():
+            yield path
+        elif path.is_dir() and _is_source(path):
+            yield from _files(path)
 
 
 def _is_source(folder: Path) -> bool:
-    return folder.name not in _NOT_SOURCE and not any((folder / name).exists() for name in _MARKERS)
-
-
-def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
-    first_names: dict[Path, Path] = {}
-    for path in paths:
-        first_names.setdefault(path.resolve(), path)
-    return first_names.values()
+    # Links to folders are not followed, so there are no loops.
+    marked = any((folder / name).exists() for name in _MARKERS)
+    return not (marked or folder.is_symlink() or folder.name in _NOT_SOURCE)
 
 
 def _read(path: Path) -> str | None:
     """Return a file's text, or None if it is binary."""
     with path.open("rb") as file:
-        # This tells UTF-8, -16 and -32 apart. Ids are ASCII, so older encodings pass as UTF-8.
+        # Ids are ASCII, so an encoding that is not UTF-16 or UTF-32 can pass as UTF-8.
         text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
-        head = text.read(_HEAD)
+        head = text.read(8192)
         return None if "\0" in head else head + text.read()
 
 
-_Definition = ast.FunctionDef | ast.ClassDef
-
-
-@frozen
-class Carrier:
+class Carrier(NamedTuple):
     """A function or class that cites a clause. ``path`` is within the checkout."""
 
     name: str
@@ -160,75 +147,36 @@ class Carrier:
     line: int
 
 
-@frozen
-class Trace:
-    """What carries one clause."""
-
-    code: tuple[Carrier, ...]
-    tests: tuple[Carrier, ...]
-
-
-def traces(checkout: Path) -> Mapping[str, Trace]:
-    """Return the trace of every clause, by its id.
-
-    The rules cite a clause in a docstring. A test may also cite it in what it asserts.
-    """
-    rules = [f"reference/{vars(game)['__name__'].replace('.', '/')}" for game in GAMES.values()]
-    code = dict(_carriers(checkout, rules, _docstring))
-    tests = dict(_carriers(checkout, ["tests"], _whole_test))
-    return {
-        clause: Trace(
-            tuple(carrier for carrier, cited in code.items() if clause in cited),
-            tuple(carrier for carrier, cited in tests.items() if clause in cited),
-        )
-        for clause in clauses()
-    }
+def _carriers(checkout: Path, *folders: str) -> Mapping[str, list[Carrier]]:
+    """Map ids to the docstrings that cite them. A test may also cite one in what it asserts."""
+    found = defaultdict(list)
+    for path in sorted(path for folder in folders for path in (checkout / folder).rglob("*.py")):
+        text, within = path.read_text(encoding="utf-8"), path.relative_to(checkout)
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                is_test = node.name.startswith("test_")
+                about = "" if within.parts[0] == "tests" else ast.get_docstring(node) or ""
+                for name in {name for _, name in cited_in(ast.unparse(node) if is_test else about)}:
+                    found[name].append(Carrier(node.name, within, node.lineno))
+    return found
 
 
-def gaps(checkout: Path, *paths: str) -> list[str]:
-    """List each clause that lacks code or a test, and each unknown id under these paths."""
-    found = []
-    for clause, trace in traces(checkout).items():
-        if not trace.code:
-            found.append(f"{clause} has no implementing function")
-        if not trace.tests:
-            found.append(f"{clause} has no test")
-    unknown = (*scan(*(checkout / path for path in paths)).unknown, *_unknown_literals(checkout))
-    return found + [
-        f"{each.path.relative_to(checkout).as_posix()}:{each.line}: unknown id {each.id}"
-        for each in unknown
-    ]
+def traces(checkout: Path) -> dict[str, tuple[list[Carrier], list[Carrier]]]:
+    """Return, for every clause, the rules that carry it out and the tests that check it."""
+    code = _carriers(checkout, "reference/dicespec/las_vegas", "reference/dicespec/ricochet")
+    tests = _carriers(checkout, "tests")
+    return {clause: (code[clause], tests[clause]) for clause in clauses()}
 
 
-def _modules(checkout: Path, *folders: str) -> Iterator[tuple[Path, ast.Module]]:
-    for folder in folders:
-        for path in sorted((checkout / folder).rglob("*.py")):
-            yield path, ast.parse(path.read_bytes(), path)
-
-
-def _docstring(node: _Definition) -> str:
-    return ast.get_docstring(node) or ""
-
-
-def _whole_test(node: _Definition) -> str:
-    return ast.unparse(node) if node.name.startswith("test_") else ""
-
-
-def _carriers(
-    checkout: Path, folders: Sequence[str], text_of: Callable[[_Definition], str]
-) -> Iterator[tuple[Carrier, set[str]]]:
-    for path, module in _modules(checkout, *folders):
-        for node in ast.walk(module):
-            if isinstance(node, _Definition):
-                cited = {name for _, name in cited_in(text_of(node))}
-                yield Carrier(node.name, path.relative_to(checkout), node.lineno), cited
-
-
-def _unknown_literals(checkout: Path) -> Iterator[Citation]:
-    """Check the ids that the source holds as plain strings, as refusals and events do."""
-    for path, module in _modules(checkout, "reference"):
-        for node in ast.walk(module):
-            if isinstance(node, ast.Constant) and re.fullmatch(r"[a-z][\w.-]+", str(node.value)):
-                for _, name in cited_in(f"[{node.value!s}]"):
-                    if name not in clauses():
-                        yield Citation(name, path, node.lineno)
+def gaps(checkout: Path, *paths: str) -> Iterator[str]:
+    """Yield each clause that lacks code or a test, and each unknown id under these paths."""
+    for clause, (code, tests) in traces(checkout).items():
+        if not (code and tests):
+            yield f"{clause} has no {'test' if code else 'implementing function'}"
+    unknown = list(scan(*(checkout / path for path in paths)).unknown)
+    for path in sorted(checkout.glob("reference/**/*.py")):
+        # Refusals and events hold their ids as plain strings.
+        text = re.sub(r"""["']([a-z][\w.-]+)["']""", r" [\1]", path.read_text(encoding="utf-8"))
+        unknown += (Citation(name, path, n) for n, name in cited_in(text) if name not in clauses())
+    for each in dict.fromkeys(unknown):
+        yield f"{each.path.relative_to(checkout).as_posix()}:{each.line}: unknown id {each.id}"

@@ -1,4 +1,4 @@
-"""Las Vegas Boulevard: one module for each variant. Name a variant in a ``Setup`` to play it."""
+"""Las Vegas Boulevard. Name a variant in a ``Setup`` to play it."""
 
 from dicespec.las_vegas.boulevard.action_cards import DealActionCard, Reroll, TakeBack
 from dicespec.las_vegas.boulevard.bonus_cards import DealBonusCard

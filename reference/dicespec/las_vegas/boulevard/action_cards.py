@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from dicespec.core.chance import FACES, Draw
 from dicespec.core.checks import one_of, whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Phase, replaced
+from dicespec.core.game import Events, Phase, replaced
 from dicespec.las_vegas.boulevard.bonus_cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import ActionCardDealt, Rerolled, TakenBack
 from dicespec.las_vegas.dice import Action, Bet, taken_up
@@ -15,7 +15,6 @@ from dicespec.las_vegas.round import open_round
 from dicespec.las_vegas.state import (
     ROLLING,
     Choosing,
-    Events,
     Extra,
     Rule,
     Ruleset,
@@ -84,33 +83,22 @@ class DealingActionCards(Phase):
     awaits = "each player must be dealt an action card"
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Play with the set-up's cards (:clause:`boulevard.action-cards.cards`), if they go round."""
     setup = ruleset.setup
     cards = sum(count for _, count in setup.action_deck)
     if cards < setup.players:
-        raise RuleViolation(
-            "boulevard.action-cards.cards",
-            f"{setup.players} players need an action card each, and the deck has {cards}",
-        )
-    return evolve(
-        ruleset,
-        extras=(*ruleset.extras, no_cards(setup.players)),
-        table=(
-            *ruleset.table,
-            Rule(DealingActionCards, DealActionCard, deal_card, odds=next_card, then=open_round),
-            Rule(Choosing, Reroll, reroll, options=rerolls),
-            Rule(Choosing, TakeBack, take_back, options=take_backs),
-        ),
-        openings=(*ruleset.openings, opening),
-        after_payout=(*ruleset.after_payout, gather_cards),
-        checks=(*ruleset.checks, check_cards),
+        reason = f"{setup.players} players need an action card each, and the deck has {cards}"
+        raise RuleViolation("boulevard.action-cards.cards", reason)
+    ruleset.extras += (ActionCards((None,) * setup.players),)
+    ruleset.add(
+        Rule(DealingActionCards, DealActionCard, deal_card, odds=next_card, then=open_round)
     )
-
-
-def no_cards(players: int) -> ActionCards:
-    """Nobody starts with a card."""
-    return ActionCards((None,) * players)
+    ruleset.add(Rule(Choosing, Reroll, reroll, options=rerolls))
+    ruleset.add(Rule(Choosing, TakeBack, take_back, options=take_backs))
+    ruleset.openings += (opening,)
+    ruleset.after_payout += (gather_cards,)
+    ruleset.checks += (check_cards,)
 
 
 def held(state: State) -> tuple[str | None, ...]:
@@ -185,9 +173,8 @@ def take_back(state: State, action: TakeBack) -> Update:
     state = play_card(state, TAKE_BACK, "boulevard.action-cards.take-back")
     bets = own_bets(state, action.casino)
     if not bets:
-        raise RuleViolation(
-            "boulevard.action-cards.take-back", f"the player has no dice on casino {action.casino}"
-        )
+        reason = f"the player has no dice on casino {action.casino}"
+        raise RuleViolation("boulevard.action-cards.take-back", reason)
     hand = taken_up(state.hands[state.turn], *(bet.die.kind for bet in bets))
     state = changed(
         state,
@@ -199,7 +186,7 @@ def take_back(state: State, action: TakeBack) -> Update:
 
 def gather_cards(state: State, events: Events) -> Update:
     """Used or not, the cards go back (:clause:`boulevard.action-cards.reshuffle`)."""
-    return with_extra(state, no_cards(state.setup.players)), events
+    return with_extra(state, ActionCards((None,) * state.setup.players)), events
 
 
 def check_cards(state: State) -> None:

@@ -7,7 +7,7 @@ from attrs import evolve, field, frozen
 from dicespec.core.chance import Draw
 from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Phase, replaced
+from dicespec.core.game import Events, Phase, replaced
 from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.boulevard.events import BonusCardDealt, BonusPaid
 from dicespec.las_vegas.dice import Action, Colour
@@ -15,7 +15,6 @@ from dicespec.las_vegas.events import BillWon
 from dicespec.las_vegas.round import open_round
 from dicespec.las_vegas.state import (
     DEALING,
-    Events,
     Extra,
     Rule,
     Ruleset,
@@ -64,25 +63,14 @@ class DealingBonusCards(Phase):
     awaits = "each player must be dealt a bonus card"
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Deal the cards after the bills, and pay them after the casinos."""
-    setup = ruleset.setup
-    return evolve(
-        ruleset,
-        extras=(*ruleset.extras, no_bonuses(setup.players)),
-        table=(
-            *ruleset.table,
-            Rule(DealingBonusCards, DealBonusCard, deal_card, odds=next_card, then=open_round),
-        ),
-        openings=(*ruleset.openings, opening),
-        after_payout=(*ruleset.after_payout, pay_bonuses),
-        checks=(*ruleset.checks, check_cards),
-    )
-
-
-def no_bonuses(players: int) -> Bonuses:
-    """Nobody starts with a card or a bonus."""
-    return Bonuses((None,) * players, (0,) * players)
+    players = ruleset.setup.players
+    ruleset.extras += (Bonuses((None,) * players, (0,) * players),)
+    ruleset.add(Rule(DealingBonusCards, DealBonusCard, deal_card, odds=next_card, then=open_round))
+    ruleset.openings += (opening,)
+    ruleset.after_payout += (pay_bonuses,)
+    ruleset.checks += (check_cards,)
 
 
 def all_cards(state: State) -> list[int]:
@@ -113,9 +101,8 @@ def deal_card(state: State, action: DealBonusCard) -> Update:
     """
     if action.bill not in undealt(state):
         hint = thousands_hint([action.bill], all_cards(state))
-        raise RuleViolation(
-            "boulevard.bonus-cards.cards", f"no undealt card names {dollars(action.bill)}{hint}"
-        )
+        reason = f"no undealt card names {dollars(action.bill)}{hint}"
+        raise RuleViolation("boulevard.bonus-cards.cards", reason)
     bonuses = extra(state, Bonuses)
     seat = next_to_receive(state, bonuses.cards)
     state = with_extra(state, evolve(bonuses, cards=replaced(bonuses.cards, seat, action.bill)))
@@ -144,17 +131,14 @@ def check_cards(state: State) -> None:
     dealt = state.setup.players - bonuses.cards.count(None)
     if dealt + len(undealt(state)) != len(all_cards(state)):
         hint = thousands_hint(filter(None, bonuses.cards), all_cards(state))
-        raise RuleViolation(
-            "boulevard.bonus-cards.cards", f"the box does not hold these cards{hint}"
-        )
+        reason = f"the box does not hold these cards{hint}"
+        raise RuleViolation("boulevard.bonus-cards.cards", reason)
     rounds_paid = state.round if state.is_over else state.round - 1
     for seat, paid in enumerate(bonuses.paid):
         if paid % BONUS or paid > BONUS * min(rounds_paid, len(state.won[seat])):
             hint = thousands_hint([paid], [BONUS * (done + 1) for done in range(rounds_paid)])
-            raise RuleViolation(
-                "boulevard.bonus-cards.once",
-                f"seat {seat} cannot have {dollars(paid)} in bonuses{hint}",
-            )
+            reason = f"seat {seat} cannot have {dollars(paid)} in bonuses{hint}"
+            raise RuleViolation("boulevard.bonus-cards.once", reason)
 
 
 def dealing_order(state: State) -> list[int]:

@@ -9,23 +9,7 @@ from dicespec.core.game import Event, Who
 from dicespec.core.wording import bill_of, counted, dollars
 from dicespec.las_vegas import events as base
 from dicespec.las_vegas.dice import Bet, Colour
-from dicespec.las_vegas.events import Placed, SeatEvent, casino_name
-
-__all__ = [
-    "ActionCardDealt",
-    "BonusCardDealt",
-    "BonusPaid",
-    "Kicked",
-    "KickersSpent",
-    "RainbowLost",
-    "RainbowReplaced",
-    "Rerolled",
-    "RivalDrawn",
-    "RivalRolled",
-    "SlotPlayed",
-    "SlotRanked",
-    "TakenBack",
-]
+from dicespec.las_vegas.events import Placed, casino_name
 
 
 class SlotPlayed(Placed):
@@ -67,10 +51,8 @@ class Kicked(Event):
     to: int
 
     def _words(self, who: Who) -> str:
-        return (
-            f"{who(self.seat)} kicks a {self.target.die.kind.name} die off "
-            f"{casino_name(self.casino)}, and {who(self.to)} takes it up"
-        )
+        die, casino = f"a {self.target.die.kind.name} die", casino_name(self.casino)
+        return f"{who(self.seat)} kicks {die} off {casino}, and {who(self.to)} takes it up"
 
 
 @frozen
@@ -125,9 +107,10 @@ class ActionCardDealt(Event):
         return f"{who(self.seat)} is dealt a {self.card} card"
 
 
-class Rerolled(SeatEvent):
-    __slots__ = ()
+@frozen
+class Rerolled(Event):
     clause = "boulevard.action-cards.reroll"
+    seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} uses the reroll card"

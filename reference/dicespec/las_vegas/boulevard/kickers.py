@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from attrs import Factory, evolve, field, frozen
+from attrs import Factory, field, frozen
 
 from dicespec.core.chance import FACES
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Phase, replaced, without
+from dicespec.core.game import Events, Phase, replaced, without
 from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
 from dicespec.las_vegas.dice import (
     PLAIN,
@@ -24,7 +24,7 @@ from dicespec.las_vegas.dice import (
     taken_up,
 )
 from dicespec.las_vegas.events import Placed
-from dicespec.las_vegas.state import Events, Rule, Ruleset, State, Update, changed
+from dicespec.las_vegas.state import Rule, Ruleset, State, Update, changed
 from dicespec.las_vegas.turn import next_turn, without_bets
 
 KICKER = Kind("k", "kicker")
@@ -65,31 +65,26 @@ class Kicking(Phase):
     targets: tuple[Bet, ...]
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Two of each player's dice are kickers, or one (:clause:`boulevard.kickers.hand`).
 
     Eight cannot play, for the eighth plays purple (:clause:`boulevard.kickers.players`).
     """
     setup = ruleset.setup
     if setup.players > 7:
-        raise RuleViolation(
-            "boulevard.kickers.players", f"kickers are for at most 7 players, not {setup.players}"
-        )
+        reason = f"kickers are for at most 7 players, not {setup.players}"
+        raise RuleViolation("boulevard.kickers.players", reason)
     kickers, plain = 2 if setup.players <= 5 else 1, ruleset.hand.count(PLAIN)
     if plain < kickers:
         needed = setup.dice - plain + kickers
-        raise RuleViolation(
-            "boulevard.kickers.hand", f"these variants need {needed} dice each, not {setup.dice}"
-        )
-    return evolve(
-        ruleset,
-        hand=exchanged(ruleset.hand, KICKER, kickers),
-        spendable=(*ruleset.spendable, KICKER),
-        white_changes_hands=True,
-        table=(*ruleset.table, Rule(Kicking, Kick, kick, options=kicks)),
-        after_placing=(*ruleset.after_placing, spend_kickers),
-        checks=(*ruleset.checks, check_kicking),
-    )
+        reason = f"these variants need {needed} dice each, not {setup.dice}"
+        raise RuleViolation("boulevard.kickers.hand", reason)
+    ruleset.hand = exchanged(ruleset.hand, KICKER, kickers)
+    ruleset.spendable += (KICKER,)
+    ruleset.white_changes_hands = True
+    ruleset.add(Rule(Kicking, Kick, kick, options=kicks))
+    ruleset.after_placing += (spend_kickers,)
+    ruleset.checks += (check_kicking,)
 
 
 def spend_kickers(state: State, events: Events) -> Update:
@@ -131,10 +126,8 @@ def kick(state: State, action: Kick) -> Update:
     casino, kickers, targets = state.phase.casino, state.phase.kickers, state.phase.targets
     target = Bet(action.colour, Die(casino, action.kind))
     if target not in targets:
-        raise RuleViolation(
-            "boulevard.kickers.targets",
-            f"'{action}' names no die that was on casino {casino} before this turn",
-        )
+        reason = f"'{action}' names no die that was on casino {casino} before this turn"
+        raise RuleViolation("boulevard.kickers.targets", reason)
     seat = state.turn if action.colour == WHITE else action.colour
     rest = Kicking(casino, kickers - 1, without(targets, target))
     state = changed(
@@ -157,12 +150,10 @@ def check_kicking(state: State) -> None:
         return
     spent = state.setup.ruleset.hand.count(KICKER) - state.hands[state.turn].count(KICKER)
     if not 1 <= phase.kickers <= spent:
-        raise RuleViolation(
-            "boulevard.kickers.must-kick", f"seat {state.turn} cannot have {phase.kickers} to kick"
-        )
+        reason = f"seat {state.turn} cannot have {phase.kickers} to kick"
+        raise RuleViolation("boulevard.kickers.must-kick", reason)
     present, targets = Counter(state.casinos[phase.casino - 1].bets), Counter(phase.targets)
     just_placed = {bet.colour for bet in present - targets}
     if not targets or targets - present or just_placed - {state.turn, WHITE}:
-        raise RuleViolation(
-            "boulevard.kickers.targets", "the targets are not the dice that were on the casino"
-        )
+        reason = "the targets are not the dice that were on the casino"
+        raise RuleViolation("boulevard.kickers.targets", reason)

@@ -1,14 +1,14 @@
 """``rainbow-bills``: bills whose value is drawn just before the payout."""
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from dicespec.core.game import Phase, replaced, without
+from dicespec.core.game import Events, Phase, replaced, without
 from dicespec.core.wording import Named
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
 from dicespec.las_vegas.deal import draw, next_bill
 from dicespec.las_vegas.dice import Deal
 from dicespec.las_vegas.round import close_round
-from dicespec.las_vegas.state import Bills, Casino, Events, Rule, Ruleset, State, Update, changed
+from dicespec.las_vegas.state import Bills, Casino, Rule, Ruleset, State, Update, changed
 
 
 class Bill(Named):
@@ -29,16 +29,13 @@ class Replacing(Phase):
     awaits = "a bill must be dealt in place of a rainbow bill"
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Six rainbow bills join the deck (:clause:`boulevard.rainbow-bills.deck`)."""
-    return evolve(
-        ruleset,
-        deck=ruleset.deck + (RAINBOW,) * 6,
-        spendable=(*ruleset.spendable, RAINBOW),
-        worth=worth,
-        table=(*ruleset.table, Rule(Replacing, Deal, replace, odds=next_bill, then=resume)),
-        after_placing=(*ruleset.after_placing, hold_up_payout),
-    )
+    ruleset.deck += (RAINBOW,) * 6
+    ruleset.spendable += (RAINBOW,)
+    ruleset.worth = worth
+    ruleset.add(Rule(Replacing, Deal, replace, odds=next_bill, then=resume))
+    ruleset.after_placing += (hold_up_payout,)
 
 
 def worth(bills: Bills) -> int:

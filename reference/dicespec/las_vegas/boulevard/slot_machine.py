@@ -1,14 +1,14 @@
 """``slot-machine``: a seventh casino that takes any number, once."""
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event
 from dicespec.core.wording import Named
 from dicespec.las_vegas.boulevard.events import SlotPlayed, SlotRanked
-from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, a_number
+from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Stakes, a_number
 from dicespec.las_vegas.round import end_turn
-from dicespec.las_vegas.state import Choosing, Rule, Ruleset, Stakes, State, Update
+from dicespec.las_vegas.state import Choosing, Rule, Ruleset, State, Update
 from dicespec.las_vegas.turn import bet, rolled
 
 
@@ -28,18 +28,12 @@ class Slot(Action):
         return f"slot {self.number}"
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Add the slot machine as the last casino (:clause:`boulevard.slot-machine.casino`)."""
-    return evolve(
-        ruleset,
-        casinos=(*ruleset.casinos, Board.SLOT_MACHINE),
-        table=(
-            *ruleset.table,
-            Rule(Choosing, Slot, play_slot, options=free_numbers, then=end_turn),
-        ),
-        rankings={**ruleset.rankings, Board.SLOT_MACHINE: rank_slot},
-        checks=(*ruleset.checks, check_numbers),
-    )
+    ruleset.casinos += (Board.SLOT_MACHINE,)
+    ruleset.add(Rule(Choosing, Slot, play_slot, options=free_numbers, then=end_turn))
+    ruleset.rankings[Board.SLOT_MACHINE] = rank_slot
+    ruleset.checks += (check_numbers,)
 
 
 def is_free(state: State, number: int) -> bool:
@@ -58,10 +52,8 @@ def play_slot(state: State, action: Slot) -> Update:
     White dice go along, and claim the number too (:clause:`boulevard.slot-machine.white`).
     """
     if action.number in rolled(state).numbers and not is_free(state, action.number):
-        raise RuleViolation(
-            "boulevard.slot-machine.free-number",
-            f"a die on the slot machine already shows a {action.number}",
-        )
+        reason = f"a die on the slot machine already shows a {action.number}"
+        raise RuleViolation("boulevard.slot-machine.free-number", reason)
     return bet(state, action.number, casino=Board.SLOT_MACHINE, placed=SlotPlayed)
 
 
@@ -82,6 +74,5 @@ def check_numbers(state: State) -> None:
     """Refuse a slot machine on which two players have the same number."""
     claims = {(colour, die.face) for colour, die in state.casinos[-1].bets if colour != WHITE}
     if len(claims) > len({face for _, face in claims}):
-        raise RuleViolation(
-            "boulevard.slot-machine.free-number", "two players have one number on the slot machine"
-        )
+        reason = "two players have one number on the slot machine"
+        raise RuleViolation("boulevard.slot-machine.free-number", reason)

@@ -1,11 +1,9 @@
 """``solitaire``: one player against five rival colours, as the ``lasvegas`` package plays it."""
 
-from attrs import evolve
-
 from dicespec.las_vegas import solo
 from dicespec.las_vegas.boulevard.events import RivalDrawn, RivalRolled
 from dicespec.las_vegas.solo import Rival, Rivals, refuse_company
-from dicespec.las_vegas.state import Ruleset, Seats
+from dicespec.las_vegas.state import Ruleset
 
 
 class DrawingRival(solo.DrawingRival):
@@ -22,7 +20,7 @@ class RivalRolling(solo.RivalRolling):
     clause = "boulevard.solitaire.opening"
 
 
-def extend(ruleset: Ruleset) -> Ruleset:
+def extend(ruleset: Ruleset) -> None:
     """Seat one player (:clause:`boulevard.solitaire.players`).
 
     Only ``big-bills`` may join (:clause:`boulevard.solitaire.combinations`). Five rivals win bills
@@ -34,13 +32,6 @@ def extend(ruleset: Ruleset) -> Ruleset:
     (:clause:`boulevard.solitaire.winner`).
     """
     refuse_company(ruleset, "solitaire", "boulevard.solitaire.combinations")
-    five = Rivals(
-        count=len(Rival),
-        openers=1,
-        clause="boulevard.solitaire.rivals",
-        drawing=DrawingRival,
-        rolling=RivalRolling,
-        drawn=RivalDrawn,
-        rolled=RivalRolled,
-    )
-    return five.join(evolve(ruleset, seats=Seats(1, 1, "boulevard.solitaire.players")))
+    ruleset.seats = 1, 1, "boulevard.solitaire.players"
+    own_clauses = DrawingRival, RivalRolling, RivalDrawn, RivalRolled
+    Rivals(len(Rival), 1, "boulevard.solitaire.rivals", *own_clauses).join(ruleset)
