@@ -1,11 +1,11 @@
-"""The `lasvegas` package from PyPI, speaking the dicespec protocol.
+r"""The `lasvegas` package from PyPI, speaking the dicespec protocol.
 
 The adapter only translates. Every decision about the game is the package's own. It needs numpy
 1.x, which has no wheels after Python 3.12, so it gets an environment of its own:
 
     python3.11 -m venv build/lasvegas
     build/lasvegas/bin/pip install -r examples/lasvegas/requirements.txt
-    dicespec check --game las-vegas --known-failures examples/lasvegas/known-failures.txt \\
+    dicespec check --game las-vegas --known-failures examples/lasvegas/known-failures.txt \
         -- build/lasvegas/bin/python examples/lasvegas/adapter.py
 
 The adapter overrides three of the package's defaults: a deck of 48 bills, white dice in every game,
