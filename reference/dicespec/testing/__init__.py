@@ -28,7 +28,7 @@ def assert_conforms(adapter: Adapter, **options: Any) -> Report:
     __tracebackhide__ = True  # pytest then shows the caller's line, and the report.
     if not isinstance(adapter, Adapter):
         raise wrong_type(adapter, "the adapter", "an instance of an adapter, such as Glue()")
-    adapter._slip, adapter._deck = "", None
+    adapter._slip, adapter._deck_seen = "", None
     try:
         report = check(adapter, **{"game": adapter._game, **options})
     finally:
@@ -36,8 +36,8 @@ def assert_conforms(adapter: Adapter, **options: Any) -> Report:
     if adapter._slip:
         raise InputError(adapter._slip)
     wanted = [*map(selector, options.get("clauses", ()))]
-    if adapter._deck and (not wanted or selects(wanted, _DECK)):
-        report = _with_deck(report, *adapter._deck)
+    if adapter._deck_seen and (not wanted or selects(wanted, _DECK)):
+        report = _with_deck(report, *adapter._deck_seen)
     if not report.ok:
         raise AssertionError(f"The engine does not pass.\n\n{report}")
     print(report)

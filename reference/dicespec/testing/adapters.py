@@ -75,18 +75,18 @@ class Adapter(ABC):
 
     # The checker's side.
 
-    _thread: Thread | None = None
+    _engine_thread: Thread | None = None
     #: What is wrong with the glue, if something is.
     _slip = ""
     #: The engine's own deck and the request that it was made for, if it has been seen.
-    _deck: tuple[Counter[Any], Message] | None = None
+    _deck_seen: tuple[Counter[Any], Message] | None = None
     #: The next reply, if it is not to be the table.
     _instead: Message
 
     def __call__(self, request: Message) -> Message:
         """Answer a request of the protocol."""
-        if request["op"] == "apply" and self._thread:
-            self._actions.put(request["action"])
+        if request["op"] == "apply" and self._engine_thread:
+            self._to_engine.put(request["action"])
             return self._reply()
         asked = {*request.get("variants", ()), *request.get("rulings", ())}
         asked |= request.keys() & {"first", "position"}
@@ -95,23 +95,23 @@ class Adapter(ABC):
             return {"unsupported": "the adapter does not offer it"}
         self._close()
         self.request = request
-        self._actions: SimpleQueue[str | None] = SimpleQueue()
-        self._replies: SimpleQueue[Message | BaseException] = SimpleQueue()
-        self._thread = Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._to_engine: SimpleQueue[str | None] = SimpleQueue()
+        self._to_checker: SimpleQueue[Message | BaseException] = SimpleQueue()
+        self._engine_thread = Thread(target=self._run, daemon=True)
+        self._engine_thread.start()
         return self._reply()
 
     def _reply(self) -> Message:
-        if isinstance(reply := self._replies.get(), BaseException):
-            self._replies.put(reply)  # The game is over, whatever else is asked of it.
+        if isinstance(reply := self._to_checker.get(), BaseException):
+            self._to_checker.put(reply)  # The game is over, whatever else is asked of it.
             raise reply
         return reply
 
     def _close(self) -> None:
-        if self._thread:
-            self._actions.put(None)
-            self._thread.join(1)  # An engine that catches everything may never unwind.
-        self._thread = None
+        if self._engine_thread:
+            self._to_engine.put(None)
+            self._engine_thread.join(1)  # An engine that catches everything may never unwind.
+        self._engine_thread = None
 
     # The engine's side.
 
@@ -126,9 +126,9 @@ class Adapter(ABC):
         except _Stopped:
             return
         except SystemExit:
-            self._replies.put(RuntimeError("the engine called exit()"))
+            self._to_checker.put(RuntimeError("the engine called exit()"))
         except BaseException as error:  # It is raised again in the checker's thread.
-            self._replies.put(error)
+            self._to_checker.put(error)
 
     def _refuse_all(self, why: str, expects: str | None = None) -> None:
         """Refuse any roll in hand, and whatever is asked from now on."""
@@ -145,8 +145,8 @@ class Adapter(ABC):
             self._instead = {"refused": f"it leaves {len(self._dice)} of these dice unrolled"}
             self._dice.clear()
         reply, self._instead = self._instead or self._shown(expects), {}
-        self._replies.put(reply)
-        if (action := self._actions.get()) is None:
+        self._to_checker.put(reply)
+        if (action := self._to_engine.get()) is None:
             raise _Stopped
         return parse_action(self._game, action)
 
@@ -359,9 +359,11 @@ class LasVegasAdapter(Adapter):
             return {}
         if any(b in self.bills or (isinstance(b, int) and b and b % 10_000 == 0) for b in own):
             # A deck that is drawn from is whole only at first. One wrong deck is enough to tell of.
-            is_right = not self._deck or self._deck[0] == Counter(self._deck[1]["bills"])
+            is_right = not self._deck_seen or self._deck_seen[0] == Counter(
+                self._deck_seen[1]["bills"]
+            )
             if is_right and self._undealt == self.bills:
-                self._deck = Counter(map(self.amount, items)), dict(self.request)
+                self._deck_seen = Counter(map(self.amount, items)), dict(self.request)
             return own
         if len(items) > _LONGER_THAN_SEATS_OR_CARDS:
             self._slip = "the engine's deck does not hold dollars: write amount()"
