@@ -1,12 +1,21 @@
+from collections import Counter
+from fractions import Fraction
+from inspect import getfullargspec, isclass
+from itertools import product
 from random import Random
+from types import SimpleNamespace
+from typing import get_args
 
 import pytest
+from rich.console import Console
 
 import dicespec
 from dicespec import las_vegas, ricochet
+from dicespec.core.chance import Draw, Odds, throws
 from dicespec.core.checks import switches
 from dicespec.games import game_named, game_of
 from dicespec.las_vegas import boulevard
+from dicespec.play import pictures
 from tests.playing import unusable
 
 
@@ -15,13 +24,8 @@ def test_events_use_the_players_names():
     assert event.describe(["Ann", "Bo"]) == "Bo and White tie at casino 1 and win nothing there."
     (event,) = las_vegas.score_casino([], [1, 1, 1]).events
     assert str(event).startswith("Seat 0, Seat 1 and Seat 2 tie")
-
-
-def test_the_switches_go_by_the_specs_names():
-    assert list(switches(las_vegas.Setup)) == [
-        *("tie-break", "spare-white", "deck", "action-deck", "rounds", "dice", "minimum"),
-        *("first-player", "deal-order", "openers", "own-dice"),
-    ]
+    assert unusable(event.describe, "Ann") == "the names must be a list, not 'Ann'"
+    assert f"{las_vegas.WHITE:>6}" == " white"
 
 
 def test_a_game_is_found_by_its_name_or_its_set_up():
@@ -32,11 +36,8 @@ def test_a_game_is_found_by_its_name_or_its_set_up():
 @pytest.mark.parametrize("module", [dicespec, las_vegas, boulevard, ricochet])
 def test_every_public_name_exists(module):
     assert all(hasattr(module, name) for name in module.__all__)
-    assert not hasattr(module, "chess")
-
-
-def test_a_named_number_is_formatted_as_its_name():
-    assert f"{las_vegas.WHITE:>6}" == " white"
+    with pytest.raises(AttributeError, match=f"^module '{module.__name__}' has no attribute 'x'$"):
+        _ = module.x
 
 
 @pytest.mark.parametrize("game", [las_vegas, ricochet])
@@ -45,3 +46,52 @@ def test_the_outcomes_are_true_exactly_when_chance_is_next(game):
     while game.chance_outcomes(state):
         state, _ = game.apply(state, game.sample(state, rng))
     assert (state.expects, next(game.chance_outcomes(state), None)) == ("choice", None)
+
+
+@pytest.mark.parametrize("game", [las_vegas, ricochet])
+def test_a_state_draws_itself_for_print_rich_and_notebooks(game):
+    state = game.start(game.Setup(2))
+    assert str(state) == pictures.text(state)
+    assert state._repr_svg_() == pictures.svg(state)
+    printed = []
+    state._repr_pretty_(SimpleNamespace(text=printed.append), False)
+    assert printed == [pictures.text(state)]
+    console = Console(width=100)
+    assert list(console.render(state)) == list(console.render(pictures.terminal(state)))
+
+
+def test_the_unions_of_las_vegas_hold_what_its_rules_can_offer():
+    setups = [las_vegas.Setup(2, las_vegas.VARIANTS[2:]), las_vegas.Setup(1, ["solitaire"])]
+    rules = [rule for setup in setups for rule in setup.ruleset.table]
+    assert set(get_args(las_vegas.Choice)) == {rule.action for rule in rules if rule.options}
+    assert set(get_args(las_vegas.Chance)) == {rule.action for rule in rules if rule.odds}
+
+
+def test_the_unions_of_ricochet_hold_all_its_actions():
+    public = [getattr(ricochet, name) for name in ricochet.__all__]
+    actions = {kind for kind in public if isclass(kind) and ricochet.Action in kind.__bases__}
+    assert set(get_args(ricochet.Choice)) == actions - {ricochet.Roll}
+    assert ricochet.Chance is ricochet.Roll
+
+
+@pytest.mark.parametrize("chance", [Odds({"A": 1, "B": 3, "C": 2}), Draw("abbbcc", str.upper)])
+def test_sampling_follows_the_exact_odds(chance):
+    assert dict(chance.outcomes()) == {k: Fraction("ABBBCC".count(k), 6) for k in "ABC"}
+    rng = SimpleNamespace(random=[(step + 0.5) / 60 for step in range(60)].pop)
+    assert Counter(chance.sample(rng) for _ in range(60)) == {"A": 10, "B": 30, "C": 20}
+
+
+@pytest.mark.parametrize("dice", [1, 2, 4])
+def test_throws_counts_every_way_for_the_dice_to_fall(dice):
+    assert throws(dice) == Counter(
+        tuple(sorted(faces)) for faces in product(range(1, 7), repeat=dice)
+    )
+    assert all(type(ways) is int for ways in throws(dice).values())
+
+
+def test_the_switches_are_the_keywords_of_a_set_up_as_the_spec_spells_them():
+    for game in (las_vegas, ricochet):
+        signature = getfullargspec(game.Setup)
+        assert signature.args == ["self", "players", "variants"]
+        spelt = [name.replace("_", "-") for name in signature.kwonlyargs]
+        assert spelt == ["first", *switches(game.Setup)]

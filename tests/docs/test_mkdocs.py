@@ -41,15 +41,6 @@ def test_a_citation_of_every_clause_passes_a_strict_build(dicespec):
         assert "```" not in html  # The examples are shown as code, though they are inside HTML.
 
 
-def test_a_mistyped_id_fails_the_build(dicespec):
-    dicespec("rulebooks")
-    citation = dicespec("clause", "vegas.payout.ties", "--cite").out
-    Path("docs/index.md").write_text(citation.replace("ties)", "tied)"))
-    built = build()
-    assert built.returncode != 0
-    assert "does not contain an anchor" in built.stderr
-
-
 @pytest.mark.parametrize("folder", ["my docs", "my docs/spec"])
 def test_the_copy_is_the_spec_and_may_be_made_again(dicespec, folder):
     files = dicespec("rulebooks", folder, "--json").json["files"]

@@ -67,16 +67,11 @@ def test_each_clause_shows_its_basis_its_example_its_code_and_its_tests(site):
         assert f'<span class="basis">{clause.basis}</span>' in html, clause.id
         text = unescape(re.sub("<[^>]*>", "", html))
         assert all(example.partition("\n")[2] in text for example in clause.examples), clause.id
+        assert "source/" not in re.sub("<details.*?</details>", "", html, flags=re.DOTALL)
         carriers = re.findall(r'href="\.\./(source/(\w+)/.*?)#(line-\d+)".*?>(\w+)</a>', html)
         assert {folder for _, folder, _, _ in carriers} == {"reference", "tests"}, clause.id
         for page, _, line, name in carriers:
             assert f">{name}<" in read(site / page).partition(f'id="{line}"')[2].partition("\n")[0]
-
-
-def test_the_code_and_tests_of_a_clause_are_folded_away(site):
-    for clause in clauses().values():
-        folded = re.sub("<details.*?</details>", "", section_of(site, clause), flags=re.DOTALL)
-        assert "source/" not in folded, clause.id
 
 
 def test_the_manual_cites_with_the_shipped_role_and_links_to_the_rulebook(site):

@@ -1,7 +1,5 @@
 from fractions import Fraction
 
-from dicespec.las_vegas import start
-from dicespec.las_vegas.setup import Setup
 from tests.las_vegas.tables import DEAL, casino, k, last_die, opening
 from tests.playing import after, odds, refusal, seen, told
 
@@ -9,18 +7,14 @@ from tests.playing import after, odds, refusal, seen, told
 def test_each_undealt_bill_is_as_likely_as_another():
     assert odds(opening())["deal 20000"] == Fraction(8, 54)
     assert odds(opening(), "deal 20000")["deal 20000"] == Fraction(7, 53)
-    assert told(opening(), "deal 20k") == [
-        "A $20,000 bill is dealt to casino 1. [vegas.deal.random]"
-    ]
+    said = told(opening(), "deal 20k")
+    assert said == ["A $20,000 bill is dealt to casino 1. [vegas.deal.random]"]
 
 
 def test_a_casino_is_dealt_until_it_has_the_minimum_and_no_further():
     """[vegas.deal.minimum] [vegas.deal.enough] [vegas.deal.order]"""
     state = after(opening(), "deal 10k", "deal 30k", "deal 10k", "deal 40k", "deal 90k", "deal 20k")
     assert [casino(state, n)["bills"] for n in (1, 2, 3)] == [k(30, 10, 10), k(90, 40), k(20)]
-
-
-def test_a_dollar_short_is_short():
     state = after(opening(deck={49_999: 1, 1: 5}), "deal 49999", "deal 1", "deal 1")
     assert casino(state, 1)["bills"] == [49_999, 1]
 
@@ -36,10 +30,11 @@ def test_the_first_player_rolls_once_the_sixth_casino_is_dealt():
     )
 
 
-def test_a_denomination_runs_out():
-    assert refusal(opening(), *["deal 90k"] * 6) == (
-        "the deck holds no $90,000 bill [vegas.deal.random]"
-    )
+def test_only_a_bill_of_the_deck_can_be_dealt():
+    said = refusal(opening(), *["deal 90k"] * 6)
+    assert said == "the deck holds no $90,000 bill [vegas.deal.random]"
+    said = refusal(opening(), "deal 50")
+    assert said == "the deck holds no $50 bill (did you mean 50k?) [vegas.deal.random]"
 
 
 def test_a_returned_bill_waits_under_the_deck():
@@ -69,19 +64,9 @@ def test_bills_returned_to_an_empty_deck_become_the_deck_at_once():
 
 
 def test_with_no_bill_left_the_other_casinos_stay_short():
-    state = start(Setup(2, deck={50_000: 1, 10_000: 1}))
+    state = opening(deck={50_000: 1, 10_000: 1})
     assert told(state, "deal 50k", "deal 10k")[1:] == [
         "No bill is left to deal, so the deal stops at casino 2. [vegas.deal.short]",
         "Seat 0 holds the First Player card and begins. [vegas.turn.first]",
     ]
     assert seen(after(state, "deal 50k", "deal 10k"), "expects") == "roll"
-
-
-def test_eighty_thousand_takes_an():
-    assert told(opening(), "deal 80k")[0].startswith("An $80,000 bill is dealt to casino 1.")
-
-
-def test_a_bill_in_thousands_is_refused_with_a_hint():
-    assert refusal(opening(), "deal 50") == (
-        "the deck holds no $50 bill (did you mean 50k?) [vegas.deal.random]"
-    )

@@ -2,7 +2,7 @@ import pytest
 
 from dicespec.las_vegas import score_casino
 from tests.las_vegas.tables import k, last_die
-from tests.playing import after, seen, told, unusable
+from tests.playing import after, legal, odds, refusal, seen, told, unusable
 
 
 @pytest.mark.parametrize(
@@ -71,20 +71,39 @@ def test_every_casino_pays_when_the_last_die_is_placed():
     ]
 
 
-def test_bills_in_the_place_of_the_dice_are_refused():
-    assert unusable(score_casino, [999, 3], [1_000, 10]) == (
-        "nobody has 1,000 dice; give the bills first, then the dice"
-    )
+def test_bills_in_the_place_of_the_dice_are_refused_but_not_small_bills():
+    said = unusable(score_casino, [999, 3], [1_000, 10])
+    assert said == "nobody has 1,000 dice; give the bills first, then the dice"
+    tables = ([80, 30], [1, 999]), ([1_000, 1], [1_000]), ([], [1_000]), ([5], [])
+    assert [score_casino(*table).won for table in tables] == [(30, 80), (1_000,), (0,), ()]
 
 
-@pytest.mark.parametrize(
-    ("bills", "dice", "won"),
-    [
-        ([80, 30], [1, 999], (30, 80)),
-        ([1_000, 1], [1_000], (1_000,)),
-        ([], [1_000], (0,)),
-        ([5], [], ()),
-    ],
-)
-def test_small_bills_and_large_counts_are_each_legal(bills, dice, won):
-    assert score_casino(bills, dice).won == won
+def ending(*won, **fields):
+    return last_die(len(won), round=4, won=list(won), **fields)
+
+
+def test_the_game_ends_after_four_rounds():
+    assert not after(last_die(round=3), "place 6").is_over
+    state = after(ending(k(90), k(10)), "place 6")
+    assert seen(state, "round", "turn", "expects", "hands") == (4, None, None, [8, 8])
+    assert (legal(state), odds(state)) == ([], {})
+    said = refusal(state, "deal 50k")
+    assert said == "'deal 50000' is not possible now: the game is over [vegas.end.four-rounds]"
+
+
+def test_money_decides_then_bills():
+    def result(*won):
+        return after(ending(*won), "place 6").winners, told(ending(*won), "place 6")[-1]
+
+    said = "Seat 1 wins the game with $40,000. [vegas.end.most-money]"
+    assert result(k(10, 10, 10), k(40)) == ((1,), said)
+    said = "Seat 1 wins the game with $100,000, level on money but ahead on bills."
+    level = result(k(90, 10), k(50, 30, 20), k(10, 10, 10, 10))
+    assert level == ((1,), f"{said} [vegas.end.most-bills]")
+    said = "Seat 0 and Seat 2 share the win with $40,000 each. [vegas.end.shared]"
+    assert result(k(30, 10), k(40), k(20, 20)) == ((0, 2), said)
+
+
+def test_the_tie_break_can_be_switched_off():
+    state = ending(k(90, 10), k(50, 30, 20), rulings={"tie-break": "shared"})
+    assert after(state, "place 6").winners == (0, 1)

@@ -15,9 +15,8 @@ def test_the_white_dice_are_shared_evenly(players, share):
 
 @pytest.mark.parametrize("players", [0, 1, 5])
 def test_phantom_is_for_two_to_four(players):
-    assert violation(Setup, players, ["phantom"]) == (
-        f"phantom is for 2 to 4 players, not {players} [vegas.phantom.players]"
-    )
+    said = violation(Setup, players, ["phantom"])
+    assert said == f"phantom is for 2 to 4 players, not {players} [vegas.phantom.players]"
 
 
 def test_with_three_players_the_first_rolls_the_spare_dice_onto_the_casinos():
@@ -28,14 +27,8 @@ def test_with_three_players_the_first_rolls_the_spare_dice_onto_the_casinos():
         "Seat 1 rolls the spare dice onto the casinos: 2w 5w. [vegas.phantom.spare]",
         "Seat 1 holds the First Player card and begins. [vegas.turn.first]",
     ]
-    assert [each["white"] for each in seen(after(state, "roll 2w 5w"), "casinos")] == [
-        0,
-        1,
-        0,
-        0,
-        1,
-        0,
-    ]
+    casinos = seen(after(state, "roll 2w 5w"), "casinos")
+    assert [each["white"] for each in casinos] == [0, 1, 0, 0, 1, 0]
     assert refusal(state, "roll 2w 5") == (
         "2 white dice must be rolled, not 1 plain die and 1 white die [vegas.phantom.spare]"
     )
@@ -44,11 +37,9 @@ def test_with_three_players_the_first_rolls_the_spare_dice_onto_the_casinos():
     )
 
 
-@pytest.mark.parametrize(
-    "state", [opening(3, "phantom", spare_white="left-out"), opening(4, "phantom")]
-)
-def test_without_spare_dice_play_begins_at_once(state):
-    assert told(state, *DEAL)[-1].endswith("[vegas.turn.first]")
+def test_without_spare_dice_play_begins_at_once():
+    for state in (opening(3, "phantom", spare_white="left-out"), opening(4, "phantom")):
+        assert told(state, *DEAL)[-1].endswith("[vegas.turn.first]")
 
 
 def test_a_number_takes_own_and_white_dice_alike():
@@ -73,10 +64,8 @@ def test_what_white_wins_is_returned():
 
 
 def test_white_dice_are_neither_gained_nor_lost():
-    assert violation(table, 2, "phantom", white=[4, 3]) == (
-        "the white dice in hands and on casinos do not add up [vegas.phantom.share]"
-    )
-    assert violation(table, 2, "phantom", white=[5, 3]) == (
-        "no player holds more than 4 white dice [vegas.phantom.share]"
-    )
+    said = violation(table, 2, "phantom", white=[4, 3])
+    assert said == "the white dice in hands and on casinos do not add up [vegas.phantom.share]"
+    said = violation(table, 2, "phantom", white=[5, 3])
+    assert said == "no player holds more than 4 white dice [vegas.phantom.share]"
     assert seen(table(2, "phantom", "kickers", white=[5, 3]), "white") == [5, 3]

@@ -24,17 +24,15 @@ def test_one_plays_against_four_rivals():
         message = f"this game is for one player, not {players} [vegas.solo.players]"
         assert violation(Setup, players, ["solo"]) == message
     assert violation(late, 0, [9, 0, 0, 0]) == "rival 1 has only 8 dice [vegas.solo.rivals]"
-    assert violation(late, 0, [2, 0, 0, 0], rulings={"dice": 1}).startswith(
-        "rival 1 has only 1 die "
-    )
+    said = violation(late, 0, [2, 0, 0, 0], rulings={"dice": 1})
+    assert said.startswith("rival 1 has only 1 die ")
 
 
 def test_only_big_bills_may_join():
     """[vegas.solo.combinations]"""
     assert Setup(1, ["solo", "big-bills"]).variants == ("solo", "big-bills")
-    assert violation(Setup, 1, ["solo", "phantom", "kickers"]) == (
-        "solo combines only with big-bills, not with kickers [vegas.solo.combinations]"
-    )
+    said = violation(Setup, 1, ["solo", "phantom", "kickers"])
+    assert said == "solo combines only with big-bills, not with kickers [vegas.solo.combinations]"
 
 
 def test_any_of_the_four_is_drawn_and_rolls_all_its_dice():
@@ -43,9 +41,8 @@ def test_any_of_the_four_is_drawn_and_rolls_all_its_dice():
     assert told(DEALT, "rival 2") == ["Rival 2 is drawn to open the round. [vegas.solo.opening]"]
     assert told(DEALT, *OPENING)[0].endswith("6r2 onto the casinos. [vegas.solo.opening]")
     assert casino(after(DEALT, *OPENING), 1)["rivals"] == [0, 7, 0, 0]
-    assert refusal(DEALT, "rival 5") == (
-        "rival 5 is not among those that can be drawn [vegas.solo.opening]"
-    )
+    said = refusal(DEALT, "rival 5")
+    assert said == "rival 5 is not among those that can be drawn [vegas.solo.opening]"
     assert refusal(DEALT, "place 1").endswith("[vegas.solo.opening]")
     assert refusal(DEALT, "rival 2", "roll 1r2").endswith("[vegas.solo.opening]")
 
@@ -53,12 +50,8 @@ def test_any_of_the_four_is_drawn_and_rolls_all_its_dice():
 def test_a_second_opener_is_drawn_from_the_rest():
     """[vegas.solo.openers]"""
     state = after(opening(1, "solo", openers=2), *DEAL, *OPENING)
-    assert state == table(
-        1,
-        "solo",
-        rulings={"openers": 2},
-        at={1: {"rivals": [0, 7, 0, 0]}, 6: {"rivals": [0, 1, 0, 0]}},
-    )
+    at = {1: {"rivals": [0, 7, 0, 0]}, 6: {"rivals": [0, 1, 0, 0]}}
+    assert state == table(1, "solo", rulings={"openers": 2}, at=at)
     assert odds(state) == {f"rival {number}": Fraction(1, 3) for number in (1, 3, 4)}
     assert refusal(state, "rival 2").startswith("rival 2 is not among")
     state = after(state, "rival 4", "roll " + "2r4 " * 8)
@@ -69,14 +62,10 @@ def test_no_rival_has_dice_down_before_its_time():
     assert violation(late, 0, [1, 0, 0, 0]) == (
         "play cannot have begun: a rival must be drawn to open the round [vegas.solo.opening]"
     )
-    assert violation(late, 0, [8, 0, 0, 0], rival=1, rulings={"openers": 2}).startswith(
-        "rival 1 is"
-    )
+    said = violation(late, 0, [8, 0, 0, 0], rival=1, rulings={"openers": 2})
+    assert said.startswith("rival 1 is")
     dealing = {1: {"rivals": [8, 0, 0, 0]}, 6: {"bills": []}}
     assert violation(table, 1, "solo", at=dealing, expects="deal").endswith("[vegas.deal.minimum]")
-
-
-def test_a_table_with_every_die_placed_is_not_taken_for_an_opening():
     placed = {5: {"dice": [8], "rivals": [8, 8, 8, 8]}, 6: {"bills": []}}
     assert violation(table, 1, "solo", at=placed).endswith("[vegas.payout.when]")
 

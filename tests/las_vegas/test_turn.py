@@ -1,14 +1,63 @@
-from tests.las_vegas.tables import casino, table
-from tests.playing import after, legal, refusal, seen, told
+from collections import Counter
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from random import Random
+
+import pytest
+
+from dicespec.las_vegas import PLAIN, WHITE_DIE, Deal, Die, Pass, Place, Roll, sample
+from tests.las_vegas.tables import DEAL, casino, last_die, opening, table
+from tests.playing import after, legal, odds, refusal, seen, told, unusable
+
+
+def test_a_roll_is_read_in_any_order_and_written_ascending():
+    roll = Roll([5, Die(1, WHITE_DIE), Die(1), 1])
+    assert str(roll) == "roll 1 1 1w 5"
+    assert {roll} == {Roll([1, 1, 5, Die(1, WHITE_DIE)])}
+    assert (roll.hand, roll.numbers) == ((PLAIN, PLAIN, PLAIN, WHITE_DIE), (1, 5))
+    assert repr(Roll([2])) == "Roll(dice=(Die(face=2, kind=<plain>),))"
+    assert not hasattr(Die(1), "__dict__")
+
+
+@pytest.mark.parametrize(
+    ("make", "value", "message"),
+    [
+        (Deal, 0, "a bill must be at least 1, not 0"),
+        (Deal, 50_000.0, "a bill must be a whole number, not 50000.0"),
+        (Place, 0, "a die's number must be at least 1, not 0"),
+        (Place, True, "a die's number must be a whole number, not True"),
+        (Roll, [7], "a die's number must be at most 6, not 7"),
+        (Die, 0, "a die's number must be at least 1, not 0"),
+        (Roll, [], "a roll needs at least one die"),
+        (Roll, "123", "a roll must be a list, not '123'"),
+        (partial(Die, 1), "w", "a die's kind must be a kind such as PLAIN, not 'w'"),
+    ],
+)
+def test_a_meaningless_action_cannot_be_made(make, value, message):
+    assert unusable(make, value) == message
+
+
+STATE = table(2, "phantom", at={1: {"dice": [6, 0], "white": 3}}, white=[1, 4])
+
+
+def test_the_odds_of_a_mixed_hand_are_those_of_its_separate_dice():
+    ways = Counter(
+        "roll " + " ".join(sorted([one, other, white + "w"]))
+        for one, other, white in product("123456", repeat=3)
+    )
+    assert odds(STATE) == {roll: Fraction(count, 216) for roll, count in ways.items()}
+    rng = Random(1)
+    assert {str(sample(STATE, rng)) for _ in range(1_500)} == set(odds(STATE))
+
 
 ROLL = "roll 6 1 1 2 6 6 4 1"
 
 
 def test_a_player_rolls_exactly_the_dice_in_hand():
     assert told(table(), ROLL) == ["Seat 0 rolls 1 1 1 2 4 6 6 6. [vegas.turn.roll]"]
-    assert refusal(table(), "roll 1") == (
-        "8 plain dice must be rolled, not 1 plain die [vegas.turn.roll]"
-    )
+    said = refusal(table(), "roll 1")
+    assert said == "8 plain dice must be rolled, not 1 plain die [vegas.turn.roll]"
     assert refusal(table(), "place 1") == (
         "'place 1' is not possible now: the dice in hand must be rolled [vegas.turn.roll]"
     )
@@ -35,7 +84,7 @@ def test_every_die_that_shows_the_number_joins_those_already_there():
 
 def test_nobody_passes():
     no_pass = "a player who has dice must roll and place some [vegas.turn.no-pass]"
-    assert refusal(table(), "pass") == no_pass
+    assert (refusal(table(), "pass"), str(Pass())) == (no_pass, "pass")
     assert refusal(table(), ROLL, "pass") == no_pass
 
 
@@ -45,15 +94,33 @@ def test_play_passes_clockwise():
     assert turns == [1, 2, 0]
 
 
-def test_a_seat_without_dice_is_skipped():
+def test_a_seat_without_dice_is_skipped_even_if_one_is_left_to_play_alone():
     state = table(3, at={1: {"dice": [5, 8, 5]}})
     assert seen(after(state, "roll 1 2 3", "place 2"), "hands", "turn") == ([2, 0, 3], 2)
     assert told(state, "roll 1 2 3", "place 2") == [
         "Seat 0 places 2 on casino 2. [vegas.turn.place]",
         "Seat 1 has no dice left and is skipped. [vegas.turn.skip]",
     ]
-
-
-def test_the_last_player_with_dice_plays_on_alone():
     state = after(table(3, at={1: {"dice": [6, 8, 8]}}), "roll 1 2", "place 2")
     assert seen(state, "round", "turn", "expects") == (1, 0, "roll")
+
+
+ALL_ON_ONE = ("roll 1 1 1 1 1 1 1 1", "place 1")
+
+
+def test_the_dice_come_back_and_the_casinos_are_dealt_afresh():
+    """[vegas.round.dice-back] [vegas.round.new-deal]"""
+    state = after(last_die(3), "place 6")
+    assert seen(state, "round", "turn", "expects", "hands") == (2, 1, "deal", [8, 8, 8])
+    assert seen(state, "casinos") == seen(opening(3), "casinos")
+    said = told(last_die(3), "place 6")[-1]
+    assert said == "The First Player card passes to Seat 1 for round 2. [vegas.round.first-player]"
+
+
+def test_the_first_player_card_goes_round_the_table():
+    state, starters = opening(3, first=1, deck={90_000: 24}), []
+    while not state.is_over:
+        state = after(state, *[DEAL[0]] * 6)
+        starters.append(state.turn)
+        state = after(state, *ALL_ON_ONE * 3)
+    assert starters == [1, 2, 0, 1]

@@ -4,6 +4,8 @@ from random import Random
 import pytest
 
 from dicespec import las_vegas, ricochet
+from dicespec.formats import from_position
+from dicespec.ricochet import Setup, start
 from tests.playing import after, legal, odds, unusable, violation
 from tests.ricochet.boards import board
 
@@ -26,23 +28,76 @@ def test_the_pair_of_dice_is_fair():
 
 def test_chance_and_choice_never_overlap():
     assert (legal(STATE), odds(STATE, "roll 1 2")) == ([], {})
-    assert violation(ricochet.sample, after(STATE, "roll 1 2"), Random(1)).startswith(
-        "chance decides nothing now"
-    )
+    said = violation(ricochet.sample, after(STATE, "roll 1 2"), Random(1))
+    assert said.startswith("chance decides nothing now")
+
+
+def test_an_argument_of_the_wrong_type_is_named():
+    assert unusable(start, 4) == "the set-up must be a Ricochet Setup, not 4"
+    assert unusable(ricochet.legal_actions, 1) == "the state must be a Ricochet State, not 1"
+    assert unusable(ricochet.sample, STATE, 7) == "rng must be a random.Random, not 7"
+    said = unusable(ricochet.apply, after(STATE, "roll 1 2"), las_vegas.Place(1))
+    assert said == "the action must be a Ricochet action, not Place(number=1)"
 
 
 @pytest.mark.parametrize(
-    ("function", "arguments", "message"),
+    ("chips", "fields", "message"),
     [
-        (ricochet.start, [4], "the set-up must be a Ricochet Setup, not 4"),
-        (ricochet.legal_actions, [1], "the state must be a Ricochet State, not 1"),
-        (ricochet.sample, [STATE, 7], "rng must be a random.Random, not 7"),
-        (
-            ricochet.apply,
-            [after(STATE, "roll 1 2"), las_vegas.Place(1)],
-            "the action must be a Ricochet action, not Place(number=1)",
-        ),
+        ([[0]], {"turn": 2}, "there is no seat 2 [ricochet.turn.order]"),
+        ([[0] * 6], {}, "seat 0 has more chips out than lanes [ricochet.setup.lanes]"),
+        ([[]], {"greens": [5, 0]}, "seat 0 has already ended the game [ricochet.end.five-greens]"),
+        ([[16]], {}, "no chip stands on square 16, at or past GREEN [ricochet.move.exact]"),
+        ([[6]], {}, "no chip stays in RED, on square 6 [ricochet.red.pot]"),
+        ([[0]], {"reserve": [20, 19]}, "the game has 40 chips, not 41 [ricochet.setup.chips]"),
+        ([[4], [5]], {}, "rival chips cannot share BLUE [ricochet.blue.capture]"),
     ],
 )
-def test_an_argument_of_the_wrong_type_is_named(function, arguments, message):
-    assert unusable(function, *arguments) == message
+def test_an_impossible_board_is_refused_with_its_clause(chips, fields, message):
+    assert violation(board, *chips, **fields) == message
+
+
+def test_rivals_may_share_blue_when_only_the_same_square_captures():
+    assert board([4], [5], blue_capture="same-square").sections[1].chips == (5,)
+    assert "cannot share BLUE" in violation(board, [4], [4], blue_capture="same-square")
+
+
+def rolling_off(contenders, totals=(), first=None, **fields):
+    roll_off = {"contenders": contenders, "totals": totals}
+    return from_position(Setup(3, first=first), {"roll_off": roll_off, **fields})
+
+
+def test_a_roll_off_may_be_under_way():
+    tied = after(start(Setup(3)), "roll 4 4", "roll 1 1", "roll 4 4")
+    assert rolling_off([0, 2]) == tied
+    assert rolling_off([0, 2], [3], turn=2) == after(tied, "roll 1 2")
+
+
+@pytest.mark.parametrize("fields", [{"first": 0}, {"chips": [[1], [0], [0]]}])
+def test_it_comes_before_everything_else(fields):
+    said = violation(rolling_off, [0, 1], **fields)
+    assert said == "this game is past its roll-off [ricochet.setup.roll-off]"
+
+
+@pytest.mark.parametrize(
+    ("seats", "totals"), [([0], []), ([1, 0], []), ([0, 1], [3]), ([0, 1], [3, 4])]
+)
+def test_it_goes_in_order(seats, totals):
+    said = violation(rolling_off, seats, totals)
+    assert said == "two or more seats roll off, in order [ricochet.setup.roll-off]"
+
+
+def finished(**fields):
+    return from_position(Setup(2), {"finisher": 0, "chips": [[], [0]], **fields})
+
+
+def test_a_finished_board_is_swept():
+    assert finished(reserve=[5, 34]).winners == (1,)
+    for fields in (
+        {"reserve": [4, 35]},
+        {"reserve": [19, 19], "pot": 1},
+        {"greens": [0, 1]},
+        {"chips": [[], [1]]},
+        {"chips": [[0], [0]]},
+    ):
+        said = violation(finished, **fields)
+        assert said == "the game winner has not swept the board [ricochet.end.in-play]"

@@ -1,5 +1,35 @@
-from tests.playing import after, seen, step, told
+from dicespec.ricochet import Setup, start
+from tests.playing import after, legal, odds, refusal, seen, step, told
 from tests.ricochet.boards import board
+
+OPENING = start(Setup(3))
+
+
+def test_only_those_tied_for_the_highest_roll_again():
+    rolls = ("roll 4 4", "roll 2 3", "roll 2 6")
+    assert told(OPENING, *rolls)[1] == (
+        "Seat 0 and Seat 2 tie for the highest total and roll again. [ricochet.setup.roll-off-tie]"
+    )
+    assert after(OPENING, *rolls).turn == 0
+    assert after(OPENING, *rolls, "roll 1 1").turn == 2
+    assert told(OPENING, *rolls, "roll 1 1", "roll 1 2")[1].startswith("Seat 2 starts")
+
+
+def test_the_highest_total_starts_with_a_fresh_roll():
+    assert OPENING.expects == "roll"
+    assert refusal(OPENING, "pass") == (
+        "'pass' is not possible now: the players must roll to see who starts "
+        "[ricochet.setup.roll-off]"
+    )
+    rolls = ("roll 1 2", "roll 6 5", "roll 1 2")
+    assert [after(OPENING, *rolls[:n]).turn for n in range(3)] == [0, 1, 2]
+    assert after(OPENING, *rolls).turn == 1
+    assert told(OPENING, *rolls) == [
+        "Seat 2 rolls a total of 3 for the start. [ricochet.setup.roll-off]",
+        "Seat 1 starts, with a fresh roll. [ricochet.setup.first-roll]",
+    ]
+    assert seen(after(OPENING, *rolls, "roll 1 2"), "turn", "expects") == (1, "choice")
+
 
 WIN = ("roll 1 2", "move 13+3")
 LAST_CHIP_FROZEN = ("roll 1 3", "move 8+4")
@@ -21,16 +51,13 @@ def test_the_winner_takes_the_chips_in_play_and_the_empty_lanes_are_staked():
     ]
 
 
-def test_a_green_on_the_first_die_ends_the_match_at_once():
+def test_a_green_on_either_die_wins_and_on_the_first_at_once():
     state = after(board([13, 15]), "roll 1 3")
     assert seen(after(state, "move 15+1 13+3"), "greens") == [1, 0]
     assert step(state, "move 15+1 13+3")[1][1].seat == 0
     assert told(state, "move 15+1 13+3")[1] == (
         "The first die fills a GREEN, so the second is not played. [ricochet.match.at-once]"
     )
-
-
-def test_a_green_on_the_second_die_wins_too():
     state = after(board([3, 15]), "roll 1 3", "move 3+3 15+1")
     assert seen(state, "greens", "pot", "chips") == ([1, 0], 1, [[0] * 4, [0] * 5])
 
@@ -47,12 +74,11 @@ def test_the_winner_can_be_given_the_pot():
     assert "POT" not in " ".join(told(board([13], match_pot="to-winner"), *WIN))
 
 
-def test_the_winner_can_be_given_the_start():
+def test_the_switches_of_the_next_match():
     assert seen(after(board([13], next_starter="winner"), *WIN), "turn", "expects") == (0, "roll")
-
-
-def test_refilling_can_be_switched_off():
     assert seen(after(board([13], refill="never"), *WIN), "chips") == [[], [0]]
+    state = after(board([8], [12], dead_match="stall"), *LAST_CHIP_FROZEN)
+    assert seen(state, "chips", "turn") == ([[12], [12]], 1)
 
 
 def test_a_match_that_nobody_can_move_in_is_void():
@@ -71,6 +97,31 @@ def test_with_everyone_broke_the_first_double_restarts_the_game():
     assert seen(state, "chips", "reserve", "turn") == ([[], [0] * 5], [0, 35], 0)
 
 
-def test_a_dead_match_can_be_left_to_stall():
-    state = after(board([8], [12], dead_match="stall"), *LAST_CHIP_FROZEN)
-    assert seen(state, "chips", "turn") == ([[12], [12]], 1)
+def test_the_fifth_green_ends_the_game_and_sweeps_the_board():
+    """[ricochet.end.in-play]"""
+    state = board([0, 8, 12], [13], greens=[1, 4], pot=2, turn=1)
+    over = after(state, *WIN)
+    assert seen(over, "chips", "greens", "reserve", "pot") == ([[0], []], [0, 0], [14, 25], 0)
+    assert seen(over, "expects", "finisher", "winners") == (None, 1, [1])
+    assert told(state, *WIN)[1:] == [
+        "Seat 1 wins the match, and has filled 5 GREENs. [ricochet.match.won]",
+        "Seat 1 has filled the last GREEN, and the game is over. [ricochet.end.five-greens]",
+        "Seat 1 takes 10 chips from the lanes, the GREENs and the POT. [ricochet.end.spoils]",
+        "Seat 1 is the ultimate winner, with 25 chips. [ricochet.end.most-chips]",
+    ]
+    assert (legal(over), odds(over), over.turn) == ([], {}, 1)
+    said = refusal(over, "roll 1 1")
+    assert said == "'roll 1 1' is not possible now: the game is over [ricochet.end.five-greens]"
+
+
+def test_chips_on_start_can_beat_the_finisher():
+    """[ricochet.end.start-chips]"""
+    state = after(board([13], [0, 0, 0], greens=[4, 0], reserve=[14, 18]), *WIN)
+    assert seen(state, "reserve", "finisher", "winners") == ([19, 18], 0, [1])
+
+
+def test_equal_chips_share_the_win():
+    state = board([13], greens=[4, 0])
+    assert after(state, *WIN).winners == (0, 1)
+    said = told(state, *WIN)[-1]
+    assert said == "Seat 0 and Seat 1 share the win, with 20 chips each. [ricochet.end.shared]"

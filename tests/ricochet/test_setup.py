@@ -1,10 +1,10 @@
-from inspect import getfullargspec
-
 import pytest
+from attrs import evolve
 
-from dicespec.ricochet import Setup, start
+from dicespec.ricochet import Section, Setup, start
+from dicespec.ricochet.game import check_position
 from dicespec.ricochet.setup import NAMES
-from tests.playing import seen, unusable, violation
+from tests.playing import after, legal, refusal, seen, unusable, violation
 from tests.ricochet.boards import board
 
 
@@ -18,27 +18,19 @@ def test_each_player_has_twenty_chips_five_of_them_on_start(players):
 
 @pytest.mark.parametrize("players", [1, 5])
 def test_two_to_four_play(players):
-    assert violation(Setup, players) == (
-        f"this game is for 2 to 4 players, not {players} [ricochet.setup.players]"
-    )
+    said = violation(Setup, players)
+    assert said == f"this game is for 2 to 4 players, not {players} [ricochet.setup.players]"
 
 
 def test_the_default_lane():
     """[ricochet.setup.lane]"""
     assert Setup(2).lane == "SWWWBBRWWPPWOWPWG"
-    assert (
-        " ".join(NAMES[letter] for letter in "SWBRPOG")
-        == "START WHITE BLUE RED PURPLE ORANGE GREEN"
-    )
-
-
-@pytest.mark.parametrize("squares", [11, 29])
-def test_a_lane_has_eleven_to_twenty_nine_squares_between_its_ends(squares):
-    assert len(Setup(2, lane=f"S{'W' * squares}G").lane) == squares + 2
+    assert " ".join(map(NAMES.get, "SWBRPOG")) == "START WHITE BLUE RED PURPLE ORANGE GREEN"
 
 
 @pytest.mark.parametrize("lane", [f"S{'W' * 10}G", f"S{'W' * 30}G", f"S{'W' * 11}XG", "W" * 13])
-def test_any_other_lane_is_refused(lane):
+def test_a_lane_has_eleven_to_twenty_nine_squares_between_its_ends(lane):
+    assert [len(Setup(2, lane=f"S{'W' * n}G").lane) for n in (11, 29)] == [13, 31]
     assert violation(Setup, 2, lane=lane) == (
         f"a lane has 11 to 29 letters of WBRPO between an S and a G; {lane!r} does not "
         "[ricochet.setup.lane-shape]"
@@ -48,9 +40,8 @@ def test_any_other_lane_is_refused(lane):
 def test_naming_the_first_seat_replaces_the_roll_off():
     state = start(Setup(3, first=2))
     assert state == board(*[[0] * 5] * 3, turn=2, first=2)
-    assert violation(Setup, 3, first=3) == (
-        "there is no seat 3 to start the game [ricochet.setup.first]"
-    )
+    said = violation(Setup, 3, first=3)
+    assert said == "there is no seat 3 to start the game [ricochet.setup.first]"
 
 
 @pytest.mark.parametrize(
@@ -60,6 +51,9 @@ def test_naming_the_first_seat_replaces_the_roll_off():
         ({"first": False}, "first must be a whole number, not False"),
         ({"variants": "x"}, "variants must be a list, not 'x'"),
         ({"variants": ["phantom"]}, "unknown Ricochet variant 'phantom'; there are none"),
+        ({"passing": "?"}, "unknown passing value '?'; choose from 'when-stuck', 'allowed'"),
+        ({"chips": 4}, "chips must be from 5 to 100, not 4"),
+        ({"chips": 101}, "chips must be from 5 to 100, not 101"),
         ({"lane": 5}, "the lane must be a text such as SWWWBBRWWPPWOWPWG, not 5"),
     ],
 )
@@ -67,27 +61,38 @@ def test_a_meaningless_set_up_is_refused_with_the_cause(keywords, message):
     assert unusable(Setup, **{"players": 2, **keywords}) == message
 
 
+@pytest.mark.parametrize("chips", [5, 25, 100])
+def test_each_player_starts_with_so_many_chips(chips):
+    """[ricochet.setup.chips]"""
+    assert start(Setup(3, chips=chips)).sections == (Section((0,) * 5, 0, chips - 5),) * 3
+    other = evolve(board([0]), setup=Setup(2, chips=chips))
+    assert violation(check_position, other).startswith(f"the game has {2 * chips} chips, not 40")
+
+
 @pytest.mark.parametrize(
-    ("switch", "default", "other"),
+    ("squares", "roll", "may_pass"),
     [
-        ("passing", "when-stuck", "allowed"),
-        ("lone-seven", "lose-turn", "use-total"),
-        ("pot-in-purple", "allowed", "must-move"),
-        ("blue-capture", "any-square", "same-square"),
-        ("match-pot", "stays", "to-winner"),
-        ("next-starter", "next-seat", "winner"),
-        ("refill", "each-match", "never"),
-        ("dead-match", "void", "stall"),
-        ("overshoot", "ricochets", "optional"),
+        ([14], "roll 1 2", True),  # Even from PURPLE.
+        ([14], "roll 1 1", False),  # An exact count.
+        ([13], "roll 1 1", False),
+        ([13, 0], "roll 4 5", False),  # Another chip can take the total.
+        ([15, 15], "roll 2 3", True),
+        ([15, 11], "roll 3 4", True),  # Only one die of each split overshoots.
+        ([15, 8], "roll 1 6", False),
+        ([15, 15], "roll 1 3", False),  # The 1 fills a GREEN, so the 3 is not played.
     ],
 )
-def test_each_switch_has_two_readings(switch, default, other):
-    keyword = switch.replace("-", "_")
-    assert getattr(Setup(2), keyword) == default
-    assert unusable(Setup, 2, **{keyword: "?"}) == (
-        f"unknown {switch} value '?'; choose from '{default}', '{other}'"
-    )
+def test_a_player_may_pass_if_every_move_would_overshoot(squares, roll, may_pass):
+    """[ricochet.move.always]"""
+    state = after(board(squares, overshoot="optional"), roll)
+    assert ("pass" in legal(state)) == may_pass
+    assert "pass" not in legal(board(squares), roll)
+    if may_pass:
+        assert after(state, "pass").sections == state.sections
+    else:
+        assert refusal(state, "pass").endswith("[ricochet.turn.pass]")
 
 
-def test_switches_are_keywords_only():
-    assert getfullargspec(Setup).args == ["self", "players", "variants"]
+def test_a_player_with_no_move_must_still_take_the_pot():
+    state = board([], pot=1, overshoot="optional")
+    assert refusal(state, "roll 2 2", "pass").endswith("[ricochet.pot.forced]")

@@ -1,13 +1,35 @@
-from tests.playing import after, legal, refusal, seen, told
+import pytest
+
+from dicespec.ricochet import Move, Roll, Split
+from tests.playing import after, legal, refusal, seen, told, unusable
 from tests.ricochet.boards import board
+
+
+def test_a_roll_is_read_in_either_order():
+    assert (str(Roll(6, 1)), repr(Roll(6, 1))) == ("roll 1 6", "Roll(low=1, high=6)")
+    assert {Roll(6, 1)} == {Roll(1, 6)}
+
+
+@pytest.mark.parametrize(
+    ("make", "arguments", "message"),
+    [
+        (Roll, (0, 1), "a die's number must be at least 1, not 0"),
+        (Roll, (1, 7), "a die's number must be at most 6, not 7"),
+        (Move, (-1, 1), "a square must be at least 0, not -1"),
+        (Move, (0, 0), "the pips of a move must be at least 1, not 0"),
+        (Move, (0, 13), "the pips of a move must be at most 12, not 13"),
+        (Split, (Move(0, 12), (0, 1)), "each half of a split must be a Move, not (0, 1)"),
+    ],
+)
+def test_a_meaningless_action_cannot_be_made(make, arguments, message):
+    assert unusable(make, *arguments) == message
 
 
 def test_a_turn_is_one_roll_and_one_choice():
     assert told(board([0]), "roll 2 1") == ["Seat 0 rolls 1 and 2. [ricochet.turn.roll]"]
     assert (board([0]).roll, after(board([0]), "roll 2 1").roll.total) == (None, 3)
-    assert refusal(board([0]), "move 0+3") == (
-        "'move 0+3' is not possible now: the dice must be rolled [ricochet.turn.roll]"
-    )
+    said = refusal(board([0]), "move 0+3")
+    assert said == "'move 0+3' is not possible now: the dice must be rolled [ricochet.turn.roll]"
     assert refusal(board([0]), "roll 1 2", "roll 1 2").endswith(
         "now: the dice have been rolled, and that roll must be played [ricochet.turn.roll]"
     )
@@ -22,9 +44,8 @@ def test_play_passes_clockwise_even_after_doubles():
 def test_a_player_who_can_move_must():
     """[ricochet.white.no-waiting]"""
     assert legal(board([8]), "roll 1 3") == ["move 8+4"]
-    assert refusal(board([8]), "roll 1 3", "pass") == (
-        "a player who can move may not pass [ricochet.turn.pass]"
-    )
+    said = refusal(board([8]), "roll 1 3", "pass")
+    assert said == "a player who can move may not pass [ricochet.turn.pass]"
 
 
 def test_a_player_without_chips_rolls_on_for_the_pot():
@@ -39,3 +60,73 @@ def test_passing_can_be_allowed_outside_purple():
     assert legal(board([8], passing="allowed"), "roll 1 3") == ["move 8+4", "pass"]
     assert after(board([8], passing="allowed"), "roll 1 3", "pass").turn == 1
     assert legal(board([9], passing="allowed"), "roll 1 3") == ["move 9+4"]
+
+
+def test_one_chip_takes_the_total_or_two_take_a_die_each():
+    """[ricochet.white.free]"""
+    assert legal(board([0, 7]), "roll 1 2") == [
+        *("move 0+3", "move 7+3"),
+        *("move 0+1 7+2", "move 0+2 7+1", "move 7+1 0+2", "move 7+2 0+1"),
+    ]
+    assert legal(board([0, 0, 0]), "roll 2 2") == ["move 0+4", "move 0+2 0+2"]
+
+
+def test_a_total_moves_one_chip_forward_over_any_colour():
+    """[ricochet.move.forward] [ricochet.move.landing] [ricochet.white.safe]"""
+    state = board([0, 0], [4, 8])
+    assert seen(after(state, "roll 2 6", "move 0+8"), "chips", "pot") == ([[0, 8], [4, 8]], 0)
+    said = told(state, "roll 2 6", "move 0+8")
+    assert said == ["Seat 0 moves a chip by 8, from 0 to 8. [ricochet.move.total]"]
+
+
+def test_a_split_is_played_in_the_order_named():
+    """[ricochet.move.order]"""
+    assert told(board([0, 7]), "roll 1 2", "move 7+1 0+2") == [
+        "Seat 0 moves a chip by 1, from 7 to 8. [ricochet.move.split]",
+        "Seat 0 moves a chip by 2, from 0 to 2. [ricochet.move.split]",
+    ]
+    assert seen(after(board([0, 0]), "roll 1 2", "move 0+2 0+1"), "chips")[0] == [1, 2]
+    assert seen(after(board([0, 1]), "roll 1 2", "move 0+1 1+2"), "chips")[0] == [1, 3]
+
+
+def test_a_seven_is_split_unless_a_switch_lets_a_lone_chip_take_it():
+    assert legal(board([0, 0]), "roll 3 4") == ["move 0+3 0+4", "move 0+4 0+3"]
+    assert legal(board([13, 12]), "roll 3 4") == ["pass"]
+    assert legal(board([13, 12], lone_seven="use-total"), "roll 3 4") == ["move 13+7"]
+    assert after(board([0], lone_seven="use-total"), "roll 3 4", "move 0+7").turn == 1
+    assert "move 0+7" not in legal(board([0, 0], lone_seven="use-total"), "roll 3 4")
+
+
+def test_a_chip_that_overshoots_ricochets_and_then_heads_forward_again():
+    """[ricochet.move.exact] [ricochet.move.double-line] [ricochet.move.always]"""
+    assert told(board([15]), "roll 1 2", "move 15+3") == [
+        "Seat 0 moves a chip by 3, from 15 to 14. [ricochet.move.total]",
+        "The chip overshot GREEN, and ricocheted back to 14. [ricochet.move.ricochet]",
+    ]
+    state = after(board([15]), "roll 1 2", "move 15+3", "roll 1 1", "move 0+2")
+    assert seen(after(state, "roll 1 1", "move 14+2"), "greens") == [1, 0]
+
+
+ALONE = "a chip that moves alone takes the total, 3, not 2 [ricochet.move.total]"
+EACH_DIE = "a split moves one chip by 1 and one by 2 [ricochet.move.split]"
+TWO_CHIPS = "a split moves two different chips [ricochet.move.two-chips]"
+NO_CHIP = "the player has no chip on square 3 [ricochet.move.own-chip]"
+
+
+@pytest.mark.parametrize(
+    ("chips", "roll", "move", "message"),
+    [
+        ([0], "1 2", "3+3", NO_CHIP),
+        ([0, 0], "1 2", "3+1 0+2", NO_CHIP),
+        ([0, 0], "1 2", "0+1 3+2", NO_CHIP),
+        ([0], "1 2", "0+2", ALONE),
+        ([0, 0], "1 2", "0+1 0+1", EACH_DIE),
+        ([0, 7], "1 2", "0+1 0+2", TWO_CHIPS),
+        ([0, 7], "1 2", "0+1 1+2", TWO_CHIPS),
+        ([0, 0], "3 4", "0+7", "a seven must be split between two chips [ricochet.move.seven]"),
+        ([0, 12], "3 4", "0+7", "one chip alone cannot play a seven [ricochet.move.lone-seven]"),
+    ],
+)
+def test_an_illegal_move_is_refused_with_its_clause(chips, roll, move, message):
+    """[ricochet.move.own-chip] [ricochet.move.two-chips]"""
+    assert refusal(board(chips, [3]), f"roll {roll}", f"move {move}") == message

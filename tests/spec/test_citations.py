@@ -1,11 +1,12 @@
 """Wrong ids are put together at run time, since this file is scanned too."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from dicespec.core.catalogue import clauses
-from dicespec.verification.citations import cited_in, scan
+from dicespec.verification.citations import cited_in, gaps, scan
 
 TIES = "vegas.payout.ties"
 TYPO = "vegas.payout.tied"
@@ -143,16 +144,46 @@ def test_uncited_clauses_are_listed_and_are_no_failure(dicespec, tmp_path):
     assert listed == [name for name in clauses() if name.startswith("vegas.") and name != TIES]
 
 
+def test_a_call_that_cannot_be_used_names_the_cause(dicespec):
+    calls = {"nowhere": ["nowhere"], "No such file": [""], "PATH": [], "book": [".", "--book", "x"]}
+    for cause, arguments in calls.items():
+        result = dicespec("citations", *arguments)
+        assert (result.status, result.out, cause in result.err) == (2, "", True)
+
+
+ROOT = Path(__file__).parents[2]
+RULES = "reference/dicespec/las_vegas/rules.py"
+TESTS = "tests/test_rules.py"
+
+
+def test_every_clause_has_code_and_a_test_and_every_cited_id_exists():
+    assert (
+        list(gaps(ROOT, "README.md", "docs", "examples", "reference", "spec", "tests", "tools"))
+        == []
+    )
+
+
+def citing(function, names):
+    return f'def {function}():\n    """{" ".join(f"[{name}]" for name in names)}"""\n'
+
+
+OTHERS = [name for name in clauses() if name != TIES]
+SOUND = {RULES: citing("rule", clauses()), TESTS: citing("test_rule", clauses()), "docs/a.md": ""}
+
+
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
+    ("files", "gap"),
     [
-        (["nowhere"], "nowhere"),
-        ([""], "No such file"),
-        ([], "PATH"),
-        ([".", "--book", "x"], "book"),
+        ({RULES: citing("rule", OTHERS)}, f"{TIES} has no implementing function"),
+        ({RULES: citing("rule", OTHERS) + f"# [{TIES}]"}, f"{TIES} has no implementing function"),
+        ({TESTS: citing("test_rule", OTHERS)}, f"{TIES} has no test"),
+        ({TESTS: citing("test_rule", OTHERS) + citing("helper", [TIES])}, f"{TIES} has no test"),
+        ({"docs/a.md": f"\n[{TYPO}]"}, f"docs/a.md:2: unknown id {TYPO}"),
+        ({RULES: SOUND[RULES] + f"clause = '{TYPO}'"}, f"{RULES}:3: unknown id {TYPO}"),
     ],
 )
-def test_a_call_that_cannot_be_used_names_the_cause(dicespec, arguments, cause):
-    result = dicespec("citations", *arguments)
-    assert (result.status, result.out) == (2, "")
-    assert cause in result.err
+def test_each_kind_of_gap_is_found(tmp_path, files, gap):
+    for name, text in {**SOUND, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert list(gaps(tmp_path, "docs")) == [gap]

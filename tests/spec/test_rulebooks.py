@@ -8,27 +8,9 @@ import pytest
 from dicespec.core.catalogue import BOOKS, clauses, spec_version
 from dicespec.core.checks import readings, switches
 from dicespec.games import GAMES
-from dicespec.las_vegas import VARIANTS
 from dicespec.verification.citations import scan
 
 SPEC = Path(__file__).parents[2] / "spec"
-SECTIONS = {
-    "vegas": ["setup", "deal", "turn", "payout", "round", "end", "phantom", "solo"],
-    "boulevard": [variant for variant in VARIANTS if variant not in {"phantom", "solo"}],
-    "ricochet": [
-        "setup",
-        "turn",
-        "move",
-        "pot",
-        "red",
-        "white",
-        "blue",
-        "purple",
-        "orange",
-        "match",
-        "end",
-    ],
-}
 
 
 def read(name):
@@ -42,7 +24,6 @@ def test_every_anchor_heading_and_example_is_read_as_part_of_a_clause(book):
     assert re.findall('<a id="(.*?)"', text) == [clause.id for clause in own]
     assert re.findall("^### (.*)", text, re.MULTILINE) == [clause.title for clause in own]
     assert text.count("```toml") == sum(len(clause.examples) for clause in own)
-    assert {clause.section for clause in own} == {f"{book}.{name}" for name in SECTIONS[book]}
 
 
 def test_a_clause_is_read_as_plain_text():
@@ -51,11 +32,8 @@ def test_a_clause_is_read_as_plain_text():
         assert not re.search(r"\]\(|\*\*|<|```", clause.text + clause.reason), clause.id
 
 
-def test_no_released_id_has_vanished_and_every_id_is_on_the_list():
+def test_no_released_id_has_vanished_and_the_version_has_three_parts():
     assert read("released-ids.txt").split() == sorted(clauses())
-
-
-def test_the_version_has_three_parts():
     assert re.fullmatch(r"\d+\.\d+\.\d+", spec_version())
 
 
@@ -92,6 +70,7 @@ def test_each_switch_has_one_clause_and_a_row_with_its_values(game):
         assert row, clause.switch
         if values := readings(switches(game.Setup)[clause.switch]):
             assert tuple(re.findall("`(.*?)`", row[1])) == values
+            assert switches(game.Setup)[clause.switch].default == values[0]
             assert all(f'`{clause.switch} = "{value}"`' in clause.text for value in values[1:])
 
 

@@ -1,7 +1,5 @@
 from fractions import Fraction
 
-import pytest
-
 from dicespec.las_vegas import Setup
 from dicespec.las_vegas.boulevard import DealActionCard, TakeBack
 from tests.las_vegas.tables import DEAL, casino, k, last_die, opening, table
@@ -21,9 +19,8 @@ def test_each_player_is_dealt_one_of_ten_cards():
         "action-card reroll": Fraction(4, 9),
         "action-card take-back": Fraction(5, 9),
     }
-    assert told(DEALT, "action-card reroll") == [
-        "Seat 1 is dealt a reroll card. [boulevard.action-cards.deal]"
-    ]
+    said = told(DEALT, "action-card reroll")
+    assert said == ["Seat 1 is dealt a reroll card. [boulevard.action-cards.deal]"]
     state = after(DEALT, "action-card reroll", "action-card take-back")
     assert seen(state, "action_cards", "expects") == (["take-back", "reroll"], "roll")
     assert refusal(DEALT, "roll 1").endswith(
@@ -33,9 +30,8 @@ def test_each_player_is_dealt_one_of_ten_cards():
 
 def test_the_card_list_is_a_switch():
     state = after(opening(2, "action-cards", action_deck={"reroll": 1, "take-back": 1}), *DEAL)
-    assert refusal(state, "action-card reroll", "action-card reroll") == (
-        "no reroll card is undealt [boulevard.action-cards.cards]"
-    )
+    said = refusal(state, "action-card reroll", "action-card reroll")
+    assert said == "no reroll card is undealt [boulevard.action-cards.cards]"
     assert violation(Setup, 3, ["action-cards"], action_deck={"reroll": 2}) == (
         "3 players need an action card each, and the deck has 2 [boulevard.action-cards.cards]"
     )
@@ -56,9 +52,8 @@ def test_a_reroll_sets_the_whole_roll_aside():
     assert legal(state) == ["place 4", "reroll"]
     assert told(state, "reroll") == ["Seat 1 uses the reroll card. [boulevard.action-cards.reroll]"]
     assert seen(after(state, "reroll"), "turn", "expects", "hands") == (1, "roll", [2, 2])
-    assert refusal(holding("take-back"), "reroll") == (
-        "the player holds no reroll card [boulevard.action-cards.reroll]"
-    )
+    said = refusal(holding("take-back"), "reroll")
+    assert said == "the player holds no reroll card [boulevard.action-cards.reroll]"
 
 
 def test_a_take_back_fetches_all_own_dice_from_one_casino():
@@ -70,12 +65,10 @@ def test_a_take_back_fetches_all_own_dice_from_one_casino():
     ]
     assert casino(after(state, "take-back 2"), 2)["dice"] == [3, 0]
     assert seen(after(state, "take-back 2"), "turn", "expects", "hands") == (1, "roll", [2, 5])
-    assert refusal(state, "take-back 3") == (
-        "the player has no dice on casino 3 [boulevard.action-cards.take-back]"
-    )
-    assert refusal(holding("reroll"), "take-back 2") == (
-        "the player holds no take-back card [boulevard.action-cards.take-back]"
-    )
+    said = refusal(state, "take-back 3")
+    assert said == "the player has no dice on casino 3 [boulevard.action-cards.take-back]"
+    said = refusal(holding("reroll"), "take-back 2")
+    assert said == "the player holds no take-back card [boulevard.action-cards.take-back]"
 
 
 def test_white_dice_stay_and_a_large_die_comes_back():
@@ -89,9 +82,8 @@ def test_white_dice_stay_and_a_large_die_comes_back():
 def test_a_card_is_used_once():
     state = after(holding("reroll"), "reroll", "roll 1 1")
     assert (legal(state), seen(state, "action_cards")) == (["place 1"], ["reroll", "used"])
-    assert refusal(state, "reroll") == (
-        "this round's card has been used [boulevard.action-cards.once]"
-    )
+    said = refusal(state, "reroll")
+    assert said == "this round's card has been used [boulevard.action-cards.once]"
 
 
 def test_used_or_not_the_cards_go_back():
@@ -103,23 +95,16 @@ def test_used_or_not_the_cards_go_back():
 
 def test_impossible_cards_are_refused():
     deck = {"action-deck": {"reroll": 1, "take-back": 1}}
-    assert violation(table, 2, "action-cards", rulings=deck, action_cards=["reroll"] * 2) == (
-        "the deck does not hold these cards [boulevard.action-cards.cards]"
-    )
-    assert violation(table, 2, "action-cards", action_cards=["used", "none"]) == (
-        "a card was used during the deal [boulevard.action-cards.deal]"
-    )
+    said = violation(table, 2, "action-cards", rulings=deck, action_cards=["reroll"] * 2)
+    assert said == "the deck does not hold these cards [boulevard.action-cards.cards]"
+    said = violation(table, 2, "action-cards", action_cards=["used", "none"])
+    assert said == "a card was used during the deal [boulevard.action-cards.deal]"
     fields = {"bonus_cards": k(10, 20), "action_cards": ["reroll", "none"]}
     assert table(2, "action-cards", "bonus-cards", **fields).expects == "deal"
 
 
-@pytest.mark.parametrize(
-    ("make", "value", "message"),
-    [
-        (DealActionCard, "?", "unknown action card '?'; choose from 'reroll', 'take-back'"),
-        (TakeBack, 0, "a numbered casino must be at least 1, not 0"),
-        (TakeBack, 7, "a numbered casino must be at most 6, not 7"),
-    ],
-)
-def test_a_meaningless_action_cannot_be_made(make, value, message):
-    assert unusable(make, value) == message
+def test_a_meaningless_action_cannot_be_made():
+    said = unusable(DealActionCard, "?")
+    assert said == "unknown action card '?'; choose from 'reroll', 'take-back'"
+    assert unusable(TakeBack, 0) == "a numbered casino must be at least 1, not 0"
+    assert unusable(TakeBack, 7) == "a numbered casino must be at most 6, not 7"

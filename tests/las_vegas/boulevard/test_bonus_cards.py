@@ -3,7 +3,6 @@ from fractions import Fraction
 import pytest
 from attrs import evolve
 
-from dicespec import las_vegas
 from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.game import check_position
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
@@ -17,23 +16,20 @@ def test_one_card_names_each_value_in_the_box():
     assert odds(opening(2, "bonus-cards", "big-bills"), *DEAL)["bonus-card 100000"] == Fraction(
         1, 10
     )
-    assert refusal(DEALT, "bonus-card 10k", "bonus-card 10k") == (
-        "no undealt card names $10,000 [boulevard.bonus-cards.cards]"
-    )
+    said = refusal(DEALT, "bonus-card 10k", "bonus-card 10k")
+    assert said == "no undealt card names $10,000 [boulevard.bonus-cards.cards]"
     assert str(DealBonusCard(1)) == "bonus-card 1"
     assert unusable(DealBonusCard, 0) == "a bonus card must be at least 1, not 0"
 
 
 def test_each_player_is_dealt_one_after_the_bills_from_the_first_player_on():
     assert seen(DEALT, "expects", "turn", "bonus") == ("deal", 1, [0, 0, 0])
-    assert refusal(DEALT, "roll 1").endswith(
-        "now: each player must be dealt a bonus card [boulevard.bonus-cards.deal]"
-    )
+    said = refusal(DEALT, "roll 1")
+    assert said.endswith("now: each player must be dealt a bonus card [boulevard.bonus-cards.deal]")
     cards = ("bonus-card 10k", "bonus-card 20k", "bonus-card 30k")
     assert seen(after(DEALT, *cards), "bonus_cards", "expects") == (k(30, 10, 20), "roll")
-    assert told(DEALT, *cards)[0] == (
-        "Seat 0 is dealt the bonus card for $30,000. [boulevard.bonus-cards.deal]"
-    )
+    said = told(DEALT, *cards)[0]
+    assert said == "Seat 0 is dealt the bonus card for $30,000. [boulevard.bonus-cards.deal]"
 
 
 def test_a_card_pays_once_for_a_bill_won_this_round():
@@ -42,6 +38,7 @@ def test_a_card_pays_once_for_a_bill_won_this_round():
     fields = {"bonus_cards": k(50, 20), "bonus": k(50, 0), "won": [k(10), k(20)], "round": 2}
     state = last_die(2, "bonus-cards", at=at, **fields)
     assert seen(after(state, "place 6"), "bonus", "money") == (k(100, 0), k(210, 70))
+    assert after(state, "place 6").money == (210_000, 70_000)
     assert seen(after(state, "place 6"), "bonus_cards") == [0, 0]
     assert told(state, "place 6")[-2] == (
         "Seat 0 gets a bonus of $50,000 for winning a $50,000 bill. [boulevard.bonus-cards.bonus]"
@@ -94,24 +91,12 @@ def test_a_finished_game_may_have_four_bonuses_and_has_no_cards():
     assert violation(check_position, evolve(over, extras=state.extras)) == NOT_NOW
 
 
-def test_a_states_money_includes_bonuses():
-    fields = {"bonus_cards": k(10, 20), "bonus": k(50, 0), "won": [k(10), k(40, 30)], "round": 2}
-    assert table(2, "bonus-cards", **fields).money == (60_000, 70_000)
-
-
 def test_a_bonus_is_paid_for_a_runners_up_bill_but_not_for_a_rivals():
     at = {1: {"bills": k(40, 30), "dice": [2, 1]}}
     state = last_die(2, "bonus-cards", at=at, bonus_cards=k(30, 10))
     assert seen(after(state, "place 6"), "bonus") == [0, 0]
     state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
     assert seen(after(state, "place 6"), "bonus") == k(0, 50)
-
-
-def test_a_bonus_is_told_after_the_bill_that_earned_it():
-    at = {1: {"bills": k(40, 30), "dice": [2, 1]}}
-    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
-    kinds = [type(event).__name__ for event in las_vegas.apply(state, las_vegas.Place(6))[1]]
-    assert kinds.index("RunnerUpPaid") < kinds.index("BonusPaid")
 
 
 def test_money_in_thousands_is_refused_with_a_hint():

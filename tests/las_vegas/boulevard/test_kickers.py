@@ -21,21 +21,16 @@ def test_kickers_are_among_the_eight_dice(players, kickers):
 
 
 def test_eight_cannot_play_with_them():
-    assert violation(Setup, 8, ["kickers", "extra-dice"]) == (
-        "kickers are for at most 7 players, not 8 [boulevard.kickers.players]"
-    )
+    said = violation(Setup, 8, ["kickers", "extra-dice"])
+    assert said == "kickers are for at most 7 players, not 8 [boulevard.kickers.players]"
 
 
-def test_a_kicker_with_no_target_is_spent():
-    assert told(facing(0, 0), *TWO_KICKERS)[1:] == [
-        "Seat 0 spends 2 kickers at casino 1. [boulevard.kickers.spent]"
-    ]
+def test_a_kicker_with_no_target_is_spent_and_no_other_die_kicks():
+    said = told(facing(0, 0), *TWO_KICKERS)[1:]
+    assert said == ["Seat 0 spends 2 kickers at casino 1. [boulevard.kickers.spent]"]
     state = after(facing(0, 0), *TWO_KICKERS)
     assert casino(state, 1)["dice"] == [1, 0]
     assert seen(state, "hands", "turn") == ([5, 8], 1)
-
-
-def test_a_turn_without_kickers_kicks_nothing():
     state = after(facing(0, 2), "roll 1 2k 2k 2 2 2 2 2", "place 1")
     assert (casino(state, 1)["dice"], state.turn) == ([1, 2], 1)
 
@@ -57,13 +52,10 @@ def test_a_kicker_must_kick_a_die_that_was_there_before():
     assert seen(after(state, "kick 2"), "hands", "turn") == ([6, 6, 8], 1)
 
 
-def test_each_kicker_is_a_choice_while_there_is_a_target():
+def test_each_kicker_is_a_choice_among_any_players_dice():
     assert legal(facing(0, 1, 2), *TWO_KICKERS, "kick 1") == ["kick 2"]
     assert after(facing(0, 1, 2), *TWO_KICKERS, "kick 1", "kick 2").turn == 1
     assert after(facing(0, 1), *TWO_KICKERS, "kick 1").turn == 1
-
-
-def test_the_players_own_die_is_a_target():
     state = after(facing(1, 0), "roll 1k 2k 2 2 2 2 2", "place 1", "kick 0")
     assert seen(state, "hands") == [7, 8]
 
@@ -107,27 +99,22 @@ def pending(*targets, kickers=1, in_hand=1, dice=(1, 2)):
     return table(2, "kickers", "phantom", at=at, kick=kick, kickers=[in_hand, 2], white=[3, 4])
 
 
-def test_a_position_may_have_kicks_pending():
+def test_a_position_may_have_kicks_pending_once_it_is_dealt():
     assert legal(pending("1", "1")) == ["kick 1"]
     assert legal(pending("0", "1", "1", kickers=2, in_hand=0)) == ["kick 0", "kick 1"]
     at = {2: {"dice": [6, 6]}}
     kick = {"casino": 2, "targets": ["0"] * 6}
     assert legal(table(2, "kickers", at=at, kick=kick, kickers=[0, 0], turn=1)) == ["kick 0"]
-
-
-def test_a_kick_with_the_last_die_needs_a_table_that_was_dealt():
     at = {2: {"dice": [6, 6]}, 6: {"bills": []}}
     kick = {"casino": 2, "targets": ["1"] * 6}
-    assert violation(table, 2, "kickers", at=at, kick=kick, kickers=[0, 0]).startswith(
-        "play cannot have begun"
-    )
+    said = violation(table, 2, "kickers", at=at, kick=kick, kickers=[0, 0])
+    assert said.startswith("play cannot have begun")
 
 
 @pytest.mark.parametrize("kickers", [0, 2])
 def test_only_spent_kickers_can_be_pending(kickers):
-    assert violation(pending, "1", "1", kickers=kickers) == (
-        f"seat 0 cannot have {kickers} to kick [boulevard.kickers.must-kick]"
-    )
+    said = violation(pending, "1", "1", kickers=kickers)
+    assert said == f"seat 0 cannot have {kickers} to kick [boulevard.kickers.must-kick]"
 
 
 @pytest.mark.parametrize(("targets", "dice"), [([], (1, 0)), (["1"] * 3, (1, 2)), (["1"], (1, 2))])
@@ -138,13 +125,11 @@ def test_the_targets_are_all_the_dice_but_those_just_placed(targets, dice):
 
 
 def test_a_position_has_no_kicker_too_many_and_none_on_a_casino():
-    assert violation(table, 2, "kickers", kickers=[3, 2]) == (
-        "seat 0 has 2 of the kicker dice, not 3 [vegas.setup.dice]"
-    )
+    said = violation(table, 2, "kickers", kickers=[3, 2])
+    assert said == "seat 0 has 2 of the kicker dice, not 3 [vegas.setup.dice]"
     at = {7: {"faces": ["1k", ""]}}
-    assert violation(table, 2, "kickers", "slot-machine", at=at, kickers=[1, 2]) == (
-        "a kicker does not stay on a casino [boulevard.kickers.spent]"
-    )
+    said = violation(table, 2, "kickers", "slot-machine", at=at, kickers=[1, 2])
+    assert said == "a kicker does not stay on a casino [boulevard.kickers.spent]"
 
 
 def test_a_kick_names_a_colour_and_a_kind_of_die():

@@ -15,9 +15,8 @@ PLACED = after(last_die(2, "rainbow-bills", at=AT, round=2), "place 6")
 def test_six_rainbow_bills_join_the_deck():
     """[boulevard.rainbow-bills.deck]"""
     assert odds(opening(2, "rainbow-bills"))["deal rainbow"] == Fraction(6, 60)
-    assert told(opening(2, "rainbow-bills"), "deal rainbow") == [
-        "A rainbow bill is dealt to casino 1. [vegas.deal.random]"
-    ]
+    said = told(opening(2, "rainbow-bills"), "deal rainbow")
+    assert said == ["A rainbow bill is dealt to casino 1. [vegas.deal.random]"]
 
 
 def test_each_counts_as_forty_thousand_towards_the_minimum():
@@ -30,9 +29,8 @@ def test_each_counts_as_forty_thousand_towards_the_minimum():
 def test_they_are_replaced_in_casino_order_before_any_casino_pays():
     """[boulevard.rainbow-bills.order] [boulevard.rainbow-bills.leave]"""
     assert seen(PLACED, "expects", "turn", "won") == ("deal", 1, [[], []])
-    assert told(last_die(2, "rainbow-bills", at=AT), "place 6") == [
-        "Seat 0 places 6 on casino 6. [vegas.turn.place]"
-    ]
+    said = told(last_die(2, "rainbow-bills", at=AT), "place 6")
+    assert said == ["Seat 0 places 6 on casino 6. [vegas.turn.place]"]
     assert odds(PLACED)["deal rainbow"] == Fraction(3, 52)
     assert told(PLACED, "deal 90k") == [
         "A $90,000 bill replaces a rainbow bill at casino 1. [boulevard.rainbow-bills.replace]"
@@ -46,9 +44,8 @@ def test_they_are_replaced_in_casino_order_before_any_casino_pays():
 
 def test_a_rainbow_replacement_is_replaced_in_turn():
     """[boulevard.rainbow-bills.again]"""
-    assert told(PLACED, "deal rainbow", "deal 90k")[0].startswith(
-        "A $90,000 bill replaces a rainbow bill at casino 1."
-    )
+    said = told(PLACED, "deal rainbow", "deal 90k")[0]
+    assert said.startswith("A $90,000 bill replaces a rainbow bill at casino 1.")
 
 
 def test_one_that_cannot_be_replaced_leaves_the_game():
@@ -64,9 +61,10 @@ def test_one_that_cannot_be_replaced_leaves_the_game():
 def test_a_position_may_wait_for_a_replacement():
     at = {1: {"bills": k(10), "rainbows": 1, "dice": [8, 8]}, 2: {"bills": k(90, 90)}}
     assert seen(table(2, "rainbow-bills", at=at, rainbows_gone=1), "expects") == "deal"
-    assert violation(table, 2, "rainbow-bills", at=at, turn=1) == (
-        "the First Player is seat 0 [vegas.round.first-player]"
-    )
+    said = violation(table, 2, "rainbow-bills", at=at, turn=1)
+    assert said == "the First Player is seat 0 [vegas.round.first-player]"
+    at = {1: {"bills": k(10), "rainbows": 1, "dice": [6, 6]}}
+    assert table(2, "rainbow-bills", "kickers", at=at, kickers=[0, 0]).expects == "deal"
 
 
 def test_a_rainbow_bill_stays_while_anyone_has_a_die():
@@ -74,8 +72,3 @@ def test_a_rainbow_bill_stays_while_anyone_has_a_die():
     state = after(table(2, "rainbow-bills", at=at), "roll 1 1 1 1 1 1 1 1", "place 1")
     assert seen(state, "turn", "expects") == (1, "roll")
     assert state.casinos[0].bills == (10_000, RAINBOW)
-
-
-def test_a_table_with_kickers_can_wait_for_a_replacement():
-    at = {1: {"bills": k(10), "rainbows": 1, "dice": [6, 6]}}
-    assert table(2, "rainbow-bills", "kickers", at=at, kickers=[0, 0]).expects == "deal"

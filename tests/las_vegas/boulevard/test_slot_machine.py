@@ -14,15 +14,13 @@ def slot_table(*variants, faces=("", ""), white_faces="", **fields):
 
 def test_the_slot_machine_is_dealt_last():
     """[boulevard.slot-machine.casino]"""
-    assert told(opening(2, "slot-machine"), *DEAL, "deal 10k") == [
-        "A $10,000 bill is dealt to the slot machine. [vegas.deal.random]"
-    ]
+    said = told(opening(2, "slot-machine"), *DEAL, "deal 10k")
+    assert said == ["A $10,000 bill is dealt to the slot machine. [vegas.deal.random]"]
 
 
 def test_a_number_may_go_there_instead_of_to_its_casino():
-    assert told(slot_table(), ROLL, "slot 3") == [
-        "Seat 0 places 3 3 3 on the slot machine. [boulevard.slot-machine.place]"
-    ]
+    said = told(slot_table(), ROLL, "slot 3")
+    assert said == ["Seat 0 places 3 3 3 on the slot machine. [boulevard.slot-machine.place]"]
     assert after(slot_table(), ROLL, "slot 3") == slot_table(faces=["3 3 3", ""], turn=1)
     assert unusable(Slot, 7) == "a die's number must be at most 6, not 7"
 
@@ -89,30 +87,15 @@ def test_a_seventh_casino_can_exhaust_the_standard_deck():
         k(30, 70, 30, 70, 30, 80, 30, 80, 80, 80, 80),
         k(20, 20, 90, 20, 20, 90, 20, 20, 90, 20, 20, 90, 10, 10, 10, 10, 90, 10, 30, 30, 10),
     ]
-    # Each player's dice, as the choice that places each heap. They win all eleven bills.
-    plans = [
-        [
-            (2, "place 1"),
-            (2, "place 2"),
-            (1, "place 3"),
-            (1, "place 4"),
-            (1, "place 5"),
-            (1, "slot 1"),
-        ],
-        [
-            (1, "place 1"),
-            (1, "place 2"),
-            (2, "place 3"),
-            (2, "place 4"),
-            (1, "place 6"),
-            (1, "place 6"),
-        ],
-    ]
+    # Seat 0's six heaps of dice and where they go, then seat 1's. They win all eleven bills.
+    choices = [f"place {number}" for number in "123451123466"]
+    choices[5] = "slot 1"
+    plans = list(zip([2, 2, 1, 1, 1, 1, 1, 1, 2, 2, 1, 1], choices, strict=True))
     state = opening(2, "slot-machine")
     for bills in rounds[:3]:
         state = after(state, *(f"deal {bill}" for bill in bills))
         for turn in range(12):
-            count, choice = plans[state.turn][turn // 2]
+            count, choice = plans[6 * state.turn + turn // 2]
             number, others = int(choice[-1]), seen(state, "hands")[state.turn] - count
             faces = [number] * count + [number % 6 + 1] * others
             state = after(state, f"roll {' '.join(map(str, faces))}", choice)

@@ -15,14 +15,9 @@ def late(dice, rivals, **fields):
     return table(1, "solitaire", at={1: {"dice": [dice], "rivals": rivals}}, **fields)
 
 
-@pytest.mark.parametrize("players", [0, 2])
-def test_it_is_for_one_player(players):
-    assert violation(Setup, players, ["solitaire"]) == (
-        f"this game is for one player, not {players} [boulevard.solitaire.players]"
-    )
-
-
-def test_it_combines_with_big_bills_alone():
+def test_one_plays_alone_or_with_big_bills():
+    for n in (0, 2):
+        assert violation(Setup, n, ["solitaire"]).endswith(f"not {n} [boulevard.solitaire.players]")
     assert Setup(1, ["big-bills", "solitaire"]).variants == ("solitaire", "big-bills")
     assert violation(Setup, 1, ["solitaire", "kickers"]) == (
         "solitaire combines only with big-bills, not with kickers "
@@ -33,9 +28,8 @@ def test_it_combines_with_big_bills_alone():
 def test_a_rival_is_drawn_after_the_deal():
     assert seen(DEALT, "expects") == "deal"
     assert odds(DEALT) == {f"rival {n}": Fraction(1, 5) for n in range(1, 6)}
-    assert told(DEALT, "rival 2") == [
-        "Rival 2 is drawn to open the round. [boulevard.solitaire.opening]"
-    ]
+    said = told(DEALT, "rival 2")
+    assert said == ["Rival 2 is drawn to open the round. [boulevard.solitaire.opening]"]
     assert refusal(DEALT, "roll 1").endswith(
         "now: a rival must be drawn to open the round [boulevard.solitaire.opening]"
     )
@@ -43,26 +37,20 @@ def test_a_rival_is_drawn_after_the_deal():
     assert unusable(DrawRival, 6) == "a rival must be at most 5, not 6"
 
 
-def test_it_rolls_all_its_dice_onto_the_casinos():
+def test_one_rival_rolls_all_its_dice_onto_the_casinos():
     drawn = after(DEALT, "rival 2")
     assert (drawn, drawn.expects) == (table(1, "solitaire", rival=2), "roll")
     assert odds(drawn)[OPENING[1]] == Fraction(8, 6**8)
-    assert refusal(drawn, "roll 1r3") == (
-        "8 rival 2 dice must be rolled, not 1 rival 3 die [boulevard.solitaire.opening]"
-    )
+    said = refusal(drawn, "roll 1r3")
+    assert said == "8 rival 2 dice must be rolled, not 1 rival 3 die [boulevard.solitaire.opening]"
     assert refusal(drawn, "place 1").endswith(
         "now: the rival that was drawn must roll all its dice [boulevard.solitaire.opening]"
     )
-    assert told(DEALT, *OPENING)[0] == (
-        f"Rival 2 rolls {OPENING[1][5:]} onto the casinos. [boulevard.solitaire.opening]"
-    )
+    said = told(DEALT, *OPENING)[0]
+    assert said == f"Rival 2 rolls {OPENING[1][5:]} onto the casinos. [boulevard.solitaire.opening]"
     assert casino(after(DEALT, *OPENING), 1)["rivals"] == [0, 7, 0, 0, 0]
-
-
-def test_only_one_rival_opens_a_round():
-    assert violation(late, 0, [8, 0, 0, 0, 0], rival=2) == (
-        "a rival has already opened the round [boulevard.solitaire.opening]"
-    )
+    said = violation(late, 0, [8, 0, 0, 0, 0], rival=2)
+    assert said == "a rival has already opened the round [boulevard.solitaire.opening]"
 
 
 def test_one_die_of_each_rival_is_rolled_and_placed_with_the_players():
@@ -72,20 +60,15 @@ def test_one_die_of_each_rival_is_rolled_and_placed_with_the_players():
     assert after(state, "roll 1 1 1 1 1 1 1r1 1r3 1r4 1r5").expects == "choice"
 
 
-def test_the_player_rolls_on_for_the_rivals():
-    """[boulevard.solitaire.play-on]"""
+def test_the_player_rolls_on_for_the_rivals_who_win_bills():
+    """[boulevard.solitaire.play-on] [boulevard.solitaire.rivals]"""
     state = after(late(8, [8, 8, 8, 8, 6]), "roll 2r5", "place 2")
     assert seen(state, "round", "expects") == (1, "roll")
     assert seen(after(state, "roll 2r5", "place 2"), "round") == 2
-
-
-def test_rivals_win_bills():
-    """[boulevard.solitaire.rivals]"""
     state = after(late(8, [8, 8, 8, 8, 7]), "roll 2r5", "place 2")
     assert seen(state, "won", "rival_won") == ([[]], [[], [], [], [], k(90, 80)])
-    assert violation(late, 0, [9, 0, 0, 0, 0]) == (
-        "rival 1 has only 8 dice [boulevard.solitaire.rivals]"
-    )
+    said = violation(late, 0, [9, 0, 0, 0, 0])
+    assert said == "rival 1 has only 8 dice [boulevard.solitaire.rivals]"
 
 
 @pytest.mark.parametrize(("rivals_bills", "winners"), [(k(20), [0]), (k(30), [0]), (k(20, 10), [])])

@@ -1,7 +1,10 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from dicespec import InputError
-from dicespec.core.catalogue import clauses, spec_version
+from dicespec.core.catalogue import clauses, spec_directory, spec_version
 from dicespec.core.lookup import find_clauses
 
 TIES = "vegas.payout.ties"
@@ -19,9 +22,12 @@ def test_with_nothing_named_every_clause_is_listed(dicespec):
     assert [line.split()[0] for line in dicespec("clause").out.splitlines()] == list(clauses())
 
 
-def test_an_id_finds_its_clause_alone():
+def test_ids_sections_and_books_can_be_named(dicespec):
     for name, clause in clauses().items():
         assert find_clauses(name) == [clause]
+    red = ["ricochet.red.pot", "ricochet.red.at-once"]
+    assert ids(dicespec("clause", TIES, "ricochet.red", TIES, "--json")) == [TIES, *red]
+    assert {clause.book for clause in find_clauses("boulevard")} == {"boulevard"}
 
 
 @pytest.mark.parametrize(
@@ -31,37 +37,13 @@ def test_an_id_may_be_pasted_as_it_was_cited(dicespec, query):
     assert ids(dicespec("clause", query, "--json")) == [TIES]
 
 
-def test_ids_sections_and_books_can_be_named(dicespec):
-    red = ["ricochet.red.pot", "ricochet.red.at-once"]
-    assert ids(dicespec("clause", TIES, "ricochet.red", TIES, "--json")) == [TIES, *red]
-    assert {clause.book for clause in find_clauses("boulevard")} == {"boulevard"}
-
-
-@pytest.mark.parametrize(
-    ("words", "best"),
-    [
-        ("ties cancel", TIES),
-        ("Las Vegas TIE cancels", TIES),
-        ("lone seven", "ricochet.move.lone-seven"),
-        ("match-pot", "ricochet.match.pot"),
-        ("tie-break", "vegas.end.most-bills"),
-        ("tiebreak", "vegas.end.most-bills"),
-        ("what happens on a tie?", TIES),
-        ("doubles", "ricochet.pot.doubles"),
-        ("$100,000", "boulevard.big-bills.deck"),
-        ("100000", "boulevard.big-bills.deck"),
-    ],
-)
-def test_words_find_the_likeliest_clause_first(dicespec, words, best):
-    assert ids(dicespec("clause", *words.split(), "--json"))[0] == best
-
-
 @pytest.mark.parametrize(
     ("query", "suggestion"),
     [
         ("vegas.payout.tie", TIES),
         ("vegas.payot.ties", TIES),
         ("kikcer", "kicker"),
+        ("how do I bouce", "how do i bounce"),
         ("frozen zeppelin", "ricochet.orange.frozen"),
     ],
 )
@@ -84,14 +66,11 @@ def test_a_query_must_be_text():
         find_clauses(7)
 
 
-def test_a_ruling_is_printed_with_its_basis_and_reason(dicespec):
+def test_a_ruling_is_printed_with_its_basis_and_reason_and_in_full_with_its_example(dicespec):
     printed = " ".join(dicespec("clause", "ricochet.match.pot").out.split())
     clause = clauses()["ricochet.match.pot"]
     assert "Basis: ruling, with the switch match-pot" in printed
     assert f"Reason: {clause.reason} Other readings: {clause.other_readings}" in printed
-
-
-def test_full_adds_the_example(dicespec):
     assert clauses()[TIES].examples[0] in dicespec("clause", TIES, "--full").out
 
 
@@ -113,3 +92,34 @@ def test_a_citation_has_the_link_the_basis_and_the_version(dicespec, options, pa
 
 def test_a_base_url_cannot_have_an_anchor_of_its_own(dicespec):
     assert dicespec("clause", TIES, "--base-url", "https://example.org/#top").status == 2
+
+
+QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text(encoding="utf-8"))
+WORDS = tomllib.loads((spec_directory() / "words.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_a_players_question_finds_its_answer_first(question):
+    assert find_clauses(question)[0].id in QUESTIONS[question]
+
+
+def test_every_title_entry_of_the_index_and_synonym_leads_to_its_clause():
+    for clause in clauses().values():
+        assert clause in find_clauses(clause.title)
+    for name, entries in WORDS["index"].items():
+        for entry in entries:
+            assert clauses()[name] in find_clauses(entry)[:4], entry
+    assert all(map(find_clauses, WORDS["synonyms"]))
+
+
+@pytest.mark.parametrize(
+    "forms", ["skip skips skipped skipping", "capture captured capturing", "50k $50,000 50000"]
+)
+def test_the_forms_of_a_word_find_the_same_clauses(forms):
+    assert len({frozenset(find_clauses(form)) for form in forms.split()}) == 1
+
+
+@pytest.mark.parametrize("question", ["how do I castle in chess", "dice tower", "poker chips"])
+def test_a_question_about_something_else_is_refused(question):
+    with pytest.raises(InputError, match="no clause has the words"):
+        find_clauses(question)
