@@ -5,9 +5,11 @@ import os
 import stat
 import unicodedata
 from functools import partial
+from math import inf, nan
 from pathlib import Path
 from random import Random
 
+import numpy
 import pytest
 
 from dicespec import InputError, RuleViolation, formats, las_vegas
@@ -241,12 +243,13 @@ def test_a_record_has_a_line_for_each_turn_and_casino_and_nothing_that_follows_f
     ]
 
 
-def test_any_text_and_null_can_be_written():
+def test_any_text_number_or_null_can_be_written():
     names = ("Ann \u201cAce\u201d, \u201cJr\u201d", "O\u2019Neil, d\u2019Arc", "\xab Cy \xbb")
     record = Record(game="ricochet", players=3, names=names, actions=["\x7f\x1b\n'\"😀"])
     assert parse_record(record.text()) == record
-    record = Record(game="ricochet", players=2, expect={"finisher": None, "odd key": {}})
-    assert parse_record(record.text()).expect == {"finisher": "none", "odd key": {}}
+    odd = {"odd key": {}, "a": [inf, -inf, nan, 1e30, True, None], "b": numpy.int64(3)}
+    read = parse_record(Record(game="ricochet", players=2, expect=odd).text()).expect
+    assert str(read) == "{'odd key': {}, 'a': [inf, -inf, nan, 1e+30, True, 'none'], 'b': 3}"
 
 
 def test_saving_follows_a_link_and_keeps_the_permissions(tmp_path):

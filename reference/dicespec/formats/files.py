@@ -8,6 +8,7 @@ import shutil
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, BinaryIO
 from uuid import uuid4
@@ -180,6 +181,8 @@ def _inline(value: object) -> str:
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
-    # A JSON text or number is a TOML one too, once DEL is escaped. TOML has no null.
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return str(value if isinstance(value, Integral) else float(value))  # JSON has no inf.
+    # A JSON text is a TOML one too, once DEL is escaped. TOML has no null.
     text = json.dumps("none" if value is None else value, ensure_ascii=False, default=str)
     return text.replace("\x7f", r"\u007f")
