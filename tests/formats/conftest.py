@@ -18,9 +18,8 @@ def refusal(referee):
     """Return the one line with which ``dicespec replay`` refuses a record."""
 
     def call(record):
-        result = referee(record)
-        assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-        assert len(result.err) < 400
-        return result.err
+        status, out, err = referee(record)
+        assert (status, out, err.count("\n"), len(err) < 400) == (2, "", 1, True)
+        return err
 
     return call

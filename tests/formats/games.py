@@ -39,11 +39,9 @@ def played(name):
 
 
 def samples(name):
-    """Return a middle and the last state of each phase that the game went through."""
-    phases = {}
-    for state in played(name)[0]:
-        phases.setdefault(type(state.phase), []).append(state)
-    return [each[at] for each in phases.values() for at in {len(each) // 2, len(each) - 1}]
+    """Return the last state of each phase that the game went through, and a middle one."""
+    states = played(name)[0]
+    return [*{type(state.phase): state for state in states}.values(), states[len(states) // 2]]
 
 
 def toml(*actions, game="ricochet", players='["Ann", "Bo"]', rest="first = 0"):

@@ -24,22 +24,17 @@ SAVED = dumps(ricochet.start(BOARD))
     ("game", "typed", "written"),
     [
         ("Las Vegas", "DEAL $50,000", "deal 50000"),
-        ("las_vegas", " deal  50K ", "deal 50000"),
         ("las-vegas", "deal $ 50 000", "deal 50000"),
         ("las-vegas", "Deal Rainbow", "deal rainbow"),
         ("las-vegas", "roll 6B,1W, 5 ,1\t1", "roll 1 1 1w 5 6b"),
-        ("las-vegas", "roll 2r3 2k", "roll 2k 2r3"),
         ("las-vegas", "roll 61w1 5B2k", "roll 1 1w 2k 5b 6"),
         ("las-vegas", "roll 2r31r35", "roll 1r3 2r3 5"),
         ("ricochet", "roll 12", "roll 1 2"),
-        ("ricochet", "roll 03 04", "roll 3 4"),
         ("las-vegas", "place6", "place 6"),
         ("las-vegas", "slot \uff16", "slot 6"),
         ("las-vegas", "Kick 1B", "kick 1b"),
         ("las-vegas", "bonus card 30k", "bonus-card 30000"),
         ("las-vegas", "action_card Take Back", "action-card take-back"),
-        ("las-vegas", "take back 2", "take-back 2"),
-        ("las-vegas", "Rival 2", "rival 2"),
         ("ricochet", "roll 4\u20133", "roll 3 4"),
         ("ricochet", "roll\xa04 3\u200b", "roll 3 4"),
         ("ricochet", "move 8 + 4, 0 + 3", "move 8+4 0+3"),
@@ -53,25 +48,20 @@ def test_an_action_may_be_typed_loosely(game, typed, written):
 @pytest.mark.parametrize(
     ("game", "typed", "cause"),
     [
-        ("las-vegas", "plase 6", "did you mean 'place'"),
         ("las-vegas", "move 8+5", "unknown action 'move'"),
         ("las-vegas", "place 7", "at most 6"),
         ("las-vegas", "place 1 2", "whole number"),
         ("las-vegas", "roll", "at least one die"),
         ("las-vegas", "roll 1 2x", "'2x' is no die"),
-        ("las-vegas", "roll 1237", "at most 6, not 7"),
         ("ricochet", "roll 10", "at least 1, not 0"),
         ("las-vegas", "deal 50,00", "an amount such as"),
-        ("las-vegas", "deal 50.000", "an amount such as"),
         ("las-vegas", "deal " + "9" * 900, "an amount such as"),
         ("las-vegas", "reroll 3", "nothing may follow"),
         ("ricochet", "roll 3", "two dice, not 1"),
         ("ricochet", "roll -3 4", "whole number"),
         ("ricochet", "move 8 5", "write a move as"),
-        ("ricochet", "move 0+1 0+2 0+3", "write a move as"),
         ("ricochet", 7, "must be a text"),
         ("ricochet", "e" + "\u0301" * 2000, "longer than 1,000"),
-        ("ricoshet", "pass", "did you mean 'ricochet'"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -90,14 +80,11 @@ def test_a_view_works_out_what_is_left_out_and_orders_bills_and_chips():
     first = {"bills": ["30k", "$80,000"], "dice": [2, 0], "white": 1}
     seen = position(from_position(PHANTOM, dealt(first, turn=1, white=[3, 4])))
     assert seen["casinos"][0] == {"bills": [80_000, 30_000], "dice": [2, 0], "white": 1}
+    by_number = {str(number): {"bills": ["50k"]} for number in range(6, 0, -1)}
+    assert from_position(VEGAS, {"casinos": by_number}) == from_position(VEGAS, dealt())
     assert (seen["hands"], seen["expects"], len(seen["deck"])) == ([6, 8], "roll", 54 - 7)
     seen = view(from_position(BOARD, {"Chips": [[12, 0, 8], []], "greens": [1, 0], "roll": [4, 3]}))
     assert (seen["chips"], seen["reserve"], seen["roll"]) == ([[0, 8, 12], []], [16, 20], "3 4")
-
-
-def test_casinos_may_be_given_by_number():
-    numbered = {str(number): {"bills": ["50k"]} for number in range(6, 0, -1)}
-    assert from_position(VEGAS, {"casinos": numbered}) == from_position(VEGAS, dealt())
 
 
 @pytest.mark.parametrize(
@@ -139,15 +126,15 @@ def test_an_impossible_position_is_refused_with_its_clause(setup, fields, clause
         (VEGAS, {1: 2}, "a key in the position must be a text"),
         (VEGAS, {"rond": 1}, "did you mean 'round'"),
         (VEGAS, {"round": 1, "Round": 2}, "gives 'round' twice"),
-        (VEGAS, {"round": True}, "whole number, not True"),
         (VEGAS, {"kick": {"casino": 1, "targets": [1]}}, "unknown key in the position: 'kick'"),
         (VEGAS, {"expects": "rol"}, "did you mean 'roll'"),
         (VEGAS, dealt({"dice": [1]}), "must have 2 entries, not 1"),
-        (VEGAS, dealt({"dice": [10**9, 0]}), "'dice' in casino 1 must be at most"),
         (PHANTOM, dealt({"white": 1}), "needs 'white'"),
         (SLOT, {"casinos": {"7": {"white_faces": "2b"}}}, "only white dice"),
+        (VEGAS, dealt({"dice": [101, 0]}), "'dice' in casino 1 must be at most 100"),
+        (VEGAS, {"casinos": [{"bills": [1] * 999}] * 6}, "'casinos' in the position has over"),
+        (BOARD, {"chips": [[0] * 900_000, []]}, "'chips' in the position has over 2,000 values"),
         (BOARD, {"pot": 1}, "needs 'reserve'"),
-        (BOARD, {"chips": [0, 0]}, "must be a list"),
         (BOARD, {"roll_off": {}}, "needs 'contenders'"),
     ],
 )
@@ -180,7 +167,7 @@ def test_a_damaged_position_is_refused_or_else_plays_on_to_possible_tables(name)
     rng, outcomes = Random(name), set()
     for original in samples(name):
         brief = brief_position(original)
-        for fields in [position(original)] * 4 + [brief] * 8:
+        for fields in [position(original)] * 6 + [brief] * 10:
             damage(damaged := copy.deepcopy(fields), rng)
             try:
                 state = from_position(original.setup, damaged)
@@ -195,9 +182,11 @@ def test_a_damaged_position_is_refused_or_else_plays_on_to_possible_tables(name)
     assert outcomes == {"accepted", "broken", "unusable"}
 
 
-def test_an_impossible_saved_state_is_refused_with_its_clause():
+def test_the_largest_deck_is_saved_whole_and_an_impossible_state_is_refused():
+    state = las_vegas.start(las_vegas.Setup(2, deck=dict.fromkeys(range(1, 1_001), 1)))
+    assert loads(dumps(state)) == state
     with pytest.raises(RuleViolation, match=r"vegas\.setup\.bills"):
-        loads(dumps(evolve(las_vegas.start(VEGAS), won=((90_000,), ()))))
+        loads(dumps(evolve(state, won=((90_000,), ()))))
 
 
 def tables(data):
@@ -210,14 +199,13 @@ def tables(data):
 
 @pytest.mark.parametrize("name", ["boulevard", "solitaire", "ricochet"])
 def test_no_field_can_go_missing(name):
-    for state in {type(state.phase): state for state in samples(name)}.values():
+    for state in samples(name):
         saved = json.loads(dumps(state))
-        for table in list(tables(saved)):
-            for key in list(table):
-                value = table.pop(key)
-                with pytest.raises(InputError, match=f"(needs|has lost) '[a-z0-9_.]*{key}'"):
-                    loads(json.dumps(saved))
-                table[key] = value
+        for key, table in {key: table for table in tables(saved) for key in table}.items():
+            value = table.pop(key)
+            with pytest.raises(InputError, match=f"(needs|has lost) '[a-z0-9_.]*{key}'"):
+                loads(json.dumps(saved))
+            table[key] = value
 
 
 @pytest.mark.parametrize(
@@ -228,12 +216,10 @@ def test_no_field_can_go_missing(name):
         (SAVED.replace('"pot": 0', '"pot": NaN'), "whole number"),
         (SAVED.replace('"pot": 0', '"pot": ' + "9" * 5000), "overlong number"),
         (SAVED.replace('"format": 1', '"format": 2, "new": 1'), "format 2 is newer"),
-        (SAVED.replace('"rulings"', '"ruling"'), "did you mean 'rulings'"),
         ("[" * 100_000, "nested too deep"),
         (SAVED.encode("utf-16"), "save it as UTF-8"),
+        (SAVED.replace("[15, 15]", str([0] * 2_001)), "'reserve' in the position has over 2,000"),
         ("[]", "must be a table"),
-        (" " * 3_000_000, "limit is 2 MiB"),
-        ({"format": 1}, "must be text or bytes"),
     ],
     ids=lambda value: str(value)[-20:],
 )

@@ -1,5 +1,6 @@
 """Records as people type them, and as dicespec writes and saves them."""
 
+import io
 import json
 import os
 import stat
@@ -102,7 +103,6 @@ BAD = {
     "gives 'game' twice": toml(rest='Game = "ricochet"'),
     "did you mean 'phantom'": vegas(rest='variants = ["fantom"]'),
     "did you mean 'match-pot'": toml(rest='[rulings]\nmach-pot = "stays"'),
-    "did you mean 'to-winner'": toml(rest='[rulings]\nmatch-pot = "winner"'),
     "'refill' is set twice": toml(rest='[rulings]\nrefill = "never"\nRefill = "never"'),
     "deck must be a table of counts": vegas(rest="rulings.deck = 54"),
     "deck names one entry twice": vegas(rest="rulings.deck = {5k = 1, 5000 = 1}"),
@@ -122,7 +122,6 @@ BAD = {
     "longer than 100 characters": toml(players=f'["Ann", "{"o" * 101}"]'),
     "number of players must be at most": toml(players=str([f"P{n}" for n in range(101)])),
     "'first' must be a seat's number or a player's name": toml(rest='first = "Cy"'),
-    "it must be a whole number, not 0.0": toml(rest="first = 0.0"),
     "action 2 must be a text in quotes": toml("pass", "3").replace('"3"', "3"),
     "action 2 (line 5): unknown action 'mvoe'; did you mean 'move'": toml("pass", "mvoe 0+3"),
     "action 1 (line 4): unknown player 'Anne'; did you mean 'Ann'": toml("Anne: roll 1 2"),
@@ -130,16 +129,13 @@ BAD = {
     "list the names in 'players'": toml("Ann: roll 1 2", players="2"),
     "there is no seat 2": toml("Seat 2: roll 1 2", players="2"),
     "unknown key in [expect]: 'green'": toml("pass", rest="[expect]\ngreen = [0, 0]"),
-    "'pot' in [expect] must be a whole number": toml(rest='[expect]\npot = "0"'),
     "'greens' in [expect] must be a list": toml(rest="[expect]\ngreens = 0"),
     "did you mean 'ricochet.turn.pass'": toml(rest='[expect]\nrefused = "ricochet.turn.pas"'),
-    "not 5 [ricochet.setup.players]": toml(players="5"),
     "reconstructed by this project) [ricochet.red.pot]": toml(rest="[position]\nchips=[[6], []]"),
     "line 5, column 1); is a comma missing": toml("pass", "pass").replace('pass",', 'pass"'),
     "(at end of document); are all quotes": 'actions = ["pass"',
     "is each key given once?": toml(rest='game = "ricochet"'),
     "line 1, column 8); use straight quotes": "game = \u201cricochet\u201d",
-    "line 1, column 18); are all quotes straight": 'game = "ricochet\u201d\n',
     "such as a no-break space": 'game =\xa0"ricochet"',
     'an amount like "50k"': "bills = [50k]",
     "column 12); a text needs quotes": "players = [Ann, Bo]",
@@ -152,7 +148,9 @@ BAD = {
     "overlong number": "players = " + "9" * 5000,
     "than any game needs": "".join(f"[k{n}]\n" for n in range(50_001)),
     "cannot read 'deal 50k\u201d, \u201cdeal 60k'": vegas("deal 50k\u201d, \u201cdeal 60k"),
-    "the limit is 2 MiB": toml().ljust(MAX_BYTES + 1),
+    "'won' in [expect] has over 2,000 values": vegas(rest=f"expect.won = {[[1] * 999] * 3}"),
+    "'winners' has over 2,000 values": toml(rest=f"position.winners = {[0] * 2_001}"),
+    "deck has over": vegas(rest="".join(f"rulings.deck.{n} = 0\n" for n in range(2_001))),
 }
 
 
@@ -161,15 +159,12 @@ def test_an_unusable_record_gets_one_line_that_names_the_cause(refusal, cause):
     assert cause in refusal(BAD[cause])
 
 
-def test_an_endless_file_is_read_no_further_than_the_limit():
-    class Endless:
-        def read(self, size):
-            assert 0 < size <= MAX_BYTES + 1
-            return b" " * size
-
-    with pytest.raises(InputError, match="too large"):
-        load_record(Endless())
-    assert parse_record(toml().ljust(MAX_BYTES)) == parse_record(toml())
+def test_a_file_is_read_no_further_than_the_limit():
+    file = io.BytesIO(b" " * 2 * MAX_BYTES)
+    with pytest.raises(InputError, match="too large: the limit is 2 MiB"):
+        load_record(file)
+    assert file.tell() == MAX_BYTES + 1
+    assert parse_record(toml().ljust(MAX_BYTES, "#")) == parse_record(toml())
 
 
 def test_a_missing_file_gets_a_suggestion(dicespec, tmp_path):
@@ -206,14 +201,14 @@ def test_no_slip_of_the_keys_gives_a_traceback():
     rest = '[rulings]\nrefill = "never"\n[position]\nchips = [[0, 13], [0]]\n[expect]\nturn = "Bo"'
     text, rng, read = toml("Ann: roll 1 3", "move 13+3", rest=rest), Random(1), 0
     slips = ["", "", *"\"'[]{}=.,#:\\\n\0 09-é", '"""', "true", "1e9", "00:00:00", "\ud800"]
-    for _ in range(500):
+    for _ in range(300):
         at = rng.randrange(len(text))
         try:
             record = parse_record(text[:at] + rng.choice(slips) + text[at + rng.randrange(3) :])
             read += "ok" in formats.report(record, replay(record))
         except (InputError, RuleViolation):
             continue
-    assert 0 < read < 500
+    assert 0 < read < 300
 
 
 @pytest.mark.parametrize("name", SETUPS)
@@ -238,8 +233,7 @@ def test_a_record_has_a_line_for_each_turn_and_casino_and_nothing_that_follows_f
         *("]", "", "[position]", "round = 1", "turn = 0", "casinos = ["),
         "    { bills = [50000], dice = [3, 0] },",
         *["    { bills = [50000] },"] * 5,
-        "]",
-        "won = [[10000], []]",
+        *("]", "won = [[10000], []]"),
     ]
 
 

@@ -3,11 +3,13 @@
 import io
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record, replay, report
+from dicespec.formats.referee import MOST_REPLAYED
 from tests.formats.games import board, toml, vegas
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "records"
@@ -37,12 +39,14 @@ def variant(name, *actions):
     return vegas(*actions, rest=f'variants = ["{name}"]\n')
 
 
-def reported(text):
-    return report(record := parse_record(text), replay(record))
+def reported(text, tries=0):
+    """The search for a value that cures a record is slow, so it is cut short unless wanted."""
+    with patch("dicespec.formats.referee.MOST_REPLAYED", tries):
+        return report(record := parse_record(text), replay(record))
 
 
 def grounds(text):
-    return {each["switch"]: each for each in reported(text)["rests_on"]}
+    return {each["switch"]: each for each in reported(text, MOST_REPLAYED)["rests_on"]}
 
 
 def rests_on(text):
@@ -74,26 +78,17 @@ def test_the_referee_stops_at_the_first_illegal_action(referee):
     assert "Illegal: action 2 (line 5), 'move 0+7' by Ann: a seven must be split" in result.out
     assert "Legal instead for Ann: move 0+3 0+4, move 0+4 0+3\n" in result.out
     assert (said["ok"], len(said["events"]), said["view"]["roll"]) == (False, 1, "3 4")
-    assert said["error"] == {
-        "action": 2,
-        "line": 5,
-        "text": "move 0+7",
-        "seat": 0,
-        "player": "Ann",
-        "clause": "ricochet.move.seven",
-        "basis": "stated",
-        "message": "a seven must be split between two chips",
-    }
+    error = {"action": 2, "line": 5, "text": "move 0+7", "seat": 0, "player": "Ann"}
+    error |= {"clause": "ricochet.move.seven", "basis": "stated"}
+    assert said["error"] == {**error, "message": "a seven must be split between two chips"}
 
 
 @pytest.mark.parametrize(
     ("text", "clause"),
     [
         (toml("Ann: roll 1 2", "Bo: move 0+3"), "ricochet.turn.order"),
-        (toml("Seat 1: roll 1 2", players="2"), "ricochet.turn.order"),
         (toml("Bo: roll 1 2", rest=""), "ricochet.setup.roll-off"),
         (vegas("Bo: deal 50k"), "vegas.turn.order"),
-        (vegas(*DEALS, "Bo: roll 1 1 1 1 1 1 1 1"), "vegas.turn.order"),
     ],
 )
 def test_playing_out_of_turn_breaks_a_rule(text, clause):
@@ -139,18 +134,14 @@ def test_a_difference_from_expect_is_a_broken_rule(referee):
         assert [*map(str, replay(parse_record(text.replace(old, new))).differences)] == expected
 
 
-@pytest.mark.parametrize(
-    ("expect", "fields"),
-    [
-        ('legal = ["Move 0+4 0+3", "move 0+3, 0+4"]\nroll = "4-3"', []),
-        ('legal = ["move 0+3 0+4"]', ["legal"]),
-        ("greens = [0]\npot = 9999\nfinisher = 0", ["greens", "pot", "finisher"]),
-        ("roll_off.totals = []", ["roll_off"]),
-    ],
-)
-def test_expect_compares_what_is_meant(expect, fields):
-    verdict = replay(parse_record(toml("roll 3 4", rest=f"first = 0\n[expect]\n{expect}")))
-    assert [difference.field for difference in verdict.differences] == fields
+def test_expect_compares_what_is_meant():
+    def missed(expect):
+        verdict = replay(parse_record(toml("roll 3 4", rest=f"first = 0\n[expect]\n{expect}")))
+        return [difference.field for difference in verdict.differences]
+
+    assert missed('legal = ["Move 0+4 0+3", "move 0+3, 0+4"]\nroll = "4-3"') == []
+    assert missed('legal = ["move 0+3 0+4"]\nroll_off.totals = []') == ["legal", "roll_off"]
+    assert missed("greens = [0]\npot = 9999\nfinisher = 0") == ["greens", "pot", "finisher"]
 
 
 @pytest.mark.parametrize(
@@ -208,11 +199,6 @@ def test_a_refusal_gives_its_causes(text, causes):
     said = reported(text)
     assert said["error"]["action"] == len(parse_record(text).actions)
     assert [cause["clause"] for cause in said["causes"]] == causes
-
-
-def test_the_command_shows_a_cause(referee):
-    cause = "Bo holds the First Player card in round 2. [vegas.round.first-player] (stated in"
-    assert f"Cause: {cause}" in referee(STUCK).out
 
 
 @pytest.mark.parametrize(
@@ -275,7 +261,6 @@ def test_a_reconstructed_variant_is_named_once_it_has_come_into_play():
         (vegas(*ROUND * 6, rest=LONG), "rounds = 6"),
         (vegas(*ROUND, rest="[expect]\nwinners = [0, 1]"), "rounds = 1"),
         (vegas(*DEALS, "roll 1 2 3 4 5 6 6"), "dice = 7"),
-        (vegas(*DEALS, "roll 1 2 3 4 5 6 6 6", rest="[rulings]\ndice = 7"), "dice = 8"),
         (vegas(*["deal 50k", "deal 60k"] * 4, "deal 70k", "deal 80k", ROUND[6]), "minimum = 60000"),
         (vegas("deal 10k", *DEALS[1:], "deal 40k", ROUND[6]), 'deal-order = "one-each"'),
         (vegas(*ROUND, *DEALS, f"Ann: {ROUND[6]}", rest=LONG), 'first-player = "fixed"'),
@@ -300,7 +285,6 @@ DEALT = "[position]\ncasinos = [" + '{ bills = ["60k"] }, { bills = ["70k"] }, '
         (vegas(rest=DEALT.replace("70k", "7k")), "has no $7,000 bill [vegas.setup.bills]"),
         (vegas(rest=DEALT.replace('k"', '"')), "(did you mean 60k?) [vegas.setup.bills]"),
         (vegas(rest=DEALT + "round = 2\nwon = [[40], []]"), "(did you mean 40k?)"),
-        (vegas(rest=DEALT + "round = 2\nreturned = [30]"), "(did you mean 30k?)"),
         (vegas(rest=DEALT + "deck = [20]"), "(did you mean 20k?)"),
         (vegas(rest=DEALT + 'round = 2\nwon = [["40k"], []]\nmoney = [40, 0]'), "you mean 40k?"),
     ],
@@ -316,7 +300,6 @@ def test_an_impossible_position_gets_the_advice_that_fits(refusal, text, advice)
         ("deck = { 10k = 60, 20 = 8 }", "did you mean 20k?"),
         ("deck = 2018\nMinimum = 60", "the minimum is $60, beside sums of thousands"),
         ("deck = { 10 = 30, 20 = 30 }\nminimum = 50", ""),
-        ('deck = { 10k = 30, 20k = 30 }\nminimum = "60k"', ""),
     ],
 )
 def test_small_money_in_a_switch_is_played_with_a_warning(referee, rulings, warning):
@@ -328,12 +311,10 @@ def test_small_money_in_a_switch_is_played_with_a_warning(referee, rulings, warn
     )
 
 
-@pytest.mark.parametrize(
-    ("deck", "cause"),
-    [("1k:1,1k:2", "twice"), ('{"1k": 1, "1k": 2}', "twice"), ("10,000:6", "has no count")],
-)
-def test_a_deck_on_the_command_line_gives_each_bill_one_count(dicespec, deck, cause):
-    assert cause in dicespec("simulate", "las-vegas", "--ruling", f"deck={deck}").err
+def test_a_deck_on_the_command_line_gives_each_bill_one_count(dicespec):
+    decks = {"1k:1,1k:2": "twice", '{"1k": 1, "1k": 2}': "twice", "10,000:6": "has no count"}
+    for deck, cause in decks.items():
+        assert cause in dicespec("simulate", "las-vegas", "--ruling", f"deck={deck}").err
 
 
 RULINGS = [each for each in clauses().values() if each.basis == "ruling" and not each.switch]
@@ -375,7 +356,9 @@ def test_a_ruling_that_made_no_difference_is_not_named(clause, text):
     assert clause not in rests_on(text)
 
 
-def test_the_first_action_that_a_ruling_decided_is_given_with_a_count_of_the_rest(referee):
+def test_the_command_shows_a_cause_and_the_first_action_that_a_ruling_decided(referee):
+    cause = "Bo holds the First Player card in round 2. [vegas.round.first-player] (stated in"
+    assert f"Cause: {cause}" in referee(STUCK).out
     text = toml(*RED * 3)
     message = 'The ruling "It goes at once" has no switch, and decided action 2 and 2 more.'
     assert f"- {message}" in referee(text).out

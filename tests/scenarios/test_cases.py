@@ -1,4 +1,5 @@
 from collections import Counter
+from operator import attrgetter
 
 import pytest
 from attrs import evolve
@@ -21,10 +22,6 @@ PLAIN = [case for case in SCRIPTED if case.from_opening and not case.record.ruli
 ONLY_BY_OPTION = {"ricochet.setup.first", "ricochet.setup.lane-shape"}
 
 
-def name(case):
-    return case.name
-
-
 def shown_by(case):
     """Ask the invariants, which restate the rules, which clauses decide the case's point."""
     game = GAMES[case.record.game]
@@ -39,7 +36,7 @@ def shown_by(case):
     return shown
 
 
-@pytest.mark.parametrize("case", CASES, ids=name)
+@pytest.mark.parametrize("case", CASES, ids=attrgetter("name"))
 def test_the_reference_does_what_the_case_expects(case):
     played = replay(case.record)
     assert case.record.expect
@@ -102,7 +99,7 @@ def test_the_rulebooks_examples_are_cases_too():
         assert taken[clause.id] == len(possible), clause.id
 
 
-@pytest.mark.parametrize("case", payout_cases(), ids=name)
+@pytest.mark.parametrize("case", payout_cases(), ids=attrgetter("name"))
 def test_the_reference_pays_what_the_case_expects(case):
     assert las_vegas.score_casino(case.bills, case.dice, case.white).won == case.won
     assert list(case.bills) == sorted(case.bills, reverse=True)

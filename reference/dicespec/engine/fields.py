@@ -16,6 +16,9 @@ from dicespec.core.game import Action
 from dicespec.core.wording import thousands_hint
 from dicespec.engine.text import folded, number, slug
 
+#: Twice the largest deck.
+MOST_VALUES = 2_000
+
 T = TypeVar("T")
 
 Fields = dict[str, Any]
@@ -74,6 +77,17 @@ def each(fields: Fields, key: str, default: list[T]) -> list[T]:
     return items
 
 
+def bounded(value: T, name: str) -> T:
+    """Refuse what no table could hold, before any work is spent on it."""
+    parts: list[object] = [value]
+    for part in parts:
+        if isinstance(part, list | tuple | dict):
+            parts += part.values() if isinstance(part, dict) else part
+            if len(parts) > MOST_VALUES + 1:
+                raise InputError(f"{name} has over {MOST_VALUES:,} values, more than any game has")
+    return value
+
+
 def is_null(value: object) -> bool:
     """TOML has no null, so ``"none"`` stands for it."""
     return value is None or (isinstance(value, str) and slug(value, "a value") == "none")
@@ -96,7 +110,9 @@ def nullable(read: Reader) -> Reader:
 
 def row(read: Reader) -> Reader:
     """Read a list whose order matters."""
-    return lambda value, name: [read(item, f"an entry of {name}") for item in listed(value, name)]
+    return lambda value, name: [
+        read(item, f"an entry of {name}") for item in bounded(listed(value, name), name)
+    ]
 
 
 def heap(read: Reader, *, reverse: bool = False) -> Reader:
@@ -107,7 +123,7 @@ def heap(read: Reader, *, reverse: bool = False) -> Reader:
 def some_of(shape: Shape) -> Reader:
     """Read a table that has any of these fields."""
     return lambda value, name: {
-        key: shape[key](item, f"{key!r} in {name}")
+        key: shape[key](bounded(item, f"{key!r} in {name}"), f"{key!r} in {name}")
         for key, item in table(value, name, shape).items()
     }
 
@@ -116,14 +132,14 @@ def spaced(value: object, name: str) -> object:
     """Let ``[3, 4]`` stand for the dice ``"3 4"``."""
     if not isinstance(value, list | tuple):
         return value
-    return " ".join(die if isinstance(die, str) else str(whole(die, name)) for die in value)
+    return " ".join(d if isinstance(d, str) else str(whole(d, name)) for d in bounded(value, name))
 
 
 def counts(value: object, name: str, read_key: Callable[[Any], T]) -> dict[T, Any]:
     """Read a table that counts the cards of a deck."""
     if not isinstance(value, Mapping):
         raise wrong_type(value, name, "a table of counts")
-    deck = {read_key(key): copies for key, copies in value.items()}
+    deck = {read_key(key): copies for key, copies in bounded(value, name).items()}
     if len(deck) < len(value):
         raise InputError(f"{name} names one entry twice")
     return deck

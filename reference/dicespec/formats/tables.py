@@ -222,7 +222,7 @@ def loads(text: str | bytes) -> State:
     check_format(document := read.read_json(decoded(text, name), name))
     saved = read.table(document, name, keys)
     _, *choices, given = (read.required(saved, key, name) for key in keys)
-    setup = make_setup(*choices)
+    setup: Setup = make_setup(*choices)
     fields = read.some_of(shape(setup))(given, "the position")
     # The opening's fields first, or a table that has lost one might be called impossible.
     _check_whole(fields, position(game_of(setup).start(setup)))

@@ -55,7 +55,7 @@ from dicespec.las_vegas.game import check_position, phase_due
 from dicespec.las_vegas.state import DEALING, Bills, Choosing, largest_first
 
 # No count of pieces comes near the bound, and so a wild one costs no memory.
-read_pieces = partial(whole, low=0, high=1_000)
+read_pieces = partial(whole, low=0, high=100)
 read_money = partial(amount, low=0)
 read_bills = heap(amount, reverse=True)
 
