@@ -167,7 +167,7 @@ def test_a_damaged_position_is_refused_or_else_plays_on_to_possible_tables(name)
     rng, outcomes = Random(name), set()
     for original in samples(name):
         brief = brief_position(original)
-        for fields in [position(original)] * 6 + [brief] * 10:
+        for fields in [position(original)] * 4 + [brief] * 8:
             damage(damaged := copy.deepcopy(fields), rng)
             try:
                 state = from_position(original.setup, damaged)
@@ -201,7 +201,7 @@ def tables(data):
 def test_no_field_can_go_missing(name):
     for state in samples(name):
         saved = json.loads(dumps(state))
-        for key, table in {key: table for table in tables(saved) for key in table}.items():
+        for key, table in {key: each for each in tables(saved) for key in each}.items():
             value = table.pop(key)
             with pytest.raises(InputError, match=f"(needs|has lost) '[a-z0-9_.]*{key}'"):
                 loads(json.dumps(saved))

@@ -54,9 +54,9 @@ def rests_on(text):
     return {clause: each["message"] for each in found for clause in each["clauses"]}
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.name)
-def test_only_the_disputed_example_is_illegal(dicespec, path):
-    assert dicespec("replay", path).status == (path.stem == "lone-seven")
+def test_only_the_disputed_example_is_illegal(dicespec):
+    illegal = [path.stem for path in EXAMPLES.glob("*.toml") if dicespec("replay", path).status]
+    assert illegal == ["lone-seven"]
 
 
 def test_a_legal_record_is_told_drawn_and_continued(referee):

@@ -1,5 +1,4 @@
 from collections import Counter
-from operator import attrgetter
 
 import pytest
 from attrs import evolve
@@ -36,13 +35,20 @@ def shown_by(case):
     return shown
 
 
-@pytest.mark.parametrize("case", CASES, ids=attrgetter("name"))
-def test_the_reference_does_what_the_case_expects(case):
-    played = replay(case.record)
-    assert case.record.expect
-    assert played.ok, (played.foul, *map(str, played.differences))
-    assert parse_record(case.record.text()) == case.record
-    assert all(str(parse_action(case.record.game, text)) == text for text in case.record.actions)
+def test_the_reference_does_what_each_case_expects():
+    for case in CASES:
+        played = replay(case.record)
+        assert case.record.expect, case.name
+        assert played.ok, (case.name, played.foul, *map(str, played.differences))
+    for case in payout_cases():
+        assert las_vegas.score_casino(case.bills, case.dice, case.white).won == case.won, case.name
+        assert list(case.bills) == sorted(case.bills, reverse=True), case.name
+
+
+def test_each_case_is_in_the_exact_forms_and_can_be_saved():
+    for game, text in {(c.record.game, text) for c in CASES for text in c.record.actions}:
+        assert str(parse_action(game, text)) == text
+    assert [c.name for c in CASES if parse_record(c.record.text()) != c.record] == []
 
 
 def test_names_are_unique_and_clauses_exist():
@@ -97,12 +103,6 @@ def test_the_rulebooks_examples_are_cases_too():
         records = map(parse_record, clause.examples)
         possible = [record for record in records if not record.position or replay(record).state]
         assert taken[clause.id] == len(possible), clause.id
-
-
-@pytest.mark.parametrize("case", payout_cases(), ids=attrgetter("name"))
-def test_the_reference_pays_what_the_case_expects(case):
-    assert las_vegas.score_casino(case.bills, case.dice, case.white).won == case.won
-    assert list(case.bills) == sorted(case.bills, reverse=True)
 
 
 def test_a_game_is_given_by_module_or_by_name():

@@ -1,9 +1,10 @@
 """``dicespec payout``: who gets which bill at one Las Vegas casino."""
 
 import re
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
 
+from attrs import evolve
 from typer import Option
 
 from dicespec.cli import AsJson
@@ -44,12 +45,13 @@ def command(
         given = f"{counted(len(players), 'name')} for {counted(len(counts), 'count')}"
         raise InputError(f"--names must match --dice, but there are {given}")
     pile = sorted(amounts(";".join(bills)), reverse=True)
-    payout = score_casino(pile, counts, white, casino=_Any.CASINO)
+    payout = score_casino(pile, counts, white)
+    happened: Sequence[Any] = payout.events
 
     absent = [name_of(seat, players) for seat, count in enumerate(counts) if not count]
     events = [
         *({"clause": "vegas.payout.no-dice", "message": f"{n} has no dice there."} for n in absent),
-        *told(payout.events, players),
+        *told((evolve(event, casino=_Any.CASINO) for event in happened), players),
     ]
     if as_json:
         fields = {"won": payout.won, "returned": payout.returned, "events": events}
