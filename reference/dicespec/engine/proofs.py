@@ -1,15 +1,15 @@
 """What a kit gives the exhaustive checks: claims, every case of each, and one conclusion."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 
 from dicespec.core.game import Action, Event, Setup, State
-from dicespec.core.wording import counted
 from dicespec.engine.step import Step
 
 S = TypeVar("S", bound=State)
+T = TypeVar("T")
 
 
 class Claim(NamedTuple):
@@ -37,7 +37,7 @@ class Checker(Protocol):
     #: The events of the step that was played last.
     events: Sequence[Event]
 
-    def examine(self, table: State) -> Sequence[Action]:
+    def examine(self, table: State) -> Sequence[Any]:
         """Compare the choices, odds and refusals with the oracle's, and list what can happen."""
 
     def choices(self, table: State, stated: Set[Action]) -> Sequence[Any]:
@@ -46,7 +46,7 @@ class Checker(Protocol):
     def play(self, table: S, action: Action) -> S:
         """Apply a legal action, and compare the whole next table and the events with the model."""
 
-    def play_to(self, table: S, action: Action, wanted: S, told: list[str]) -> S:
+    def play_to(self, table: State, action: Action, wanted: State, told: list[str]) -> None:
         """Play an action whose table and sorted event clauses the model has stated in advance."""
 
 
@@ -68,44 +68,30 @@ class Check:
     too_large: str = ""
 
 
-class Example(NamedTuple):
-    """A game from its opening, with some of what the table then shows."""
-
-    setup: Setup
-    actions: Sequence[Action]
-    shows: Mapping[str, Any]
-
-
 @frozen
 class Conclusion:
     """What follows from the checks. It is ``reasoned`` if it also needs a written argument."""
 
     claim: Claim
+    setups: Sequence[Setup]
     scope: str
     verdict: Literal["proved", "refuted", "finding", "undecided"] = "undecided"
     cases: int = 0
     reason: str = ""
     notes: tuple[str, ...] = ()
     reasoned: bool = False
-    example: Example | None = None
-
-
-class SetupLister(Protocol):
-    """Knows which players, variants and switches the caller asked about."""
-
-    def __call__(self, *options: tuple[str, ...], vary: Sequence[str] = ()) -> list[Any]:
-        """List a set-up for each number of players, and then with other values of some switches.
-
-        Each has the variants that were named, or else the first of the ``options`` that so many
-        can play. The switches to ``vary`` change one at a time, unless they were set.
-        """
+    #: A game from the opening of the first set-up, and some of what the table then shows.
+    example: tuple[Sequence[Action], Mapping[str, Any]] | None = None
 
 
 @frozen
 class Work:
     """Which set-ups the claims are about, and how much the caller will wait for."""
 
-    setups: SetupLister
+    #: ``setups(*options, vary=switches)`` lists a set-up for each number of players, with the
+    #: variants that were named, or else the first of the options that so many can play. Then it
+    #: lists them with each other value of each of those switches that the caller left open.
+    setups: Callable[..., list[Any]]
     #: The variants whose own checks are to be run, and whether the caller ``named`` them.
     variants: tuple[str, ...]
     named: bool
@@ -127,8 +113,10 @@ class Proofs:
 
     #: Yields the checks, the quickest first.
     checks: Callable[[Work], Iterable[Check]]
-    #: Decides the last claim, from each check's verdict and from what the cases returned.
-    conclude: Callable[[Work, Mapping[str, str], Mapping[Any, Any]], Conclusion]
+    #: Decides the last of the ``main`` claims. It is told which of the claims that it ``rests_on``
+    #: is not proved, if one is not, and what the cases returned.
+    conclude: Callable[[Work, str, Mapping[Any, Any]], Conclusion]
+    rests_on: tuple[Claim, ...]
     #: The results that ``prove`` always returns, in order.
     main: tuple[Claim, ...]
     #: The variants that those are about when none is named.
@@ -143,25 +131,14 @@ class Proofs:
     final: Callable[[Step[Any]], object]
 
 
-def missing(verdicts: Mapping[str, str], *needed: str) -> str:
-    """Say why a conclusion cannot be drawn: a check that it needs is unproved, or any refuted."""
-    if absent := set(needed) - verdicts.keys():
-        return f"This rests on {min(absent)}, which has no cases."
-    for name, verdict in verdicts.items():
-        if verdict == "refuted" or (name in needed and verdict != "proved"):
-            return f"This rests on {name}, which is {verdict}."
-    return ""
-
-
-def players_of(setups: Sequence[Setup]) -> str:
-    """Write ``3 players`` or ``2 to 4 players``."""
-    counts = [setup.players for setup in setups]
-    return f"{min(counts)} to " * (min(counts) < max(counts)) + counted(max(counts), "player")
-
-
-def play(table: State, action: Action, checker: Checker) -> None:
-    """The case of one action."""
-    checker.play(table, action)
+def reachable(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> Iterator[T]:
+    """Yield these things and all that follow from them, each once."""
+    waiting = list(starts)
+    seen = set(waiting)
+    for each in waiting:
+        yield each
+        waiting += (new := set(following(each)) - seen)
+        seen |= new
 
 
 def explore(start: S, key: Callable[[S], Hashable], checker: Checker) -> None:

@@ -1,7 +1,7 @@
 """Put the cases of a proof to the rules, and hold every answer to the kit's model and oracle."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -31,14 +31,16 @@ _MOST_OUTCOMES = 6_188
 
 
 class Run(NamedTuple):
-    """What came of some cases: their count, what they returned, and the one that failed."""
+    """What came of some of a check's cases: their count, what they returned, and any failure."""
 
+    check: str
+    size: int
     tally: Tally
     found: dict[Any, Any]
     counterexample: Record | None
 
 
-def run(game: str, check: str, cases: Iterable[Case]) -> Run:
+def run(game: str, check: str, cases: Sequence[Case]) -> Run:
     """Check cases until one fails. A crash fails it, as does a rule that does not return."""
     checker, tally, found, record = Checker(game), Tally(), dict[Any, Any](), None
     try:
@@ -56,7 +58,7 @@ def run(game: str, check: str, cases: Iterable[Case]) -> Run:
     for (phase, action), count in checker.steps.items():
         tally.played[f"{action.__name__} when {phase.__name__}"] += count
         tally.played[phase.__name__] += count
-    return Run(tally, found, record)
+    return Run(check, len(cases), tally, found, record)
 
 
 def opens(record: Record, checker: Any) -> None:
@@ -125,17 +127,13 @@ class Checker:
             self.clauses.update(model.at_work)
         return after
 
-    def play_to(self, table: S, action: Action, wanted: S, told: list[str]) -> S:
+    def play_to(self, table: State, action: Action, wanted: State, told: list[str]) -> None:
         """Play an action whose table and sorted event clauses the model has stated in advance."""
-        try:
-            after, events = self.game.apply(table, action)
-        except BaseException:
-            self.last = Step(table, action, table)
-            raise
-        if after == wanted and sorted([event.clause for event in events]) == told:
-            self.cases += 1
-            return wanted
-        return self.play(table, action)
+        self.cases += 1
+        self.last = Step(table, action, table)
+        after, events = self.game.apply(table, action)
+        if after != wanted or sorted([event.clause for event in events]) != told:
+            expect("the shortcut's board", wanted, self.play(table, action))
 
     def record(self) -> Record | None:
         """Write down the last case, with what the clauses expect of it."""

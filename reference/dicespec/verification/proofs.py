@@ -1,7 +1,7 @@
 """Exhaustive checks of the rules, under any variants and switches."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, combinations, islice, product
@@ -15,15 +15,16 @@ from dicespec.core.game import Game, Setup
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.parts.setups import Setups
-from dicespec.engine.proofs import SETUPS, Case, Check, Conclusion, Work, claim, missing, players_of
+from dicespec.engine.proofs import SETUPS, Case, Check, Conclusion, Proofs, Work, claim
 from dicespec.engine.watchdog import Stalled, in_the_rules, watched
 from dicespec.formats import Record
 from dicespec.formats.tables import SEATS
+from dicespec.games import game_of
 from dicespec.kits import kit_of
 from dicespec.sampling.scope import Scope, is_playable, scope_of
 from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import MOST_PROCESSES, on_jobs
-from dicespec.verification.checker import Run, opens, run
+from dicespec.verification.checker import opens, run
 from dicespec.verification.crashes import crash
 from dicespec.verification.results import Result, refuted
 
@@ -132,73 +133,66 @@ def each_proof(
 ) -> Iterator[Result]:
     """Yield each result as soon as it is known: first those that are over a limit."""
     try:
-        for each in _decide(scope, work, jobs, on_progress or (lambda _name, _done, _all: None)):
-            yield each if isinstance(each, Result) else _result(each, scope.game)
+        yield from _decide(scope, work, jobs, on_progress or (lambda _name, _done, _total: None))
     except (Exception, Stalled) as error:  # The rules under test may be broken in any way.
-        stopped = Conclusion(_FINISH, "every proof", reason=f"The proofs stopped at {error!r}.")
+        reason = f"The proofs stopped at {error!r}."
+        stopped = _result(Conclusion(_FINISH, (), "every proof", reason=reason))
         if any(in_the_rules(frame) for frame, _ in walk_tb(error.__traceback__)):
-            broken = _FINISH._replace(clauses=crash(error).clauses)
-            stopped = evolve(stopped, claim=broken, verdict="refuted")
-        yield _result(stopped, scope.game)
+            stopped = evolve(stopped, verdict="refuted", clauses=crash(error).clauses)
+        yield stopped
 
 
-def _decide(
-    scope: Scope, work: Work, jobs: int, on_progress: OnProgress
-) -> Iterator[Result | Conclusion]:
-    game, results, cases = scope.game, dict[str, Result](), dict[str, list[Case]]()
+def _decide(scope: Scope, work: Work, jobs: int, on_progress: OnProgress) -> Iterator[Result]:
+    results, cases = dict[str, Result](), dict[str, list[Case]]()
     for check in checks_of(scope, work):
         name, most, reason = check.claim.name, work.limit(check.limit), check.too_large
-        if len(some := [] if reason else list(islice(check.cases, most + 1))) > most:
+        if len(every := [] if reason else list(islice(check.cases, most + 1))) > most:
             reason = work.over(check.limit, "There are too many cases")
-        if not (reason or some):  # Nobody can play this variant here, or the lane lacks a colour.
-            continue
-        undecided = Conclusion(check.claim, _scope(check), reason=reason, notes=check.notes)
-        results[name] = _result(undecided, game)
+        undecided = Conclusion(check.claim, check.setups, check.scope, notes=check.notes)
         if reason:
+            results[name] = _result(evolve(undecided, reason=reason))
             yield results[name]
-        else:
-            cases[name] = some
-    tally, found = Tally(), dict[Any, Any]()
-    for name, part, last in _runs(game, cases, jobs, on_progress):
-        tally.add(part.tally)
-        found |= part.found
-        if last:
-            results[name] = _verdict(results[name], tally, part.counterexample)
-            yield results[name]
-    verdicts = {name: result.verdict for name, result in results.items()}
-    yield _conserved(game, verdicts, tally)
-    with watched():
-        conclusion = kit_of(game).proofs.conclude(work, verdicts, found)
-    yield conclusion
+        elif every:  # Otherwise nobody can play this variant here, or the lane lacks a colour.
+            results[name], cases[name] = _result(undecided), every
+            on_progress(name, 0, len(every))
 
-
-def _runs(
-    game: Game, cases: Mapping[str, list[Case]], jobs: int, on_progress: OnProgress
-) -> Iterator[tuple[str, Run, bool]]:
-    """Run one part of each check, where most faults show, and then the rest of each in turn.
-
-    A part is marked as its check's last if it fails, or if no case is left.
-    """
+    # One part of each check goes first, for most faults show in any.
     parts = [(name, part) for name in cases for part in range(min(_PARTS, len(cases[name])))]
-    done, begun = dict.fromkeys(cases, 0), deque[tuple[str, int]]()
+    tally, found, done = Tally(), dict[Any, Any](), Counter[str]()
+    tasks = (
+        partial(run, scope.game.NAME, name, cases[name][part::_PARTS])
+        for name, part in sorted(parts, key=lambda each: each[1] > 0)
+        if name not in tally.failures
+    )
+    with closing(on_jobs(tasks, jobs, _AHEAD)) as runs:
+        for each in (each for each in runs if each.check not in tally.failures):
+            tally.add(each.tally)
+            found |= each.found
+            done[name := each.check] += each.size
+            on_progress(name, done[name], len(cases[name]))
+            if name in tally.failures or done[name] == len(cases[name]):
+                results[name] = _verdict(results[name], tally, each.counterexample)
+                yield results[name]
 
-    def tasks() -> Iterator[Callable[[], Run]]:
-        for name, part in sorted(parts, key=lambda each: each[1] > 0):
-            if name in done:
-                begun.append((name, len(some := cases[name][part::_PARTS])))
-                yield partial(run, game.NAME, name, some)
+    proofs = kit_of(scope.game).proofs
+    yield _result(_conserved(proofs, _missing(results, results), tally))
+    if broken := _missing(results, ()):
+        yield _result(Conclusion(proofs.main[-1], (), "every game", reason=broken))
+        return
+    unproved = _missing(results, [each.name for each in proofs.rests_on])
+    with watched():
+        conclusion = proofs.conclude(work, unproved, found)
+    yield _result(conclusion)
 
-    for name, every in cases.items():
-        on_progress(name, 0, len(every))
-    with closing(on_jobs(tasks(), jobs, _AHEAD)) as runs:
-        for each in runs:
-            name, count = begun.popleft()
-            if name in done:
-                done[name] += count
-                on_progress(name, done[name], len(cases[name]))
-                if last := bool(each.tally.failures) or done[name] == len(cases[name]):
-                    del done[name]
-                yield name, each, last
+
+def _missing(results: Mapping[str, Result], needed: Collection[str]) -> str:
+    """Say why a conclusion cannot be drawn: a check that it needs is unproved, or any refuted."""
+    if absent := set(needed) - results.keys():
+        return f"This rests on {min(absent)}, which has no cases."
+    for name, result in results.items():
+        if result.verdict == "refuted" or (name in needed and not result.ok):
+            return f"This rests on {name}, which is {result.verdict}."
+    return ""
 
 
 def _verdict(result: Result, tally: Tally, record: Record | None) -> Result:
@@ -211,48 +205,28 @@ def _verdict(result: Result, tally: Tally, record: Record | None) -> Result:
     return refuted(evolve(result, notes=()), broken, record)
 
 
-def _conserved(game: Game, verdicts: Mapping[str, str], tally: Tally) -> Conclusion:
+def _conserved(proofs: Proofs, unproved: str, tally: Tally) -> Conclusion:
     """Draw the induction, if the steps that were played leave no kind of step out."""
     kinds = {kind: count for kind, count in tally.played.items() if count and " when " in kind}
-    conserved = _CONSERVED._replace(clauses=tuple(chain(*kit_of(game).proofs.conserved.values())))
-    scope = (
-        "every opening, and every step that the other checks play in full on the model: "
-        f"{joined(sorted(kinds) or ['none'])}"
-    )
-    reason = missing(verdicts, *verdicts)
+    conserved = _CONSERVED._replace(clauses=tuple(chain(*proofs.conserved.values())))
+    scope = "every opening, and every step that the other checks play in full on the model: "
+    scope += joined(sorted(kinds) or ["none"])
     if gaps := {kind.split()[-1] for kind, count in tally.played.items() if not count}:
-        reason = reason or f"No check plays every step when {joined(sorted(gaps))}."
-    if reason:
-        return Conclusion(conserved, scope, reason=reason)
-    return Conclusion(conserved, scope, "proved", sum(kinds.values()))
+        unproved = unproved or f"No check plays every step when {joined(sorted(gaps))}."
+    if unproved:
+        return Conclusion(conserved, (), scope, reason=unproved)
+    return Conclusion(conserved, (), scope, "proved", sum(kinds.values()))
 
 
-def _scope(check: Check) -> str:
-    """Say what a check's cases are, and for which players, variants and switches."""
-    if not (setups := check.setups):
-        return check.scope
-    tables = [
-        players_of([each for each in setups if each.variants == variants])
-        + (f" with {' + '.join(variants)}" if variants else "")
-        for variants in dict.fromkeys(each.variants for each in setups)
-    ]
-    others = [
-        f"{name}={value}"
-        for name, switch in switches(type(setups[0])).items()
-        for value in list(dict.fromkeys(getattr(each, switch.name) for each in setups))[1:]
-    ]
-    also = f"; also with {joined(others)}" if others else ""
-    return f"{check.scope}; for {joined(tables)}{also}"
-
-
-def _result(conclusion: Conclusion, game: Game) -> Result:
-    record = None
-    if example := conclusion.example:
-        record = evolve(Record.of(game.start(example.setup), example.actions), expect=example.shows)
+def _result(conclusion: Conclusion) -> Result:
+    setups, record = conclusion.setups, None
+    if conclusion.example:
+        actions, shown = conclusion.example
+        record = evolve(Record.of(game_of(setups[0]).start(setups[0]), actions), expect=shown)
     return Result(
         name=conclusion.claim.name,
         claim=conclusion.claim.sentence,
-        scope=conclusion.scope,
+        scope=conclusion.scope + (_for(setups) if setups else ""),
         method="exhaustive",
         verdict="refuted" if conclusion.verdict == "finding" else conclusion.verdict,
         finding=conclusion.verdict == "finding",
@@ -263,3 +237,18 @@ def _result(conclusion: Conclusion, game: Game) -> Result:
         counterexample=record,
         reasoned=conclusion.reasoned,
     )
+
+
+def _for(setups: Sequence[Setup]) -> str:
+    """End a scope with its players, its variants, and the other values of its switches."""
+    tables = []
+    for variants in dict.fromkeys(each.variants for each in setups):
+        counts = [each.players for each in setups if each.variants == variants]
+        who = f"{min(counts)} to " * (min(counts) < max(counts)) + counted(max(counts), "player")
+        tables.append(f"{who} with {' + '.join(variants)}" if variants else who)
+    others = [
+        f"{name}={value}"
+        for name, switch in switches(type(setups[0])).items()
+        for value in list(dict.fromkeys(getattr(each, switch.name) for each in setups))[1:]
+    ]
+    return f"; for {joined(tables)}" + (f"; also with {joined(others)}" if others else "")

@@ -1,9 +1,9 @@
-"""The proofs of the base game. Their cases are laid out for whichever variants are in play."""
+"""Las Vegas's proofs: every turn, every change of round and every finish, under any variants."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from math import comb, prod
 from random import Random
 
@@ -11,36 +11,11 @@ from attrs import evolve
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import replaced
-from dicespec.engine.proofs import (
-    Case,
-    Check,
-    Checker,
-    Claim,
-    Conclusion,
-    Proofs,
-    Work,
-    claim,
-    every_action,
-    explore,
-    missing,
-)
+from dicespec.engine.proofs import Case, Check, Checker, Claim, Proofs, Work, claim, explore
 from dicespec.kits.las_vegas import properties
 from dicespec.kits.las_vegas.oracle import Oracle, box, descending
-from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, every_payout
-from dicespec.kits.las_vegas.proofs.piles import DECK, PILES, deals, last_bills, prove_deck
-from dicespec.kits.las_vegas.proofs.tables import (
-    Bets,
-    before_the_deal,
-    bets_on,
-    dealt,
-    dice_of,
-    heaps,
-    last_die,
-    parts_of,
-    rankings,
-    table,
-    with_deck,
-)
+from dicespec.kits.las_vegas.proofs import payouts, piles, tables
+from dicespec.kits.las_vegas.proofs.tables import IN_FULL, bets_on, dice_of, last_die, rankings
 from dicespec.kits.las_vegas.variant import variants
 from dicespec.las_vegas import Deal, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Hand
@@ -48,6 +23,7 @@ from dicespec.las_vegas.state import Bills, Dealing, Rolling
 
 #: A hand's rolls are played one by one up to so many, which is what eight like dice have.
 MOST_ROLLS = 1_287
+_MONEY, _SMALL_BILL = 100_000, 1_000
 
 PLACINGS = claim(
     "every_roll_is_placed_by_number",
@@ -64,6 +40,26 @@ TURN_ORDERS = claim(
     "vegas.turn.order",
     "vegas.turn.skip",
     "vegas.payout.when",
+)
+CHANGES = claim(
+    "every_round_leads_to_the_next",
+    "A payout clears the table. The card moves on and a new deal begins, or else the game ends.",
+    "vegas.round.dice-back",
+    "vegas.round.first-player",
+    "vegas.round.new-deal",
+    "vegas.end.four-rounds",
+)
+OPENINGS = claim(
+    "every_round_opens_in_order",
+    "After the deal comes whatever a variant needs, and then the First Player's turn.",
+    "vegas.turn.first",
+)
+FINISHES = claim(
+    "every_finish_finds_the_winners",
+    "The clauses decide the winners: in the base game by money, then by bills, or else shared.",
+    "vegas.end.most-money",
+    "vegas.end.most-bills",
+    "vegas.end.shared",
 )
 
 
@@ -82,7 +78,7 @@ def _placings(setups: Sequence[Setup]) -> Iterator[Case]:
     seats: dict[Hand, list[tuple[Setup, int]]] = {}
     for setup in setups:
         borrowed = [kind for each in variants(setup.variants) for kind in each.borrowed(setup)]
-        for hand in parts_of([*box(setup).hand, *borrowed])[1:]:
+        for hand in tables.parts_of([*box(setup).hand, *borrowed])[1:]:
             seats.setdefault(hand, []).extend((setup, seat) for seat in range(setup.players))
     rng = Random(0)
     for hand in sorted(seats, key=len):
@@ -97,21 +93,25 @@ def _turn(setup: Setup, seat: int, hand: Hand, rng: Random) -> State:
     full = box(setup).hand
     hands = [rng.choice([full, ()]) for _ in range(setup.players)]
     hands[(seat + 1) % setup.players], hands[seat] = full, hand
-    return table(setup, seat, hands, rest=rng.choice(FACES), round=rng.randint(1, setup.rounds))
+    return tables.table(
+        setup, seat, hands, rest=rng.choice(FACES), round=rng.randint(1, setup.rounds)
+    )
 
 
 def _rolls(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) -> None:
     rng = Random(seed)
-    tables = [_turn(setup, seat, hand, rng) for _ in FACES]
-    for roll in checker.examine(tables[0]):
-        every_action(checker.play(rng.choice(tables), roll), checker)
+    befores = [_turn(setup, seat, hand, rng) for _ in FACES]
+    for roll in checker.examine(befores[0]):
+        rolled = checker.play(rng.choice(befores), roll)
+        for action in checker.examine(rolled):
+            checker.play(rolled, action)
 
 
 def _splits(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) -> None:
     rng = Random(seed)
     for number in FACES:
         before, faces = _turn(setup, seat, hand, rng), [face for face in FACES if face != number]
-        parts = parts_of(Oracle.at(setup).awaited(before).dice)
+        parts = tables.parts_of(Oracle.at(setup).awaited(before).dice)
         for shown, others in zip(parts[1:], parts[-2::-1], strict=True):
             dice = [Die(number, k) for k in shown] + [Die(rng.choice(faces), k) for k in others]
             checker.play(checker.play(before, Roll(dice)), Place(number))
@@ -138,36 +138,10 @@ def _pass_on(setup: Setup, round_: int, seat: int, held: Sequence[bool], checker
         hands = tuple(hand * holds for holds in held)
         number, rest = FACES[(seat + at) % 6], FACES[(seat + at + 1) % 6]
         hands = replaced(hands, seat, (first, *hands[seat]))
-        before = table(setup, seat, hands, rest=rest, round=round_)
+        before = tables.table(setup, seat, hands, rest=rest, round=round_)
         placed, *kept = Oracle.at(setup).awaited(before).dice
         roll = Roll([Die(number, placed), *(Die(rest, kind) for kind in kept)])
         checker.play(checker.play(before, roll), Place(number))
-
-
-#: Every order of finish is played for up to so many colours.
-IN_FULL = 5
-_MONEY, _SMALL_BILL = 100_000, 1_000
-
-CHANGES = claim(
-    "every_round_leads_to_the_next",
-    "A payout clears the table. The card moves on and a new deal begins, or else the game ends.",
-    "vegas.round.dice-back",
-    "vegas.round.first-player",
-    "vegas.round.new-deal",
-    "vegas.end.four-rounds",
-)
-OPENINGS = claim(
-    "every_round_opens_in_order",
-    "After the deal comes whatever a variant needs, and then the First Player's turn.",
-    "vegas.turn.first",
-)
-FINISHES = claim(
-    "every_finish_finds_the_winners",
-    "The clauses decide the winners: in the base game by money, then by bills, or else shared.",
-    "vegas.end.most-money",
-    "vegas.end.most-bills",
-    "vegas.end.shared",
-)
 
 
 def _rounds(setups: Sequence[Setup]) -> Iterator[tuple[Setup, int]]:
@@ -187,26 +161,22 @@ def changes(setups: Sequence[Setup]) -> Check:
 
 
 def _change(setup: Setup, round_: int, checker: Checker) -> None:
-    deck = dealt(setup)[1]
+    deck = tables.dealt(setup)[1]
     for seat, (undealt, returned) in product(
         range(setup.players), [(len(deck), 0), (len(deck) // 2, 2), (1, 0), (0, 0)]
     ):
         # The seat before the last to place wins a casino alone.
         before = (seat - 1) % setup.players
         bets = {2: bets_on(2, [(before, dice_of(setup)[before][:1])])}
-        left = heaps(setup, deck, undealt, returned)
+        left = tables.heaps(setup, deck, undealt, returned)
         checker.play(*last_die(setup, seat, bets, round=round_, **left))
-    checker.play(*last_die(setup, setup.first, _everywhere(setup, setup.first), round=round_))
-    lone = with_deck(setup, [box(setup).minimum])
+    seat, one_each = setup.first, zip(FACES, dice_of(setup)[setup.first], strict=False)
+    bets = {number: bets_on(number, [(seat, [kind])]) for number, kind in one_each}
+    checker.play(*last_die(setup, seat, bets, round=round_))
+    lone = tables.with_deck(setup, [box(setup).minimum])
     bets = {1: bets_on(1, [(0, dice_of(lone)[0])])}
     if (after := checker.play(*last_die(lone, 0, bets, rest=2, round=round_))).is_over:
         checker.examine(after)
-
-
-def _everywhere(setup: Setup, seat: int) -> Bets:
-    """Put one of a seat's dice on each casino, while they last."""
-    kinds = dice_of(setup)[seat]
-    return {n: bets_on(n, [(seat, [kind])]) for n, kind in zip(FACES, kinds, strict=False)}
 
 
 def openings(claim: Claim, setups: Sequence[Setup]) -> Check:
@@ -220,7 +190,7 @@ def openings(claim: Claim, setups: Sequence[Setup]) -> Check:
 
 
 def _open(setup: Setup, round_: int, checker: Checker) -> None:
-    table = before_the_deal(setup, round_)
+    table = tables.before_the_deal(setup, round_)
     while isinstance(table.phase, Dealing):
         table = checker.play(table, Deal(table.deck[0]))
     if _opening(table) and (setup.first, round_) == (0, 1):
@@ -242,7 +212,7 @@ def finishes(setups: Sequence[Setup]) -> Check:
     )
     if any(box(setup).colours > IN_FULL for setup in setups):
         scope += f". Over {IN_FULL} colours, the orders are those that rise or fall round the table"
-    return Check(FINISHES, setups, scope, (c for each in setups for c in _finishes(each)))
+    return Check(FINISHES, setups, scope, chain(*map(_finishes, setups)))
 
 
 def _finishes(setup: Setup) -> Iterator[Case]:
@@ -250,8 +220,10 @@ def _finishes(setup: Setup) -> Iterator[Case]:
     levels = product(range(1, colours + 1), range(1, colours + 3))
     largest = {_winnings(money, count)[0] for money, count in levels}
     small = [_SMALL_BILL] * colours * (colours + 1)
-    rich = with_deck(setup, [*[*largest] * colours, *small, *[boxed.minimum] * boxed.casinos])
-    for money in rankings(colours, IN_FULL):
+    rich = tables.with_deck(
+        setup, [*[*largest] * colours, *small, *[boxed.minimum] * boxed.casinos]
+    )
+    for money in rankings(colours):
         yield partial(_finish, rich, money)
 
 
@@ -262,25 +234,17 @@ def _winnings(money: int, count: int) -> Bills:
 
 def _finish(setup: Setup, money: Sequence[int], checker: Checker) -> None:
     boxed, dice = box(setup), dice_of(setup)
-    piles = tuple((number, (boxed.minimum,)) for number in range(1, boxed.casinos + 1))
+    lone = tuple((number, (boxed.minimum,)) for number in range(1, boxed.casinos + 1))
     # Every colour ties in the last round, so that it changes nobody's money.
     fewest = min(len(dice[colour]) for colour in range(boxed.colours))
     tied = bets_on(1, [(colour, dice[colour][:fewest]) for colour in range(boxed.colours)])
-    last, action = last_die(
-        setup,
-        sum(money) % setup.players,
-        {1: tied},
-        rest=FACES[-1],
-        piles=piles,
-        round=setup.rounds,
-    )
+    seat = sum(money) % setup.players
+    last, action = last_die(setup, seat, {1: tied}, rest=6, piles=lone, round=setup.rounds)
     richest = [colour for colour, level in enumerate(money) if level == max(money)]
-    for ranks, others in product(rankings(len(richest), IN_FULL), (0, len(money) + 1)):
+    for ranks, others in product(rankings(len(richest)), (0, len(money) + 1)):
         counts = dict(zip(richest, ranks, strict=True))
         won = [_winnings(level, 1 + counts.get(c, others)) for c, level in enumerate(money)]
-        deck = list(last.deck)
-        for bill in (bill for bills in won for bill in bills):
-            deck.remove(bill)
+        deck = (Counter(last.deck) - Counter(chain(*won))).elements()
         checker.play(evolve(last, won=tuple(won), deck=descending(deck)), action)
 
 
@@ -291,19 +255,15 @@ def checks(work: Work) -> Iterator[Check]:
         return list(dict.fromkeys(work.setups(vary=vary) + work.setups(("phantom",), vary=vary)))
 
     yield turn_orders(setups())
-    yield deals(PILES, work.setups(), work, work.setups(vary=["deal-order", "minimum"]))
-    yield last_bills(work.setups(vary=["deal-order"]))
+    yield piles.deals(piles.PILES, work.setups(), work, work.setups(vary=["deal-order", "minimum"]))
+    yield piles.last_bills(work.setups(vary=["deal-order"]))
     yield changes(setups("first-player", "rounds", "dice"))
     yield openings(OPENINGS, setups("spare-white", "openers", "first-player"))
     yield finishes(work.setups(vary=["tie-break"]))
     yield placings(setups())
-    yield every_payout(setups(), work)
+    yield payouts.every_payout(setups(), work)
     for variant in variants(work.variants):
         yield from variant.proofs(work)
-
-
-def _conclude(work: Work, verdicts: Mapping[str, str], _found: object) -> Conclusion:
-    return prove_deck(work.setups(), missing(verdicts, PILES.name, CHANGES.name), work)
 
 
 def _also_proved(work: Work, base: Claim) -> list[str]:
@@ -312,8 +272,9 @@ def _also_proved(work: Work, base: Claim) -> list[str]:
 
 PROOFS = Proofs(
     checks=checks,
-    conclude=_conclude,
-    main=(PILES, PAYOUTS, DECK),
+    conclude=piles.prove_deck,
+    rests_on=(piles.PILES, CHANGES),
+    main=(piles.PILES, payouts.PAYOUTS, piles.DECK),
     usual=("phantom",),
     opening=(
         "vegas.setup.players",

@@ -18,19 +18,9 @@ from dicespec.engine.assertions import expect
 from dicespec.engine.proofs import Case, Check, Checker, Claim, Work, claim
 from dicespec.kits.las_vegas.oracle import box, descending
 from dicespec.kits.las_vegas.oracle import payouts as oracle
-from dicespec.kits.las_vegas.proofs.piles import MOST_DEALS, every_pile, too_many_deals, worth
-from dicespec.kits.las_vegas.proofs.tables import (
-    Piles,
-    bets_on,
-    dealt,
-    dice_of,
-    heaps,
-    last_die,
-    parts_of,
-    rankings,
-    rising,
-    with_deck,
-)
+from dicespec.kits.las_vegas.proofs import tables
+from dicespec.kits.las_vegas.proofs.piles import every_pile, too_many_deals, worth
+from dicespec.kits.las_vegas.proofs.tables import IN_FULL, Piles, dice_of, rankings, rising
 from dicespec.las_vegas import WHITE, Setup
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills
@@ -38,8 +28,6 @@ from dicespec.las_vegas.state import Bills
 MOST_PAYOUTS = 300_000
 #: Every way to bet is played up to so many, which is what five colours of eight dice have.
 MOST_BETS = 9**5
-#: Every order is played for up to so many colours.
-IN_FULL = 5
 #: A list of up to so many bets is played at every casino.
 FEW = 400
 
@@ -61,22 +49,19 @@ Stakes = tuple[Hand, ...]
 
 def every_payout(setups: Sequence[Setup], work: Work) -> Check:
     """Try every count against unlike bills, and every pile against every pattern of ties."""
-    if any(too_many_deals(setup, work.limit(MOST_DEALS)) for setup in setups):
-        return Check(
-            PAYOUTS,
-            setups,
-            "every pile",
-            too_large=work.over(MOST_DEALS, "This deck allows too many deals"),
-        )
+    if reason := too_many_deals(setups, work):
+        return Check(PAYOUTS, setups, "every pile", too_large=reason)
     piles, left = {}, work.limit(MOST_PAYOUTS)
     for setup in setups:
         patterns = 2 ** len(dice_of(setup))
-        piles[setup] = _at_the_payout(setup, left // patterns)
-        # A tall pile takes as long as several.
-        left -= patterns * sum(1 + len(pile) // 10 for pile in piles[setup])
-        if left < 0:
-            reason = work.over(MOST_PAYOUTS, "These piles make too many payouts")
-            return Check(PAYOUTS, setups, "every pile", too_large=reason)
+        piles[setup] = set[Bills]()
+        for pile in _at_the_payout(setup, work):
+            # A tall pile takes as long as several.
+            left -= patterns * (1 + len(pile) // 10) * (pile not in piles[setup])
+            piles[setup].add(pile)
+            if left < 0:
+                reason = work.over(MOST_PAYOUTS, "These piles make too many payouts")
+                return Check(PAYOUTS, setups, "every pile", too_large=reason)
     every = counted(len({pile for each in piles.values() for pile in each}), "pile")
     check = of_counts(PAYOUTS, setups, f". All {every}, short ones too, meet every pattern of ties")
     cases = (case for setup in setups for case in _against_piles(setup, piles[setup]))
@@ -85,10 +70,8 @@ def every_payout(setups: Sequence[Setup], work: Work) -> Check:
 
 def of_counts(claim: Claim, setups: Sequence[Setup], more: str = "") -> Check:
     """Try every count, and every order of counts, against bills that all differ."""
-    scope = (
-        "against bills that all differ: every count for every colour, which checks that only "
-        "their order matters"
-    )
+    scope = "against bills that all differ: every count for every colour"
+    scope += ", which checks that only their order matters"
     if large := [setup for setup in setups if prod(map(len, _options(setup))) > MOST_BETS]:
         scope += f" (where that makes over {MOST_BETS:,} ways, every two colours' counts instead"
         if all(_sets_of_counts(setup) <= MOST_BETS for setup in large):
@@ -103,7 +86,7 @@ def of_counts(claim: Claim, setups: Sequence[Setup], more: str = "") -> Check:
 
 
 def _options(setup: Setup) -> list[list[Hand]]:
-    return [parts_of(kinds) for kinds in dice_of(setup).values()]
+    return [tables.parts_of(kinds) for kinds in dice_of(setup).values()]
 
 
 def _staked(setup: Setup, ranks: Iterable[Sequence[int]]) -> list[Stakes]:
@@ -152,37 +135,33 @@ def unlike_bills(setup: Setup) -> tuple[Setup, Bills]:
     unit = 1_000 if minimum > 500 * colours**2 else 1
     small = [unit * n for n in range(1, colours) if unit * n * (n + 1) // 2 < minimum]
     pile = descending([minimum, *small])
-    return with_deck(setup, [*pile, *pile, *[minimum] * box(setup).casinos]), pile
+    return tables.with_deck(setup, [*pile, *pile, *[minimum] * box(setup).casinos]), pile
 
 
 def _against_unlike_bills(usual: Setup) -> Iterator[Case]:
     (setup, pile), rng = unlike_bills(usual), Random(0)
-    for listed in (_staked(setup, rankings(len(dice_of(setup)), IN_FULL)), ways_to_bet(setup)):
+    for listed in (_staked(setup, rankings(len(dice_of(setup)))), ways_to_bet(setup)):
         for stakes in listed:
             for casino in FACES if len(listed) <= FEW else [rng.choice(FACES)]:
                 second = (casino + rng.randrange(5)) % 6 + 1
-                yield partial(
-                    _pay, setup, stakes, ((casino, pile), (second, pile)), rng.getrandbits(16)
-                )
+                given = (casino, pile), (second, pile)
+                yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
 
 
-def _at_the_payout(setup: Setup, limit: int) -> list[Bills]:
-    """List the piles, each bill that is spent replaced by any or by none. Stop past the limit."""
+def _at_the_payout(setup: Setup, work: Work) -> Iterator[Bills]:
+    """Yield the piles, each bill that is spent replaced by any or by none."""
     spent = box(setup).spendable
-    amounts, piles = sorted(set(box(setup).bills) - set(spent)), set[Bills]()
-    for pile in every_pile(setup):
+    amounts = sorted(set(box(setup).bills) - set(spent))
+    for pile in every_pile(setup, work):
         kept = [bill for bill in pile if bill not in spent]
         for count in range(len(pile) - len(kept) + 1):
             for replacements in combinations_with_replacement(amounts, count):
-                piles.add(descending((*kept, *replacements)))
-                if len(piles) > limit:
-                    return list(piles)
-    return sorted(piles, key=lambda pile: (len(pile), pile))
+                yield descending((*kept, *replacements))
 
 
-def _against_piles(setup: Setup, piles: Sequence[Bills]) -> Iterator[Case]:
+def _against_piles(setup: Setup, piles: set[Bills]) -> Iterator[Case]:
     rng, colours = Random(0), len(dice_of(setup))
-    for pile in piles:
+    for pile in sorted(piles, key=lambda pile: (len(pile), pile)):
         for stakes in _staked(setup, (rng.sample(each, colours) for each in rising(colours))):
             casino = rng.choice(FACES)
             # A pile is short only if the bills ran out there.
@@ -197,12 +176,12 @@ def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker
     (casino, pile), *others = piles
     second = others[0][0] if others else casino % 6 + 1
     staked = dict(zip(dice_of(setup), stakes, strict=True))
-    bets = {casino: bets_on(casino, staked.items())}
+    bets = {casino: tables.bets_on(casino, staked.items())}
     short = worth(pile) < box(setup).minimum
-    left = heaps(setup, dealt(setup, piles)[1], 0, 0) if short else {}
+    left = tables.heaps(setup, tables.dealt(setup, piles)[1], 0, 0) if short else {}
     seat, round_ = draw % setup.players, draw // 8 % setup.rounds + 1
     rest = second if second in FACES else 1
-    checker.play(*last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
+    checker.play(*tables.last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
 
     counts = {colour: sum([kind.weight for kind in kinds]) for colour, kinds in staked.items()}
     white, dice = counts.pop(WHITE, 0), list(counts.values())

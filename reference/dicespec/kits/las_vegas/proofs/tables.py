@@ -19,6 +19,9 @@ from dicespec.las_vegas import Casino, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind
 from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling, changed
 
+#: Every order is played for up to so many colours.
+IN_FULL = 5
+
 Bets = Mapping[int, Sequence[Bet]]
 """The dice on some casinos, by their numbers."""
 
@@ -84,16 +87,9 @@ def table(  # noqa: PLR0913
     placed[rest] = [*placed.get(rest, ()), *bets_on(rest, left.items())]
     usual: dict[str, Any] = {"round": 1, "phase": Rolling(), "deck": deck, "returned": ()}
     usual |= {"won": ((),) * box(setup).colours, "extras": extras}
-    return State(
-        setup=setup,
-        turn=turn,
-        hands=tuple(hands),
-        casinos=tuple(
-            Casino(pile, tuple(sorted(placed.get(number, ()))))
-            for number, pile in enumerate(bills, 1)
-        ),
-        **(usual | fields),
-    )
+    placings = (tuple(sorted(placed.get(number, ()))) for number in range(1, len(bills) + 1))
+    casinos = tuple(map(Casino, bills, placings))
+    return State(setup=setup, turn=turn, hands=tuple(hands), casinos=casinos, **(usual | fields))
 
 
 def last_die(setup: Setup, seat: int, bets: Bets, **layout: Any) -> tuple[State, Place]:
@@ -121,12 +117,7 @@ def rolled(
 
 def _holding(state: State, seat: int, die: Die, **fields: Any) -> State:
     hands = replaced(state.hands, seat, (die.kind,))
-    return changed(state, turn=seat, phase=_choosing(die), hands=hands, **fields)
-
-
-@cache
-def _choosing(die: Die) -> Choosing:
-    return Choosing(Roll([die]))
+    return changed(state, turn=seat, phase=Choosing(Roll([die])), hands=hands, **fields)
 
 
 def before_the_deal(setup: Setup, round_: int, **fields: Any) -> State:
@@ -159,9 +150,9 @@ def parts_of(dice: Iterable[Kind]) -> list[Hand]:
 
 
 @cache
-def rankings(count: int, in_full: int) -> list[tuple[int, ...]]:
-    """List every order of so many colours; or past ``in_full``, each rising one turned round."""
-    if count <= in_full:
+def rankings(count: int) -> list[tuple[int, ...]]:
+    """List every order of so many colours; or past ``IN_FULL``, each rising one turned round."""
+    if count <= IN_FULL:
         ranks = product(range(1, count + 1), repeat=count)
         return [each for each in ranks if len(set(each)) == max(each)]
     turned = (each[at:] + each[:at] for each in rising(count) for at in range(count))

@@ -1,43 +1,22 @@
-"""The Ricochet proofs. The pass that checks a lane's moves also maps them, for the ending."""
+"""Ricochet's proofs: every roll-off, capture and POT, and every end of a match or of the game."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain, cycle, product
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, combinations, cycle, permutations, product
 
-from attrs import evolve
-
+from dicespec import ricochet
 from dicespec.engine.assertions import expect
-from dicespec.engine.proofs import (
-    Case,
-    Check,
-    Checker,
-    Conclusion,
-    Proofs,
-    Work,
-    claim,
-    every_action,
-    explore,
-    missing,
-    play,
-)
+from dicespec.engine.proofs import Case, Check, Checker, Proofs, Work, claim, every_action, explore
 from dicespec.kits.ricochet import properties
-from dicespec.kits.ricochet.oracle.moves import landing, standing, steps
-from dicespec.kits.ricochet.proofs.boards import (
-    ROLLS,
-    Graph,
-    Play,
-    Seat,
-    board,
-    landings,
-    pairs,
-    positions,
-    squares,
-)
-from dicespec.kits.ricochet.proofs.ending import ENDING, prove_ending
-from dicespec.kits.ricochet.proofs.moves import MOST_POSITIONS, MOVES, every_move, too_long
+from dicespec.kits.ricochet.oracle.moves import action_of, landing, legal_moves, standing, steps
+from dicespec.kits.ricochet.proofs import ending, moves
+from dicespec.kits.ricochet.proofs.moves import ROLLS, Seat, board, positions, squares
 from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import RollingOff, Squares
+
+Play = tuple[Squares, Roll, Action]
+"""The mover's chips, a roll, and a way to play it."""
 
 ROLL_OFF = claim(
     "every_roll_off_finds_the_starter",
@@ -65,94 +44,6 @@ POT = claim(
     "ricochet.pot.forced",
     "ricochet.red.pot",
 )
-
-
-def roll_offs(work: Work) -> Check:
-    """Follow every roll from the opening, until somebody starts."""
-    setups = work.setups()
-    scope = "all 21 rolls after every list of totals, for every group of seats that can roll off"
-    cases = (partial(explore, _opening(setup), _rolling_off) for setup in setups)
-    return Check(ROLL_OFF, setups, scope, cases)
-
-
-def _opening(setup: Setup) -> State:
-    table = board(setup, 0, dict.fromkeys(range(setup.players), ((0,) * LANES, 0, None)))
-    assert table
-    return evolve(table, phase=RollingOff(tuple(range(setup.players))))
-
-
-def _rolling_off(table: State) -> object:
-    return isinstance(table.phase, RollingOff) and table.phase
-
-
-def captures(work: Work) -> Check:
-    """Land on every square, against all that a rival can have there or in BLUE."""
-    setups = work.setups(vary=["blue-capture"])
-    scope = (
-        "every mover against every rival: each way to have up to five chips in BLUE, with a "
-        "landing on each BLUE square; a chip on each square, with a landing on each square; and "
-        "every step into BLUE, with one rival or several there"
-    )
-    return Check(CAPTURES, setups, scope, (c for each in setups for c in _captures(each)))
-
-
-def _captures(setup: Setup) -> Iterator[Case]:
-    lane, apart = setup.lane, setup.blue_capture == "same-square"
-    # Of the plays that end on a square, keep one from outside BLUE if there is any.
-    plays = sorted(landings(lane, "SWBRPO"), key=lambda each: not standing(lane, each[0], "B"))
-    onto = {landing(lane, *steps(each[2])[0]): each for each in plays}
-    into_blue = [each for square, each in onto.items() if lane[square] == "B"]
-    blue, layouts = squares(lane, "B"), positions(lane, colours="B")
-    trials = [
-        *product(positions(lane, 1), onto.values()),
-        *product([(0, square) for square in blue], landings(lane, "B")),
-    ]
-    for held, (chips, roll, action) in chain(trials, ((h, p) for h in layouts for p in into_blue)):
-        for mover, rival in pairs(setup):
-            # Under `same-square`, several rivals can be in BLUE at once, each on other squares.
-            free = [square for square in blue if apart and square not in (*held, *chips)]
-            seats: dict[int, Seat] = {
-                seat: ((0, *free[at : at + 1]), 0, None)
-                for at, seat in enumerate(set(range(setup.players)) - {mover, rival})
-            }
-            own, theirs = set(standing(lane, chips, "B")), set(standing(lane, held, "B"))
-            seats |= {mover: (chips, 0, None), rival: (held, 0, None)}
-            possible = not (own & theirs if apart else own and theirs)
-            if possible and (table := board(setup, mover, seats, roll=roll)):
-                yield partial(play, table, action)
-
-
-def pots(work: Work) -> Check:
-    """Offer every POT to every seat."""
-    setups = work.setups(vary=["pot-in-purple", "passing"])
-    scope = (
-        "a POT of every size at every seat: a landing on RED, and every play of a double with no "
-        "chip or with one on each colour, the doubles and the squares taken in turn; and a POT "
-        "of 0 to 2 with all 21 rolls. The other readings have only the latter"
-    )
-    usual = work.setups()
-    cases = (case for each in setups for case in _pots(each, every_size=each in usual))
-    return Check(POT, setups, scope, cases)
-
-
-def _pots(setup: Setup, *, every_size: bool) -> Iterator[Case]:
-    doubles = cycle([Roll(face, face) for face in range(1, 7)])
-    colours = [cycle(found) for colour in "SWBPO" if (found := squares(setup.lane, colour))]
-    onto_red = cycle(landings(setup.lane, "R") or [None])
-    sizes = range(setup.chips * setup.players + 1 if every_size else 3)
-    for pot, seat in product(sizes, range(setup.players)):
-        after = (seat + 1) % setup.players
-        for chips in [(), *((next(colour),) for colour in colours)]:
-            rival: Seat = ((0,) * (pot + len(chips) < len(sizes) - 1), 0, None)
-            for roll in ROLLS if pot < 3 else [next(doubles)]:
-                if table := board(setup, seat, {seat: (chips, 0, None), after: rival}, pot, roll):
-                    yield partial(every_action, table)
-        if red := next(onto_red):
-            chips, roll, action = red
-            if table := board(setup, seat, {seat: (chips, 0, None)}, pot, roll):
-                yield partial(play, table, action)
-
-
 SWEEPS = claim(
     "every_match_winner_sweeps_the_board",
     "The winner takes the chips in play, and with a fifth GREEN the GREENs and the POT too.",
@@ -186,22 +77,117 @@ _COUNTS = [n for n in product(range(LANES + 1), repeat=3) if sum(n) <= LANES and
 _SPREAD = 3
 
 
+def _pairs(setup: Setup) -> Iterator[tuple[int, int]]:
+    return permutations(range(setup.players), 2)
+
+
+@cache
+def _landings(lane: str, colours: str) -> list[Play]:
+    """Find a play for each step from a square to one of these colours, alone or before another."""
+    found: dict[tuple[int, int, int], Play] = {}
+    for others, origin, roll in product([(), (0,)], squares(lane, "SWBP"), ROLLS):
+        chips = (*others, origin)
+        for move in sorted(map(steps, legal_moves(lane, chips, roll.low, roll.high))):
+            end = landing(lane, *move[0])
+            if move[0][0] == origin and lane[end] in colours and len(move) == len(chips):
+                found.setdefault((len(move), origin, end), (chips, roll, action_of(move)))
+    return list(found.values())
+
+
+def _wins(lane: str) -> list[Play]:
+    """List the winning plays with the fewest chips, from outside BLUE if there are any."""
+    plays = _landings(lane, "G")
+    cost = [(len(chips), bool(standing(lane, chips, "B"))) for chips, *_ in plays]
+    return [each for each, own in zip(plays, cost, strict=True) if own == min(cost)]
+
+
 def _case(  # noqa: PLR0913, PLR0917
     setup: Setup, mover: int, how: Play, greens: int, others: dict[int, Seat], pot: int = 0
 ) -> Iterator[Case]:
     """Yield a play with these other sections, if the chips and BLUE allow such a board."""
     chips, roll, action = how
     seats = {mover: (chips, greens, None)} | others
-    in_blue = [seat for seat, (held, *_) in seats.items() if standing(setup.lane, held, "B")]
-    if len(in_blue) < 2 and (table := board(setup, mover, seats, pot, roll)):
-        yield partial(play, table, action)
+    blue = [set(standing(setup.lane, held, "B")) for held, *_ in seats.values()]
+    apart = setup.blue_capture == "same-square"
+    clash = any(one & other if apart else one and other for one, other in combinations(blue, 2))
+    if not clash and (table := board(setup, mover, seats, pot, roll)):
+        yield partial(_play, table, action)
 
 
-def _wins(lane: str) -> list[Play]:
-    """List the winning plays with the fewest chips, from outside BLUE if there are any."""
-    plays = landings(lane, "G")
-    cost = [(len(chips), bool(standing(lane, chips, "B"))) for chips, *_ in plays]
-    return [each for each, own in zip(plays, cost, strict=True) if own == min(cost)]
+def _play(table: State, action: Action, checker: Checker) -> None:
+    checker.play(table, action)
+
+
+def roll_offs(work: Work) -> Check:
+    """Follow every roll from the opening, until somebody starts."""
+    setups = work.setups()
+    scope = "all 21 rolls after every list of totals, for every group of seats that can roll off"
+    return Check(ROLL_OFF, setups, scope, (partial(_roll_off, setup) for setup in setups))
+
+
+def _roll_off(setup: Setup, checker: Checker) -> None:
+    opening = ricochet.start(setup)  # The check of the set-ups compares it with the box.
+    explore(opening, lambda table: isinstance(table.phase, RollingOff) and table.phase, checker)
+
+
+def captures(work: Work) -> Check:
+    """Land on every square, against all that a rival can have there or in BLUE."""
+    setups = work.setups(vary=["blue-capture"])
+    scope = (
+        "every mover against every rival: each way to have up to five chips in BLUE, with a "
+        "landing on each BLUE square; a chip on each square, with a landing on each square; and "
+        "every step into BLUE, with one rival or several there"
+    )
+    return Check(CAPTURES, setups, scope, chain(*map(_captures, setups)))
+
+
+def _captures(setup: Setup) -> Iterator[Case]:
+    lane, apart = setup.lane, setup.blue_capture == "same-square"
+    # Of the plays that end on a square, keep one from outside BLUE if there is any.
+    plays = sorted(_landings(lane, "SWBRPO"), key=lambda each: not standing(lane, each[0], "B"))
+    onto = {landing(lane, *steps(each[2])[0]): each for each in plays}
+    into_blue = [each for square, each in onto.items() if lane[square] == "B"]
+    blue, layouts = squares(lane, "B"), positions(lane, colours="B")
+    trials = chain(
+        product(positions(lane, 1), onto.values()),
+        product([(0, square) for square in blue], _landings(lane, "B")),
+        product(layouts, into_blue),
+    )
+    for held, play in trials:
+        # Under `same-square`, several rivals can be in BLUE at once, each on other squares.
+        free = [square for square in blue if apart and square not in (*held, *play[0])]
+        for mover, rival in _pairs(setup):
+            rest = enumerate(set(range(setup.players)) - {mover, rival})
+            seats: dict[int, Seat] = {seat: ((0, *free[at : at + 1]), 0, None) for at, seat in rest}
+            yield from _case(setup, mover, play, 0, seats | {rival: (held, 0, None)})
+
+
+def pots(work: Work) -> Check:
+    """Offer every POT to every seat."""
+    setups, usual = work.setups(vary=["pot-in-purple", "passing"]), work.setups()
+    scope = (
+        "a POT of every size at every seat: a landing on RED, and every play of a double with no "
+        "chip or with one on each colour, the doubles and the squares taken in turn; and a POT "
+        "of 0 to 2 with all 21 rolls. The other readings have only the latter"
+    )
+    cases = (case for each in setups for case in _pots(each, every_size=each in usual))
+    return Check(POT, setups, scope, cases)
+
+
+def _pots(setup: Setup, *, every_size: bool) -> Iterator[Case]:
+    doubles = cycle([Roll(face, face) for face in range(1, 7)])
+    colours = [cycle(found) for colour in "SWBPO" if (found := squares(setup.lane, colour))]
+    onto_red = cycle(_landings(setup.lane, "R") or [None])
+    sizes = range(setup.chips * setup.players + 1 if every_size else 3)
+    for pot, seat in product(sizes, range(setup.players)):
+        after = (seat + 1) % setup.players
+        for chips in [(), *((next(colour),) for colour in colours)]:
+            rival: Seat = ((0,) * (pot + len(chips) < len(sizes) - 1), 0, None)
+            for roll in ROLLS if pot < 3 else [next(doubles)]:
+                if table := board(setup, seat, {seat: (chips, 0, None), after: rival}, pot, roll):
+                    yield partial(every_action, table)
+        if red := next(onto_red):
+            yield from _case(setup, seat, red, 0, {}, pot)
 
 
 def sweeps(work: Work) -> Check:
@@ -213,19 +199,13 @@ def sweeps(work: Work) -> Check:
         "and a POT of every size, at a first GREEN and a fifth"
     )
     cases = chain(*map(_counts_swept, setups), _positions_swept(work.setups()))
-    return Check(
-        SWEEPS,
-        setups,
-        scope,
-        cases if _wins(lane) else (),
-        2 * MOST_POSITIONS,
-        too_large=too_long(lane, work),
-    )
+    limit, reason = 2 * moves.MOST_POSITIONS, moves.too_long(lane, work)
+    return Check(SWEEPS, setups, scope, cases if _wins(lane) else (), limit, too_large=reason)
 
 
 def _counts_swept(setup: Setup) -> Iterator[Case]:
     wins, out = cycle(_wins(setup.lane)), cycle(squares(setup.lane, "WBPO") or [0])
-    for (mover, rival), greens, counts in product(pairs(setup), range(LANES), _COUNTS):
+    for (mover, rival), greens, counts in product(_pairs(setup), range(LANES), _COUNTS):
         on_start, in_play, closed = counts
         held = (0,) * on_start + tuple(next(out) for _ in range(in_play))
         # Every other time, the rest of the table has something to lose too.
@@ -238,7 +218,7 @@ def _counts_swept(setup: Setup) -> Iterator[Case]:
 
 
 def _positions_swept(setups: Sequence[Setup]) -> Iterator[Case]:
-    seats = cycle([(setup, *pair) for setup in setups for pair in pairs(setup)])
+    seats = cycle([(setup, *pair) for setup in setups for pair in _pairs(setup)])
     wins, greens = cycle(_wins(setups[0].lane)), cycle([0, 1, 2, 3, 4, 0, 4])
     for held, (setup, mover, rival) in zip(positions(setups[0].lane), seats, strict=False):
         yield from _case(setup, mover, next(wins), next(greens), {rival: (held, 0, None)})
@@ -261,9 +241,8 @@ def _stakes(setup: Setup, every_reserve: bool) -> Iterator[Case]:
     lane, seats = setup.lane, range(setup.players)
     wins, frozen = cycle(_wins(lane) or [None]), squares(lane, "O")[:1]
     reserves = range(setup.chips * setup.players + 1 if every_reserve else LANES + 2)
-    for reserve, seat, (out, idle, greens) in product(reserves, seats, _COUNTS):
-        if idle:
-            continue
+    counts = [(out, greens) for out, in_play, greens in _COUNTS if not in_play]
+    for reserve, seat, (out, greens) in product(reserves, seats, counts):
         # The others are broke, so that the rest of the chips are in the POT.
         broke: dict[int, Seat] = dict.fromkeys(seats, ((), 0, 0))
         mover = (seat + reserve + out) % setup.players
@@ -278,20 +257,17 @@ def _stakes(setup: Setup, every_reserve: bool) -> Iterator[Case]:
 def _deaths(setup: Setup) -> Iterator[Case]:
     lane = setup.lane
     held: list[Squares] = [(), *((squares(lane, c)[-1],) for c in "SWBPO" if c in lane)]
-    lost = [each for colour in "RO" for each in landings(lane, colour)[:1]]
+    lost = [each for colour in "RO" for each in _landings(lane, colour)[:1]]
     plays: list[Play] = [((), Roll(1, 2), Pass()), ((), Roll(1, 1), TakePot()), *lost]
     for how, mover in product(plays, range(setup.players)):
         others = [seat for seat in range(setup.players) if seat != mover]
         for chips in product(held, repeat=len(others)):
             if sum(bool(standing(lane, each, "SWBP")) for each in chips) < 2:
-                seats: dict[int, Seat] = {
-                    s: (c, 0, None) for s, c in zip(others, chips, strict=True)
-                }
+                seats: dict[int, Seat] = {s: (chips[at], 0, None) for at, s in enumerate(others)}
                 yield from _case(setup, mover, how, 0, seats, pot=1)
     # With every chip in the POT, the player who takes it has the only stake.
-    everything = setup.chips * setup.players
     for mover in range(setup.players):
-        yield from _case(setup, mover, plays[1], 0, {}, everything)
+        yield from _case(setup, mover, plays[1], 0, {}, setup.chips * setup.players)
 
 
 def final_counts(work: Work) -> Check:
@@ -302,8 +278,7 @@ def final_counts(work: Work) -> Check:
         "which gives every order; and with every count for one rival. Each is tried with 0 to 5 "
         "of one rival's chips on START. No action is accepted afterwards"
     )
-    cases = (case for setup in setups for case in _final_counts(setup))
-    return Check(FINAL_COUNTS, setups, scope, cases)
+    return Check(FINAL_COUNTS, setups, scope, chain(*map(_final_counts, setups)))
 
 
 def _final_counts(setup: Setup) -> Iterator[Case]:
@@ -329,23 +304,14 @@ def _finish(table: State, action: Action, checker: Checker) -> None:
     checker.examine(after)
 
 
-def checks(work: Work) -> list[Check]:
-    """List the checks. The one that plays a lane's moves also maps them, for the ending."""
-    every = captures, final_counts, sweeps, stakes, pots, roll_offs, every_move
-    return [check(work) for check in every]
-
-
-def _conclude(work: Work, verdicts: Mapping[str, str], graph: Graph) -> Conclusion:
-    if reason := missing(verdicts):
-        return Conclusion(ENDING, "every game", reason=reason)
-    unproved = missing(verdicts, MOVES.name, STAKES.name, POT.name)
-    return prove_ending(work.setups(), None if unproved else graph)
-
+# The check that plays a lane's moves also maps them, for the ending.
+_CHECKS = captures, final_counts, sweeps, stakes, pots, roll_offs, moves.every_move
 
 PROOFS = Proofs(
-    checks=checks,
-    conclude=_conclude,
-    main=(MOVES, ENDING),
+    checks=lambda work: [check(work) for check in _CHECKS],
+    conclude=ending.prove_ending,
+    rests_on=(moves.MOVES, STAKES, POT),
+    main=(moves.MOVES, ending.ENDING),
     opening=(
         "ricochet.setup.players",
         "ricochet.setup.lane",

@@ -1,35 +1,38 @@
-"""Play every roll in every position of a section, and keep the outcomes as the move graph."""
+"""Lay out boards, play every roll in every position of a section, and keep the move graph."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
+from itertools import combinations_with_replacement
 from math import comb
 from random import Random
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from dicespec.core.chance import FACES
 from dicespec.core.game import remembered, replaced
 from dicespec.engine.assertions import expect
-from dicespec.engine.proofs import Case, Check, Checker, Work, claim
+from dicespec.engine.proofs import Case, Check, Checker, Work, claim, every_action
 from dicespec.kits.ricochet.model import Model
 from dicespec.kits.ricochet.oracle.moves import legal_plays, standing, steps
-from dicespec.kits.ricochet.proofs.boards import (
-    ROLLS,
-    Graph,
-    Position,
-    board,
-    filled_green,
-    positions,
-    squares,
-)
-from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
+from dicespec.ricochet import Action, Pass, Roll, Section, Setup, State, TakePot
 from dicespec.ricochet.setup import LANES
-from dicespec.ricochet.state import Choosing, Squares, changed
+from dicespec.ricochet.state import Choosing, Rolling, Squares, changed
 
+ROLLS = tuple(Roll(*faces) for faces in combinations_with_replacement(FACES, 2))
 MOST_POSITIONS = 35_000
 #: The positions of up to so many chips are played at every seat, and under every reading.
 FEW = 2
 #: Those of so many chips or more are most of the work, and take a shortcut.
 MANY = 4
+
+Seat = tuple[Squares, int, int | None]
+"""A section's chips, its GREENs, and its reserve if that matters."""
+
+Graph = Mapping[Squares, tuple[tuple[Squares, ...], ...]]
+"""For each position of one player's movable chips and each roll, the positions on offer.
+
+A move that fills a GREEN reaches none. Taking the POT is left out, for it only puts a move off.
+"""
 
 MOVES = claim(
     "every_move_is_lawful",
@@ -66,6 +69,65 @@ MOVES = claim(
 )
 
 
+def board(
+    setup: Setup, turn: int, seats: Mapping[int, Seat], pot: int = 0, roll: Roll | None = None
+) -> State | None:
+    """Lay out these sections, unless the game has too few chips. Any other has none out.
+
+    The reserves that are left open share the rest of the chips, or else the POT gets them.
+    """
+    every = [seats.get(seat, ((), 0, None)) for seat in range(setup.players)]
+    used = sum(len(chips) + greens + (reserve or 0) for chips, greens, reserve in every)
+    loose = setup.chips * setup.players - used - pot
+    if loose < 0 or any(len(chips) + greens > LANES for chips, greens, _ in every):
+        return None
+    sections, sharing = [], [reserve for *_, reserve in every].count(None)
+    for chips, greens, reserve in every:
+        share = loose // sharing if reserve is None else 0
+        loose, sharing = loose - share, sharing - (reserve is None)
+        sections.append(Section(tuple(sorted(chips)), greens, reserve or share))
+    return State(setup, turn, Choosing(roll) if roll else Rolling(), tuple(sections), pot + loose)
+
+
+def squares(lane: str, colours: str) -> list[int]:
+    """List the squares of these colours."""
+    return standing(lane, range(len(lane)), colours)
+
+
+def positions(lane: str, most: int = LANES, colours: str = "SWBPO") -> Iterator[Squares]:
+    """Yield every way for up to so many chips to stand on these colours, the fewest first."""
+    for count in range(most + 1):
+        yield from combinations_with_replacement(squares(lane, colours), count)
+
+
+def too_long(lane: str, work: Work) -> str:
+    """Say so if a lane has more positions than can be played."""
+    reason = work.over(MOST_POSITIONS, f"This lane has {_size(lane):,} positions")
+    return reason if _size(lane) > work.limit(MOST_POSITIONS) else ""
+
+
+def _size(lane: str) -> int:
+    return comb(len(squares(lane, "SWBPO")) + LANES, LANES)
+
+
+@remembered  # The graph names each position many times over, so it shares one copy of each.
+def movable(lane: str, chips: Squares) -> Squares:
+    """Leave out the frozen chips, which gives a position of the graph."""
+    return tuple(standing(lane, chips, "SWBP"))
+
+
+def filled_green(before: State, after: State) -> bool:
+    """Whether the mover has won a match in between."""
+    seat = before.turn
+    return after.is_over or after.sections[seat].greens != before.sections[seat].greens
+
+
+def on_offer(table: State, ends: Sequence[State]) -> tuple[Squares, ...]:
+    """List the mover's positions on those of the next boards that fill no GREEN."""
+    held = {end.sections[table.turn].chips for end in ends if not filled_green(table, end)}
+    return tuple({movable(table.setup.lane, chips) for chips in held})
+
+
 def every_move(work: Work) -> Check:
     """Play each position at one seat, and check that shortcut on the positions of few chips."""
     setups, lane = work.setups(), work.setups()[0].lane
@@ -74,22 +136,11 @@ def every_move(work: Work) -> Check:
         f"all {_size(lane):,} positions of up to five chips on {lane}, with all 21 rolls and every "
         f"legal action, each at one seat drawn at random. From {MANY} chips the table is the "
         "smallest, and the model is shown only the moved chips and a count of the others, which "
-        f"those of {MANY - 1} check. Positions of up "
-        f"to {FEW} chips check the seats: they are played at every one, and also with the odds, "
-        "the nearest illegal actions and the other readings"
+        f"those of {MANY - 1} check. Those of up to {FEW} chips check the seats: they are played "
+        "at every one, and also with the odds, the nearest illegal actions and the other readings"
     )
     cases = _cases(setups, varied[len(setups) :])
     return Check(MOVES, varied, scope, cases, too_large=too_long(lane, work))
-
-
-def _size(lane: str) -> int:
-    return comb(len(squares(lane, "SWBPO")) + LANES, LANES)
-
-
-def too_long(lane: str, work: Work) -> str:
-    """Say so if a lane has more positions than can be played."""
-    reason = work.over(MOST_POSITIONS, f"This lane has {_size(lane):,} positions")
-    return reason if _size(lane) > work.limit(MOST_POSITIONS) else ""
 
 
 def _cases(setups: Sequence[Setup], others: Sequence[Setup]) -> Iterator[Case]:
@@ -126,19 +177,14 @@ def _table(setup: Setup, seat: int | None, chips: Squares, rng: Random) -> State
 
 
 def _without_pot(table: State) -> State:
-    first, *others = table.sections
-    return evolve(
-        table, pot=0, sections=(evolve(first, reserve=first.reserve + table.pot), *others)
-    )
+    first = evolve(table.sections[0], reserve=table.sections[0].reserve + table.pot)
+    return changed(table, pot=0, sections=replaced(table.sections, 0, first))
 
 
 def _examine(table: State, checker: Checker) -> None:
     for roll in checker.examine(table):
-        assert isinstance(roll, Roll)
         for each in (table, _without_pot(table))[: 1 + (roll.low == roll.high)]:
-            rolled = checker.play(each, roll)
-            for action in checker.examine(rolled):
-                checker.play(rolled, action)
+            every_action(checker.play(each, roll), checker)
 
 
 def _play(table: State, checker: Checker) -> None:
@@ -150,90 +196,57 @@ def _play(table: State, checker: Checker) -> None:
 
 def _map(table: State, checker: Checker) -> Graph:
     """Check every legal action, and return the position's row of the move graph."""
-    no_pot, row = _without_pot(table), []
-    lane, chips = table.setup.lane, table.sections[table.turn].chips
-    due = due_after(table)
+    chips, row = table.sections[table.turn].chips, []
+    due = partial(_due, _accounts(_with_chips(table, table.turn, ())), table.turn, chips)
     for roll in ROLLS:
         rolled, ends = changed(table, phase=Choosing(roll)), []
         for action in checker.choices(rolled, legal_plays(rolled, roll)):
             wanted, told = due(action)
             if len(chips) >= MANY:
-                after = checker.play_to(rolled, action, wanted, told)
+                checker.play_to(rolled, action, wanted, told)
             else:
-                after = checker.play(rolled, action)
-                expect("the shortcut's board", wanted, after)
-            if not isinstance(action, TakePot):
-                ends.append(after)
+                expect("the shortcut's board", wanted, checker.play(rolled, action))
+            ends += [] if isinstance(action, TakePot) else [wanted]
         if roll.low == roll.high:  # Without a POT the moves are the same, but there may be a pass.
-            rolled = changed(no_pot, phase=Choosing(roll))
+            rolled = _without_pot(rolled)
             if Pass() in checker.choices(rolled, legal_plays(rolled, roll)):
                 ends.append(checker.play(rolled, Pass()))
-        row.append(ends)
-    if _movable(lane, chips) != chips:
-        return {}
-    return {chips: tuple(_positions(table, ends) for ends in row)}
+        row.append(on_offer(table, ends))
+    return {chips: tuple(row)} if movable(table.setup.lane, chips) == chips else {}
 
 
-def _positions(table: State, ends: list[State]) -> tuple[Position, ...]:
-    """List where the mover's movable chips stand on those boards that fill no GREEN."""
-    held = {end.sections[table.turn].chips for end in ends if not filled_green(table, end)}
-    return tuple({_movable(table.setup.lane, chips) for chips in held})
+_Accounts = Callable[..., tuple[Squares, State, list[str], bool]]
 
 
-@remembered  # The graph names each position many times over, so it shares one copy of each.
-def _movable(lane: str, chips: Squares) -> Position:
-    return tuple(standing(lane, chips, "SWBP"))
+def _due(account: _Accounts, seat: int, chips: Squares, action: Action) -> tuple[State, list[str]]:
+    """The shortcut to the model's next board and events: the chips that stay put have no say.
 
-
-Due = tuple[State, list[str]]
-"""The next board, and the clauses of the events, sorted."""
-
-
-@frozen(eq=False)
-class _Account:
-    """What the model says of a play. Plays that come to the same thing share one account."""
-
-    moved: Squares
-    after: State
-    told: tuple[str, ...]
-    won: bool
-
-
-def due_after(table: State) -> Callable[[Action], Due]:
-    """Return a quick way to what is due after any play. A rival must keep the match alive."""
-    seat, chips = table.turn, table.sections[table.turn].chips
-    account_of = _accounts(_with_chips(table, seat, []))
-    known: dict[_Account, Due] = {}
-
-    def due(action: Action) -> Due:
-        if (alone := account_of(action)) not in known:
-            account, others = alone, list(chips)
-            for square in account.moved:
-                others.remove(square)
-            if account.won:
-                account, others = account_of(action, *[min(square, 1) for square in others]), []
-            others += account.after.sections[seat].chips
-            known[alone] = _with_chips(account.after, seat, others), list(account.told)
-        return known[alone]
-
-    return due
+    They keep their squares, unless the play wins the match, and then it matters only how many are
+    on START. The rules are still given the whole board.
+    """
+    (moved, after, told, won), others = account(action), list(chips)
+    for square in moved:
+        others.remove(square)
+    if won:
+        return account(action, *[min(square, 1) for square in others])[1:3]
+    return _with_chips(after, seat, [*others, *after.sections[seat].chips]), told
 
 
 @lru_cache(maxsize=32)
-def _accounts(table: State) -> Callable[..., _Account]:
+def _accounts(bare: State) -> _Accounts:
     """Ask the model once about each play, when the mover has only its chips and some others."""
-    shared = cache(_Account)
 
     @cache
-    def account_of(action: Action, *others: int) -> _Account:
-        moved = tuple(sorted(square for square, _ in steps(action)))
-        model = Model(_with_chips(table, table.turn, [*others, *moved]))
+    def account(action: Action, *others: int) -> tuple[Squares, State, list[str], bool]:
+        moved = tuple(square for square, _ in steps(action))
+        model = Model(_with_chips(bare, bare.turn, [*others, *moved]))
         model.play(action)
-        return shared(moved, model.table(), tuple(sorted(model.told)), model.outcome != "goes on")
+        return moved, model.table(), sorted(model.told), model.outcome != "goes on"
 
-    return account_of
+    return account
 
 
-def _with_chips(table: State, seat: int, chips: list[int]) -> State:
-    section = evolve(table.sections[seat], chips=tuple(sorted(chips)))
+def _with_chips(table: State, seat: int, chips: Sequence[int]) -> State:
+    own = table.sections[seat]
+    section = Section(tuple(sorted(chips)), own.greens, own.reserve)
     return changed(table, sections=replaced(table.sections, seat, section))
