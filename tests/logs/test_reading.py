@@ -71,7 +71,7 @@ def test_a_loggers_habit_changes_no_verdict(habit):
         (b'{"view": {"money": [0, 0], "Money": [1, 1]}}\n', "'money' twice"),
         (b'{"view": {"money": [0.5, 0]}}\n', "whole number"),
         pytest.param(b'{"seat": %s, "action": "pass"}\n' % (b"9" * 9999), "whole", id="huge seat"),
-        pytest.param(text([piles([10000] * 30_000)]).encode(), "at most", id="huge pile"),
+        pytest.param(text([piles([10000] * 30_000)]).encode(), "over 2,000", id="huge pile"),
         (b"{\n", "one whole JSON object on each line"),
         (b"\xff\xfe\xfa\n", "not UTF-8"),
         ("{}\n".encode("utf-16"), "save it as UTF-8"),
