@@ -76,7 +76,8 @@ class Quote(SphinxDirective):
 
 def _citation(env: BuildEnvironment, clause: Clause, words: nodes.Element) -> pending_xref:
     env.note_dependency(spec_directory() / BOOKS[clause.book])  # An upgrade may reword it.
-    return pending_xref("", words, refdomain="", reftype=_NAME, reftarget=clause.id)
+    target = {"refdoc": env.docname, "reftarget": clause.id}
+    return pending_xref("", words, refdomain="", reftype=_NAME, **target)
 
 
 def _resolve(

@@ -78,8 +78,24 @@ def test_other_kinds_of_output_have_the_citation_and_the_quotation(project, buil
     text = project.read(output)
     assert "Ties cancel; published" in text
     assert "The winner of a match" in text
-    if builder == "latex":
-        assert rf"\label{{\detokenize{{index:{RULING}}}}}" in text
+
+
+@pytest.mark.parametrize(
+    ("builder", "link", "label"),
+    [
+        ("latex", r"hyperref\[\\detokenize\{(.*?)\}", r"label\{\\detokenize\{(.*?)\}"),
+        ("texinfo", r"@ref\{(\w+),,@code", r"@anchor\{(\w+)\}"),
+    ],
+)
+def test_a_link_reaches_a_quotation_on_the_root_page(project, builder, link, label):
+    index = f"Mine\n====\n\n{QUOTE['rst'].format(TIES)}\n.. toctree::\n\n   other"
+    project.build(
+        {"index.rst": index, "other.rst": f"Other\n=====\n\n{CITE['rst'].format(TIES)}"}, builder
+    )
+    text = project.read("*.tex*")
+    links = re.findall(link, text)
+    assert len(links) == 2
+    assert set(links) <= set(re.findall(label, text))
 
 
 @pytest.mark.parametrize(("html", "suffix"), [(False, "md"), (True, "html")])
