@@ -28,7 +28,7 @@ def build():
 
 def test_a_citation_of_every_clause_passes_a_strict_build(dicespec):
     assert dicespec("rulebooks").status == 0
-    Path("docs/index.md").write_text(dicespec("clause", "--cite").out)
+    Path("docs/index.md").write_text(dicespec("clause", "--base-url", ".").out)
     Path("docs/guide").mkdir()
     Path("docs/guide/deep.md").write_text(dicespec("clause", "--base-url", "..").out)
     built = build()

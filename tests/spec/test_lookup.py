@@ -8,6 +8,7 @@ from dicespec.core.catalogue import clauses, spec_directory, spec_version
 from dicespec.core.lookup import find_clauses
 
 TIES = "vegas.payout.ties"
+GITHUB = "https://github.com/a/b/blob"
 
 
 def ids(result):
@@ -77,7 +78,12 @@ def test_a_ruling_is_printed_with_its_basis_and_reason_and_in_full_with_its_exam
 @pytest.mark.parametrize(
     ("options", "page"),
     [
-        (["--cite"], "spec/las-vegas.md"),
+        (["--base-url", "."], "./spec/las-vegas.md"),
+        (["--base-url", "https://github.com/a/b/"], f"{GITHUB}/HEAD/spec/las-vegas.md"),
+        (["--base-url", "git@github.com:a/b.git", "--html"], f"{GITHUB}/HEAD/spec/las-vegas.md"),
+        (["--base-url", "github.com/a/b/tree/v1/docs"], f"{GITHUB}/v1/docs/spec/las-vegas.md"),
+        (["--base-url", f"{GITHUB}/main/spec/README.md"], f"{GITHUB}/main/spec/las-vegas.md"),
+        (["--base-url", "gitlab.com/a/b"], "https://gitlab.com/a/b/-/blob/HEAD/spec/las-vegas.md"),
         (["--base-url", "https://example.org/r"], "https://example.org/r/spec/las-vegas.md"),
         (["--base-url", "https://example.org/spec/"], "https://example.org/spec/las-vegas.md"),
         (["--base-url", "/", "--html"], "/spec/las-vegas.html"),
@@ -90,7 +96,8 @@ def test_a_citation_has_the_link_the_basis_and_the_version(dicespec, options, pa
     )
 
 
-def test_a_base_url_cannot_have_an_anchor_of_its_own(dicespec):
+def test_with_no_address_a_citation_has_no_link_and_an_address_has_no_anchor(dicespec):
+    assert dicespec("clause", TIES, "--cite").out.startswith(f'[{TIES}] "Ties cancel" (published')
     assert dicespec("clause", TIES, "--base-url", "https://example.org/#top").status == 2
 
 

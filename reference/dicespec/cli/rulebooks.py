@@ -24,8 +24,8 @@ MOST_IN_FULL = 12
 
 Query = Argument(metavar="ID|WORDS", help="Ids, a section or book, or words to find.")
 Full = Option("--full", help="Print every clause found in full, with its example.")
-BaseUrl = Option(metavar="URL", help="Cite under this copy of the repository. Implies --cite.")
-Html = Option("--html", help="Cite the pages of the built manual. Implies --cite.")
+BaseUrl = Option(metavar="URL", help="Cite with a link into this copy of the repository.")
+Html = Option("--html", help="Link to the built manual, whose root is the base URL.")
 Book = Option(metavar="NAME", help="Keep the uncited to vegas, boulevard or ricochet. Repeatable.")
 
 

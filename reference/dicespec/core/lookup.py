@@ -16,6 +16,11 @@ from dicespec.core.errors import InputError
 __all__ = ["citation", "find_clauses"]
 
 _DOTTED = re.compile(r"[a-z][\w-]*(?:\.[\w-]+)+")
+_HOSTED = re.compile(
+    r"(?:https?://|git@)?(?:www\.)?(?P<host>github\.com|gitlab\.com)[/:](?P<name>[^/]+/.+?)"
+    r"(?:\.git)?(?:(?:/-)?/(?:tree|blob)/(?P<branch>.+?))?(?:/[^/]+\.md)?/*",
+    re.IGNORECASE,
+)
 _LONGEST_QUESTION = 1000
 #: The least share of a query that some clause must have.
 _ENOUGH = 0.6
@@ -81,20 +86,25 @@ def link(clause: Clause, base_url: str = "", *, html: bool = False) -> str:
     """Return the address of a clause, under a copy of the repository or of the built manual."""
     if re.search("[#?]", base_url):
         raise InputError(f"a base URL names a folder, with no # or ?, unlike {shown(base_url)}")
-    base = quote(base_url.strip(), safe="/:@%+~=,;!$&", errors="replace").rstrip("/")
-    folder = f"{base.removesuffix('/spec')}/spec" if base_url.strip() else "spec"
-    page = BOOKS[clause.book].replace(".md", ".html") if html else BOOKS[clause.book]
+    if hosted := _HOSTED.fullmatch(base_url := base_url.strip()):
+        # A host shows a repository's files under a branch, and shows no built manual.
+        blob = "-/blob" if hosted["host"].lower() == "gitlab.com" else "blob"
+        base_url = f"https://{hosted['host']}/{hosted['name']}/{blob}/{hosted['branch'] or 'HEAD'}"
+    base = quote(base_url, safe="/:@%+~=,;!$&", errors="replace").rstrip("/")
+    folder = f"{base.removesuffix('/spec')}/spec" if base_url else "spec"
+    page = BOOKS[clause.book].replace(".md", ".html" if html and not hosted else ".md")
     return f"{folder}/{page}#{clause.id}"
 
 
 def citation(clause: Clause, base_url: str = "", *, html: bool = False) -> str:
-    """Write a Markdown citation: the linked id, the title, the basis and the spec's version.
+    """Write a Markdown citation: the id, the title, the basis and the spec's version.
 
-    ``base_url`` is the root of a copy of the repository or, with ``html``, of the built manual.
+    The id is a link if ``base_url`` gives the root of a copy of the repository or, with ``html``,
+    of the built manual. The spec has no address of its own.
     """
-    address = link(clause, base_url, html=html)
+    target = f"({link(clause, base_url, html=html)})" if base_url.strip() else ""
     edition = f"dicespec spec {spec_version()}"
-    return f'[{clause.id}]({address}) "{clause.title}" ({clause.basis}, {edition})'
+    return f'[{clause.id}]{target} "{clause.title}" ({clause.basis}, {edition})'
 
 
 def _shares(query: str) -> dict[Clause, float]:
