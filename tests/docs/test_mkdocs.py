@@ -51,16 +51,18 @@ def test_the_copy_is_the_spec_and_may_be_made_again(dicespec, folder):
     assert dicespec("rulebooks", folder).out.splitlines() == files
 
 
-def test_a_file_that_differs_stops_the_whole_copy_unless_it_is_forced(dicespec):
+def test_a_file_that_differs_stops_the_whole_copy_unless_it_is_ours_and_forced(dicespec):
     mine = Path("docs/spec/ricochet.md")
     mine.parent.mkdir(parents=True)
-    mine.write_text("mine")
+    mine.write_text("# Ricochet, of old")
     result = dicespec("rulebooks")
     assert (result.status, result.out) == (2, "")
     assert "ricochet.md is in the way" in result.err
-    assert (list(mine.parent.iterdir()), mine.read_text()) == ([mine], "mine")
+    assert (list(mine.parent.iterdir()), mine.read_text()) == ([mine], "# Ricochet, of old")
     assert dicespec("rulebooks", "--force").status == 0
-    assert mine.read_text("utf-8").startswith("# Ricochet")
+    assert mine.read_text("utf-8").startswith("# Ricochet\n")
+    mine.write_text("mine")
+    assert (dicespec("rulebooks", "--force").status, mine.read_text()) == (2, "mine")
 
 
 @pytest.mark.parametrize("file", ["docs", "docs/spec", "docs/spec/vectors"])

@@ -10,7 +10,7 @@ from rich.text import Text
 from typer import Argument, Exit, Option
 
 from dicespec.cli import AsJson
-from dicespec.cli.output import BROKEN, console, print_json, print_paths
+from dicespec.cli.output import BROKEN, console, print_json, print_paths, refuse_foreign_file
 from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec_version
 from dicespec.core.checks import one_of
 from dicespec.core.lookup import citation, find_clauses, link, near_misses
@@ -130,7 +130,7 @@ def _print_scan(found: Scan, uncited: list[str], wanted: int) -> None:
 
 def rulebooks(
     directory: Annotated[Path, Argument(help="Your docs folder.")] = Path("docs"),
-    force: Annotated[bool, Option("--force", help="Replace files that differ.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace an earlier copy.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Copy the rulebooks into your docs, as a folder named spec, for citations to link to."""
@@ -142,4 +142,8 @@ def rulebooks(
         if path.is_file() and path.suffix not in (".json", ".toml")
     }
     folder = directory if directory.name == "spec" else directory / "spec"
+    for name, text in texts.items():
+        # Any version's page has the same heading. Only a page beside it vouches for another file.
+        vouched = "" if (folder / "README.md").is_file() else text
+        refuse_foreign_file(folder / name, text[: text.index("\n")] if ".md" in name else vouched)
     print_paths(write_folder(folder, texts, force=force), as_json=as_json)
