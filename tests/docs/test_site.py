@@ -74,9 +74,11 @@ def test_each_clause_shows_its_basis_its_example_its_code_and_its_tests(site):
             assert f">{name}<" in read(site / page).partition(f'id="{line}"')[2].partition("\n")[0]
 
 
-def test_the_manual_cites_with_the_shipped_role_and_links_to_the_rulebook(site):
-    for name in ("vegas.payout.ties", "ricochet.end.shared"):  # The second is quoted on the page.
-        assert f'href="{link(clauses()[name], html=True)}"' in read(site / "citing.html")
+def test_a_guide_cites_with_links_that_work_as_markdown_and_in_the_site(site):
+    assert f'href="{link(clauses()["vegas.payout.ties"], html=True)}"' in read(site / "citing.html")
+    for page in (ROOT / "docs").glob("*.md"):
+        prose = re.sub(r"(``+)(?!`|\{clause).*?\1", "", read(page), flags=re.DOTALL)
+        assert "{clause}" not in prose, page.name
 
 
 @pytest.mark.parametrize("page", ["learn-ricochet.html", "spec/ricochet.html"])

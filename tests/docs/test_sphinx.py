@@ -84,7 +84,7 @@ def test_other_kinds_of_output_have_the_citation_and_the_quotation(project, buil
     ("builder", "link", "label"),
     [
         ("latex", r"hyperref\[\\detokenize\{(.*?)\}", r"label\{\\detokenize\{(.*?)\}"),
-        ("texinfo", r"@ref\{(\w+),,@code", r"@anchor\{(\w+)\}"),
+        ("texinfo", r"@ref\{(\w+),,vegas", r"@anchor\{(\w+)\}"),
     ],
 )
 def test_a_link_reaches_a_quotation_on_the_root_page(project, builder, link, label):

@@ -79,9 +79,8 @@ def test_every_stated_clause_is_traced_to_a_statement_of_a_source_text():
     assert [name for name in untraced if clauses()[name].basis == "stated"] == []
 
 
-@pytest.mark.parametrize("page", sorted(SPEC.rglob("*.md")), ids=lambda page: page.name)
-def test_links_to_clauses_work_in_the_plain_markdown(page):
-    prose = re.sub("`[^`]*`", "", page.read_text(encoding="utf-8"))
-    for file, anchor in re.findall(r"\]\(([\w./-]*)#(\w+\.[\w.-]+)\)", prose):
-        target = page.parent / file if file else page
-        assert f'<a id="{anchor}"></a>' in target.read_text(encoding="utf-8")
+def test_links_to_clauses_work_in_the_plain_markdown():
+    for page in (*SPEC.rglob("*.md"), *SPEC.parent.glob("docs/*.md")):
+        prose = re.sub("`[^`]*`", "", page.read_text(encoding="utf-8"))
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#(\w+\.[\w.-]+)\)", prose):
+            assert f'<a id="{anchor}"></a>' in read(page.parent / (file or page.name)), page
