@@ -41,8 +41,8 @@ def record_games(path: Path) -> bool:
 
     Half have the standard rules and half any switches. Half are hastened towards ties and wins.
     """
-    from dicespec.engine.parts.positions import Positions
     from dicespec.games import GAMES
+    from dicespec.kits import kit_for
     from dicespec.sampling.scope import Scope
 
     rng, recorded = Random(1), []
@@ -55,7 +55,7 @@ def record_games(path: Path) -> bool:
                 options = game.legal_actions(state) or [game.sample(state, rng)]
                 action = rng.choice(options)
                 if number % 4 > 1:
-                    action = Positions.at(state.setup).hasten(state, action, rng)
+                    action = kit_for(state.setup).positions.hasten(state, action, rng)
                 state, _ = game.apply(state, action)
                 actions.append(str(action))
             setup = name, record.players, record.variants, dict(record.rulings), record.first
@@ -91,8 +91,7 @@ def escapes_the_proofs(name: str) -> bool:
     """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
     from dicespec.engine.proofs import Proofs
     from dicespec.verification.checker import run
-    from dicespec.verification.exhaustive import checks_of
-    from dicespec.verification.proofs import each_proof, work_on
+    from dicespec.verification.proofs import checks_of, each_proof, work_on
 
     try:
         work = work_on(name)

@@ -11,11 +11,6 @@ __all__ = ["GAMES", "Game", "game_named", "game_of"]
 GAMES: Mapping[str, Game] = {las_vegas.NAME: las_vegas, ricochet.NAME: ricochet}
 
 
-def kit_of(game: Game) -> str:
-    """Name the package that holds a game's kit."""
-    return f"dicespec.kits.{game.NAME.replace('-', '_')}"
-
-
 def game_named(name: str) -> Game:
     """Return the game called ``las-vegas`` or ``ricochet``."""
     return GAMES[one_of(name, GAMES, "game")]

@@ -7,7 +7,6 @@ import pytest
 
 from dicespec import ricochet
 from dicespec.analysis import odds
-from dicespec.engine.parts.positions import Positions
 from dicespec.kits import kit_for
 from dicespec.ricochet import Setup
 from tests.analysis.tables import looked_ahead, searched
@@ -25,7 +24,7 @@ SETUPS = {
 
 
 def boards(setup):
-    for name, lay_out in Positions.at(setup).edge_positions().items():
+    for name, lay_out in kit_for(setup).positions.edge_positions().items():
         for seed in range(2):
             if not (state := lay_out(setup, Random(f"{name} {seed}"))).is_over:
                 yield state

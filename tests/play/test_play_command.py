@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from dicespec import ricochet
-from dicespec.engine.parts.picture import Picture
 from dicespec.formats import from_position, load_record, parse_action, replay
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 from dicespec.play.table import menu
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
 
@@ -150,7 +150,7 @@ def test_the_menu_reaches_every_table_that_the_rules_do(name):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_ricochet_choice_says_what_it_wins_and_loses(state, choice, effect):
-    assert Picture.at(state.setup).effect(state, parse_action(ricochet, choice), ()) == effect
+    assert kit_for(state.setup).picture.effect(state, parse_action(ricochet, choice), ()) == effect
 
 
 def test_input_that_is_never_any_use_ends_the_game(play):

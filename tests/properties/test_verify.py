@@ -11,15 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicespec.core.catalogue import clauses
-from dicespec.engine.parts.properties import Properties
 from dicespec.formats import Record
 from dicespec.games import GAMES, game_of
 from dicespec.sampling.games import probes
 from dicespec.sampling.scope import Scope, scopes
 from dicespec.sampling.workers import cores
 from dicespec.scenarios import cases
-from dicespec.verification import api_properties as api
-from dicespec.verification import chance_properties as chance
+from dicespec.verification import interface
+from dicespec.verification import interface
 from dicespec.verification import plan, suite
 from dicespec.verification.invariants import INVARIANTS
 from dicespec.verification.strategies import games, plays, positions, setups, standard
@@ -62,15 +61,15 @@ def test_invariant(game, name):
 
 @each_game
 @by_name(
-    api.the_listed_actions_are_the_legal_ones,
-    chance.a_live_game_has_something_to_do,
+    interface.the_listed_actions_are_the_legal_ones,
+    interface.a_live_game_has_something_to_do,
 )
 def test_at_any_table(game, holds):
     sample(play_of(game), lambda step: holds(GAMES[game], step.after))
 
 
 @each_game
-@by_name(api.apply_changes_nothing_it_is_given, api.actions_and_events_read_as_text)
+@by_name(interface.apply_changes_nothing_it_is_given, interface.actions_and_events_read_as_text)
 def test_of_any_action(game, holds):
     sample(play_of(game), lambda step: holds(GAMES[game], step.before, step.action))
 
@@ -78,14 +77,14 @@ def test_of_any_action(game, holds):
 @each_game
 def test_apply_accepts_exactly_the_legal_actions(game):
     def check(step):
-        holds = partial(api.apply_accepts_exactly_the_legal_actions, GAMES[game], step.before)
+        holds = partial(interface.apply_accepts_exactly_the_legal_actions, GAMES[game], step.before)
         return set().union(*map(holds, [step.action, *probes(step.before)]))
 
     sample(play_of(game), check)
 
 
 @each_game
-@by_name(api.any_table_can_be_saved_and_loaded, api.impossible_tables_are_refused)
+@by_name(interface.any_table_can_be_saved_and_loaded, interface.impossible_tables_are_refused)
 def test_of_saved_tables(game, holds):
     sample(play_of(game, most=2), lambda step: holds(step.after))
 
@@ -94,7 +93,7 @@ def test_of_saved_tables(game, holds):
 def test_chance_outcomes_sum_to_one(game):
     sample(
         play_of(game, most=3),
-        lambda step: chance.chance_outcomes_sum_to_one(GAMES[game], step.after, 60),
+        lambda step: interface.chance_outcomes_sum_to_one(GAMES[game], step.after, 60),
     )
 
 
@@ -104,24 +103,24 @@ def test_chance_outcomes_sum_to_one(game):
 def test_sample_follows_the_odds(game, data):
     start, *rest = data.draw(games(standard(game), most=30))
     for step in (start, *(step for step in rest if step.before.expects == "roll"))[:2]:
-        assert chance.sample_follows_the_odds(GAMES[game], step.before, 4_000)
+        assert interface.sample_follows_the_odds(GAMES[game], step.before, 4_000)
 
 
 @each_game
 def test_setups_follow_the_box(game):
     @given(setups(game))
     def drawn(setup):
-        assert api.setups_follow_the_box(GAMES[game], Record.of(game_of(setup).start(setup), []))
+        assert interface.setups_follow_the_box(GAMES[game], Record.of(game_of(setup).start(setup), []))
 
     drawn()
     for record in plan.borderline(Scope(GAMES[game])):
-        api.setups_follow_the_box(GAMES[game], record)
+        interface.setups_follow_the_box(GAMES[game], record)
 
 
 @each_game
 def test_examples_replay_as_written(game):
     for case in cases(game):
-        assert api.examples_replay_as_written(case.record, *case.clauses), case.name
+        assert interface.examples_replay_as_written(case.record, *case.clauses), case.name
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
-from dicespec.engine.parts.observations import Feature, Observations, flags
+from dicespec.engine.observations import Feature, Observations, flags
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 
 
 @contextmanager
@@ -28,7 +29,7 @@ class Encoding:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.game = game_of(setup)
-        self._own = Observations.at(setup)
+        self._own = kit_for(setup).observations
         self.names: tuple[str, ...] = tuple(self._own.choice_names(setup))
         self._numbers = {name: number for number, name in enumerate(self.names)}
 

@@ -1,6 +1,6 @@
 """Importing this registers ``dicespec_las_vegas`` and ``dicespec_ricochet`` with OpenSpiel."""
-# mypy: allow-subclassing-any
 
+# mypy: allow-subclassing-any
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -13,10 +13,10 @@ from dicespec.core.checks import one_of, shown, switches, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup
 from dicespec.engine.fields import counts_in_text
-from dicespec.engine.parts.observations import Observations
 from dicespec.formats import make_setup, position
 from dicespec.formats.tables import usual_players
 from dicespec.games import game_at
+from dicespec.kits import kit_for
 
 with needs("openspiel"):
     import numpy as np
@@ -38,7 +38,7 @@ class _Chance:
     """
 
     def __init__(self, setup: Setup) -> None:
-        self._own = Observations.at(setup)
+        self._own = kit_for(setup).observations
         self.names = self._own.chance_names(setup)
         self._numbers = {name: number for number, name in enumerate(self.names)}
         self._rolls: dict[object, dict[int, tuple[Action, float]]] = {}

@@ -22,10 +22,9 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event
 from dicespec.engine.fields import parse, verb_of
-from dicespec.engine.parts.picture import Picture
 from dicespec.engine.text import folded, number, printable
-from dicespec.formats.notation import Notation
 from dicespec.games import game_at
+from dicespec.kits import kit_for, kit_of
 from dicespec.play import pictures
 from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
@@ -111,7 +110,7 @@ class _Dialogue:
 
     def __init__(self, session: Session, file: SaveFile, spare: SaveFile) -> None:
         self._session, self._file, self._spare = session, file, spare
-        self._console, self._picture = console(), Picture.at(session.state.setup)
+        self._console, self._picture = console(), kit_for(session.state.setup).picture
         self._told: list[Event] = []
         self._news = ""
 
@@ -227,11 +226,11 @@ class _Dialogue:
         choices = menu(self._session.state)
         if line and not line.isdecimal():
             offered = dict.fromkeys([*map(verb_of, choices.values()), *_COMMANDS])
-            return parse(Notation.of(self._session.game).verbs(), line, offered)
+            return parse(kit_of(self._session.game).notation.verbs(), line, offered)
         if not line and len(choices) == 1:
             return next(iter(choices.values()))
         # A number that always means one action need not be legal: the rules will say why not.
-        numbered = {**choices, **self._picture.shortcuts()}
+        numbered = {**choices, **self._picture.shortcuts}
         if line and (choice := numbered.get(number(line, "a choice"))):
             return choice
         raise InputError(f"choose one of {', '.join(map(str, choices))}")

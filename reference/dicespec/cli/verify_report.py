@@ -15,8 +15,8 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.wording import joined
 from dicespec.engine.text import printable
 from dicespec.verification import Result
-from dicespec.verification.statuses import ClauseStatus
-from dicespec.verification.suite import Report
+from dicespec.verification.invariants import agrees_with_the_model
+from dicespec.verification.suite import ClauseStatus, Report
 
 _FINDING = "finding"
 _STYLES = {
@@ -109,8 +109,8 @@ def _clauses(coverage: Sequence[ClauseStatus], with_proofs: bool) -> Table:
         Column("Checked by", overflow="fold"),
     )
     for row in _rows(coverage):
-        # A property of the table says more about a clause than one of the events does.
-        checked = min(row.checks, key=lambda name: name.startswith("events_"), default="")
+        # A claim says more about a clause than the comparison with the model does.
+        checked = min(row.checks, key=lambda name: name == agrees_with_the_model.name, default="")
         count = f"{row.exercised:,}" if row.status != "not applicable" else ""
         status: str = row.status
         if with_proofs and status == "verified":

@@ -10,13 +10,11 @@ from dicespec.conformance.comparison import Mismatch, Subject, shown_in, texts
 from dicespec.conformance.payouts import Question
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.model import due
-from dicespec.engine.parts.oracle import Oracle
-from dicespec.engine.parts.properties import Properties
 from dicespec.engine.protocol import Exchange, GameProtocol
 from dicespec.formats import Record, parse_action
 from dicespec.games import game_of
 from dicespec.kits import kit_for
+from dicespec.sampling.scope import judged, proposal_of
 
 _SAMPLE = 400
 
@@ -38,14 +36,16 @@ def says_in(subject: Subject) -> set[Say]:
     if subject.after is None:
         assert subject.refusal
         return {Say(subject.refusal.clause, "forbids")}
-    acting = [c for step in subject.steps if not step.refusal for c in due(step).at_work]
+    legal = (step for step in subject.steps if not step.refusal)
+    models = (kit_for(s.before.setup).oracle.model(s.before, s.action) for s in legal)
+    acting = [c for model in models for c in model.at_work]
     if subject.action:
         verdict = _verdict(subject.steps[0].before, subject.action)
     else:
         setup = subject.after.setup
         record = Record.of(opening := game_of(setup).start(setup), ())
-        verdict = [Say(c, "allows") for c in Oracle.at(setup).judge_setup(record).clauses]
-        acting += Properties.at(setup).check_opening(record, opening)
+        verdict = [Say(c, "allows") for c in judged(record).clauses]
+        acting += kit_for(setup).oracle.check_opening(proposal_of(record), opening)
     return {*verdict, *(Say(clause, "acts") for clause in acting)}
 
 
@@ -63,7 +63,7 @@ def count_says(subjects: Iterable[Subject]) -> defaultdict[Say, float]:
 
 
 def _verdict(state: State, action: Action) -> list[Say]:
-    judgement = Oracle.at(state.setup).judge(state, action)
+    judgement = kit_for(state.setup).oracle.judge(state, action)
     return [Say(c, "forbids" if judgement.faults else "allows") for c in judgement.clauses]
 
 

@@ -12,10 +12,9 @@ from attrs import evolve, frozen
 from dicespec import las_vegas
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Event
-from dicespec.engine.parts.model import Model
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record, replay, view
-from dicespec.kit import assembled
+from dicespec.kits.las_vegas.model import Model
 from dicespec.las_vegas import WHITE, Die, score_casino
 from dicespec.las_vegas.dice import Bet
 
@@ -46,9 +45,10 @@ class Question:
         """List the clauses that have a say in the answer."""
         stakes = [*enumerate(self.request["dice"]), (WHITE, self.request["white"])]
         bets = [Bet(colour, Die(1)) for colour, count in stakes for _ in range(count)]
-        table = las_vegas.start(las_vegas.Setup(self.players, ["extra-dice"]))
-        model = assembled(Model, las_vegas, self.variants)(table)
+        table = las_vegas.start(las_vegas.Setup(self.players, ["extra-dice", *self.variants]))
+        model = Model(table)
         model.score(1, tuple(self.request["bills"]), bets)
+        model.review()
         return list(model.at_work)
 
     def record(self) -> Record | None:

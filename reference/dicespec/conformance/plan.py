@@ -11,12 +11,10 @@ from dicespec.conformance.comparison import exchanges_of
 from dicespec.conformance.features import FIRST, Feature, options
 from dicespec.conformance.report import selects
 from dicespec.core.catalogue import clauses
-from dicespec.engine.parts.positions import Positions
-from dicespec.engine.parts.setups import Setups
 from dicespec.formats import Record
 from dicespec.formats.records import actions_of
 from dicespec.formats.tables import SEATS, rulings_of
-from dicespec.kits import kit_for
+from dicespec.kits import kit_for, kit_of
 from dicespec.sampling.scope import Scope, is_playable
 from dicespec.scenarios import Case, cases
 
@@ -31,7 +29,7 @@ class Plan:
         rulings = rulings_of(scope.seatings()[0].setup())
         self.scope = scope = evolve(scope, rulings=rulings, varied=not scope.rulings)
         self.wanted = wanted
-        game, setups = scope.game, Setups.of(scope.game)
+        game, setups = scope.game, kit_of(scope.game)
         groups = [self._seatings((), {})]
         groups += (self._seatings([name], {}) for name in game.VARIANTS if scope.variants is None)
         for name in scope.open_switches():
@@ -106,6 +104,6 @@ def _can_be_sent(record: Record) -> bool:
     if state is None:
         return record.position is None
     last = actions_of(evolve(record, actions=record.actions[-1:]))
-    if any(Positions.at(state.setup).is_foreign(state.setup, action) for action in last):
+    if any(kit_for(state.setup).positions.is_foreign(state.setup, action) for action in last):
         return False
     return record.position is None or kit_for(state.setup).protocol.is_sent_as_position(state)

@@ -13,7 +13,6 @@ from dicespec.core.checks import readings, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.engine.protocol import Exchange, Message, Reading
-from dicespec.formats.notation import Notation
 from dicespec.formats.tables import written
 from dicespec.games import game_of
 from dicespec.kits import kit_for
@@ -185,7 +184,7 @@ def with_reading(setup: Any, reading: Reading) -> Any:
     """Change a switch of a set-up, or its ``first``, unless the value is out of range."""
     name, value, _ = reading
     try:
-        value = value if name == "first" else Notation.at(setup).setting(name, written(value))
+        value = value if name == "first" else kit_for(setup).setting(name, written(value))
         return evolve(setup, **{name.replace("-", "_"): value})
     except (InputError, RuleViolation):
         return None

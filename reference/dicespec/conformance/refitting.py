@@ -9,7 +9,6 @@ from attrs import evolve
 
 from dicespec.conformance.comparison import exchanges_of
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.positions import Positions
 from dicespec.engine.step import Step, cited
 from dicespec.formats import Record
 from dicespec.kits import kit_for
@@ -56,7 +55,7 @@ def _idle(state: State, rng: Random, way: int) -> Action:
 def _games(
     start: State, plan: list[Step[State]], aims: Sequence[str]
 ) -> Iterator[list[Step[State]]]:
-    goal, stage = plan[-1], Positions.at(start.setup).stage
+    goal, stage = plan[-1], kit_for(start.setup).positions.stage
     legal = [step for step in plan if not step.refusal]
     stages = list(dict.fromkeys(stage(step.before) for step in legal))
     kept: Iterator[Sequence[int]] = cycle([stages])

@@ -1,34 +1,17 @@
-"""How a property says that it does not hold."""
+"""How a claim is stated, and how it says that it does not hold."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import singledispatch
-from inspect import isgeneratorfunction
+from functools import singledispatch, wraps
 from itertools import groupby
-from typing import Any, Generic, ParamSpec, Self
+from typing import Any, Generic, ParamSpec, Self, TypeVar
 
 from dicespec.core.game import Action, Phase, State
-
-_LONG = 7
-
-
-@singledispatch
-def spoken(value: object) -> str:
-    """Write a value as a player would read it. A kit registers the words for its own pieces."""
-    match value:
-        case type() if issubclass(value, Phase):
-            return f'"{value.awaits}"'
-        case Mapping():
-            return spoken([f"{spoken(key)}: {spoken(item)}" for key, item in value.items()])
-        case list() | tuple():
-            items = [spoken(item) for item in value]
-            if len(items) > _LONG:
-                runs = [(item, len(list(run))) for item, run in groupby(items)]
-                items = [item if count == 1 else f"{count} of {item}" for item, count in runs]
-            return f"[{', '.join(items)}]"
-    return "none" if value is None else str(value)
-
+from dicespec.engine.step import Step
 
 P = ParamSpec("P")
+S = TypeVar("S", bound=State)
+
+_LONG = 7
 
 
 class Broken(AssertionError):
@@ -38,18 +21,18 @@ class Broken(AssertionError):
         super().__init__(clauses, reason)
         self.clauses = clauses
         self.reason = reason
-        #: Where it happened, once that is known: a table, and the actions played from it.
-        self.start: State | None = None
+        #: Where it happened, once that is known: a table and the actions from it, or a record.
+        self.start: Any = None
         self.actions: Sequence[Action] = ()
 
-    def at(self, start: State, actions: Sequence[Action] = ()) -> Self:
+    def at(self, start: object, actions: Sequence[Action] = ()) -> Self:
         """Note where it happened."""
         self.start, self.actions = start, actions
         return self
 
     def size(self) -> tuple[int, int, int]:
         """Measure a failure. The fewer clauses it involves, the better it points at its cause."""
-        variants = self.start.setup.variants if self.start else ()
+        variants = self.start.setup.variants if isinstance(self.start, State) else ()
         return len(self.clauses), len(variants), len(self.actions)
 
     def __str__(self) -> str:
@@ -73,30 +56,72 @@ def named(clauses: Iterable[object]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([clause for clause in clauses if isinstance(clause, str)]))
 
 
+@singledispatch
+def spoken(value: object) -> str:
+    """Write a value as a player would read it. A kit registers the words for its own pieces."""
+    match value:
+        case type() if issubclass(value, Phase):
+            return f'"{value.awaits}"'
+        case Mapping():
+            return spoken([f"{spoken(key)}: {spoken(item)}" for key, item in value.items()])
+        case set():
+            return spoken(sorted(map(spoken, value)))
+        case list() | tuple():
+            items = [spoken(item) for item in value]
+            if len(items) > _LONG:
+                runs = [(item, len(list(run))) for item, run in groupby(items)]
+                items = [item if count == 1 else f"{count} of {item}" for item, count in runs]
+            return f"[{', '.join(items)}]"
+    return "none" if value is None else str(value)
+
+
 class Invariant(Generic[P]):
     """A claim about the rules. The function's name is its name, and the docstring its claim.
 
     Calling it returns the clauses that it had something to check for, or raises ``Broken``.
-    ``checks`` does the same, or else yields its clauses, a fault or ``""``, and whether they
-    were exercised, for each comparison.
+    ``checks`` does the same.
     """
 
-    def __init__(self, checks: Callable[P, Iterable[Any]]) -> None:
+    def __init__(self, checks: Callable[P, Iterable[str]]) -> None:
         self._checks = checks
-        self._yields = isgeneratorfunction(checks)
         self.__doc__ = checks.__doc__
         self.name = checks.__name__
         self.claim = (checks.__doc__ or self.name).partition("\n")[0]
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> set[str]:
-        """Make the checks in order, and stop at the first that fails."""
-        if not self._yields:
-            return set(self._checks(*args, **kwargs))
-        exercised: set[str] = set()
-        for clauses, fault, tested in self._checks(*args, **kwargs):
-            require(not fault, fault, *named(clauses))
-            exercised.update(named(clauses) if tested else ())
-        return exercised
+        """Check one case."""
+        return set(self._checks(*args, **kwargs))
 
     def __repr__(self) -> str:
         return f"<invariant {self.name}>"
+
+
+StepInvariant = Invariant[[Step[Any]]]
+
+
+class Claims(Generic[S]):
+    """The claims about one step of a game, in the order in which they are ``stated``."""
+
+    def __init__(self) -> None:
+        self.stated: list[StepInvariant] = []
+
+    def about(
+        self, *clauses: str, when: Callable[[Step[S]], object] = lambda _: True
+    ) -> Callable[[Callable[[Step[S]], None]], StepInvariant]:
+        """State a claim about these clauses, which each have a say ``when`` it is checked."""
+
+        def state(asserts: Callable[[Step[S]], None]) -> StepInvariant:
+            @wraps(asserts)
+            def checks(step: Step[S]) -> Iterable[str]:
+                if not when(step):
+                    return ()
+                try:
+                    asserts(step)
+                except Broken as broken:
+                    raise Broken(named([*broken.clauses, *clauses]), broken.reason) from None
+                return clauses
+
+            self.stated.append(Invariant(checks))
+            return self.stated[-1]
+
+        return state

@@ -11,6 +11,7 @@ from dicespec.games import game_of
 
 S_co = TypeVar("S_co", bound=State, covariant=True)
 S = TypeVar("S", bound=State)
+E = TypeVar("E", bound=Event)
 
 
 @frozen(eq=False)
@@ -25,6 +26,10 @@ class Step(Generic[S_co]):
     after: S_co
     events: Sequence[Event] | None = None
     refusal: RuleViolation | None = None
+
+    def told(self, kind: type[E]) -> list[E]:
+        """List the events of one kind."""
+        return [event for event in self.events or () if isinstance(event, kind)]
 
 
 @frozen

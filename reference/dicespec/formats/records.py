@@ -23,8 +23,8 @@ from dicespec.engine.fields import Fields, Reader, is_null, required, row, table
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.text import player_names, seat_of, slug
 from dicespec.formats import files, tables
-from dicespec.formats.notation import Notation
 from dicespec.games import GAMES, game_at, game_of
+from dicespec.kits import kit_of
 
 _PLAIN_KEYS = ("format", "game", "players", "variants", "first", "actions")
 _TABLES = ("rulings", "position", "expect")
@@ -139,7 +139,7 @@ def parse_record(text: str | bytes) -> Record:
     names = player_names(players) if isinstance(players, list) else ()
     count = len(names) if isinstance(players, list) else whole(players, "'players'")
     game, seat = tables.find_game(game), partial(_seat, names=names, players=count)
-    seated = partial(_with_seats, keys=Notation.of(game, ()).seat_fields, seat=seat)
+    seated = partial(_with_seats, keys=kit_of(game).notation.seat_fields, seat=seat)
     return Record(
         game=game.NAME,
         players=count,

@@ -13,13 +13,13 @@ from dicespec.core.checks import one_of, readings, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, Setup, State
 from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
-from dicespec.engine.step import Refusal
+from dicespec.engine.kit import Assumption, Cause, nearest
+from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import name_of, seat_of, slug
-from dicespec.formats.notation import Notation
-from dicespec.formats.reasons import Assumption, Cause, Change, Reasons
 from dicespec.formats.records import Record, a_record
 from dicespec.formats.tables import parse_action, position, rulings_of, shape, view
 from dicespec.games import game_at
+from dicespec.kits import kit_for
 
 #: No more values of a switch are tried once so many actions have been replayed for it.
 MOST_REPLAYED = 100_000
@@ -102,7 +102,7 @@ def _entries(record: Record) -> Iterator[tuple[int | None, Action]]:
 
 
 def _play(record: Record, state: State) -> tuple[State, tuple[Played, ...], Refusal | None]:
-    game, notation = game_at(state), Notation.at(state.setup)
+    game, notation = game_at(state), kit_for(state.setup).notation
     steps: list[Played] = []
     for number, (named, action) in enumerate(list(_entries(record)), 1):
         try:
@@ -135,7 +135,10 @@ def report(record: Record, verdict: Replay) -> Fields:
     events = [event for step in verdict.steps for event in step.events]
     causes: list[Cause] = []
     if state and foul and not state.is_over:
-        behind = Reasons.at(state.setup).causes(state, foul, events, names)
+        behind = [*kit_for(state.setup).reasons.causes(state, foul, events, names)]
+        if foul.seat != state.turn and state.expects == "choice":
+            unfinished = f"The turn is not over: {state.phase.awaits}."
+            behind.insert(0, Cause(state.phase.clause, unfinished))
         causes = [cause for cause in behind if cause.clause != foul.clause]
     rests_on = [*_assumptions(record, verdict, events)] if state else []
     fields: Fields = {
@@ -180,7 +183,7 @@ def _cited(clause: str, message: str) -> Fields:
 def _assumptions(record: Record, verdict: Replay, events: list[Event]) -> Iterator[Assumption]:
     """Yield what is reconstructed and in play, and each switch that would change the ending."""
     setup = record.setup()
-    yield from (own := [*Reasons.at(setup).assumptions(record.start(), events)])
+    yield from (own := [*kit_for(setup).reasons.assumptions(record.start(), events)])
     cited = {event.clause for event in events} | ({verdict.foul.clause} if verdict.foul else set())
     for variant in setup.variants:
         section = [each for each in clauses().values() if each.section.endswith(f".{variant}")]
@@ -199,9 +202,9 @@ def _rulings(record: Record, verdict: Replay, causes: list[Cause]) -> Iterator[A
     decided: dict[str, list[int]] = {}
     if verdict.state:
         state = record.start()
-        game, reasons = game_at(state), Reasons.at(state.setup)
+        game, reasons = game_at(state), kit_for(state.setup).reasons
         for number, step in enumerate(verdict.steps, 1):
-            change = Change(state, step.action, *game.apply(state, step.action))
+            change = Step(state, step.action, *game.apply(state, step.action))
             for clause_id in (each for each, did in reasons.decided(change).items() if did):
                 decided.setdefault(clause_id, []).append(number)
             state = change.after
@@ -235,7 +238,7 @@ def _bearing(record: Record, verdict: Replay, name: str) -> str | None:
             return f"{now} {other}, {effect}"
     if is_set and (effect := _effect(verdict, _replayed(record, name, None))):
         return f"{now} {switch.default if isinstance(value, int) else 'the standard one'}, {effect}"
-    if verdict.foul and Notation.at(setup).decks().get(verdict.foul.clause) == name:
+    if verdict.foul and verdict.foul.clause in kit_for(setup).switches[name].deals:
         return "says what that deck holds"
     return None
 
@@ -251,8 +254,9 @@ def settings_that_allow(record: Record) -> Iterator[str]:
 
 def _values(setup: Setup, name: str) -> Iterator[object]:
     switch = switches(type(setup))[name]
-    values = readings(switch) or Reasons.at(setup).values(setup, name)
-    return (value for value in values if value != getattr(setup, switch.name))
+    now, likely = getattr(setup, switch.name), kit_for(setup).switches[name].likely
+    numbers = nearest(range(1, 101), now) if isinstance(now, int) else ()
+    return (v for v in readings(switch) or (likely(setup) if likely else numbers) if v != now)
 
 
 def _cure(record: Record, verdict: Replay, name: str) -> tuple[object, str | None] | None:

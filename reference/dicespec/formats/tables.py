@@ -17,8 +17,8 @@ from dicespec.engine import fields as read
 from dicespec.engine.fields import Fields, Shape, Verbs
 from dicespec.engine.text import slug
 from dicespec.formats.files import decoded
-from dicespec.formats.notation import Notation
 from dicespec.games import GAMES, game_at, game_named, game_of
+from dicespec.kits import kit_for, kit_of
 
 FORMAT = 1
 #: Every number of players that some game seats.
@@ -73,7 +73,7 @@ def make_setup(
         switch = one_of(slug(name, "a switch"), known, "switch")
         if known[switch].name in options:
             raise InputError(f"the switch {shown(switch)} is set twice")
-        options[known[switch].name] = Notation.of(game).setting(switch, value)
+        options[known[switch].name] = kit_of(game).setting(switch, value)
     setup: Setup = game.Setup(players, read.row(slug)(variants, "the variants"), **options)
     return setup
 
@@ -81,11 +81,11 @@ def make_setup(
 def doubts(rulings: Mapping[str, Any]) -> Iterator[str]:
     """Say what looks like a slip in the switches of any game. ``make_setup`` does the refusing."""
     for game in GAMES.values() if rulings else ():
-        notation, known = Notation.of(game), switches(game.Setup)
+        kit = kit_of(game)
         with suppress(InputError):
             given = {slug(name, "a switch"): value for name, value in rulings.items()}
-            own = {name: notation.setting(name, given[name]) for name in given if name in known}
-            yield from notation.doubts(own)
+            own = {name: kit.setting(name, given[name]) for name in given if name in kit.switches}
+            yield from kit.notation.doubts(own)
 
 
 def some_setup(game: Game, players: int | None, variants: Names, rulings: Rulings) -> Setup:
@@ -145,22 +145,22 @@ def parse_action(game: Any, text: str) -> Action:
 
 @cache
 def _verbs(game: Game) -> Verbs:
-    return Notation.of(game).verbs()
+    return kit_of(game).notation.verbs()
 
 
 def view(state: State) -> Fields:
     """Return what the players see, ready for JSON."""
-    return Notation.of(game_at(state), state.setup.variants).view(state)
+    return kit_of(game_at(state)).notation.view(state)
 
 
 def position(state: State) -> Fields:
     """Return the whole table, ready for JSON: the view, and what it does not show."""
-    return Notation.of(game_at(state), state.setup.variants).position(state)
+    return kit_of(game_at(state)).notation.position(state)
 
 
 def shape(setup: Setup) -> Shape:
     """Return the fields that a set-up's positions have, each with its reader."""
-    return Notation.at(setup).shape(setup)
+    return kit_for(setup).notation.shape(setup)
 
 
 @overload
@@ -174,18 +174,18 @@ def from_position(setup: Setup, fields: Mapping[str, Any]) -> State:
 
     An impossible table raises ``RuleViolation``, and a malformed one ``InputError``.
     """
-    notation, given = Notation.at(setup), read.some_of(shape(setup))(fields, "the position")
+    notation, given = kit_for(setup).notation, read.some_of(shape(setup))(fields, "the position")
     state = notation.lay_out(setup, given)
     # Fields that follow from the others were not used, so they must agree with the result.
     for difference in read.differences(given, position(state)):
-        clause = notation.defined_by().get(difference.field, state.phase.clause)
+        clause = notation.defined_by(setup).get(difference.field, state.phase.clause)
         raise RuleViolation(clause, f"by the rest of the position, {difference}")
     return state
 
 
 def brief_position(state: State) -> Fields:
     """Return a position without the fields that ``from_position`` would work out the same."""
-    full, notation = position(state), Notation.at(state.setup)
+    full, notation = position(state), kit_for(state.setup).notation
     fields = {key: v for key, v in full.items() if v is not None}
     fields["expects"] = state.expects or "none"
     if "casinos" in fields:

@@ -14,8 +14,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from attrs import frozen
 
 from dicespec.core.game import State
-from dicespec.engine.parts.picture import Face, Picture, Place, Row, Sketch, seat_names
+from dicespec.engine.picture import Face, Place, Row, Sketch, seat_names
 from dicespec.games import game_at
+from dicespec.kits import kit_of
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
@@ -45,7 +46,7 @@ def svg(state: State, names: Sequence[str] = ()) -> str:
 
 
 def _sketch(state: State, names: Sequence[str]) -> Sketch:
-    picture = Picture.of(game_at(state), state.setup.variants)
+    picture = kit_of(game_at(state)).picture
     return picture.sketch(state, seat_names(names, state.setup.players))
 
 

@@ -13,11 +13,11 @@ from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.fields import verb_of
-from dicespec.engine.parts.picture import Picture
 from dicespec.engine.text import player_names
 from dicespec.formats import Record, parse_record, replay
 from dicespec.formats.files import decoded, read_bytes, write_safely
 from dicespec.games import game_at
+from dicespec.kits import kit_for
 from dicespec.play.bots import BOTS, IMPORTED, ask, find_bot
 
 
@@ -111,7 +111,7 @@ def menu(state: State) -> dict[int, Action]:
     game, distinct = game_at(state), dict[tuple[str, State], Action]()
     for choice in game.legal_actions(state):
         distinct.setdefault((verb_of(choice), game.apply(state, choice)[0]), choice)
-    fixed = {action: number for number, action in Picture.at(state.setup).shortcuts().items()}
+    fixed = {action: number for number, action in kit_for(state.setup).picture.shortcuts.items()}
     spare = count(len(fixed) + 1)
     return {fixed.get(choice) or next(spare): choice for choice in distinct.values()}
 

@@ -8,8 +8,6 @@ from random import Random
 from attrs import evolve
 
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.oracle import Oracle
-from dicespec.engine.parts.positions import Positions
 from dicespec.engine.step import S, Step, attempt, cited
 from dicespec.formats import Record
 from dicespec.games import game_of
@@ -28,7 +26,7 @@ def fair(state: State, rng: Random) -> Action:
 
 def hasty(state: State, rng: Random) -> Action:
     """Load the dice and the choices as the kit says, so that the game ends soon."""
-    return Positions.at(state.setup).hasten(state, fair(state, rng), rng)
+    return kit_for(state.setup).positions.hasten(state, fair(state, rng), rng)
 
 
 def walk(state: S, policy: Policy, rng: Random) -> Iterator[Step[S]]:
@@ -42,13 +40,13 @@ def walk(state: S, policy: Policy, rng: Random) -> Iterator[Step[S]]:
 
 def probes(state: State) -> list[Action]:
     """List every choice at a table, and the actions that are nearest to being legal there."""
-    choices = Oracle.at(state.setup).choices(state)
-    return list(dict.fromkeys([*choices, *Positions.at(state.setup).near_misses(state)]))
+    choices = kit_for(state.setup).oracle.choices(state)
+    return list(dict.fromkeys([*choices, *kit_for(state.setup).positions.near_misses(state)]))
 
 
 def illegal_actions(state: State) -> list[Action]:
     """List the probes that a clause forbids, and that any program for the set-up could read."""
-    oracle, positions = Oracle.at(state.setup), Positions.at(state.setup)
+    oracle, positions = kit_for(state.setup).oracle, kit_for(state.setup).positions
     return [
         action
         for action in probes(state)

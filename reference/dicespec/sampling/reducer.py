@@ -10,11 +10,11 @@ from attrs import evolve
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, State
-from dicespec.engine.parts.positions import Positions
 from dicespec.engine.step import Crash, Step, attempt, cited
 from dicespec.formats import Record
 from dicespec.formats.records import actions_of
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 from dicespec.sampling.games import Policy, fair, hasty
 
 _CRASH = "crash"
@@ -39,7 +39,7 @@ class Follower:
     def __init__(
         self, state: State, plan: Sequence[Step[State]], policy: Policy, rng: Random
     ) -> None:
-        self._stage = stage = Positions.at(state.setup).stage
+        self._stage = stage = kit_for(state.setup).positions.stage
         stages = list(dict.fromkeys(stage(step.before) for step in plan))
         self._parts: defaultdict[object, deque[Step[State]]] = defaultdict(deque)
         for step in plan:
@@ -82,7 +82,7 @@ def _nearest(state: State, wanted: Action, rng: Random) -> Step[State]:
         return step
     if legal := game.legal_actions(state):
         return tried(state, max(legal, key=lambda choice: _likeness(choice, wanted)))
-    return tried(state, Positions.at(state.setup).refit(wanted, game.sample(state, rng)))
+    return tried(state, kit_for(state.setup).positions.refit(wanted, game.sample(state, rng)))
 
 
 def _likeness(one: Action, other: Action) -> int:

@@ -1,23 +1,21 @@
 """Which set-ups a run is about."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from importlib import import_module
 from itertools import combinations
 from random import Random
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-from dicespec.core.checks import listed, one_of, readings, switches
+from dicespec.core.checks import listed, one_of, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game
-from dicespec.engine.parts.oracle import Oracle
-from dicespec.engine.parts.setups import Setups
+from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.text import slug
 from dicespec.formats import Record
-from dicespec.formats.notation import Notation
 from dicespec.formats.tables import SEATS, find_game, some_setup, written
 from dicespec.games import GAMES
+from dicespec.kits import kit_of
 
 Pick = Callable[[Sequence[Any]], Any]
 """Chooses one of some options, of which the first is the plainest."""
@@ -40,9 +38,8 @@ class Scope:
     varied: bool = True
 
     def __reduce__(self) -> tuple[object, ...]:
-        # A module cannot be pickled, so a worker process imports the game by its name.
-        choices = self.players, self.variants, self.rulings, self.varied
-        return _imported, (vars(self.game)["__name__"], *choices)
+        # A module cannot be pickled, so a worker process finds the game in the list.
+        return _unpickled, (self.game.NAME, self.players, self.variants, self.rulings, self.varied)
 
     def record(self, players: int, variants: Iterable[str]) -> Record:
         """Write down one set-up, playable or not, that has the scope's switches."""
@@ -74,12 +71,12 @@ class Scope:
             return False
         if self.variants is not None and set(self.variants) != set(record.variants):
             return False
-        defaults, notation = Oracle.of(self.game).defaults(), Notation.of(self.game)
-        fixed = [name for name in defaults if name not in self.open_switches()]
+        kit, varied = kit_of(self.game), self.open_switches()
         return all(
-            written(notation.setting(name, record.rulings.get(name, defaults[name][0])))
-            == self.rulings.get(name, written(defaults[name][0]))
-            for name in fixed
+            written(kit.setting(name, record.rulings.get(name, switch.default)))
+            == self.rulings.get(name, written(switch.default))
+            for name, switch in kit.switches.items()
+            if name not in varied
         )
 
     def draw(self, pick: Pick, seatings: Sequence[Record]) -> Record:
@@ -100,19 +97,28 @@ class Scope:
         return evolve(record, first=pick(range(players)) if pick(_NO_OR_YES) else None)
 
     def _value(self, switch: str, pick: Pick) -> object:
-        if others := readings(switches(self.game.Setup)[switch])[1:]:
-            return pick(others)
-        return Setups.of(self.game).draw(switch, Random(pick(range(10_000))))
+        kit = kit_of(self.game)
+        draw = kit.switches[switch].draw
+        return draw(Random(pick(range(10_000)))) if draw else pick(kit.other_values(switch))
 
 
-def _imported(module: str, *choices: Any) -> Scope:
-    game: Any = import_module(module)
-    return Scope(game, *choices)
+def _unpickled(game: str, *choices: Any) -> Scope:
+    return Scope(GAMES[game], *choices)
 
 
 def is_playable(record: Record) -> bool:
     """Whether the spec allows a record's set-up. The oracle says, for the rules may be wrong."""
-    return not Oracle.of(GAMES[record.game], record.variants).judge_setup(record).faults
+    return not judged(record).faults
+
+
+def judged(record: Record) -> Judgement:
+    """Ask the oracle about a record's set-up."""
+    return kit_of(GAMES[record.game]).oracle.judge_setup(proposal_of(record))
+
+
+def proposal_of(record: Record) -> Proposal:
+    """Pick out a record's set-up, playable or not."""
+    return Proposal(record.players, record.variants, record.rulings, record.first)
 
 
 def scope_of(

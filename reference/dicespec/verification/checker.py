@@ -5,24 +5,20 @@ from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from attrs import evolve, fields
+from attrs import evolve
 
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.assertions import Broken, expect
-from dicespec.engine.parts.model import due
-from dicespec.engine.parts.oracle import Oracle
-from dicespec.engine.parts.properties import Properties
 from dicespec.engine.proofs import Case
 from dicespec.engine.step import Step, attempt
-from dicespec.engine.watchdog import Stalled, watched
 from dicespec.formats import Record, position
 from dicespec.games import game_named
-from dicespec.kits import kit_of
+from dicespec.kits import kit_for, kit_of
 from dicespec.sampling.games import illegal_actions
 from dicespec.sampling.tally import Tally
-from dicespec.verification import api_properties as api
-from dicespec.verification import chance_properties as chance
-from dicespec.verification.crashes import crash
+from dicespec.verification import interface
+from dicespec.verification.crashes import Stalled, crash, watched
+from dicespec.verification.invariants import agrees_with_the_model
 
 S = TypeVar("S", bound=State)
 
@@ -65,7 +61,7 @@ def opens(record: Record, checker: Any) -> None:
     """The case of a set-up: its refusal, or else its opening table, must be the oracle's."""
     checker.last = record
     checker.cases += 1
-    checker.clauses |= api.setups_follow_the_box(checker.game, record)
+    checker.clauses |= interface.setups_follow_the_box(checker.game, record)
 
 
 class Checker:
@@ -73,7 +69,7 @@ class Checker:
 
     def __init__(self, game: str) -> None:
         self.game = game_named(game)
-        self.proofs = kit_of(self.game).proofs
+        self.proofs, self.model = kit_of(self.game).proofs, kit_of(self.game).oracle.model
         self.cases, self.clauses = 0, set[str]()
         #: The steps that were played in full, by the type of the phase and of the action.
         self.steps: Counter[tuple[type, type]] = Counter()
@@ -85,15 +81,15 @@ class Checker:
     def examine(self, table: State) -> Sequence[Action]:
         """Compare the choices, odds and refusals with the oracle's, and list what can happen."""
         self.last, game, clauses = table, self.game, self.clauses
-        chance.a_live_game_has_something_to_do(game, table)
+        interface.a_live_game_has_something_to_do(game, table)
         if not table.is_over:
             expect("the winners so far", table.winners, ())
-        clauses |= api.the_listed_actions_are_the_legal_ones(game, table)
-        clauses |= chance.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
+        clauses |= interface.the_listed_actions_are_the_legal_ones(game, table)
+        clauses |= interface.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
         for action in illegal_actions(table):
             self.last = Step(table, action, table)
             self.cases += 1
-            clauses |= api.apply_accepts_exactly_the_legal_actions(game, table, action)
+            clauses |= interface.apply_accepts_exactly_the_legal_actions(game, table, action)
         actions = [*game.legal_actions(table), *(each for each, _ in game.chance_outcomes(table))]
         self.steps.update({(type(table.phase), type(action)): 0 for action in actions})
         return actions
@@ -112,7 +108,7 @@ class Checker:
         self.cases += 1
         self.last = Step(table, action, table)
         self.last = step = attempt(table, action)
-        after, model, self.events = step.after, due(step), step.events or ()
+        after, model, self.events = step.after, self.model(table, action), step.events or ()
         told = [event.clause for event in self.events]
         if after != model.table() or (told != model.told and sorted(told) != sorted(model.told)):
             _explain(step)
@@ -139,7 +135,7 @@ class Checker:
         """Write down the last case, with what the clauses expect of it."""
         last = self.last
         if isinstance(last, State):
-            oracle = Oracle.at(last.setup)
+            oracle = kit_for(last.setup).oracle
             legal = [str(a) for a in oracle.choices(last) if not oracle.judge(last, a).faults]
             return evolve(Record.of(last, []), expect={"legal": legal} if legal else {})
         if isinstance(last, Step):
@@ -148,21 +144,16 @@ class Checker:
 
 
 def _explain(step: Step[Any]) -> None:
-    """Raise for a step that differs from the model's, in an invariant's words if one breaks."""
-    model = due(step)
+    """Raise for a step that differs from the model's."""
     if refusal := step.refusal:
         raise Broken((refusal.clause,), f"it is legal, but was refused: {refusal.message}")
-    for invariant in Properties.at(step.before.setup).invariants():
-        invariant(step)
-    wanted = model.table()
-    for name in (each.name for each in fields(type(wanted))):
-        expect(f"the {name}", getattr(step.after, name), getattr(wanted, name), *model.at_work)
-    raise Broken(tuple(model.at_work), "the step is not the one that the clauses state")
+    agrees_with_the_model(step)
 
 
 def _expected(step: Step[Any]) -> Mapping[str, Any]:
-    judgement = Oracle.at(step.before.setup).judge(step.before, step.action)
+    oracle = kit_for(step.before.setup).oracle
+    judgement = oracle.judge(step.before, step.action)
     if judgement.faults:
         return {"refused": judgement.clauses[0]}
-    got = position(step.after)
-    return {key: value for key, value in position(due(step).table()).items() if value != got[key]}
+    got, due = position(step.after), oracle.model(step.before, step.action).table()
+    return {key: value for key, value in position(due).items() if value != got[key]}

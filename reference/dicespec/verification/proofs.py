@@ -14,9 +14,7 @@ from dicespec.core.checks import listed, readings, switches, whole
 from dicespec.core.game import Game, Setup
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
-from dicespec.engine.parts.setups import Setups
 from dicespec.engine.proofs import SETUPS, Case, Check, Conclusion, Proofs, Work, claim
-from dicespec.engine.watchdog import Stalled, in_the_rules, watched
 from dicespec.formats import Record
 from dicespec.formats.tables import SEATS
 from dicespec.games import game_of
@@ -25,7 +23,7 @@ from dicespec.sampling.scope import Scope, is_playable, scope_of
 from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import MOST_PROCESSES, on_jobs
 from dicespec.verification.checker import opens, run
-from dicespec.verification.crashes import crash
+from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
 from dicespec.verification.results import Result, refuted
 
 __all__ = ["prove"]
@@ -88,7 +86,7 @@ def _setups(scope: Scope, *options: tuple[str, ...], vary: Sequence[str] = ()) -
     records: list[Record] = []
     for players in [scope.players] if scope.players else SEATS:
         records += islice(filter(is_playable, (scope.record(players, v) for v in options)), 1)
-    kit = Setups.of(scope.game)
+    kit = kit_of(scope.game)
     others = [
         evolve(record, rulings={**record.rulings, name: value})
         for name in vary
@@ -108,7 +106,7 @@ def checks_of(scope: Scope, work: Work) -> Iterator[Check]:
 
 
 def _openings(scope: Scope) -> Check:
-    every, kit, known = scope.game.VARIANTS, Setups.of(scope.game), switches(scope.game.Setup)
+    every, kit, known = scope.game.VARIANTS, kit_of(scope.game), switches(scope.game.Setup)
     counts = [scope.players] if scope.players else range(max(SEATS) + 2)
     few = [names for size in range(3) for names in combinations(every, size)]
     seated = (
@@ -120,7 +118,7 @@ def _openings(scope: Scope) -> Check:
         evolve(usual, rulings={**usual.rulings, name: value})
         for usual, name in product(scope.seatings()[:1], scope.open_switches())
         if set(kit.needs(name)) <= set(usual.variants)
-        for value in readings(known[name]) or kit.samples(name)
+        for value in readings(known[name]) or kit.switches[name].samples
     )
     who = counted(counts[0], "player") if scope.players else f"0 to {counts[-1]} players"
     which = ", with no variant, each variant and each pair" if every and not scope.variants else ""

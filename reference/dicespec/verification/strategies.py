@@ -5,20 +5,27 @@ test fails, Hypothesis prints the shrunk table, and a record that ``dicespec rep
 """
 
 # mypy: disable-error-code="overload-overlap"
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, islice
+from random import Random
 from typing import Any, TypeVar, overload
 
-from attrs import evolve
+from attrs import evolve, frozen
+from hypothesis import currently_in_test_context, note
+from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy as Strategy
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.checks import whole
+from dicespec.core.checks import whole, wrong_type
 from dicespec.core.game import Action, Game, Setup, State
-from dicespec.engine import strategies as engine
+from dicespec.core.wording import counted
 from dicespec.engine.step import Step
+from dicespec.formats.records import Record
 from dicespec.formats.tables import LasVegas, Ricochet, Rulings
 from dicespec.games import game_of
-from dicespec.sampling.scope import scope_of
+from dicespec.kits import kit_for
+from dicespec.sampling.games import fair, hasty, walk
+from dicespec.sampling.scope import Scope, scope_of
 
 __all__ = [
     "actions",
@@ -48,7 +55,7 @@ def standard(game: Ricochet, players: int | None = None) -> Strategy[ricochet.Se
 def standard(game: Game | str, players: int | None = None) -> Strategy[Setup]: ...
 def standard(game: Any, players: int | None = None) -> Strategy[Setup]:
     """Draw set-ups of the standard game: no variant and no switch, for any number of players."""
-    return engine.setups(evolve(scope_of(game, players, ()), varied=False))
+    return _setups(evolve(scope_of(game, players, ()), varied=False))
 
 
 @overload
@@ -67,7 +74,7 @@ def setups(
     game: Any, players: int | None = None, variants: Names = None, rulings: Rulings = None
 ) -> Strategy[Setup]:
     """Draw playable set-ups. Whatever is not given varies; ``variants=()`` is the base game."""
-    return engine.setups(scope_of(game, players, variants, rulings))
+    return _setups(scope_of(game, players, variants, rulings))
 
 
 @overload
@@ -78,7 +85,7 @@ def positions(setups: Strategy[ricochet.Setup]) -> Strategy[ricochet.State]: ...
 def positions(setups: Strategy[Setup]) -> Strategy[State]: ...
 def positions(setups: Strategy[Setup]) -> Strategy[State]:
     """Draw live tables, from any stage of play and of every rare kind."""
-    return engine.positions(setups)
+    return _positions(setups)
 
 
 @overload
@@ -89,7 +96,10 @@ def actions(state: ricochet.State) -> Strategy[ricochet.Action]: ...
 def actions(state: State) -> Strategy[Action]: ...
 def actions(state: State) -> Strategy[Action]:
     """Draw what may happen next: a legal choice, or an outcome of chance."""
-    return engine.actions(state)
+    game = game_of(state.setup)
+    if state.expects in {"choice", None}:
+        return st.sampled_from(legal) if (legal := game.legal_actions(state)) else st.nothing()
+    return _outcomes(lambda rng: game.sample(state, rng))
 
 
 @overload
@@ -105,12 +115,12 @@ def games(setups: Strategy[Setup], most: int = 1_000) -> Played[State]:
 
 def plays(positions: Strategy[S], most: int = 20) -> Played[S]:
     """Draw the next ``most`` actions from each of these tables, or fewer if the game ends."""
-    played: Any = engine.games(positions, whole(most, "the most actions", 0))
+    played: Any = _played(positions, whole(most, "the most actions", 0))
     return played  # type: ignore[no-any-return]
 
 
 def _edge(game: Game, kind: str, setups: Strategy[Setup]) -> Strategy[Any]:
-    return engine.positions(setups, kind, of=game.NAME)
+    return _positions(setups, kind, of=game.NAME)
 
 
 def multiway_ties(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
@@ -141,3 +151,110 @@ def everyone_broke(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
 def last_greens(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards one move from the end, with two players about level on chips."""
     return _edge(ricochet, "last_green", setups)
+
+
+# How they are drawn
+
+# Drawing every die of a game would be too slow to run and to shrink, so Hypothesis draws a seed.
+# It favours certain numbers, and repeats itself less with four small ones than with one large.
+_seeds = st.tuples(*[st.integers(0, 99)] * 4).map(str)
+
+
+class _Waning(Random):
+    """A generator that makes so many draws, and then always takes the first option.
+
+    As Hypothesis shrinks that number, a table loses the details that a failure does not need.
+    """
+
+    def __init__(self, seed: str, draws: int) -> None:
+        super().__init__(seed)
+        self._draws = draws
+
+    def random(self) -> float:
+        self._draws -= 1
+        return super().random() if self._draws >= 0 else 0.0
+
+
+@frozen
+class _Shown:
+    """A table, and the record that leads to it. It is written only if an example fails."""
+
+    title: str
+    start: State
+    actions: Sequence[Action]
+    table: State
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        record = Record.of(self.start, self.actions).text()
+        printer.text(f"{self.title}\n{self.table}\n\n# A record for dicespec replay\n{record}")
+
+
+class _Steps(tuple[Step[State], ...]):
+    """The steps of a game. A test that stops part of the way through is told where."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Step[State]]:
+        number = 0
+        try:
+            for number, step in enumerate(super().__iter__(), 1):  # noqa: B007
+                yield step
+        except GeneratorExit:
+            if currently_in_test_context():
+                step = self[number - 1]
+                title = f"The test stopped at action {number}, '{step.action}', at this table:"
+                note(_Shown(title, step.before, [step.action], step.before))
+            raise
+
+    def __repr__(self) -> str:
+        return f"<a game of {counted(len(self), 'action')}>"
+
+
+def _setups(scope: Scope) -> Strategy[Setup]:
+    """Draw a set-up in a scope."""
+    seatings = scope.seatings()
+
+    @st.composite
+    def setups(draw: st.DrawFn) -> Setup:
+        return scope.draw(lambda options: draw(st.sampled_from(options)), seatings).setup()
+
+    return setups()
+
+
+@st.composite
+def _positions(draw: st.DrawFn, setups: Strategy[Any], edge: str = "", of: str = "") -> State:
+    """Draw a table of any kind that the kit has, or of one kind for the game named by ``of``."""
+    setup = draw(setups)
+    if of and of != game_of(setup).NAME:
+        raise wrong_type(setup, "the set-up for this kind of table", f"one of {of}")
+    edges = {each.__name__: each for each in kit_for(setup).positions.edges}
+    lay_out = edges[edge or draw(st.sampled_from(list(edges)))]
+    state = lay_out(setup, _Waning(draw(_seeds), draw(st.integers(0, 10_000))))
+    note(_Shown("The table:", state, (), state))
+    return state
+
+
+@st.composite
+def _outcomes(draw: st.DrawFn, sample: Callable[[Random], Action]) -> Action:
+    return sample(Random(draw(_seeds)))
+
+
+@st.composite
+def _played(draw: st.DrawFn, starts: Strategy[State], most: int) -> _Steps:
+    """Draw the play from a table to the end, or to ``most`` actions.
+
+    Play is fair for so many actions, and then hasty. A game gets shorter as that number shrinks.
+    """
+    start, rng = draw(starts), Random(draw(_seeds))
+    at_leisure, played = draw(st.just(0) | st.integers(0, 4 * most)), count()
+
+    def policy(state: State, rng: Random) -> Action:
+        return (fair if next(played) < at_leisure else hasty)(state, rng)
+
+    steps = list(islice(walk(start, policy, rng), most))
+    for step in steps[-1:]:
+        if step.refusal:  # The rules have refused an action that they offered.
+            raise step.refusal
+    actions, end = [step.action for step in steps], steps[-1].after if steps else start
+    note(_Shown(f"The table after all {counted(len(steps), 'action')}:", start, actions, end))
+    return _Steps(steps)

@@ -1,30 +1,86 @@
-"""Run every sampled property, and report on each and on every clause."""
+"""Run every sampled property, shrink what fails, and report on each property and each clause."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from functools import partial
+from itertools import chain, repeat
 from traceback import walk_tb
+from typing import Literal
 
 from attrs import frozen
 
+from dicespec.core.catalogue import Clause, clauses
 from dicespec.core.game import Action, State
 from dicespec.core.wording import counted, joined
-from dicespec.engine import watchdog
 from dicespec.engine.assertions import Broken, Invariant
-from dicespec.engine.watchdog import Stalled, in_the_rules, watched
+from dicespec.engine.oracle import Proposal
+from dicespec.formats.records import Record, actions_of
 from dicespec.games import GAMES
+from dicespec.kits import kit_of
+from dicespec.sampling.reducer import shrink, tried
 from dicespec.sampling.scope import Scope
+from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import on_jobs
-from dicespec.verification import plan
-from dicespec.verification.api_properties import examples_replay_as_written
-from dicespec.verification.counterexamples import shrunk
-from dicespec.verification.crashes import crash
+from dicespec.verification import interface, sampler
+from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
+from dicespec.verification.invariants import INVARIANTS
 from dicespec.verification.results import Result, refuted
-from dicespec.verification.statuses import ClauseStatus, statuses
-from dicespec.verification.tally import Failure, Tally
+from dicespec.verification.sampler import Sampler, Task
+
+Status = Literal["verified", "broken", "suspect", "not reached", "not applicable"]
+OnProgress = Callable[[int, int], object]
 
 #: Shrinking is thorough for the likeliest causes, and brief for what follows from them.
 _ATTEMPTS = (200, 100, 40)
+
+
+@Invariant
+def every_call_of_the_rules_returns(work: Callable[[], object]) -> Iterable[str]:
+    """No rule loops for ever: each call returns within a few seconds of CPU time."""
+    with watched():
+        work()
+    return ()
+
+
+#: These vouch for the clauses that they exercise. A failure of an earlier one says more.
+_VOUCHING: tuple[Invariant[...], ...] = (
+    interface.setups_follow_the_box,
+    interface.apply_accepts_exactly_the_legal_actions,
+    interface.the_listed_actions_are_the_legal_ones,
+    *(holds for game in INVARIANTS.values() for holds in game.values()),
+    interface.chance_outcomes_sum_to_one,
+    interface.sample_follows_the_odds,
+    interface.impossible_tables_are_refused,
+)
+#: These would do so too cheaply: each clause has an example, and the rest borrow the phase's.
+_OTHERS: tuple[Invariant[...], ...] = (
+    interface.a_live_game_has_something_to_do,
+    interface.apply_changes_nothing_it_is_given,
+    interface.actions_and_events_read_as_text,
+    interface.any_table_can_be_saved_and_loaded,
+    interface.examples_replay_as_written,
+    sampler.every_game_ends,
+)
+_RETURNS = every_call_of_the_rules_returns
+_PROPERTIES = {holds.name: holds for holds in (_RETURNS, *_VOUCHING, *_OTHERS)}
+
+
+@frozen
+class ClauseStatus:
+    """One clause: how many checks of each sampled property exercised it, the most first.
+
+    ``proved_by`` names the exhaustive check that listed all that it reads, if one did.
+    """
+
+    id: str
+    status: Status
+    checks: Mapping[str, int]
+    proved_by: str | None = None
+
+    @property
+    def exercised(self) -> int:
+        """The number of checks in which the clause had a say."""
+        return sum(self.checks.values())
 
 
 @frozen
@@ -49,70 +105,68 @@ def verify(  # noqa: PLR0913
     effort: float = 1,
     jobs: int = 1,
     proofs: Sequence[Result] = (),
-    on_progress: Callable[[int, int], object] = lambda _done, _total: None,
+    on_progress: OnProgress = lambda _done, _total: None,
 ) -> Report:
     """Sample these scopes, with so many times the usual work, and report along with any proofs."""
-    tally = Tally(depth=max(1, round(effort)))
-    tasks = [task for scope in scopes for task in plan.tasks(scope, seed, effort)]
-    _perform(tasks, tally, jobs, on_progress)
-    tables = tally.chance.values()
-    _perform([partial(plan.chance_task, state) for state in tables], tally, jobs, on_progress)
-    played = _played(tally.played)
+    total = Sampler(depth=max(1, round(effort)))
+    tasks = [task for scope in scopes for task in sampler.tasks(scope, seed, effort)]
+    _perform(tasks, total, jobs, on_progress)
+    tasks = [partial(sampler.chance_task, state) for state in total.chance.values()]
+    _perform(tasks, total, jobs, on_progress)
+
+    tally, played = total.tally, _played(total.tally.played)
     results = _results(tally, played, scopes, jobs)
-    clauses = tuple(statuses(tally.coverage, [*results, *proofs], scopes))
+    statuses = tuple(_statuses(tally, [*results, *proofs], scopes))
     if scopes == [Scope(game) for game in GAMES.values()] and not tally.failures:
-        results.append(_completeness(clauses, played))
-    ordered = sorted([*results, *proofs], key=lambda result: result.ok)
-    return Report(seed, played, tuple(ordered), clauses)
+        results.append(_completeness(statuses, played))
+    return Report(seed, played, tuple(sorted([*results, *proofs], key=lambda r: r.ok)), statuses)
 
 
-@Invariant
-def every_call_of_the_rules_returns(work: Callable[[], object]) -> Iterable[str]:
-    """No rule loops for ever: each call returns within a few seconds of CPU time."""
-    with watched():
-        work()
-    return ()
-
-
-def _perform(
-    tasks: list[plan.Task], total: Tally, jobs: int, on_progress: Callable[[int, int], object]
-) -> None:
+def _perform(tasks: list[Task], total: Sampler, jobs: int, on_progress: OnProgress) -> None:
     """Add up the tasks in order. A rule that does not return would stall the rest, so they stop."""
-    stalled = every_call_of_the_rules_returns.name
-    calls = [
-        partial(_tallied, task, total.depth) for task in tasks if stalled not in total.failures
-    ]
-    with closing(on_jobs(calls, min(jobs, len(calls)))) as tallies:
-        for done, tally in enumerate(tallies, 1):
-            total.add(tally)
-            on_progress(done, len(calls))
-            if stalled in total.failures:
+    failures = total.tally.failures
+    calls = [partial(_done, task, total.depth) for task in tasks if _RETURNS.name not in failures]
+    with closing(on_jobs(calls, min(jobs, len(calls)))) as done:
+        for count, (tally, chance) in enumerate(done, 1):
+            total.tally.add(tally)
+            total.chance = chance | total.chance
+            on_progress(count, len(calls))
+            if _RETURNS.name in failures:
                 return
 
 
-def _tallied(task: plan.Task, depth: int) -> Tally:
-    tally, returns = Tally(depth), every_call_of_the_rules_returns
+def _done(task: Task, depth: int) -> tuple[Tally, dict[object, State]]:
+    tally = (run := Sampler(depth)).tally
     try:
-        returns(partial(task, tally))
+        _RETURNS(partial(task, run))
     except Stalled as error:
-        tally.fail(returns, _stall(error))
+        tally.fail(_RETURNS.name, _stall(error))
     except Exception as error:  # The rules are too broken even to read a directed case.
-        tally.fail(examples_replay_as_written, Failure(crash(error), None), first=False)
-    else:
-        tally.claims[returns.name] = returns.claim
-        tally.cases[returns.name] += tally.cases.total()
-    return tally
+        tally.fail(interface.examples_replay_as_written.name, crash(error))
+    tally.cases[_RETURNS.name] += tally.cases.total()
+    return tally, run.chance
 
 
-def _stall(error: Stalled) -> Failure:
+def _stall(error: Stalled) -> Broken:
     """Find the table and the action among the arguments of the call that did not return."""
-    call = next(filter(in_the_rules, (frame for frame, _ in walk_tb(error.__traceback__))), None)
-    given = list(call.f_locals.values())[: call.f_code.co_argcount] if call else []
+    call = next(filter(in_the_rules, (frame for frame, _ in walk_tb(error.__traceback__))))
+    given = list(call.f_locals.values())[: call.f_code.co_argcount]
     state = next((each for each in given if isinstance(each, State)), None)
     broken = crash(error, *([state.phase.clause] if state else []))
-    reason = f"{broken.reason}it had not returned after {watchdog.PATIENCE:g} s, so the run stopped"
-    return Failure(
-        Broken(broken.clauses, reason), state, [a for a in given if isinstance(a, Action)]
+    return broken.at(state, [each for each in given if isinstance(each, Action)])
+
+
+# The verdict on each property
+
+
+def _played(done: Mapping[str, int]) -> str:
+    cut_off = f" ({done['cut off']} cut off at {sampler.LONGEST_GAME:,} actions)"
+    return joined(
+        [
+            counted(done["games"], "whole game") + cut_off * bool(done["cut off"]),
+            counted(done["positions"], "generated position"),
+            counted(done["cases"], "directed case"),
+        ]
     )
 
 
@@ -120,52 +174,107 @@ def _results(tally: Tally, played: str, scopes: list[Scope], jobs: int) -> list[
     held = {
         name: Result(
             name=name,
-            claim=claim,
+            claim=holds.claim,
             scope=f"a sample from {played}",
             method="sampled",
             verdict="held",
             cases=tally.cases[name],
-            clauses=tuple(sorted(tally.coverage.clauses(name))),
+            clauses=tuple(sorted(tally.clauses(name))),
         )
-        for name, claim in sorted(tally.claims.items())
+        for name, holds in sorted(_PROPERTIES.items())
+        if tally.cases[name] or name in tally.failures
     }
-    # A fault in the table is the better one to read, so it is reported before one in the events.
-    failed = sorted(
-        tally.failures,
-        key=lambda name: (name.startswith("events_"), -tally.broke_first[name], name),
-    )
-    stalled = every_call_of_the_rules_returns.name in failed
+    failed = [name for name in _PROPERTIES if name in tally.failures]
     calls = [
-        partial(shrunk, name, tally.failures[name], scopes, 0 if stalled else attempts)
-        for name, attempts in zip(failed, (*_ATTEMPTS, *[10] * len(failed)), strict=False)
+        partial(
+            _shrunk, name, tally.failures[name], scopes, attempts * (_RETURNS.name not in failed)
+        )
+        for name, attempts in zip(failed, chain(_ATTEMPTS, repeat(10)), strict=False)
     ]
-    failures = [
-        refuted(held.pop(name), *found)
-        for name, found in zip(failed, on_jobs(calls, min(jobs, len(calls))), strict=True)
-    ]
-    return [*failures, *held.values()]
+    shrunk = zip(failed, on_jobs(calls, min(jobs, len(calls))), strict=True)
+    return [*[refuted(held.pop(name), *found) for name, found in shrunk], *held.values()]
 
 
-def _played(done: Mapping[str, int]) -> str:
-    stopped = f" ({done['stopped']} stopped at {plan.LONGEST_GAME:,} actions)"
-    return joined(
-        [
-            counted(done["games"], "whole game") + stopped * bool(done["stopped"]),
-            counted(done["positions"], "generated position"),
-            counted(done["cases"], "directed case"),
-        ]
-    )
+def _shrunk(
+    name: str, broken: Broken, scopes: list[Scope], attempts: int
+) -> tuple[Broken, Record | None]:
+    """Shrink within the run's scopes, to a game that involves no clause but the failure's."""
+    if not isinstance(broken.start, State):
+        return broken, broken.start
+    plainest = broken
+
+    def fails(candidate: Record) -> bool:
+        nonlocal plainest
+        again = any(scope.covers(candidate) for scope in scopes) and _retry(name, candidate)
+        if again and set(again.clauses) <= set(broken.clauses):
+            plainest = again
+        return plainest is again
+
+    record = None
+    with suppress(Exception, Stalled), watched():  # Broken rules may fail to describe a table.
+        record = Record.of(broken.start, broken.actions)
+        shrink(record, fails, attempts=attempts, from_position=True)
+        return plainest, Record.of(plainest.start, plainest.actions)
+    return broken, record
 
 
-def _completeness(clauses: Sequence[ClauseStatus], played: str) -> Result:
-    missed = tuple(clause.id for clause in clauses if not clause.exercised)
+def _retry(name: str, record: Record) -> Broken | None:
+    run = Sampler(only=name)
+    with suppress(Exception):  # A candidate that cannot be laid out is just no use.
+        run.begin(record.start())
+        if all(run.play(tried(run.state, action)) for action in actions_of(record)):
+            run.examine()
+            run.examine_chance()
+    return run.tally.failures.get(name)
+
+
+# The verdict on each clause
+
+
+def _statuses(
+    tally: Tally, results: Sequence[Result], scopes: Sequence[Scope]
+) -> Iterator[ClauseStatus]:
+    blamed = [each.clauses for each in results if each.verdict == "refuted" and not each.finding]
+    proofs = [each for each in results if each.verdict == "proved" and not each.reasoned]
+    proved_by = {clause: proof.name for proof in proofs for clause in proof.clauses}
+    vouching = {holds.name for holds in _VOUCHING}
+    for clause in clauses().values():
+        checks = {name: n for name, n in tally.checks(clause.id).items() if name in vouching}
+        status: Status = "verified"
+        if any(clause.id in named[:1] for named in blamed):
+            status = "broken"
+        elif any(clause.id in named for named in blamed):
+            status = "suspect"
+        elif not checks and clause.id not in proved_by:
+            applies = any(_applies(clause, scope) for scope in scopes)
+            status = "not reached" if applies else "not applicable"
+        proof = proved_by.get(clause.id) if status == "verified" else None
+        yield ClauseStatus(clause.id, status, checks, proof)
+
+
+def _applies(clause: Clause, scope: Scope) -> bool:
+    """Whether a clause could have a say, at some number of players with every variant open."""
+    section, game = clause.section.partition(".")[2], scope.game
+    for seating in scope.seatings() if clause.book in game.BOOKS else ():
+        players, needed = seating.players, seating.variants
+        others = game.VARIANTS if scope.variants is None else ()
+        names = (*needed, *(name for name in others if scope.allows(players, (*needed, name))))
+        reaches = kit_of(game).positions.reaches(Proposal(players, names, scope.rulings, None))
+        in_play = section in names or section not in game.VARIANTS
+        if in_play and reaches.get(clause.id, reaches.get(clause.section, True)):
+            return True
+    return False
+
+
+def _completeness(statuses: Sequence[ClauseStatus], played: str) -> Result:
+    missed = tuple(clause.id for clause in statuses if not clause.exercised)
     return Result(
         name="every_clause_is_exercised",
         claim="A run that is not narrowed has something to check for every clause.",
         scope=f"the checks made in {played}",
         method="sampled",
         verdict="undecided" if missed else "held",
-        cases=len(clauses),
+        cases=len(statuses),
         clauses=missed,
         reason=f"Nothing exercised {joined(missed)}." if missed else "",
     )

@@ -16,7 +16,6 @@ from dicespec.engine.logs import Logs
 from dicespec.engine.protocol import Exchange
 from dicespec.engine.step import Step, attempt
 from dicespec.formats import from_position, position
-from dicespec.formats.notation import Notation
 from dicespec.kits import kit_for
 
 
@@ -126,7 +125,7 @@ def _as_position(verdict: Verdict) -> State | None:
     """Start afresh from a view that is a whole position, as after an illegal action."""
     state, view = verdict.due, verdict.entry.view
     left_out = compare(state, {"view": view}, blind=False).left_out
-    needed = {"turn", *Notation.at(state.setup).basics}
+    needed = {"turn", *kit_for(state.setup).notation.basics}
     if state.is_over or any(field.partition(".")[0] in needed for field in left_out):
         return None
     # After an illegal action, or in the wrong phase, only the view can say what comes next.

@@ -1,17 +1,31 @@
-"""What an action of the base game does, stated a second time."""
+"""What an action of Las Vegas does, stated a second time."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from dicespec.core.game import Action, Phase
-from dicespec.engine.parts import model
-from dicespec.kits.las_vegas.oracle import Oracle, box, descending, payouts
-from dicespec.las_vegas import Casino, Deal, Die, Place, Roll, State
-from dicespec.las_vegas.dice import Bet, Kind
-from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Over, Rolling
+from dicespec.core.game import Action
+from dicespec.engine import oracle
+from dicespec.engine.oracle import Oracle
+from dicespec.kits.las_vegas.oracle import (
+    RANKS,
+    awards,
+    chance_keys,
+    check_opening,
+    choices,
+    faces_rolled,
+    judge,
+    judge_setup,
+    next_casino,
+    odds,
+    places,
+    showing,
+)
+from dicespec.kits.las_vegas.variant import Box, Stakes, box, descending, variants
+from dicespec.las_vegas.dice import WHITE, Bet, Deal, Die, Place, Roll
+from dicespec.las_vegas.state import Bills, Casino, Choosing, Dealing, Extra, Over, Rolling, State
 
 E = TypeVar("E", bound=Extra)
-Stakes = dict[int, Any]
-"""How strongly each colour has bet on a casino: a count, or anything else that can be ordered."""
 
 
 class Scoring(NamedTuple):
@@ -19,21 +33,40 @@ class Scoring(NamedTuple):
 
     number: int
     bills: Bills
+    bets: list[Bet]
     stakes: Stakes
     awards: dict[int, int]
 
     def differs_from(self, stakes: Stakes) -> bool:
         """Whether these other stakes would have given the bills out in another way."""
-        return payouts.awards(self.bills, payouts.places(stakes)) != self.awards
+        return awards(self.bills, places(stakes)) != self.awards
 
 
-class Model(model.Model):
+def count_dice(boxed: Box, bets: Iterable[Bet]) -> Stakes:
+    """Count each colour's dice."""
+    stakes: Stakes = {}
+    for colour, die in bets:
+        stakes[colour] = stakes.get(colour, 0) + boxed.weights.get(die.kind, 1)
+    return stakes
+
+
+def played(before: State, action: Action) -> "Model":
+    """Carry out a legal action, and all that follows from it."""
+    model = Model(before)
+    model.cite("vegas.setup.bills")
+    model.cite("vegas.setup.dice")
+    model.act(action)
+    model.review()
+    return model
+
+
+class Model(oracle.Model):
     """Casinos are numbered from 1. ``scorings`` is empty unless the action sets off the payout."""
 
     def __init__(self, before: State) -> None:
-        super().__init__(before)
+        super().__init__()
         self.before, self.setup = before, before.setup
-        self.oracle, self.box = Oracle.at(before.setup), box(before.setup)
+        self.box, self.variants = box(before.setup), variants(before.setup.variants)
         self.round, self.turn, self.phase = before.round, before.turn, before.phase
         self.piles = {n: list(casino.bills) for n, casino in enumerate(before.casinos, 1)}
         self.bets = {n: list(casino.bets) for n, casino in enumerate(before.casinos, 1)}
@@ -42,42 +75,22 @@ class Model(model.Model):
         self.deck, self.returned = list(before.deck), list(before.returned)
         self.extras: dict[type, Any] = {type(extra): extra for extra in before.extras}
         self.scorings: list[Scoring] = []
-        #: Whether the action leaves a round that has not had its first turn.
-        self.opens = False
-        #: The bills and dice that leave play, and the dice that join it.
-        self.bills_spent: list[int] = []
-        self.dice_spent: list[Kind] = []
-        self.dice_added: list[Kind] = []
-
-    def table(self) -> State:
-        casinos = (
-            Casino(descending(self.piles[n]), tuple(sorted(self.bets[n]))) for n in self.piles
-        )
-        return State(
-            setup=self.setup,
-            round=self.round,
-            turn=self.turn,
-            phase=self.phase,
-            casinos=tuple(casinos),
-            hands=tuple(tuple(sorted(hand)) for hand in self.hands),
-            won=tuple(map(descending, self.won)),
-            deck=descending(self.deck),
-            returned=descending(self.returned),
-            extras=tuple(self.extras.values()),
-        )
+        #: The pile that the action deals to, the dice that it places, and money besides bills.
+        self.dealt_to: list[int] = []
+        self.placed: list[Die] = []
+        self.bonuses: Sequence[int] = ()
 
     def extra(self, kind: type[E]) -> E:
         """Return a variant's record."""
         record: E = self.extras[kind]
         return record
 
-    def play(self, action: Action) -> None:
-        self.cite("vegas.setup.bills")
-        self.cite("vegas.setup.dice")
-        self.act(action)
-
     def act(self, action: Action) -> None:
         """Carry out one action."""
+        for variant in self.variants:
+            if play := variant.plays.get((type(self.phase), type(action))):
+                play(self, action)
+                return
         match action:
             case Deal(bill):
                 self.tell("vegas.deal.random")
@@ -89,21 +102,27 @@ class Model(model.Model):
             case Place(number):
                 self.tell("vegas.turn.place")
                 self.place(number, number)
-                self.end_turn()
 
-    # The deal.
+    def review(self) -> None:
+        """Let each variant cite its clauses that had a say in what has been played."""
+        for variant in self.variants:
+            if variant.review:
+                variant.review(self)
+
+    # The deal
 
     def first_short(self) -> int | None:
         """Find the casino that the next bill is for."""
-        return self.oracle.next_casino(self.setup, self.piles.values())
+        return next_casino(self.setup, self.piles.values())
 
     def deal(self, casino: int, bill: int) -> None:
         """Deal a bill to the first casino that needs one."""
-        self.cite("vegas.deal.minimum", when=self.piles[casino])
-        self.cite("vegas.deal.enough", when=casino > 1 and not self.piles[casino])
+        self.dealt_to = pile = self.piles[casino]
+        self.cite("vegas.deal.minimum", when=pile)
+        self.cite("vegas.deal.enough", when=casino > 1 and not pile)
         self.cite("vegas.deal.order")
         self.draw(casino, bill)
-        short = self.oracle.worth(self.piles[casino]) < self.box.minimum
+        short = self.box.worth(pile) < self.box.minimum
         self.cite("vegas.deal.minimum" if short else "vegas.deal.enough")
 
     def draw(self, casino: int, bill: int) -> None:
@@ -122,42 +141,44 @@ class Model(model.Model):
 
     def deal_on(self) -> None:
         """Wait for another bill if one is needed and there is one."""
-        self.opens, self.phase = True, Dealing()
-        if self.first_short() and not self.deck:
+        self.phase, short = Dealing(), self.first_short()
+        if short and not self.deck:
             self.tell("vegas.deal.short")
-        if not (self.first_short() and self.deck):
+        if not (short and self.deck):
             self.open_round()
 
-    def opening(self) -> Phase | None:
-        """Name what must still come between the deal and the first turn."""
-        return None
-
     def open_round(self) -> None:
-        """The First Player rolls, once everything is ready."""
-        self.opens, self.phase = True, self.opening() or Rolling()
-        if isinstance(self.phase, Rolling):
-            self.tell("vegas.turn.first")
+        """The First Player rolls, once the variants are ready."""
+        for variant in self.variants:
+            if variant.opening and (phase := variant.opening(self)):
+                self.phase = phase
+                return
+        self.tell("vegas.turn.first")
+        self.phase = Rolling()
 
-    # The turns.
+    # The turns
 
-    def place(self, number: int, casino: int) -> list[Die]:
-        """Move every die that shows the number from the hand to a casino, and return them."""
-        assert isinstance(self.phase, Choosing)
-        dice = [die for die in self.phase.roll.dice if die.face == number]
-        for die in dice:
+    def place(self, number: int, casino: int) -> None:
+        """Move every die that shows the number from the hand to a casino, and end the turn."""
+        self.placed = showing(self.before, number)
+        for die in self.placed:
             self.hands[self.turn].remove(die.kind)
             self.put(casino, die)
-        return dice
+        for variant in self.variants:
+            if variant.after_placing:
+                variant.after_placing(self, casino, self.placed)
+        if isinstance(self.phase, Choosing):
+            self.end_turn()
 
     def scatter(self, roll: Roll) -> None:
         """Put dice that come from no hand on the casinos that they show."""
         for die in roll.dice:
-            self.dice_added.append(die.kind)
             self.put(die.face, die)
 
     def put(self, casino: int, die: Die) -> None:
-        """Put one die on a casino, for its colour."""
-        self.bets[casino].append(Bet(self.oracle.colour_of(die.kind, self.turn), die))
+        """Put one die on a casino for its colour, unless that uses it up."""
+        if die.kind not in self.box.spendable:
+            self.bets[casino].append(Bet(self.box.owners.get(die.kind, self.turn), die))
 
     def end_turn(self) -> None:
         """The next seat that holds a die rolls. If there is none, the round is over."""
@@ -174,12 +195,18 @@ class Model(model.Model):
         self.cite("vegas.setup.seats", when=seat < self.turn)
         self.turn, self.phase = seat, Rolling()
 
-    # The payout.
+    # The payout
 
     def close_round(self) -> None:
         """Pay each casino, clear the table, and go on to the next round or end the game."""
+        if any(each.before_payout(self) for each in self.variants if each.before_payout):
+            return
         self.tell("vegas.payout.when")
-        self.pay_out()
+        for number, pile in self.piles.items():
+            self.score(number, descending(pile), self.bets[number])
+        for variant in self.variants:
+            if variant.after_payout:
+                variant.after_payout(self)
         self.restock()
         self.cite("vegas.round.dice-back")
         self.cite("vegas.end.four-rounds")
@@ -189,7 +216,7 @@ class Model(model.Model):
         self.round += not last
         self.turn = self.first_player()
         if last:
-            self.end_game()
+            next((each.ending for each in self.variants if each.ending), Model.end_game)(self)
         else:
             self.tell("vegas.round.first-player")
             self.cite("vegas.round.new-deal")
@@ -202,54 +229,40 @@ class Model(model.Model):
             seat = seat + 1 if seat + 1 < self.setup.players else 0
         return seat
 
-    def pay_out(self) -> None:
-        """Score every casino."""
-        self.scorings = [
-            self.score(n, descending(pile), self.bets[n]) for n, pile in self.piles.items()
-        ]
-
-    def weight(self, die: Die) -> int:
-        """Say what one die counts for."""
-        return 1
-
     def stakes(self, casino: int, bets: list[Bet]) -> Stakes:
-        """Count each colour's dice."""
-        stakes = dict.fromkeys(sorted({colour for colour, _ in bets}), 0)
-        for colour, die in bets:
-            stakes[colour] += self.weight(die)
-        return stakes
+        """Measure each colour's bet on a casino."""
+        for variant in self.variants:
+            if casino in variant.rankings:
+                return variant.rankings[casino](self.box, bets)
+        return count_dice(self.box, bets)
 
-    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> Scoring:
+    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> None:
         """Colours that tie cancel, the others take a bill each by rank, and the rest go back."""
         stakes = self.stakes(casino, bets) if bets else {}
-        places = payouts.places(stakes) if stakes else {}
-        awards = payouts.awards(bills, places) if places else {}
-        for _tie in {stake for colour, stake in stakes.items() if colour not in places}:
+        placed = places(stakes) if stakes else {}
+        paid = awards(bills, placed) if placed else {}
+        for _tie in {stake for colour, stake in stakes.items() if colour not in placed}:
             self.tell("vegas.payout.ties")
-        for colour, bill in awards.items():
-            self.award(colour, bill, places[colour])
-        if left := bills[len(awards) :]:
+        for colour, bill in paid.items():
+            if colour == WHITE:
+                self.tell("vegas.phantom.returned", "vegas.payout.returned")
+                self.returned.append(bill)
+            else:
+                self.tell("vegas.payout.runners-up" if placed[colour] else "vegas.payout.most-dice")
+                self.won[colour].append(bill)
+        if left := bills[len(paid) :]:
             self.tell("vegas.payout.returned")
-            self.cite("vegas.payout.all-tied", when=stakes and not places)
+            self.cite("vegas.payout.all-tied", when=stakes and not placed)
             self.cite("vegas.payout.no-dice", when=set(range(self.box.colours)) - set(stakes))
             self.returned += left
-        return Scoring(casino, bills, stakes, awards)
-
-    def award(self, colour: int, bill: int, place: int) -> None:
-        """Give a colour its bill."""
-        self.tell("vegas.payout.runners-up" if place else "vegas.payout.most-dice")
-        self.won[colour].append(bill)
-
-    # The end.
-
-    def money(self, colour: int) -> int:
-        """Add up what a colour has won."""
-        return sum(self.won[colour])
+        self.scorings.append(Scoring(casino, bills, bets, stakes, paid))
 
     def end_game(self) -> None:
         """Nobody beats the leaders on money, nor on bills if those break a tie."""
-        by_bills = self.setup.tie_break == "most-bills"
-        scores = [(self.money(at), len(won) * by_bills) for at, won in enumerate(self.won)]
+        by_bills, bonuses = self.setup.tie_break == "most-bills", dict(enumerate(self.bonuses))
+        scores = [
+            (sum(won) + bonuses.get(at, 0), len(won) * by_bills) for at, won in enumerate(self.won)
+        ]
         richest = [at for at, score in enumerate(scores) if score[0] == max(scores)[0]]
         leaders = tuple(at for at in richest if scores[at] == max(scores))
         alone = "vegas.end.most-bills" if len(richest) > 1 else "vegas.end.most-money"
@@ -257,3 +270,86 @@ class Model(model.Model):
         self.cite("vegas.end.most-bills", when=len({len(self.won[at]) for at in richest}) > 1)
         self.cite("vegas.end.most-money")
         self.phase = Over(leaders)
+
+    # The table that is due
+
+    def table(self) -> State:
+        """Return the table that is due."""
+        casinos = (
+            Casino(descending(self.piles[n]), tuple(sorted(self.bets[n]))) for n in self.piles
+        )
+        return State(
+            setup=self.setup,
+            round=self.round,
+            turn=self.turn,
+            phase=self.phase,
+            casinos=tuple(casinos),
+            hands=tuple(tuple(sorted(hand)) for hand in self.hands),
+            won=tuple(map(descending, self.won)),
+            deck=descending(self.deck),
+            returned=descending(self.returned),
+            extras=tuple(self.extras.values()),
+        )
+
+    def compare(self, got: State) -> None:
+        """Take causes before effects: each field is put down to the clauses that change it."""
+        due, expect = self.table(), self.expect
+        has_paid = got.is_over or got.round != self.before.round
+        expect("whether the casinos have paid", has_paid, bool(self.scorings), "vegas.payout.when")
+        expect("the round", (got.round, got.is_over), (due.round, due.is_over), *_ROUND)
+        for colour, (theirs, ours) in enumerate(zip(got.won, due.won, strict=True)):
+            ranks = self._ranks(colour, Counter(ours) - Counter(theirs))
+            expect(f"the bills won by colour {colour}", theirs, ours, *ranks)
+        for number, (casino, wanted) in enumerate(zip(got.casinos, due.casinos, strict=True), 1):
+            expect(f"the dice on casino {number}", casino.bets, wanted.bets, *_DICE)
+            expect(f"the bills on casino {number}", casino.bills, wanted.bills, *_PILES)
+        expect("the hands", got.hands, due.hands, *_DICE)
+        expect("the returned bills", got.returned, due.returned, *_DECK)
+        expect("the deck", got.deck, due.deck, *_DECK)
+        cards = [clause for clause in reversed(self.at_work) if "-cards." in clause]
+        expect("the cards and bonuses", got.extras, due.extras, *cards)
+        if isinstance(got.phase, Over) and isinstance(due.phase, Over):
+            expect("the colours that come first", got.phase.leaders, due.phase.leaders, *_END)
+        expect("the next step", type(got.phase), type(due.phase), *_NEXT)
+        expect("the next step", got.phase, due.phase, *_NEXT)
+        expect("the seat on turn", got.turn, due.turn, *_TURN)
+
+    def _ranks(self, colour: int, missing: Counter[int]) -> list[str]:
+        """Name the clause of each bill that a colour lacks, or else those that keep bills away."""
+        earned = [
+            "vegas.payout.runners-up" if places(each.stakes)[colour] else "vegas.payout.most-dice"
+            for each in self.scorings
+            if each.awards.get(colour) in missing
+        ]
+        tied = any(colour in set(each.stakes) - set(places(each.stakes)) for each in self.scorings)
+        withheld = ["vegas.payout.ties"] * tied + ["vegas.payout.no-dice"]
+        return [*(earned or withheld), *RANKS]
+
+
+# The clauses that change each field of a table, the most particular first.
+_ROUND = ("vegas.end.four-rounds",)
+_DICE = ("vegas.round.dice-back", "vegas.turn.place")
+_PILES = ("vegas.round.new-deal", "vegas.deal.order", "vegas.deal.minimum", "vegas.setup.bills")
+_DECK = ("vegas.deal.reshuffle", "vegas.payout.returned", "vegas.deal.returned", *_PILES[-1:])
+_END = ("vegas.end.most-bills", "vegas.end.shared", "vegas.end.most-money")
+_TURN = ("vegas.round.first-player", "vegas.turn.skip", "vegas.turn.order", "vegas.turn.first")
+_NEXT = (
+    "vegas.deal.short",
+    "vegas.deal.minimum",
+    "vegas.deal.enough",
+    "vegas.turn.first",
+    "vegas.round.new-deal",
+    "vegas.turn.roll",
+    "vegas.payout.when",
+)
+
+ORACLE = Oracle(
+    judge_setup=judge_setup,
+    check_opening=check_opening,
+    judge=judge,
+    choices=choices,
+    odds=odds,
+    model=played,
+    chance_keys=chance_keys,
+    faces=faces_rolled,
+)

@@ -1,4 +1,4 @@
-"""The base game's actions, views and positions as text and data."""
+"""Las Vegas's actions, views and positions as text and data."""
 
 import re
 from collections import Counter
@@ -10,6 +10,7 @@ from numbers import Integral
 from attrs import evolve
 
 from dicespec import las_vegas
+from dicespec.core.chance import FACES
 from dicespec.core.checks import listed, shown, whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Phase
@@ -33,26 +34,16 @@ from dicespec.engine.fields import (
     table,
     word,
 )
+from dicespec.engine.kit import Notation
 from dicespec.engine.text import amount, folded, number
-from dicespec.formats import notation
-from dicespec.las_vegas import (
-    PLAIN,
-    WHITE,
-    WHITE_DIE,
-    Casino,
-    Deal,
-    Die,
-    Pass,
-    Place,
-    Roll,
-    Setup,
-    State,
-)
+from dicespec.kits.las_vegas.oracle import all_bets
+from dicespec.kits.las_vegas.variant import Field, variants
 from dicespec.las_vegas.deal import restock, short_casino
-from dicespec.las_vegas.dice import Bet, Kind
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Deal, Die, Kind, Pass, Place, Roll
 from dicespec.las_vegas.events import casino_name, faces
 from dicespec.las_vegas.game import check_position, phase_due
-from dicespec.las_vegas.state import DEALING, Bills, Choosing, largest_first
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import DEALING, Bills, Casino, Choosing, State, largest_first
 
 # No count of pieces comes near the bound, and so a wild one costs no memory.
 read_pieces = partial(whole, low=0, high=100)
@@ -60,206 +51,25 @@ read_money = partial(amount, low=0)
 read_bills = heap(amount, reverse=True)
 
 
-class Notation(notation.Notation):
-    basics = ("round", "turn", "casinos")
-
-    def kinds(self) -> list[Kind]:
-        """List the kinds of die, which a roll tells apart by their marks."""
-        return [PLAIN, WHITE_DIE]
-
-    def verbs(self) -> Verbs:
-        return {
-            "deal": lambda rest: Deal(amount(rest)),
-            "roll": lambda rest: Roll(read_dice(rest)),
-            "place": lambda rest: Place(number(rest, "the number to place")),
-            "pass": alone(Pass()),
-        }
-
-    def setting(self, switch: str, value: object) -> object:
-        if switch == "minimum":
-            return amount(value, switch)
-        if switch == "deck":
-            if not isinstance(value, str | Integral):
-                return counts(value, switch, amount)
-            year = folded(value, switch) if isinstance(value, str) else int(value)
-            return dict(Setup(2, deck=year).deck)
-        return super().setting(switch, value)
-
-    def doubts(self, settings: Fields) -> Iterator[str]:
-        """Find a sum under $1,000 beside larger ones. A game of small money alone is no slip."""
-        standard = Setup(2)
-        deck = settings.get("deck", dict(standard.deck))
-        minimum = settings.get("minimum", standard.minimum)
-        if (small := min([*deck, minimum])) < 1_000 <= max([*deck, minimum]):
-            what = "the deck has bills of" if small in deck else "the minimum is"
-            yield f"{what} {dollars(small)}, beside sums of thousands; did you mean {small}k?"
-
-    def decks(self) -> dict[str, str]:
-        return {"vegas.deal.random": "deck", "vegas.deal.returned": "deck"}
-
-    def defined_by(self) -> dict[str, str]:
-        return {
-            "hands": "vegas.setup.dice",
-            "white": "vegas.phantom.share",
-            "money": "vegas.end.most-money",
-            "winners": "vegas.end.most-money",
-        }
-
-    # Writing a table.
-
-    def view(self, state: State) -> Fields:
-        casinos = enumerate(state.casinos, 1)
-        return {
-            "round": state.round,
-            "turn": None if state.is_over else state.turn,
-            "expects": state.expects,
-            "roll": faces(state.roll.dice) if state.roll else None,
-            "casinos": [self.casino_view(state.setup, *each) for each in casinos],
-            "hands": [sum(kind.colour is None for kind in hand) for hand in state.hands],
-            "white": [hand.count(WHITE_DIE) for hand in state.hands],
-            "won": [list(bills) for bills in state.won[: state.setup.players]],
-            "money": list(state.money),
-            "winners": list(state.winners),
-        }
-
-    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
-        """Return what the players see of one casino."""
-        weights = [0] * setup.players
-        for colour, die in casino.bets:
-            if die.kind.colour is None:
-                weights[colour] += die.kind.weight
-        white = [bet.colour for bet in casino.bets].count(WHITE)
-        return {"bills": amounts(casino.bills), "dice": weights, "white": white}
-
-    def position(self, state: State) -> Fields:
-        return {**self.view(state), "deck": amounts(state.deck), "returned": list(state.returned)}
-
-    # Reading the fields of a position.
-
-    def casino_shape(self) -> Shape:
-        """Return a reader for each field that a casino may have."""
-        return {"bills": read_bills, "dice": row(read_pieces), "white": read_pieces}
-
-    def shape(self, setup: Setup) -> Shape:
-        return {
-            "round": whole,
-            "turn": nullable(whole),
-            "expects": nullable(word("deal", "roll", "choice")),
-            "roll": nullable(read_faces),
-            "casinos": partial(self._read_casinos, setup),
-            "hands": row(read_pieces),
-            "white": row(read_pieces),
-            "won": row(read_bills),
-            "money": row(read_money),
-            "winners": heap(count),
-            "deck": read_bills,
-            "returned": read_bills,
-        }
-
-    def _read_casinos(self, setup: Setup, value: object, name: str) -> Fields | list[Fields]:
-        """Read a list of all the casinos, or a table of some by their numbers."""
-        known = Notation.of(self.game).casino_shape()
-        readers: dict[str, Reader] = {
-            str(n): some_of({key: known[key] for key in self.casino_view(setup, n, Casino())})
-            for n in range(1, len(setup.ruleset.casinos) + 1)
-        }
-        if isinstance(value, Mapping):
-            given = table(value, name, readers)
-            return {n: readers[n](casino, f"casino {n}") for n, casino in given.items()}
-        # A list of the wrong length breaks a rule, which is for the lay-out to say.
-        return [
-            readers.get(n, some_of(known))(casino, f"casino {n}")
-            for n, casino in numbered(list(listed(value, name))).items()
-        ]
-
-    # Laying a position out, and working out what it leaves out.
-
-    def lay_out(self, setup: Setup, fields: Fields) -> State:
-        given, wanted = fields.get("casinos", {}), len(setup.ruleset.casinos)
-        if isinstance(given, list) and len(given) != wanted:
-            reason = f"this game has {wanted} casinos, not {len(given)}"
-            raise RuleViolation("vegas.setup.casinos", reason)
-        casinos = (
-            self.casino(setup, n, numbered(given).get(str(n), {})) for n in range(1, wanted + 1)
-        )
-        state = evolve(las_vegas.start(setup), round=fields.get("round", 1), casinos=tuple(casinos))
-        turn = fields.get("turn")
-        state = evolve(state, turn=state.first_player if turn is None else turn)
-        state = self.with_holdings(self._with_bills(state, fields), fields)
-        over = fields.get("expects", "") is None
-        phase = setup.ruleset.ending(state, ())[0].phase if over else self.phase(state, fields)
-        check_position(state := evolve(state, phase=phase))
-        return state
-
-    def casino(self, setup: Setup, number: int, fields: Fields) -> Casino:
-        """Lay out one casino."""
-        bets = self.bets(setup, number, fields)
-        if WHITE_DIE not in setup.ruleset.hand and any(bet.colour == WHITE for bet in bets):
-            raise RuleViolation("vegas.phantom.share", "only the phantom variant has white dice")
-        return Casino(tuple(fields.get("bills", ())), tuple(sorted(bets)))
-
-    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
-        """Lay out the dice on one casino."""
-        dice = each(fields, "dice", [0] * setup.players)
-        own = [Bet(seat, Die(number)) for seat, placed in enumerate(dice) for _ in range(placed)]
-        return own + [Bet(WHITE, Die(number, WHITE_DIE))] * fields.get("white", 0)
-
-    def won(self, state: State, fields: Fields) -> list[Bills]:
-        """Read the bills that each contender has won."""
-        return list(map(tuple, each(fields, "won", [()] * state.setup.players)))
-
-    def out_of_play(self, fields: Fields) -> Bills:
-        """List the bills that have left the game."""
-        return ()
-
-    def _with_bills(self, state: State, fields: Fields) -> State:
-        won, returned = self.won(state, fields), tuple(fields.get("returned", ()))
-        piles = (casino.bills for casino in state.casinos)
-        box, out = Counter(state.deck), Counter(chain(returned, *won, *piles))
-        for bill in (bill for bill in chain(out, fields.get("deck", ())) if bill not in box):
-            reason = f"this game has no {dollars(bill)} bill{thousands_hint([bill], box)}"
-            raise RuleViolation("vegas.setup.bills", reason)
-        deck = largest_first((box - out - Counter(self.out_of_play(fields))).elements())
-        state = evolve(state, won=tuple(won), returned=returned, deck=deck)
-        if "deck" in fields:
-            return evolve(state, deck=tuple(fields["deck"]) + deck[len(amounts(deck)) :])
-        return restock(state, ())[0]
-
-    def with_holdings(self, state: State, fields: Fields) -> State:
-        """Give each player the dice that are not on a casino, and whatever else they hold."""
-        each(fields, "hands", [0] * state.setup.players)
-        own = Counter(kind for kind in state.setup.ruleset.hand if kind.colour is None)
-        bets = [bet for casino in state.casinos for bet in casino.bets]
-        left = (
-            own - Counter(bet.die.kind for bet in bets if bet.colour == seat)
-            for seat in range(state.setup.players)
-        )
-        return evolve(state, hands=tuple(tuple(sorted(dice.elements())) for dice in left))
-
-    def phase(self, state: State, fields: Fields) -> Phase:
-        """Work out what a game that is not over waits for."""
-        if fields.get("roll") is not None:
-            return Choosing(Roll(read_dice(fields["roll"])))
-        due, short = phase_due(state), short_casino(state)
-        # A short casino is far more often a slip than a deal that is still under way.
-        dealt = any(casino.bills for casino in state.casinos)
-        if short and due == DEALING and dealt and "expects" not in fields:
-            raise RuleViolation(
-                "vegas.deal.minimum",
-                f"{casino_name(short)} is under the minimum; if the deal is still under way, "
-                'add expects = "deal"',
-            )
-        return due
+# Actions and switches
 
 
-def amounts(bills: Bills) -> list[int]:
-    """Leave out the bills that show no amount."""
-    return [bill for bill in bills if bill > 0]
+@cache
+def verbs() -> Verbs:
+    """Return a reader for each kind of action."""
+    return {
+        "deal": lambda rest: Deal(amount(rest)),
+        "roll": lambda rest: Roll(read_dice(rest)),
+        "place": lambda rest: Place(number(rest, "the number to place")),
+        "pass": alone(Pass()),
+        **{verb: read for variant in variants() for verb, read in variant.verbs.items()},
+    }
 
 
 @cache
 def _kinds() -> dict[str, Kind]:
-    return {kind.mark: kind for kind in Notation.of(las_vegas).kinds()}
+    theirs = (kind for variant in variants() for kind in variant.kinds)
+    return {kind.mark: kind for kind in (PLAIN, WHITE_DIE, *theirs)}
 
 
 @lru_cache(maxsize=256)  # The rules remember recent rolls, which are smaller if they share dice.
@@ -280,3 +90,222 @@ def read_dice(text: object, name: str = "a roll") -> list[Die]:
 def read_faces(value: object, name: str) -> str:
     """Read dice, and write them as a view does."""
     return faces(tuple(sorted(read_dice(spaced(value, name), name))))
+
+
+def read_deck(value: object) -> object:
+    """Read a table of counts, or the year of a box."""
+    if not isinstance(value, str | Integral):
+        return counts(value, "deck", amount)
+    year = folded(value, "deck") if isinstance(value, str) else int(value)
+    return dict(Setup(2, deck=year).deck)
+
+
+def doubts(settings: Fields) -> Iterator[str]:
+    """Find a sum under $1,000 beside larger ones. A game of small money alone is no slip."""
+    standard = Setup(2)
+    deck = settings.get("deck", dict(standard.deck))
+    minimum = settings.get("minimum", standard.minimum)
+    if (small := min([*deck, minimum])) < 1_000 <= max([*deck, minimum]):
+        what = "the deck has bills of" if small in deck else "the minimum is"
+        yield f"{what} {dollars(small)}, beside sums of thousands; did you mean {small}k?"
+
+
+# Writing a table
+
+
+def view(state: State) -> Fields:
+    """Return what the players see."""
+    return {
+        "round": state.round,
+        "turn": None if state.is_over else state.turn,
+        "expects": state.expects,
+        "roll": faces(state.roll.dice) if state.roll else None,
+        "casinos": [_casino_view(state.setup, *each) for each in enumerate(state.casinos, 1)],
+        "hands": [sum(kind.colour is None for kind in hand) for hand in state.hands],
+        "white": [hand.count(WHITE_DIE) for hand in state.hands],
+        "won": [list(bills) for bills in state.won[: state.setup.players]],
+        "money": list(state.money),
+        "winners": list(state.winners),
+        **{name: field.write(state) for name, field in _fields(state.setup) if field.in_view},
+    }
+
+
+def _casino_view(setup: Setup, number: int, casino: Casino) -> Fields:
+    weights = [0] * setup.players
+    for colour, die in casino.bets:
+        if die.kind.colour is None:
+            weights[colour] += die.kind.weight
+    white = [bet.colour for bet in casino.bets].count(WHITE)
+    fields = {"bills": _amounts(casino.bills), "dice": weights, "white": white}
+    for variant in variants(setup.variants):
+        for name, field in variant.casino_fields.items():
+            if field.only in {None, number}:
+                fields[name] = field.write(setup, casino)
+    return fields
+
+
+def position(state: State) -> Fields:
+    """Return the view, and all that it does not show."""
+    hidden = {name: field.write(state) for name, field in _fields(state.setup) if not field.in_view}
+    return view(state) | {"deck": _amounts(state.deck), "returned": list(state.returned)} | hidden
+
+
+def _fields(setup: Setup) -> list[tuple[str, Field]]:
+    return [field for variant in variants(setup.variants) for field in variant.fields.items()]
+
+
+def _amounts(bills: Bills) -> list[int]:
+    """Leave out the bills that show no amount."""
+    return [bill for bill in bills if bill > 0]
+
+
+# Reading the fields of a position
+
+
+def shape(setup: Setup) -> Shape:
+    """Return a reader for each field."""
+    return {
+        "round": whole,
+        "turn": nullable(whole),
+        "expects": nullable(word("deal", "roll", "choice")),
+        "roll": nullable(read_faces),
+        "casinos": partial(_read_casinos, setup),
+        "hands": row(read_pieces),
+        "white": row(read_pieces),
+        "won": row(read_bills),
+        "money": row(read_money),
+        "winners": heap(count),
+        "deck": read_bills,
+        "returned": read_bills,
+        **{name: field.read for name, field in _fields(setup)},
+    }
+
+
+def defined_by(setup: Setup) -> dict[str, str]:
+    """Name the clause that each field breaks when it disagrees with the rest of a position."""
+    return {
+        "hands": "vegas.setup.dice",
+        "white": "vegas.phantom.share",
+        "money": "vegas.end.most-money",
+        "winners": "vegas.end.most-money",
+        **{name: field.clause for name, field in _fields(setup) if field.clause},
+    }
+
+
+def _read_casinos(setup: Setup, value: object, name: str) -> Fields | list[Fields]:
+    """Read a list of all the casinos, or a table of some by their numbers."""
+    known: dict[str, Reader] = {"bills": read_bills, "dice": row(read_pieces), "white": read_pieces}
+    known |= {key: field.read for each in variants() for key, field in each.casino_fields.items()}
+    readers: dict[str, Reader] = {
+        str(n): some_of({key: known[key] for key in _casino_view(setup, n, Casino())})
+        for n in range(1, len(setup.ruleset.casinos) + 1)
+    }
+    if isinstance(value, Mapping):
+        given = table(value, name, readers)
+        return {n: readers[n](casino, f"casino {n}") for n, casino in given.items()}
+    # A list of the wrong length breaks a rule, which is for the lay-out to say.
+    return [
+        readers.get(n, some_of(known))(casino, f"casino {n}")
+        for n, casino in numbered(list(listed(value, name))).items()
+    ]
+
+
+# Laying a position out, and working out what it leaves out
+
+
+def lay_out(setup: Setup, fields: Fields) -> State:
+    """Make a table of fields that have been read, or refuse one that is impossible."""
+    given, wanted = fields.get("casinos", {}), len(setup.ruleset.casinos)
+    if isinstance(given, list) and len(given) != wanted:
+        reason = f"this game has {wanted} casinos, not {len(given)}"
+        raise RuleViolation("vegas.setup.casinos", reason)
+    casinos = (casino(setup, n, numbered(given).get(str(n), {})) for n in range(1, wanted + 1))
+    state = evolve(las_vegas.start(setup), round=fields.get("round", 1), casinos=tuple(casinos))
+    turn = fields.get("turn")
+    state = evolve(state, turn=state.first_player if turn is None else turn)
+    state = _with_deck(_with_holdings(state, fields), fields)
+    over = fields.get("expects", "") is None
+    phase = setup.ruleset.ending(state, ())[0].phase if over else _phase(state, fields)
+    check_position(state := evolve(state, phase=phase))
+    return state
+
+
+def casino(setup: Setup, number: int, fields: Fields) -> Casino:
+    """Lay out one casino."""
+    bets: list[Bet] = []
+    if number in FACES:
+        dice = enumerate(each(fields, "dice", [0] * setup.players))
+        bets += [Bet(seat, Die(number)) for seat, placed in dice for _ in range(placed)]
+        bets += [Bet(WHITE, Die(number, WHITE_DIE))] * fields.get("white", 0)
+    laid = Casino(tuple(fields.get("bills", ())), tuple(bets))
+    for variant in variants(setup.variants):
+        laid = variant.casino(laid, setup, number, fields) if variant.casino else laid
+    if WHITE_DIE not in setup.ruleset.hand and any(bet.colour == WHITE for bet in laid.bets):
+        raise RuleViolation("vegas.phantom.share", "only the phantom variant has white dice")
+    return Casino(laid.bills, tuple(sorted(laid.bets)))
+
+
+def _with_holdings(state: State, fields: Fields) -> State:
+    """Give each player their bills, the dice that are not on a casino, and whatever else."""
+    setup, bets = state.setup, all_bets(state)
+    won: tuple[Bills, ...] = tuple(map(tuple, each(fields, "won", [()] * setup.players)))
+    each(fields, "hands", [0] * setup.players)
+    own = Counter(kind for kind in setup.ruleset.hand if kind.colour is None)
+    left = (
+        own - Counter(bet.die.kind for bet in bets if bet.colour == seat)
+        for seat in range(setup.players)
+    )
+    state = evolve(state, won=won, hands=tuple(tuple(sorted(dice.elements())) for dice in left))
+    for variant in variants(setup.variants):
+        state = variant.holdings(state, fields)
+    return state
+
+
+def _with_deck(state: State, fields: Fields) -> State:
+    """Leave in the deck every bill that is nowhere else."""
+    returned = tuple(fields.get("returned", ()))
+    piles = (casino.bills for casino in state.casinos)
+    boxed, out = Counter(state.deck), Counter(chain(returned, *state.won, *piles))
+    for bill in (bill for bill in chain(out, fields.get("deck", ())) if bill not in boxed):
+        reason = f"this game has no {dollars(bill)} bill{thousands_hint([bill], boxed)}"
+        raise RuleViolation("vegas.setup.bills", reason)
+    for variant in variants(state.setup.variants):
+        out.update(variant.out_of_play(fields))
+    deck = largest_first((boxed - out).elements())
+    state = evolve(state, returned=returned, deck=deck)
+    if "deck" in fields:
+        return evolve(state, deck=tuple(fields["deck"]) + deck[len(_amounts(deck)) :])
+    return restock(state, ())[0]
+
+
+def _phase(state: State, fields: Fields) -> Phase:
+    """Work out what a game that is not over waits for."""
+    if fields.get("roll") is not None:
+        return Choosing(Roll(read_dice(fields["roll"])))
+    for variant in variants(state.setup.variants):
+        if phase := variant.phase(fields):
+            return phase
+    due, short = phase_due(state), short_casino(state)
+    # A short casino is far more often a slip than a deal that is still under way.
+    dealt = any(casino.bills for casino in state.casinos)
+    if short and due == DEALING and dealt and "expects" not in fields:
+        raise RuleViolation(
+            "vegas.deal.minimum",
+            f"{casino_name(short)} is under the minimum; if the deal is still under way, "
+            'add expects = "deal"',
+        )
+    return due
+
+
+NOTATION = Notation(
+    verbs=verbs,
+    view=view,
+    position=position,
+    shape=shape,
+    lay_out=lay_out,
+    defined_by=defined_by,
+    basics=("round", "turn", "casinos"),
+    seat_fields=("turn", "winners"),
+    turn_clause=lambda _: "vegas.turn.order",
+    doubts=doubts,
+)

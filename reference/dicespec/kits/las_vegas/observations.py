@@ -1,4 +1,4 @@
-"""The base game as numbers."""
+"""Las Vegas as numbers."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -6,71 +6,85 @@ from functools import cache
 from dicespec import las_vegas
 from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
-from dicespec.engine.parts import observations
-from dicespec.engine.parts.observations import Feature, counts, flags, roll_name, roll_names, row
-from dicespec.kits.las_vegas.oracle import actions_of, box
-from dicespec.kits.las_vegas.positions import Positions
-from dicespec.las_vegas import Casino, Deal, Roll, Setup, State
-from dicespec.las_vegas.dice import Colour, Kind, Throw
-from dicespec.las_vegas.state import Over, money
+from dicespec.engine.observations import (
+    Feature,
+    Observations,
+    flags,
+    grid,
+    roll_name,
+    roll_names,
+    vector,
+)
+from dicespec.kits.las_vegas.oracle import actions_of
+from dicespec.kits.las_vegas.positions import is_foreign
+from dicespec.kits.las_vegas.variant import box, variants
+from dicespec.las_vegas.dice import Colour, Deal, Kind, Roll, Throw
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Casino, Over, State, money
 
 
-class Observations(observations.Observations):
-    def choice_names(self, setup: Setup) -> list[str]:
-        choices, positions = actions_of(setup, las_vegas.Choice), Positions.at(setup)
-        return [str(choice) for choice in choices if not positions.is_foreign(setup, choice)]
-
-    def deals(self, setup: Setup) -> list[Action]:
-        """List all that can be dealt."""
-        return list(map(Deal, _denominations(setup)))
-
-    def chance_names(self, setup: Setup) -> list[str]:
-        rolls = (name for dice in range(1, most_dice(setup) + 1) for name in roll_names(dice))
-        # Every variant's cards are numbered, in play or not, so that each has one number.
-        return [*rolls, *map(str, Observations.of(self.game).deals(setup))]
-
-    def name(self, action: Action) -> str:
-        # The state knows which kind of die is being rolled, so the number need not.
-        return roll_name(d.face for d in action.dice) if isinstance(action, Roll) else str(action)
-
-    def factors(self, state: State) -> Sequence[Distribution[Action]]:
-        chance = state.setup.ruleset.chances[type(state.phase)](state)
-        return chance.factors if isinstance(chance, Throw) else [chance]
-
-    def joined(self, outcomes: Sequence[Action]) -> Action:
-        dice = [die for part in outcomes if isinstance(part, Roll) for die in part.dice]
-        return Roll(dice) if dice else outcomes[0]
-
-    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
-        setup, ruleset = state.setup, state.setup.ruleset
-        seats, bills, kinds = range(setup.players), _denominations(setup), _kinds(setup)
-        deck, dice = len(ruleset.deck), most_dice(setup)
-        phases = [*dict.fromkeys(rule.phase for rule in ruleset.table), Over]
-        yield "phase", flags([type(state.phase)], phases)
-        yield "round", flags([state.round], range(1, setup.rounds + 1))
-        rolled = state.roll.dice if state.roll else ()
-        yield "roll", counts(((die.kind, die.face) for die in rolled), kinds, FACES, most=dice)
-        held = ((seat, kind) for seat in seats for kind in state.hands[seat])
-        yield "hands", counts(held, seats, kinds, most=dice)
-        dealt = ((n, bill) for n, casino in enumerate(state.casinos, 1) for bill in casino.bills)
-        yield "bills", counts(dealt, ruleset.casinos, bills, most=deck)
-        yield from self.bets(state)
-        won = ((colour, bill) for colour in ruleset.contenders for bill in state.won[colour])
-        yield "won", counts(won, ruleset.contenders, bills, most=deck)
-        fortunes = [money(state, colour) for colour in ruleset.contenders]
-        yield "money", row([fortune / (max(fortunes) or 1) for fortune in fortunes], 1)
-        yield "deck", counts(zip(state.deck), bills, most=deck)
-        yield "returned", counts(zip(state.returned), bills, most=deck)
-
-    def bets(self, state: State) -> Iterator[tuple[str, Feature]]:
-        """Write the dice on the casinos."""
-        yield "bets", placed(state.setup, state.casinos[: len(FACES)])
+def choice_names(setup: Setup) -> list[str]:
+    """List every choice that the set-up could offer."""
+    return [
+        str(each) for each in actions_of(setup, las_vegas.Choice) if not is_foreign(setup, each)
+    ]
 
 
-def placed(setup: Setup, casinos: Iterable[Casino]) -> Feature:
+def chance_names(setup: Setup) -> list[str]:
+    """List the rolls, the bills and every variant's cards, so that each has one number."""
+    rolls = (name for dice in range(1, most_dice(setup) + 1) for name in roll_names(dice))
+    cards = (card for variant in variants() for card in variant.cards(setup))
+    return [*rolls, *map(str, [*map(Deal, _denominations(setup)), *cards])]
+
+
+def name_in_list(action: Action) -> str:
+    """The state knows which kind of die is being rolled, so the number need not."""
+    return roll_name(d.face for d in action.dice) if isinstance(action, Roll) else str(action)
+
+
+def factors(state: State) -> Sequence[Distribution[Action]]:
+    """Split a roll into one for each kind of die."""
+    chance = state.setup.ruleset.chances[type(state.phase)](state)
+    return chance.factors if isinstance(chance, Throw) else [chance]
+
+
+def put_together(outcomes: Sequence[Action]) -> Action:
+    """Make one roll of those."""
+    dice = [die for part in outcomes if isinstance(part, Roll) for die in part.dice]
+    return Roll(dice) if dice else outcomes[0]
+
+
+def features(state: State) -> Iterator[tuple[str, Feature]]:
+    """Write the whole table."""
+    setup, ruleset = state.setup, state.setup.ruleset
+    seats, bills, kinds = range(setup.players), _denominations(setup), sorted(box(setup).kinds)
+    deck, dice = len(ruleset.deck), most_dice(setup)
+    phases = [*dict.fromkeys(rule.phase for rule in ruleset.table), Over]
+    yield "phase", flags([type(state.phase)], phases)
+    yield "round", flags([state.round], range(1, setup.rounds + 1))
+    rolled = state.roll.dice if state.roll else ()
+    yield "roll", grid(((die.kind, die.face) for die in rolled), kinds, FACES, most=dice)
+    held = ((seat, kind) for seat in seats for kind in state.hands[seat])
+    yield "hands", grid(held, seats, kinds, most=dice)
+    dealt = ((n, bill) for n, casino in enumerate(state.casinos, 1) for bill in casino.bills)
+    yield "bills", grid(dealt, ruleset.casinos, bills, most=deck)
+    yield "bets", _bets(setup, state.casinos[: len(FACES)])
+    if machine := state.casinos[len(FACES) :]:
+        yield "slot_machine", _bets(setup, machine)
+    won = ((colour, bill) for colour in ruleset.contenders for bill in state.won[colour])
+    yield "won", grid(won, ruleset.contenders, bills, most=deck)
+    fortunes = [money(state, colour) for colour in ruleset.contenders]
+    yield "money", vector([fortune / (max(fortunes) or 1) for fortune in fortunes], 1)
+    yield "deck", grid(zip(state.deck), bills, most=deck)
+    yield "returned", grid(zip(state.returned), bills, most=deck)
+    for variant in variants(setup.variants):
+        yield from variant.features(state).items()
+
+
+def _bets(setup: Setup, casinos: Iterable[Casino]) -> Feature:
     """Count the dice on some casinos, by face, colour and kind."""
     bets = ((die.face, (colour, die.kind)) for casino in casinos for colour, die in casino.bets)
-    return counts(bets, FACES, lasting_dice(setup), most=most_dice(setup))
+    return grid(bets, FACES, lasting_dice(setup), most=most_dice(setup))
 
 
 def most_dice(setup: Setup) -> int:
@@ -84,13 +98,13 @@ def _denominations(setup: Setup) -> tuple[int, ...]:
 
 
 @cache
-def _kinds(setup: Setup) -> tuple[Kind, ...]:
-    return tuple(sorted(box(setup).kinds))
-
-
-@cache
 def lasting_dice(setup: Setup) -> tuple[tuple[Colour, Kind], ...]:
     """List the dice that can lie on a casino: each seat's own kinds, then the other colours."""
-    kinds = [kind for kind in _kinds(setup) if kind not in setup.ruleset.spendable]
+    kinds = [kind for kind in sorted(box(setup).kinds) if kind not in setup.ruleset.spendable]
     own = [(seat, kind) for seat in range(setup.players) for kind in kinds if kind.colour is None]
     return (*own, *((kind.colour, kind) for kind in kinds if kind.colour is not None))
+
+
+OBSERVATIONS = Observations(
+    choice_names, chance_names, features, name_in_list, factors, put_together
+)

@@ -13,7 +13,7 @@ from dicespec import las_vegas
 from dicespec.core.game import Action, State
 from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading
 from dicespec.engine.step import Step, attempt
-from dicespec.kits.las_vegas.notation import Notation
+from dicespec.kits.las_vegas import notation
 from dicespec.kits.las_vegas.variant import variants
 from dicespec.las_vegas import PLAIN, Deal, Die, Roll
 from dicespec.las_vegas.deal import short_casino
@@ -207,8 +207,6 @@ def _resumed(state: Any, table: Message, wrong: Set[str], unseen: Set[str]) -> S
 
 def _with_casinos(state: las_vegas.State, shown: Sequence[Message]) -> las_vegas.State:
     """Lay the casinos out afresh. Their bills come from the deck, if it has them."""
-    notation = Notation.at(state.setup)
-    assert isinstance(notation, Notation)
     casinos = tuple(notation.casino(state.setup, n, each) for n, each in enumerate(shown, 1))
     old, new = (Counter(chain(*(c.bills for c in some))) for some in (state.casinos, casinos))
     deck = Counter(state.deck) + old - new

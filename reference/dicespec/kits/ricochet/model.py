@@ -1,17 +1,104 @@
 """What a Ricochet action does, stated a second time."""
 
-from dicespec.core.game import Phase
-from dicespec.engine.parts import model
-from dicespec.kits.ricochet.oracle.moves import standing, steps, walk
-from dicespec.ricochet import Action, Pass, Roll, Section, State, TakePot
-from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
+from dicespec.core.game import Action, Phase
+from dicespec.engine import oracle
+from dicespec.engine.oracle import Oracle
+from dicespec.kits.ricochet.oracle import (
+    check_opening,
+    choices,
+    judge,
+    judge_setup,
+    odds,
+    standing,
+    steps,
+    walk,
+)
+from dicespec.ricochet.state import (
+    Choosing,
+    Over,
+    Pass,
+    Roll,
+    Rolling,
+    RollingOff,
+    Section,
+    State,
+    TakePot,
+)
+
+# The clauses that change each field of a board, the most particular first.
+_GREENS = (
+    "ricochet.match.at-once",
+    "ricochet.end.in-play",
+    "ricochet.match.won",
+    "ricochet.move.exact",
+    "ricochet.move.order",
+)
+_NEW_MATCH = (
+    "ricochet.match.closed",
+    "ricochet.match.refill",
+    "ricochet.match.in-play",
+    "ricochet.match.void",
+)
+_OTHER_CHIPS = (
+    *_NEW_MATCH,
+    "ricochet.blue.any-square",
+    "ricochet.blue.capture",
+    "ricochet.blue.safe",
+    "ricochet.white.safe",
+)
+_OWN_CHIPS = (
+    *_NEW_MATCH,
+    "ricochet.move.ricochet",
+    "ricochet.move.double-line",
+    "ricochet.blue.own",
+    "ricochet.red.pot",
+    "ricochet.orange.frozen",
+    "ricochet.move.split",
+    "ricochet.move.total",
+    "ricochet.purple.total",
+    "ricochet.move.landing",
+)
+_POT = (
+    "ricochet.end.in-play",
+    "ricochet.match.pot",
+    "ricochet.match.void",
+    "ricochet.pot.take",
+    "ricochet.red.pot",
+    "ricochet.red.at-once",
+)
+_RESERVES = (
+    "ricochet.end.spoils",
+    "ricochet.orange.lost",
+    "ricochet.match.spoils",
+    "ricochet.match.refill",
+    "ricochet.blue.reserve",
+    "ricochet.pot.take",
+)
+_WINNERS = ("ricochet.end.shared", "ricochet.end.start-chips", "ricochet.end.most-chips")
+_TURN = (
+    "ricochet.setup.roll-off-tie",
+    "ricochet.setup.first-roll",
+    "ricochet.setup.roll-off",
+    "ricochet.match.starter",
+    "ricochet.match.void",
+    "ricochet.turn.no-chips",
+    "ricochet.turn.order",
+    "ricochet.turn.roll",
+)
 
 
-class Model(model.Model):
-    """The match's ``outcome`` is ``"goes on"``, ``"won"``, ``"void"``, or ``"last"``."""
+def played(before: State, action: Action) -> "Model":
+    """Play a legal action on a model of the board."""
+    model = Model(before)
+    model.play(action)
+    return model
+
+
+class Model(oracle.Model):
+    """A board, with each seat's chips, GREENs and reserve in a list of their own."""
 
     def __init__(self, before: State) -> None:
-        super().__init__(before)
+        super().__init__()
         self.setup, self.lane, self.seats = before.setup, before.setup.lane, before.setup.players
         self.mover = self.turn = before.turn
         self.phase: Phase = before.phase
@@ -19,14 +106,29 @@ class Model(model.Model):
         self.greens = [section.greens for section in before.sections]
         self.reserves = [section.reserve for section in before.sections]
         self.pot = before.pot
-        self.outcome = "goes on"
 
     def table(self) -> State:
+        """Return the board that is due."""
         chips = (tuple(sorted(squares)) for squares in self.chips)
         sections = tuple(map(Section, chips, self.greens, self.reserves))
         return State(self.setup, self.turn, self.phase, sections, self.pot)
 
+    def compare(self, got: State) -> None:
+        """Take causes before effects: each field is put down to the clauses that change it."""
+        due, expect = self.table(), self.expect
+        expect("the game winner", got.finisher, due.finisher, "ricochet.end.five-greens")
+        expect("the GREENs", [each.greens for each in got.sections], self.greens, *_GREENS)
+        for seat, section in enumerate(got.sections):
+            moves = _OWN_CHIPS if seat == self.mover else _OTHER_CHIPS
+            expect(f"the chips of seat {seat}", section.chips, due.sections[seat].chips, *moves)
+        expect("the POT", got.pot, self.pot, *_POT)
+        expect("the reserves", [each.reserve for each in got.sections], self.reserves, *_RESERVES)
+        expect("the ultimate winners", got.winners, due.winners, *_WINNERS)
+        expect("the seat on turn", got.turn, self.turn, *_TURN)
+        expect("the next step", got.phase, self.phase, *_TURN)
+
     def play(self, action: Action) -> None:
+        """Carry out a legal action, and all that follows from it."""
         self.cite("ricochet.setup.chips")
         self.cite("ricochet.setup.lanes")
         match action, self.phase:
@@ -126,7 +228,6 @@ class Model(model.Model):
         dead = not any(standing(self.lane, chips, "SWBP") for chips in self.chips)
         if dead and self.setup.dead_match == "void":
             self.tell("ricochet.match.void")
-            self.outcome = "void"
             self.pot += self.sweep()
             self.start_match(following)
             return
@@ -149,7 +250,6 @@ class Model(model.Model):
         if self.greens[self.mover] == 5:
             self.end_game()
             return
-        self.outcome = "won"
         self.tell("ricochet.match.spoils")
         self.cite("ricochet.match.in-play")
         self.cite("ricochet.match.pot", when=self.pot)
@@ -175,7 +275,6 @@ class Model(model.Model):
 
     def end_game(self) -> None:
         """The mover takes the GREENs and the POT too. Then the most chips win."""
-        self.outcome = "last"
         self.tell("ricochet.end.five-greens")
         self.tell("ricochet.end.spoils")
         self.cite("ricochet.end.in-play")
@@ -195,3 +294,13 @@ class Model(model.Model):
 def unbeaten(counts: list[int]) -> tuple[int, ...]:
     """Give the place in the list of each count that no other is above."""
     return tuple(at for at, count in enumerate(counts) if all(count >= other for other in counts))
+
+
+ORACLE = Oracle(
+    judge_setup=judge_setup,
+    check_opening=check_opening,
+    judge=judge,
+    choices=choices,
+    odds=odds,
+    model=played,
+)

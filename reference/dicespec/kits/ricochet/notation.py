@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from dicespec import ricochet
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Phase
@@ -23,8 +24,8 @@ from dicespec.engine.fields import (
     word,
     words,
 )
+from dicespec.engine.kit import Notation
 from dicespec.engine.text import folded, number
-from dicespec.formats import notation
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
 from dicespec.ricochet.events import SecondDieDropped
 from dicespec.ricochet.game import check_position
@@ -35,82 +36,77 @@ from dicespec.ricochet.state import ROLLING, Choosing, Over, RollingOff, Section
 _DEPEND_ON_THE_LANE = {"ricochet.move.exact", "ricochet.red.pot", "ricochet.blue.capture"}
 
 
-class Notation(notation.Notation):
-    basics = ("turn", "chips", "greens", "reserve", "pot")
-    seat_fields = ("turn", "finisher", "winners")
+def view(state: State) -> Fields:
+    """Return what the players see."""
+    return {
+        "turn": None if state.is_over else state.turn,
+        "expects": state.expects,
+        "roll": _pair(state.roll) if state.roll else None,
+        "chips": [list(section.chips) for section in state.sections],
+        "greens": [section.greens for section in state.sections],
+        "reserve": [section.reserve for section in state.sections],
+        "pot": state.pot,
+        "finisher": state.finisher,
+        "winners": list(state.winners),
+    }
 
-    def verbs(self) -> Verbs:
-        return {"roll": _roll, "move": _move, "take-pot": alone(TakePot()), "pass": alone(Pass())}
 
-    def view(self, state: State) -> Fields:
-        return {
-            "turn": None if state.is_over else state.turn,
-            "expects": state.expects,
-            "roll": _pair(state.roll) if state.roll else None,
-            "chips": [list(section.chips) for section in state.sections],
-            "greens": [section.greens for section in state.sections],
-            "reserve": [section.reserve for section in state.sections],
-            "pot": state.pot,
-            "finisher": state.finisher,
-            "winners": list(state.winners),
-        }
+def position(state: State) -> Fields:
+    """Add the roll-off, which the view does not show."""
+    phase, roll_off = state.phase, None
+    if isinstance(phase, RollingOff):
+        roll_off = {"contenders": list(phase.contenders), "totals": list(phase.totals)}
+    return {**view(state), "roll_off": roll_off}
 
-    def position(self, state: State) -> Fields:
-        phase, roll_off = state.phase, None
-        if isinstance(phase, RollingOff):
-            roll_off = {"contenders": list(phase.contenders), "totals": list(phase.totals)}
-        return {**self.view(state), "roll_off": roll_off}
 
-    def shape(self, setup: Setup) -> Shape:
-        roll_off = {"contenders": row(count), "totals": row(partial(whole, low=2, high=12))}
-        return {
-            "turn": nullable(whole),
-            "expects": nullable(word("roll", "choice")),
-            "roll": nullable(lambda value, name: _pair(_roll(spaced(value, name)))),
-            "chips": row(heap(count)),
-            "greens": row(count),
-            "reserve": row(count),
-            "pot": count,
-            "finisher": nullable(count),
-            "winners": heap(count),
-            "roll_off": nullable(some_of(roll_off)),
-        }
+def shape(_setup: Setup) -> Shape:
+    """Return a reader for each field."""
+    roll_off = {"contenders": row(count), "totals": row(partial(whole, low=2, high=12))}
+    return {
+        "turn": nullable(whole),
+        "expects": nullable(word("roll", "choice")),
+        "roll": nullable(lambda value, name: _pair(_roll(spaced(value, name)))),
+        "chips": row(heap(count)),
+        "greens": row(count),
+        "reserve": row(count),
+        "pot": count,
+        "finisher": nullable(count),
+        "winners": heap(count),
+        "roll_off": nullable(some_of(roll_off)),
+    }
 
-    def lay_out(self, setup: Setup, fields: Fields) -> State:
-        pot = fields.get("pot", 0)
-        if pot and "reserve" not in fields:
-            raise InputError("the position needs 'reserve', to say whose chips are in the POT")
-        sections = _sections(setup, fields)
-        phase = _phase(sections, fields)
-        turn = phase.finisher if isinstance(phase, Over) else fields.get("turn")
-        state = State(setup, (setup.first or 0) if turn is None else turn, phase, sections, pot)
-        try:
-            check_position(state)
-        except RuleViolation as violation:
-            if violation.clause not in _DEPEND_ON_THE_LANE or setup.lane != DEFAULT_LANE:
-                raise
-            message = f"{violation.message} (the lane is reconstructed by this project)"
-            raise RuleViolation(violation.clause, message) from None
-        return state
 
-    def defined_by(self) -> dict[str, str]:
-        return {"winners": "ricochet.end.most-chips"}
+def lay_out(setup: Setup, fields: Fields) -> State:
+    """Make a board of fields that have been read, or refuse one that is impossible."""
+    pot = fields.get("pot", 0)
+    if pot and "reserve" not in fields:
+        raise InputError("the position needs 'reserve', to say whose chips are in the POT")
+    sections = _sections(setup, fields)
+    phase = _phase(sections, fields)
+    turn = phase.finisher if isinstance(phase, Over) else fields.get("turn")
+    state = State(setup, (setup.first or 0) if turn is None else turn, phase, sections, pot)
+    try:
+        check_position(state)
+    except RuleViolation as violation:
+        if violation.clause not in _DEPEND_ON_THE_LANE or setup.lane != DEFAULT_LANE:
+            raise
+        message = f"{violation.message} (the lane is reconstructed by this project)"
+        raise RuleViolation(violation.clause, message) from None
+    return state
 
-    def setting(self, switch: str, value: object) -> object:
-        if switch == "lane":
-            return folded(value, "the lane").upper().replace(" ", "")
-        return super().setting(switch, value)
 
-    def in_full(self, state: State, action: Action) -> Action:
-        """Add the second die to half a split, if the first ends the match and it is not played."""
-        for split in self.game.legal_actions(state) if isinstance(action, Move) else ():
-            if isinstance(split, Split) and split.first == action:
-                _, events = self.game.apply(state, split)
-                return split if SecondDieDropped(state.turn) in events else action
-        return action
+def in_full(state: State, action: Action) -> Action:
+    """Add the second die to half a split, if the first ends the match and it is not played."""
+    for split in ricochet.legal_actions(state) if isinstance(action, Move) else ():
+        if isinstance(split, Split) and split.first == action:
+            _, events = ricochet.apply(state, split)
+            return split if SecondDieDropped(state.turn) in events else action
+    return action
 
-    def turn_clause(self, state: State) -> str:
-        return state.phase.clause if isinstance(state.phase, RollingOff) else "ricochet.turn.order"
+
+def turn_clause(state: State) -> str:
+    """Name the clause that a player breaks by acting out of turn."""
+    return state.phase.clause if isinstance(state.phase, RollingOff) else "ricochet.turn.order"
 
 
 def _roll(text: object) -> Roll:
@@ -151,3 +147,19 @@ def _phase(sections: Sections, fields: Fields) -> Phase:
         seats = required(roll_off, "contenders", "'roll_off'")
         return RollingOff(tuple(seats), tuple(roll_off.get("totals", ())))
     return ROLLING
+
+
+_VERBS: Verbs = {"roll": _roll, "move": _move, "take-pot": alone(TakePot()), "pass": alone(Pass())}
+
+NOTATION = Notation(
+    verbs=lambda: _VERBS,
+    view=view,
+    position=position,
+    shape=shape,
+    lay_out=lay_out,
+    defined_by=lambda _: {"winners": "ricochet.end.most-chips"},
+    basics=("turn", "chips", "greens", "reserve", "pot"),
+    seat_fields=("turn", "finisher", "winners"),
+    turn_clause=turn_clause,
+    in_full=in_full,
+)

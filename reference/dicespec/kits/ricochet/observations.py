@@ -5,52 +5,54 @@ from itertools import product
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action
-from dicespec.engine.parts import observations
-from dicespec.engine.parts.observations import Feature, counts, flags, roll_names, row
+from dicespec.engine.observations import Feature, Observations, flags, grid, roll_names, vector
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 
-class Observations(observations.Observations):
-    def choice_names(self, setup: Setup) -> list[str]:
-        squares = range(len(setup.lane) - 1)
-        return [
-            str(Pass()),
-            str(TakePot()),
-            *(f"move {square}+total" for square in squares),
-            *(_split(*split) for split in product(squares, squares, (False, True))),
-        ]
+def choice_names(setup: Setup) -> list[str]:
+    """List every choice that the set-up could offer."""
+    squares = range(len(setup.lane) - 1)
+    return [
+        str(Pass()),
+        str(TakePot()),
+        *(f"move {square}+total" for square in squares),
+        *(_split(*split) for split in product(squares, squares, (False, True))),
+    ]
 
-    def name(self, action: Action) -> str:
-        """Leave out the pips, so that a choice has one number whatever the roll."""
-        match action:
-            case Move(square):
-                return f"move {square}+total"
-            case Split(first, second):
-                return _split(first.square, second.square, first.pips > second.pips)
-        return str(action)
 
-    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
-        phase, sections, seats = state.phase, state.sections, range(state.setup.players)
-        chips_in_all = state.setup.chips * len(seats)
+def name_in_list(action: Action) -> str:
+    """Leave out the pips, so that a choice has one number whatever the roll."""
+    match action:
+        case Move(square):
+            return f"move {square}+total"
+        case Split(first, second):
+            return _split(first.square, second.square, first.pips > second.pips)
+    return str(action)
 
-        yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
-        rolled = (state.roll.low, state.roll.high) if state.roll else ()
-        yield "roll", counts(zip(rolled), FACES, most=2)
-        chips = ((seat, square) for seat in seats for square in sections[seat].chips)
-        yield "chips", counts(chips, seats, range(len(state.setup.lane) - 1), most=LANES)
-        yield "greens", row([section.greens for section in sections], LANES)
-        yield "reserve", row([section.reserve for section in sections], chips_in_all)
-        yield "pot", row([state.pot], chips_in_all)
-        roll_off = phase if isinstance(phase, RollingOff) else RollingOff(())
-        totals = dict(zip(roll_off.contenders, roll_off.totals, strict=False))
-        yield "roll_off", flags(roll_off.contenders, seats)
-        yield "roll_off_totals", row([totals.get(seat, 0) for seat in seats], 2 * max(FACES))
 
-    def chance_names(self, setup: Setup) -> list[str]:
-        return roll_names(2)
+def features(state: State) -> Iterator[tuple[str, Feature]]:
+    """Write the whole board."""
+    phase, sections, seats = state.phase, state.sections, range(state.setup.players)
+    chips_in_all = state.setup.chips * len(seats)
+
+    yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
+    rolled = (state.roll.low, state.roll.high) if state.roll else ()
+    yield "roll", grid(zip(rolled), FACES, most=2)
+    chips = ((seat, square) for seat in seats for square in sections[seat].chips)
+    yield "chips", grid(chips, seats, range(len(state.setup.lane) - 1), most=LANES)
+    yield "greens", vector([section.greens for section in sections], LANES)
+    yield "reserve", vector([section.reserve for section in sections], chips_in_all)
+    yield "pot", vector([state.pot], chips_in_all)
+    roll_off = phase if isinstance(phase, RollingOff) else RollingOff(())
+    totals = dict(zip(roll_off.contenders, roll_off.totals, strict=False))
+    yield "roll_off", flags(roll_off.contenders, seats)
+    yield "roll_off_totals", vector([totals.get(seat, 0) for seat in seats], 2 * max(FACES))
 
 
 def _split(first: int, second: int, high_first: bool) -> str:
     return f"move {first}+high {second}+low" if high_first else f"move {first}+low {second}+high"
+
+
+OBSERVATIONS = Observations(choice_names, lambda _: roll_names(2), features, name_in_list)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from dicespec.core.game import Action, Event
+from dicespec import ricochet
+from dicespec.core.game import Event
 from dicespec.core.wording import counted, joined
-from dicespec.engine.parts import picture
-from dicespec.engine.parts.picture import (
+from dicespec.engine.picture import (
     PAINTS,
     WHITE_PAINT,
     Face,
+    Picture,
     Place,
     Row,
     Sketch,
     is_marked,
-    numbered,
-    outcome,
+    seat_label,
+    who_won,
 )
 from dicespec.ricochet import Section, State, events
 from dicespec.ricochet.setup import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
@@ -31,39 +32,39 @@ _SQUARES = {
 }
 
 
-class Picture(picture.Picture):
-    def sketch(self, state: State, names: Sequence[str]) -> Sketch:
-        """Put the squares across, and the seats down. A seat's five lanes are drawn as one."""
-        lane = state.setup.lane
-        rolled = (state.roll.low, state.roll.high) if state.roll else ()
-        return Sketch(
-            title="Ricochet",
-            aside=f"POT {state.pot}",
-            places=[
-                Place(str(square), letter=letter, paint=_SQUARES[letter])
-                for square, letter in enumerate(lane)
-            ],
-            rows=[
-                Row(
-                    numbered(seat, names[seat]),
-                    PAINTS[seat],
-                    _chips(lane, section),
-                    {"Reserve": str(section.reserve)},
-                    is_marked(state, seat),
-                )
-                for seat, section in enumerate(state.sections)
-            ],
-            notes=[],
-            status=_status(state, names),
-            roll=[Face(pips, WHITE_PAINT) for pips in rolled],
-        )
+def sketch(state: State, names: Sequence[str]) -> Sketch:
+    """Put the squares across, and the seats down. A seat's five lanes are drawn as one."""
+    lane = state.setup.lane
+    rolled = (state.roll.low, state.roll.high) if state.roll else ()
+    return Sketch(
+        title="Ricochet",
+        aside=f"POT {state.pot}",
+        places=[
+            Place(str(square), letter=letter, paint=_SQUARES[letter])
+            for square, letter in enumerate(lane)
+        ],
+        rows=[
+            Row(
+                seat_label(seat, names[seat]),
+                PAINTS[seat],
+                _chips(lane, section),
+                {"Reserve": str(section.reserve)},
+                is_marked(state, seat),
+            )
+            for seat, section in enumerate(state.sections)
+        ],
+        notes=[],
+        status=_status(state, names),
+        roll=[Face(pips, WHITE_PAINT) for pips in rolled],
+    )
 
-    def effect(self, state: State, choice: Action, names: Sequence[str]) -> str:
-        """Say where the chips land, and what is won and lost by it."""
-        happened, lane = self.game.apply(state, choice)[1], state.setup.lane
-        squares = [event.landing for event in happened if isinstance(event, events.Moved)]
-        where = "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares) if squares else ""
-        return ": ".join(filter(None, [where, ", ".join(_results(happened, state.turn))]))
+
+def effect(state: State, choice: ricochet.Action, _names: Sequence[str]) -> str:
+    """Say where the chips land, and what is won and lost by it."""
+    happened, lane = ricochet.apply(state, choice)[1], state.setup.lane
+    squares = [event.landing for event in happened if isinstance(event, events.Moved)]
+    where = "to " + joined(f"{at} {NAMES[lane[at]]}" for at in squares) if squares else ""
+    return ": ".join(filter(None, [where, ", ".join(_results(happened, state.turn))]))
 
 
 def _results(happened: Sequence[Event], seat: int) -> Iterator[str]:
@@ -94,7 +95,7 @@ def _status(state: State, names: Sequence[str]) -> str:
     name = names[state.turn]
     match state.phase:
         case Over(finisher, leaders):
-            return f"{names[finisher]} filled five GREENs. {outcome([names[s] for s in leaders])}"
+            return f"{names[finisher]} filled five GREENs. {who_won([names[s] for s in leaders])}"
         case RollingOff(seats, totals) if totals:
             rolls = (f"{names[s]} rolled {total}" for s, total in zip(seats, totals, strict=False))
             return f"In the roll-off, {joined(rolls)}. {name} rolls next."
@@ -103,3 +104,6 @@ def _status(state: State, names: Sequence[str]) -> str:
         case Choosing():
             return f"{name} has rolled"
     return f"{name} rolls next."
+
+
+PICTURE = Picture(sketch, effect)

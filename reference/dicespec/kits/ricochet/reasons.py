@@ -2,86 +2,89 @@
 
 from collections.abc import Iterator, Sequence
 
+from dicespec import ricochet
 from dicespec.core.game import Event
-from dicespec.engine.step import Refusal
+from dicespec.engine.kit import Assumption, Cause, Reasons
+from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import name_of
-from dicespec.formats import reasons
-from dicespec.formats.reasons import Assumption, Cause, Change
-from dicespec.kits.ricochet.oracle.moves import landing, standing, steps
+from dicespec.kits.ricochet.oracle import landing, standing, steps
 from dicespec.ricochet import Move, Split, State, events
 from dicespec.ricochet.setup import DEFAULT_LANE, LANES
 from dicespec.ricochet.state import RollingOff
 
 
-class Reasons(reasons.Reasons):
-    def assumptions(self, start: State, told: Sequence[Event]) -> Iterator[Assumption]:
-        # Until a chip has left START, every lane plays alike.
-        moved = any(isinstance(event, events.Moved) for event in told)
-        if moved or any(any(section.chips) for section in start.sections):
-            lane, default = start.setup.lane, start.setup.lane == DEFAULT_LANE
-            origin = "is reconstructed by this project, not taken from a printed board"
-            message = f"The lane {lane} {origin if default else 'is set by the record'}."
-            yield Assumption(message, ("ricochet.setup.lane",), "lane", reconstructed=default)
+def assumptions(start: State, told: Sequence[Event]) -> Iterator[Assumption]:
+    """Name the lane, once it has had a say."""
+    # Until a chip has left START, every lane plays alike.
+    moved = any(isinstance(event, events.Moved) for event in told)
+    if moved or any(any(section.chips) for section in start.sections):
+        lane, default = start.setup.lane, start.setup.lane == DEFAULT_LANE
+        origin = "is reconstructed by this project, not taken from a printed board"
+        message = f"The lane {lane} {origin if default else 'is set by the record'}."
+        yield Assumption(message, ("ricochet.setup.lane",), "lane", reconstructed=default)
 
-    def decided(self, change: Change) -> dict[str, object]:
-        if not isinstance(change.action, Move | Split):
-            stuck = not _own(change.before, "SWBP")
-            return {
-                "ricochet.setup.roll-off-tie": change.told(events.RollOffTied),
-                "ricochet.setup.first-roll": change.told(events.StarterFound),
-                "ricochet.turn.no-chips": stuck and change.told(events.Rolled),
-                "ricochet.pot.take": change.told(events.PotTaken),
-            }
-        if not change.told(events.MatchWon):
-            return _decided_in_a_move(change)
-        return {**_decided_in_a_move(change), **self._decided_at_a_green(change)}
 
-    def _decided_at_a_green(self, change: Change) -> dict[str, object]:
-        before, action, after, _ = change
-        lane, mover = before.setup.lane, before.turn
-        turned = isinstance(action, Split) and Split(action.second, action.first)
-        last = lane[landing(lane, *steps(action)[-1])]
-        swept = change.told(events.SpoilsTaken)
-        rivals_lost = len(_rivals(before, "WBPO")) - sum(
-            each.chips for each in change.told(events.Captured)
-        )
-        greens = [section.greens for seat, section in enumerate(before.sections) if seat != mover]
-        reserves = [section.reserve for section in after.sections]
-        richest = tuple(seat for seat, chips in enumerate(reserves) if chips == max(reserves))
+def decided(step: Step[State]) -> dict[str, object]:
+    """Say, of rulings with no switch, whether another reading would alter this step."""
+    if not isinstance(step.action, Move | Split):
+        stuck = not _own(step.before, "SWBP")
         return {
-            "ricochet.move.order": turned and self.game.apply(before, turned)[0] != after,
-            "ricochet.match.at-once": change.told(events.SecondDieDropped) and last in "RG",
-            "ricochet.match.in-play": swept
-            and (_rivals(before, "W") or swept[0].chips > rivals_lost),
-            "ricochet.match.closed": change.told(events.Staked)
-            and any(section.greens and section.reserve for section in after.sections),
-            "ricochet.end.in-play": after.is_over and (any(greens) or before.pot),
-            "ricochet.end.start-chips": after.is_over and richest != after.winners,
-            "ricochet.end.shared": change.told(events.WinShared),
+            "ricochet.setup.roll-off-tie": step.told(events.RollOffTied),
+            "ricochet.setup.first-roll": step.told(events.StarterFound),
+            "ricochet.turn.no-chips": stuck and step.told(events.Rolled),
+            "ricochet.pot.take": step.told(events.PotTaken),
         }
+    if not step.told(events.MatchWon):
+        return _decided_in_a_move(step)
+    return {**_decided_in_a_move(step), **_decided_at_a_green(step)}
 
-    def causes(
-        self, state: State, foul: Refusal, told: Sequence[Event], names: Sequence[str]
-    ) -> Iterator[Cause]:
-        yield from super().causes(state, foul, told, names)
-        out_of_turn, moving = foul.seat != state.turn, isinstance(foul.action, Move | Split)
-        mover = name_of(state.turn, names)
-        for event in told[-1:] if out_of_turn or moving else ():
-            if isinstance(event, events.StarterFound) and out_of_turn:
-                yield Cause("ricochet.setup.roll-off", f"{mover} rolled highest for the start.")
-            elif isinstance(event, events.StarterFound) or (
-                out_of_turn and isinstance(event, events.RollOffTied | events.MatchBegan)
-            ):
-                yield Cause(event.clause, event.describe(names))
-        if isinstance(state.phase, RollingOff):
-            if moving:
-                yield Cause("ricochet.setup.first", "To do without a roll-off, name a first seat.")
-        elif out_of_turn and not _own(state, "SWBP"):
-            yield Cause("ricochet.turn.no-chips", f"{mover} has no chip to move, but has a turn.")
-        elif foul.clause == "ricochet.move.own-chip":
-            yield from _loss(state, foul, told, names)
-        elif foul.clause == "ricochet.turn.pass" and not _own(state, "SBP"):
-            yield Cause("ricochet.white.no-waiting", f"{mover} must move a chip from WHITE.")
+
+def _decided_at_a_green(step: Step[State]) -> dict[str, object]:
+    before, action, after = step.before, step.action, step.after
+    lane, mover = before.setup.lane, before.turn
+    turned = isinstance(action, Split) and Split(action.second, action.first)
+    last = lane[landing(lane, *steps(action)[-1])]
+    swept = step.told(events.SpoilsTaken)
+    rivals_lost = len(_rivals(before, "WBPO")) - sum(
+        each.chips for each in step.told(events.Captured)
+    )
+    greens = [section.greens for seat, section in enumerate(before.sections) if seat != mover]
+    reserves = [section.reserve for section in after.sections]
+    richest = tuple(seat for seat, chips in enumerate(reserves) if chips == max(reserves))
+    return {
+        "ricochet.move.order": turned and ricochet.apply(before, turned)[0] != after,
+        "ricochet.match.at-once": step.told(events.SecondDieDropped) and last in "RG",
+        "ricochet.match.in-play": swept and (_rivals(before, "W") or swept[0].chips > rivals_lost),
+        "ricochet.match.closed": step.told(events.Staked)
+        and any(section.greens and section.reserve for section in after.sections),
+        "ricochet.end.in-play": after.is_over and (any(greens) or before.pot),
+        "ricochet.end.start-chips": after.is_over and richest != after.winners,
+        "ricochet.end.shared": step.told(events.WinShared),
+    }
+
+
+def causes(
+    state: State, foul: Refusal, told: Sequence[Event], names: Sequence[str]
+) -> Iterator[Cause]:
+    """Say what lies behind a refusal."""
+    out_of_turn, moving = foul.seat != state.turn, isinstance(foul.action, Move | Split)
+    mover = name_of(state.turn, names)
+    for event in told[-1:] if out_of_turn or moving else ():
+        if isinstance(event, events.StarterFound) and out_of_turn:
+            yield Cause("ricochet.setup.roll-off", f"{mover} rolled highest for the start.")
+        elif isinstance(event, events.StarterFound) or (
+            out_of_turn and isinstance(event, events.RollOffTied | events.MatchBegan)
+        ):
+            yield Cause(event.clause, event.describe(names))
+    if isinstance(state.phase, RollingOff):
+        if moving:
+            yield Cause("ricochet.setup.first", "To do without a roll-off, name a first seat.")
+    elif out_of_turn and not _own(state, "SWBP"):
+        yield Cause("ricochet.turn.no-chips", f"{mover} has no chip to move, but has a turn.")
+    elif foul.clause == "ricochet.move.own-chip":
+        yield from _loss(state, foul, told, names)
+    elif foul.clause == "ricochet.turn.pass" and not _own(state, "SBP"):
+        yield Cause("ricochet.white.no-waiting", f"{mover} must move a chip from WHITE.")
 
 
 def _own(state: State, colours: str) -> list[int]:
@@ -93,18 +96,18 @@ def _rivals(state: State, colours: str) -> list[int]:
     return standing(state.setup.lane, [chip for each in others for chip in each.chips], colours)
 
 
-def _decided_in_a_move(change: Change) -> dict[str, object]:
-    before, action, after, _ = change
+def _decided_in_a_move(step: Step[State]) -> dict[str, object]:
+    before, action, after = step.before, step.action, step.after
     lane, section = before.setup.lane, after.sections[before.turn]
-    landed = [lane[event.landing] for event in change.told(events.Moved)]
+    landed = [lane[event.landing] for event in step.told(events.Moved)]
     split = isinstance(action, Split)
-    dice = () if split else (before.roll.low, before.roll.high)
-    halfway = {lane[landing(lane, action.square, die)] for die in dice}
+    dice = (before.roll.low, before.roll.high) if before.roll and not split else ()
+    halfway = {lane[landing(lane, steps(action)[0][0], die)] for die in dice}
     return {
         "ricochet.move.landing": halfway & set("ROG") or ("B" in halfway and _rivals(before, "B")),
-        "ricochet.move.double-line": change.told(events.Ricocheted),
+        "ricochet.move.double-line": step.told(events.Ricocheted),
         "ricochet.red.at-once": "R" in landed,
-        "ricochet.blue.reserve": change.told(events.Captured)
+        "ricochet.blue.reserve": step.told(events.Captured)
         and len(section.chips) + section.greens < LANES,
         "ricochet.blue.own": "B" in landed and len(standing(lane, section.chips, "B")) > 1,
         "ricochet.purple.when": split and (landed[0] == "P" or _rivals(before, "P")),
@@ -135,3 +138,6 @@ def _loss(
         fate = fate if isinstance(fate, events.Captured) else None
     if fate:
         yield Cause(fate.clause, fate.describe(names))
+
+
+REASONS = Reasons(decided=decided, causes=causes, assumptions=assumptions)

@@ -12,11 +12,11 @@ from attrs import evolve
 from dicespec.core.chance import FACES
 from dicespec.core.game import replaced
 from dicespec.engine.proofs import Case, Check, Checker, Claim, Proofs, Work, claim, explore
-from dicespec.kits.las_vegas import properties
-from dicespec.kits.las_vegas.oracle import Oracle, box, descending
+from dicespec.kits.las_vegas import claims
+from dicespec.kits.las_vegas.oracle import awaited, chance_keys
 from dicespec.kits.las_vegas.proofs import payouts, piles, tables
 from dicespec.kits.las_vegas.proofs.tables import IN_FULL, bets_on, dice_of, last_die, rankings
-from dicespec.kits.las_vegas.variant import variants
+from dicespec.kits.las_vegas.variant import box, descending, variants
 from dicespec.las_vegas import Deal, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills, Dealing, Rolling
@@ -111,7 +111,7 @@ def _splits(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) 
     rng = Random(seed)
     for number in FACES:
         before, faces = _turn(setup, seat, hand, rng), [face for face in FACES if face != number]
-        parts = tables.parts_of(Oracle.at(setup).awaited(before).dice)
+        parts = tables.parts_of(awaited(before).dice)
         for shown, others in zip(parts[1:], parts[-2::-1], strict=True):
             dice = [Die(number, k) for k in shown] + [Die(rng.choice(faces), k) for k in others]
             checker.play(checker.play(before, Roll(dice)), Place(number))
@@ -139,7 +139,7 @@ def _pass_on(setup: Setup, round_: int, seat: int, held: Sequence[bool], checker
         number, rest = FACES[(seat + at) % 6], FACES[(seat + at + 1) % 6]
         hands = replaced(hands, seat, (first, *hands[seat]))
         before = tables.table(setup, seat, hands, rest=rest, round=round_)
-        placed, *kept = Oracle.at(setup).awaited(before).dice
+        placed, *kept = awaited(before).dice
         roll = Roll([Die(number, placed), *(Die(rest, kind) for kind in kept)])
         checker.play(checker.play(before, roll), Place(number))
 
@@ -200,7 +200,7 @@ def _open(setup: Setup, round_: int, checker: Checker) -> None:
 
 
 def _opening(table: State) -> Hashable:
-    due = Oracle.at(table.setup).chance_keys(table)[1]
+    due = chance_keys(table)[1]
     return not isinstance(table.phase, Rolling) and (table.phase, due)
 
 
@@ -284,8 +284,8 @@ PROOFS = Proofs(
     ),
     also_proved=_also_proved,
     conserved={
-        properties.bills_are_conserved: ("vegas.setup.bills",),
-        properties.dice_are_conserved: ("vegas.setup.dice",),
+        claims.bills_are_conserved: ("vegas.setup.bills",),
+        claims.dice_are_conserved: ("vegas.setup.dice",),
     },
-    final=properties.the_richest_player_wins,
+    final=claims.the_richest_player_wins,
 )

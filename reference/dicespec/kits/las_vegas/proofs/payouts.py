@@ -16,11 +16,11 @@ from dicespec.core.chance import FACES
 from dicespec.core.wording import counted
 from dicespec.engine.assertions import expect
 from dicespec.engine.proofs import Case, Check, Checker, Claim, Work, claim
-from dicespec.kits.las_vegas.oracle import box, descending
-from dicespec.kits.las_vegas.oracle import payouts as oracle
+from dicespec.kits.las_vegas import oracle
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.piles import every_pile, too_many_deals, worth
 from dicespec.kits.las_vegas.proofs.tables import IN_FULL, Piles, dice_of, rankings, rising
+from dicespec.kits.las_vegas.variant import box, descending
 from dicespec.las_vegas import WHITE, Setup
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills

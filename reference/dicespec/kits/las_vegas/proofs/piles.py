@@ -22,8 +22,9 @@ from dicespec.engine.proofs import (
     explore,
     reachable,
 )
-from dicespec.kits.las_vegas.oracle import Oracle, box, descending
+from dicespec.kits.las_vegas.oracle import next_casino
 from dicespec.kits.las_vegas.proofs.tables import before_the_deal, heaps
+from dicespec.kits.las_vegas.variant import box, descending
 from dicespec.las_vegas import Action, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
@@ -60,9 +61,12 @@ DECK = claim(
 )
 
 
+_WITH_RAINBOWS = Setup(2, ["rainbow-bills"])
+
+
 def worth(pile: Sequence[int]) -> int:
     """Value a pile, whichever variants its bills come from."""
-    return Oracle.of(las_vegas).worth(pile)
+    return box(_WITH_RAINBOWS).worth(pile)
 
 
 def every_pile(setup: Setup, work: Work) -> set[Bills]:
@@ -252,7 +256,7 @@ def _use_up(setup: Setup, piles: Heaps, rainbows: list[int]) -> tuple[list[Actio
     while not state.is_over:
         queues = [rainbows, *piles] if state.phase == Replacing() else []
         if state.phase == Dealing():
-            casino = Oracle.at(setup).next_casino(setup, [each.bills for each in state.casinos])
+            casino = next_casino(setup, [each.bills for each in state.casinos])
             due = (state.round - 1) * len(state.casinos) + (casino or 1) - 1
             queues = [*piles[due:], *piles, rainbows]
         if queue := next(filter(None, queues), None):

@@ -12,9 +12,8 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.core.chance import FACES
 from dicespec.core.game import replaced, without
-from dicespec.kit import assembled
-from dicespec.kits.las_vegas.edges import Layout
-from dicespec.kits.las_vegas.oracle import Oracle, box, descending
+from dicespec.kits.las_vegas.positions import Layout
+from dicespec.kits.las_vegas.variant import box, descending
 from dicespec.las_vegas import Casino, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind
 from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling, changed
@@ -31,8 +30,8 @@ Piles = tuple[tuple[int, Bills], ...]
 
 @lru_cache(maxsize=64)
 def _pieces(setup: Setup) -> tuple[dict[int, list[Kind]], tuple[Extra, ...]]:
-    layout: Layout = assembled(Layout, las_vegas, setup.variants)(setup, Random(0), 1)
-    return layout.dice(), tuple(layout.extras())
+    layout = Layout(setup, Random(0), 1)
+    return layout.dice(), layout.extras()
 
 
 def dice_of(setup: Setup) -> dict[int, list[Kind]]:
@@ -53,7 +52,7 @@ def _bets(number: int, colour: int, *kinds: Kind) -> list[Bet]:
 @lru_cache(maxsize=1024)
 def dealt(setup: Setup, given: Piles = ()) -> tuple[tuple[Bills, ...], Bills]:
     """Return the piles and the deck, when the casinos with no given pile take the largest bills."""
-    boxed, worth = box(setup), Oracle.at(setup).worth
+    boxed, worth = box(setup), box(setup).worth
     taken = Counter(bill for _, pile in given for bill in pile)
     deck = list(descending((Counter(boxed.bills) - taken).elements()))
     piles = [list(dict(given).get(number, ())) for number in range(1, boxed.casinos + 1)]

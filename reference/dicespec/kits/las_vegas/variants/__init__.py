@@ -1,1 +1,1 @@
-"""One module for each variant. Its classes extend the base game's classes of the same names."""
+"""One record for each variant, at the foot of its module. ``variant.py`` explains the fields."""

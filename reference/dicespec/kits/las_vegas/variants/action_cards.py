@@ -1,234 +1,168 @@
-"""What the tools know of ``action-cards``."""
+"""What the tools know of ``action-cards``. The rule is ``las_vegas/boulevard/action_cards.py``."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, product
 from random import Random
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action, Phase, replaced
-from dicespec.engine import fields
-from dicespec.engine.assertions import expect, require
-from dicespec.engine.fields import Fields, Shape, Verbs, alone, each, row, word
-from dicespec.engine.parts.observations import Feature, counts
-from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.fields import Fields, alone, counts, each, row, word
+from dicespec.engine.kit import Switch
+from dicespec.engine.observations import Feature, grid
+from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import Check, Checker, Work, claim, every_action
+from dicespec.engine.step import Step
 from dicespec.engine.text import number, slug
-from dicespec.formats import Record
-from dicespec.formats.reasons import Change
-from dicespec.kits.las_vegas import (
-    edges,
-    model,
-    notation,
-    observations,
-    oracle,
-    picture,
-    properties,
-    protocol,
-    reasons,
-    setups,
-)
-from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
+from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas.model import Model
+from dicespec.kits.las_vegas.positions import Layout
 from dicespec.kits.las_vegas.proofs import openings, tables
-from dicespec.kits.las_vegas.variant import Variant
-from dicespec.kits.las_vegas.variants.cards import deal
-from dicespec.las_vegas import WHITE, Die, Setup, State
-from dicespec.las_vegas.boulevard import DealActionCard, Reroll, TakeBack
-from dicespec.las_vegas.boulevard.action_cards import ActionCards, DealingActionCards
+from dicespec.kits.las_vegas.variant import Awaited, Field, Variant, box
+from dicespec.kits.las_vegas.variants.bonus_cards import deal_card
+from dicespec.las_vegas.boulevard.action_cards import (
+    ActionCards,
+    DealActionCard,
+    DealingActionCards,
+    Reroll,
+    TakeBack,
+)
 from dicespec.las_vegas.boulevard.events import TakenBack
-from dicespec.las_vegas.dice import Colour
-from dicespec.las_vegas.state import Extra, Rolling, extra, with_extra
+from dicespec.las_vegas.dice import WHITE, Die
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Choosing, Rolling, State, extra, with_extra
 
 _CARDS = ("reroll", "take-back", "used")
 
 
-def _held(state: State) -> tuple[str | None, ...]:
-    return extra(state, ActionCards).cards
+def _held(state: State) -> list[str]:
+    return [card or "none" for card in extra(state, ActionCards).cards]
+
+
+# The oracle
+
+
+def _any_deck(rng: Random) -> dict[str, int]:
+    rerolls = rng.randint(0, 8)
+    return {card: n for card, n in (("reroll", rerolls), ("take-back", 8 - rerolls)) if n}
+
+
+_DECK = Switch(
+    {"reroll": 5, "take-back": 5},
+    "boulevard.action-cards.cards",
+    samples=[{"reroll": 1, "take-back": 7}],
+    borderline=[{"reroll": cards} for cards in range(1, 9)],
+    draw=_any_deck,
+    read=lambda value: counts(value, "action-deck", lambda card: slug(card, "a card")),
+    deals=("boulevard.action-cards.cards",),
+)
+
+
+def _judge_setup(proposal: Proposal) -> Judgement:
+    cards = sum(proposal.rulings.get("action-deck", _DECK.default).values())
+    return Judgement([("boulevard.action-cards.cards",)] * (cards < proposal.players))
+
+
+def _actions(_players: int) -> list[Action]:
+    return [DealActionCard("reroll"), DealActionCard("take-back"), Reroll(), *map(TakeBack, FACES)]
+
+
+def _awaited(state: State, usual: Awaited) -> Awaited:
+    if isinstance(state.phase, DealingActionCards):
+        left = Counter(dict(state.setup.action_deck)) - Counter(_held(state))
+        return Awaited(
+            "boulevard.action-cards.deal",
+            (DealActionCard,),
+            heap=tuple(left.elements()),
+            outcome_clauses=("boulevard.action-cards.cards",),
+        )
+    return Awaited(usual.clause, (*usual.kinds, Reroll, TakeBack)) if state.roll else usual
+
+
+def _judge(state: State, action: Action) -> Judgement | None:
+    if not isinstance(action, Reroll | TakeBack):
+        return None
+    card, needed = _held(state)[state.turn], str(action).split()[0]
+    clause, faults = f"boulevard.action-cards.{needed}", list[Fault]()
+    if card != needed:
+        faults.append(("boulevard.action-cards.once" if card == "used" else clause,))
+    if isinstance(action, TakeBack):
+        colours = {bet.colour for bet in state.casinos[action.casino - 1].bets}
+        if state.turn not in colours:
+            faults.append((colours and "boulevard.action-cards.own-dice", clause))
+    return Judgement(faults, [clause])
+
+
+# The model
+
+
+def _opening(model: Model) -> Phase | None:
+    if None not in model.extra(ActionCards).cards:
+        return None
+    model.cite("boulevard.action-cards.order", "vegas.turn.first")
+    return DealingActionCards()
+
+
+def _deal(model: Model, dealt: DealActionCard) -> None:
+    deal_card(model, "boulevard.action-cards", ActionCards, dealt.card)
+
+
+def _reroll(model: Model, _reroll: Reroll) -> None:
+    _use(model, "boulevard.action-cards.reroll")
+
+
+def _take_back(model: Model, card: TakeBack) -> None:
+    _use(model, "boulevard.action-cards.take-back", "vegas.turn.place")
+    there = model.bets[card.casino]
+    model.hands[model.turn] += [die.kind for colour, die in there if colour == model.turn]
+    there[:] = [bet for bet in there if bet.colour != model.turn]
+    model.cite("boulevard.action-cards.own-dice", "vegas.turn.place", when=there)
+
+
+def _use(model: Model, clause: str, *amended: str) -> None:
+    """Use the card up. Its player rolls again."""
+    model.tell(clause, "vegas.turn.roll", *amended)
+    model.cite("boulevard.action-cards.once")
+    cards = replaced(model.extra(ActionCards).cards, model.turn, "used")
+    model.extras[ActionCards], model.phase = ActionCards(cards), Rolling()
+
+
+def _after_payout(model: Model) -> None:
+    model.cite("boulevard.action-cards.reshuffle")
+    model.extras[ActionCards] = ActionCards((None,) * model.setup.players)
+
+
+# Positions, records and the table as numbers
 
 
 def _read_card(value: object, name: str) -> object:
     return word(*_CARDS, "none")("none" if value is None else value, name)
 
 
-class Notation(notation.Notation):
-    def verbs(self) -> Verbs:
-        return {
-            **super().verbs(),
-            "action-card": lambda rest: DealActionCard(slug(rest, "an action card")),
-            "reroll": alone(Reroll()),
-            "take-back": lambda rest: TakeBack(number(rest, "the casino")),
-        }
-
-    def setting(self, switch: str, value: object) -> object:
-        if switch == "action-deck":
-            return fields.counts(value, switch, lambda card: slug(card, "a card"))
-        return super().setting(switch, value)
-
-    def decks(self) -> dict[str, str]:
-        return super().decks() | {"boulevard.action-cards.cards": "action-deck"}
-
-    def view(self, state: State) -> Fields:
-        return super().view(state) | {"action_cards": [card or "none" for card in _held(state)]}
-
-    def shape(self, setup: Setup) -> Shape:
-        return {**super().shape(setup), "action_cards": row(_read_card)}
-
-    def with_holdings(self, state: State, fields: Fields) -> State:
-        cards = each(fields, "action_cards", ["none"] * state.setup.players)
-        held = ActionCards(tuple(None if card == "none" else card for card in cards))
-        return with_extra(super().with_holdings(state, fields), held)
+def _holdings(state: State, fields: Fields) -> State:
+    cards = each(fields, "action_cards", ["none"] * state.setup.players)
+    return with_extra(state, ActionCards(tuple(None if card == "none" else card for card in cards)))
 
 
-class Oracle(oracle.Oracle):
-    def defaults(self) -> dict[str, tuple[object, str]]:
-        deck = {"reroll": 5, "take-back": 5}
-        return super().defaults() | {"action-deck": (deck, "boulevard.action-cards.cards")}
-
-    def setup_faults(self, record: Record) -> Iterator[Fault]:
-        yield from super().setup_faults(record)
-        if sum(record.rulings.get("action-deck", {"any": 10}).values()) < record.players:
-            yield ("boulevard.action-cards.cards",)
-
-    def actions(self, players: int) -> list[Action]:
-        cards = DealActionCard("reroll"), DealActionCard("take-back")
-        return [*super().actions(players), *cards, Reroll(), *map(TakeBack, FACES)]
-
-    def awaited(self, state: State) -> Awaited:
-        if isinstance(state.phase, DealingActionCards):
-            left = Counter(dict(state.setup.action_deck)) - Counter(filter(None, _held(state)))
-            return Awaited(
-                "boulevard.action-cards.deal",
-                (DealActionCard,),
-                heap=tuple(left.elements()),
-                outcome_clauses=("boulevard.action-cards.cards",),
-            )
-        usual = super().awaited(state)
-        return Awaited(usual.clause, (*usual.kinds, Reroll, TakeBack)) if state.roll else usual
-
-    def judge_choice(self, state: State, action: Action) -> Judgement:
-        if not isinstance(action, Reroll | TakeBack):
-            return super().judge_choice(state, action)
-        card, needed = _held(state)[state.turn], str(action).split()[0]
-        clause, faults = f"boulevard.action-cards.{needed}", list[Fault]()
-        if card != needed:
-            faults.append(("boulevard.action-cards.once" if card == "used" else clause,))
-        if isinstance(action, TakeBack):
-            colours = {bet.colour for bet in state.casinos[action.casino - 1].bets}
-            if state.turn not in colours:
-                faults.append((colours and "boulevard.action-cards.own-dice", clause))
-        return Judgement(faults, [clause])
-
-    def to_do(self, state: State) -> ToDo:
-        rest, cards = super().to_do(state), _held(state)
-        unused = rest.second_chances + len(cards) - cards.count("used")
-        return rest._replace(second_chances=unused, cards=rest.cards + cards.count(None))
+def _decided(step: Step[State]) -> dict[str, object]:
+    casinos = [step.after.casinos[each.casino - 1] for each in step.told(TakenBack)]
+    white = any(bet.colour == WHITE for casino in casinos for bet in casino.bets)
+    return {"boulevard.action-cards.own-dice": white}
 
 
-class Model(model.Model):
-    def act(self, action: Action) -> None:
-        match action:
-            case DealActionCard(card):
-                deal(self, "boulevard.action-cards", ActionCards, card)
-            case Reroll():
-                self.use("boulevard.action-cards.reroll")
-            case TakeBack(casino):
-                self.use("boulevard.action-cards.take-back", "vegas.turn.place")
-                self.hands[self.turn] += [d.kind for c, d in self.bets[casino] if c == self.turn]
-                self.bets[casino] = [bet for bet in self.bets[casino] if bet.colour != self.turn]
-                others = self.bets[casino]
-                self.cite("boulevard.action-cards.own-dice", "vegas.turn.place", when=others)
-            case _:
-                super().act(action)
-
-    def use(self, clause: str, *amended: str) -> None:
-        """Use the card up. Its player rolls again."""
-        self.tell(clause, "vegas.turn.roll", *amended)
-        self.cite("boulevard.action-cards.once")
-        self.extras[ActionCards] = ActionCards(replaced(_held(self.before), self.turn, "used"))
-        self.phase = Rolling()
-
-    def opening(self) -> Phase | None:
-        if (earlier := super().opening()) or None not in self.extra(ActionCards).cards:
-            return earlier
-        self.cite("boulevard.action-cards.order", "vegas.turn.first")
-        return DealingActionCards()
-
-    def pay_out(self) -> None:
-        super().pay_out()
-        self.cite("boulevard.action-cards.reshuffle")
-        self.extras[ActionCards] = ActionCards((None,) * self.setup.players)
+def _extra(table: Layout) -> ActionCards:
+    deck = [card for card, count in table.setup.action_deck for _ in range(count)]
+    held = table.rng.sample(deck, table.setup.players)
+    return ActionCards(tuple(table.rng.choice([card, card, "used"]) for card in held))
 
 
-@invariant(
-    "boulevard.action-cards.once",
-    "boulevard.action-cards.reshuffle",
-    "boulevard.action-cards.order",
-    "boulevard.action-cards.deal",
-    "boulevard.action-cards.cards",
-    variant="action-cards",
-)
-def action_cards_are_conserved(step: properties.Step, due: Model) -> None:
-    """Each player gets a card from the deck, may use it once, and gives it back at the payout."""
-    cards = _held(step.after)
-    expect("the action cards", cards, due.extra(ActionCards).cards)
-    unused = Counter(card for card in cards if card not in {None, "used"})
-    surplus = unused - Counter(dict(due.setup.action_deck))
-    require(not surplus, "the deck has no such cards", "boulevard.action-cards.cards")
+def _features(state: State) -> dict[str, Feature]:
+    seats = range(state.setup.players)
+    return {"action_cards": grid(enumerate(_held(state)), seats, _CARDS, most=1)}
 
 
-class Properties(properties.Properties):
-    def invariants(self) -> Sequence[StepInvariant]:
-        return (*super().invariants(), action_cards_are_conserved)
-
-
-class Layout(edges.Layout):
-    def extras(self) -> Iterator[Extra]:
-        yield from super().extras()
-        deck = [card for card, count in self.setup.action_deck for _ in range(count)]
-        held = self.rng.sample(deck, len(deck))[: self.setup.players]
-        yield ActionCards(tuple(self.rng.choice([card, card, "used"]) for card in held))
-
-
-class Setups(setups.Setups):
-    def draw(self, switch: str, rng: Random) -> object:
-        if switch != "action-deck":
-            return super().draw(switch, rng)
-        rerolls = rng.randint(0, 8)
-        return {card: n for card, n in (("reroll", rerolls), ("take-back", 8 - rerolls)) if n}
-
-    def samples(self, switch: str) -> Sequence[object]:
-        own = switch == "action-deck"
-        return [{"reroll": 1, "take-back": 7}] if own else super().samples(switch)
-
-    def borderline(self, usual: Record) -> Iterator[tuple[str, object]]:
-        yield from super().borderline(usual)
-        for cards in (max(1, usual.players - 1), usual.players):
-            yield "action-deck", {"reroll": cards}
-
-
-class Picture(picture.Picture):
-    def facts(self, state: State, colour: Colour) -> dict[str, str]:
-        return super().facts(state, colour) | {"Card": _held(state)[colour] or "none"}
-
-
-class Observations(observations.Observations):
-    def deals(self, setup: Setup) -> list[Action]:
-        return [*super().deals(setup), *(DealActionCard(card) for card, _ in setup.action_deck)]
-
-    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
-        yield from super().features(state)
-        seats = range(state.setup.players)
-        yield "action_cards", counts(enumerate(_held(state)), seats, _CARDS, most=1)
-
-
-class Reasons(reasons.Reasons):
-    def decided(self, change: Change) -> dict[str, object]:
-        casinos = [change.after.casinos[each.casino - 1] for each in change.told(TakenBack)]
-        white = any(bet.colour == WHITE for casino in casinos for bet in casino.bets)
-        return super().decided(change) | {"boulevard.action-cards.own-dice": white}
-
+# The proofs
 
 CARD_PLAYS = claim(
     "every_action_card_is_played_once",
@@ -275,6 +209,30 @@ def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:
 
 VARIANT = Variant(
     name="action-cards",
+    switches={"action-deck": _DECK},
+    judge_setup=_judge_setup,
+    actions=_actions,
+    awaited=_awaited,
+    judge=_judge,
+    plays={
+        (DealingActionCards, DealActionCard): _deal,
+        (Choosing, Reroll): _reroll,
+        (Choosing, TakeBack): _take_back,
+    },
+    opening=_opening,
+    after_payout=_after_payout,
+    verbs={
+        "action-card": lambda rest: DealActionCard(slug(rest, "an action card")),
+        "reroll": alone(Reroll()),
+        "take-back": lambda rest: TakeBack(number(rest, "the casino")),
+    },
+    fields={"action_cards": Field(row(_read_card), _held)},
+    holdings=_holdings,
+    decided=_decided,
+    extra=_extra,
+    facts=lambda state, seat: {"Card": _held(state)[seat]},
+    cards=lambda setup: [DealActionCard(card) for card, _ in setup.action_deck],
+    features=_features,
     proofs=_proofs,
     shown_in={"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"},
 )

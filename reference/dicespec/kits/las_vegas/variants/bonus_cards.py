@@ -1,45 +1,35 @@
-"""What the tools know of ``bonus-cards``."""
+"""What the tools know of ``bonus-cards``. The rule is ``las_vegas/boulevard/bonus_cards.py``."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 
-from dicespec.core.game import Action, Phase
-from dicespec.engine.assertions import expect, require
-from dicespec.engine.fields import Fields, Shape, Verbs, each, row
-from dicespec.engine.parts.observations import Feature, counts
-from dicespec.engine.parts.observations import row as numbers
-from dicespec.engine.parts.properties import StepInvariant, invariant
-from dicespec.engine.parts.setups import Theme
+from attrs import evolve
+
+from dicespec.core.game import Phase, replaced
+from dicespec.engine.fields import Fields, each, row
+from dicespec.engine.kit import Theme
+from dicespec.engine.observations import Feature, grid, vector
 from dicespec.engine.proofs import Check, Checker, Work, claim
+from dicespec.engine.step import Step
 from dicespec.engine.text import amount
-from dicespec.formats import Record
-from dicespec.formats.reasons import Change
-from dicespec.kits.las_vegas import (
-    edges,
-    model,
-    notation,
-    observations,
-    oracle,
-    picture,
-    properties,
-    reasons,
-    setups,
-)
+from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_money
-from dicespec.kits.las_vegas.oracle import Awaited, ToDo, box
+from dicespec.kits.las_vegas.picture import briefly
+from dicespec.kits.las_vegas.positions import Layout
 from dicespec.kits.las_vegas.proofs import openings, tables
-from dicespec.kits.las_vegas.variant import Variant
-from dicespec.kits.las_vegas.variants.cards import deal
-from dicespec.las_vegas import Die, Setup, State
-from dicespec.las_vegas.boulevard import DealBonusCard
-from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealingBonusCards
+from dicespec.kits.las_vegas.reasons import at_work
+from dicespec.kits.las_vegas.variant import Awaited, Field, Variant, box
+from dicespec.las_vegas.boulevard.bonus_cards import Bonuses, DealBonusCard, DealingBonusCards
 from dicespec.las_vegas.boulevard.events import BonusPaid
-from dicespec.las_vegas.dice import Bet, Colour
-from dicespec.las_vegas.state import Extra, extra, with_extra
+from dicespec.las_vegas.dice import Bet, Colour, Die
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Extra, Over, State, extra, with_extra
 
 BONUS = 50_000
+
+
+# The oracle and the model
 
 
 def cards_of(setup: Setup) -> list[int]:
@@ -47,168 +37,105 @@ def cards_of(setup: Setup) -> list[int]:
     return [10_000 * n for n in range(1, 11) if n < 10 or "big-bills" in setup.variants]
 
 
-class Notation(notation.Notation):
-    def verbs(self) -> Verbs:
-        verbs = super().verbs()
-        return {**verbs, "bonus-card": lambda rest: DealBonusCard(amount(rest, "a bonus card"))}
-
-    def view(self, state: State) -> Fields:
-        bonuses = extra(state, Bonuses)
-        own = {"bonus_cards": [card or 0 for card in bonuses.cards], "bonus": list(bonuses.paid)}
-        return super().view(state) | own
-
-    def shape(self, setup: Setup) -> Shape:
-        return {**super().shape(setup), "bonus_cards": row(read_money), "bonus": row(read_money)}
-
-    def with_holdings(self, state: State, fields: Fields) -> State:
-        cards, paid = (
-            each(fields, key, [0] * len(state.hands)) for key in ("bonus_cards", "bonus")
-        )
-        bonuses = Bonuses(tuple(card or None for card in cards), tuple(paid))
-        return with_extra(super().with_holdings(state, fields), bonuses)
+def _awaited(state: State, usual: Awaited) -> Awaited:
+    if not isinstance(state.phase, DealingBonusCards):
+        return usual
+    held = extra(state, Bonuses).cards
+    return Awaited(
+        "boulevard.bonus-cards.deal",
+        (DealBonusCard,),
+        heap=tuple(card for card in cards_of(state.setup) if card not in held),
+        outcome_clauses=("boulevard.bonus-cards.cards",),
+    )
 
 
-class Oracle(oracle.Oracle):
-    def actions(self, players: int) -> list[Action]:
-        return [*super().actions(players), *map(DealBonusCard, range(10_000, 110_001, 10_000))]
-
-    def awaited(self, state: State) -> Awaited:
-        if not isinstance(state.phase, DealingBonusCards):
-            return super().awaited(state)
-        held = extra(state, Bonuses).cards
-        return Awaited(
-            "boulevard.bonus-cards.deal",
-            (DealBonusCard,),
-            heap=tuple(card for card in cards_of(state.setup) if card not in held),
-            outcome_clauses=("boulevard.bonus-cards.cards",),
-        )
-
-    def to_do(self, state: State) -> ToDo:
-        rest = super().to_do(state)
-        return rest._replace(cards=rest.cards + extra(state, Bonuses).cards.count(None))
+def _opening(model: Model) -> Phase | None:
+    if None not in model.extra(Bonuses).cards:
+        return None
+    model.cite("boulevard.bonus-cards.order", "vegas.turn.first")
+    return DealingBonusCards()
 
 
-class Model(model.Model):
-    def act(self, action: Action) -> None:
-        if isinstance(action, DealBonusCard):
-            deal(self, "boulevard.bonus-cards", Bonuses, action.bill)
-        else:
-            super().act(action)
-
-    def opening(self) -> Phase | None:
-        if (earlier := super().opening()) or None not in self.extra(Bonuses).cards:
-            return earlier
-        self.cite("boulevard.bonus-cards.order", "vegas.turn.first")
-        return DealingBonusCards()
-
-    def pay_out(self) -> None:
-        super().pay_out()
-        cards, paid = self.extra(Bonuses).cards, list(self.extra(Bonuses).paid)
-        self.cite("boulevard.bonus-cards.bonus")
-        self.cite("boulevard.bonus-cards.reshuffle")
-        for seat, card in enumerate(cards):
-            casinos = [each.number for each in self.scorings if each.awards.get(seat) == card]
-            # Only the replacement of a rainbow bill can bring a bill to a casino this late.
-            late = any(card not in self.before.casinos[number - 1].bills for number in casinos)
-            self.cite("boulevard.bonus-cards.rainbow", when=late)
-            self.cite("boulevard.bonus-cards.once", when=len(casinos) > 1)
-            if casinos:
-                self.tell("boulevard.bonus-cards.bonus")
-                paid[seat] += BONUS
-        self.extras[Bonuses] = Bonuses((None,) * len(cards), tuple(paid))
-
-    def money(self, colour: int) -> int:
-        return super().money(colour) + self.extra(Bonuses).paid[colour]
-
-    def end_game(self) -> None:
-        amended = "vegas.end.most-bills", "vegas.end.most-money"
-        self.cite("boulevard.bonus-cards.bank", *amended, when=any(self.extra(Bonuses).paid))
-        super().end_game()
+def deal_card(model: Model, section: str, kind: type[Extra], card: object) -> None:
+    """Give a card to the next seat from the First Player on, in the record of this ``kind``."""
+    model.cite(f"{section}.cards")
+    model.cite(f"{section}.order")
+    model.tell(f"{section}.deal")
+    held = model.extras[kind].cards
+    seat = (model.first_player() + len(held) - held.count(None)) % len(held)
+    model.extras[kind] = evolve(model.extras[kind], cards=replaced(held, seat, card))
+    model.open_round()
 
 
-@invariant(
-    "boulevard.bonus-cards.reshuffle",
-    "boulevard.bonus-cards.order",
-    "boulevard.bonus-cards.deal",
-    "boulevard.bonus-cards.cards",
-    variant="bonus-cards",
-)
-def bonus_cards_are_conserved(step: properties.Step, due: Model) -> None:
-    """Each player gets a different card, from the First Player on, and holds it to the payout."""
-    cards = extra(step.after, Bonuses).cards
-    expect("the bonus cards", cards, due.extra(Bonuses).cards)
-    surplus = Counter(filter(None, cards)) - Counter(cards_of(due.setup))
-    require(not surplus, "the box has no such cards", "boulevard.bonus-cards.cards")
+def _deal(model: Model, card: DealBonusCard) -> None:
+    deal_card(model, "boulevard.bonus-cards", Bonuses, card.bill)
 
 
-@invariant(
-    "boulevard.bonus-cards.once",
-    "boulevard.bonus-cards.rainbow",
-    "boulevard.bonus-cards.bonus",
-    variant="bonus-cards",
-)
-def bonuses_are_paid_once_for_the_named_bill(step: properties.Step, due: Model) -> None:
-    """Bonus money changes only at a payout, by $50,000 to each who won the bill on their card."""
-    expect("the bonus money", extra(step.after, Bonuses).paid, due.extra(Bonuses).paid)
+def _after_payout(model: Model) -> None:
+    """Each card pays once if its holder has won its bill, and is gathered in."""
+    cards, paid = model.extra(Bonuses).cards, list(model.extra(Bonuses).paid)
+    model.cite("boulevard.bonus-cards.reshuffle")
+    model.cite("boulevard.bonus-cards.bonus")
+    for seat, card in enumerate(cards):
+        casinos = [each.number for each in model.scorings if each.awards.get(seat) == card]
+        # Only the replacement of a rainbow bill can bring a bill to a casino this late.
+        late = any(card not in model.before.casinos[number - 1].bills for number in casinos)
+        model.cite("boulevard.bonus-cards.rainbow", when=late)
+        model.cite("boulevard.bonus-cards.once", when=len(casinos) > 1)
+        if casinos:
+            model.tell("boulevard.bonus-cards.bonus")
+            paid[seat] += BONUS
+    model.extras[Bonuses], model.bonuses = Bonuses((None,) * len(cards), tuple(paid)), paid
 
 
-class Properties(properties.Properties):
-    def invariants(self) -> Sequence[StepInvariant]:
-        own = bonus_cards_are_conserved, bonuses_are_paid_once_for_the_named_bill
-        return (*super().invariants(), *own)
+def _review(model: Model) -> None:
+    counted = isinstance(model.phase, Over) and any(model.bonuses)
+    amended = "vegas.end.most-bills", "vegas.end.most-money"
+    model.cite("boulevard.bonus-cards.bank", *amended, when=counted)
 
 
-class Layout(edges.Layout):
-    @cached_property
-    def paid(self) -> list[int]:
-        """Each seat's bonus money."""
-        return [0] * self.setup.players
-
-    def win_exactly(self, colour: int, money: int) -> None:
-        bonus = BONUS * (self.round > 1 and money > 60_000 and self.rng.random() < 0.5)
-        super().win_exactly(colour, money - bonus)
-        self.paid[colour] = bonus if self.won[colour] else 0
-
-    def extras(self) -> Iterator[Extra]:
-        yield from super().extras()
-        cards = self.rng.sample(cards_of(self.setup), self.setup.players)
-        yield Bonuses(tuple(cards), tuple(self.paid))
+# Positions, records, the picture and the table as numbers
 
 
-class Setups(setups.Setups):
-    def reaches(self, record: Record) -> dict[str, bool]:
-        rainbows = "rainbow-bills" in record.variants
-        return super().reaches(record) | {"boulevard.bonus-cards.rainbow": rainbows}
-
-    def themes(self) -> list[Theme]:
-        meeting = ("big-bills", "rainbow-bills", "bonus-cards", "action-cards")
-        return [*super().themes(), Theme(meeting)]
+def _held(state: State) -> list[int]:
+    return [card or 0 for card in extra(state, Bonuses).cards]
 
 
-class Picture(picture.Picture):
-    def facts(self, state: State, colour: Colour) -> dict[str, str]:
-        card = extra(state, Bonuses).cards[colour]
-        return super().facts(state, colour) | {"Bonus": self.amount(card) if card else "none"}
+def _holdings(state: State, fields: Fields) -> State:
+    cards, paid = (each(fields, key, [0] * len(state.hands)) for key in ("bonus_cards", "bonus"))
+    return with_extra(state, Bonuses(tuple(card or None for card in cards), tuple(paid)))
 
 
-class Observations(observations.Observations):
-    def deals(self, setup: Setup) -> list[Action]:
-        return [*super().deals(setup), *map(DealBonusCard, cards_of(setup))]
-
-    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
-        yield from super().features(state)
-        setup, bonuses = state.setup, extra(state, Bonuses)
-        cards = counts(enumerate(bonuses.cards), range(setup.players), cards_of(setup), most=1)
-        yield "bonus_cards", cards
-        yield "bonuses", numbers([paid // BONUS for paid in bonuses.paid], setup.rounds)
+def _decided(step: Step[State]) -> Mapping[str, object]:
+    rare = "boulevard.bonus-cards.once", "boulevard.bonus-cards.rainbow"
+    return at_work(step, *rare) if step.told(BonusPaid) else {}
 
 
-class Reasons(reasons.Reasons):
-    def decided(self, change: Change) -> dict[str, object]:
-        rare = "boulevard.bonus-cards.once", "boulevard.bonus-cards.rainbow"
-        paid = change.told(BonusPaid)
-        return super().decided(change) | (reasons.at_work(change, *rare) if paid else {})
+def _extra(table: Layout) -> Bonuses:
+    """Deal the cards. Some seats have a bonus in the place of a bill, and so the same money."""
+    paid = [0] * table.setup.players
+    for seat, won in enumerate(table.won):
+        if table.round > 1 and BONUS in won and len(won) > 1 and table.rng.random() < 0.7:
+            table.returned.append(won.pop(won.index(BONUS)))
+            paid[seat] = BONUS
+    return Bonuses(tuple(table.rng.sample(cards_of(table.setup), len(paid))), tuple(paid))
 
+
+def _facts(state: State, seat: Colour) -> dict[str, str]:
+    return {"Bonus": briefly(card) if (card := _held(state)[seat]) else "none"}
+
+
+def _features(state: State) -> dict[str, Feature]:
+    setup, bonuses = state.setup, extra(state, Bonuses)
+    return {
+        "bonus_cards": grid(
+            enumerate(bonuses.cards), range(setup.players), cards_of(setup), most=1
+        ),
+        "bonuses": vector([paid // BONUS for paid in bonuses.paid], setup.rounds),
+    }
+
+
+# The proofs
 
 BONUSES = claim(
     "every_bonus_is_paid_once",
@@ -257,6 +184,25 @@ def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
 
 VARIANT = Variant(
     name="bonus-cards",
+    actions=lambda _: map(DealBonusCard, range(10_000, 110_001, 10_000)),
+    awaited=_awaited,
+    plays={(DealingBonusCards, DealBonusCard): _deal},
+    opening=_opening,
+    after_payout=_after_payout,
+    review=_review,
+    verbs={"bonus-card": lambda rest: DealBonusCard(amount(rest, "a bonus card"))},
+    fields={
+        "bonus_cards": Field(row(read_money), _held),
+        "bonus": Field(row(read_money), lambda state: list(extra(state, Bonuses).paid)),
+    },
+    holdings=_holdings,
+    decided=_decided,
+    reaches=lambda setup: {"boulevard.bonus-cards.rainbow": "rainbow-bills" in setup.variants},
+    theme=Theme(("big-bills", "rainbow-bills", "bonus-cards", "action-cards")),
+    extra=_extra,
+    facts=_facts,
+    cards=lambda setup: map(DealBonusCard, cards_of(setup)),
+    features=_features,
     proofs=_proofs,
     shown_in={
         "boulevard.bonus-cards": "money bonus; bonus_cards",

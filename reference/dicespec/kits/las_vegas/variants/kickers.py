@@ -1,7 +1,7 @@
-"""What the tools know of ``kickers``."""
+"""What the tools know of ``kickers``. The rule is in ``las_vegas/boulevard/kickers.py``."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations_with_replacement, product
 from random import Random
@@ -9,14 +9,12 @@ from random import Random
 from attrs import evolve
 
 from dicespec.core.chance import FACES
-from dicespec.core.checks import listed, whole
-from dicespec.core.game import Action, Phase
+from dicespec.core.checks import whole
+from dicespec.core.game import Action, Phase, without
 from dicespec.core.wording import counted
-from dicespec.engine.assertions import expect
 from dicespec.engine.fields import (
     Fields,
     Shape,
-    Verbs,
     count,
     each,
     nullable,
@@ -25,37 +23,100 @@ from dicespec.engine.fields import (
     some_of,
     spaced,
 )
-from dicespec.engine.parts.observations import Feature, counts
-from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.properties import StepInvariant, invariant
-from dicespec.engine.parts.setups import Theme
+from dicespec.engine.kit import Theme
+from dicespec.engine.observations import Feature, grid
+from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, explore
+from dicespec.engine.step import Step
 from dicespec.engine.text import folded, number
-from dicespec.formats import Record
-from dicespec.formats.reasons import Change
-from dicespec.kits.las_vegas import (
-    edges,
-    model,
-    notation,
-    observations,
-    oracle,
-    picture,
-    positions,
-    properties,
-    protocol,
-    reasons,
-    setups,
-)
+from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas.model import Model
+from dicespec.kits.las_vegas.notation import read_pieces
 from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
-from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, box, exchanged
+from dicespec.kits.las_vegas.positions import Layout
 from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.variant import Variant
-from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Die, Setup, State
-from dicespec.las_vegas.boulevard import KICKER, LARGE, Kick
+from dicespec.kits.las_vegas.variant import Awaited, Box, Field, Names, Variant, box
+from dicespec.las_vegas.boulevard.components import LARGE
 from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
-from dicespec.las_vegas.boulevard.kickers import Kicking
-from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
+from dicespec.las_vegas.boulevard.kickers import KICKER, Kick, Kicking
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Colour, Die, Kind, taken_up
 from dicespec.las_vegas.events import Placed
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import State
+
+# The oracle
+
+
+def _kickers(players: int) -> int:
+    return 1 if players > 5 else 2
+
+
+def _judge_setup(proposal: Proposal) -> Judgement:
+    faults: list[Fault] = [("boulevard.kickers.players",)] * (proposal.players > 7)
+    special = _kickers(proposal.players) + ("large-dice" in proposal.variants)
+    if proposal.rulings.get("dice", 8) < special:
+        faults.append(("boulevard.kickers.hand",))
+    return Judgement(faults)
+
+
+def _box(boxed: Box, setup: Setup) -> Box:
+    boxed = boxed.with_dice(KICKER, _kickers(setup.players), "boulevard.kickers.hand")
+    return evolve(boxed, spendable=(*boxed.spendable, KICKER))
+
+
+def _actions(players: int) -> list[Kick]:
+    return [*(Kick(seat, kind) for seat in range(players) for kind in (PLAIN, LARGE)), Kick(WHITE)]
+
+
+def _awaited(state: State, usual: Awaited) -> Awaited:
+    kicking = isinstance(state.phase, Kicking)
+    return Awaited("boulevard.kickers.must-kick", (Kick,)) if kicking else usual
+
+
+def _judge(state: State, action: Action) -> Judgement | None:
+    if not (isinstance(action, Kick) and isinstance(state.phase, Kicking)):
+        return None
+    there = (action.colour, (state.phase.casino, action.kind)) in state.phase.targets
+    return Judgement([] if there else [("boulevard.kickers.targets",)], ["boulevard.kickers.kick"])
+
+
+# The model
+
+
+def _after_placing(model: Model, casino: int, dice: list[Die]) -> None:
+    """Kickers are spent, and aim at the dice that were on their numbered casino before."""
+    if kickers := sum(die.kind == KICKER for die in dice):
+        model.tell("boulevard.kickers.spent", "vegas.turn.place", "vegas.setup.dice")
+        model.cite("boulevard.kickers.slot-machine", "vegas.payout.when", when=casino not in FACES)
+        there = model.before.casinos[casino - 1].bets if casino in FACES else ()
+        _owe(model, casino, kickers, there)
+
+
+def _kick(model: Model, kick: Kick) -> None:
+    """The die goes back to its owner's hand, or a white one to the kicker's."""
+    assert isinstance(owed := model.phase, Kicking)
+    target = Bet(kick.colour, Die(owed.casino, kick.kind))
+    model.tell("boulevard.kickers.kick", "vegas.turn.place")
+    model.cite("boulevard.kickers.large", "vegas.turn.place", when=kick.kind == LARGE)
+    model.cite("boulevard.kickers.white", "vegas.turn.place", when=kick.colour == WHITE)
+    model.cite("boulevard.kickers.next-seat", "vegas.turn.skip")
+    model.bets[owed.casino].remove(target)
+    model.hands[model.turn if kick.colour == WHITE else kick.colour].append(kick.kind)
+    if not _owe(model, owed.casino, owed.kickers - 1, without(owed.targets, target)):
+        model.end_turn()
+
+
+def _owe(model: Model, casino: int, kickers: int, targets: tuple[Bet, ...]) -> bool:
+    """Each kicker must kick while there is a target, and the turn waits for that."""
+    model.cite("boulevard.kickers.targets", "vegas.payout.when")
+    model.cite("boulevard.kickers.must-kick", "vegas.payout.when", when=targets)
+    if kickers and targets:
+        model.cite("boulevard.kickers.next-seat", "vegas.turn.skip")
+        model.phase = Kicking(casino, kickers, targets)
+    return bool(kickers and targets)
+
+
+# Positions and records
 
 
 def _read_kick(text: object) -> Kick:
@@ -72,227 +133,85 @@ def _target(colour: Colour, kind: Kind) -> str:
 
 
 def _read_targets(value: object, name: str) -> list[str]:
-    kicks = [_read_kick(spaced([item], name)) for item in listed(value, name)]
+    kicks = row(lambda item, _: _read_kick(spaced([item], name)))(value, name)
     return [_target(*die) for die in sorted((kick.colour, kick.kind) for kick in kicks)]
 
 
-class Notation(notation.Notation):
-    def kinds(self) -> list[Kind]:
-        return [*super().kinds(), KICKER]
-
-    def verbs(self) -> Verbs:
-        return {**super().verbs(), "kick": _read_kick}
-
-    def view(self, state: State) -> Fields:
-        phase, kick = state.phase, None
-        if isinstance(phase, Kicking):
-            targets = [_target(colour, die.kind) for colour, die in phase.targets]
-            kick = {"casino": phase.casino, "kickers": phase.kickers, "targets": targets}
-        held = [hand.count(KICKER) for hand in state.hands]
-        return super().view(state) | {"kickers": held, "kick": kick}
-
-    def shape(self, setup: Setup) -> Shape:
-        kick: Shape = {
-            "casino": partial(whole, low=1, high=6),
-            "kickers": count,
-            "targets": _read_targets,
-        }
-        own = {"kickers": row(notation.read_pieces), "kick": nullable(some_of(kick))}
-        return {**super().shape(setup), **own}
-
-    def with_holdings(self, state: State, fields: Fields) -> State:
-        # A spent kicker leaves no trace on the table, so only the size of a hand can show it.
-        state, most = super().with_holdings(state, fields), state.setup.ruleset.hand.count(KICKER)
-        rest = [tuple(kind for kind in hand if kind != KICKER) for hand in state.hands]
-        sizes = zip(each(fields, "hands", list(map(len, state.hands))), rest, strict=True)
-        held = each(fields, "kickers", [min(most, max(0, n - len(hand))) for n, hand in sizes])
-        hands = (taken_up(hand, *[KICKER] * n) for hand, n in zip(rest, held, strict=True))
-        return evolve(state, hands=tuple(hands))
-
-    def phase(self, state: State, fields: Fields) -> Phase:
-        if fields.get("roll") is not None or (kick := fields.get("kick")) is None:
-            return super().phase(state, fields)
-        casino = required(kick, "casino", "'kick'")
-        kicks = map(_read_kick, required(kick, "targets", "'kick'"))
-        targets = tuple(Bet(each.colour, Die(casino, each.kind)) for each in kicks)
-        return Kicking(casino, kick.get("kickers", 1), targets)
+_KICK: Shape = {"casino": partial(whole, low=1, high=6), "kickers": count, "targets": _read_targets}
 
 
-def _kickers(players: int) -> int:
-    return 1 if players > 5 else 2
+def _write_kick(state: State) -> Fields | None:
+    if not isinstance(owed := state.phase, Kicking):
+        return None
+    targets = [_target(colour, die.kind) for colour, die in owed.targets]
+    return {"casino": owed.casino, "kickers": owed.kickers, "targets": targets}
 
 
-class Oracle(oracle.Oracle):
-    def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup).citing(KICKER, "boulevard.kickers.hand")
-        hand = exchanged(boxed.hand, KICKER, _kickers(setup.players))
-        return evolve(boxed, hand=hand, spendable=(*boxed.spendable, KICKER))
-
-    def setup_faults(self, record: Record) -> Iterator[Fault]:
-        yield from super().setup_faults(record)
-        if record.players > 7:
-            yield ("boulevard.kickers.players",)
-        special = _kickers(record.players) + ("large-dice" in record.variants)
-        if record.rulings.get("dice", 8) < special:
-            yield ("boulevard.kickers.hand",)
-
-    def actions(self, players: int) -> list[Action]:
-        kicks = (Kick(seat, kind) for seat in range(players) for kind in (PLAIN, LARGE))
-        return [*super().actions(players), *kicks, Kick(WHITE)]
-
-    def awaited(self, state: State) -> Awaited:
-        if isinstance(state.phase, Kicking):
-            return Awaited("boulevard.kickers.must-kick", (Kick,))
-        return super().awaited(state)
-
-    def judge_choice(self, state: State, action: Action) -> Judgement:
-        if not (isinstance(action, Kick) and isinstance(state.phase, Kicking)):
-            return super().judge_choice(state, action)
-        there = (action.colour, (state.phase.casino, action.kind)) in state.phase.targets
-        faults = [] if there else [("boulevard.kickers.targets",)]
-        return Judgement(faults, ["boulevard.kickers.kick"])
-
-    def to_do(self, state: State) -> ToDo:
-        rest, held = super().to_do(state), sum(hand.count(KICKER) for hand in state.hands)
-        owed = state.phase.kickers if isinstance(state.phase, Kicking) else 0
-        return rest._replace(second_chances=rest.second_chances + 2 * held + owed)
+def _holdings(state: State, fields: Fields) -> State:
+    # A spent kicker leaves no trace on the table, so only the size of a hand can show it.
+    most = state.setup.ruleset.hand.count(KICKER)
+    rest = [tuple(kind for kind in hand if kind != KICKER) for hand in state.hands]
+    sizes = zip(each(fields, "hands", list(map(len, state.hands))), rest, strict=True)
+    held = each(fields, "kickers", [min(most, max(0, n - len(hand))) for n, hand in sizes])
+    hands = (taken_up(hand, *[KICKER] * n) for hand, n in zip(rest, held, strict=True))
+    return evolve(state, hands=tuple(hands))
 
 
-class Model(model.Model):
-    #: The kicks that are still owed.
-    kicking: Kicking | None = None
-
-    def act(self, action: Action) -> None:
-        if not (isinstance(action, Kick) and isinstance(self.phase, Kicking)):
-            super().act(action)
-            return
-        casino, targets = self.phase.casino, list(self.phase.targets)
-        target = Bet(action.colour, Die(casino, action.kind))
-        self.tell("boulevard.kickers.kick", "vegas.turn.place")
-        self.cite("boulevard.kickers.large", "vegas.turn.place", when=action.kind == LARGE)
-        self.cite("boulevard.kickers.white", "vegas.turn.place", when=action.colour == WHITE)
-        self.cite("boulevard.kickers.next-seat", "vegas.turn.skip")
-        self.bets[casino].remove(target)
-        self.hands[self.turn if action.colour == WHITE else action.colour].append(action.kind)
-        targets.remove(target)
-        self.owe(casino, self.phase.kickers - 1, targets)
-        self.end_turn()
-
-    def place(self, number: int, casino: int) -> list[Die]:
-        there, dice = list(self.bets[casino]), super().place(number, casino)
-        if kickers := dice.count(Die(number, KICKER)):
-            self.tell("boulevard.kickers.spent", "vegas.turn.place", "vegas.setup.dice")
-            self.cite("boulevard.kickers.slot-machine", when=casino not in FACES)
-            self.owe(casino, kickers, there if casino in FACES else [])
-        return dice
-
-    def put(self, casino: int, die: Die) -> None:
-        if die.kind == KICKER:
-            self.dice_spent.append(KICKER)
-        else:
-            super().put(casino, die)
-
-    def owe(self, casino: int, kickers: int, targets: list[Bet]) -> None:
-        """Each kicker must kick, while there is a target."""
-        self.cite("boulevard.kickers.targets")
-        self.cite("boulevard.kickers.must-kick", when=targets)
-        if kickers and targets:
-            self.kicking = Kicking(casino, kickers, tuple(sorted(targets)))
-
-    def end_turn(self) -> None:
-        if self.kicking:
-            self.cite("boulevard.kickers.next-seat", "vegas.turn.skip", "vegas.payout.when")
-            self.phase = self.kicking
-        else:
-            super().end_turn()
+def _phase(fields: Fields) -> Phase | None:
+    if (kick := fields.get("kick")) is None:
+        return None
+    casino = required(kick, "casino", "'kick'")
+    kicks = map(_read_kick, required(kick, "targets", "'kick'"))
+    targets = tuple(Bet(each.colour, Die(casino, each.kind)) for each in kicks)
+    return Kicking(casino, kick.get("kickers", 1), targets)
 
 
-@invariant(
-    "boulevard.kickers.slot-machine",
-    "boulevard.kickers.must-kick",
-    "boulevard.kickers.targets",
-    variant="kickers",
-)
-def kickers_kick_while_they_can(step: properties.Step, due: Model) -> None:
-    """Each kicker owes one kick, at the dice that were on its numbered casino before."""
-    got, owed = step.after.phase, due.kicking
-    expect("whether a kick is owed", isinstance(got, Kicking), bool(owed))
-    if owed and isinstance(got, Kicking):
-        expect(
-            "the dice that may be kicked", got.targets, owed.targets, "boulevard.kickers.targets"
-        )
-        expect("the kicks owed", got.kickers, owed.kickers, "boulevard.kickers.must-kick")
-        expect("the casino to kick on", got.casino, owed.casino, "boulevard.kickers.kick")
+def _decided(step: Step[State]) -> dict[str, object]:
+    kicks, spent = step.told(Kicked), step.told(KickersSpent)
+    dice = [die for placed in step.told(Placed) for die in placed.dice]
+    return {
+        "boulevard.kickers.targets": any(each.casino in FACES for each in spent)
+        and any(die.kind != KICKER for die in dice),
+        "boulevard.kickers.large": any(kick.target.die.kind == LARGE for kick in kicks),
+        "boulevard.kickers.white": any(kick.target.colour == WHITE for kick in kicks),
+        "boulevard.kickers.next-seat": any(not step.before.hands[kick.to] for kick in kicks),
+        "boulevard.kickers.slot-machine": any(each.casino not in FACES for each in spent),
+    }
 
 
-class Properties(properties.Properties):
-    def invariants(self) -> Sequence[StepInvariant]:
-        return (kickers_kick_while_they_can, *super().invariants())
+def _wind_back(table: Layout, share: float) -> None:
+    for hand in table.hands:
+        hand += [k for k in table.box.hand if k == KICKER and table.rng.random() < 2 * share]
 
 
-class Layout(edges.Layout):
-    def wind_back(self, share: float) -> None:
-        super().wind_back(share)
-        for hand in self.hands:
-            hand += [k for k in self.box.hand if k == KICKER and self.rng.random() < 2 * share]
+# The picture, and the table as numbers
 
 
-class Positions(positions.Positions):
-    def is_foreign(self, setup: Setup, action: Action) -> bool:
-        unknown_die = isinstance(action, Kick) and action.kind not in box(setup).kinds
-        return unknown_die or super().is_foreign(setup, action)
+def _status(state: State, who: Names) -> str:
+    if not isinstance(owed := state.phase, Kicking):
+        return ""
+    return (
+        f"{who[state.turn]} has {counted(owed.kickers, 'kicker')} to use at casino {owed.casino}."
+    )
 
 
-class Setups(setups.Setups):
-    def reaches(self, record: Record) -> dict[str, bool]:
-        return super().reaches(record) | {
-            "boulevard.kickers.players": False,  # Only a set-up that cannot be played shows it.
-            "boulevard.kickers.large": "large-dice" in record.variants,
-            "boulevard.kickers.white": "phantom" in record.variants,
-            "boulevard.kickers.slot-machine": "slot-machine" in record.variants,
-        }
-
-    def themes(self) -> list[Theme]:
-        meeting = ("large-dice", "slot-machine", "kickers", "action-cards", "phantom")
-        return [*super().themes(), Theme(meeting)]
+def _effect(choice: Action, names: Sequence[str]) -> str:
+    if isinstance(choice, Kick) and choice.colour != WHITE:
+        return f"a {choice.kind.name} die of {names[choice.colour]}"
+    return ""
 
 
-class Picture(picture.Picture):
-    def status(self, state: State, who: Mapping[Colour, str]) -> str:
-        if not isinstance(state.phase, Kicking):
-            return super().status(state, who)
-        kickers = counted(state.phase.kickers, "kicker")
-        return f"{who[state.turn]} has {kickers} to use at casino {state.phase.casino}."
-
-    def effect(self, state: State, choice: Action, names: Sequence[str]) -> str:
-        if isinstance(choice, Kick) and choice.colour != WHITE:
-            return f"a {choice.kind.name} die of {names[choice.colour]}"
-        return super().effect(state, choice, names)
+def _features(state: State) -> dict[str, Feature]:
+    setup, kicks = state.setup, [state.phase] if isinstance(state.phase, Kicking) else []
+    owed = ((kick.casino,) for kick in kicks for _ in range(kick.kickers))
+    targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
+    return {
+        "kickers": grid(owed, FACES, most=setup.ruleset.hand.count(KICKER)),
+        "targets": grid(targets, lasting_dice(setup), most=most_dice(setup)),
+    }
 
 
-class Observations(observations.Observations):
-    def features(self, state: State) -> Iterator[tuple[str, Feature]]:
-        yield from super().features(state)
-        setup, kicks = state.setup, [state.phase] if isinstance(state.phase, Kicking) else []
-        owed = ((kick.casino,) for kick in kicks for _ in range(kick.kickers))
-        yield "kickers", counts(owed, FACES, most=setup.ruleset.hand.count(KICKER))
-        targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
-        yield "targets", counts(targets, lasting_dice(setup), most=most_dice(setup))
-
-
-class Reasons(reasons.Reasons):
-    def decided(self, change: Change) -> dict[str, object]:
-        kicks, spent = change.told(Kicked), change.told(KickersSpent)
-        dice = [die for placed in change.told(Placed) for die in placed.dice]
-        return super().decided(change) | {
-            "boulevard.kickers.targets": any(each.casino in FACES for each in spent)
-            and any(die.kind != KICKER for die in dice),
-            "boulevard.kickers.large": any(kick.target.die.kind == LARGE for kick in kicks),
-            "boulevard.kickers.white": any(kick.target.colour == WHITE for kick in kicks),
-            "boulevard.kickers.next-seat": any(not change.before.hands[kick.to] for kick in kicks),
-            "boulevard.kickers.slot-machine": any(each.casino not in FACES for each in spent),
-        }
-
+# The proofs
 
 KICKS = claim(
     "every_kick_returns_one_die",
@@ -328,10 +247,10 @@ def _kicks(setup: Setup) -> Iterator[Case]:
             rolled = [Die(number, kind) for kind in (*[KICKER] * kickers, *along)]
             others = [each for each in seats if left[each, PLAIN] and rng.random() < 0.5]
             if Counter(targets) <= dice:
-                yield partial(_kick, setup, seat, rolled, bets, others)
+                yield partial(_every_kick, setup, seat, rolled, bets, others)
 
 
-def _kick(  # noqa: PLR0913, PLR0917
+def _every_kick(  # noqa: PLR0913, PLR0917
     setup: Setup, seat: int, dice: list[Die], bets: list[Bet], others: list[int], checker: Checker
 ) -> None:
     table = tables.rolled(setup, seat, dice, {dice[0].face: bets}, others)
@@ -340,6 +259,34 @@ def _kick(  # noqa: PLR0913, PLR0917
 
 VARIANT = Variant(
     name="kickers",
+    judge_setup=_judge_setup,
+    box=_box,
+    actions=_actions,
+    awaited=_awaited,
+    judge=_judge,
+    plays={(Kicking, Kick): _kick},
+    after_placing=_after_placing,
+    kinds=(KICKER,),
+    verbs={"kick": _read_kick},
+    fields={
+        "kickers": Field(row(read_pieces), lambda state: [h.count(KICKER) for h in state.hands]),
+        "kick": Field(nullable(some_of(_KICK)), _write_kick),
+    },
+    holdings=_holdings,
+    phase=_phase,
+    decided=_decided,
+    reaches=lambda setup: {
+        "boulevard.kickers.players": False,  # Only a refusal shows it.
+        "boulevard.kickers.large": "large-dice" in setup.variants,
+        "boulevard.kickers.white": "phantom" in setup.variants,
+        "boulevard.kickers.slot-machine": "slot-machine" in setup.variants,
+    },
+    theme=Theme(("large-dice", "slot-machine", "kickers", "action-cards", "phantom")),
+    is_foreign=lambda boxed, action: isinstance(action, Kick) and action.kind not in boxed.kinds,
+    wind_back=_wind_back,
+    status=_status,
+    effect=_effect,
+    features=_features,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.kickers.players", "boulevard.kickers.hand"]},
     shown_in={"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"},

@@ -1,99 +1,62 @@
-"""What the tools know of ``large-dice``."""
+"""What the tools know of ``large-dice``. The rule is in ``las_vegas/boulevard/components.py``."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
 
 from attrs import evolve
 
+from dicespec.core.chance import FACES
 from dicespec.core.errors import RuleViolation
-from dicespec.engine.fields import Fields, Shape, each, row
-from dicespec.engine.parts.oracle import Fault
+from dicespec.engine.fields import Fields, each, row
+from dicespec.engine.oracle import Judgement
 from dicespec.engine.proofs import SETUPS, Check, Work, claim
-from dicespec.formats import Record
-from dicespec.kits.las_vegas import model, notation, oracle, picture, protocol, setups
+from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_pieces
-from dicespec.kits.las_vegas.oracle import Box, all_bets, exchanged, payouts
+from dicespec.kits.las_vegas.oracle import RANKS, all_bets
 from dicespec.kits.las_vegas.proofs.payouts import of_counts
-from dicespec.kits.las_vegas.variant import Variant
-from dicespec.las_vegas import Casino, Die, Setup, State
-from dicespec.las_vegas.boulevard import LARGE
-from dicespec.las_vegas.dice import Bet, Colour, Kind
-from dicespec.las_vegas.state import Bills
+from dicespec.kits.las_vegas.variant import Box, CasinoField, Field, Names, Variant
+from dicespec.las_vegas.boulevard.components import LARGE
+from dicespec.las_vegas.dice import Bet, Die
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Casino, State
 
 
-class Notation(notation.Notation):
-    def kinds(self) -> list[Kind]:
-        return [*super().kinds(), LARGE]
-
-    def view(self, state: State) -> Fields:
-        return super().view(state) | {"large": [hand.count(LARGE) for hand in state.hands]}
-
-    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
-        owners = [colour for colour, die in casino.bets if die.kind == LARGE]
-        large = [owners.count(seat) for seat in range(setup.players)]
-        return super().casino_view(setup, number, casino) | {"large": large}
-
-    def shape(self, setup: Setup) -> Shape:
-        return {**super().shape(setup), "large": row(read_pieces)}
-
-    def casino_shape(self) -> Shape:
-        return {**super().casino_shape(), "large": row(read_pieces)}
-
-    def defined_by(self) -> dict[str, str]:
-        return super().defined_by() | {"large": "boulevard.large-dice.hand"}
-
-    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
-        dice, large = (each(fields, key, [0] * setup.players) for key in ("dice", "large"))
-        plain = [count - LARGE.weight * n for count, n in zip(dice, large, strict=True)]
-        if min(plain) < 0:
-            raise RuleViolation(
-                "boulevard.large-dice.weight", "a large die counts as two in 'dice'"
-            )
-        own = [Bet(seat, Die(number, LARGE)) for seat, n in enumerate(large) for _ in range(n)]
-        return own + super().bets(setup, number, fields | {"dice": plain})
+def _box(boxed: Box, _setup: Setup) -> Box:
+    return evolve(boxed.with_dice(LARGE, 1, "boulevard.large-dice.hand"), weights={LARGE: 2})
 
 
-class Oracle(oracle.Oracle):
-    def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup).citing(LARGE, "boulevard.large-dice.hand")
-        return evolve(boxed, hand=exchanged(boxed.hand, LARGE, 1))
-
-    def setup_faults(self, record: Record) -> Iterator[Fault]:
-        yield from super().setup_faults(record)
-        if record.players > 7:
-            yield ("boulevard.large-dice.players",)
-
-
-class Model(model.Model):
-    def weight(self, die: Die) -> int:
-        return 2 if die.kind.mark == "b" else super().weight(die)
-
-    def put(self, casino: int, die: Die) -> None:
-        self.cite("boulevard.large-dice.weight", when=die.kind == LARGE)
-        super().put(casino, die)
-
-    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
-        scoring = super().score(casino, bills, bets)
-        if any(die.kind == LARGE for _, die in bets):
-            small = self.stakes(casino, [Bet(colour, Die(die.face)) for colour, die in bets])
-            matters = scoring.differs_from(small)
-            self.cite("boulevard.large-dice.weight", *payouts.RANKS, when=matters)
-        return scoring
+def _review(model: Model) -> None:
+    """The weight has a say when a large die is placed, and if it changes a payout."""
+    model.cite("boulevard.large-dice.weight", when=any(die.kind == LARGE for die in model.placed))
+    for scoring in model.scorings:
+        if any(die.kind == LARGE for _, die in scoring.bets):
+            small = [Bet(colour, Die(die.face)) for colour, die in scoring.bets]
+            matters = scoring.differs_from(model.stakes(scoring.number, small))
+            model.cite("boulevard.large-dice.weight", *RANKS, when=matters)
 
 
-class Setups(setups.Setups):
-    def reaches(self, record: Record) -> dict[str, bool]:
-        # Only a set-up that cannot be played shows it.
-        return super().reaches(record) | {"boulevard.large-dice.players": False}
+def _on_casino(setup: Setup, casino: Casino) -> list[int]:
+    owners = [colour for colour, die in casino.bets if die.kind == LARGE]
+    return [owners.count(seat) for seat in range(setup.players)]
 
 
-class Picture(picture.Picture):
-    def stake(self, casino: Casino, colour: Colour) -> str:
-        large = any(bet.colour == colour and bet.die.kind == LARGE for bet in casino.bets)
-        return super().stake(casino, colour) + "*" * large
+def _casino(laid: Casino, setup: Setup, number: int, fields: Fields) -> Casino:
+    """Put each large die in the place of the two that ``dice`` counts for it."""
+    if number not in FACES:
+        return laid
+    seats = enumerate(each(fields, "large", [0] * setup.players))
+    owners = [seat for seat, count in seats for _ in range(count)]
+    bets, counted = Counter(laid.bets), Counter(Bet(seat, Die(number)) for seat in owners * 2)
+    if not counted <= bets:
+        raise RuleViolation("boulevard.large-dice.weight", "a large die counts as two in 'dice'")
+    large = (Bet(seat, Die(number, LARGE)) for seat in owners)
+    return Casino(laid.bills, (*(bets - counted).elements(), *large))
 
-    def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
-        large = any(bet.die.kind == LARGE for bet in all_bets(state))
-        return super().notes(state, who) + ["* includes a large die, counted as two."] * large
+
+def _note(state: State, _who: Names) -> str:
+    placed = any(bet.die.kind == LARGE for bet in all_bets(state))
+    return "* includes a large die, counted as two." * placed
 
 
 WEIGHTS = claim(
@@ -110,6 +73,21 @@ def _proofs(work: Work) -> Iterator[Check]:
 
 VARIANT = Variant(
     name="large-dice",
+    judge_setup=lambda setup: Judgement([("boulevard.large-dice.players",)] * (setup.players > 7)),
+    box=_box,
+    review=_review,
+    kinds=(LARGE,),
+    fields={
+        "large": Field(
+            row(read_pieces),
+            lambda state: [hand.count(LARGE) for hand in state.hands],
+            "boulevard.large-dice.hand",
+        )
+    },
+    casino_fields={"large": CasinoField(row(read_pieces), _on_casino)},
+    casino=_casino,
+    reaches=lambda _: {"boulevard.large-dice.players": False},  # Only a refusal shows it.
+    note=_note,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.large-dice.players", "boulevard.large-dice.hand"]},
     shown_in={

@@ -1,168 +1,108 @@
-"""What the tools know of ``rainbow-bills``."""
+"""What the tools know of ``rainbow-bills``. The rule is ``las_vegas/boulevard/rainbow_bills.py``."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle, product
 
 from attrs import evolve
 
-from dicespec.core.game import Action
-from dicespec.engine.assertions import expect
-from dicespec.engine.fields import Fields, Shape, Verbs
-from dicespec.engine.parts.properties import StepInvariant, invariant
+from dicespec.engine.fields import Fields
 from dicespec.engine.proofs import SETUPS, Check, Checker, Work, claim, every_action
-from dicespec.formats.reasons import Change
-from dicespec.kits.las_vegas import (
-    model,
-    notation,
-    oracle,
-    picture,
-    properties,
-    protocol,
-    reasons,
-)
+from dicespec.engine.step import Step
+from dicespec.engine.text import amount
+from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_pieces
-from dicespec.kits.las_vegas.oracle import Awaited, Box, box
+from dicespec.kits.las_vegas.oracle import all_bills
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.piles import PILES, deals
-from dicespec.kits.las_vegas.variant import Variant
-from dicespec.las_vegas import Casino, Deal, Setup, State
-from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.kits.las_vegas.variant import Awaited, Box, CasinoField, Field, Names, Variant, box
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
-from dicespec.las_vegas.boulevard.rainbow_bills import Replacing
-from dicespec.las_vegas.dice import Colour
+from dicespec.las_vegas.boulevard.rainbow_bills import RAINBOW, Replacing
+from dicespec.las_vegas.dice import Deal
 from dicespec.las_vegas.events import Reshuffled
-from dicespec.las_vegas.state import Bills
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Casino, State
+
+# The oracle and the model
 
 
-class Notation(notation.Notation):
-    def verbs(self) -> Verbs:
-        verbs = super().verbs()
-        deal = verbs["deal"]
-        return {**verbs, "deal": lambda rest: Deal(RAINBOW) if rest == "rainbow" else deal(rest)}
-
-    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
-        return super().casino_view(setup, number, casino) | {
-            "rainbows": casino.bills.count(RAINBOW)
-        }
-
-    def position(self, state: State) -> Fields:
-        gone = state.setup.ruleset.deck.count(RAINBOW) - properties.all_bills(state).count(RAINBOW)
-        return super().position(state) | {"rainbows_gone": gone}
-
-    def shape(self, setup: Setup) -> Shape:
-        return {**super().shape(setup), "rainbows_gone": read_pieces}
-
-    def casino_shape(self) -> Shape:
-        return {**super().casino_shape(), "rainbows": read_pieces}
-
-    def defined_by(self) -> dict[str, str]:
-        return super().defined_by() | {"rainbows_gone": "vegas.setup.bills"}
-
-    def casino(self, setup: Setup, number: int, fields: Fields) -> Casino:
-        casino = super().casino(setup, number, fields)
-        return evolve(casino, bills=casino.bills + (RAINBOW,) * fields.get("rainbows", 0))
-
-    def out_of_play(self, fields: Fields) -> Bills:
-        return (RAINBOW,) * int(fields.get("rainbows_gone", 0))
+def _box(boxed: Box, _setup: Setup) -> Box:
+    boxed = boxed.with_bills(RAINBOW, 6, "boulevard.rainbow-bills.deck")
+    return evolve(boxed, worths={RAINBOW: 40_000}, spendable=(*boxed.spendable, RAINBOW))
 
 
-class Oracle(oracle.Oracle):
-    def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup).citing(RAINBOW, "boulevard.rainbow-bills.deck")
-        bills = boxed.bills + (RAINBOW,) * 6
-        return evolve(boxed, bills=bills, spendable=(*boxed.spendable, RAINBOW))
-
-    def worth(self, bills: Iterable[int]) -> int:
-        return super().worth([40_000 if bill == RAINBOW else bill for bill in bills])
-
-    def awaited(self, state: State) -> Awaited:
-        if isinstance(state.phase, Replacing):
-            return Awaited("boulevard.rainbow-bills.replace", (Deal,), heap=state.deck)
-        return super().awaited(state)
+def _awaited(state: State, usual: Awaited) -> Awaited:
+    if isinstance(state.phase, Replacing):
+        return Awaited("boulevard.rainbow-bills.replace", (Deal,), heap=state.deck)
+    return usual
 
 
-class Model(model.Model):
-    def rainbows(self) -> list[int]:
-        """List the casinos that hold a rainbow bill."""
-        return [number for number, pile in self.piles.items() if RAINBOW in pile]
-
-    def act(self, action: Action) -> None:
-        if not (isinstance(action, Deal) and isinstance(self.phase, Replacing)):
-            super().act(action)
-            return
-        first, *others = self.rainbows()
-        self.tell("boulevard.rainbow-bills.replace", "vegas.deal.order")
-        self.cite("boulevard.rainbow-bills.order", "vegas.deal.order", when=others)
-        self.cite("boulevard.rainbow-bills.again", when=action.bill == RAINBOW)
-        self.discard(first)
-        self.draw(first, action.bill)
-        self.close_round()
-
-    def discard(self, casino: int) -> None:
-        """Take a rainbow bill out of the game."""
-        self.cite("boulevard.rainbow-bills.leave", "vegas.setup.bills")
-        self.piles[casino].remove(RAINBOW)
-        self.bills_spent.append(RAINBOW)
-
-    def deal(self, casino: int, bill: int) -> None:
-        super().deal(casino, bill)
-        if RAINBOW in self.piles[casino]:
-            self.cite("boulevard.rainbow-bills.minimum", "vegas.deal.minimum", "vegas.deal.enough")
-
-    def close_round(self) -> None:
-        if self.rainbows() and self.deck:
-            self.cite("boulevard.rainbow-bills.replace", "vegas.payout.when")
-            self.turn, self.phase = self.first_player(), Replacing()
-            return
-        while left := self.rainbows():
-            self.tell("boulevard.rainbow-bills.unreplaced", "vegas.setup.bills")
-            self.discard(left[0])
-        super().close_round()
+def _rainbows(model: Model) -> list[int]:
+    """List the casinos that hold a rainbow bill."""
+    return [number for number, pile in model.piles.items() if RAINBOW in pile]
 
 
-@invariant(
-    "boulevard.rainbow-bills.unreplaced",
-    "boulevard.rainbow-bills.again",
-    "boulevard.rainbow-bills.replace",
-    variant="rainbow-bills",
-)
-def rainbows_are_replaced_before_the_payout(step: properties.Step, due: Model) -> None:
-    """Once the dice are placed, bills are dealt while a rainbow bill is left to replace."""
-    replacing, wanted = isinstance(step.after.phase, Replacing), isinstance(due.phase, Replacing)
-    expect("whether a rainbow bill is replaced next", replacing, wanted)
-    if replacing:
-        expect("the seat on turn", step.after.turn, due.turn, "boulevard.rainbow-bills.replace")
+def _before_payout(model: Model) -> bool:
+    """The payout waits for each rainbow bill's replacement, while there is a bill to deal."""
+    if _rainbows(model) and model.deck:
+        model.cite("boulevard.rainbow-bills.replace", "vegas.payout.when", "vegas.turn.first")
+        model.turn, model.phase = model.first_player(), Replacing()
+        return True
+    while left := _rainbows(model):
+        model.tell("boulevard.rainbow-bills.unreplaced", "vegas.setup.bills")
+        _discard(model, left[0])
+    return False
 
 
-class Properties(properties.Properties):
-    def invariants(self) -> Sequence[StepInvariant]:
-        return (rainbows_are_replaced_before_the_payout, *super().invariants())
+def _deal(model: Model, deal: Deal) -> None:
+    first, *others = _rainbows(model)
+    model.tell("boulevard.rainbow-bills.replace", "vegas.deal.order")
+    model.cite("boulevard.rainbow-bills.order", "vegas.deal.order", when=others)
+    model.cite("boulevard.rainbow-bills.again", "vegas.payout.when", when=deal.bill == RAINBOW)
+    _discard(model, first)
+    model.draw(first, deal.bill)
+    model.close_round()
 
 
-class Picture(picture.Picture):
-    def amount(self, dollars: int) -> str:
-        return "$?" if dollars == RAINBOW else super().amount(dollars)
-
-    def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
-        dealt = any(RAINBOW in casino.bills for casino in state.casinos)
-        return super().notes(state, who) + ["$? is a rainbow bill."] * dealt
+def _discard(model: Model, casino: int) -> None:
+    model.cite("boulevard.rainbow-bills.leave", "vegas.setup.bills")
+    model.piles[casino].remove(RAINBOW)
 
 
-class Reasons(reasons.Reasons):
-    def decided(self, change: Change) -> dict[str, object]:
-        after, drawn = change.after, change.told(RainbowReplaced)
-        thin = any(isinstance(event, Reshuffled | RainbowLost) for event in change.events)
-        unbet = any(not change.before.casinos[each.casino - 1].bets for each in drawn)
-        left = sum(pile.count(RAINBOW) for pile in (after.deck, *(c.bills for c in after.casinos)))
-        return super().decided(change) | {
-            "boulevard.rainbow-bills.order": unbet or (drawn and thin),
-            "boulevard.rainbow-bills.again": any(each.bill == RAINBOW for each in drawn),
-            # A bill that had gone under the deck would count only once the deck ran out.
-            "boulevard.rainbow-bills.leave": thin and left < box(after.setup).bills.count(RAINBOW),
-            "boulevard.rainbow-bills.unreplaced": change.told(RainbowLost),
-        }
+def _review(model: Model) -> None:
+    amended = "vegas.deal.minimum", "vegas.deal.enough"
+    model.cite("boulevard.rainbow-bills.minimum", *amended, when=RAINBOW in model.dealt_to)
 
+
+# Positions, records and the picture
+
+
+def _gone(state: State) -> int:
+    return state.setup.ruleset.deck.count(RAINBOW) - all_bills(state).count(RAINBOW)
+
+
+def _casino(laid: Casino, _setup: Setup, _number: int, fields: Fields) -> Casino:
+    return Casino(laid.bills + (RAINBOW,) * fields.get("rainbows", 0), laid.bets)
+
+
+def _decided(step: Step[State]) -> dict[str, object]:
+    drawn, thin = step.told(RainbowReplaced), [*step.told(Reshuffled), *step.told(RainbowLost)]
+    unbet = any(not step.before.casinos[each.casino - 1].bets for each in drawn)
+    return {
+        "boulevard.rainbow-bills.order": unbet or (drawn and thin),
+        "boulevard.rainbow-bills.again": any(each.bill == RAINBOW for each in drawn),
+        # A bill that had gone under the deck would count only once the deck ran out.
+        "boulevard.rainbow-bills.leave": thin and _gone(step.after),
+        "boulevard.rainbow-bills.unreplaced": step.told(RainbowLost),
+    }
+
+
+def _note(state: State, _who: Names) -> str:
+    return "$? is a rainbow bill." * any(RAINBOW in casino.bills for casino in state.casinos)
+
+
+# The proofs
 
 RAINBOWS = claim(
     "every_rainbow_bill_is_replaced",
@@ -210,6 +150,18 @@ def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
 
 VARIANT = Variant(
     name="rainbow-bills",
+    box=_box,
+    awaited=_awaited,
+    plays={(Replacing, Deal): _deal},
+    before_payout=_before_payout,
+    review=_review,
+    verbs={"deal": lambda rest: Deal(RAINBOW if rest == "rainbow" else amount(rest))},
+    fields={"rainbows_gone": Field(read_pieces, _gone, "vegas.setup.bills", in_view=False)},
+    casino_fields={"rainbows": CasinoField(read_pieces, lambda _, at: at.bills.count(RAINBOW))},
+    casino=_casino,
+    out_of_play=lambda fields: (RAINBOW,) * fields.get("rainbows_gone", 0),
+    decided=_decided,
+    note=_note,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.rainbow-bills.deck"]},
     shown_in={

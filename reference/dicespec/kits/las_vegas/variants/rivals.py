@@ -1,24 +1,32 @@
-"""What the tools know of both games for one. Each sets ``own`` in the classes that need it."""
+"""What the tools know of the two games for one, ``solo`` and ``solitaire``.
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import ClassVar, NamedTuple
+The rules are in ``las_vegas/solo.py`` and ``las_vegas/boulevard/solitaire.py``.
+"""
 
-from attrs import evolve
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+from attrs import evolve, frozen
 
 from dicespec.core.checks import whole
-from dicespec.core.game import Action, Phase
-from dicespec.engine.fields import Fields, Shape, Verbs, each, nullable, row
-from dicespec.engine.parts.oracle import Fault
-from dicespec.engine.proofs import Check, Work, claim
+from dicespec.core.game import Phase
+from dicespec.engine.fields import Fields, each, nullable, row
+from dicespec.engine.kit import Switch
+from dicespec.engine.oracle import Judgement, Proposal
+from dicespec.engine.proofs import SETUPS, claim
+from dicespec.engine.step import Step
 from dicespec.engine.text import number
-from dicespec.formats import Record
-from dicespec.kits.las_vegas import edges, model, notation, oracle, picture, protocol
+from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
-from dicespec.kits.las_vegas.oracle import Awaited, Box, ToDo, all_bets, box
+from dicespec.kits.las_vegas.oracle import all_bets
+from dicespec.kits.las_vegas.positions import Layout
 from dicespec.kits.las_vegas.proofs import openings
-from dicespec.las_vegas import Casino, Die, Roll, Setup, State
-from dicespec.las_vegas.dice import Bet, Colour, Kind
+from dicespec.kits.las_vegas.variant import Awaited, Box, CasinoField, Field, Variant, box
+from dicespec.las_vegas.boulevard import solitaire
+from dicespec.las_vegas.dice import PLAIN, Bet, Die, Kind, Roll
+from dicespec.las_vegas.events import RoundBegan
+from dicespec.las_vegas.setup import Setup
 from dicespec.las_vegas.solo import (
     RIVAL_DICE,
     DrawingRival,
@@ -27,224 +35,241 @@ from dicespec.las_vegas.solo import (
     dice_left,
     with_rival_dice,
 )
-from dicespec.las_vegas.state import Bills, Rolling, money, pending
+from dicespec.las_vegas.state import Bills, Casino, Over, Rolling, State, pending
 
 
-def rivals(setup: Setup) -> range:
-    """Number the rivals of a game."""
+def _rivals(setup: Setup) -> range:
     return range(1, box(setup).colours)
 
 
-def next_dice(setup: Setup, bets: Iterable[Bet]) -> list[Kind]:
+def _next_dice(setup: Setup, bets: Iterable[Bet]) -> list[Kind]:
     """Take one die of each rival that has not placed all of them."""
     colours = [bet.colour for bet in bets]
-    return [RIVAL_DICE[rival] for rival in rivals(setup) if colours.count(rival) < setup.dice]
+    return [RIVAL_DICE[rival] for rival in _rivals(setup) if colours.count(rival) < setup.dice]
 
 
-class Game(NamedTuple):
-    """What tells one game for one from the other."""
+@frozen
+class _ForOne:
+    """What the two games share, given the ``section`` of one's clauses and its own phases."""
 
     section: str
     rivals: int
     drawing: type[DrawingRival]
     rolling: type[RivalRolling]
+    openers: Callable[[Setup], int]
 
+    # The oracle
 
-class Notation(notation.Notation):
-    own: ClassVar[Game]
+    def judge_setup(self, proposal: Proposal) -> Judgement:
+        """Only ``big-bills`` may join in."""
+        others = set(proposal.variants) - {self.section.partition(".")[2], "big-bills"}
+        return Judgement([(f"{self.section}.combinations",)] * bool(others))
 
-    def kinds(self) -> list[Kind]:
-        return [*super().kinds(), *RIVAL_DICE.values()]
+    def box(self, boxed: Box, setup: Setup) -> Box:
+        """Each rival has a colour, and as many dice as the set-up says."""
+        owners = {RIVAL_DICE[rival]: rival for rival in range(1, self.rivals + 1)}
+        dice = tuple(sorted([*owners] * setup.dice))
+        boxed = evolve(boxed, colours=1 + self.rivals, unseated=dice, owners=owners)
+        return boxed.citing("colours", f"{self.section}.rivals")
 
-    def verbs(self) -> Verbs:
-        return {**super().verbs(), "rival": lambda rest: DrawRival(number(rest, "the rival"))}
-
-    def view(self, state: State) -> Fields:
-        return super().view(state) | {
-            "rival": int(state.phase.rival) if isinstance(state.phase, RivalRolling) else None,
-            "rival_hands": list(dice_left(state).values()),
-            "rival_won": [list(state.won[rival]) for rival in rivals(state.setup)],
-            "rival_money": [money(state, rival) for rival in rivals(state.setup)],
-        }
-
-    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
-        colours = [bet.colour for bet in casino.bets]
-        return super().casino_view(setup, number, casino) | {
-            "rivals": [*map(colours.count, rivals(setup))]
-        }
-
-    def shape(self, setup: Setup) -> Shape:
-        return {
-            **super().shape(setup),
-            "rival": nullable(whole),
-            "rival_hands": row(read_pieces),
-            "rival_won": row(read_bills),
-            "rival_money": row(read_money),
-        }
-
-    def casino_shape(self) -> Shape:
-        return {**super().casino_shape(), "rivals": row(read_pieces)}
-
-    def defined_by(self) -> dict[str, str]:
-        own = dict.fromkeys(["rival_hands", "rival_money"], f"{self.own.section}.rivals")
-        return super().defined_by() | own
-
-    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
-        placed = zip(
-            RIVAL_DICE.items(), each(fields, "rivals", [0] * self.own.rivals), strict=False
-        )
-        own = [Bet(rival, Die(number, kind)) for (rival, kind), n in placed for _ in range(n)]
-        return super().bets(setup, number, fields) + own
-
-    def won(self, state: State, fields: Fields) -> list[Bills]:
-        return [
-            *super().won(state, fields),
-            *map(tuple, each(fields, "rival_won", [()] * self.own.rivals)),
-        ]
-
-    def with_holdings(self, state: State, fields: Fields) -> State:
-        state = super().with_holdings(state, fields)
-        return state if pending(state, state.setup.ruleset.openings) else with_rival_dice(state)
-
-    def phase(self, state: State, fields: Fields) -> Phase:
-        if fields.get("roll") is None and fields.get("rival") is not None:
-            return self.own.rolling(DrawRival(fields["rival"]).rival)
-        return super().phase(state, fields)
-
-
-class Oracle(oracle.Oracle):
-    own: ClassVar[Game]
-
-    def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup).citing("colours", f"{self.own.section}.rivals")
-        dice = [RIVAL_DICE[rival + 1] for rival in range(self.own.rivals)] * setup.dice
-        return evolve(boxed, colours=1 + self.own.rivals, unseated=tuple(sorted(dice)))
-
-    def seats(self, players: int) -> tuple[range, str]:
-        return range(1, 2), f"{self.own.section}.players"
-
-    def colour_of(self, kind: Kind, seat: int) -> int:
-        return int(kind.mark[1:]) if kind.mark.startswith("r") else super().colour_of(kind, seat)
-
-    def setup_faults(self, record: Record) -> Iterator[Fault]:
-        yield from super().setup_faults(record)
-        for section in ("boulevard.solitaire", "vegas.solo"):
-            name = section.partition(".")[2]
-            if name in record.variants and set(record.variants) - {name, "big-bills"}:
-                yield (f"{section}.combinations",)
-
-    def actions(self, players: int) -> list[Action]:
-        return [*super().actions(players), DrawRival(1)]
-
-    def awaited(self, state: State) -> Awaited:
-        phase, opening = state.phase, f"{self.own.section}.opening"
+    def awaited(self, state: State, usual: Awaited) -> Awaited:
+        """A rival that has not opened is drawn, and rolls all its dice."""
+        phase, opening = state.phase, f"{self.section}.opening"
         if isinstance(phase, DrawingRival):
             opened = {bet.colour for bet in all_bets(state)}
-            others = tuple(rival for rival in rivals(state.setup) if rival not in opened)
+            others = tuple(rival for rival in _rivals(state.setup) if rival not in opened)
             return Awaited(opening, (DrawRival,), heap=others)
         if isinstance(phase, RivalRolling):
             return Awaited(opening, (Roll,), dice=(RIVAL_DICE[phase.rival],) * state.setup.dice)
-        usual = super().awaited(state)
         if isinstance(phase, Rolling):
-            return usual._replace(outcome_clauses=(f"{self.own.section}.roll", usual.clause))
+            return usual._replace(outcome_clauses=(f"{self.section}.roll", usual.clause))
         return usual
 
-    def to_do(self, state: State) -> ToDo:
-        rest = super().to_do(state)
-        return rest._replace(roll=rest.roll and not isinstance(state.phase, RivalRolling))
+    # The model
 
+    def opening(self, model: Model) -> Phase | None:
+        """Rivals are drawn until enough have their dice down."""
+        opened = {bet.colour for bets in model.bets.values() for bet in bets}
+        if len(opened) >= self.openers(model.setup):
+            return None
+        model.cite(f"{self.section}.opening", "vegas.turn.first")
+        return self.drawing()
 
-class Model(model.Model):
-    own: ClassVar[Game]
+    def draw(self, model: Model, drawn: DrawRival) -> None:
+        """That rival rolls next."""
+        model.tell(f"{self.section}.opening", "vegas.turn.first")
+        model.phase = self.rolling(drawn.rival)
 
-    def openers(self) -> int:
-        """Count the rivals that open a round."""
-        return 1
+    def roll(self, model: Model, roll: Roll) -> None:
+        """Its dice go on the casinos that they show."""
+        model.tell(f"{self.section}.opening", "vegas.turn.first", "vegas.turn.place")
+        model.scatter(roll)
+        if not self.opening(model):
+            self.take_up(model)
+        model.open_round()
 
-    def act(self, action: Action) -> None:
-        if isinstance(action, DrawRival):
-            self.tell(f"{self.own.section}.opening", "vegas.turn.first")
-            self.opens, self.phase = True, self.own.rolling(action.rival)
-        elif isinstance(action, Roll) and isinstance(self.phase, RivalRolling):
-            self.tell(f"{self.own.section}.opening", "vegas.turn.first", "vegas.turn.place")
-            self.scatter(action)
-            if not self.opening():
-                self.take_up()
-            self.open_round()
-        else:
-            super().act(action)
-
-    def opening(self) -> Phase | None:
-        if len({bet.colour for bets in self.bets.values() for bet in bets}) >= self.openers():
-            return super().opening()
-        self.cite(f"{self.own.section}.opening", "vegas.turn.first")
-        return self.own.drawing()
-
-    def place(self, number: int, casino: int) -> list[Die]:
-        dice = super().place(number, casino)
+    def after_placing(self, model: Model, _casino: int, dice: list[Die]) -> None:
+        """The player goes on while any rival has a die left."""
         theirs = any(die.kind.mark for die in dice)
-        self.cite(f"{self.own.section}.place", "vegas.turn.place", when=theirs)
-        self.take_up()
-        only_rivals = self.hands[0] and all(kind.mark for kind in self.hands[0])
+        model.cite(f"{self.section}.place", "vegas.turn.place", when=theirs)
+        self.take_up(model)
+        only_rivals = model.hands[0] and all(kind.mark for kind in model.hands[0])
         amended = "vegas.turn.skip", "vegas.payout.when"
-        self.cite(f"{self.own.section}.play-on", *amended, when=only_rivals)
-        return dice
+        model.cite(f"{self.section}.play-on", *amended, when=only_rivals)
 
-    def take_up(self) -> None:
+    def take_up(self, model: Model) -> None:
         """Add to the hand the next die of each rival that has none there."""
-        self.cite(f"{self.own.section}.roll", "vegas.turn.place", "vegas.setup.dice")
-        bets = [bet for there in self.bets.values() for bet in there]
-        new = [kind for kind in next_dice(self.setup, bets) if kind not in self.hands[0]]
-        self.hands[0] += new
-        self.dice_added += new
+        model.cite(f"{self.section}.roll", "vegas.turn.place", "vegas.setup.dice")
+        bets, hand = chain(*model.bets.values()), model.hands[0]
+        hand += [kind for kind in _next_dice(model.setup, bets) if kind not in hand]
 
-    def award(self, colour: int, bill: int, place: int) -> None:
-        self.cite(f"{self.own.section}.rivals", "vegas.payout.most-dice", when=colour > 0)
-        super().award(colour, bill, place)
+    def review(self, model: Model) -> None:
+        """Rivals win bills, and the game."""
+        paid = any(colour > 0 for scoring in model.scorings for colour in scoring.awards)
+        model.cite(f"{self.section}.rivals", "vegas.payout.most-dice", when=paid)
+        over = isinstance(model.phase, Over)
+        model.cite(f"{self.section}.winner", "vegas.end.most-money", when=over)
 
-    def end_game(self) -> None:
-        self.cite(f"{self.own.section}.winner", "vegas.end.most-money")
-        super().end_game()
+    # Positions
+
+    def casino(self, laid: Casino, _setup: Setup, number: int, fields: Fields) -> Casino:
+        """Add the rivals' dice."""
+        placed = zip(RIVAL_DICE.items(), each(fields, "rivals", [0] * self.rivals), strict=False)
+        theirs = (Bet(rival, Die(number, kind)) for (rival, kind), n in placed for _ in range(n))
+        return Casino(laid.bills, (*laid.bets, *theirs))
+
+    def holdings(self, state: State, fields: Fields) -> State:
+        """Add the rivals' bills and, once play has begun, their next dice."""
+        theirs: Iterable[Bills] = map(tuple, each(fields, "rival_won", [()] * self.rivals))
+        state = evolve(state, won=(*state.won, *theirs))
+        return state if pending(state, state.setup.ruleset.openings) else with_rival_dice(state)
+
+    def phase(self, fields: Fields) -> Phase | None:
+        """A rival that is named has been drawn."""
+        return (
+            None if fields.get("rival") is None else self.rolling(DrawRival(fields["rival"]).rival)
+        )
+
+    def variant(self, *proved: str) -> Variant:
+        """Put it all together. The proof of the opening has ``proved`` these clauses."""
+        section, name = self.section, self.section.partition(".")[2]
+        sentence = "A rival is drawn at random, and its whole roll goes on the casinos."
+        opens = claim(f"every_{name}_round_opens_with_a_rival", sentence, *proved)
+        return Variant(
+            name=name,
+            seats=(range(1, 2), f"{section}.players"),
+            judge_setup=self.judge_setup,
+            box=self.box,
+            actions=lambda _: [DrawRival(1)],
+            awaited=self.awaited,
+            plays={(self.drawing, DrawRival): self.draw, (self.rolling, Roll): self.roll},
+            opening=self.opening,
+            after_placing=self.after_placing,
+            review=self.review,
+            kinds=tuple(RIVAL_DICE.values()),
+            verbs={"rival": lambda rest: DrawRival(number(rest, "the rival"))},
+            fields={
+                "rival": Field(nullable(whole), _drawn),
+                "rival_hands": Field(row(read_pieces), _dice_left, f"{section}.rivals"),
+                "rival_won": Field(row(read_bills), lambda state: [*map(list, state.won[1:])]),
+                "rival_money": Field(
+                    row(read_money), lambda state: [*map(sum, state.won[1:])], f"{section}.rivals"
+                ),
+            },
+            casino_fields={"rivals": CasinoField(row(read_pieces), _on_casino)},
+            casino=self.casino,
+            holdings=self.holdings,
+            phase=self.phase,
+            wind_back=_wind_back,
+            facts=lambda state, at: {"Hand": str(_dice_left(state)[at - 1])} if at else {},
+            shown_in={
+                section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
+                f"{section}.winner": "winners",
+            },
+            proofs=lambda work: [openings(opens, work.setups((name,), vary=["openers"]))],
+            also_proved={SETUPS: [f"{section}.players", f"{section}.combinations"]},
+            borrowed=lambda setup: _next_dice(setup, ())[setup.openers :],
+        )
 
 
-class Layout(edges.Layout):
-    @cached_property
-    def openers(self) -> list[int]:
-        """The rivals that placed all their dice before the first turn."""
-        return self.rng.sample(rivals(self.setup), self.setup.openers)
-
-    def lift(self, placed: edges.Placed) -> None:
-        if placed[1].colour in set(rivals(self.setup)) - set(self.openers):
-            self.bets.remove(placed)
-        else:
-            super().lift(placed)
-
-    def wind_back(self, share: float) -> None:
-        super().wind_back(share)
-        self.hands[0] += next_dice(self.setup, (bet for _, bet in self.bets))
+def _drawn(state: State) -> int | None:
+    return int(state.phase.rival) if isinstance(state.phase, RivalRolling) else None
 
 
-class Picture(picture.Picture):
-    def hand(self, state: State, colour: Colour) -> str:
-        left = [*dice_left(state).values()]
-        return str(left[colour - 1]) if colour else super().hand(state, colour)
+def _dice_left(state: State) -> list[int]:
+    return list(dice_left(state).values())
 
 
-def shown_in(section: str) -> dict[str, str]:
-    """Say in which fields of a view a game's clauses take effect."""
+def _on_casino(setup: Setup, casino: Casino) -> list[int]:
+    return [*map([bet.colour for bet in casino.bets].count, _rivals(setup))]
+
+
+def _wind_back(table: Layout, share: float) -> None:
+    """The openers placed all their dice before the first turn, so only the others' come back."""
+    rivals = table.rng.sample(_rivals(table.setup), table.box.colours - 1)
+    for placing in table.some(share, rivals[table.setup.openers :]):
+        table.bets.remove(placing)
+    table.hands[0] += _next_dice(table.setup, (bet for _, bet in table.bets))
+
+
+SOLITAIRE = _ForOne(
+    "boulevard.solitaire", 5, solitaire.DrawingRival, solitaire.RivalRolling, lambda _: 1
+).variant("boulevard.solitaire.opening")
+
+
+# What solo has of its own
+
+_SOLO = _ForOne("vegas.solo", 4, DrawingRival, RivalRolling, lambda setup: setup.openers)
+
+
+def _solo_box(boxed: Box, setup: Setup) -> Box:
+    own = setup.dice if setup.own_dice == 8 else setup.own_dice
+    boxed = evolve(_SOLO.box(boxed, setup), hand=(PLAIN,) * own)
+    return boxed.citing(PLAIN, "vegas.solo.own-dice", "vegas.setup.dice")
+
+
+def _solo_awaited(state: State, usual: Awaited) -> Awaited:
+    """A turn's roll has one die of each colour."""
+    due = _SOLO.awaited(state, usual)
+    return (
+        due._replace(dice=tuple(sorted(set(due.dice)))) if isinstance(state.phase, Rolling) else due
+    )
+
+
+def _solo_ending(model: Model) -> None:
+    """The player's money must be more than half of all that was won."""
+    model.tell("vegas.solo.winner")
+    wins = 2 * sum(model.won[0]) > sum(map(sum, model.won))
+    model.phase = Over((0,) if wins else (1, 2, 3, 4))
+
+
+def _solo_review(model: Model) -> None:
+    _SOLO.review(model)
+    phase = model.before.phase
+    model.cite("vegas.solo.drawn", "vegas.turn.first", when=isinstance(phase, DrawingRival))
+    model.cite("vegas.solo.openers", "vegas.turn.first", when=isinstance(phase, RivalRolling))
+    model.cite("vegas.solo.length", "vegas.end.four-rounds", when=model.scorings)
+
+
+def _solo_decided(step: Step[State]) -> dict[str, object]:
+    first_round = step.before.round == 1
     return {
-        section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
-        f"{section}.winner": "winners",
+        "vegas.solo.drawn": isinstance(step.action, DrawRival) and not first_round,
+        "vegas.solo.length": step.told(RoundBegan) and first_round,
     }
 
 
-def borrowed(setup: Setup) -> list[Kind]:
-    """List the most of the rivals' dice that the player can roll at once."""
-    return next_dice(setup, ())[setup.openers :]
-
-
-def proofs(variant: str, clauses: Sequence[str], work: Work) -> Iterator[Check]:
-    """Draw every rival that can open a round, and roll all its dice."""
-    sentence = "A rival is drawn at random, and its whole roll goes on the casinos."
-    opens = claim(f"every_{variant}_round_opens_with_a_rival", sentence, *clauses)
-    yield openings(opens, work.setups((variant,), vary=["openers"]))
+SOLO = evolve(
+    _SOLO.variant("vegas.solo.opening", "vegas.solo.drawn", "vegas.solo.openers"),
+    switches={
+        "openers": Switch(1, "vegas.solo.openers", samples=[2]),
+        "own-dice": Switch(8, "vegas.solo.own-dice", [3], draw=lambda rng: rng.randint(1, 7)),
+    },
+    box=_solo_box,
+    awaited=_solo_awaited,
+    ending=_solo_ending,
+    review=_solo_review,
+    decided=_solo_decided,
+    status=lambda state, _: "The rivals together win." * (state.is_over and not state.winners),
+    also_proved={SETUPS: ["vegas.solo.players", "vegas.solo.combinations", "vegas.solo.own-dice"]},
+)

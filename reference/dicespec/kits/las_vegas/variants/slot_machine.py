@@ -1,5 +1,6 @@
-"""What the tools know of ``slot-machine``."""
+"""What the tools know of ``slot-machine``. The rule is ``las_vegas/boulevard/slot_machine.py``."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import (
@@ -18,52 +19,88 @@ from dicespec.core.chance import FACES
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
-from dicespec.engine.fields import Fields, Shape, Verbs, each, row, spaced
-from dicespec.engine.parts.observations import Feature
-from dicespec.engine.parts.oracle import Fault, Judgement
-from dicespec.engine.parts.picture import Place
-from dicespec.engine.parts.setups import Theme
-from dicespec.engine.proofs import (
-    SETUPS,
-    Case,
-    Check,
-    Checker,
-    Work,
-    claim,
-    every_action,
-)
+from dicespec.engine.fields import Fields, each, row, spaced
+from dicespec.engine.kit import Theme
+from dicespec.engine.oracle import Fault, Judgement
+from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, every_action
+from dicespec.engine.step import Step
 from dicespec.engine.text import number
-from dicespec.formats import Record
-from dicespec.formats.reasons import Change
-from dicespec.kits.las_vegas import (
-    edges,
-    model,
-    notation,
-    observations,
-    oracle,
-    picture,
-    protocol,
-    reasons,
-    setups,
-)
+from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
-from dicespec.kits.las_vegas.oracle import Awaited, Box, box, payouts, showing
+from dicespec.kits.las_vegas.oracle import RANKS, showing
+from dicespec.kits.las_vegas.positions import Layout
 from dicespec.kits.las_vegas.proofs import tables
 from dicespec.kits.las_vegas.proofs.payouts import unlike_bills
-from dicespec.kits.las_vegas.variant import Variant
-from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Die, Setup, State
-from dicespec.las_vegas.boulevard import Slot
+from dicespec.kits.las_vegas.reasons import at_work
+from dicespec.kits.las_vegas.variant import Awaited, Box, CasinoField, Names, Stakes, Variant, box
 from dicespec.las_vegas.boulevard.events import SlotRanked
-from dicespec.las_vegas.dice import Bet, Colour, Hand
+from dicespec.las_vegas.boulevard.slot_machine import Slot
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Colour, Die, Hand
 from dicespec.las_vegas.events import faces
-from dicespec.las_vegas.state import Bills
+from dicespec.las_vegas.setup import Setup
+from dicespec.las_vegas.state import Bills, Casino, Choosing, State
 
 MACHINE = 7
+
 #: Pairs of bets that are level on pips, or on which the pips and the highest number disagree.
 _CLOSE_CALLS = (
     *(([1, 4], [2, 3]), ([2, 6], [3, 5]), ([1, 5], [3, 3]), ([6], [3, 3])),
     *(([1, 5], [3, 4]), ([1, 6], [4, 5]), ([1, 6], [4, 4])),
 )
+
+
+# The oracle and the model
+
+
+def _box(boxed: Box, _setup: Setup) -> Box:
+    return evolve(boxed, casinos=MACHINE).citing("casinos", "boulevard.slot-machine.casino")
+
+
+def _awaited(state: State, usual: Awaited) -> Awaited:
+    return Awaited(usual.clause, (*usual.kinds, Slot)) if state.roll else usual
+
+
+def _judge(state: State, action: Action) -> Judgement | None:
+    if not isinstance(action, Slot):
+        return None
+    faults: list[Fault] = [] if showing(state, action.number) else [("vegas.turn.choose",)]
+    if there := {colour for colour, die in state.casinos[-1].bets if die.face == action.number}:
+        white = there == {WHITE} and "boulevard.slot-machine.white"
+        faults.append((white, "boulevard.slot-machine.free-number"))
+    return Judgement(faults, ["boulevard.slot-machine.place"])
+
+
+def _play(model: Model, slot: Slot) -> None:
+    model.tell("boulevard.slot-machine.place", "vegas.turn.place")
+    white = Die(slot.number, WHITE_DIE) in showing(model.before, slot.number)
+    model.cite("boulevard.slot-machine.white", "vegas.turn.place", when=white)
+    model.place(slot.number, MACHINE)
+
+
+def _stakes(boxed: Box, bets: list[Bet]) -> Stakes:
+    """Measure each colour by its dice, its pips and its highest number."""
+    shown = defaultdict[int, list[int]](list)
+    for colour, die in bets:
+        shown[colour] += [die.face] * boxed.weights.get(die.kind, 1)
+    return {colour: (len(faces), sum(faces), max(faces)) for colour, faces in shown.items()}
+
+
+def _review(model: Model) -> None:
+    last = model.dealt_to and model.first_short() == MACHINE
+    model.cite("boulevard.slot-machine.casino", "vegas.deal.minimum", when=last)
+    for scoring in model.scorings[MACHINE - 1 :]:
+        stakes, bets = scoring.stakes, scoring.bets
+        model.told += ["boulevard.slot-machine.ranking"] * len(stakes)
+        model.cite("boulevard.slot-machine.ranking", *RANKS, when=len(stakes) > 1)
+        level = len(set(stakes.values())) < len(stakes) and scoring.bills
+        model.cite("boulevard.slot-machine.level", "vegas.payout.ties", when=level)
+        pips = {c: sum(die.face for owner, die in bets if owner == c) for c in stakes}
+        single = {c: (dice, pips[c], highest) for c, (dice, _, highest) in stakes.items()}
+        model.cite("boulevard.slot-machine.large-pips", *RANKS, when=scoring.differs_from(single))
+
+
+# Positions, records and the picture
 
 
 def _faces(casino: Casino, colour: Colour) -> str:
@@ -77,141 +114,44 @@ def _read_white(value: object, name: str) -> str:
     return faces(tuple(sorted(Die(die.face, WHITE_DIE) for die in dice)))
 
 
-class Notation(notation.Notation):
-    def verbs(self) -> Verbs:
-        return {**super().verbs(), "slot": lambda rest: Slot(number(rest, "the number to place"))}
-
-    def casino_view(self, setup: Setup, number: int, casino: Casino) -> Fields:
-        fields = super().casino_view(setup, number, casino)
-        if number == MACHINE:
-            fields["faces"] = [_faces(casino, seat) for seat in range(setup.players)]
-            fields["white_faces"] = _faces(casino, WHITE)
-        return fields
-
-    def casino_shape(self) -> Shape:
-        return {**super().casino_shape(), "faces": row(read_faces), "white_faces": _read_white}
-
-    def bets(self, setup: Setup, number: int, fields: Fields) -> list[Bet]:
-        if number != MACHINE:
-            return super().bets(setup, number, fields)
-        own = enumerate(each(fields, "faces", [""] * setup.players))
-        bets = [Bet(seat, die) for seat, dice in own for die in read_dice(dice)]
-        for _, die in bets:
-            if die.kind.colour is not None or die.kind not in setup.ruleset.hand:
-                raise RuleViolation("vegas.setup.dice", f"no player owns a {die.kind.name} die")
-        return bets + [Bet(WHITE, die) for die in read_dice(fields.get("white_faces", ""))]
+def _casino(laid: Casino, setup: Setup, number: int, fields: Fields) -> Casino:
+    if number != MACHINE:
+        return laid
+    own = enumerate(each(fields, "faces", [""] * setup.players))
+    bets = [Bet(seat, die) for seat, dice in own for die in read_dice(dice)]
+    for _, die in bets:
+        if die.kind.colour is not None or die.kind not in setup.ruleset.hand:
+            raise RuleViolation("vegas.setup.dice", f"no player owns a {die.kind.name} die")
+    bets += (Bet(WHITE, die) for die in read_dice(fields.get("white_faces", "")))
+    return Casino(laid.bills, tuple(bets))
 
 
-class Oracle(oracle.Oracle):
-    def box(self, setup: Setup) -> Box:
-        boxed = super().box(setup).citing("casinos", "boulevard.slot-machine.casino")
-        return evolve(boxed, casinos=MACHINE)
-
-    def actions(self, players: int) -> list[Action]:
-        return [*super().actions(players), *map(Slot, FACES)]
-
-    def awaited(self, state: State) -> Awaited:
-        usual = super().awaited(state)
-        return Awaited(usual.clause, (*usual.kinds, Slot)) if state.roll else usual
-
-    def judge_choice(self, state: State, action: Action) -> Judgement:
-        if not isinstance(action, Slot):
-            return super().judge_choice(state, action)
-        faults: list[Fault] = [] if showing(state, action.number) else [("vegas.turn.choose",)]
-        if there := {colour for colour, die in state.casinos[-1].bets if die.face == action.number}:
-            white = there == {WHITE} and "boulevard.slot-machine.white"
-            faults.append((white, "boulevard.slot-machine.free-number"))
-        return Judgement(faults, ["boulevard.slot-machine.place"])
+def _decided(step: Step[State]) -> Mapping[str, object]:
+    ranks = "boulevard.slot-machine.large-pips", "boulevard.slot-machine.level"
+    found = isinstance(step.action, Slot) or step.told(SlotRanked)
+    return at_work(step, "boulevard.slot-machine.white", *ranks) if found else {}
 
 
-class Model(model.Model):
-    def act(self, action: Action) -> None:
-        if not isinstance(action, Slot):
-            super().act(action)
-            return
-        self.tell("boulevard.slot-machine.place", "vegas.turn.place")
-        white = Die(action.number, WHITE_DIE) in self.place(action.number, MACHINE)
-        self.cite("boulevard.slot-machine.white", "vegas.turn.place", when=white)
-        self.end_turn()
-
-    def deal_on(self) -> None:
-        last = self.first_short() == MACHINE
-        self.cite("boulevard.slot-machine.casino", "vegas.deal.minimum", when=last)
-        super().deal_on()
-
-    def stakes(self, casino: int, bets: list[Bet]) -> model.Stakes:
-        """On the machine, measure each colour by its dice, its pips and its highest number."""
-        dice = super().stakes(casino, bets)
-        for colour in dice if casino == MACHINE else ():
-            own = [die for owner, die in bets if owner == colour]
-            dice[colour] = dice[colour], sum(d.face * self.weight(d) for d in own), max(own).face
-        return dice
-
-    def score(self, casino: int, bills: Bills, bets: list[Bet]) -> model.Scoring:
-        scoring = super().score(casino, bills, bets)
-        if casino == MACHINE:
-            stakes = scoring.stakes
-            self.told += ["boulevard.slot-machine.ranking"] * len(stakes)
-            self.cite("boulevard.slot-machine.ranking", *payouts.RANKS, when=len(stakes) > 1)
-            level = len(set(stakes.values())) < len(stakes)
-            self.cite("boulevard.slot-machine.level", "vegas.payout.ties", when=level and bills)
-            pips = {c: sum(die.face for owner, die in bets if owner == c) for c in stakes}
-            single = {c: (dice, pips[c], highest) for c, (dice, _, highest) in stakes.items()}
-            matters = scoring.differs_from(single)
-            self.cite("boulevard.slot-machine.large-pips", *payouts.RANKS, when=matters)
-        return scoring
+def _contest(table: Layout) -> None:
+    """Move a few dice to the machine that are level there, or nearly so."""
+    one, other = table.rng.sample(range(table.setup.players), 2)
+    pair = table.rng.choice(_CLOSE_CALLS)
+    numbers = {one: pair[0], other: pair[1], WHITE: table.rng.choice([*pair, []])}
+    for colour, wanted in numbers.items():
+        own = [placed for placed in table.bets if placed[1].colour == colour]
+        # One die of each colour stays, so that the last to be placed can be on a casino.
+        for placed, face in zip(table.rng.sample(own, len(own))[1:], wanted, strict=False):
+            table.bets.remove(placed)
+            table.bets.append((MACHINE, Bet(colour, Die(face, placed[1].die.kind))))
 
 
-class Layout(edges.Layout):
-    def contest(self) -> None:
-        """Move a few dice to the machine that are level there, or nearly so."""
-        one, other = self.rng.sample(range(self.setup.players), 2)
-        pair = self.rng.choice(_CLOSE_CALLS)
-        numbers = {one: pair[0], other: pair[1], WHITE: self.rng.choice([*pair, []])}
-        for colour, wanted in numbers.items():
-            own = [placed for placed in self.bets if placed[1].colour == colour]
-            # One die of each colour stays, so that the last to be placed can be on a casino.
-            for placed, face in zip(self.rng.sample(own, len(own))[1:], wanted, strict=False):
-                self.bets.remove(placed)
-                self.bets.append((MACHINE, Bet(colour, Die(face, placed[1].die.kind))))
+def _note(state: State, who: Names) -> str:
+    shown = {name: _faces(state.casinos[-1], colour) for colour, name in who.items()}
+    there = "; ".join(f"{name}: {dice}" for name, dice in shown.items() if dice)
+    return there and f"On the slot machine, {there}."
 
 
-class Setups(setups.Setups):
-    def reaches(self, record: Record) -> dict[str, bool]:
-        return super().reaches(record) | {
-            "boulevard.slot-machine.white": "phantom" in record.variants,
-            "boulevard.slot-machine.level": "phantom" in record.variants,
-            "boulevard.slot-machine.large-pips": "large-dice" in record.variants,
-        }
-
-    def themes(self) -> list[Theme]:
-        return [*super().themes(), Theme(("large-dice", "slot-machine", "phantom"))]
-
-
-class Picture(picture.Picture):
-    def place(self, number: int, casino: Casino) -> Place:
-        place = super().place(number, casino)
-        return place._replace(label="Slot") if number == MACHINE else place
-
-    def notes(self, state: State, who: Mapping[Colour, str]) -> list[str]:
-        shown = {name: _faces(state.casinos[-1], colour) for colour, name in who.items()}
-        there = "; ".join(f"{name}: {dice}" for name, dice in shown.items() if dice)
-        return super().notes(state, who) + [f"On the slot machine, {there}."] * bool(there)
-
-
-class Observations(observations.Observations):
-    def bets(self, state: State) -> Iterator[tuple[str, Feature]]:
-        yield from super().bets(state)
-        yield "slot_machine", observations.placed(state.setup, state.casinos[-1:])
-
-
-class Reasons(reasons.Reasons):
-    def decided(self, change: Change) -> dict[str, object]:
-        white = "boulevard.slot-machine.white"
-        ranks = "boulevard.slot-machine.large-pips", "boulevard.slot-machine.level"
-        found = isinstance(change.action, Slot) or change.told(SlotRanked)
-        return super().decided(change) | (reasons.at_work(change, white, *ranks) if found else {})
-
+# The proofs
 
 RANKING = claim(
     "every_slot_ranking_is_in_order",
@@ -331,6 +271,32 @@ def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
 
 VARIANT = Variant(
     name="slot-machine",
+    box=_box,
+    actions=lambda _: map(Slot, FACES),
+    awaited=_awaited,
+    judge=_judge,
+    plays={(Choosing, Slot): _play},
+    rankings={MACHINE: _stakes},
+    review=_review,
+    verbs={"slot": lambda rest: Slot(number(rest, "the number to place"))},
+    casino_fields={
+        "faces": CasinoField(
+            row(read_faces),
+            lambda setup, casino: [_faces(casino, seat) for seat in range(setup.players)],
+            only=MACHINE,
+        ),
+        "white_faces": CasinoField(_read_white, lambda _, casino: _faces(casino, WHITE), MACHINE),
+    },
+    casino=_casino,
+    decided=_decided,
+    reaches=lambda setup: {
+        "boulevard.slot-machine.white": "phantom" in setup.variants,
+        "boulevard.slot-machine.level": "phantom" in setup.variants,
+        "boulevard.slot-machine.large-pips": "large-dice" in setup.variants,
+    },
+    theme=Theme(("large-dice", "slot-machine", "phantom")),
+    contest=_contest,
+    note=_note,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.slot-machine.casino"]},
     shown_in={

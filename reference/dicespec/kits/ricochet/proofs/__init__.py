@@ -7,8 +7,8 @@ from itertools import chain, combinations, cycle, permutations, product
 from dicespec import ricochet
 from dicespec.engine.assertions import expect
 from dicespec.engine.proofs import Case, Check, Checker, Proofs, Work, claim, every_action, explore
-from dicespec.kits.ricochet import properties
-from dicespec.kits.ricochet.oracle.moves import action_of, landing, legal_moves, standing, steps
+from dicespec.kits.ricochet import claims
+from dicespec.kits.ricochet.oracle import action_of, landing, legal_moves, standing, steps
 from dicespec.kits.ricochet.proofs import ending, moves
 from dicespec.kits.ricochet.proofs.moves import ROLLS, Seat, board, positions, squares
 from dicespec.ricochet import Action, Pass, Roll, Setup, State, TakePot
@@ -319,7 +319,7 @@ PROOFS = Proofs(
         "ricochet.setup.first",
     ),
     conserved={
-        properties.chips_total_twenty_a_player: ("ricochet.setup.chips", "ricochet.setup.lanes")
+        claims.chips_total_twenty_a_player: ("ricochet.setup.chips", "ricochet.setup.lanes")
     },
-    final=properties.the_most_chips_win_the_game,
+    final=claims.the_most_chips_win_the_game,
 )

@@ -13,7 +13,7 @@ from dicespec.core.game import remembered, replaced
 from dicespec.engine.assertions import expect
 from dicespec.engine.proofs import Case, Check, Checker, Work, claim, every_action
 from dicespec.kits.ricochet.model import Model
-from dicespec.kits.ricochet.oracle.moves import legal_plays, standing, steps
+from dicespec.kits.ricochet.oracle import legal_plays, standing, steps
 from dicespec.ricochet import Action, Pass, Roll, Section, Setup, State, TakePot
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Rolling, Squares, changed
@@ -241,7 +241,7 @@ def _accounts(bare: State) -> _Accounts:
         moved = tuple(square for square, _ in steps(action))
         model = Model(_with_chips(bare, bare.turn, [*others, *moved]))
         model.play(action)
-        return moved, model.table(), sorted(model.told), model.outcome != "goes on"
+        return moved, model.table(), sorted(model.told), "ricochet.turn.order" not in model.cited
 
     return account
 

@@ -1,4 +1,4 @@
-"""What the five functions of any game must do, at any table.
+"""What the five functions of either game must do at any table, and what its set-ups must be.
 
 ``game`` is a game's module, or anything that has the same functions over the same states.
 """
@@ -6,22 +6,29 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from itertools import islice
+from math import log
+from random import Random
+from typing import Any, SupportsFloat
 
 from attrs import fields
 
+from dicespec.core.chance import FACES
 from dicespec.core.checks import readings, switches
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Game, State
 from dicespec.engine.assertions import Invariant, expect, named, require
-from dicespec.engine.parts.oracle import Judgement, Oracle
-from dicespec.engine.parts.positions import Positions
-from dicespec.engine.parts.properties import Properties
-from dicespec.formats import Record, dumps, loads, parse_action, replay
-from dicespec.formats.notation import Notation
-from dicespec.formats.tables import written
+from dicespec.engine.oracle import Judgement
+from dicespec.formats.records import Record
+from dicespec.formats.referee import replay
+from dicespec.formats.tables import dumps, loads, parse_action, written
 from dicespec.games import game_named
+from dicespec.kits import kit_for, kit_of
+from dicespec.sampling.scope import judged, proposal_of
 from dicespec.verification.crashes import crash
+
+#: By Chernoff's bound, a fair count is this surprising less than once in 10**12 tries.
+_SURPRISE = 29
 
 
 def upheld(judgement: Judgement, what: object, call: Callable[[], object]) -> tuple[str, ...]:
@@ -46,20 +53,22 @@ def upheld(judgement: Judgement, what: object, call: Callable[[], object]) -> tu
 @Invariant
 def setups_follow_the_box(game: Game, record: Record) -> Iterable[str]:
     """A set-up is refused just when a clause forbids it, and otherwise opens as the box allows."""
-    rules = game_named(record.game)
-    judgement = Oracle.of(rules, record.variants).judge_setup(record)
+    kit, judgement = kit_of(game_named(record.game)), judged(record)
     exercised = [*upheld(judgement, "the set-up", record.setup)]
     if judgement.faults:
         return exercised
-    setup, known = record.setup(), switches(rules.Setup)
-    for name, (default, clause) in Oracle.of(rules).defaults().items():
-        got, wanted = getattr(setup, known[name].name), record.rulings.get(name, default)
-        wanted = Notation.of(rules).setting(name, wanted)
+    setup = record.setup()
+    for name, field in switches(type(setup)).items():
+        default, clause, *_ = kit.switches[name]
+        got, wanted = (
+            getattr(setup, field.name),
+            kit.setting(name, record.rulings.get(name, default)),
+        )
         expect(f"the {name} switch", written(got), written(wanted), clause)
-    # A component such as a deck has no other check; a named reading has to show in play.
-    components = Oracle.at(setup).defaults().items()
-    exercised += (clause for name, (_, clause) in components if not readings(known[name]))
-    return exercised + Properties.at(setup).check_opening(record, game.start(setup))
+        # A component such as a deck has no other check; a named reading has to show in play.
+        if not readings(field) and set(kit.needs(name)) <= set(setup.variants):
+            exercised.append(clause)
+    return exercised + kit.oracle.check_opening(proposal_of(record), game.start(setup))
 
 
 @Invariant
@@ -67,14 +76,14 @@ def apply_accepts_exactly_the_legal_actions(
     game: Game, state: State, action: Action
 ) -> Iterable[str]:
     """An action is accepted if the clauses allow it, and otherwise refused by one it breaks."""
-    judgement = Oracle.at(state.setup).judge(state, action)
+    judgement = kit_for(state.setup).oracle.judge(state, action)
     return upheld(judgement, f"'{action}'", partial(game.apply, state, action))
 
 
 @Invariant
 def the_listed_actions_are_the_legal_ones(game: Game, state: State) -> Iterable[str]:
     """The list of choices has each legal one once, and nothing else."""
-    oracle, listed = Oracle.at(state.setup), Counter(game.legal_actions(state))
+    oracle, listed = kit_for(state.setup).oracle, Counter(game.legal_actions(state))
     judged = {action: oracle.judge(state, action) for action in (*oracle.choices(state), *listed)}
     # The plainest action that is wrongly listed says most about the cause.
     for action, judgement in sorted(judged.items(), key=lambda pair: len(pair[1].clauses)):
@@ -129,7 +138,7 @@ def any_table_can_be_saved_and_loaded(state: State) -> Iterable[str]:
 def impossible_tables_are_refused(state: State) -> Iterable[str]:
     """A table with a bill, die or chip too many or out of place is refused by its clause."""
     exercised: list[str] = []
-    for what, spoilt, clause in Positions.at(state.setup).impossible(state):
+    for what, spoilt, clause in kit_for(state.setup).positions.impossible(state):
         load = partial(loads, dumps(spoilt))
         exercised += upheld(Judgement([(clause,)]), f"this table with {what}", load)
     return exercised
@@ -142,3 +151,79 @@ def examples_replay_as_written(record: Record, *clauses: str) -> Iterable[str]:
     refusal = verdict.foul and f"action {verdict.foul.number} was refused: {verdict.foul.message}"
     require(verdict.ok, "; ".join(map(str, verdict.differences)) or str(refusal), *clauses)
     return clauses
+
+
+# Chance
+
+
+def is_chance(state: State) -> bool:
+    """Whether a deal or a roll comes next."""
+    return state.expects in {"deal", "roll"}
+
+
+def _clauses(game: Game, state: State) -> tuple[str, ...]:
+    """Name the clauses that allow whatever chance does here."""
+    return kit_for(state.setup).oracle.judge(state, game.sample(state, Random(0))).clauses
+
+
+@Invariant
+def a_live_game_has_something_to_do(game: Game, state: State) -> Iterable[str]:
+    """Until the game is over there is a choice or a throw of chance to come, and never both."""
+    clause, choice = state.phase.clause, state.expects == "choice"
+    expect("whether there is a choice", bool(game.legal_actions(state)), choice, clause)
+    outcome = next(iter(game.chance_outcomes(state)), None)
+    expect("whether chance has an outcome", outcome is not None, is_chance(state), clause)
+    return [clause]
+
+
+@Invariant
+def chance_outcomes_sum_to_one(game: Game, state: State, most: int = 2_000) -> Iterable[str]:
+    """Each outcome is listed once, with the odds that the clauses give it, and they sum to 1.
+
+    Of a roll with more outcomes than ``most``, only so many are checked, and not the sum.
+    """
+    if not is_chance(state):
+        return ()
+    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
+    outcomes = list(islice(game.chance_outcomes(state), most + 1))
+    expect("the number of different outcomes", len(dict(outcomes)), len(outcomes), *clauses)
+    for action, odds in outcomes:
+        if odds != (wanted := oracle.odds(state, action)) or not odds:
+            expect(f"the odds of '{action}'", odds, wanted or "unlisted", *clauses)
+    if len(outcomes) <= most:
+        expect("the sum of the odds", sum(odds for _, odds in outcomes), 1, *clauses)
+    return clauses
+
+
+@Invariant
+def sample_follows_the_odds(game: Game, state: State, draws: int = 12_000) -> Iterable[str]:
+    """Each outcome, and each face of each kind of die, is drawn about as often as it should be."""
+    if not is_chance(state):
+        return ()
+    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
+    if state.expects == "deal":
+        draws *= 4  # One bill in a deck is a small bias, and a deal is cheap to draw.
+    rng, twin = Random(draws), Random(draws)
+    drawn = [game.sample(state, rng) for _ in range(draws)]
+    repeats = all(action == game.sample(state, twin) for action in drawn[:20])
+    require(repeats, "sample does not draw from the caller's generator alone", *clauses)
+    counts: Counter[Action] = Counter(drawn)
+    listed = (action for action, _ in islice(game.chance_outcomes(state), 200))
+    for action in dict.fromkeys([*listed, *(action for action, _ in counts.most_common(20))]):
+        _plausible(f"'{action}'", counts[action], draws, oracle.odds(state, action), clauses)
+    dice = Counter(die for action in drawn for die in oracle.faces(action))
+    for kind in sorted({kind for kind, _ in dice}):
+        thrown = sum(dice[kind, face] for face in FACES)
+        for face in FACES:
+            _plausible(f"a {kind} {face}", dice[kind, face], thrown, 1 / 6, clauses)
+    return clauses
+
+
+def _plausible(
+    what: str, hits: int, tries: int, odds: SupportsFloat, clauses: tuple[str, ...]
+) -> None:
+    due = tries * float(odds)
+    sides = [(seen, mean) for seen, mean in ((hits, due), (tries - hits, tries - due)) if seen]
+    possible = all(mean for _, mean in sides)
+    fair = possible and sum(n * log(n / mean) for n, mean in sides) < _SURPRISE
+    require(fair, f"{what} came {hits:,} times in {tries:,}, not about {due:,.0f}", *clauses)

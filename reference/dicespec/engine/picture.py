@@ -1,18 +1,14 @@
 """The part of a kit that says what a picture shows, however it is drawn."""
 
 import unicodedata
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
-
-from rich.cells import cell_len, set_cell_size
 
 from dicespec.core.checks import listed, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.core.wording import joined
 from dicespec.engine.text import printable
-from dicespec.kit import Part
 
 # Dark text must be legible on each of these.
 PAINTS = ("#ff8f80", "#74b9ff", "#ffd54f", "#7ddc8c", "#ffab5e", "#5fdcd4", "#bfc5cc", "#d2a6ff")
@@ -61,22 +57,14 @@ class Sketch(NamedTuple):
     roll: Sequence[Face]
 
 
-class Picture(Part):
-    """How a table and its choices are shown to a person."""
+class Picture(NamedTuple):
+    """How a table and its choices are shown to a person, given the seats' names."""
 
-    module = "picture"
-
-    @abstractmethod
-    def sketch(self, state: Any, names: Sequence[str]) -> Sketch:
-        """Say what the picture of a table shows."""
-
-    def shortcuts(self) -> Mapping[int, Action]:
-        """Give the numbers that always mean one action in a menu, whether it is legal or not."""
-        return {}
-
-    def effect(self, state: Any, choice: Action, names: Sequence[str]) -> str:
-        """Say in a few words what a choice would do, where its text does not."""
-        return ""
+    sketch: Callable[[Any, Sequence[str]], Sketch]
+    #: Says in a few words what a choice would do, where its text does not.
+    effect: Callable[[Any, Action, Sequence[str]], str]
+    #: The numbers that always mean one action in a menu, whether it is legal or not.
+    shortcuts: Mapping[int, Action] = {}
 
 
 def seat_names(names: Sequence[str], players: int) -> tuple[str, ...]:
@@ -90,19 +78,15 @@ def seat_names(names: Sequence[str], players: int) -> tuple[str, ...]:
 def _safe(name: object) -> str:
     if not isinstance(name, str):
         raise wrong_type(name, "a player's name", "a text")
-    safe = shortened(printable(name), _LONGEST_NAME)
+    safe = printable(name)
+    if len(safe) > _LONGEST_NAME:
+        safe = safe[: _LONGEST_NAME - 3].rstrip() + "..."
     # Without the mark, a name in Arabic or Hebrew would reverse the numbers that follow it.
     backwards = any(unicodedata.bidirectional(letter) in {"R", "AL"} for letter in safe)
     return safe + _LEFT_TO_RIGHT * backwards
 
 
-def shortened(text: str, cells: int) -> str:
-    """Cut a text down to so many columns."""
-    text = text[: cells * 4]  # Combining marks take no column, but there is a limit.
-    return text if cell_len(text) <= cells else set_cell_size(text, cells - 3).rstrip() + "..."
-
-
-def numbered(seat: int, name: str) -> str:
+def seat_label(seat: int, name: str) -> str:
     """Put its number before a seat's name, since actions and records use it."""
     return name if name.split(" (", 1)[0] == f"Seat {seat}" else f"{seat} {name}"
 
@@ -112,12 +96,6 @@ def is_marked(state: State, seat: int) -> bool:
     return seat in state.winners if state.is_over else seat == state.turn
 
 
-def outcome(leaders: Sequence[str]) -> str:
+def who_won(leaders: Sequence[str]) -> str:
     """Say who has won."""
     return f"{joined(leaders)} {'wins' if len(leaders) == 1 else 'share the win'}."
-
-
-def awaited(state: State) -> str:
-    """Say what the game is waiting for, in the rules' own words."""
-    awaits = state.phase.awaits
-    return f"{awaits[0].upper()}{awaits[1:]}."
