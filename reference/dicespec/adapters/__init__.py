@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
-from dicespec.engine.observations import Feature, Observations, flags
+from dicespec.engine.observations import Feature, flags
 from dicespec.games import game_of
 from dicespec.kits import kit_for
 

@@ -62,7 +62,7 @@ class Picture(NamedTuple):
 
     sketch: Callable[[Any, Sequence[str]], Sketch]
     #: Says in a few words what a choice would do, where its text does not.
-    effect: Callable[[Any, Action, Sequence[str]], str]
+    effect: Callable[[Any, Any, Sequence[str]], str]
     #: The numbers that always mean one action in a menu, whether it is legal or not.
     shortcuts: Mapping[int, Action] = {}
 

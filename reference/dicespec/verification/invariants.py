@@ -36,15 +36,13 @@ def agrees_with_the_model(step: Transition[State]) -> list[str]:
     return model.at_work
 
 
+def _by_name(game: Game) -> Mapping[str, StepInvariant]:
+    invariants: list[StepInvariant] = [agrees_with_the_model, *kit_of(game).claims]
+    return MappingProxyType({holds.name: holds for holds in invariants})
+
+
 #: The comparison with the model and then each claim, by the name of their game and by their own.
-INVARIANTS: Mapping[str, Mapping[str, StepInvariant]] = MappingProxyType(
-    {
-        name: MappingProxyType(
-            {it.name: it for it in [agrees_with_the_model, *kit_of(game).claims]}
-        )
-        for name, game in GAMES.items()
-    }
-)
+INVARIANTS = MappingProxyType({name: _by_name(game) for name, game in GAMES.items()})
 
 
 def check(step: Transition[State]) -> set[str]:

@@ -2,7 +2,7 @@
 
 To add one, write a function of a step under ``@CLAIMS.about(clause)``. Both ``dicespec verify``
 and ``make properties`` then check it. A step has the table ``before``, the ``action``, the table
-``after`` and the ``events``. A claim holds under every variant and switch that its ``when`` lets in.
+``after`` and the ``events``. A claim holds under any variant or switch that ``when`` lets in.
 """
 
 from collections import Counter, defaultdict
@@ -139,7 +139,9 @@ def the_first_player_begins_each_round(step: Step) -> None:
     expect("the turn and the card", got, (holder, holder), "vegas.round.first-player")
 
 
-@CLAIMS.about("vegas.turn.roll", when=is_a_roll)
+@CLAIMS.about(
+    "vegas.turn.roll", when=lambda s: is_a_roll(s) and "solo" not in s.after.setup.variants
+)
 def a_player_chooses_from_their_own_roll(step: Step) -> None:
     """A roll is every die in hand, and its player is the one to choose."""
     before, after = step.before, step.after

@@ -59,6 +59,7 @@ class Overpaid(Extra):
     amounts: tuple[int, ...]
 
     def money(self, colour: Colour) -> int:
+        """Return a seat's excess."""
         return self.amounts[colour] if colour < len(self.amounts) else 0
 
 

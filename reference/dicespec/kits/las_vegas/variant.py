@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 
 from dicespec import las_vegas
 from dicespec.core.game import Action, Phase
-from dicespec.engine.fields import Fields, Reader, Verbs
+from dicespec.engine.fields import Fields, Reader
 from dicespec.engine.kit import Cause, Switch, Theme
 from dicespec.engine.observations import Feature
 from dicespec.engine.oracle import Judgement, Proposal
@@ -154,7 +154,7 @@ class Variant:
 
     # notation
     kinds: tuple[Kind, ...] = ()
-    verbs: Verbs = {}
+    verbs: Mapping[str, Callable[[str], Action]] = {}
     fields: Mapping[str, Field] = {}
     casino_fields: Mapping[str, CasinoField] = {}
     #: Adds to a casino, given its set-up, its number and its fields.

@@ -136,8 +136,8 @@ def nothing_touches_a_rival_outside_blue(step: Step) -> None:
 @CLAIMS.about("ricochet.purple.first", when=lambda s: is_a_move(s) and _own(s.before, "P"))
 def the_chip_in_purple_nearest_green_takes_the_total(step: Step) -> None:
     """No other chip moves while one stands in PURPLE."""
-    assert (roll := step.before.roll)
-    expect("the move", step.action, Move(max(_own(step.before, "P")), roll.low + roll.high))
+    board = step.before
+    expect("the move", step.action, board.roll and Move(max(_own(board, "P")), board.roll.total))
 
 
 @CLAIMS.about("ricochet.orange.frozen", when=lambda s: within_a_match(s) and _own(s.before, "O"))

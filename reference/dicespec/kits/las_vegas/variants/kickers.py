@@ -94,7 +94,8 @@ def _after_placing(model: Model, casino: int, dice: list[Die]) -> None:
 
 def _kick(model: Model, kick: Kick) -> None:
     """The die goes back to its owner's hand, or a white one to the kicker's."""
-    assert isinstance(owed := model.phase, Kicking)
+    owed = model.phase
+    assert isinstance(owed, Kicking)
     target = Bet(kick.colour, Die(owed.casino, kick.kind))
     model.tell("boulevard.kickers.kick", "vegas.turn.place")
     model.cite("boulevard.kickers.large", "vegas.turn.place", when=kick.kind == LARGE)

@@ -1,4 +1,4 @@
-"""What the tools know of ``rainbow-bills``. The rule is ``las_vegas/boulevard/rainbow_bills.py``."""
+"""What the tools know of ``rainbow-bills``. Its rule is in ``las_vegas/boulevard``."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
