@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from dicespec import formats
 from dicespec.cli.output import print_error
@@ -16,6 +16,7 @@ from dicespec.engine.fields import counts_in_text, read_json
 from dicespec.formats import Record, load_record, make_setup
 from dicespec.formats.tables import doubts, find_game, usual_players
 
+GameName = Annotated[str | None, Argument(metavar="GAME", help="las-vegas or ricochet.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Variants = Annotated[
     list[str] | None, Option("--variant", metavar="NAME", help="Play this variant. Repeatable.")

@@ -8,13 +8,12 @@ from typer import Argument, Option
 
 from dicespec.analysis import MOST_TURNS, TURNS, WORK, Figure, Odds, RankedChoice, odds
 from dicespec.cli import AsJson, so_far
-from dicespec.cli.output import print_json, progress_bar
+from dicespec.cli.output import aligned, print_json, progress_bar
 from dicespec.core.game import State
 from dicespec.core.wording import counted
 from dicespec.engine.picture import seat_names
 from dicespec.engine.values import Unit
 from dicespec.kits import kit_for
-from dicespec.play.pictures import width
 
 _MOST_CHOICES, _BAR, _WIDTH = 12, 24, 80
 
@@ -66,9 +65,9 @@ def ranking(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[st
         yield "  ".join(["", f"before the {state.expects}", *_cells(found, unit)])
         return
     listed, rest = found.choices[:_MOST_CHOICES], found.choices[_MOST_CHOICES:]
-    rows = _aligned([[str(choice.action), *_cells(choice, unit)] for choice in listed])
+    rows = aligned([[str(choice.action), *_cells(choice, unit)] for choice in listed])
     bars = _bars([choice.value for choice in listed])
-    yield from (f"{row}  {bar}" for row, bar in zip(rows, bars, strict=True))
+    yield from (f"  {row}  {bar}" for row, bar in zip(rows, bars, strict=True))
     if rest:
         yield f"  and {counted(len(rest), 'more choice')}, down to {_written(rest[-1].value, unit)}"
 
@@ -83,7 +82,8 @@ def _measures(state: State, found: Odds, names: Sequence[str] = ()) -> Iterator[
     if rows:
         yield ""
         heading = f"after {found.choices[0].action}" if found.choices else ""
-        yield from _aligned([[heading, *seat_names(names, state.setup.players)], *rows])
+        table = aligned([[heading, *seat_names(names, state.setup.players)], *rows])
+        yield from (f"  {row}" for row in table)
         if found.playouts:
             yield "  Each 95% interval lies within the margin shown."
 
@@ -114,11 +114,3 @@ def _bars(values: Sequence[float]) -> list[str]:
     low, high = min(0, *values), max(1, *values)  # A chance of 1 fills the whole width.
     lengths = [round(_BAR * value / (high - low)) for value in values]
     return [f"{'#' * -length:>{-min(0, *lengths)}}|{'#' * length}" for length in lengths]
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Set the first column to the left, and the others to the right."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    for label, *cells in rows:
-        padded = (" " * (n - width(cell)) + cell for cell, n in zip(cells, widths[1:], strict=True))
-        yield "  ".join(["", label.ljust(widths[0]), *padded])

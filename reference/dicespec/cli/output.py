@@ -2,12 +2,13 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import TextIO
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -57,6 +58,16 @@ def forking_progress(title: str) -> Iterator[Callable[[int, int], None]]:
             shown = monotonic() if due else shown
 
         yield advance
+
+
+def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
+    """Set rows in columns: so many to the ``left``, and the others to the right."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = ((cell, " " * (widths[n] - cell_len(cell))) for n, cell in enumerate(row))
+        yield "  ".join(
+            cell + gap if n < left else gap + cell for n, (cell, gap) in enumerate(cells)
+        )
 
 
 def print_json(document: object, file: TextIO | None = None) -> None:

@@ -12,10 +12,10 @@ from rich.columns import Columns
 from rich.console import Group
 from rich.padding import Padding
 from rich.text import Text
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from dicespec.analysis import QUICK, odds
-from dicespec.cli import Rulings, Variants, opening, so_far
+from dicespec.cli import GameName, Rulings, Variants, opening, so_far
 from dicespec.cli.odds import ranking
 from dicespec.cli.output import UNUSABLE, console, print_error
 from dicespec.core.catalogue import clauses
@@ -49,7 +49,7 @@ _ALIASES = {"u": "undo", "h": "help", "?": "help", "q": "quit", "exit": "quit"}
 
 
 def command(
-    game: Annotated[str | None, Argument(metavar="GAME", help="las-vegas or ricochet.")] = None,
+    game: GameName = None,
     players: Annotated[
         int | None, Option(help="How many seats. The default is 3, or one for each --seat.")
     ] = None,

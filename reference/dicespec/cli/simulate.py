@@ -9,12 +9,10 @@ from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any, TextIO
 
-from attrs import astuple
-from rich.table import Table
-from typer import Argument, Option
+from typer import Option
 
-from dicespec.cli import AsJson, Rulings, Variants, opening, parse_rulings, so_far
-from dicespec.cli.output import console, forking_progress, print_json
+from dicespec.cli import AsJson, GameName, Rulings, Variants, opening, parse_rulings, so_far
+from dicespec.cli.output import aligned, forking_progress, print_json
 from dicespec.core.errors import InputError
 from dicespec.core.game import Setup
 from dicespec.core.wording import counted
@@ -24,12 +22,15 @@ from dicespec.formats.tables import rulings_of, setup_fields
 from dicespec.games import game_of
 from dicespec.play import Outcome, csv_rows, simulate
 from dicespec.play.bots import importing_from_here
-from dicespec.play.results import Differences, Simulation, Wins
+from dicespec.play.results import Differences, Firing, Simulation, Wins
 from dicespec.play.simulation import MAX_TURNS
+
+# With fewer pairs that differ, a mean is too far from normal for its interval to be trusted.
+_ENOUGH_PAIRS = 30
 
 
 def command(
-    game: Annotated[str | None, Argument(metavar="GAME", help="las-vegas or ricochet.")] = None,
+    game: GameName = None,
     games: Annotated[int, Option(help="How many games to play.")] = 1000,
     players: Annotated[
         int | None, Option(help="How many seats. The default is 3, or one for each --bot.")
@@ -84,7 +85,7 @@ def command(
         *_, start = so_far(record, game)
     other = _changed(start.setup, parse_rulings(against, "--against")) if against else None
 
-    with reserved_stdout() as out:
+    with _reserved_stdout() as out:
         # A bar would be drawn over rows that go to the terminal.
         bar = nullcontext() if rows == "-" and out.isatty() else forking_progress("Playing")
         with importing_from_here(), _row_writer(rows, out) as on_game, bar as advance:
@@ -105,7 +106,7 @@ def command(
         elif as_csv:
             out.write(result.to_csv())
         elif rows != "-":
-            console(out).print(*report(result), sep="\n")
+            print(*_report(result), sep="\n", file=out)
 
 
 def _changed(setup: Setup, changes: dict[str, Any]) -> Setup:
@@ -132,31 +133,26 @@ def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], N
         yield on_game
 
 
-# With fewer pairs that differ, a mean is too far from normal for its interval to be trusted.
-_ENOUGH_PAIRS = 30
-
-
-def report(result: Simulation) -> Iterator[str | Table]:
-    """Yield the report's lines and tables."""
+def _report(result: Simulation) -> Iterator[str]:
     yield from _reading(result)
     if result.against and result.differences:
         yield from _reading(result.against, "Against ")
         yield from _differences(result, result.differences)
-    yield _clauses(result)
+    yield from _clauses(result)
 
 
-def _reading(result: Simulation, opening: str = "") -> Iterator[str | Table]:
+def _reading(result: Simulation, opening: str = "") -> Iterator[str]:
     fields = setup_fields(result.setup)
     setup = [fields["game"], counted(fields["players"], "player"), *fields["variants"]]
     setup += [f"{name}={value}" for name, value in fields["rulings"].items()]
     setup += [] if fields["first"] is None else [f"seat {fields['first']} first"]
     setup += ["from the record's last table"] if result.start else []
     yield f"{opening}{', '.join(setup)}: {counted(result.games, 'game')}, seed {result.seed}\n"
-    seats = [str(seat) for seat in range(len(result.bots))]
+    seats = range(len(result.bots))
     if result.by_bot:
-        yield from (_wins(result.by_bot, Bot=result.bots), "", _wins(result, Seat=seats))
+        yield from (*_wins(result.by_bot, Bot=result.bots), "", *_wins(result, Seat=seats))
     else:
-        yield _wins(result, Seat=seats, Bot=result.bots)
+        yield from _wins(result, Seat=seats, Bot=result.bots)
     yield f"\nShared wins: {result.shared:,}, each split evenly among its winners."
     yield f"Unfinished after turn {result.max_turns:,}: {result.unfinished:,}."
     if length := result.length:
@@ -167,53 +163,44 @@ def _reading(result: Simulation, opening: str = "") -> Iterator[str | Table]:
     yield ""
 
 
-def _table(words: Sequence[str], figures: Sequence[str]) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for heading in (*words, *figures):
-        table.add_column(heading, justify="left" if heading in words else "right", overflow="fold")
-    return table
+def _wins(figures: Simulation | Wins, **labels: Sequence[object]) -> Iterator[str]:
+    rows = [[*labels, "Wins", "Rate", "95% interval"]]
+    for n, (low, high) in enumerate(figures.intervals):
+        won = f"{figures.wins[n]:,.1f}", f"{figures.win_rates[n]:.1%}", f"{low:.1%} to {high:.1%}"
+        rows.append([*(str(label[n]) for label in labels.values()), *won])
+    return aligned(rows, len(labels))
 
 
-def _wins(figures: Simulation | Wins, **labels: Sequence[str]) -> Table:
-    table = _table(list(labels), ("Wins", "Rate", "95% interval"))
-    for place, (low, high) in enumerate(figures.intervals):
-        won = f"{figures.wins[place]:,.1f}", f"{figures.win_rates[place]:.1%}"
-        table.add_row(*(each[place] for each in labels.values()), *won, f"{low:.1%} to {high:.1%}")
-    return table
-
-
-def _differences(result: Simulation, differences: Differences) -> Iterator[str | Table]:
-    rows = [("Turns", differences.turns, "+,.1f"), ("Margin", differences.margin, "+,.1f")]
-    rows += [(f"Wins of seat {n}", change, "+.1%") for n, change in enumerate(differences.wins)]
+def _differences(result: Simulation, found: Differences) -> Iterator[str]:
+    changes = [("Turns", found.turns), ("Margin", found.margin)]
+    changes += [(f"Wins of seat {seat}", change) for seat, change in enumerate(found.wins)]
     if result.by_bot:
-        by_bot = zip(result.bots, differences.bot_wins, strict=True)
-        rows += [(f"Wins of {bot}", change, "+.1%") for bot, change in by_bot]
-    table = _table(["Second less first"], ("A game", "95% interval"))
-    for name, change, style in rows:
-        mean, low, high = (format(figure, style) for figure in astuple(change))
-        table.add_row(name, mean, f"{low} to {high}")
-    yield table
-    yield f"\nPairs of games that ended differently: {differences.games:,} of {result.games:,}."
-    if differences.games < _ENOUGH_PAIRS:
+        changes += zip((f"Wins of {bot}" for bot in result.bots), found.bot_wins, strict=True)
+    rows = [["Second less first", "A game", "95% interval"]]
+    for name, change in changes:
+        style = "+.1%" if name.startswith("Wins") else "+,.1f"
+        rows.append(
+            [name, f"{change.mean:{style}}", f"{change.low:{style}} to {change.high:{style}}"]
+        )
+    yield from aligned(rows)
+    yield f"\nPairs of games that ended differently: {found.games:,} of {result.games:,}."
+    if found.games < _ENOUGH_PAIRS:
         yield "That is too few to trust these intervals."
     yield ""
 
 
-def _clauses(result: Simulation) -> Table:
-    headings = ["Times", "A game", "In games"]
-    other = result.against.clauses if result.against else {}
-    table = _table(["Clause"], [*headings, "A game, against"] if result.against else headings)
-    for clause in sorted({*result.clauses, *other}):
-        times, games = astuple(result.clauses[clause]) if clause in result.clauses else (0, 0)
-        row = [f"{times:,}", f"{times / result.games:,.2f}", f"{games:,}"]
-        if result.against:
-            row.append(f"{other[clause].times / result.games if clause in other else 0:,.2f}")
-        table.add_row(clause, *row)
-    return table
+def _clauses(result: Simulation) -> Iterator[str]:
+    readings = [result, result.against] if result.against else [result]
+    rows = [["Clause", "Times", "A game", "In games", *["A game, against"] * bool(result.against)]]
+    for clause in sorted({clause for each in readings for clause in each.clauses}):
+        fired = [each.clauses.get(clause, Firing(0, 0)) for each in readings]
+        rates = [f"{n.times / each.games:,.2f}" for n, each in zip(fired, readings, strict=True)]
+        rows.append([clause, f"{fired[0].times:,}", rates[0], f"{fired[0].games:,}", *rates[1:]])
+    return aligned(rows)
 
 
 @contextmanager
-def reserved_stdout() -> Iterator[TextIO]:
+def _reserved_stdout() -> Iterator[TextIO]:
     """Yield the only way to standard output. Whatever else is printed goes to standard error.
 
     That holds for C libraries and child processes, and until the program ends, because a
