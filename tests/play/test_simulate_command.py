@@ -106,10 +106,23 @@ def test_rows_go_to_a_file_beside_the_report_or_are_printed_alone(dicespec):
     assert (len(turns), max(turns)) == (12, figures["length"]["longest"])
 
 
-def test_a_refused_command_leaves_old_rows_alone(dicespec):
-    Path("games.csv").write_text("old")
-    assert dicespec(*RUN, "--rows", "games.csv", "--bot", "nobody").status == 2
-    assert Path("games.csv").read_text() == "old"
+def test_old_rows_are_replaced_unless_the_command_is_refused(dicespec):
+    (path := Path("games.csv")).touch()
+    dicespec(*RUN, "--rows", path)
+    assert dicespec(*RUN, "--rows", path, "--bot", "nobody").status == 2
+    assert path.read_text().count("\n") == 13
+    dicespec(*RUN, "--rows", path, "--games", 2)
+    assert path.read_text().count("\n") == 3
+
+
+@pytest.mark.parametrize("text", ['game = "ricochet"', "def bot(): ...", "seed,yield\n1,2", "seed"])
+@pytest.mark.parametrize("name", ["mine.csv", "link.csv"])
+def test_rows_replace_no_other_file(dicespec, text, name):
+    Path("mine.csv").write_text(text)
+    Path("link.csv").symlink_to("mine.csv")
+    result = dicespec(*RUN, "--rows", name)
+    assert (result.status, result.out, Path("mine.csv").read_text()) == (2, "", text)
+    assert "is not this command's output" in result.err
 
 
 RECORD = 'game = "ricochet"\nplayers = 2\nfirst = 0\nactions = ["roll 1 2", "move 0+3"]\n'
@@ -128,7 +141,6 @@ def test_games_start_from_the_last_table_of_a_record(dicespec):
         (RECORD, ("game.toml",), "give a record with --from FILE"),
         (RECORD, (), "name a game"),
         (RECORD, ("las-vegas", "--from", "game.toml"), "a game of ricochet, not las-vegas"),
-        (RECORD, ("--from", "game.toml", "--rows", "./game.toml"), "overwrite the record"),
         (RECORD, ("--from", "gane.toml"), "did you mean 'game.toml'"),
         (RECORD.replace("0+3", "0+4"), ("--from", "game.toml"), "dicespec replay tells more"),
     ],

@@ -12,7 +12,7 @@ from typing import Annotated, Any, TextIO
 from typer import Option
 
 from dicespec.cli import AsJson, GameName, Rulings, Variants, opening, parse_rulings, so_far
-from dicespec.cli.output import aligned, forking_progress, print_json
+from dicespec.cli.output import aligned, forking_progress, print_json, refuse_foreign_file
 from dicespec.core.errors import InputError
 from dicespec.core.game import Setup
 from dicespec.core.wording import counted
@@ -79,8 +79,6 @@ def command(
         )
     elif players is not None or variants or rulings or first is not None:
         raise InputError("a record sets its own --players, --variant, --ruling and --first")
-    elif rows and Path(rows).exists() and record.samefile(rows):
-        raise InputError("--rows would overwrite the record")
     else:
         *_, start = so_far(record, game)
     other = _changed(start.setup, parse_rulings(against, "--against")) if against else None
@@ -121,6 +119,7 @@ def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], N
         yield csv_rows(out) if name else None
         return
     path = Path(name).absolute()  # A bot may change the folder.
+    refuse_foreign_file(path, "seed,number,against,finished,")
     write: Callable[[Outcome], None] | None = None
 
     def on_game(game: Outcome) -> None:
