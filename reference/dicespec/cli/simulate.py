@@ -22,11 +22,12 @@ from dicespec.formats.tables import rulings_of, setup_fields
 from dicespec.games import game_of
 from dicespec.play import Outcome, csv_rows, simulate
 from dicespec.play.bots import importing_from_here
-from dicespec.play.results import Differences, Firing, Simulation, Wins
+from dicespec.play.results import Firing, Simulation, Wins
 from dicespec.play.simulation import MAX_TURNS
 
 # With fewer pairs that differ, a mean is too far from normal for its interval to be trusted.
 _ENOUGH_PAIRS = 30
+_ORDER = "1st", "2nd", "3rd", "4th"
 
 
 def command(
@@ -134,10 +135,14 @@ def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], N
 
 def _report(result: Simulation) -> Iterator[str]:
     yield from _reading(result)
-    if result.against and result.differences:
+    if result.against:
         yield from _reading(result.against, "Against ")
-        yield from _differences(result, result.differences)
+        yield from _differences(result)
     yield from _clauses(result)
+    for reading, title in ((result, "Order of play"), (result.against, "Order of play, against")):
+        # Where no roll-off picks the starter, the seats show as much.
+        if reading and reading.length and reading.setup.first is None:
+            yield from ("", *_wins(reading.by_order, **{title: _ORDER}))
 
 
 def _reading(result: Simulation, opening: str = "") -> Iterator[str]:
@@ -147,6 +152,9 @@ def _reading(result: Simulation, opening: str = "") -> Iterator[str]:
     setup += [] if fields["first"] is None else [f"seat {fields['first']} first"]
     setup += ["from the record's last table"] if result.start else []
     yield f"{opening}{', '.join(setup)}: {counted(result.games, 'game')}, seed {result.seed}\n"
+    if not (length := result.length):
+        yield f"No game had finished after turn {result.max_turns:,}, so there are no figures.\n"
+        return
     seats = range(len(result.bots))
     if result.by_bot:
         yield from (*_wins(result.by_bot, Bot=result.bots), "", *_wins(result, Seat=seats))
@@ -154,12 +162,16 @@ def _reading(result: Simulation, opening: str = "") -> Iterator[str]:
         yield from _wins(result, Seat=seats, Bot=result.bots)
     yield f"\nShared wins: {result.shared:,}, each split evenly among its winners."
     yield f"Unfinished after turn {result.max_turns:,}: {result.unfinished:,}."
-    if length := result.length:
-        yield (
-            f"Turns in a finished game: {length.mean:.1f} on average (standard deviation "
-            f"{length.deviation:.1f}), from {length.shortest:,} to {length.longest:,}."
-        )
-    yield ""
+    if result.unfinished:
+        yield f"The figures are of the {counted(_finished(result), 'game')} that finished."
+    yield (
+        f"Turns in a finished game: {length.mean:.1f} on average (standard deviation "
+        f"{length.deviation:.1f}), from {length.shortest:,} to {length.longest:,}.\n"
+    )
+
+
+def _finished(result: Simulation) -> int:
+    return result.games - result.unfinished
 
 
 def _wins(figures: Simulation | Wins, **labels: Sequence[object]) -> Iterator[str]:
@@ -170,9 +182,14 @@ def _wins(figures: Simulation | Wins, **labels: Sequence[object]) -> Iterator[st
     return aligned(rows, len(labels))
 
 
-def _differences(result: Simulation, found: Differences) -> Iterator[str]:
+def _differences(result: Simulation) -> Iterator[str]:
+    if not (found := result.differences):
+        yield "Fewer than two games finished under both readings, so nothing is compared.\n"
+        return
     changes = [("Turns", found.turns), ("Margin", found.margin)]
     changes += [(f"Wins of seat {seat}", change) for seat, change in enumerate(found.wins)]
+    if result.setup.first is None:
+        changes += zip((f"Wins of {nth} to play" for nth in _ORDER), found.order_wins, strict=False)
     if result.by_bot:
         changes += zip((f"Wins of {bot}" for bot in result.bots), found.bot_wins, strict=True)
     rows = [["Second less first", "A game", "95% interval"]]
@@ -183,7 +200,9 @@ def _differences(result: Simulation, found: Differences) -> Iterator[str]:
         )
     yield from aligned(rows)
     yield f"\nPairs of games that ended differently: {found.games:,} of {result.games:,}."
-    if found.games < _ENOUGH_PAIRS:
+    if left_out := result.games - found.pairs:
+        yield f"Only the {found.pairs:,} in which both games finished are compared."
+    if found.games - left_out < _ENOUGH_PAIRS:
         yield "That is too few to trust these intervals."
     yield ""
 
@@ -192,10 +211,10 @@ def _clauses(result: Simulation) -> Iterator[str]:
     readings = [result, result.against] if result.against else [result]
     rows = [["Clause", "Times", "A game", "In games", *["A game, against"] * bool(result.against)]]
     for clause in sorted({clause for each in readings for clause in each.clauses}):
-        fired = [each.clauses.get(clause, Firing(0, 0)) for each in readings]
-        rates = [f"{n.times / each.games:,.2f}" for n, each in zip(fired, readings, strict=True)]
-        rows.append([clause, f"{fired[0].times:,}", rates[0], f"{fired[0].games:,}", *rates[1:]])
-    return aligned(rows)
+        fired = [(each.clauses.get(clause, Firing(0, 0)), _finished(each)) for each in readings]
+        rate, *other = (f"{n.times / games:,.2f}" if games else "-" for n, games in fired)
+        rows.append([clause, f"{fired[0][0].times:,}", rate, f"{fired[0][0].games:,}", *other])
+    return aligned(rows if rows[1:] else [])
 
 
 @contextmanager

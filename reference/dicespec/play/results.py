@@ -50,7 +50,7 @@ def csv_rows(file: TextIO) -> Callable[[Outcome], None]:
             "finished": int(game.finished),
             "winners": " ".join(map(str, game.winners)),
             "turns": game.turns,
-            "margin": game.margin,
+            "margin": game.margin if game.finished else "",
             **{f"score_{seat}": score for seat, score in enumerate(game.scores)},
             **{f"bot_{seat}": bot for seat, bot in enumerate(game.bots)},
         }
@@ -90,7 +90,7 @@ class Firing:
 
 @frozen
 class Wins:
-    """The figures that a ``Simulation`` has by seat, here in the order of its ``bots``."""
+    """The figures that a ``Simulation`` has by seat, here by bot or by order of play."""
 
     wins: tuple[float, ...]
     win_rates: tuple[float, ...]
@@ -108,16 +108,18 @@ class Change:
 
 @frozen
 class Differences:
-    """The changed reading less the first. ``wins`` is by seat, and ``bot_wins`` by bot.
+    """The changed reading less the first, over the ``pairs`` in which both games finished.
 
-    ``games`` counts the pairs that differ in their winners, turns or scores, or in finishing.
+    ``games`` counts all the pairs that differ in their winners, turns or scores, or in finishing.
     """
 
     games: int
+    pairs: int
     turns: Change
     margin: Change
     wins: tuple[Change, ...]
     bot_wins: tuple[Change, ...]
+    order_wins: tuple[Change, ...]
 
 
 @frozen(kw_only=True)
@@ -125,11 +127,13 @@ class Simulation:
     """The result of ``simulate``.
 
     ``wins`` is by seat, and a win that k seats share gives each 1/k. ``win_rates`` divides that
-    by all the ``games``, the ``unfinished`` too, and ``intervals`` are those rates' 95% Wilson
-    intervals. ``length`` is ``None`` if no game finished.
+    by the finished games, and ``intervals`` are those rates' 95% Wilson intervals. ``by_order``
+    has the same by order of play, from the seat that chose first. No figure but ``games`` takes
+    in the ``unfinished``. If all are, ``length`` is ``None``, and each interval runs from 0 to 1.
 
     The rest are ``None`` unless they were asked for: the table to ``start`` from, the wins
-    ``by_bot`` in a rotation, and the result ``against`` another reading, with the ``differences``.
+    ``by_bot`` in a rotation, and the result ``against`` another reading, with the ``differences``
+    if at least two pairs of games finished.
     """
 
     setup: Setup
@@ -144,6 +148,7 @@ class Simulation:
     intervals: tuple[tuple[float, float], ...]
     length: Length | None
     clauses: Mapping[str, Firing]
+    by_order: Wins
     start: State | None = None
     by_bot: Wins | None = None
     against: "Simulation | None" = None
@@ -151,17 +156,19 @@ class Simulation:
 
     def to_dict(self) -> dict[str, Any]:
         """Return everything, ready for JSON."""
-        asked_for = {
-            "start": self.start and brief_position(self.start),
-            "by_bot": self.by_bot and asdict(self.by_bot),
-            "against": self.against and self.against.to_dict(),
-            "differences": self.differences and asdict(self.differences),
-        }
-        return {
-            **setup_fields(self.setup),
-            **asdict(self, filter=lambda field, _: field.name not in {"setup", *asked_for}),
-            **{name: value for name, value in asked_for.items() if value},
-        }
+        plain = asdict(
+            self, filter=lambda field, _: field.name not in {"setup", "start", "against"}
+        )
+        found = setup_fields(self.setup) | plain
+        if self.start:
+            found["start"] = brief_position(self.start)
+        if not self.by_bot:
+            del found["by_bot"]
+        if self.against:
+            found["against"] = self.against.to_dict()
+        else:
+            del found["differences"]
+        return found
 
     def to_csv(self) -> str:
         """Return one row for each figure, with no cell that a spreadsheet would run."""
@@ -180,7 +187,7 @@ class Simulation:
         yield from ((name, "", fields[name]) for name in ("games", "unfinished", "shared"))
         for place, bot in enumerate(self.bots):
             yield "bot", place, bot
-            for by, won in (("", self), ("bot_", self.by_bot)):
+            for by, won in (("", self), ("bot_", self.by_bot), ("order_", self.by_order)):
                 if won:
                     yield f"{by}wins", place, won.wins[place]
                     yield f"{by}win_rate", place, won.win_rates[place], *won.intervals[place]

@@ -54,7 +54,7 @@ def simulate(  # noqa: PLR0913
     Games start from a set-up's opening, or from a state. ``bots`` is one bot for all the seats,
     or one for each; with ``rotate`` they move on one seat after each game. With ``against``,
     each game is played again from the same seed under that set-up. A game that is still going
-    after ``max_turns`` choices is unfinished.
+    after ``max_turns`` choices is unfinished, and is left out of the figures.
 
     The games are played in this process, or in ``jobs`` new ones, or on an ``executor``, in
     which case ``jobs`` says how many workers to keep busy (32 by default). The result is the
@@ -92,7 +92,7 @@ class _Plan(NamedTuple):
 
 
 class _Played(NamedTuple):
-    """How a game ended, its winners by seat and by bot, and how often each clause fired."""
+    """How a game ended, its winners by seat, bot and order, and the clauses that fired."""
 
     outcome: Outcome
     winners: dict[str, tuple[int, ...]]
@@ -150,7 +150,7 @@ def _batch(plan: _Plan, numbers: range) -> list[list[_Played]]:
 
 def _play(plan: _Plan, reading: int, number: int) -> _Played:
     state, players = plan.tables[reading], len(plan.bots)
-    kit, turns, clauses = kit_for(state.setup), 0, list[str]()
+    kit, choosers, clauses = kit_for(state.setup), list[int](), list[str]()
     # In a rotation, each bot moves on one seat a game.
     seating = [(seat - number * plan.rotate) % players for seat in range(players)]
     bots = [find_bot(plan.bots[bot]) for bot in seating]
@@ -158,16 +158,15 @@ def _play(plan: _Plan, reading: int, number: int) -> _Played:
     dice, choosing = Random(f"dice {plan.seed} {number}"), Random(f"bots {plan.seed} {number}")
 
     def policy(table: State, rng: Random) -> Action:
-        nonlocal turns
         if table.expects != "choice":
             return kit.game.sample(table, rng)
-        turns += 1
+        choosers.append(table.turn)
         return ask(bots[table.turn], table, choosing)
 
     for step in walk(state, policy, dice):
         state = step.after
         clauses += [event.clause for event in step.events or ()]
-        if turns == plan.max_turns and state.expects == "choice":
+        if len(choosers) == plan.max_turns and state.expects == "choice":
             break
     outcome = Outcome(
         seed=plan.seed,
@@ -175,11 +174,13 @@ def _play(plan: _Plan, reading: int, number: int) -> _Played:
         against=reading > 0,
         finished=state.is_over,
         winners=state.winners,
-        turns=turns,
+        turns=len(choosers),
         scores=kit.bots.scores(state),
         bots=tuple(bot_name(plan.bots[bot]) for bot in seating),
     )
-    winners = {"seat": state.winners, "bot": tuple(seating[seat] for seat in state.winners)}
+    order = [(seat - (choosers or [0])[0]) % players for seat in range(players)]
+    places = {"seat": range(players), "bot": seating, "order": order}
+    winners = {by: tuple(place[seat] for seat in state.winners) for by, place in places.items()}
     return _Played(outcome, winners, Counter(clauses))
 
 
@@ -208,9 +209,9 @@ def _summary(
 
 
 def _count(counts: _Counts, game: _Played) -> None:
-    counts["times"].update(game.clauses)
-    counts["games"].update(game.clauses.keys())
     if game.outcome.finished:
+        counts["times"].update(game.clauses)
+        counts["games"].update(game.clauses.keys())
         counts["turns"][game.outcome.turns] += 1
         for by, winners in game.winners.items():
             counts[by][winners] += 1
@@ -220,11 +221,11 @@ def _result(plan: _Plan, games: int, table: State, counts: _Counts) -> Simulatio
     def wins(by: str) -> Wins:
         players = range(len(plan.bots))
         won = [sum(n * _share(player, who) for who, n in counts[by].items()) for player in players]
-        rates = tuple(float(each / games) for each in won)
-        return Wins(tuple(map(float, won)), rates, tuple(wilson(rate, games) for rate in rates))
+        rates = tuple(float(each / (finished or 1)) for each in won)
+        return Wins(tuple(map(float, won)), rates, tuple(wilson(rate, finished) for rate in rates))
 
     turns, times, length = counts["turns"], counts["times"], None
-    if turns:
+    if finished := turns.total():
         length = Length(fmean(turns.elements()), pstdev(turns.elements()), min(turns), max(turns))
     return Simulation(
         setup=table.setup,
@@ -232,30 +233,37 @@ def _result(plan: _Plan, games: int, table: State, counts: _Counts) -> Simulatio
         seed=plan.seed,
         max_turns=plan.max_turns,
         games=games,
-        unfinished=games - turns.total(),
+        unfinished=games - finished,
         shared=sum(n for seats, n in counts["seat"].items() if len(seats) > 1),
         **asdict(wins("seat"), recurse=False),
         length=length,
         clauses={each: Firing(times[each], counts["games"][each]) for each in sorted(times)},
         start=None if table == game_at(table).start(table.setup) else table,
+        by_order=wins("order"),
         by_bot=wins("bot") if plan.rotate else None,
     )
 
 
 def _compare(changes: _Counts, first: _Played, second: _Played) -> None:
     changes["differ"][evolve(second.outcome, against=False) != first.outcome] += 1
+    if not (first.outcome.finished and second.outcome.finished):
+        return
     changes["turns"][second.outcome.turns - first.outcome.turns] += 1
     changes["margin"][second.outcome.margin - first.outcome.margin] += 1
     for by, n in product(first.winners, range(len(first.outcome.bots))):
         changes[by, n][_share(n, second.winners[by]) - _share(n, first.winners[by])] += 1
 
 
-def _differences(plan: _Plan, changes: _Counts) -> Differences:
+def _differences(plan: _Plan, changes: _Counts) -> Differences | None:
     def change(figure: object) -> Change:
         return Change(*around_mean(changes[figure]))
 
-    wins = [tuple(change((by, n)) for n in range(len(plan.bots))) for by in ("seat", "bot")]
-    return Differences(changes["differ"][True], change("turns"), change("margin"), *wins)
+    if (pairs := changes["turns"].total()) < 2:
+        return None
+    wins = [
+        tuple(change((by, n)) for n in range(len(plan.bots))) for by in ("seat", "bot", "order")
+    ]
+    return Differences(changes["differ"][True], pairs, change("turns"), change("margin"), *wins)
 
 
 def _share(player: int, winners: tuple[int, ...]) -> int | Fraction:

@@ -11,6 +11,8 @@ Z = NormalDist().inv_cdf(0.975)
 
 def wilson(rate: float, games: int) -> tuple[float, float]:
     """Return the 95% score interval of a rate, which stays sound near 0 and 1."""
+    if not games:
+        return 0.0, 1.0
     weight = Z**2 / games
     centre = (rate + weight / 2) / (1 + weight)
     reach = sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
