@@ -60,6 +60,8 @@ class Bots:
     worths: Callable[[Any, Sequence[Any]], list[float]]
     #: What each seat has at a table, and then each rival without a seat.
     scores: Callable[[Any], tuple[int, ...]]
+    #: No score in a set-up can be higher than this.
+    most_score: Callable[[Any], int]
 
     def choose(self, state: Any, choices: Sequence[Action], rng: Random) -> Action:
         """Return the choice that is worth most, or any of several that are."""

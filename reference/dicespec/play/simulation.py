@@ -255,15 +255,18 @@ def _compare(changes: _Counts, first: _Played, second: _Played) -> None:
 
 
 def _differences(plan: _Plan, changes: _Counts) -> Differences | None:
-    def change(figure: object) -> Change:
-        return Change(*around_mean(changes[figure]))
+    def change(figure: object, most: float = 1) -> Change:
+        return Change(*around_mean(changes[figure], float(most)))
 
     if (pairs := changes["turns"].total()) < 2:
         return None
-    wins = [
-        tuple(change((by, n)) for n in range(len(plan.bots))) for by in ("seat", "bot", "order")
-    ]
-    return Differences(changes["differ"][True], pairs, change("turns"), change("margin"), *wins)
+    players = len(plan.bots)
+    most = max(kit_for(table.setup).bots.most_score(table.setup) for table in plan.tables)
+    margin = change("margin", 2 * most if players == 1 else most)  # Only a lone player's is signed.
+    wins = [tuple(change((by, n)) for n in range(players)) for by in ("seat", "bot", "order")]
+    return Differences(
+        changes["differ"][True], pairs, change("turns", plan.max_turns), margin, *wins
+    )
 
 
 def _share(player: int, winners: tuple[int, ...]) -> int | Fraction:

@@ -9,6 +9,7 @@ from typing import Any
 from dicespec.core.chance import FACES
 from dicespec.core.game import remembered
 from dicespec.engine.values import Bots, Node, Payoffs, Solver, Unit, Values
+from dicespec.kits.las_vegas.variant import variants
 from dicespec.las_vegas import PLAIN, Action, Place, Setup, State, apply, legal_actions
 from dicespec.las_vegas.dice import showing
 from dicespec.las_vegas.events import BillWon, casino_name
@@ -64,6 +65,11 @@ def _worths(state: State, choices: Sequence[Place]) -> list[float]:
 
 def _scores(state: State) -> tuple[int, ...]:
     return tuple(money(state, colour) for colour in state.setup.ruleset.contenders)
+
+
+def _most_score(setup: Setup) -> int:
+    bonuses = setup.rounds * sum(variant.bonus for variant in variants(setup.variants))
+    return sum(bill for bill in setup.ruleset.deck if bill > 0) + bonuses
 
 
 def _lead(seat: int, takings: list[float]) -> float:
@@ -141,7 +147,7 @@ def _solver(root: Node) -> Solver | None:
     return solver_for(state)
 
 
-BOTS = Bots(worths=_worths, scores=_scores)
+BOTS = Bots(worths=_worths, scores=_scores, most_score=_most_score)
 VALUES = Values(
     unit="dollars",
     meaning=_meaning,

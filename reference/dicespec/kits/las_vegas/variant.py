@@ -122,6 +122,8 @@ class Variant:
     """One variant. Every field but the name may be left out."""
 
     name: str
+    #: Bots: the most that it pays a seat in a round, besides bills.
+    bonus: int = 0
 
     # oracle
     switches: Mapping[str, Switch] = {}

@@ -126,6 +126,7 @@ def _landings(setup: Setup, chips: Squares) -> Counter[int]:
 BOTS = Bots(
     worths=lambda state, choices: [_worth(state, choice) for choice in choices],
     scores=lambda state: tuple(map(holding, state.sections)),
+    most_score=lambda setup: setup.players * setup.chips,
 )
 VALUES = Values(
     unit="chance",
