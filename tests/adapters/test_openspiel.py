@@ -129,6 +129,15 @@ def test_the_information_state_is_a_text_and_no_tensor():
             ask()
 
 
+@pytest.mark.parametrize("recall", [False, True])
+def test_an_observer_of_what_is_private_sees_nothing(recall):
+    game = load(SETUPS["ricochet"])
+    kind = pyspiel.IIGObservationType(public_info=False, perfect_recall=recall)
+    state, observer = game.new_initial_state(), make_observation(game, kind)
+    observer.set_from(state, 0)
+    assert (observer.tensor, observer.dict, observer.string_from(state, 0)) == (None, {}, "")
+
+
 def test_an_illegal_action_changes_nothing():
     state = load(SETUPS["ricochet"]).new_initial_state()
     before = str(state)

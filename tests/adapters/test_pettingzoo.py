@@ -8,7 +8,7 @@ from pettingzoo.test import api_test, seed_test
 
 from dicespec import InputError, ricochet
 from dicespec.adapters import rewards
-from dicespec.adapters.pettingzoo import env
+from dicespec.adapters.pettingzoo import Environment, env
 from tests.play.tables import SETUPS
 
 # PettingZoo advises against the table with a mask that its own board games observe.
@@ -98,6 +98,12 @@ def test_an_illegal_action_raises_and_changes_nothing(action):
     with pytest.raises(InputError, match="action"):
         game.step(action)
     assert game.table is before
+
+
+def test_the_class_has_metadata_and_an_instance_names_its_game():
+    assert env(SETUPS["las-vegas"]).metadata["name"] == "dicespec_las_vegas_v0"
+    assert Environment.metadata["render_modes"] == ["ansi", "human"]
+    assert Environment.metadata["name"] == "dicespec_v0"
 
 
 def test_rendering(capsys):

@@ -192,7 +192,9 @@ class _Game(pyspiel.Game):
 
     def make_py_observer(self, kind: Any = None, params: Any = None) -> Any:
         """Return an observer of the table, or of the history if it must recall everything."""
-        if kind is not None and (kind.perfect_recall or not kind.public_info):
+        if kind is not None and not kind.public_info:  # Nothing is private, so this stays empty.
+            return IIGObserverForPublicInfoGame(kind, params)
+        if kind is not None and kind.perfect_recall:
             return _HistoryObserver(kind, params)
         if params:
             raise InputError(f"an observation takes no parameters, not {params}")

@@ -33,6 +33,12 @@ class Environment(AECEnv):
     A game is truncated after ``max_turns`` choices.
     """
 
+    metadata: dict[str, Any] = {  # noqa: RUF012 (an instance has a copy, with its game's name)
+        "name": "dicespec_v0",
+        "render_modes": list(_RENDER_MODES),
+        "is_parallelizable": False,
+    }
+
     def __init__(
         self, setup: Setup, *, max_turns: int = MAX_TURNS, render_mode: str | None = None
     ) -> None:
@@ -43,11 +49,7 @@ class Environment(AECEnv):
         self.table: State = self._game.start(setup)
         self.action_names = self._encoding.names
         self.render_mode = render_mode and one_of(render_mode, _RENDER_MODES, "render mode")
-        self.metadata = {
-            "name": f"dicespec_{self._game.NAME.replace('-', '_')}_v0",
-            "render_modes": list(_RENDER_MODES),
-            "is_parallelizable": False,
-        }
+        self.metadata = self.metadata | {"name": f"dicespec_{self._game.NAME.replace('-', '_')}_v0"}
         self.possible_agents = [f"player_{seat}" for seat in range(setup.players)]
         self.action_spaces = {
             a: spaces.Discrete(len(self.action_names)) for a in self.possible_agents
