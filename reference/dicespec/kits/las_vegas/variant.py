@@ -122,7 +122,9 @@ class Variant:
     """One variant. Every field but the name may be left out."""
 
     name: str
-    #: Bots: the most that it pays a seat in a round, besides bills.
+
+    # values
+    #: The most that it pays a seat in a round, besides bills.
     bonus: int = 0
 
     # oracle

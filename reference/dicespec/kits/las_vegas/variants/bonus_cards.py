@@ -203,6 +203,7 @@ VARIANT = Variant(
     facts=_facts,
     cards=lambda setup: map(DealBonusCard, cards_of(setup)),
     features=_features,
+    bonus=BONUS,
     proofs=_proofs,
     shown_in={
         "boulevard.bonus-cards": "money bonus; bonus_cards",
