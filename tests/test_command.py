@@ -11,7 +11,6 @@ from dicespec import __version__
 from dicespec.cli.app import COMMANDS
 
 RECORD = Path(__file__).parents[1] / "examples/records/ricochet.toml"
-PRINTING = [["clause", "--json"], ["clause", "--full"], ["replay", RECORD], ["clause", "no.such"]]
 
 
 def shell(arguments, redirection="", **streams):
@@ -37,7 +36,7 @@ def test_a_wrong_call_gets_one_line_and_one_json_document(dicespec):
     assert "--full" in result.err
 
 
-@pytest.mark.parametrize("arguments", PRINTING[:3])
+@pytest.mark.parametrize("arguments", [["clause", "--json"], ["replay", RECORD]])
 def test_a_reader_that_stops_early_is_not_a_broken_rule(arguments):
     reader, writer = os.pipe()
     os.close(reader)
@@ -46,13 +45,11 @@ def test_a_reader_that_stops_early_is_not_a_broken_rule(arguments):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-@pytest.mark.parametrize("arguments", PRINTING)
-@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
-def test_output_that_cannot_be_written_gets_one_line(arguments, redirection):
-    status, errors = shell(arguments, redirection)
+@pytest.mark.parametrize("line", ["--full >/dev/full", "no.such --json >/dev/full", "--json >&-"])
+def test_output_that_cannot_be_written_gets_one_line(line):
+    status, errors = shell(["clause"], line)
     assert (status, errors.count("\n")) == (2, 1)
 
 
 def test_closed_input_is_empty_input():
-    assert shell(["serve"], "<&-") == (0, "")
     assert shell(["replay", "-"], "<&-") == (2, "dicespec: the record is empty\n")

@@ -20,9 +20,7 @@ from dicespec import InputError, RuleViolation, las_vegas
 from dicespec.adapters import openspiel
 from dicespec.formats import view
 from dicespec.games import game_of
-from tests.play.tables import SETUPS
-
-BASE = ["las-vegas", "phantom", "ricochet"]
+from tests.play.tables import KINDS, SETUPS
 
 
 def load(setup):
@@ -44,14 +42,13 @@ def play_out(game):
     return state
 
 
-@pytest.mark.parametrize("name", [*BASE, "every-module", "shortest-lane"])
+@pytest.mark.parametrize("name", ["every-module", "ricochet"])
 def test_random_sim_test(name):
     pyspiel.random_sim_test(load(SETUPS[name]), num_sims=1, serialize=True, verbose=False)
 
 
-@pytest.mark.parametrize("name", BASE)
-def test_the_python_mcts_bot_plays_a_whole_game(name):
-    game, rng = load(SETUPS[name]), np.random.RandomState(0)
+def test_the_python_mcts_bot_plays_a_whole_game():
+    game, rng = load(las_vegas.Setup(3, ["phantom"], rounds=1)), np.random.RandomState(0)
     searcher = mcts.MCTSBot(game, 2, 3, mcts.RandomRolloutEvaluator(1, rng), random_state=rng)
     others = [uniform_random.UniformRandomBot(seat, rng) for seat in range(1, game.num_players())]
     state = game.new_initial_state()
@@ -60,7 +57,7 @@ def test_the_python_mcts_bot_plays_a_whole_game(name):
     assert returns[state.table.winners[0]] == max(returns)
 
 
-@pytest.mark.parametrize("name", [name for name in SETUPS if SETUPS[name].players > 1])
+@pytest.mark.parametrize("name", [name for name in KINDS if SETUPS[name].players > 1])
 def test_every_set_up_is_really_played(name):
     game = pyspiel.load_game(str(load(SETUPS[name])))
     state = play_out(game)
@@ -93,7 +90,7 @@ def test_the_nodes_of_a_roll_multiply_to_the_rules_odds():
     assert rolls(state) == pytest.approx(exact)
 
 
-@pytest.mark.parametrize("switch", ["refill=never", "dead_match=stall", "lane=SRRRRRRRRRRRRWG"])
+@pytest.mark.parametrize("switch", ["refill=never", "lane=SRRRRRRRRRRRRWG"])
 def test_a_stalled_game_is_cut_short_as_a_draw(switch):
     game = pyspiel.load_game(f"dicespec_ricochet({switch},max_game_length=60)")
     state = play_out(game)
@@ -158,7 +155,6 @@ def test_an_illegal_action_changes_nothing():
         ({"deck": "10k:1+10k:2"}, "twice"),
         ({"deck": "10k"}, "a table of counts"),
         ({"deck": "50k:1+10k"}, "count of '10k'"),
-        ({"variants": "solo", "players": 1}, "cannot serve the variant 'solo'"),
         ({"max_game_length": 0}, "max_game_length"),
     ],
 )

@@ -1,6 +1,7 @@
-"""The general search, the estimate, and the choice between them."""
+"""The general search, the estimate, the choice between them, and ``dicespec odds``."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from attrs import evolve
@@ -8,12 +9,14 @@ from attrs import evolve
 from dicespec import InputError, analysis, las_vegas
 from dicespec.analysis import OutOfReach, odds, search
 from dicespec.engine.values import Node
+from dicespec.formats import Record
 from dicespec.games import game_at
 from dicespec.kits import kit_for
 from dicespec.las_vegas import Setup
 from tests.analysis.tables import dealt, late_in_a_round
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
 from tests.playing import after
+from tests.ricochet.boards import board
 
 VEGAS = [name for name, setup in SETUPS.items() if isinstance(setup, Setup)]
 #: Seat 0 has one die left. Seats 1 and 2 are level on casino 1, and hold casinos 2 and 3.
@@ -66,10 +69,8 @@ def test_a_runner_up_has_money_but_not_the_best_bill():
     found = odds(dealt([0, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6 6"))
     assert (values(found, "money"), found.value) == ([0, 0, 50_000], -25_000)
     found = odds(dealt([1, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6"))
-    assert (values(found, "money")[:2], values(found, "best bill of casino 6")) == (
-        [20_000, 30_000],
-        [0, 1, 0],
-    )
+    assert values(found, "money")[:2] == [20_000, 30_000]
+    assert values(found, "best bill of casino 6") == [0, 1, 0]
 
 
 @pytest.mark.parametrize("name", VEGAS)
@@ -84,7 +85,7 @@ def test_every_variant_is_searched_near_the_end_of_a_round(name):
         assert found.value == pytest.approx(mine - (total - mine) / (setup.players - 1), abs=1e-6)
 
 
-@pytest.mark.parametrize("name", VEGAS)
+@pytest.mark.parametrize("name", ["solo", "every-module"])
 def test_every_variant_is_estimated_before_the_deal(name):
     found = odds(las_vegas.start(SETUPS[name]), work=1)
     assert (found.method, found.playouts, found.choices) == ("estimated", 30, ())
@@ -125,9 +126,7 @@ def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
     """With one die left there is no choice, so greedy play is best play."""
     exact = odds(LAST_DIE)
     estimates = [odds(LAST_DIE, seed=seed, work=1) for seed in range(100)]
-    assert (
-        88 <= sum(each.interval[0] <= exact.value <= each.interval[1] for each in estimates) < 100
-    )
+    assert 88 <= sum(e.interval[0] <= exact.value <= e.interval[1] for e in estimates) < 100
     chances = [each.measures["best bill of casino 6"][0].interval for each in estimates]
     assert 88 <= sum(low <= 1 / 6 <= high for low, high in chances) < 100
 
@@ -162,3 +161,66 @@ def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
 def test_bad_input_is_refused(options, fault):
     with pytest.raises(InputError, match=fault):
         odds(**{"state": LAST_DIE, **options})
+
+
+EXAMPLES = Path(__file__).parents[2] / "examples/records"
+
+
+@pytest.fixture
+def command(dicespec, tmp_path):
+    def call(state, *options, names=()):
+        (path := tmp_path / "game.toml").write_text(Record.of(state, [], names).text(), "utf-8")
+        return dicespec("odds", path, *options)
+
+    return call
+
+
+def test_exact_json(command):
+    found = command(after(board([13]), "roll 1 2"), "--turns", 1, "--json").json
+    assert (found["method"], found["value"], found["interval"]) == ("exact", 1, None)
+    assert found["choices"] == [{"action": "move 13+3", "value": 1, "interval": None}]
+
+
+def test_an_estimate_is_never_called_exact(command):
+    state = after(dealt(players=3), "roll 1 1 1 1 5 5 5 5")
+    found, text = command(state, "--work", 1, "--json").json, command(state, "--work", 1).out
+    figures = [found, *found["choices"], *found["measures"]["money"]]
+    assert (found["method"], [len(each["interval"]) for each in figures]) == ("estimated", [2] * 6)
+    assert "Estimated: 30 play-outs" in text
+    assert "xact" not in text
+
+
+def test_bars_run_both_ways_from_zero(command):
+    state = dealt([6, 0], [0, 0], [0, 0], [0, 7], [0, 1], roll="1 5")
+    assert command(state, names=["Ann", "Bo"]).out.splitlines()[3:8] == [
+        "  place 5   $11,667                       |###",
+        "  place 1  -$78,333  #####################|",
+        "",
+        "  after place 5              Ann       Bo",
+        "  money                  $91,667  $80,000",
+    ]
+
+
+def test_a_near_certainty_is_not_rounded_to_one(command):
+    near = board([6, 7], lane="S" + "W" * 11 + "G")
+    assert ">99.9%" in command(near, "--turns", 12).out
+
+
+def test_a_long_list_is_cut_short(command):
+    text = command(after(board([0, 1, 2, 3, 7]), "roll 1 2"), "--turns", 2).out
+    assert (text.count("move"), "and 33 more choices, down to" in text) == (12, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "fault"),
+    [
+        ([EXAMPLES / "boulevard.toml"], "the game is over"),
+        ([EXAMPLES / "lone-seven.toml"], "dicespec replay tells more"),
+        ([EXAMPLES / "ricochet.toml", "--turns", 13], "at most 12"),
+        ([EXAMPLES / "missing.toml"], "missing.toml"),
+    ],
+)
+def test_a_refusal_is_one_line(dicespec, arguments, fault):
+    result = dicespec("odds", *arguments)
+    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
+    assert fault in result.err

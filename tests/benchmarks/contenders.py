@@ -13,30 +13,16 @@ SLICE = 0.25
 
 
 def ours(name):
-    game = importlib.import_module(f"dicespec.{name}")
+    game = importlib.import_module(f"dicespec.{'las_vegas' if name == 'greedy' else name}")
+    bot = importlib.import_module("dicespec.play").greedy_bot if name == "greedy" else None
     setup, rng = game.Setup(players=4), random.Random(1)
 
     def play():
         state, transitions = game.start(setup), 0
         while not state.is_over:
             legal = game.legal_actions(state)
-            state, _ = game.apply(state, rng.choice(legal) if legal else game.sample(state, rng))
-            transitions += 1
-        return transitions
-
-    return play
-
-
-def greedy(_name):
-    game, bots = map(importlib.import_module, ("dicespec.las_vegas", "dicespec.play"))
-    setup, rng = game.Setup(players=4), random.Random(1)
-
-    def play():
-        state, transitions = game.start(setup), 0
-        while not state.is_over:
-            legal = game.legal_actions(state)
-            action = bots.greedy_bot(state, legal, rng) if legal else game.sample(state, rng)
-            state, _ = game.apply(state, action)
+            choice = legal and (bot(state, legal, rng) if bot else rng.choice(legal))
+            state, _ = game.apply(state, choice if legal else game.sample(state, rng))
             transitions += 1
         return transitions
 
@@ -78,7 +64,7 @@ def lasvegas(name):
 CONTENDERS = {
     "las_vegas": ours,
     "ricochet": ours,
-    "greedy": greedy,
+    "greedy": ours,
     "lasvegas": lasvegas,
     "python_tic_tac_toe": open_spiel,
     "pig": open_spiel,

@@ -4,6 +4,7 @@ from random import Random
 
 from dicespec import las_vegas, ricochet
 from dicespec.games import game_of
+from dicespec.sampling.games import fair, walk
 
 EVERY_MODULE = [variant for variant in las_vegas.VARIANTS if variant not in {"solitaire", "solo"}]
 LONGEST_LANE = "S" + "WWBWRWPWWO" * 2 + "W" * 9 + "G"
@@ -13,13 +14,7 @@ SETUPS = {
     **{variant: las_vegas.Setup(3, [variant]) for variant in EVERY_MODULE},
     "solo": las_vegas.Setup(1, ["solo"], openers=2, own_dice=5),
     "house-rules": las_vegas.Setup(
-        3,
-        rounds=5,
-        dice=10,
-        minimum=60_000,
-        first_player="fixed",
-        deal_order="one-each",
-        deck="2018",
+        3, rounds=5, dice=10, minimum=60_000, first_player="fixed", deck="2018"
     ),
     "many-chips": ricochet.Setup(2, chips=100, overshoot="optional"),
     "solitaire": las_vegas.Setup(1, ["solitaire", "big-bills"]),
@@ -30,13 +25,11 @@ SETUPS = {
     "longest-lane": ricochet.Setup(4, lane=LONGEST_LANE, passing="allowed", first=2),
     "shortest-lane": ricochet.Setup(3, lane="SWBRPOWWWWWWG", lone_seven="use-total"),
 }
+#: For slow tests, in which "every-module" stands for each module.
+KINDS = [name for name in SETUPS if name not in EVERY_MODULE]
 
 
 def random_game(setup, seed=0):
     """Yield each state of a random game."""
-    game, rng = game_of(setup), Random(seed)
-    yield (state := game.start(setup))
-    while not state.is_over:
-        choices = game.legal_actions(state)
-        state, _ = game.apply(state, rng.choice(choices) if choices else game.sample(state, rng))
-        yield state
+    yield (state := game_of(setup).start(setup))
+    yield from (step.after for step in walk(state, fair, Random(seed)))

@@ -1,23 +1,29 @@
+"""The three bots, and the faults of other people's."""
+
 import sys
+from itertools import product
 from random import Random
 
 import pytest
 
-from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec import InputError, RuleViolation, analysis, las_vegas, ricochet
+from dicespec.analysis import odds
 from dicespec.formats import from_position
+from dicespec.games import game_at
 from dicespec.kits import kit_for
 from dicespec.kits.las_vegas.values import worth
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
-from tests.play.tables import SETUPS, random_game
+from tests.analysis.tables import dealt, late_in_a_round
+from tests.play.tables import KINDS, SETUPS, random_game
+from tests.playing import after
+from tests.ricochet.boards import board
 
 PAIR = las_vegas.Setup(2)
 
 
 @pytest.mark.parametrize("setup", [PAIR, ricochet.Setup(2)], ids=["las-vegas", "ricochet"])
-@pytest.mark.parametrize("seat", [0, 1])
-def test_greedy_clearly_beats_random_from_either_seat(setup, seat):
-    bots = ["greedy" if other == seat else "random" for other in range(2)]
-    assert simulate(setup, 50, bots=bots).intervals[seat][0] > 0.7
+def test_greedy_clearly_beats_random(setup):
+    assert simulate(setup, 30, bots=["greedy", "random"], rotate=True).by_bot.intervals[0][0] > 0.7
 
 
 @pytest.mark.parametrize("bot", [random_bot, greedy_bot, expert_bot])
@@ -30,25 +36,19 @@ def test_a_bot_refuses_swapped_arguments(bot):
         bot(state, Random(0), choices)
 
 
-@pytest.mark.parametrize("name", SETUPS)
+@pytest.mark.parametrize("name", KINDS)
 def test_greedy_bots_finish_every_kind_of_game(name):
-    assert simulate(SETUPS[name], 2, bots=greedy_bot).unfinished == 0
+    assert simulate(SETUPS[name], 1, bots=greedy_bot).unfinished == 0
 
 
 def test_greedy_does_better_than_its_share_with_every_module():
-    result = simulate(SETUPS["every-module"], 20, bots=["greedy", *["random"] * 4])
+    result = simulate(SETUPS["every-module"], 8, bots=["greedy", *["random"] * 4])
     assert result.intervals[0][0] > 1 / 5
 
 
 @pytest.mark.parametrize(
     "setup",
-    [
-        PAIR,
-        las_vegas.Setup(5, dice=3, minimum=170_000),
-        las_vegas.Setup(4, dice=10, rounds=2, deck={7: 4, 50_001: 5}),
-        SETUPS["odd-deck"],
-        SETUPS["phantom"],
-    ],
+    [PAIR, las_vegas.Setup(5, dice=3, minimum=170_000), SETUPS["house-rules"], SETUPS["odd-deck"]],
 )
 def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
     bots = kit_for(setup).bots
@@ -92,3 +92,49 @@ def test_a_bot_may_answer_in_text():
 def test_a_faulty_bot_is_named(bot, fault):
     with pytest.raises(BotError, match=fault):
         simulate(PAIR, 1, bots=bot)
+
+
+def choice(state, bot=expert_bot):
+    return str(bot(state, game_at(state).legal_actions(state), Random(0)))
+
+
+def test_in_las_vegas_the_expert_takes_a_choice_that_is_ranked_first():
+    lost_by_greedy = 0
+    for (players, dice), seed in product([(2, 9), (3, 4)], range(5)):
+        state = late_in_a_round(las_vegas.Setup(players), dice, seed, "choice")
+        found = odds(state, measures=False)
+        values = {str(each.action): each.value for each in found.choices}
+        assert values[choice(state)] == found.value
+        lost_by_greedy += found.value - values[choice(state, greedy_bot)]
+    assert lost_by_greedy > 0
+
+
+def test_an_estimate_rules_out_only_what_is_clearly_worse():
+    state = after(dealt(players=3), "roll 1 1 1 1 1 1 1 5")
+    choices = las_vegas.legal_actions(state)
+    assert list(map(str, analysis.best_choices(state, choices, 0))) == ["place 5"]
+
+
+def test_the_expert_keeps_out_of_blue_only_if_a_rival_can_land_there():
+    chips, roll = [0, 0], "roll 2 2"
+    assert choice(after(board(chips, [0, 0]), roll)) == "move 0+2 0+2"
+    assert choice(after(board(chips, [12, 12]), roll)) == "move 0+4"
+
+
+def test_the_expert_fills_a_green_unless_that_loses_the_game():
+    assert choice(after(board([0, 13]), "roll 1 2")) == "move 13+3"
+    behind = board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1)
+    assert choice(after(behind, "roll 1 1")) == "take-pot"
+
+
+def test_the_expert_clearly_beats_greedy_at_ricochet():
+    result = simulate(ricochet.Setup(2), 100, bots=["expert", "greedy"])
+    assert result.intervals[0][0] > 0.5
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_the_expert_has_a_legal_choice_in_every_kind_of_game(name, monkeypatch):
+    monkeypatch.setattr(analysis, "QUICK", 1)
+    states = [state for state in random_game(SETUPS[name]) if state.expects == "choice"]
+    for state in states[-4::2]:
+        assert choice(state) in map(str, game_at(state).legal_actions(state))

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from io import StringIO
 from xml.etree import ElementTree
 
@@ -33,17 +35,6 @@ def samples(setup):
     states = list(random_game(setup))
     firsts = {type(state.phase): state for state in reversed(states)}
     return [*firsts.values(), *states[:: len(states) // 5]]
-
-
-def test_a_ricochet_board_as_text():
-    assert pictures.text(BOARD, ["Ann", "Bo"]).splitlines() == [
-        "Ricochet (POT 1)",
-        "         0  1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16  Reserve",
-        "         S  W  W  W  B  B  R  W  W  P  P  W  O  W  P  W  G",
-        "> 0 Ann  .  .  .  .  .  .  .  .  .  .  .  .  .  1  .  .  1       18",
-        "  1 Bo   3  .  .  .  .  1  .  .  .  .  .  .  .  .  .  .  .       15",
-        "Ann rolls next.",
-    ]
 
 
 def test_a_boulevard_table_as_text():
@@ -126,7 +117,7 @@ def test_control_characters_are_spelt_out():
     assert r"1 a\nb\ud800" in svg_texts(pictures.svg(BOARD, names))
 
 
-@pytest.mark.parametrize("name", ["W" * 10_000, "雷" * 50, "שלום"], ids=["long", "wide", "hebrew"])
+@pytest.mark.parametrize("name", ["W" * 10_000, "雷" * 50, "שלום", "e\u0301🎲"], ids=len)
 def test_any_name_keeps_the_columns_straight(name):
     rows = pictures.text(BOARD, [name, "Bo"]).splitlines()[3:5]
     assert cell_len(rows[0]) == cell_len(rows[1]) <= 80
@@ -135,13 +126,18 @@ def test_any_name_keeps_the_columns_straight(name):
 @pytest.mark.parametrize("draw", PICTURES)
 @pytest.mark.parametrize(
     ("state", "names", "cause"),
-    [
-        (BOARD, ["Ann"], "2 names"),
-        (BOARD, "AB", "a list"),
-        (BOARD, [1, 2], "name"),
-        (3, (), "state"),
-    ],
+    [(BOARD, ["A"], "2 names"), (BOARD, "AB", "a list"), (BOARD, [1, 2], "name"), (3, (), "state")],
 )
 def test_bad_arguments_are_named(draw, state, names, cause):
     with pytest.raises(InputError, match=cause):
         draw(state, names)
+
+
+def test_bots_pictures_and_odds_load_neither_rich_nor_numpy():
+    program = (
+        "import sys; from dicespec import analysis, las_vegas, play, ricochet\n"
+        "for state in (game.start(game.Setup(2)) for game in (las_vegas, ricochet)):\n"
+        "    str(state), play.pictures.svg(state), analysis.odds(state, turns=1, work=1)\n"
+        "sys.exit(' '.join({'numpy', 'rich'} & set(sys.modules)) or None)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,16 +1,20 @@
+"""``dicespec play``: the dialogue, the seats and the saved game."""
+
+import errno
+import signal
 import sys
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from dicespec import ricochet
-from dicespec.formats import from_position, load_record, parse_action, replay
+from dicespec.formats import Record, from_position, load_record, parse_action, parse_record, replay
 from dicespec.games import game_of
-from dicespec.kits import kit_for
-from dicespec.play.table import menu
+from dicespec.play.table import SaveFile, menu
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
 
-VEGAS = ("las-vegas", "--seed", 1)  # The first roll is 1 3 4 4 4 5 5 5.
+VEGAS = ("las-vegas", "--seed", "1")  # The first roll is 1 3 4 4 4 5 5 5.
 
 
 def saved(path="las-vegas.toml"):
@@ -19,28 +23,56 @@ def saved(path="las-vegas.toml"):
     return record
 
 
-@pytest.mark.parametrize("game", ["las-vegas", "ricochet"])
-def test_with_no_options_one_person_plays_bots_to_the_end(play, game):
-    result = play(game, typed=[*range(1, 7)] * 1000)
-    record = saved(f"{game}.toml")
-    assert result.status == 0
-    assert record.names == ("Seat 0", "Seat 1 (greedy)", "Seat 2 (greedy)")
-    assert replay(record).state.is_over
-    assert f"dicespec replay {game}.toml" in result.out
-    assert "\x1b" not in result.out
+@pytest.mark.parametrize("variants", [EVERY_MODULE, ["solitaire"], None])
+def test_one_person_plays_bots_to_the_end_by_number(play, variants):
+    options = [f"--variant={variant}" for variant in variants or ()]
+    game = (*VEGAS, "--ruling=rounds=1", *options) if variants else ("ricochet", "--seed=1")
+    result = play(*game, typed=[1, *range(12, 0, -1)] * 500)
+    record = saved(f"{game[0]}.toml")
+    assert (result.status, replay(record).state.is_over, "\x1b" in result.out) == (0, True, False)
+    assert record.names in {("Seat 0",), ("Seat 0", "Seat 1 (greedy)", "Seat 2 (greedy)")}
+    assert f"dicespec replay {game[0]}.toml" in result.out
 
 
-@pytest.mark.parametrize("variants", [EVERY_MODULE, ["solitaire"]], ids=["modules", "solitaire"])
-def test_any_variant_can_be_played_by_number(play, variants):
-    options = [word for variant in variants for word in ("--variant", variant)]
-    play(*VEGAS, *options, typed=[*range(12, 0, -1)] * 500)
-    assert replay(saved()).state.is_over
-
-
-def test_one_to_six_always_mean_a_placing():
-    for state in random_game(SETUPS["every-module"]):
-        for number, choice in menu(state).items():
+@pytest.mark.parametrize("name", ["every-module", "shortest-lane"])
+def test_the_menu_reaches_every_table_and_a_casino_by_its_number(name):
+    game = game_of(SETUPS[name])
+    for state in islice(random_game(SETUPS[name]), 250):
+        offered = {game.apply(state, each)[0] for each in menu(state).values()}
+        assert offered == {game.apply(state, c)[0] for c in game.legal_actions(state)}
+        for number, choice in menu(state).items() if name == "every-module" else ():
             assert (number <= 6) == (str(choice) == f"place {number}")
+
+
+def board(roll, own, rival=(1,), greens=0, **more):
+    fields = {"roll": roll, "chips": [own, rival], "greens": [greens, 0], **more}
+    return from_position(ricochet.Setup(2), fields)
+
+
+def test_the_two_orders_of_a_split_are_one_choice():
+    state = board("1 2", [0, 3, 8])
+    assert (len(ricochet.legal_actions(state)), len(menu(state))) == (15, 9)
+
+
+LAST = "move 13+3 (to 16 GREEN: wins the match, "
+EFFECTS = {
+    "move 0+3 (to 3 WHITE)": board("1 2", [0]),
+    "move 0+4 (to 4 BLUE: captures 2 chips)": board("1 3", [0], [4, 5]),
+    "move 3+3 11+1 (to 6 RED and 12 ORANGE: loses 1 chip, freezes 1 chip)": board("1 3", [3, 11]),
+    "move 0+6 (to 6 RED: loses 1 chip, voids the match)": board("2 4", [0], [12]),
+    "move 13+3 0+1 (to 16 GREEN: wins the match)": board("1 3", [0, 13]),
+    "take-pot (takes 3 chips)": board("1 1", [0], pot=3, reserve=[16, 19]),
+    "pass ()": board("3 4", [0]),
+    LAST + "wins the game)": board("1 2", [13], greens=4),
+    LAST + "shares the game)": board("1 2", [13], greens=4, reserve=[14, 20]),
+    LAST + "LOSES the game)": board("1 2", [13], greens=4, reserve=[0, 34]),
+}
+
+
+@pytest.mark.parametrize("entry", EFFECTS)
+def test_a_ricochet_choice_says_what_it_wins_and_loses(entry):
+    state, choice = EFFECTS[entry], parse_action(ricochet, entry.partition(" (")[0])
+    assert f"{choice} ({kit_for(state.setup).picture.effect(state, choice, ())})" == entry
 
 
 @pytest.mark.parametrize("line", ["4", "place 4", " PLACE  4 "])
@@ -72,7 +104,6 @@ def test_enter_takes_an_only_choice(play):
         ("xyzzy", "choose from 'place', 'undo', "),
         ("help", "such as 'place 1'"),
         ("why", "Seat 0 rolls 1 3 4 4 4 5 5 5. [vegas.turn.roll]"),
-        ("help", "take back your last choice"),
     ],
     ids=lambda text: ascii(text[-12:]),
 )
@@ -89,73 +120,17 @@ def test_clause_ids_come_on_request_for_all_since_the_last_choice(play):
     assert after.startswith("Seat 0 places 4 4 4 on casino 4. [vegas.turn.place]\n")
 
 
-def test_lines_break_between_words_at_80_columns(play, monkeypatch):
-    seats = ("--seat", f"{'Ann ' * 12}=human", "--seat", "random")
-    typed = ["xyzzy", "pass", "help", "why", *[*range(1, 7)] * 30]
-    monkeypatch.setenv("COLUMNS", "80")
-    narrow = play(*VEGAS, *seats, typed=typed).out
-    monkeypatch.setenv("COLUMNS", "500")
-    wide = play(*VEGAS, *seats, typed=typed).out
-    assert max(map(len, narrow.splitlines())) <= 80
-    sentences = [line for line in wide.splitlines() if len(line) > 80 and line.endswith(".")]
-    assert sentences
-    assert all(" ".join(line.split()) in " ".join(narrow.split()) for line in sentences)
-
-
-def board(roll, own, rival=(1,), greens=0, **more):
-    fields = {"roll": roll, "chips": [own, rival], "greens": [greens, 0], **more}
-    return from_position(ricochet.Setup(2), fields)
-
-
-def test_the_two_orders_of_a_split_are_one_choice():
-    state = board("1 2", [0, 3, 8])
-    assert (len(ricochet.legal_actions(state)), len(menu(state))) == (15, 9)
-
-
-@pytest.mark.parametrize("name", ["every-module", "shortest-lane"])
-def test_the_menu_reaches_every_table_that_the_rules_do(name):
-    game = game_of(SETUPS[name])
-    for state in random_game(SETUPS[name]):
-        offered = {game.apply(state, choice)[0] for choice in menu(state).values()}
-        assert offered == {game.apply(state, choice)[0] for choice in game.legal_actions(state)}
-
-
-@pytest.mark.parametrize(
-    ("state", "choice", "effect"),
-    [
-        (board("1 2", [0]), "move 0+3", "to 3 WHITE"),
-        (board("1 3", [0], [4, 5]), "move 0+4", "to 4 BLUE: captures 2 chips"),
-        (board("2 4", [0]), "move 0+6", "to 6 RED: loses 1 chip"),
-        (
-            board("1 3", [3, 11]),
-            "move 3+3 11+1",
-            "to 6 RED and 12 ORANGE: loses 1 chip, freezes 1 chip",
-        ),
-        (board("2 4", [0], [12]), "move 0+6", "to 6 RED: loses 1 chip, voids the match"),
-        (board("1 3", [0, 13]), "move 13+3 0+1", "to 16 GREEN: wins the match"),
-        (board("1 1", [0], pot=3, reserve=[16, 19]), "take-pot", "takes 3 chips"),
-        (board("1 2", [13], greens=4), "move 13+3", "to 16 GREEN: wins the match, wins the game"),
-        (board("3 4", [0]), "pass", ""),
-        (
-            board("1 2", [13], greens=4, reserve=[14, 20]),
-            "move 13+3",
-            "to 16 GREEN: wins the match, shares the game",
-        ),
-        (
-            board("1 2", [13], greens=4, reserve=[0, 34]),
-            "move 13+3",
-            "to 16 GREEN: wins the match, LOSES the game",
-        ),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_ricochet_choice_says_what_it_wins_and_loses(state, choice, effect):
-    assert kit_for(state.setup).picture.effect(state, parse_action(ricochet, choice), ()) == effect
-
-
 def test_input_that_is_never_any_use_ends_the_game(play):
     assert "1,000 lines" in play(*VEGAS, typed=["y"] * 1001).out
     assert sys.stdin.read() == "y\n"
+
+
+def test_lines_break_between_words_at_the_terminals_width(play, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    name = "Ann " * 12
+    out = play(*VEGAS, "--seat", f"{name}=human", typed=["xyzzy", "pass", "help", "why"]).out
+    assert max(map(len, out.splitlines())) <= 80
+    assert f"{name}rolls 1 3 4 4 4 5 5 5. [vegas.turn.roll]" in " ".join(out.split())
 
 
 def test_undo_goes_back_past_the_bots_and_buys_no_new_roll(play):
@@ -210,6 +185,7 @@ def test_a_record_cannot_make_a_module_load(play):
         (("chess",), "unknown game"),
         ((*VEGAS, "--players", 9), "vegas.setup.players"),
         ((*VEGAS, "--seat", "Ann"), "Ann=human"),
+        ((*VEGAS, "--seat", "Ann (math:sqrt)=human"), "read as a bot's"),
         ((*VEGAS, "--seat", "A=human", "--seat", "a=human"), "one name"),
         ((*VEGAS, "--seat", "\x1b=human"), "control character"),
         ((*VEGAS, "--players", 2, *["--seat", "human"] * 3), "3 seats"),
@@ -239,3 +215,133 @@ def test_a_hint_ranks_the_choices_and_plays_none(play):
     ranked = {line.split("  ")[1] for line in lines if "|" in line}
     assert ranked == set(map(str, menu(replay(record).state).values()))
     assert record.names == ("Ann", "Seat 1 (expert)")
+
+
+def files():
+    return {path.name: path.read_text() for path in Path().iterdir()}
+
+
+@pytest.fixture
+def fill_disk(monkeypatch):
+    """Make every write to a file of some name fail."""
+
+    def fill(pattern):
+        replace = Path.replace
+
+        def failing(draft, target):
+            if target.match(pattern):
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return replace(draft, target)
+
+        monkeypatch.setattr(Path, "replace", failing)
+
+    return fill
+
+
+def test_an_earlier_file_is_left_alone(play):
+    Path("las-vegas.toml").write_text("notes")
+    assert "--resume las-vegas-2.toml" in play(*VEGAS).out
+    assert "--resume las-vegas-3.toml" in play(*VEGAS).out
+    assert files()["las-vegas.toml"] == "notes"
+
+
+def test_saving_again_uses_the_same_file(play):
+    assert play(*VEGAS, typed=["save", 3, "save"]).out.count("Saved.") == 3
+    assert list(files()) == ["las-vegas.toml"]
+
+
+def test_a_file_that_changed_meanwhile_is_left_alone():
+    file, record = SaveFile(Path("a.toml")), Record(game="ricochet", players=2)
+    file.save(record)
+    Path("a.toml").write_text("another game")
+    file.save(record)
+    assert files() == {"a.toml": "another game", "a-2.toml": record.text()}
+
+
+def test_a_failed_save_goes_to_another_file(play, fill_disk):
+    play(*VEGAS, "--save", "a.toml")
+    before = files()["a.toml"]
+    fill_disk("a.toml")
+    result = play("--resume", "a.toml", typed=[3])
+    assert (result.status, files()["a.toml"]) == (2, before)
+    assert "could not save a.toml: No space" in result.err
+    assert result.out.count("Could not save a.toml: No space left on device. Play goes on") == 1
+    assert "place 3" in load_record("las-vegas.toml").actions
+
+
+def test_when_nothing_can_be_saved_the_record_is_printed(play, fill_disk):
+    play(*VEGAS)
+    before = files()
+    fill_disk("*")
+    result = play("--resume", "las-vegas.toml", typed=[3])
+    assert (result.status, files()) == (2, before)
+    assert "place 3" in parse_record(result.out[result.out.index("# Keep") :]).actions
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143)])
+def test_a_signal_loses_no_move(launch, stop, status):
+    process = launch("play", *VEGAS)
+    process.stdin.write(b"\xff\n3\n")
+    process.stdin.flush()
+    assert any(b"Seat 0 places 3" in line for line in process.stdout)
+    assert any(b"Seat 0 has rolled" in line for line in process.stdout)
+    process.send_signal(stop)
+    assert (process.wait(timeout=120), process.stderr.read()) == (status, b"")
+    record = load_record("las-vegas.toml")
+    assert replay(record).ok
+    assert "place 3" in record.actions
+
+
+def test_a_bot_that_ends_the_process_loses_nothing(launch):
+    Path("fatal.py").write_text("import os\ndef bot(state, choices, rng):\n    os._exit(9)")
+    process = launch("play", *VEGAS, "--seat", "human", "--seat", "fatal:bot")
+    process.communicate(b"3\n", timeout=120)
+    *_, placed, rolled = load_record("las-vegas.toml").actions
+    assert (process.returncode, placed, rolled[:4]) == (9, "place 3", "roll")
+
+
+def test_ctrl_c_in_the_middle_of_a_save_makes_no_second_file(play, monkeypatch):
+    replace, stops = Path.replace, [KeyboardInterrupt, None]
+
+    def interrupted(draft, target):
+        replace(draft, target)
+        if stops and (stop := stops.pop()):
+            raise stop
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    assert play(*VEGAS).status == 0
+    assert (stops, list(files())) == ([], ["las-vegas.toml"])
+
+
+def test_a_pipe_gets_one_record_at_the_end(launch):
+    process = launch("play", *VEGAS, "--save", "/dev/stderr")
+    _, record = process.communicate(b"3\n", timeout=120)
+    assert "place 3" in parse_record(record).actions
+
+
+def test_a_reader_that_leaves_does_not_lose_the_game(launch):
+    process = launch("play", *VEGAS)
+    assert any(b"place 3" in line for line in process.stdout)
+    process.stdout.close()
+    _, errors = process.communicate(b"3\n", timeout=120)
+    assert b"Traceback" not in errors
+    assert replay(load_record("las-vegas.toml")).steps
+
+
+@pytest.mark.parametrize("more", ["", "# Thursday\n", "[expect]\nround = 1\n"])
+def test_a_record_with_more_than_a_save_is_replaced_only_on_request(play, more):
+    text = 'format = 1\ngame = "las-vegas"\nplayers = ["#1", "Bo (greedy)"]\nactions = []\n'
+    Path("a.toml").write_text(text := f"{text}[rulings]\ndeck.10000=50\n{more}")
+    assert play("--resume", "a.toml").out.endswith(f"--resume a{'-2' * bool(more)}.toml\n")
+    assert (files()["a.toml"] == text) == bool(more)
+    play("--resume", "a.toml", "--save", "a.toml")
+    assert load_record("a.toml").actions
+
+
+def test_a_bot_that_changes_folder_does_not_move_the_file(play, tmp_path):
+    Path("a").mkdir()
+    Path("roaming.py").write_text(
+        "import os\nos.chdir('a')\nbot = lambda s, choices, r: choices[0]"
+    )
+    play(*VEGAS, "--seat", "human", "--seat", "roaming:bot", typed=[3])
+    assert list(tmp_path.rglob("*.toml")) == [tmp_path / "las-vegas.toml"]

@@ -1,53 +1,38 @@
+"""``dicespec simulate``, and as a real program with bots that print, hang and die."""
+
 import csv
+import os
+import signal
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from dicespec import las_vegas
+from dicespec import ricochet
 from dicespec.play import simulate
+from dicespec.sampling import workers
 
 RUN = ("simulate", "las-vegas", "--games", 12, "--players", 2, "--seed", 3)
 
 
-def test_json_holds_what_the_library_found(dicespec):
-    result = dicespec(*RUN, "--variant", "kickers", "--ruling", "tie-break=shared", "--json")
-    found = simulate(las_vegas.Setup(2, ["kickers"], tie_break="shared"), 12, seed=3)
-    assert (result.status, result.err) == (0, "")
-    assert (result.json["games"], result.json["wins"]) == (12, list(found.wins))
-    assert result.json["rulings"] == {"tie-break": "shared"}
-    assert result.json["clauses"]["vegas.payout.when"] == {"times": 48, "games": 12}
-
-
-def test_jobs_do_not_change_the_output(dicespec):
-    assert dicespec(*RUN, "--json", "--jobs", 2) == dicespec(*RUN, "--json")
-
-
-def test_the_report_and_the_csv_agree_with_the_json(dicespec):
-    figures = dicespec(*RUN, "--json").json
-    low, high = figures["intervals"][1]
-    assert f"{figures['win_rates'][1]:.1%}  {low:.1%} to {high:.1%}" in dicespec(*RUN).out
-    rows = list(csv.reader(dicespec(*RUN, "--csv").out.splitlines()))
-    assert ["win_rate", "1", *map(str, (figures["win_rates"][1], low, high))] in rows
-    assert ["clause_times", "vegas.payout.when", "48", "", ""] in rows
-
-
-def test_stalled_games_are_reported(dicespec):
-    stalling = ("--ruling", "refill=never", "--max-turns", 200)
-    result = dicespec("simulate", "ricochet", "--games", 3, *stalling)
-    assert "Unfinished after turn 200: 3." in result.out
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        (("--max-turns", 1), "No game had finished after turn 1,"),
+        (("--max-turns", 160), "The figures are of the 3 games that finished."),
+        (("--max-turns", 160, "--against", "passing=allowed"), "nothing is compared"),
+        ((), "Order of play  Wins"),
+    ],
+)
+def test_the_report_tells_of_stopped_games_and_of_the_roll_off(dicespec, options, told):
+    assert told in dicespec("simulate", "ricochet", "--games", 4, "--players", 2, *options).out
 
 
 def test_the_seats_follow_the_variant_or_the_bots(dicespec):
     one = ("simulate", "las-vegas", "--games", 1, "--json")
     assert dicespec(*one, "--variant", "Solitaire").json["players"] == 1
     assert dicespec(*one, "--bot", "greedy", "--bot", "random").json["bots"] == ["greedy", "random"]
-
-
-def test_a_bot_in_this_folder_may_print(dicespec):
-    Path("chatty.py").write_text("print('hi')\ndef bot(s, c, r):\n    print('hm')\n    return c[0]")
-    result = dicespec(*RUN, "--bot", "chatty:bot", "--json")
-    assert result.json["bots"] == ["chatty:bot"] * 2
-    assert "hm" in result.err
 
 
 @pytest.mark.parametrize(
@@ -91,6 +76,10 @@ def test_the_report_and_the_csv_of_an_experiment_agree_with_the_json(dicespec):
     assert "Margin {mean:+,.1f} {low:+,.1f} to {high:+,.1f}".format(**margin) in report
     assert "Wins of seat 1 {mean:+.1%} {low:+.1%} to {high:+.1%}".format(**wins) in report
     assert f"greedy {figures['by_bot']['wins'][0]:.1f}" in report
+    low, high = figures["intervals"][1]
+    assert f"{figures['win_rates'][1]:.1%} {low:.1%} to {high:.1%}" in report
+    assert ["win_rate", "1", *map(str, (figures["win_rates"][1], low, high))] in rows
+    assert ["clause_times", "vegas.payout.when", "48", "", ""] in rows
     assert "12 of 12. That is too few" in report
     assert ["difference_margin", "", *map(str, margin.values())] in rows
     assert ["difference_wins", "1", *map(str, wins.values())] in rows
@@ -150,3 +139,134 @@ def test_a_record_that_cannot_be_played_on_gets_one_line(dicespec, record, argum
     result = dicespec("simulate", *arguments)
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert cause in result.err
+
+
+NOISY = """
+import atexit, ctypes, os, subprocess, sys, threading
+
+def noise():
+    print("<print>")
+    print("<original>", file=sys.__stdout__, flush=True)
+    os.write(1, b"<descriptor>")
+    ctypes.CDLL(None).printf(b"<buffered>")
+    subprocess.run(["echo", "<child>"])
+
+def bot(state, choices, rng):
+    noise()
+    return choices[0]
+
+def bad(state, choices, rng):
+    noise()
+
+noise()
+atexit.register(noise)
+"""
+# `sum` over a range holds the interpreter's lock, and looks for no signal.
+HUNG = """
+import os, subprocess
+
+def in_c(*_):
+    os.write(1, b".")
+    sum(range(10**15))
+
+def in_python(*_):
+    os.write(1, b".")
+    while True:
+        pass
+
+def in_a_child(*_):
+    subprocess.run(["sh", "-c", "printf .; exec sleep 999"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "opening"),
+    [
+        ("noisy:bot --json --jobs 2", b'{\n  "game"'),
+        ("noisy:bot --csv", b"measure,of"),
+        ("noisy:bad --json", b'{\n  "ok": false'),
+    ],
+)
+def test_nothing_that_a_bot_prints_gets_into_the_output(launch, options, opening):
+    Path("noisy.py").write_text(NOISY)
+    arguments = f"simulate ricochet --games 2 --max-turns 1 --bot {options}".split()
+    out, errors = launch(*arguments).communicate(timeout=120)
+    assert (out.startswith(opening), b"<" in out) == (True, False)
+    for noise in (b"<print>", b"<original>", b"<descriptor>", b"<child>"):
+        assert errors.count(noise) >= 3  # At the import, in a game, and at the exit.
+
+
+@pytest.mark.parametrize(
+    ("bot", "method", "send", "stop", "status"),
+    [
+        ("in_c", "spawn", os.killpg, signal.SIGINT, 130),
+        ("in_c", "forkserver", os.kill, signal.SIGTERM, 143),
+        ("in_c", "fork", os.kill, signal.SIGHUP, 129),
+        ("in_a_child", None, os.killpg, signal.SIGINT, 130),
+        ("in_python", "fork", os.kill, signal.SIGKILL, -signal.SIGKILL),
+    ],
+)
+def test_stopping_leaves_no_process_if_a_bot_hangs(launch, bot, method, send, stop, status):
+    Path("hung.py").write_text(HUNG)
+    process = launch("simulate", "ricochet", "--jobs", "2", "--bot", f"hung:{bot}", method=method)
+    assert process.stderr.read(2) == b".."
+    send(process.pid, stop)
+    # The pipes close only when every process that holds them has ended.
+    _, errors = process.communicate(timeout=60)
+    assert (process.returncode, errors.strip()) == (status, b"")
+
+
+def test_a_signal_that_comes_while_a_bot_thinks_is_not_its_fault():
+    with pytest.raises(SystemExit, match="143"), workers.exit_on_sigterm():
+        simulate(ricochet.Setup(2), 1, bots=lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
+def test_rows_come_as_games_end_and_a_reader_may_stop_early(launch):
+    process = launch("simulate", "las-vegas", "--games", str(10**9), "--rows", "-", "--jobs", "2")
+    assert process.stdout.readline().startswith(b"seed,number")
+    process.stdout.close()
+    assert process.communicate(timeout=120)[1] == b""
+    assert process.returncode == 141
+
+
+def test_a_worker_that_dies_is_reported(launch):
+    Path("dying.py").write_text("import os\ndef bot(*_):\n    os._exit(3)")
+    process = launch("simulate", "ricochet", "--jobs", "2", "--bot", "dying:bot")
+    _, errors = process.communicate(timeout=120)
+    assert (process.returncode, errors.count(b"\n")) == (2, 1)
+    assert b"a worker process died" in errors
+
+
+@pytest.mark.parametrize("handler", [signal.SIG_DFL, print])
+def test_a_programs_own_answer_to_sigterm_is_kept(handler):
+    before, during = signal.signal(signal.SIGTERM, handler), []
+
+    def look(_):
+        during.append(signal.getsignal(signal.SIGTERM))
+
+    try:
+        simulate(ricochet.Setup(2), 2, max_turns=1, jobs=2, progress=look)
+    finally:
+        after = signal.signal(signal.SIGTERM, before)
+    assert after == handler
+    assert (during[0] == handler) == (handler is print)
+
+
+def test_jobs_can_be_started_from_any_thread():
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(simulate, ricochet.Setup(2), 2, jobs=2).result().games == 2
+
+
+@pytest.mark.parametrize(("platform", "most"), [("win32", 61), ("linux", 200)])
+def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch, platform, most):
+    asked = []
+
+    def pool(size, **how):
+        monkeypatch.undo()
+        asked.append(size)
+        return ProcessPoolExecutor(1, **how)
+
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
+    monkeypatch.setattr(sys, "platform", platform)
+    assert list(workers.on_jobs([int], 200)) == [0]
+    assert asked == [most]

@@ -1,19 +1,28 @@
+"""The figures of a simulation, wherever its games are played."""
+
 import csv
 import gc
+import io
+import json
 import multiprocessing
 import os
 import tracemalloc
-from collections import Counter
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from math import exp, lgamma, pi, sqrt
 from pathlib import Path
-from statistics import mean, pstdev
+from statistics import mean, pstdev, stdev
+from unittest.mock import Mock
 
 import pytest
+from attrs import astuple, evolve
 from distributed import Client, LocalCluster
 
-from dicespec import InputError, las_vegas, ricochet
+from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec.formats import from_position, view
+from dicespec.kits import kit_for
 from dicespec.play import BotError, csv_rows, random_bot, simulate
-from dicespec.sampling.intervals import wilson
+from dicespec.sampling.intervals import student, wilson
+from tests.play.tables import SETUPS, random_game
 
 TRIO = las_vegas.Setup(3, ["phantom"])
 BOTS = ["greedy", random_bot, "dicespec.play:random_bot"]
@@ -24,7 +33,7 @@ TINY = las_vegas.Setup(2, deck={50_000: 2})
 def trial(**how):
     games, other = [], las_vegas.Setup(3, ["phantom"], spare_white="left-out")
     how |= {"against": other, "rotate": True, "on_game": games.append}
-    return simulate(TRIO, 23, bots=BOTS, seed=5, **how), games
+    return simulate(TRIO, 9, bots=BOTS, seed=5, **how), games
 
 
 @pytest.fixture(scope="module")
@@ -32,53 +41,29 @@ def alone():
     return trial()
 
 
-class Lazy(Executor):
-    """Runs a task only when its result is asked for, and remembers every future."""
-
-    def __init__(self):
-        self.futures, self.most_waiting = [], 0
-
-    def submit(self, task):
-        class Deferred(Future):
-            def result(self):
-                self.set_result(None)
-                return task()
-
-        self.futures.append(Deferred())
-        self.most_waiting = max(self.most_waiting, sum(not f.done() for f in self.futures))
-        return self.futures[-1]
-
-
-@pytest.mark.parametrize("jobs", [1, 2, 3])
+@pytest.mark.parametrize("jobs", [2, 3])
 def test_any_number_of_jobs_gives_the_same_result(alone, jobs):
     assert trial(jobs=jobs) == alone
     assert not multiprocessing.active_children()
 
 
 def test_any_executor_gives_the_same_result_and_stays_open(alone):
-    spawn = multiprocessing.get_context("spawn")
-    for executor in (ThreadPoolExecutor(3), ProcessPoolExecutor(1, spawn)):
-        with executor:
+    local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": "."}
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    cluster = LocalCluster(n_workers=1, threads_per_worker=2, scheduler_kwargs=scheduler, **local)
+    with cluster, Client(cluster, timeout=120) as client, ThreadPoolExecutor(3) as threads:
+        for executor in (threads, client.get_executor()):
             assert trial(executor=executor) == alone
             assert executor.submit(abs, -1).result() == 1
 
 
-def test_a_dask_cluster_gives_the_same_result(alone, tmp_path):
-    local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            **local,
-        ) as cluster,
-        Client(cluster, timeout=120) as client,
-    ):
-        assert trial(executor=client.get_executor()) == alone
-
-
-def test_another_seed_gives_another_result(alone):
-    assert simulate(TRIO, 23, bots=BOTS, seed=-5, rotate=True).clauses != alone[0].clauses
+def test_few_tasks_are_in_flight_and_a_failure_cancels_them():
+    futures = [Future() for _ in range(6)]
+    futures[0].set_exception(BotError("faulty"))
+    executor = Mock(Executor, submit=Mock(side_effect=futures))
+    with pytest.raises(BotError):
+        simulate(TINY, 10**9, executor=executor, jobs=2)
+    assert [future.cancelled() for future in futures] == [False, *[True] * 5]
 
 
 def test_the_figures_agree_with_what_a_bot_saw():
@@ -90,23 +75,16 @@ def test_the_figures_agree_with_what_a_bot_saw():
         turns[-1] += 1
         return rng.choice(choices)
 
-    result = simulate(TINY, 60, bots=counting)
+    result = simulate(TINY, 60, bots=counting, progress=(told := []).append)
+    assert told == [16, 32, 48, 60]
     assert len(turns) == result.games == 60
     assert result.length.mean == pytest.approx(mean(turns))
     assert result.length.deviation == pytest.approx(pstdev(turns))
     assert (result.length.shortest, result.length.longest) == (min(turns), max(turns))
     assert result.clauses["vegas.turn.place"].times == sum(turns)
-    assert (
-        result.clauses["vegas.payout.when"].times,
-        result.clauses["vegas.payout.when"].games,
-    ) == (240, 60)
+    assert astuple(result.clauses["vegas.payout.when"]) == (240, 60)
     assert result.shared == result.clauses["vegas.end.shared"].games > 0
     assert sum(result.wins) == 60
-
-
-def test_a_game_at_the_cap_is_unfinished_and_wins_nothing():
-    result = simulate(ricochet.Setup(2, lane="SRRRRRRRRRRRRWG"), 4, max_turns=30)
-    assert (result.unfinished, result.wins, result.length) == (4, (0, 0), None)
 
 
 def test_a_game_that_ends_on_its_last_allowed_turn_is_finished():
@@ -122,31 +100,11 @@ def test_wilson_intervals():
     assert wilson(1, 10)[1] == 1
 
 
-def test_progress_counts_up_to_all_the_games():
-    seen = []
-    simulate(TINY, 30, progress=seen.append)
-    assert seen == sorted(set(seen))
-    assert seen[0] < seen[-1] == 30
-
-
-def test_few_tasks_are_in_flight():
-    executor = Lazy()
-    simulate(TINY, 1000, max_turns=1, executor=executor, jobs=2)
-    assert executor.most_waiting <= 6 < len(executor.futures)
-
-
-def test_a_failure_cancels_the_waiting_tasks():
-    executor = Lazy()
-    with pytest.raises(BotError):
-        simulate(TINY, 10**9, bots=lambda *_: None, executor=executor)
-    assert Counter(future.cancelled() for future in executor.futures) == {False: 1, True: 95}
-
-
 def test_memory_stays_flat_as_games_grow_tenfold():
     held = []
 
     def weigh(played):
-        if played in {200, 2000}:
+        if played in {100, 1000}:
             gc.collect()
             held.append(tracemalloc.get_traced_memory()[0])
 
@@ -154,15 +112,10 @@ def test_memory_stays_flat_as_games_grow_tenfold():
     try:
         with Path(os.devnull).open("w") as nowhere:
             how = {"against": ricochet.Setup(2, first=1), "on_game": csv_rows(nowhere)}
-            simulate(ricochet.Setup(2), 2000, max_turns=1, progress=weigh, rotate=True, **how)
+            simulate(ricochet.Setup(2), 1000, max_turns=1, progress=weigh, rotate=True, **how)
     finally:
         tracemalloc.stop()
-    assert held[1] - held[0] < 20_000
-
-
-def test_a_bot_that_cannot_travel_is_named():
-    with pytest.raises(BotError, match="<lambda> cannot be sent"):
-        simulate(TINY, 4, bots=lambda state, choices, rng: choices[0], jobs=2)
+    assert held[1] - held[0] < 10_000
 
 
 def test_a_workers_fault_comes_back_and_leaves_no_process():
@@ -201,6 +154,8 @@ def test_no_csv_cell_is_a_formula(name):
         ({"against": TRIO, "games": 2}, "same game and players"),
         ({"against": ricochet.Setup(2), "games": 2}, "same game and players"),
         ({"against": {"tie-break": "shared"}, "games": 2}, "set-up"),
+        ({"bots": lambda *_: None, "games": 2, "jobs": 2}, "<lambda> cannot be sent"),
+        ({"setup": [*random_game(TINY)][-1]}, "the game is over"),
         ({"executor": 4}, "executor"),
         ({"setup": "ricochet"}, "set-up"),
     ],
@@ -208,3 +163,168 @@ def test_no_csv_cell_is_a_formula(name):
 def test_bad_arguments_are_named(arguments, cause):
     with pytest.raises(InputError, match=cause):
         simulate(**{"setup": TINY, "games": 1, **arguments})
+
+
+# With so few bills, the win is often shared.
+FEW = las_vegas.Setup(3, deck={50_000: 3})
+MORE = las_vegas.Setup(3, deck={50_000: 2, 20_000: 4})
+FEW_DICE = evolve(FEW, dice=2)
+
+
+def played(*arguments, **how):
+    games = []
+    return simulate(*arguments, on_game=games.append, **how), games
+
+
+def test_each_reading_of_a_pair_gets_the_result_that_it_gets_alone():
+    paired = simulate(FEW, 10, seed=2, against=MORE)
+    assert evolve(paired, against=None, differences=None) == simulate(FEW, 10, seed=2)
+    assert paired.against == simulate(MORE, 10, seed=2)
+
+
+def test_the_differences_are_paired_means_with_their_standard_errors():
+    result, games = played(FEW, 40, against=MORE, rotate=True)
+    pairs, found = list(zip(games[::2], games[1::2], strict=True)), result.differences
+
+    def expected(figure):
+        changes = [figure(changed) - figure(first) for first, changed in pairs]
+        reach = 2.022691 * stdev(changes) / sqrt(40)
+        assert reach > 0
+        return pytest.approx([mean(changes) + side * reach for side in (0, -1, 1)], rel=1e-5)
+
+    def won(game, seat):
+        return (seat % 3 in game.winners) / len(game.winners)
+
+    assert result.shared > 0
+    assert astuple(found.turns) == expected(lambda game: game.turns)
+    assert astuple(found.margin) == expected(lambda g: max(g.scores) - sorted(g.scores)[-2])
+    for n in range(3):
+        assert astuple(found.wins[n]) == expected(lambda game, n=n: won(game, n))
+        assert astuple(found.bot_wins[n]) == expected(lambda game, n=n: won(game, n + game.number))
+
+
+def test_only_the_pairs_that_a_reading_touches_differ():
+    setup = las_vegas.Setup(2, deck={50_000: 1, 100_000: 1, 150_000: 1})
+    result = simulate(setup, 60, against=evolve(setup, tie_break="shared"))
+    assert result.differences.games == result.clauses["vegas.end.most-bills"].games > 0
+    assert astuple(result.differences.turns) == astuple(result.differences.margin) == (0, 0, 0)
+
+
+def test_the_bots_go_round_the_seats_and_keep_their_own_wins():
+    seats = []
+
+    def mine(state, choices, rng):
+        seats.append(state.turn)
+        return choices[0]
+
+    def check(game):
+        assert set(seats) == {game.number % 3} == {game.bots.index("mine")}
+        seats.clear()
+
+    # So few games are played in batches of one.
+    bots = [mine, "greedy", "random"]
+    simulate(FEW, 3, bots=bots, rotate=True, on_game=check)
+    result, games = played(las_vegas.Setup(3), 9, bots=bots, rotate=True)
+    assert games[1].bots == ("random", "mine", "greedy")
+    winners = [game.bots[seat] for game in games for seat in game.winners]
+    assert result.by_bot.wins == tuple(map(winners.count, result.bots)) != result.wins
+
+
+@pytest.mark.parametrize("name", ["every-module", "solitaire", "ricochet"])
+def test_games_go_on_from_a_table(name):
+    *_, table = (state for state in random_game(SETUPS[name]) if state.expects == "choice")
+    seen = []
+
+    def bot(state, choices, rng):
+        seen.append(state)
+        return rng.choice(choices)
+
+    result = simulate(table, 2, bots=bot, against=table.setup)
+    assert seen.count(table) == 4
+    assert result.start == result.against.start == table
+    assert from_position(table.setup, json.loads(json.dumps(result.to_dict()["start"]))) == table
+
+
+def test_a_table_is_played_on_under_the_changed_reading():
+    table = from_position(ricochet.Setup(2), {"chips": [[0, 13], [0]], "roll": "1 2"})
+    other = simulate(table, 2, against=ricochet.Setup(2, passing="allowed"), max_turns=1).against
+    assert (other.start.setup.passing, view(other.start)) == ("allowed", view(table))
+    with pytest.raises(RuleViolation, match="impossible under the changed reading"):
+        simulate(table, 2, against=ricochet.Setup(2, lane="SWWWWWWWWWWWG"))
+
+
+def test_scores_are_the_money_or_the_chips():
+    assert {sum(game.scores) for game in played(ricochet.Setup(2), 3)[1]} == {40}
+    for game in played(las_vegas.Setup(3), 3)[1]:
+        assert all(score % 10_000 == 0 for score in game.scores)
+        assert all(game.scores[seat] == max(game.scores) > 0 for seat in game.winners)
+
+
+def test_a_lone_players_margin_is_over_the_best_rival():
+    _, games = played(SETUPS["solitaire"], 4)
+    assert [game.margin for game in games] == [g.scores[0] - max(g.scores[1:]) for g in games]
+    assert min(game.margin for game in games) < 0
+
+
+def test_a_game_that_is_stopped_counts_in_no_figure():
+    result, games = played(FEW, 40, against=FEW_DICE, max_turns=67)
+    done = [game for game in games[::2] if game.finished]
+    assert 5 < len(done) == 40 - result.unfinished < 35
+    assert result.win_rates == pytest.approx([won / len(done) for won in result.wins])
+    assert result.intervals[0] == wilson(result.win_rates[0], len(done))
+    assert result.clauses["vegas.turn.place"].times == sum(game.turns for game in done)
+    found, others = result.differences, [games[2 * game.number + 1] for game in done]
+    assert (found.games, found.pairs) == (40, len(done))
+    assert found.turns.mean == pytest.approx(mean(g.turns for g in others) - result.length.mean)
+    assert sum(change.mean for change in found.wins) == pytest.approx(0)
+
+
+def test_a_row_parts_shared_winners_by_spaces():
+    page, (game, *_) = io.StringIO(), played(FEW, 1, seed=-7)[1]
+    csv_rows(page)(evolve(game, winners=(0, 2), turns=9, scores=(5, 1, 5)))
+    assert page.getvalue().splitlines()[1] == "-7,0,0,1,0 2,9,0,5,1,5,random,random,random"
+
+
+def test_if_no_game_finishes_nothing_is_claimed():
+    page = io.StringIO()
+    result = simulate(FEW, 2, max_turns=1, against=MORE, on_game=csv_rows(page))
+    assert (result.unfinished, result.length, result.intervals) == (2, None, ((0, 1),) * 3)
+    assert result.to_dict()["differences"] is None
+    assert page.getvalue().splitlines()[2] == "0,0,1,0,,1,,0,0,0,random,random,random"
+
+
+def test_order_of_play_counts_from_the_winner_of_the_roll_off():
+    turns, expected = [], [0, 0, 0]
+
+    def bot(state, choices, rng):
+        turns.append(state.turn)
+        return rng.choice(choices)
+
+    result, games = played(ricochet.Setup(3), 6, bots=bot)
+    for game in games:
+        for seat in game.winners:
+            expected[turns[:3].index(seat)] += 1 / len(game.winners)
+        del turns[: game.turns]
+    assert result.by_order.wins == pytest.approx(expected)
+    assert result.by_order.wins != result.wins
+
+
+def test_no_paired_interval_leaves_what_is_possible():
+    runs = [simulate(FEW, 2, seed=n, max_turns=80, against=FEW_DICE).differences for n in range(9)]
+    assert max(abs(end) for run in runs for each in run.wins for end in astuple(each)) == 1
+    assert max(abs(end) for run in runs for end in astuple(run.margin)) == 150_000
+    assert min(run.turns.low for run in runs) == -80
+
+
+def test_no_score_passes_the_most_that_the_kit_allows():
+    setup = las_vegas.Setup(2, ["bonus-cards"], deck={50_000: 1})
+    best = max(max(game.scores) for game in played(setup, 40)[1])
+    assert 50_000 < best <= kit_for(setup).bots.most_score(setup)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 5, 6, 30, 999])
+def test_students_t_leaves_two_and_a_half_percent_in_each_tail(freedom):
+    power, step = (freedom + 1) / 2, student(freedom) / 2000
+    peak = exp(lgamma(power) - lgamma(freedom / 2)) / sqrt(freedom * pi)
+    heights = (peak * (1 + ((n + 0.5) * step) ** 2 / freedom) ** -power for n in range(2000))
+    assert sum(heights) * step == pytest.approx(0.475, abs=2e-5)

@@ -52,7 +52,7 @@ def _sketch(state: State, names: Sequence[str]) -> Sketch:
 
 def width(text: str) -> int:
     """Count the columns that a text takes in a terminal."""
-    spacing = (letter for letter in text if category(letter) not in {"Mn", "Me", "Cf"})
+    spacing = (letter for letter in text if category(letter) not in {"Mn", "Mc", "Me", "Cf"})
     return sum(1 + (east_asian_width(letter) in {"W", "F"}) for letter in spacing)
 
 

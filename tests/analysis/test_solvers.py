@@ -1,0 +1,167 @@
+"""Both fast solvers are held to the reference."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from dicespec import las_vegas, ricochet
+from dicespec.analysis import odds, search
+from dicespec.engine.values import Node
+from dicespec.formats import from_position
+from dicespec.games import game_at
+from dicespec.kits import kit_for
+from dicespec.las_vegas import Setup
+from dicespec.sampling.games import fair, walk
+from tests.analysis.tables import dealt, late_in_a_round
+from tests.play.tables import EVERY_MODULE, LONGEST_LANE
+from tests.playing import after
+from tests.ricochet.boards import board
+
+PLAIN = {
+    "base": Setup(2),
+    "richer": Setup(2, ["big-bills", "scaled-minimum", "extra-dice"], first=1),
+    "switches": Setup(2, dice=12, rounds=1, minimum=120_000, deal_order="one-each"),
+    "equal-bills": Setup(2, dice=3, deck={10_000: 40}, first_player="fixed"),
+    "short-deck": Setup(2, dice=5, deck={1: 2, 50_000: 2}),
+}
+
+
+def searched(state, turns=3):
+    root = kit_for(state.setup).values.root(state, turns)
+    return search(root, [root], 10**6)[0]
+
+
+def looked_ahead(solver, node):
+    """Value a node by one roll and one choice through ``apply``, and the solver after that."""
+    part, seat = kit_for(node.state.setup).values, node.state.turn
+
+    def best(rolled):
+        options = [
+            part.step(rolled, choice) for choice in game_at(node.state).legal_actions(rolled.state)
+        ]
+        return max((solver.values(at) if isinstance(at, Node) else at)[seat] for at in options)
+
+    rolls = game_at(node.state).chance_outcomes(node.state)
+    return sum(chance * best(part.step(node, roll)) for roll, chance in rolls)
+
+
+def solver_at(state):
+    return kit_for(state.setup).values.solver(Node(state, 1))
+
+
+def test_a_whole_round_from_its_opening():
+    opening = dealt()
+    found = odds(opening)
+    first, second = (figure.value for figure in found.measures["money"])
+    assert (found.method, found.value) == ("exact", pytest.approx(-7_007.20, abs=0.005))
+    assert first - second == pytest.approx(found.value)
+
+    solver = solver_at(opening)
+    played = (step.after for step in walk(opening, fair, Random(1)))
+    for state in (opening, *(at for at in played if at.round == 1 and at.expects == "roll")):
+        node = Node(state, 1)
+        assert solver_at(state) is solver
+        expected = looked_ahead(solver, node)
+        assert solver.values(node)[state.turn] == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", PLAIN)
+def test_every_figure_is_the_search_s_and_a_value_is_one_step_of_look_ahead(name, seed):
+    state = late_in_a_round(PLAIN[name], 4, seed)
+    assert solver_at(state).payoffs(Node(state, 1)) == pytest.approx(searched(state), abs=1e-8)
+    state = late_in_a_round(PLAIN[name], 10, seed)
+    node, solver = Node(state, 1), solver_at(state)
+    assert solver.values(node)[state.turn] == pytest.approx(looked_ahead(solver, node), abs=1e-6)
+
+
+def test_a_kept_solver_changes_no_figure():
+    earlier, later = dealt([4, 0], [0, 4]), dealt([5, 1], [0, 5])
+    kept = solver_at(earlier)
+    assert solver_at(later) is kept
+    found = odds(later).value
+    assert solver_at(dealt([0, 5], [5, 0])) is not kept
+    assert odds(later).value == found
+
+
+def test_a_kept_solver_is_not_used_for_other_bills():
+    state = dealt([6, 0], [0, 6])
+    casinos = [{"bills": [50_000]}, *({"bills": list(each.bills)} for each in state.casinos[:0:-1])]
+    casinos[0]["dice"], casinos[1]["dice"] = [6, 0], [0, 6]
+    other = from_position(state.setup, {"casinos": casinos})
+    assert [odds(each).value for each in (state, other)] == pytest.approx(
+        [searched(state)[0], searched(other)[0]]
+    )
+
+
+@pytest.mark.parametrize("variant", EVERY_MODULE)
+def test_the_las_vegas_solver_leaves_alone_the_variants_that_change_play(variant):
+    state = late_in_a_round(Setup(2, [variant]), 3, 0)
+    assert (solver_at(state) is not None) == (variant in PLAIN["richer"].variants)
+
+
+def test_the_las_vegas_solver_leaves_alone_what_it_cannot_hold():
+    assert solver_at(dealt(players=3)) is None
+    assert solver_at(las_vegas.start(Setup(2))) is None
+    assert solver_at(late_in_a_round(Setup(2, dice=9), 18, 0)) is None
+
+
+SHORT = "SWBRPOWPWRWOG"
+RACES = {
+    "usual": ricochet.Setup(2),
+    "passing": ricochet.Setup(3, lane=SHORT, passing="allowed", lone_seven="use-total", chips=7),
+    "overshoot": ricochet.Setup(2, lane=SHORT, overshoot="optional", pot_in_purple="must-move"),
+    "longest": ricochet.Setup(4, lane=LONGEST_LANE, blue_capture="same-square", dead_match="stall"),
+}
+
+
+def boards(setup):
+    for name, lay_out in kit_for(setup).positions.edge_positions().items():
+        for seed in range(2):
+            if not (state := lay_out(setup, Random(f"{name} {seed}"))).is_over:
+                yield state
+
+
+@pytest.mark.parametrize("first", [None, 1])
+def test_the_opening(first):
+    opening = ricochet.start(ricochet.Setup(2, first=first))
+    found = [odds(opening, turns=turns).value for turns in (1, 2, 3)]
+    assert found == pytest.approx([0, Fraction(13, 144), Fraction(7445, 23328)], abs=1e-14)
+    assert searched(opening, 2)[opening.turn] == pytest.approx(found[1], abs=1e-14)
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_two_turns_are_as_the_general_search_finds(name):
+    for state in boards(RACES[name]):
+        if len(set(state.sections[state.turn].chips)) <= 3:
+            expected = searched(state, 2)[state.turn]
+            assert odds(state, turns=2).value == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize(("name", "turns"), [("usual", 3), ("passing", 12), ("overshoot", 7)])
+def test_a_value_is_one_step_of_look_ahead(name, turns):
+    part = kit_for(RACES[name]).values
+    for root in (part.root(state, turns) for state in boards(RACES[name]) if not state.roll):
+        solver = part.solver(root)
+        expected = looked_ahead(solver, root)
+        assert solver.values(root)[root.state.turn] == pytest.approx(expected, abs=1e-12)
+
+
+def test_one_chip_by_hand():
+    # Three from home: only 1 2 will do, for a lone chip cannot split.
+    assert odds(board([13]), turns=1).value == pytest.approx(2 / 36)
+    # With a second chip, so will any roll with a 3.
+    assert odds(board([0, 13]), turns=1).value == pytest.approx(13 / 36)
+    assert odds(board([12]), turns=12).value == 0
+
+
+def test_the_pot_is_ranked_now_and_left_alone_later():
+    values = {str(c.action): c.value for c in odds(after(board([13], pot=2), "roll 6 6")).choices}
+    assert values["take-pot"] == pytest.approx(odds(board([13]), turns=2).value)
+    assert odds(board([13], pot=2)).value == odds(board([13])).value
+
+
+def test_a_void_match_ends_the_race():
+    found = odds(after(board([0], [12]), "roll 6 6"), turns=12)
+    assert [(str(each.action), each.value) for each in found.choices] == [("move 0+12", 0)]
