@@ -1,4 +1,4 @@
-"""The ``dicespec`` command. Each subcommand is the function ``command`` of a module here."""
+"""The ``dicespec`` command. Each subcommand is a function in a module here."""
 
 import errno
 import io
@@ -6,8 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from types import ModuleType
-from typing import Annotated, Any, cast
+from typing import Annotated
 
 import typer
 
@@ -23,30 +22,32 @@ COMMANDS = (
 def _command(name: str) -> Callable[..., None]:
     """Load one command. To load them all would double the time that each takes to start."""
     # ruff: noqa: PLC0415
-    module: ModuleType
     match name:
-        case "verify":
-            from dicespec.cli import verify as module
         case "clause" | "citations" | "rulebooks":
             from dicespec.cli.rulebooks import citations, clause, rulebooks
 
-            commands: Any = {"clause": clause, "citations": citations, "rulebooks": rulebooks}
-            return cast(Callable[..., None], commands[name])
-        case "payout":
-            from dicespec.cli import payout as module
-        case "replay":
-            from dicespec.cli import replay as module
+            return clause if name == "clause" else citations if name == "citations" else rulebooks
         case "check" | "serve" | "vectors":
             from dicespec.cli.check import command, serve, vectors
 
             return command if name == "check" else serve if name == "serve" else vectors
-        case "play":
-            from dicespec.cli import play as module
-        case "simulate":
-            from dicespec.cli import simulate as module
-        case _:
-            from dicespec.cli import odds as module
-    return cast(Callable[..., None], module.command)
+        case "payout" | "replay":
+            from dicespec.cli import payout, replay
+
+            return payout.command if name == "payout" else replay.command
+        case "play" | "simulate" | "odds":
+            from dicespec.cli import odds, play, simulate
+
+            return (
+                play.command
+                if name == "play"
+                else odds.command
+                if name == "odds"
+                else simulate.command
+            )
+    from dicespec.cli import verify
+
+    return verify.command
 
 
 def _version(wanted: bool) -> None:
