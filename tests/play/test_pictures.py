@@ -133,11 +133,11 @@ def test_bad_arguments_are_named(draw, state, names, cause):
         draw(state, names)
 
 
-def test_bots_pictures_and_odds_do_not_load_numpy():
+def test_bots_pictures_and_odds_load_neither_rich_nor_numpy():
     program = (
         "import sys; from dicespec import analysis, las_vegas, play, ricochet\n"
         "for state in (game.start(game.Setup(2)) for game in (las_vegas, ricochet)):\n"
         "    str(state), play.pictures.svg(state), analysis.odds(state, turns=1, work=1)\n"
-        "sys.exit(' '.join({'numpy'} & set(sys.modules)) or None)"
+        "sys.exit(' '.join({'numpy', 'rich'} & set(sys.modules)) or None)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

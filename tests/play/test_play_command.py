@@ -11,6 +11,7 @@ import pytest
 from dicespec import ricochet
 from dicespec.formats import Record, from_position, load_record, parse_action, parse_record, replay
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 from dicespec.play.table import SaveFile, menu
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
 

@@ -16,13 +16,12 @@ from attrs import asdict, evolve
 
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action, Setup, State
+from dicespec.core.game import Setup, State
 from dicespec.formats.tables import brief_position, from_position
 from dicespec.games import game_at, game_of
 from dicespec.kits import kit_for
 from dicespec.play.bots import Bot, BotError, ask, bot_name, find_bot
 from dicespec.play.results import Change, Differences, Firing, Length, Outcome, Simulation, Wins
-from dicespec.sampling.games import walk
 from dicespec.sampling.intervals import around_mean, wilson
 from dicespec.sampling.workers import MOST_PROCESSES, Results, on_executor, on_jobs
 
@@ -156,18 +155,17 @@ def _play(plan: _Plan, reading: int, number: int) -> _Played:
     bots = [find_bot(plan.bots[bot]) for bot in seating]
     # A game has chance of its own, so it does not matter where or when it is played.
     dice, choosing = Random(f"dice {plan.seed} {number}"), Random(f"bots {plan.seed} {number}")
-
-    def policy(table: State, rng: Random) -> Action:
-        if table.expects != "choice":
-            return kit.game.sample(table, rng)
-        choosers.append(table.turn)
-        return ask(bots[table.turn], table, choosing)
-
-    for step in walk(state, policy, dice):
-        state = step.after
-        clauses += [event.clause for event in step.events or ()]
-        if len(choosers) == plan.max_turns and state.expects == "choice":
+    # The steps that `sampling.games.walk` makes would cost a fifth of the speed.
+    while (expects := state.expects) is not None:
+        if expects != "choice":
+            action = kit.game.sample(state, dice)
+        elif len(choosers) < plan.max_turns:
+            choosers.append(state.turn)
+            action = ask(bots[state.turn], state, choosing)
+        else:
             break
+        state, events = kit.game.apply(state, action)
+        clauses += [event.clause for event in events]
     outcome = Outcome(
         seed=plan.seed,
         number=number,
