@@ -1,4 +1,7 @@
+import re
+
 from dicespec.ricochet import Setup, start
+from dicespec.ricochet.game import check_position
 from tests.playing import after, legal, odds, refusal, seen, step, told
 from tests.ricochet.boards import board
 
@@ -125,3 +128,14 @@ def test_equal_chips_share_the_win():
     assert after(state, *WIN).winners == (0, 1)
     said = told(state, *WIN)[-1]
     assert said == "Seat 0 and Seat 1 share the win, with 20 chips each. [ricochet.end.shared]"
+
+
+def test_the_last_sweep_may_spare_the_greens_or_the_pot():
+    for sweep, reserve, pot, said in [
+        ("keeps-greens", [20, 20], 0, "3 chips from the lanes and the POT, and everyone keeps"),
+        ("no-pot", [21, 17], 2, "9 chips from the lanes and the GREENs, and the POT counts for"),
+    ]:
+        state = board([13], [8], greens=[4, 3], reserve=[12, 17], pot=2, last_sweep=sweep)
+        check_position(over := after(state, *WIN))
+        assert seen(over, "reserve", "greens", "pot") == (reserve, [0, 0], pot)
+        assert re.match(rf"Seat 0 takes {said} (their GREENs|nobody)\. ", told(state, *WIN)[3])

@@ -130,3 +130,15 @@ NO_CHIP = "the player has no chip on square 3 [ricochet.move.own-chip]"
 def test_an_illegal_move_is_refused_with_its_clause(chips, roll, move, message):
     """[ricochet.move.own-chip] [ricochet.move.two-chips]"""
     assert refusal(board(chips, [3]), f"roll {roll}", f"move {move}") == message
+
+
+def test_only_a_total_may_be_allowed_to_ricochet():
+    state = board([13, 15], overshoot="total-only")
+    splits = ["move 13+3 15+1", "move 15+1 13+3"]
+    assert legal(state, "roll 1 3") == ["move 13+4", "move 15+4", *splits]
+    assert seen(after(state, "roll 1 3", splits[0]), "greens") == [1, 0]
+    assert legal(state, "roll 3 4") == ["pass"]
+    for move in ("move 15+3 13+1", "move 13+1 15+3"):
+        said = refusal(state, "roll 1 3", move)
+        assert said == "half of a split may not pass the double line [ricochet.move.always]"
+    assert "double line" in refusal(state, "roll 1 4", "move 15+1 13+4")

@@ -57,9 +57,10 @@ def test_an_example_does_not_show_its_neighbour():
 def test_the_example_of_a_switch_comes_out_differently_under_its_other_reading():
     tried = 0
     for clause in filter(lambda clause: clause.switch, clauses().values()):
-        record = parse_record(clause.examples[0])
+        record, *later = map(parse_record, clause.examples)
         for other in readings(switches(game_named(record.game).Setup)[clause.switch])[1:]:
-            assert not replay(evolve(record, rulings={clause.switch: other})).ok, clause.id
+            has_its_own = any(each.rulings == {clause.switch: other} for each in later)
+            assert has_its_own or not replay(evolve(record, rulings={clause.switch: other})).ok
             tried += 1
     assert tried
 

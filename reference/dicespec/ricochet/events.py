@@ -4,7 +4,7 @@
 ``GameWon``.
 """
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dicespec.core.game import Event, Who
 from dicespec.core.wording import counted, joined
@@ -214,10 +214,15 @@ class BoardSwept(Event):
     clause = "ricochet.end.spoils"
     seat: int
     chips: int
+    sweep: str = field(default="all", repr=False)
 
     def _words(self, who: Who) -> str:
-        chips = counted(self.chips, "chip")
-        return f"{who(self.seat)} takes {chips} from the lanes, the GREENs and the POT"
+        places = {
+            "all": "the lanes, the GREENs and the POT",
+            "keeps-greens": "the lanes and the POT, and everyone keeps their GREENs",
+            "no-pot": "the lanes and the GREENs, and the POT counts for nobody",
+        }
+        return f"{who(self.seat)} takes {counted(self.chips, 'chip')} from {places[self.sweep]}"
 
 
 @frozen

@@ -160,6 +160,7 @@ def check_roll_off(state: State, phase: RollingOff) -> None:
 def check_swept(state: State) -> None:
     """The game winner has taken everything but the chips on START, own GREENs included."""
     finisher = state.sections[state.turn]
-    left = state.pot or any(section.greens or any(section.chips) for section in state.sections)
+    pot = state.pot and state.setup.last_sweep != "no-pot"
+    left = pot or any(section.greens or any(section.chips) for section in state.sections)
     if left or finisher.chips or finisher.reserve < LANES:
         raise RuleViolation("ricochet.end.in-play", "the game winner has not swept the board")

@@ -119,14 +119,19 @@ def end_game(state: State, sections: Sections, from_lanes: int, events: Events) 
     """The mover's fifth GREEN ends the game (:clause:`ricochet.end.five-greens`).
 
     That player takes the chips in play (:clause:`ricochet.end.spoils`): those swept from the
-    lanes, and now those on GREEN and in the POT too (:clause:`ricochet.end.in-play`).
+    lanes, and now those on GREEN and in the POT too (:clause:`ricochet.end.in-play`), unless
+    a switch spares them.
     """
-    finisher = state.turn
-    spoils = from_lanes + sum(section.greens for section in sections) + state.pot
+    finisher, sweep = state.turn, state.setup.last_sweep
+    pot = state.pot if sweep == "no-pot" else 0
+    spoils = from_lanes + state.pot - pot
+    if sweep == "keeps-greens":
+        sections = tuple(Section(old.chips, 0, old.reserve + old.greens) for old in sections)
+    spoils += sum(section.greens for section in sections)
     sections = paid(tuple(Section(old.chips, 0, old.reserve) for old in sections), finisher, spoils)
     leaders = richest(sections)
     result = (event.WinShared if len(leaders) > 1 else event.GameWon)(
         leaders, holding(sections[leaders[0]])
     )
-    events += (event.Finished(finisher), event.BoardSwept(finisher, spoils), result)
-    return changed(state, phase=Over(finisher, leaders), sections=sections, pot=0), events
+    events += (event.Finished(finisher), event.BoardSwept(finisher, spoils, sweep), result)
+    return changed(state, phase=Over(finisher, leaders), sections=sections, pot=pot), events

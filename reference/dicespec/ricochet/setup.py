@@ -63,7 +63,8 @@ class Setup:
     refill: Literal["each-match", "never"] = checks.reading("each-match")
     dead_match: Literal["void", "stall"] = checks.reading("void")
     chips: int = checks.number("chips", CHIPS, LANES, 100)
-    overshoot: Literal["ricochets", "optional"] = checks.reading("ricochets")
+    overshoot: Literal["ricochets", "optional", "total-only"] = checks.reading("ricochets")
+    last_sweep: Literal["all", "keeps-greens", "no-pot"] = checks.reading("all")
 
     def __attrs_post_init__(self) -> None:
         if not FEWEST_PLAYERS <= self.players <= MOST_PLAYERS:

@@ -6,7 +6,7 @@ from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Events
 from dicespec.ricochet import colours, match, pot
 from dicespec.ricochet import events as event
-from dicespec.ricochet.setup import PURPLE
+from dicespec.ricochet.setup import GREEN, PURPLE
 from dicespec.ricochet.state import (
     ROLLING,
     Choice,
@@ -45,7 +45,8 @@ def choices(state: State, dice: Roll) -> tuple[Choice, ...]:
 
 def may_wait(state: State, dice: Roll) -> bool:
     """Whether a switch lets this player pass of their own free will."""
-    if state.setup.overshoot == "optional" and must_overshoot(state, dice):
+    legal = moves(state, dice) if state.setup.overshoot == "optional" else ()
+    if legal and all(overshoots(state.setup.lane, action) for action in legal):
         return True
     return state.setup.passing == "allowed" and colours.bound_chip(state) is None
 
@@ -122,6 +123,8 @@ def moves(state: State, dice: Roll) -> tuple[Move | Split, ...]:
         listed += [move_of(square, dice.total) for square in dict.fromkeys(chips)]
     for one, other in dict.fromkeys(permutations(chips, 2)):
         listed += splits_of(one, other, dice.low, dice.high)
+    if state.setup.overshoot == "total-only":
+        listed = [each for each in listed if not half_overshoots(state.setup.lane, each)]
     return tuple(listed)
 
 
@@ -180,6 +183,8 @@ def check_split(state: State, dice: Roll, action: Split) -> None:
     if not others and second.square in (first.square, landing(state.setup.lane, first)):
         raise RuleViolation("ricochet.move.two-chips", "a split moves two different chips")
     check_chip(state, second.square)
+    if state.setup.overshoot == "total-only" and half_overshoots(state.setup.lane, action):
+        raise RuleViolation("ricochet.move.always", "half of a split may not pass the double line")
 
 
 def landing(lane: str, action: Move) -> int:
@@ -193,17 +198,17 @@ def landing(lane: str, action: Move) -> int:
     return green - abs(green - action.square - action.pips)
 
 
-def must_overshoot(state: State, dice: Roll) -> bool:
-    """Whether the player can move, but only by carrying a chip past the double line."""
-    green, legal = len(state.setup.lane) - 1, moves(state, dice)
+def overshoots(lane: str, action: Move | Split) -> bool:
+    """Whether a move carries a chip past the double line. A die that is not played carries none."""
+    if isinstance(action, Move):
+        return action.square + action.pips >= len(lane)
+    return lane[landing(lane, action.first)] != GREEN and half_overshoots(lane, action)
 
-    def overshoots(action: Move | Split) -> bool:
-        if isinstance(action, Move):
-            return action.square + action.pips > green
-        fills_green = action.first.square + action.first.pips == green
-        return overshoots(action.first) or (not fills_green and overshoots(action.second))
 
-    return bool(legal) and all(map(overshoots, legal))
+def half_overshoots(lane: str, action: Move | Split) -> bool:
+    """Whether this is a split, and either die is too much for its chip."""
+    halves = (action.first, action.second) if isinstance(action, Split) else ()
+    return any(overshoots(lane, half) for half in halves)
 
 
 def total_event(state: State, action: Move) -> type[event.Moved]:

@@ -52,6 +52,7 @@ _SWITCHES = {
         draw=lambda rng: rng.choice([5, 6, 9, 25, 100]),
     ),
     "overshoot": Switch("ricochets", "ricochet.move.always"),
+    "last-sweep": Switch("all", "ricochet.end.in-play"),
 }
 
 _LOGS = Logs(

@@ -181,6 +181,17 @@ def the_fifth_green_ends_the_game(step: Step) -> None:
     expect("the game winner", step.after.finisher, step.before.turn if fifth else None)
 
 
+@CLAIMS.about("ricochet.end.in-play", when=lambda step: step.after.is_over)
+def the_last_sweep_spares_only_what_its_switch_does(step: Step) -> None:
+    """The others keep their GREENs under ``keeps-greens``, and the POT stays under ``no-pot``."""
+    board, sweep = step.before, step.before.setup.last_sweep
+    for seat, (had, has) in enumerate(zip(_holdings(board), _holdings(step.after), strict=True)):
+        kept = board.sections[seat].greens * (sweep == "keeps-greens")
+        require(seat == board.turn or has == had + kept, f"seat {seat} ends with {has} chips")
+    pot = step.after.pot
+    require(pot >= board.pot if sweep == "no-pot" else not pot, f"the POT ends with {pot} chips")
+
+
 @CLAIMS.about("ricochet.end.most-chips", when=lambda step: step.after.is_over)
 def the_most_chips_win_the_game(step: Step) -> None:
     """Chips on START count, and a tie is shared."""

@@ -274,13 +274,17 @@ class Model(oracle.Model):
         self.turn, self.phase = starter, Rolling()
 
     def end_game(self) -> None:
-        """The mover takes the GREENs and the POT too. Then the most chips win."""
+        """The mover takes the GREENs and the POT too, unless spared. Then the most chips win."""
         self.tell("ricochet.end.five-greens")
         self.tell("ricochet.end.spoils")
         self.cite("ricochet.end.in-play")
         self.cite("ricochet.end.start-chips", when=any(self.chips))
-        self.reserves[self.mover] += sum(self.greens) + self.pot
-        self.greens, self.pot = [0] * self.seats, 0
+        for seat, greens in enumerate(self.greens):
+            self.reserves[seat if self.setup.last_sweep == "keeps-greens" else self.mover] += greens
+        self.greens = [0] * self.seats
+        if self.setup.last_sweep != "no-pot":
+            self.reserves[self.mover] += self.pot
+            self.pot = 0
         leaders = unbeaten(self.holdings)
         self.tell("ricochet.end.shared" if len(leaders) > 1 else "ricochet.end.most-chips")
         self.phase = Over(self.mover, leaders)

@@ -8,6 +8,7 @@ from itertools import combinations
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect
 from dicespec.engine.oracle import Fault, Judgement, Proposal
+from dicespec.ricochet.setup import Setup
 from dicespec.ricochet.state import (
     Choosing,
     Move,
@@ -63,20 +64,24 @@ def standing(lane: str, chips: Sequence[int], colours: str) -> list[int]:
     return [square for square in chips if lane[square] in colours]
 
 
-def legal_moves(
-    lane: str, chips: Sequence[int], one: int, other: int, lone_seven: str = "lose-turn"
-) -> set[Action]:
+def legal_moves(setup: Setup, chips: Sequence[int], one: int, other: int) -> set[Action]:
     """State every move that a section's chips can make with two dice."""
-    total = one + other
+    lane, total = setup.lane, one + other
     if purple := standing(lane, chips, "P"):
         return {action_of(((max(purple), total),))}
     free = standing(lane, chips, "SWB")
     moves: set[Action] = set()
-    if total != 7 or (len(free) == 1 and lone_seven == "use-total"):
+    if total != 7 or (len(free) == 1 and setup.lone_seven == "use-total"):
         moves.update([action_of(((square, total),)) for square in free])
     for square, partner in combinations(free, 2):
         moves |= _splits(square, partner, one, other)
+    if setup.overshoot == "total-only":
+        return {move for move in moves if not _a_die_turns_back(lane, steps(move))}
     return moves
+
+
+def _a_die_turns_back(lane: str, move: Steps) -> bool:
+    return len(move) == 2 and any(landing(lane, *step) < sum(step) for step in move)
 
 
 @cache
@@ -100,7 +105,7 @@ def all_turn_back(lane: str, moves: set[Action]) -> bool:
 def legal_plays(state: State, roll: Roll) -> set[Action]:
     """State everything that the mover may do with a roll: move, take the POT or pass."""
     setup, chips = state.setup, state.sections[state.turn].chips
-    moves = legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven)
+    moves = legal_moves(setup, chips, roll.low, roll.high)
     plays = moves.copy()
     unbound = not standing(setup.lane, chips, "P")
     if roll.low == roll.high and state.pot > 0 and (unbound or setup.pot_in_purple == "allowed"):
@@ -206,7 +211,7 @@ def _judge_passing(state: State, roll: Roll) -> Judgement:
     setup, chips = state.setup, _own(state, "SWBP")
     if setup.passing == "allowed" and not _own(state, "P"):
         return Judgement([], ["ricochet.turn.pass"])
-    if moves := legal_moves(setup.lane, chips, roll.low, roll.high, setup.lone_seven):
+    if moves := legal_moves(setup, chips, roll.low, roll.high):
         overshoot = all_turn_back(setup.lane, moves) and "ricochet.move.always"
         if overshoot and setup.overshoot == "optional":
             return Judgement([], [overshoot, "ricochet.turn.pass"])
@@ -217,7 +222,8 @@ def _judge_passing(state: State, roll: Roll) -> Judgement:
         )
     if not _judge_taking(state, roll).faults:
         return Judgement([("ricochet.pot.forced",)])
-    return Judgement([], [chips and "ricochet.move.lone-seven", "ricochet.turn.pass"])
+    stuck = "ricochet.move.always" if len(chips) > 1 else chips and "ricochet.move.lone-seven"
+    return Judgement([], [stuck, "ricochet.turn.pass"])
 
 
 def _chip_faults(state: State, move: Steps) -> Iterator[Fault]:
@@ -258,6 +264,8 @@ def _split_faults(state: State, roll: Roll, move: Steps) -> Iterator[Fault]:
     if purple := _own(state, "P"):
         bound = max(purple) in squares
         yield ("ricochet.purple.total",) if bound else _purple_fault(state, squares[0])
+    if state.setup.overshoot == "total-only" and _a_die_turns_back(state.setup.lane, move):
+        yield ("ricochet.move.always",)
 
 
 def _allowed_by(state: State, roll: Roll, move: Steps) -> tuple[object, ...]:

@@ -41,14 +41,13 @@ def decided(step: Step[State]) -> dict[str, object]:
 
 def _decided_at_a_green(step: Step[State]) -> dict[str, object]:
     before, action, after = step.before, step.action, step.after
-    lane, mover = before.setup.lane, before.turn
+    lane = before.setup.lane
     turned = isinstance(action, Split) and Split(action.second, action.first)
     last = lane[landing(lane, *steps(action)[-1])]
     swept = step.told(events.SpoilsTaken)
     rivals_lost = len(_rivals(before, "WBPO")) - sum(
         each.chips for each in step.told(events.Captured)
     )
-    greens = [section.greens for seat, section in enumerate(before.sections) if seat != mover]
     reserves = [section.reserve for section in after.sections]
     richest = tuple(seat for seat, chips in enumerate(reserves) if chips == max(reserves))
     return {
@@ -57,7 +56,7 @@ def _decided_at_a_green(step: Step[State]) -> dict[str, object]:
         "ricochet.match.in-play": swept and (_rivals(before, "W") or swept[0].chips > rivals_lost),
         "ricochet.match.closed": step.told(events.Staked)
         and any(section.greens and section.reserve for section in after.sections),
-        "ricochet.end.in-play": after.is_over and (any(greens) or before.pot),
+        "ricochet.orange.lost": _own(before, "O") or _rivals(before, "O"),
         "ricochet.end.start-chips": after.is_over and richest != after.winners,
         "ricochet.end.shared": step.told(events.WinShared),
     }

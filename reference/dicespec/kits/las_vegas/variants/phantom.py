@@ -18,6 +18,7 @@ from dicespec.kits.las_vegas.oracle import all_bets, showing
 from dicespec.kits.las_vegas.positions import Layout
 from dicespec.kits.las_vegas.proofs import CHANGES, OPENINGS, PLACINGS, TURN_ORDERS
 from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS
+from dicespec.kits.las_vegas.reasons import at_work
 from dicespec.kits.las_vegas.variant import Awaited, Box, Variant
 from dicespec.las_vegas.dice import WHITE, WHITE_DIE, Place, Roll, taken_up
 from dicespec.las_vegas.phantom import RollingSpares
@@ -132,6 +133,7 @@ VARIANT = Variant(
     opening=_opening,
     review=_review,
     holdings=_holdings,
+    decided=lambda step: at_work(step, "vegas.phantom.white-hand"),
     causes=_causes,
     reaches=lambda setup: {"vegas.phantom.spare": setup.players == 3},
     theme=Theme(("phantom",), players=3),

@@ -46,7 +46,7 @@ POT = claim(
 )
 SWEEPS = claim(
     "every_match_winner_sweeps_the_board",
-    "The winner takes the chips in play, and with a fifth GREEN the GREENs and the POT too.",
+    "The winner takes the chips in play, and with a fifth GREEN those that `last-sweep` says.",
     "ricochet.orange.lost",
     "ricochet.match.spoils",
     "ricochet.match.in-play",
@@ -82,22 +82,23 @@ def _pairs(setup: Setup) -> Iterator[tuple[int, int]]:
 
 
 @cache
-def _landings(lane: str, colours: str) -> list[Play]:
+def _landings(setup: Setup, colours: str) -> list[Play]:
     """Find a play for each step from a square to one of these colours, alone or before another."""
+    lane = setup.lane
     found: dict[tuple[int, int, int], Play] = {}
     for others, origin, roll in product([(), (0,)], squares(lane, "SWBP"), ROLLS):
         chips = (*others, origin)
-        for move in sorted(map(steps, legal_moves(lane, chips, roll.low, roll.high))):
+        for move in sorted(map(steps, legal_moves(setup, chips, roll.low, roll.high))):
             end = landing(lane, *move[0])
             if move[0][0] == origin and lane[end] in colours and len(move) == len(chips):
                 found.setdefault((len(move), origin, end), (chips, roll, action_of(move)))
     return list(found.values())
 
 
-def _wins(lane: str) -> list[Play]:
+def _wins(setup: Setup) -> list[Play]:
     """List the winning plays with the fewest chips, from outside BLUE if there are any."""
-    plays = _landings(lane, "G")
-    cost = [(len(chips), bool(standing(lane, chips, "B"))) for chips, *_ in plays]
+    plays = _landings(setup, "G")
+    cost = [(len(chips), bool(standing(setup.lane, chips, "B"))) for chips, *_ in plays]
     return [each for each, own in zip(plays, cost, strict=True) if own == min(cost)]
 
 
@@ -144,13 +145,13 @@ def captures(work: Work) -> Check:
 def _captures(setup: Setup) -> Iterator[Case]:
     lane, apart = setup.lane, setup.blue_capture == "same-square"
     # Of the plays that end on a square, keep one from outside BLUE if there is any.
-    plays = sorted(_landings(lane, "SWBRPO"), key=lambda each: not standing(lane, each[0], "B"))
+    plays = sorted(_landings(setup, "SWBRPO"), key=lambda each: not standing(lane, each[0], "B"))
     onto = {landing(lane, *steps(each[2])[0]): each for each in plays}
     into_blue = [each for square, each in onto.items() if lane[square] == "B"]
     blue, layouts = squares(lane, "B"), positions(lane, colours="B")
     trials = chain(
         product(positions(lane, 1), onto.values()),
-        product([(0, square) for square in blue], _landings(lane, "B")),
+        product([(0, square) for square in blue], _landings(setup, "B")),
         product(layouts, into_blue),
     )
     for held, play in trials:
@@ -177,7 +178,7 @@ def pots(work: Work) -> Check:
 def _pots(setup: Setup, *, every_size: bool) -> Iterator[Case]:
     doubles = cycle([Roll(face, face) for face in range(1, 7)])
     colours = [cycle(found) for colour in "SWBPO" if (found := squares(setup.lane, colour))]
-    onto_red = cycle(_landings(setup.lane, "R") or [None])
+    onto_red = cycle(_landings(setup, "R") or [None])
     sizes = range(setup.chips * setup.players + 1 if every_size else 3)
     for pot, seat in product(sizes, range(setup.players)):
         after = (seat + 1) % setup.players
@@ -196,16 +197,20 @@ def sweeps(work: Work) -> Check:
     scope = (
         "every position of a rival's section, the seats taken in turn; every winner, with 0 to 4 "
         "GREENs, against every count of chips on START, in play and on GREEN at every other seat; "
-        "and a POT of every size, at a first GREEN and a fifth"
+        "and a POT of every size, at a first GREEN and a fifth. Other readings of the last sweep "
+        "have the counts only at a fifth"
     )
-    cases = chain(*map(_counts_swept, setups), _positions_swept(work.setups()))
+    sparing = [each for each in work.setups(vary=["last-sweep"]) if each not in setups]
+    fifths = (_counts_swept(each, [LANES - 1]) for each in sparing)
+    cases = chain(*map(_counts_swept, setups), *fifths, _positions_swept(work.setups()))
+    setups = [*setups, *sparing]
     limit, reason = 2 * moves.MOST_POSITIONS, moves.too_long(lane, work)
-    return Check(SWEEPS, setups, scope, cases if _wins(lane) else (), limit, too_large=reason)
+    return Check(SWEEPS, setups, scope, cases if _wins(setups[0]) else (), limit, too_large=reason)
 
 
-def _counts_swept(setup: Setup) -> Iterator[Case]:
-    wins, out = cycle(_wins(setup.lane)), cycle(squares(setup.lane, "WBPO") or [0])
-    for (mover, rival), greens, counts in product(_pairs(setup), range(LANES), _COUNTS):
+def _counts_swept(setup: Setup, filled: Sequence[int] = range(LANES)) -> Iterator[Case]:
+    wins, out = cycle(_wins(setup)), cycle(squares(setup.lane, "WBPO") or [0])
+    for (mover, rival), greens, counts in product(_pairs(setup), filled, _COUNTS):
         on_start, in_play, closed = counts
         held = (0,) * on_start + tuple(next(out) for _ in range(in_play))
         # Every other time, the rest of the table has something to lose too.
@@ -219,7 +224,7 @@ def _counts_swept(setup: Setup) -> Iterator[Case]:
 
 def _positions_swept(setups: Sequence[Setup]) -> Iterator[Case]:
     seats = cycle([(setup, *pair) for setup in setups for pair in _pairs(setup)])
-    wins, greens = cycle(_wins(setups[0].lane)), cycle([0, 1, 2, 3, 4, 0, 4])
+    wins, greens = cycle(_wins(setups[0])), cycle([0, 1, 2, 3, 4, 0, 4])
     for held, (setup, mover, rival) in zip(positions(setups[0].lane), seats, strict=False):
         yield from _case(setup, mover, next(wins), next(greens), {rival: (held, 0, None)})
 
@@ -239,7 +244,7 @@ def stakes(work: Work) -> Check:
 
 def _stakes(setup: Setup, every_reserve: bool) -> Iterator[Case]:
     lane, seats = setup.lane, range(setup.players)
-    wins, frozen = cycle(_wins(lane) or [None]), squares(lane, "O")[:1]
+    wins, frozen = cycle(_wins(setup) or [None]), squares(lane, "O")[:1]
     reserves = range(setup.chips * setup.players + 1 if every_reserve else LANES + 2)
     counts = [(out, greens) for out, in_play, greens in _COUNTS if not in_play]
     for reserve, seat, (out, greens) in product(reserves, seats, counts):
@@ -257,7 +262,7 @@ def _stakes(setup: Setup, every_reserve: bool) -> Iterator[Case]:
 def _deaths(setup: Setup) -> Iterator[Case]:
     lane = setup.lane
     held: list[Squares] = [(), *((squares(lane, c)[-1],) for c in "SWBPO" if c in lane)]
-    lost = [each for colour in "RO" for each in _landings(lane, colour)[:1]]
+    lost = [each for colour in "RO" for each in _landings(setup, colour)[:1]]
     plays: list[Play] = [((), Roll(1, 2), Pass()), ((), Roll(1, 1), TakePot()), *lost]
     for how, mover in product(plays, range(setup.players)):
         others = [seat for seat in range(setup.players) if seat != mover]
@@ -285,7 +290,7 @@ def _final_counts(setup: Setup) -> Iterator[Case]:
     seats, total = range(setup.players), setup.chips * setup.players
     near = product(range(setup.chips - _SPREAD, setup.chips + _SPREAD + 1), repeat=setup.players)
     level = [counts for counts in near if sum(counts) == total]
-    for (chips, roll, action), mover in product(_wins(setup.lane)[:1], seats):
+    for (chips, roll, action), mover in product(_wins(setup)[:1], seats):
         rivals = cycle([seat for seat in seats if seat != mover])
         far = ({rival: count} for count, rival in zip(range(total), rivals, strict=False))
         trials = [({s: n for s, n in enumerate(counts) if s != mover}) for counts in level]
