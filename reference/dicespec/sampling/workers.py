@@ -46,7 +46,7 @@ def on_jobs(tasks: Iterable[Callable[[], T]], jobs: int, ahead: int = _AHEAD) ->
 
     One job needs no other process. Each worker may run so many tasks ``ahead`` of the result.
     """
-    if jobs == 1:
+    if jobs <= 1:
         yield from (task() for task in tasks)
         return
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
