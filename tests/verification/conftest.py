@@ -1,17 +1,20 @@
+from functools import partial
+
 import pytest
 
-from dicespec.verification import plan, suite
+from dicespec.verification import sampler, suite
 
 
 @pytest.fixture
 def brief(monkeypatch):
     """Make a run take a moment: little play, little shrinking and no directed cases."""
-    sample = plan._sample
 
     def tasks(scope, seed, _effort):
-        yield lambda tally: plan._borderline_setups(scope, tally)
-        yield lambda tally: sample(scope, str(seed), [4, 16, 2], tally)
+        yield partial(sampler._borderline_setups, scope)
+        yield partial(sampler._endings, scope, str(seed), 3)
+        yield partial(sampler._sample, scope, str(seed), [2, 12, 2])
 
-    monkeypatch.setattr(plan, "tasks", tasks)
+    monkeypatch.setattr(sampler, "tasks", tasks)
+    monkeypatch.setattr(sampler, "chance_task", lambda *_: None)
     monkeypatch.setattr(suite, "_ATTEMPTS", (60,))
     monkeypatch.setattr("dicespec.cli.verify.cores", lambda: 1)

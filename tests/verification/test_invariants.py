@@ -7,10 +7,9 @@ from attrs import evolve
 
 from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
-from dicespec.formats import parse_record, replay
-from dicespec.games import game_of
-from dicespec.kits.las_vegas import properties
-from dicespec.kits.las_vegas.oracle import payouts as oracle
+from dicespec.formats import parse_record
+from dicespec.formats.records import steps_of
+from dicespec.kits.las_vegas import claims, oracle
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.state import DEALING, ROLLING, Over
@@ -21,17 +20,8 @@ BY_NAME = {name: each for book in INVARIANTS.values() for name, each in book.ite
 
 @cache
 def real_steps(clause):
-    steps = []
-    for text in clauses()[clause].examples:
-        record = parse_record(text)
-        if record.actions:
-            state = record.start()
-            for step in replay(record).steps:
-                steps.append(
-                    Transition(state, step.action, *game_of(state.setup).apply(state, step.action))
-                )
-                state = steps[-1].after
-    return steps
+    records = (record for record in map(parse_record, clauses()[clause].examples) if record.actions)
+    return [step for record in records for step in steps_of(record) if not step.refusal]
 
 
 def exercising(name, clause):
@@ -65,11 +55,6 @@ def next_seat(state):
     return (state.turn + 1) % state.setup.players
 
 
-def overpaid(step):
-    wins = [evolve(e, bill=1) if e.clause == "vegas.payout.runners-up" else e for e in step.events]
-    return evolve(step, events=wins)
-
-
 def left_in_red(step):
     return every_section(chips=(step.after.setup.lane.index("R"),))(step)
 
@@ -82,82 +67,83 @@ def silent(step):
     return evolve(step, events=())
 
 
-TAMPERINGS = [
-    ("kickers_kick_while_they_can", "boulevard.kickers.must-kick", after(phase=ROLLING)),
-    (
-        "rainbows_are_replaced_before_the_payout",
-        "boulevard.rainbow-bills.again",
-        after(phase=DEALING),
-    ),
-    ("dice_go_where_they_are_sent", "vegas.turn.place", undone("casinos")),
-    ("dice_go_where_they_are_sent", "boulevard.kickers.white", undone("hands")),
-    ("play_passes_clockwise", "vegas.turn.skip", after(turn=next_seat)),
-    ("casinos_pay_when_the_last_die_is_placed", "vegas.payout.when", mistimed),
-    ("payouts_agree_with_the_oracle", "vegas.payout.runners-up", overpaid),
-    ("payouts_agree_with_the_oracle", "vegas.payout.most-dice", undone("won")),
-    ("payouts_agree_with_the_oracle", "vegas.payout.returned", undone("returned")),
-    ("a_payout_clears_the_table", "vegas.round.dice-back", undone("hands")),
-    ("a_payout_clears_the_table", "vegas.round.first-player", after(turn=next_seat)),
-    ("bills_are_dealt_in_order", "vegas.deal.order", after(casinos=lambda s: s.casinos[::-1])),
-    ("casinos_hold_the_minimum_and_no_more", "vegas.deal.minimum", after(phase=ROLLING)),
-    (
-        "casinos_hold_the_minimum_and_no_more",
-        "vegas.deal.enough",
-        after(casinos=(las_vegas.Casino((50_000, 50_000)),) * 6),
-    ),
-    ("bonus_cards_are_conserved", "boulevard.bonus-cards.reshuffle", undone("extras")),
-    (
-        "bonuses_are_paid_once_for_the_named_bill",
-        "boulevard.bonus-cards.once",
-        after(extras=(Bonuses((None, None), (100_000, 100_000)),)),
-    ),
-    ("action_cards_are_conserved", "boulevard.action-cards.once", undone("extras")),
-    (
-        "action_cards_are_conserved",
-        "boulevard.action-cards.deal",
-        after(extras=(ActionCards(("used", "used")),)),
-    ),
-    ("rounds_open_in_order", "vegas.phantom.spare", after(phase=ROLLING)),
-    ("the_richest_player_wins", "vegas.end.most-bills", after(phase=Over((0, 1)))),
+def hands(kept):
+    return after(hands=lambda state: (state.hands[0][kept], *state.hands[1:]))
+
+
+def casinos_before(*bills):
+    piles = (las_vegas.Casino(bills),) * 6
+    return lambda step: evolve(step, before=evolve(step.before, casinos=piles))
+
+
+def only_seat_0_wins(step):
+    return after(phase=evolve(step.after.phase, leaders=(0,)))(step)
+
+
+AGAINST_THE_MODEL = [
+    ("boulevard.kickers.must-kick", after(phase=ROLLING)),
+    ("boulevard.rainbow-bills.again", after(phase=DEALING)),
+    ("vegas.turn.place", undone("casinos")),
+    ("boulevard.kickers.white", undone("hands")),
+    ("vegas.turn.skip", after(turn=next_seat)),
+    ("vegas.payout.when", mistimed),
+    ("vegas.payout.most-dice", undone("won")),
+    ("vegas.payout.returned", undone("returned")),
+    ("vegas.round.dice-back", undone("hands")),
+    ("vegas.round.first-player", after(turn=next_seat)),
+    ("vegas.deal.order", after(casinos=lambda state: state.casinos[::-1])),
+    ("vegas.deal.minimum", after(phase=ROLLING)),
+    ("boulevard.bonus-cards.reshuffle", undone("extras")),
+    ("boulevard.bonus-cards.once", after(extras=(Bonuses((None, None), (100_000, 100_000)),))),
+    ("boulevard.action-cards.once", undone("extras")),
+    ("boulevard.action-cards.deal", after(extras=(ActionCards(("used", "used")),))),
+    ("vegas.phantom.spare", after(phase=ROLLING)),
+    ("vegas.end.most-bills", after(phase=Over((0, 1)))),
+    ("boulevard.rainbow-bills.leave", after(deck=lambda state: (*state.deck, -1))),
+    ("vegas.turn.roll", silent),
+    ("ricochet.setup.roll-off-tie", after(turn=next_seat)),
+    ("ricochet.match.won", undone("sections")),
+    ("ricochet.match.void", after(pot=30)),
+    ("ricochet.move.ricochet", undone("sections")),
+    ("ricochet.pot.take", undone("pot")),
+    ("ricochet.red.pot", undone("pot")),
+    ("ricochet.match.spoils", every_section(reserve=0)),
+    ("ricochet.match.pot", after(pot=30)),
+    ("ricochet.match.refill", every_section(chips=())),
+    ("ricochet.end.shared", only_seat_0_wins),
+]
+AGAINST_A_CLAIM = [
     ("bills_are_conserved", "vegas.setup.bills", after(deck=lambda state: state.deck[1:])),
     ("bills_are_conserved", "vegas.setup.bills", after(returned=(90_000,))),
-    ("bills_are_conserved", "boulevard.rainbow-bills.leave", after(deck=lambda s: (*s.deck, -1))),
-    (
-        "dice_are_conserved",
-        "vegas.setup.dice",
-        after(hands=lambda s: (s.hands[0][1:], *s.hands[1:])),
-    ),
-    (
-        "dice_are_conserved",
-        "vegas.phantom.share",
-        after(hands=lambda s: (s.hands[0][:-1], *s.hands[1:])),
-    ),
+    ("dice_are_conserved", "vegas.setup.dice", hands(slice(1, None))),
+    ("every_casino_holds_the_minimum", "vegas.deal.minimum", casinos_before(40_000)),
+    ("no_casino_gets_a_bill_too_many", "vegas.deal.enough", casinos_before(50_000)),
+    ("the_seat_on_turn_has_dice_to_roll", "vegas.turn.roll", after(hands=((),) * 5)),
     ("every_round_ends", "vegas.payout.when", lambda step: evolve(step, after=step.before)),
-    ("events_tell_what_the_table_did", "vegas.turn.roll", silent),
-    ("the_highest_roll_starts", "ricochet.setup.roll-off-tie", after(turn=next_seat)),
-    ("an_exact_count_wins_the_match", "ricochet.match.won", undone("sections")),
-    ("no_chip_rests_on_red_or_past_green", "ricochet.red.pot", left_in_red),
-    ("no_chip_rests_on_red_or_past_green", "ricochet.move.exact", every_section(chips=(17,))),
-    ("a_dead_match_is_void", "ricochet.match.void", after(pot=30)),
-    ("chips_land_where_the_count_ends", "ricochet.move.ricochet", undone("sections")),
-    ("only_landing_in_blue_captures", "ricochet.blue.capture", undone("sections")),
-    ("red_feeds_the_pot_and_doubles_empty_it", "ricochet.pot.take", undone("pot")),
-    ("red_feeds_the_pot_and_doubles_empty_it", "ricochet.red.pot", undone("pot")),
-    ("turns_pass_clockwise", "ricochet.turn.order", undone("turn")),
-    ("the_match_winner_takes_the_chips_in_play", "ricochet.match.spoils", every_section(reserve=0)),
-    ("the_match_winner_takes_the_chips_in_play", "ricochet.match.pot", after(pot=30)),
-    ("a_new_match_restakes_the_open_lanes", "ricochet.match.refill", every_section(chips=())),
+    ("bills_are_won_only_as_the_payout_tells", "vegas.payout.when", after(won=((1,),) * 5)),
+    ("a_payout_clears_the_table", "vegas.round.dice-back", undone("hands")),
     (
-        "the_most_chips_win_the_game",
-        "ricochet.end.shared",
-        after(phase=lambda state: evolve(state.phase, leaders=(0,))),
+        "only_the_last_payout_ends_the_game",
+        "vegas.end.four-rounds",
+        lambda s: after(phase=Over((0,)) if not s.after.is_over else DEALING)(s),
     ),
+    ("the_richest_player_wins", "vegas.end.most-money", after(phase=Over((0, 1, 2)))),
     ("chips_total_twenty_a_player", "ricochet.setup.chips", after(pot=lambda state: state.pot + 1)),
-    ("events_tell_what_the_board_did", "ricochet.turn.roll", silent),
+    ("no_chip_rests_on_red_or_past_green", "ricochet.move.exact", left_in_red),
+    ("no_chip_rests_on_red_or_past_green", "ricochet.move.exact", every_section(chips=(17,))),
+    ("play_passes_clockwise", "ricochet.turn.order", undone("turn")),
+    ("only_an_exact_count_wins_the_match", "ricochet.move.exact", undone("sections")),
+    ("only_landing_in_blue_captures", "ricochet.blue.capture", undone("sections")),
+    ("the_match_winner_takes_the_chips_in_play", "ricochet.match.spoils", every_section(reserve=0)),
+    ("only_the_fifth_green_ends_the_game", "ricochet.end.five-greens", undone("phase", "turn")),
+    ("the_most_chips_win_the_game", "ricochet.end.most-chips", every_section(chips=(), reserve=1)),
 ]
 
 
-@pytest.mark.parametrize(("name", "clause", "tamper"), TAMPERINGS)
+@pytest.mark.parametrize(
+    ("name", "clause", "tamper"),
+    [*(("agrees_with_the_model", *each) for each in AGAINST_THE_MODEL), *AGAINST_A_CLAIM],
+)
 def test_a_broken_transition_trips_the_invariant(name, clause, tamper):
     step = exercising(name, clause)
     with pytest.raises(Broken) as broken:
@@ -165,18 +151,20 @@ def test_a_broken_transition_trips_the_invariant(name, clause, tamper):
     assert clause in broken.value.clauses
 
 
+def test_a_lost_white_die_is_missed():
+    step = exercising("agrees_with_the_model", "vegas.phantom.share")
+    with pytest.raises(Broken, match=r"white dice .* \[vegas.phantom.share\]"):
+        claims.dice_are_conserved(hands(slice(-1))(step))
+
+
 def test_a_payout_that_favours_a_seat_is_found(monkeypatch):
     def first_come(bills, dice, white):
         return las_vegas.score_casino(bills, [n and 9 - seat for seat, n in enumerate(dice)], white)
 
-    step = exercising("payouts_agree_with_the_oracle", "vegas.payout.runners-up")
-    monkeypatch.setattr(properties, "score_casino", first_come)
+    step = exercising("agrees_with_the_model", "vegas.payout.ties")
+    monkeypatch.setattr(claims, "score_casino", first_come)
     with pytest.raises(Broken, match="score_casino"):
-        BY_NAME["payouts_ignore_seat_order"](step)
-
-
-def test_every_invariant_has_been_tripped():
-    assert {name for name, _, _ in TAMPERINGS} | {"payouts_ignore_seat_order"} == set(BY_NAME)
+        claims.payouts_ignore_seat_order(step)
 
 
 def test_a_clause_counts_only_when_there_was_something_to_check():

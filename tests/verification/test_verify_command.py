@@ -38,11 +38,24 @@ def test_a_variant_implies_its_game_and_narrows_the_clauses(dicespec):
         assert each["cases"] > 0
 
 
-def test_switches_that_stall_meet_the_cap_without_failing(dicespec):
-    result = dicespec(*BASE, "--ruling", "refill=never", "--ruling", "lane=SRRRRRRRRRRRRWG")
-    assert result.status == 0
-    assert "stopped at 1,000 actions" in result.out
-    assert ["ricochet.blue.*", "not", "applicable"] in map(str.split, result.out.splitlines())
+@pytest.mark.parametrize(
+    ("ruling", "ends"),
+    [
+        ("refill=never", False),
+        ("lane=SRRRRRRRRRRRRWG", False),
+        ("lane=SRRRRRRRRRRRWRRRRRRRRRRRWRRRRRG", True),  # Fair dice would need ages.
+        ("rounds=20", True),
+    ],
+)
+def test_a_game_that_cannot_end_fails_and_a_long_one_does_not(dicespec, ruling, ends):
+    result = dicespec(*BASE, "--ruling", ruling, "--json")
+    failed = [each for each in result.json["properties"] if not each["ok"]]
+    assert (result.status, [each["name"] for each in failed]) == (
+        1 - ends,
+        ["every_game_ends"][ends:],
+    )
+    assert "broken" not in statuses(result).values()
+    assert not any(replay(parse_record(each["counterexample"])).state.is_over for each in failed)
 
 
 @pytest.mark.parametrize(
@@ -146,9 +159,9 @@ def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
 
 def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
     program = (
-        "import sys; from dicespec.cli import app; from dicespec.verification import plan;"
-        "sample = plan._sample; plan._sample = lambda a, b, _, c: sample(a, b, [1, 1, 1], c);"
-        "plan._directed = lambda *_: None; plan.LONGEST_GAME = 40;"
+        "import sys; from dicespec.cli import app; from dicespec.verification import sampler as s;"
+        "sample = s._sample; s._sample = lambda a, b, _, c: sample(a, b, [1, 1, 1], c);"
+        "s._directed = s._endings = s.chance_task = lambda *_: None; s.LONGEST_GAME = 40;"
         "sys.exit(app.run('verify --players 2 --json --seed 3 --jobs 1'.split()))"
     )
 

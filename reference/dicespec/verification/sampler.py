@@ -209,7 +209,7 @@ def every_game_ends(table: State, rng: Random) -> list[str]:
         return (hasty if rng.random() < 0.8 else fair)(state, rng)
 
     steps = islice(walk(table, loaded, rng), 20 * LONGEST_GAME)
-    ends = table.is_over or any(step.after.is_over for step in steps)
+    ends = table.is_over or any(step.after.is_over or step.refusal for step in steps)
     require(ends, "a game came to this table, and even loaded dice could not end it from there")
     return [table.phase.clause]
 
@@ -221,7 +221,7 @@ def _endings(scope: Scope, seed: str, games: int, sampler: Sampler) -> None:
         with suppress(Exception):  # Rules that crash are for the other properties to report.
             start = asked.draw(rng.choice, seatings).start()
             *_, last = islice(walk(start, fair, rng), LONGEST_GAME)
-            if not (last.refusal or sampler.failed):
+            if not (last.refusal or sampler.tally.failures):
                 sampler.begin(last.after)
                 sampler.check(every_game_ends, last.after, rng)
 

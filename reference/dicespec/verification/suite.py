@@ -126,7 +126,7 @@ def _perform(tasks: list[Task], total: Sampler, jobs: int, on_progress: OnProgre
     """Add up the tasks in order. A rule that does not return would stall the rest, so they stop."""
     failures = total.tally.failures
     calls = [partial(_done, task, total.depth) for task in tasks if _RETURNS.name not in failures]
-    with closing(on_jobs(calls, min(jobs, len(calls)))) as done:
+    with closing(on_jobs(calls, min(jobs, len(calls) or 1))) as done:
         for count, (tally, chance) in enumerate(done, 1):
             total.tally.add(tally)
             total.chance = chance | total.chance
@@ -191,7 +191,7 @@ def _results(tally: Tally, played: str, scopes: list[Scope], jobs: int) -> list[
         )
         for name, attempts in zip(failed, chain(_ATTEMPTS, repeat(10)), strict=False)
     ]
-    shrunk = zip(failed, on_jobs(calls, min(jobs, len(calls))), strict=True)
+    shrunk = zip(failed, on_jobs(calls, min(jobs, len(calls) or 1)), strict=True)
     return [*[refuted(held.pop(name), *found) for name, found in shrunk], *held.values()]
 
 

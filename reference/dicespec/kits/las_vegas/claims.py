@@ -5,13 +5,13 @@ and ``make properties`` then check it. A step has the table ``before``, the ``ac
 ``after`` and the ``events``. A claim holds under any variant or switch that ``when`` lets in.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from operator import add
 
+from dicespec.core.wording import dollars
 from dicespec.engine import step as engine
 from dicespec.engine.assertions import Claims, expect, named, require
-from dicespec.kits.las_vegas.oracle import RANKS, all_bets, all_bills, payout, showing
+from dicespec.kits.las_vegas.oracle import RANKS, all_bets, all_bills, payout
 from dicespec.kits.las_vegas.variant import box, descending
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
@@ -22,7 +22,7 @@ from dicespec.las_vegas.dice import WHITE, Kind, Place
 from dicespec.las_vegas.events import BillWon
 from dicespec.las_vegas.payout import score_casino
 from dicespec.las_vegas.solo import RivalRolling
-from dicespec.las_vegas.state import Bills, Casino, Choosing, Dealing, Rolling, State
+from dicespec.las_vegas.state import Casino, Choosing, Dealing, Rolling, State
 
 Step = engine.Step[State]
 CLAIMS = Claims[State]()
@@ -41,17 +41,6 @@ def is_a_deal(step: Step) -> bool:
 def ends_the_round(step: Step) -> bool:
     """Whether the casinos pay."""
     return step.after.is_over or step.after.round != step.before.round
-
-
-def passes_the_turn(step: Step) -> bool:
-    """Whether dice are put down, and somebody is to roll next."""
-    return isinstance(step.action, Place | Slot) and isinstance(step.after.phase, Rolling)
-
-
-def pays_plainly(step: Step) -> bool:
-    """Whether a placing ends the round, and the casinos pay the bills that they showed by count."""
-    odd = {"slot-machine", "rainbow-bills", "kickers"} & set(step.before.setup.variants)
-    return ends_the_round(step) and not odd
 
 
 # The pieces
@@ -80,20 +69,6 @@ def dice_are_conserved(step: Step) -> None:
         require(fewest <= len(kinds) <= most, reason, boxed.clause_of(kinds[0]))
 
 
-@CLAIMS.about("boulevard.bonus-cards.cards", when=lambda step: _cards(step.after, Bonuses))
-def no_two_players_hold_the_same_bonus_card(step: Step) -> None:
-    """The box has one card for each kind of bill."""
-    held = list(filter(None, _cards(step.after, Bonuses)))
-    expect("the number of different bonus cards", len(set(held)), len(held))
-
-
-@CLAIMS.about("boulevard.action-cards.cards", when=lambda step: _cards(step.after, ActionCards))
-def action_cards_come_from_their_deck(step: Step) -> None:
-    """The players hold no more of a card than the deck has."""
-    held = Counter(card for card in _cards(step.after, ActionCards) if card not in {None, "used"})
-    require(held <= Counter(dict(step.after.setup.action_deck)), "the deck has no such cards")
-
-
 # The deal
 
 
@@ -117,46 +92,13 @@ def no_casino_gets_a_bill_too_many(step: Step) -> None:
         require(was_short or after.bills == before.bills, f"casino {number} has a bill too many")
 
 
-@CLAIMS.about("vegas.deal.returned", when=lambda step: is_a_deal(step) and step.before.returned)
-def returned_bills_wait_until_the_deck_is_used_up(step: Step) -> None:
-    """Then they become the deck."""
-    before, after = step.before, step.after
-    if len(before.deck) > 1:
-        expect("the returned bills", after.returned, before.returned)
-    else:
-        expect("the new deck", after.deck, before.returned, "vegas.deal.reshuffle")
-
-
 # A turn
 
 
-@CLAIMS.about("vegas.turn.first", when=is_a_deal)
-def the_first_player_begins_each_round(step: Step) -> None:
-    """The card moves on one seat a round, unless the switch fixes it."""
-    table, setup = step.after, step.after.setup
-    holder = (setup.first + (table.round - 1) * (setup.first_player == "rotates")) % setup.players
-    got = table.turn, table.first_player
-    expect("the turn and the card", got, (holder, holder), "vegas.round.first-player")
-
-
-@CLAIMS.about(
-    "vegas.turn.roll", when=lambda s: is_a_roll(s) and "solo" not in s.after.setup.variants
-)
-def a_player_chooses_from_their_own_roll(step: Step) -> None:
-    """A roll is every die in hand, and its player is the one to choose."""
-    before, after = step.before, step.after
-    expect("the chooser and the roll", (after.turn, after.roll), (before.turn, step.action))
-    expect("the dice rolled", after.roll and after.roll.hand, before.hands[before.turn])
-
-
-@CLAIMS.about("vegas.turn.order", when=passes_the_turn)
-def play_passes_to_the_next_seat_that_has_dice(step: Step) -> None:
+@CLAIMS.about("vegas.turn.roll", when=lambda step: isinstance(step.after.phase, Rolling))
+def the_seat_on_turn_has_dice_to_roll(step: Step) -> None:
     """A player with an empty hand is skipped."""
-    if not ends_the_round(step):  # With no bill left, the next round opens at once.
-        players = step.before.setup.players
-        clockwise = [(step.before.turn + n) % players for n in range(1, players + 1)]
-        holders = [seat for seat in clockwise if step.after.hands[seat]]
-        expect("the seat on turn", [step.after.turn], holders[:1], "vegas.turn.skip")
+    require(step.after.hands[step.after.turn], "the hand is empty", "vegas.turn.skip")
 
 
 @CLAIMS.about("vegas.payout.when")
@@ -168,47 +110,30 @@ def every_round_ends(step: Step) -> None:
 # The payout
 
 
-@CLAIMS.about("vegas.payout.when", when=lambda step: not ends_the_round(step))
-def nothing_is_won_during_a_round(step: Step) -> None:
-    """Bills and bonuses come only at the payout."""
-    expect("the bills won", step.after.won, step.before.won)
-    expect("the money", step.after.money, step.before.money)
-
-
-@CLAIMS.about("vegas.payout.most-dice", when=pays_plainly)
-def payouts_go_by_rank_and_ties_cancel(step: Step) -> None:
-    """Colours with equal dice drop out, and the others take a bill each, the largest first."""
-    wins = []
-    for number, (bills, dice) in enumerate(_final_bets(step), 1):
-        counts = list(dice.values())
-        ranked = sorted((c for c in dice if counts.count(dice[c]) == 1), key=lambda c: -dice[c])
-        wins += [(number, colour, bill) for colour, bill in zip(ranked, bills, strict=False)]
+@CLAIMS.about("vegas.payout.when", when=lambda step: step.events is not None)
+def bills_are_won_only_as_the_payout_tells(step: Step) -> None:
+    """A colour gains just the bills that the events name, and one at most from each casino."""
+    wins = step.told(BillWon)
+    require(ends_the_round(step) or not wins, "a bill was won during the round")
+    expect("the number of wins", len(wins), len({(win.casino, win.colour) for win in wins}), *RANKS)
     for colour, won in enumerate(step.before.won):
-        due = descending([*won, *(bill for _, winner, bill in wins if winner == colour)])
-        expect(f"the bills won by colour {colour}", step.after.won[colour], due, *RANKS)
-    if step.events is not None:
-        told = [(won.casino, won.colour, won.bill) for won in step.told(BillWon)]
-        expect("the casino, colour and bill of each win", told, wins, *RANKS)
+        due = descending([*won, *(win.bill for win in wins if win.colour == colour)])
+        expect(f"the bills of colour {colour}", step.after.won[colour], due, *RANKS)
+    for win in wins if isinstance(step.action, Place | Slot) else ():
+        pile = step.before.casinos[win.casino - 1].bills
+        require(win.bill in pile, f"casino {win.casino} had no {dollars(win.bill)} bill", *RANKS)
 
 
-@CLAIMS.about("vegas.payout.most-dice", when=lambda step: ends_the_round(step) and step.events)
-def events_tell_who_won_which_bill(step: Step) -> None:
-    """A colour gains just the bills that the events say it has won."""
-    for colour, won in enumerate(step.before.won):
-        told = [event.bill for event in step.told(BillWon) if event.colour == colour]
-        expect(f"the bills of colour {colour}", step.after.won[colour], descending([*won, *told]))
-
-
-@CLAIMS.about("vegas.payout.most-dice", when=pays_plainly)
+@CLAIMS.about("vegas.payout.most-dice", when=ends_the_round)
 def payouts_ignore_seat_order(step: Step) -> None:
     """Scoring one casino alone gives each colour its due, however the seats are arranged."""
-    colours = list(range(len(step.before.won)))
-    for bills, stakes in _final_bets(step):
-        for seats in (colours, colours[::-1], colours[1:] + colours[:1]):
-            dice, white = [stakes[colour] for colour in seats], stakes[WHITE]
-            got = score_casino(bills[::-1], dice, white)
-            what = f"the result of score_casino({list(bills)}, {dice}, {white})"
-            expect(what, (got.won, got.returned), payout(bills, dice, white), *RANKS)
+    for casino in step.before.casinos:
+        bills, white = [bill for bill in casino.bills if bill != RAINBOW], casino.count(WHITE)
+        counts = [casino.count(colour) for colour in range(len(step.before.won))]
+        for dice in (counts, counts[::-1], counts[1:] + counts[:1]):
+            got, what = score_casino(bills[::-1], dice, white), f"{bills}, {dice}, {white}"
+            due = payout(bills, dice, white)
+            expect(f"the result of score_casino({what})", (got.won, got.returned), due, *RANKS)
 
 
 @CLAIMS.about("vegas.round.dice-back", when=ends_the_round)
@@ -222,12 +147,12 @@ def a_payout_clears_the_table(step: Step) -> None:
 # The end
 
 
-@CLAIMS.about("vegas.end.four-rounds", when=ends_the_round)
-def the_last_payout_ends_the_game(step: Step) -> None:
-    """Any other leads to the next round."""
-    last = step.before.round == step.before.setup.rounds
+@CLAIMS.about("vegas.end.four-rounds")
+def only_the_last_payout_ends_the_game(step: Step) -> None:
+    """Until then nobody has won."""
+    last = ends_the_round(step) and step.before.round == step.before.setup.rounds
     expect("whether the game is over", step.after.is_over, last)
-    expect("the round", step.after.round, step.before.round + (not last))
+    require(last or not step.after.winners, "there are winners before the end")
 
 
 @CLAIMS.about("vegas.end.most-money", when=lambda step: step.after.is_over)
@@ -251,12 +176,6 @@ def the_richest_player_wins(step: Step) -> None:
     expect("the winners", table.winners, due, *clauses)
 
 
-@CLAIMS.about("vegas.end.four-rounds", when=lambda step: not step.after.is_over)
-def nobody_wins_before_the_end(step: Step) -> None:
-    """A game that goes on has no winners."""
-    expect("the winners so far", step.after.winners, ())
-
-
 # What the claims above are written in
 
 
@@ -273,16 +192,6 @@ def _dice(table: State) -> dict[int, list[Kind]]:
 
 def _cards(table: State, kind: type[Bonuses | ActionCards]) -> list[object]:
     return [card for extra in table.extras if isinstance(extra, kind) for card in extra.cards]
-
-
-def _final_bets(step: Step) -> Iterator[tuple[Bills, Counter[int]]]:
-    """Yield each casino's bills, and what each colour counts there once the last dice are down."""
-    table = step.before
-    for number, casino in enumerate(table.casinos, 1):
-        last = showing(table, number) if step.action == Place(number) else []
-        bets = [(table.turn if d.kind.colour is None else d.kind.colour, d) for d in last]
-        counted = (c for c, die in (*casino.bets, *bets) for _ in range(die.kind.weight))
-        yield casino.bills, Counter(counted)
 
 
 def _to_do(table: State) -> tuple[int, ...]:

@@ -10,9 +10,7 @@ from attrs import evolve
 
 from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.formats import Record, from_position
-from dicespec.verification import Result
-from dicespec.verification import interface
-from dicespec.verification import interface
+from dicespec.verification import Result, interface
 from dicespec.verification.invariants import Broken, check_rules
 
 ROLLING = from_position(ricochet.Setup(2), {"turn": 0, "chips": [[0, 8], [0]]})
@@ -64,7 +62,9 @@ def test_apply_must_accept_exactly_the_legal_actions(apply, state, action, claus
 @pytest.mark.parametrize("change", [lambda a: a[1:], lambda a: (*a, TOTAL), lambda a: (*a, a[0])])
 def test_the_list_must_have_each_legal_action_once(change):
     game = but(ricochet, legal_actions=lambda state: change(ricochet.legal_actions(state)))
-    assert trips(interface.the_listed_actions_are_the_legal_ones, game, SEVEN) == "ricochet.move.seven"
+    assert (
+        trips(interface.the_listed_actions_are_the_legal_ones, game, SEVEN) == "ricochet.move.seven"
+    )
     assert trips(check_rules, game, SEVEN) == "ricochet.move.seven"
 
 
@@ -165,12 +165,12 @@ def test_an_action_must_read_back(monkeypatch):
 def test_a_table_must_load_back(monkeypatch):
     holds = interface.any_table_can_be_saved_and_loaded
     assert trips(holds, evolve(ROLLING, pot=1)) == "ricochet.setup.chips"
-    monkeypatch.setattr(api, "loads", lambda _: SEVEN)
+    monkeypatch.setattr(interface, "loads", lambda _: SEVEN)
     assert trips(holds, ROLLING)
 
 
 def test_an_impossible_table_must_be_refused(monkeypatch):
-    monkeypatch.setattr(api, "loads", lambda _: None)
+    monkeypatch.setattr(interface, "loads", lambda _: None)
     assert trips(interface.impossible_tables_are_refused, DEALING) == "vegas.setup.bills"
     assert trips(interface.impossible_tables_are_refused, ROLLING) == "ricochet.setup.chips"
 
