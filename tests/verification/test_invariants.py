@@ -13,6 +13,7 @@ from dicespec.kits.las_vegas import claims, oracle
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.state import DEALING, ROLLING, Over
+from dicespec.ricochet.state import Over as Finished
 from dicespec.verification.invariants import INVARIANTS, Broken, Transition, check
 
 BY_NAME = {name: each for book in INVARIANTS.values() for name, each in book.items()}
@@ -76,6 +77,14 @@ def casinos_before(*bills):
     return lambda step: evolve(step, before=evolve(step.before, casinos=piles))
 
 
+def over_or_not(step):
+    return after(phase=DEALING if step.after.is_over else Over((0,)), round=9)(step)
+
+
+def finisher_or_not(step):
+    return after(phase=step.before.phase if step.after.is_over else Finished(0, (0,)))(step)
+
+
 def only_seat_0_wins(step):
     return after(phase=evolve(step.after.phase, leaders=(0,)))(step)
 
@@ -125,17 +134,17 @@ AGAINST_A_CLAIM = [
     (
         "only_the_last_payout_ends_the_game",
         "vegas.end.four-rounds",
-        lambda s: after(phase=Over((0,)) if not s.after.is_over else DEALING)(s),
+        over_or_not,
     ),
     ("the_richest_player_wins", "vegas.end.most-money", after(phase=Over((0, 1, 2)))),
     ("chips_total_twenty_a_player", "ricochet.setup.chips", after(pot=lambda state: state.pot + 1)),
-    ("no_chip_rests_on_red_or_past_green", "ricochet.move.exact", left_in_red),
-    ("no_chip_rests_on_red_or_past_green", "ricochet.move.exact", every_section(chips=(17,))),
+    ("no_chip_rests_on_red_or_past_green", "ricochet.move.landing", left_in_red),
+    ("no_chip_rests_on_red_or_past_green", "ricochet.move.landing", every_section(chips=(17,))),
     ("play_passes_clockwise", "ricochet.turn.order", undone("turn")),
     ("only_an_exact_count_wins_the_match", "ricochet.move.exact", undone("sections")),
-    ("only_landing_in_blue_captures", "ricochet.blue.capture", undone("sections")),
+    ("only_landing_in_blue_captures", "ricochet.blue.capture", every_section(chips=(4,) * 3)),
     ("the_match_winner_takes_the_chips_in_play", "ricochet.match.spoils", every_section(reserve=0)),
-    ("only_the_fifth_green_ends_the_game", "ricochet.end.five-greens", undone("phase", "turn")),
+    ("only_the_fifth_green_ends_the_game", "ricochet.end.five-greens", finisher_or_not),
     ("the_most_chips_win_the_game", "ricochet.end.most-chips", every_section(chips=(), reserve=1)),
 ]
 

@@ -101,7 +101,7 @@ def test_a_fault_gives_its_clause_and_a_short_game(dicespec, monkeypatch):
 
 
 def test_a_crash_is_a_failure_of_the_rule_it_happened_in(dicespec, monkeypatch):
-    monkeypatch.setattr(las_vegas.payout, "Cancelled", lambda *_: 1 / 0)
+    monkeypatch.setattr(las_vegas.events, "Cancelled", lambda *_: 1 / 0)
     result = dicespec(*BASE, "--variant", "big-bills")
     assert (result.status, result.err) == (1, "")
     assert "ZeroDivisionError in dicespec.las_vegas.payout.rank" in result.out
@@ -118,8 +118,12 @@ def test_a_setup_that_is_wrongly_refused_is_a_failure_and_not_bad_input(dicespec
 
 def test_a_refuted_house_rule_exits_1_with_its_record(dicespec):
     result = dicespec(*BASE, "--prove", "--ruling", "lane=SRRRRRRRRRRRRWG", "--json")
-    (refuted,) = (each for each in result.json["properties"] if not each["ok"])
-    assert (result.status, refuted["method"], refuted["verdict"]) == (1, "exhaustive", "refuted")
+    (refuted,) = (
+        each
+        for each in result.json["properties"]
+        if each["method"] == "exhaustive" and not each["ok"]
+    )
+    assert (result.status, refuted["verdict"]) == (1, "refuted")
     assert replay(parse_record(refuted["counterexample"])).ok
     assert refuted["reason"] in result.err
 

@@ -147,10 +147,10 @@ def a_payout_clears_the_table(step: Step) -> None:
 # The end
 
 
-@CLAIMS.about("vegas.end.four-rounds")
+@CLAIMS.about("vegas.end.four-rounds", when=ends_the_round)
 def only_the_last_payout_ends_the_game(step: Step) -> None:
     """Until then nobody has won."""
-    last = ends_the_round(step) and step.before.round == step.before.setup.rounds
+    last = step.before.round == step.before.setup.rounds
     expect("whether the game is over", step.after.is_over, last)
     require(last or not step.after.winners, "there are winners before the end")
 

@@ -22,6 +22,11 @@ def wins_the_match(step: Step) -> bool:
     )
 
 
+def is_a_move(step: Step) -> bool:
+    """Whether a chip is moved, or two."""
+    return bool(steps(step.action))
+
+
 # The chips
 
 
@@ -36,12 +41,12 @@ def chips_total_twenty_a_player(step: Step) -> None:
     expect("the number of chips", sum(out) + sum(heaps), after.setup.chips * after.setup.players)
 
 
-@CLAIMS.about("ricochet.move.exact")
+@CLAIMS.about("ricochet.move.landing", when=is_a_move)
 def no_chip_rests_on_red_or_past_green(step: Step) -> None:
     """Every chip on the board stands between START and GREEN, and never in RED."""
     lane = step.after.setup.lane
     for square in (square for section in step.after.sections for square in section.chips):
-        require(square in range(len(lane) - 1), f"a chip is off the lane, on square {square}")
+        require(square in range(len(lane) - 1), "a chip is off the lane", "ricochet.move.exact")
         require(lane[square] != "R", "a chip rests in RED", "ricochet.red.pot")
 
 
@@ -55,7 +60,7 @@ def play_passes_clockwise(step: Step) -> None:
     expect("the turn", (step.after.turn, step.after.expects), (following, "roll"))
 
 
-@CLAIMS.about("ricochet.move.exact", when=lambda step: steps(step.action))
+@CLAIMS.about("ricochet.move.exact", when=is_a_move)
 def only_an_exact_count_wins_the_match(step: Step) -> None:
     """A GREEN is filled just when a chip's count ends on it."""
     green = len(step.before.setup.lane) - 1
@@ -87,10 +92,10 @@ def the_match_winner_takes_the_chips_in_play(step: Step) -> None:
     expect("the others' chips on START and in reserve", after, before)
 
 
-@CLAIMS.about("ricochet.end.five-greens")
+@CLAIMS.about("ricochet.end.five-greens", when=wins_the_match)
 def only_the_fifth_green_ends_the_game(step: Step) -> None:
     """Until then nobody has won."""
-    fifth = wins_the_match(step) and step.before.sections[step.before.turn].greens == 4
+    fifth = step.before.sections[step.before.turn].greens == 4
     expect("the game winner", step.after.finisher, step.before.turn if fifth else None)
     require(fifth or not step.after.winners, "there are winners before the end")
 
