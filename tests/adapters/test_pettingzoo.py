@@ -13,9 +13,10 @@ from attrs import evolve
 from pettingzoo.test import api_test, seed_test
 
 from dicespec import InputError, las_vegas, ricochet
-from dicespec.adapters import Encoding, rewards
+from dicespec.adapters import choice_numbers, choices, features, rewards
 from dicespec.adapters.pettingzoo import Environment, env
 from dicespec.formats import view
+from dicespec.games import game_at
 from dicespec.las_vegas.state import Over
 from tests.play.tables import KINDS, SETUPS, random_game
 
@@ -29,11 +30,10 @@ def flat(parts):
 
 @pytest.mark.parametrize("name", SETUPS)
 def test_each_choice_has_its_own_number_and_each_table_its_own_observation(name):
-    encoding, seen = Encoding(SETUPS[name]), {}
+    seen = {}
     for state in random_game(SETUPS[name]):
-        choices = encoding.choices(state)
-        assert list(choices.values()) == list(encoding.game.legal_actions(state))
-        parts = encoding.observe(state, 0)
+        assert list(choices(state).values()) == list(game_at(state).legal_actions(state))
+        parts = features(state, 0)
         assert all(0 <= min(p.values) <= max(p.values) <= p.most for p in parts.values())
         assert all(len(part.values) == prod(part.shape) for part in parts.values())
         assert seen.setdefault(flat(parts), state) == state
@@ -41,10 +41,10 @@ def test_each_choice_has_its_own_number_and_each_table_its_own_observation(name)
 
 
 def test_a_las_vegas_observation_agrees_with_the_view():
-    encoding, bills = Encoding(SETUPS["phantom"]), range(10_000, 100_000, 10_000)
-    for state in random_game(encoding.setup):
+    setup, bills = SETUPS["phantom"], range(10_000, 100_000, 10_000)
+    for state in random_game(setup):
         table = view(state)
-        parts = {name: list(part.values) for name, part in encoding.observe(state, 2).items()}
+        parts = {name: list(part.values) for name, part in features(state, 2).items()}
         assert parts["observer"] == [0, 0, 1]
         assert parts["round"].index(1) + 1 == table["round"]
         assert parts["bets"] == [n for c in table["casinos"] for n in (*c["dice"], c["white"])]
@@ -56,19 +56,19 @@ def test_a_las_vegas_observation_agrees_with_the_view():
 
 
 def test_a_ricochet_observation_agrees_with_the_view():
-    encoding = Encoding(ricochet.Setup(2))
-    for state in random_game(encoding.setup):
+    setup = ricochet.Setup(2)
+    for state in random_game(setup):
         table = view(state)
-        parts = {name: list(part.values) for name, part in encoding.observe(state, 0).items()}
+        parts = {name: list(part.values) for name, part in features(state, 0).items()}
         assert parts["chips"] == [own.count(at) for own in table["chips"] for at in range(16)]
         assert (parts["greens"], parts["reserve"]) == (table["greens"], table["reserve"])
         assert parts["pot"] == [table["pot"]]
 
 
 def test_a_ricochet_number_means_the_same_with_any_roll():
-    encoding = Encoding(ricochet.Setup(2, first=0))
-    state, _ = ricochet.apply(ricochet.start(encoding.setup), ricochet.Roll(5, 1))
-    assert {encoding.names[n]: str(action) for n, action in encoding.choices(state).items()} == {
+    names = list(choice_numbers(setup := ricochet.Setup(2, first=0)))
+    state, _ = ricochet.apply(ricochet.start(setup), ricochet.Roll(5, 1))
+    assert {names[n]: str(action) for n, action in choices(state).items()} == {
         "move 0+total": "move 0+6",
         "move 0+low 0+high": "move 0+1 0+5",
         "move 0+high 0+low": "move 0+5 0+1",

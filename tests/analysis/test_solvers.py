@@ -117,7 +117,7 @@ RACES = {
 
 
 def boards(setup):
-    for name, lay_out in kit_for(setup).positions.edge_positions().items():
+    for name, lay_out in enumerate(kit_for(setup).positions.edges):
         for seed in range(2):
             if not (state := lay_out(setup, Random(f"{name} {seed}"))).is_over:
                 yield state

@@ -119,8 +119,8 @@ def test_control_characters_are_spelt_out():
 
 @pytest.mark.parametrize("name", ["W" * 10_000, "雷" * 50, "שלום", "e\u0301🎲"], ids=len)
 def test_any_name_keeps_the_columns_straight(name):
-    rows = pictures.text(BOARD, [name, "Bo"]).splitlines()[3:5]
-    assert cell_len(rows[0]) == cell_len(rows[1]) <= 80
+    rows = pictures.text(BOARD, [name, "Bo"]).splitlines()
+    assert cell_len(rows[3]) == cell_len(rows[4]) <= 80 >= cell_len(rows[5])
 
 
 @pytest.mark.parametrize("draw", PICTURES)

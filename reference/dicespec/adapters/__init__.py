@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
 from dicespec.engine.observations import Feature, flags
-from dicespec.games import game_of
 from dicespec.kits import kit_for
 
 
@@ -23,32 +22,22 @@ def needs(extra: str) -> Iterator[None]:
         raise ModuleNotFoundError(advice, name=error.name) from None
 
 
-class Encoding:
-    """One set-up's choices and tables as numbers."""
+@remembered
+def choice_numbers(setup: Setup) -> dict[str, int]:
+    """Number every choice that a set-up could offer, by its name."""
+    return {name: n for n, name in enumerate(kit_for(setup).observations.choice_names(setup))}
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self.game = game_of(setup)
-        self._own = kit_for(setup).observations
-        self.names: tuple[str, ...] = tuple(self._own.choice_names(setup))
-        self._numbers = {name: number for number, name in enumerate(self.names)}
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Encoding, (self.setup,)  # A game is a module, which cannot be pickled or copied.
+def choices(state: State) -> dict[int, Action]:
+    """Number the legal choices."""
+    kit, numbers = kit_for(state.setup), choice_numbers(state.setup)
+    return {numbers[kit.observations.name(each)]: each for each in kit.game.legal_actions(state)}
 
-    def choices(self, state: State) -> dict[int, Action]:
-        """Number the legal choices."""
-        legal = self.game.legal_actions(state)
-        return {self._numbers[self._own.name(action)]: action for action in legal}
 
-    def observe(self, state: State, seat: int) -> dict[str, Feature]:
-        """Write the table for one seat. Only ``observer`` differs from seat to seat."""
-        seats = range(self.setup.players)
-        return {
-            "observer": flags([seat], seats),
-            "turn": flags([state.turn], seats),
-            **dict(self._own.features(state)),
-        }
+def features(state: State, seat: int) -> dict[str, Feature]:
+    """Write the table for one seat. Only ``observer`` differs from seat to seat."""
+    seats, own = range(state.setup.players), kit_for(state.setup).observations.features(state)
+    return {"observer": flags([seat], seats), "turn": flags([state.turn], seats), **dict(own)}
 
 
 def rewards(state: State) -> list[float]:

@@ -2,12 +2,12 @@
 
 # mypy: allow-subclassing-any
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from dicespec import las_vegas, ricochet
-from dicespec.adapters import Encoding, needs, pick, rewards
+from dicespec.adapters import choice_numbers, choices, features, needs, pick, rewards
 from dicespec.core import game
 from dicespec.core.checks import one_of, shown, switches, whole
 from dicespec.core.errors import InputError
@@ -15,7 +15,6 @@ from dicespec.core.game import Action, Setup
 from dicespec.engine.fields import counts_in_text
 from dicespec.formats import make_setup, position
 from dicespec.formats.tables import usual_players
-from dicespec.games import game_at
 from dicespec.kits import kit_for
 
 with needs("openspiel"):
@@ -27,39 +26,18 @@ __all__ = ["LasVegas", "Ricochet", "State"]
 
 _AS_THE_RULES_SAY = -1
 
-# OpenSpiel pickles a state's attributes, so the tables of numbers are looked up instead.
-_encoding: Callable[[Any], Encoding] = lru_cache(Encoding)
+
+@remembered
+def _chance_numbers(setup: Setup) -> dict[str, int]:
+    return {name: n for n, name in enumerate(kit_for(setup).observations.chance_names(setup))}
 
 
-class _Chance:
-    """One set-up's chance, as nodes at which an outcome always has the same number.
-
-    A hand of mixed dice can fall in millions of ways, so a kit may split a roll into several nodes.
-    """
-
-    def __init__(self, setup: Setup) -> None:
-        self._own = kit_for(setup).observations
-        self.names = self._own.chance_names(setup)
-        self._numbers = {name: number for number, name in enumerate(self.names)}
-        self._rolls: dict[object, dict[int, tuple[Action, float]]] = {}
-
-    def node(self, table: game.State, rolled: Sequence[Action]) -> dict[int, tuple[Action, float]]:
-        """Number what chance can do after so much of a roll, each with its probability."""
-        factors = self._own.factors(table)
-        factor = factors[len(rolled)] if factors else None
-        known = self._rolls if table.expects == "roll" else {}  # A deal depends on the deck.
-        if factor not in known:
-            outcomes = factor.outcomes() if factor else game_at(table).chance_outcomes(table)
-            node = {self._numbers[self._own.name(each)]: (each, float(p)) for each, p in outcomes}
-            known[factor] = dict(sorted(node.items()))
-        return known[factor]
-
-    def completed(self, table: game.State, rolled: Sequence[Action]) -> Action | None:
-        """Put the outcomes of a table's nodes together as one action, once all are known."""
-        return None if len(rolled) < len(self._own.factors(table)) else self._own.joined(rolled)
-
-
-_chance: Callable[[Any], _Chance] = lru_cache(_Chance)
+@remembered
+def _node(setup: Setup, factor: Distribution[Action] | None) -> dict[int, tuple[Action, float]]:
+    """Number a node's outcomes. Ricochet has no factors, since every roll is like the first."""
+    kit, numbers = kit_for(setup), _chance_numbers(setup)
+    outcomes = factor.outcomes() if factor else kit.game.chance_outcomes(kit.game.start(setup))
+    return {numbers[kit.observations.name(each)]: (each, float(p)) for each, p in outcomes}
 
 
 class _Progress(NamedTuple):
@@ -98,22 +76,24 @@ class State(pyspiel.State):
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         """List what chance can do next, with probabilities."""
-        table, rolled, _ = self._now
-        if self.current_player() != pyspiel.PlayerId.CHANCE:
-            return []
-        return [(n, p) for n, (_, p) in _chance(table.setup).node(table, rolled).items()]
+        return sorted((number, chance) for number, (_, chance) in self._chances().items())
 
     def returns(self) -> list[float]:
         """Return what each seat has won. A game that was cut short is a draw."""
         return rewards(self.table)
 
-    def _actions(self) -> dict[int, Action]:
-        table, rolled, _ = self._now
-        if self.is_terminal():
+    def _chances(self) -> dict[int, tuple[Action, float]]:
+        if self.current_player() != pyspiel.PlayerId.CHANCE:
             return {}
-        if table.expects == "choice":
-            return _encoding(table.setup).choices(table)
-        return {n: each for n, (each, _) in _chance(table.setup).node(table, rolled).items()}
+        # A hand of mixed dice can fall in millions of ways, so each kind has a node of its own.
+        table, rolled, _ = self._now
+        factors = kit_for(table.setup).observations.factors(table)
+        return _node(table.setup, factors[len(rolled)] if factors else None)
+
+    def _actions(self) -> dict[int, Action]:
+        if self.current_player() >= 0:
+            return choices(self.table)
+        return {number: action for number, (action, _) in self._chances().items()}
 
     def _legal_actions(self, _player: int) -> list[int]:
         return sorted(self._actions())
@@ -121,16 +101,18 @@ class State(pyspiel.State):
     def _apply_action(self, number: int) -> None:
         table, rolled, moves_left = self._now
         rolled += (pick(self._actions(), number),)
-        chosen = table.expects == "choice"
-        if action := rolled[0] if chosen else _chance(table.setup).completed(table, rolled):
-            table, rolled = game_at(table).apply(table, action)[0], ()
+        kit = kit_for(table.setup)
+        factors = () if table.expects == "choice" else kit.observations.factors(table)
+        if len(rolled) >= len(factors):
+            action = kit.observations.joined(rolled) if factors else rolled[0]
+            table, rolled = kit.game.apply(table, action)[0], ()
         self._now = _Progress(table, rolled, moves_left - 1)
 
     def _action_to_string(self, player: int, number: int) -> str:
         if player == self.current_player() and (action := self._actions().get(number)):
             return str(action)
-        numbering = _chance if player == pyspiel.PlayerId.CHANCE else _encoding
-        return numbering(self.table.setup).names[number]
+        numbering = _chance_numbers if player == pyspiel.PlayerId.CHANCE else choice_numbers
+        return list(numbering(self.table.setup))[number]
 
     def __str__(self) -> str:
         # Search algorithms tell states apart by this, so it is the whole state and no picture.
@@ -141,16 +123,15 @@ class State(pyspiel.State):
 class _Observer:
     """Fills ``tensor`` with a state. ``dict`` holds views of its parts, by name."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._encoding = _encoding(setup)
-        parts = self._encoding.observe(self._encoding.game.start(setup), 0)
+    def __init__(self, opening: game.State) -> None:
+        parts = features(opening, 0)
         ends = np.cumsum([len(part.values) for part in parts.values()])
         self.tensor = np.zeros(ends[-1], np.float32)
         pieces = zip(parts.items(), np.split(self.tensor, ends[:-1]), strict=True)
         self.dict = {name: piece.reshape(part.shape) for (name, part), piece in pieces}
 
     def set_from(self, state: State, player: int) -> None:
-        parts = self._encoding.observe(state.table, player).values()
+        parts = features(state.table, player).values()
         self.tensor[:] = [value for part in parts for value in part.values]
 
     def string_from(self, state: State, _player: int) -> str:
@@ -173,8 +154,8 @@ class _Game(pyspiel.Game):
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         self.setup, longest = _read(self.rules, params or {})
         info = pyspiel.GameInfo(
-            num_distinct_actions=len(_encoding(self.setup).names),
-            max_chance_outcomes=len(_chance(self.setup).names),
+            num_distinct_actions=len(choice_numbers(self.setup)),
+            max_chance_outcomes=len(_chance_numbers(self.setup)),
             num_players=self.setup.players,
             min_utility=-1 / (self.setup.players - 1),
             max_utility=1.0,
@@ -198,7 +179,7 @@ class _Game(pyspiel.Game):
             return _HistoryObserver(kind, params)
         if params:
             raise InputError(f"an observation takes no parameters, not {params}")
-        return _Observer(self.setup)
+        return _Observer(self.rules.start(self.setup))
 
 
 def parameters(setup: Setup, longest: int = 20_000) -> dict[str, int | str]:

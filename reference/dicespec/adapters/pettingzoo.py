@@ -5,9 +5,10 @@ from operator import index
 from random import Random
 from typing import Any, SupportsIndex
 
-from dicespec.adapters import Encoding, needs, pick, rewards
+from dicespec.adapters import choice_numbers, choices, features, needs, pick, rewards
 from dicespec.core.checks import one_of, whole, wrong_type
-from dicespec.core.game import Game, Setup, State
+from dicespec.core.game import Setup, State
+from dicespec.games import game_at, game_of
 from dicespec.play.simulation import MAX_TURNS
 
 with needs("pettingzoo"):
@@ -43,25 +44,21 @@ class Environment(AECEnv):
         self, setup: Setup, *, max_turns: int = MAX_TURNS, render_mode: str | None = None
     ) -> None:
         super().__init__()
-        self._encoding = Encoding(setup)
+        game = game_of(setup)
         self._max_turns = whole(max_turns, "max_turns", 1)
         self._rng = Random()
-        self.table: State = self._game.start(setup)
-        self.action_names = self._encoding.names
+        self.table: State = game.start(setup)
+        self.action_names = tuple(choice_numbers(setup))
         self.render_mode = render_mode and one_of(render_mode, _RENDER_MODES, "render mode")
-        self.metadata = self.metadata | {"name": f"dicespec_{self._game.NAME.replace('-', '_')}_v0"}
+        self.metadata = self.metadata | {"name": f"dicespec_{game.NAME.replace('-', '_')}_v0"}
         self.possible_agents = [f"player_{seat}" for seat in range(setup.players)]
         self.action_spaces = {
             a: spaces.Discrete(len(self.action_names)) for a in self.possible_agents
         }
         self.observation_spaces = {agent: self._space() for agent in self.possible_agents}
 
-    @property
-    def _game(self) -> Game:
-        return self._encoding.game
-
     def _space(self) -> spaces.Dict:
-        parts = self._encoding.observe(self.table, 0).values()
+        parts = features(self.table, 0).values()
         most = np.array([part.most for part in parts for _ in part.values], np.float32)
         return spaces.Dict(
             observation=spaces.Box(np.zeros_like(most), most),
@@ -85,7 +82,7 @@ class Environment(AECEnv):
         self._skip_agent_selection = None
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._turns_left = self._max_turns
-        self._play_on(self._game.start(self._encoding.setup))
+        self._play_on(game_at(self.table).start(self.table.setup))
 
     def step(self, action: SupportsIndex | None) -> None:
         """Play the selected agent's action. An illegal one raises, and changes nothing."""
@@ -94,15 +91,16 @@ class Environment(AECEnv):
             return
         if isinstance(action, bool) or not isinstance(action, SupportsIndex):
             raise wrong_type(action, "the action", "a whole number")
-        choice = pick(self._encoding.choices(self.table), index(action))
+        choice = pick(choices(self.table), index(action))
         self._turns_left -= 1
-        self._play_on(self._game.apply(self.table, choice)[0])
+        self._play_on(game_at(self.table).apply(self.table, choice)[0])
         self._accumulate_rewards()
 
     def _play_on(self, table: State) -> None:
         """Let chance play up to the next choice or the end."""
+        game = game_at(table)
         while table.expects not in {"choice", None}:
-            table, _ = self._game.apply(table, self._game.sample(table, self._rng))
+            table, _ = game.apply(table, game.sample(table, self._rng))
         self.table = table
         self.agent_selection = self.possible_agents[table.turn]
         self.rewards = dict(zip(self.agents, rewards(table), strict=True))
@@ -114,10 +112,10 @@ class Environment(AECEnv):
     def observe(self, agent: str) -> dict[str, Any]:
         """Return the whole table as numbers, and a mask of this agent's legal actions."""
         seat = self.possible_agents.index(agent)
-        parts = self._encoding.observe(self.table, seat).values()
+        parts = features(self.table, seat).values()
         mask = np.zeros(len(self.action_names), np.int8)
         if seat == self.table.turn and self._turns_left:
-            mask[list(self._encoding.choices(self.table))] = 1
+            mask[list(choices(self.table))] = 1
         values = [value for part in parts for value in part.values]
         return {"observation": np.array(values, np.float32), "action_mask": mask}
 

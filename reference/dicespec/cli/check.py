@@ -78,8 +78,7 @@ def command(
             source, game=game, clauses=clauses or (), seed=seed, known_failures=known_failures
         )
     else:
-        with progress_bar() as bar:
-            task = bar.add_task("Starting", total=None)
+        with progress_bar("Checking") as advance:
             report = check(
                 program or [],
                 game=game,
@@ -91,9 +90,7 @@ def command(
                 games=games,
                 timeout=timeout,
                 known_failures=known_failures,
-                progress=lambda name, done, total: bar.update(
-                    task, description=name, completed=done, total=total
-                ),
+                progress=lambda _, done, total: advance(done, total),
             )
     saved, status = [], 0 if report.ok else BROKEN
     try:

@@ -35,15 +35,8 @@ def command(
     The figures are exact if that is in reach, and are otherwise estimated by play-outs.
     """
     record, _, state = so_far(file)
-    with progress_bar() as bar:
-        task = bar.add_task("Working out the odds", total=None)
-        found = odds(
-            state,
-            turns=turns,
-            seed=seed,
-            work=work,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )
+    with progress_bar("Working out the odds") as advance:
+        found = odds(state, turns=turns, seed=seed, work=work, progress=advance)
     if as_json:
         print_json(found.to_dict())
     else:

@@ -21,42 +21,32 @@ UNUSABLE = 2
 READER_GONE = 141
 
 
-def console(file: TextIO | None = None) -> Console:
+def console() -> Console:
     """Return a console on standard output that takes no text for markup."""
-    return Console(file=file, markup=False, emoji=False, highlight=False)
-
-
-def progress_bar(*, auto_refresh: bool = True) -> Progress:
-    """Return a progress bar on standard error. It shows only in a terminal, and leaves no trace."""
-    errors = Console(stderr=True)
-    errors.quiet = not errors.is_terminal  # Older versions of Rich end a disabled bar with a line.
-    return Progress(
-        *Progress.get_default_columns()[:2],
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        console=errors,
-        auto_refresh=auto_refresh,
-        transient=True,
-        disable=not errors.is_terminal,
-    )
+    return Console(markup=False, emoji=False, highlight=False)
 
 
 @contextmanager
-def forking_progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function that shows so much done of so much, on a bar that runs no thread.
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows so much done of so much, if standard error is a terminal.
 
-    A thread would not be safe in a process that goes on to fork workers.
+    The bar runs no thread, which would not be safe in a process that goes on to fork workers.
     """
-    with progress_bar(auto_refresh=False) as bar:
-        task = bar.add_task(title, total=None)
-        shown = 0.0
+    errors, shown = Console(stderr=True), 0.0
+    errors.quiet = not errors.is_terminal
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn()
 
-        def advance(done: int, total: int) -> None:
-            nonlocal shown
-            due = monotonic() - shown > 0.1
-            bar.update(task, completed=done, total=total, refresh=due)
-            shown = monotonic() if due else shown
+    def advance(done: int, total: int) -> None:
+        nonlocal shown
+        due = monotonic() - shown > 0.1
+        bar.update(task, completed=done, total=total, refresh=due)
+        shown = monotonic() if due else shown
 
+    bar = Progress(
+        *columns, console=errors, auto_refresh=False, transient=True, disable=errors.quiet
+    )
+    task = bar.add_task(title, total=None)
+    with bar:
         yield advance
 
 
@@ -65,9 +55,7 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = ((cell, " " * (widths[n] - cell_len(cell))) for n, cell in enumerate(row))
-        yield "  ".join(
-            cell + gap if n < left else gap + cell for n, (cell, gap) in enumerate(cells)
-        )
+        yield "  ".join(a + gap if n < left else gap + a for n, (a, gap) in enumerate(cells))
 
 
 def print_json(document: object, file: TextIO | None = None) -> None:
@@ -95,6 +83,4 @@ def refuse_foreign_file(path: Path, own_start: str) -> None:
         with path.open("rb") as file:
             found = file.read(len(own_start.encode()))
         if found and found != own_start.encode():
-            raise InputError(
-                f"{path} exists, and is not this command's output; choose another name"
-            )
+            raise InputError(f"{path} is not this command's output; choose another name")

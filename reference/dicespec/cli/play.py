@@ -26,7 +26,6 @@ from dicespec.engine.text import folded, number, printable
 from dicespec.games import game_at
 from dicespec.kits import kit_for, kit_of
 from dicespec.play import pictures
-from dicespec.play.bots import importing_from_here
 from dicespec.play.simulation import MAX_TURNS
 from dicespec.play.table import SaveFile, Session, choose_file, menu, seating
 from dicespec.sampling.workers import exit_on_sigterm
@@ -93,14 +92,14 @@ def command(
     file, spare = choose_file(name, save, resume), choose_file(name, None, None)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    with importing_from_here():
-        dialogue = _Dialogue(Session(start, seated, seed, played), file, spare)
-        try:
-            with exit_on_sigterm(), suppress(KeyboardInterrupt, EOFError):
-                print(f"Playing {name} with seed {seed}. Type help for help.")
-                dialogue.run(max_turns)
-        finally:
-            saved = dialogue.save()
+    sys.path.append("")  # The last place to look for a bot is this folder.
+    dialogue = _Dialogue(Session(start, seated, seed, played), file, spare)
+    try:
+        with exit_on_sigterm(), suppress(KeyboardInterrupt, EOFError):
+            print(f"Playing {name} with seed {seed}. Type help for help.")
+            dialogue.run(max_turns)
+    finally:
+        saved = dialogue.save()
     if not saved:
         raise Exit(UNUSABLE)
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any, TextIO
 from typer import Option
 
 from dicespec.cli import AsJson, GameName, Rulings, Variants, opening, parse_rulings, so_far
-from dicespec.cli.output import aligned, forking_progress, print_json, refuse_foreign_file
+from dicespec.cli.output import aligned, print_json, progress_bar, refuse_foreign_file
 from dicespec.core.errors import InputError
 from dicespec.core.game import Setup
 from dicespec.core.wording import counted
@@ -21,7 +21,6 @@ from dicespec.formats import make_setup
 from dicespec.formats.tables import rulings_of, setup_fields
 from dicespec.games import game_of
 from dicespec.play import Outcome, csv_rows, simulate
-from dicespec.play.bots import importing_from_here
 from dicespec.play.results import Firing, Simulation, Wins
 from dicespec.play.simulation import MAX_TURNS
 
@@ -83,11 +82,11 @@ def command(
     else:
         *_, start = so_far(record, game)
     other = _changed(start.setup, parse_rulings(against, "--against")) if against else None
-
+    sys.path.append("")  # The last place to look for a bot is this folder.
     with _reserved_stdout() as out:
         # A bar would be drawn over rows that go to the terminal.
-        bar = nullcontext() if rows == "-" and out.isatty() else forking_progress("Playing")
-        with importing_from_here(), _row_writer(rows, out) as on_game, bar as advance:
+        bar = nullcontext() if rows == "-" and out.isatty() else progress_bar("Playing")
+        with _row_writer(rows, out) as on_game, bar as advance:
             result = simulate(
                 start,
                 games,

@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import BROKEN, forking_progress, print_json
+from dicespec.cli.output import BROKEN, print_json, progress_bar
 from dicespec.cli.verify_report import as_document, outcome, print_report
 from dicespec.core.checks import whole
 from dicespec.sampling.scope import Scope, scope_of, scopes
@@ -65,7 +65,7 @@ def command(
     workers = cores() if jobs is None else whole(jobs, "--jobs", 1, MOST_PROCESSES)
     # Proofs go first, so that work which is too large is announced at once.
     proved = [result for scope in chosen if prove for result in _proofs(scope, deep, workers)]
-    with forking_progress(f"Sampling with seed {seed}") as advance:
+    with progress_bar(f"Sampling with seed {seed}") as advance:
         effort = _DEEP if deep else 1
         report = suite.verify(
             chosen, seed, effort=effort, jobs=workers, proofs=proved, on_progress=advance
@@ -83,7 +83,7 @@ def _proofs(scope: Scope, deep: bool, jobs: int) -> list[Result]:
     work = proofs.work_on(scope, deep=deep)
     results, progress = [], dict[str, tuple[int, int]]()
     _announce(f"Proving {scope.game.NAME}")
-    with forking_progress("Proving") as advance:
+    with progress_bar("Proving") as advance:
 
         def on_progress(name: str, done: int, total: int) -> None:
             progress[name] = done, total

@@ -1,10 +1,8 @@
 """Bots. A bot is a function ``bot(state, choices, rng)`` that returns one of the choices."""
 
 import re
-import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 from random import Random
 from typing import Any
@@ -72,17 +70,6 @@ def find_bot(bot: Bot | str) -> Bot:
     if not callable(found):
         raise BotError(f"the bot {bot} is not a function")
     return found
-
-
-@contextmanager
-def importing_from_here() -> Iterator[None]:
-    """Let ``module:function`` be found in the current folder too, as the last place to look."""
-    before = sys.path
-    sys.path = [*before, ""]
-    try:
-        yield
-    finally:
-        sys.path = before
 
 
 def bot_name(bot: Bot | str) -> str:

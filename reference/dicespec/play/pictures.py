@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["svg", "terminal", "text"]
 
-_SHORTEST_NAME = 12
+_SHORTEST_NAME, _LONGEST_NAME = 12, 40
 
 #: A piece of a line, and its style in Rich's words.
 _Span = tuple[str, str]
@@ -46,28 +46,27 @@ def svg(state: State, names: Sequence[str] = ()) -> str:
 
 
 def _sketch(state: State, names: Sequence[str]) -> Sketch:
-    picture = kit_of(game_at(state)).picture
-    return picture.sketch(state, seat_names(names, state.setup.players))
+    picture, safe = kit_of(game_at(state)).picture, seat_names(names, state.setup.players)
+    return picture.sketch(state, [_shortened(name, _LONGEST_NAME) for name in safe])
 
 
-def width(text: str) -> int:
+def _width(text: str) -> int:
     """Count the columns that a text takes in a terminal."""
     spacing = (letter for letter in text if category(letter) not in {"Mn", "Mc", "Me", "Cf"})
     return sum(1 + (east_asian_width(letter) in {"W", "F"}) for letter in spacing)
 
 
 def _shortened(name: str, most: int) -> str:
-    name = name[: most * 4]  # Combining marks take no column, but there is a limit.
-    if width(name) <= most:
+    if _width(name) <= most:
         return name
-    fits = max(n for n in range(len(name)) if width(name[:n]) <= most - 3)
+    fits = max(n for n in range(len(name)) if _width(name[:n]) <= most - 3)
     return name[:fits].rstrip() + "..."
 
 
 def _wrapped(text: str, most: int) -> Iterator[str]:
     line = ""
     for word in re.findall(r"\s*\S+", text):
-        if line and width(line + word) > most:
+        if line and _width(line + word) > most:
             yield line
             line, word = "", word.lstrip()  # noqa: PLW2901
         line += word
@@ -90,15 +89,15 @@ def _lines(sketch: Sketch, most: int) -> Iterator[list[_Span]]:
     columns = []
     for head, body, gap in _columns(sketch):
         cells = [*head, *[("", "")] * (depth - len(head)), *body]
-        wide = gap + max(width(cell) for cell, _ in cells)
-        columns.append((wide, [[(" " * (wide - width(cell[0])), ""), cell] for cell in cells]))
+        wide = gap + max(_width(cell) for cell, _ in cells)
+        columns.append((wide, [[(" " * (wide - _width(cell[0])), ""), cell] for cell in cells]))
     spare = most - len("> ") - sum(wide for wide, _ in columns)
     room = spare if spare >= _SHORTEST_NAME else max(most // 4, _SHORTEST_NAME)
     names = [_shortened(row.name, room) for row in sketch.rows]
-    indent = len("> ") + max(map(width, names))
+    indent = len("> ") + max(map(_width, names))
     labels = [[(" " * indent, "")]] * depth
     for row, name in zip(sketch.rows, names, strict=True):
-        padding = " " * (indent - len("> ") - width(name))
+        padding = " " * (indent - len("> ") - _width(name))
         labels.append([("> " if row.marked else "  ", ""), (name, _on(row.paint)), (padding, "")])
     bands, used = [], most
     for wide, lines in columns:
@@ -281,7 +280,7 @@ def label(parent: Element, text: str, room: float, paint: str = _INK, size: floa
 
 def span(text: str, size: float) -> float:
     """Estimate how wide a text is, generously, since the reader's font is unknown."""
-    return width(text) * size * 0.62
+    return _width(text) * size * 0.62
 
 
 def die(parent: Element, pips: int, paint: str, size: float) -> None:
