@@ -5,6 +5,7 @@ The adapters hold no rules: they number the actions, and write the table as numb
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
@@ -22,7 +23,7 @@ def needs(extra: str) -> Iterator[None]:
         raise ModuleNotFoundError(advice, name=error.name) from None
 
 
-@remembered
+@lru_cache(maxsize=1024)
 def choice_numbers(setup: Setup) -> dict[str, int]:
     """Number every choice that a set-up could offer, by its name."""
     return {name: n for n, name in enumerate(kit_for(setup).observations.choice_names(setup))}

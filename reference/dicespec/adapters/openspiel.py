@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from dicespec import las_vegas, ricochet
 from dicespec.adapters import choice_numbers, choices, features, needs, pick, rewards
 from dicespec.core import game
+from dicespec.core.chance import Distribution
 from dicespec.core.checks import one_of, shown, switches, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup
@@ -27,12 +28,12 @@ __all__ = ["LasVegas", "Ricochet", "State"]
 _AS_THE_RULES_SAY = -1
 
 
-@remembered
+@lru_cache(maxsize=1024)
 def _chance_numbers(setup: Setup) -> dict[str, int]:
     return {name: n for n, name in enumerate(kit_for(setup).observations.chance_names(setup))}
 
 
-@remembered
+@lru_cache(maxsize=1024)
 def _node(setup: Setup, factor: Distribution[Action] | None) -> dict[int, tuple[Action, float]]:
     """Number a node's outcomes. Ricochet has no factors, since every roll is like the first."""
     kit, numbers = kit_for(setup), _chance_numbers(setup)

@@ -80,6 +80,8 @@ class Setup(Protocol):
     def first(self) -> int | None:
         """The seat that starts, unless the dice decide."""
 
+    def __hash__(self) -> int: ...
+
 
 class State(ABC):
     """A whole table. ``print(state)`` draws it, as do Rich, notebooks and Hypothesis."""
