@@ -18,7 +18,8 @@ def wins_the_match(step: Step) -> bool:
     """Whether a GREEN is filled."""
     mover = step.before.turn
     return (
-        step.after.is_over or step.after.sections[mover].greens > step.before.sections[mover].greens
+        step.after.is_over
+        or step.after.sections[mover].greens != step.before.sections[mover].greens
     )
 
 
