@@ -37,6 +37,17 @@ def samples(setup):
     return [*firsts.values(), *states[:: len(states) // 5]]
 
 
+def test_a_ricochet_board_as_text():
+    assert pictures.text(BOARD, ["Ann", "Bo"]).splitlines() == [
+        "Ricochet (POT 1)",
+        "         0  1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16  Reserve",
+        "         S  W  W  W  B  B  R  W  W  P  P  W  O  W  P  W  G",
+        "> 0 Ann  .  .  .  .  .  .  .  .  .  .  .  .  .  1  .  .  1       18",
+        "  1 Bo   3  .  .  .  .  1  .  .  .  .  .  .  .  .  .  .  .       15",
+        "Ann rolls next.",
+    ]
+
+
 def test_a_boulevard_table_as_text():
     setup = las_vegas.Setup(2, ["large-dice", "slot-machine", "rainbow-bills", "phantom"])
     state = las_vegas.start(setup)

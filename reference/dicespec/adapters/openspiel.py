@@ -2,7 +2,7 @@
 
 # mypy: allow-subclassing-any
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -88,7 +88,7 @@ class State(pyspiel.State):
             return {}
         # A hand of mixed dice can fall in millions of ways, so each kind has a node of its own.
         table, rolled, _ = self._now
-        factors = kit_for(table.setup).observations.factors(table)
+        factors: Sequence[Any] = kit_for(table.setup).observations.factors(table)
         return _node(table.setup, factors[len(rolled)] if factors else None)
 
     def _actions(self) -> dict[int, Action]:
