@@ -4,9 +4,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # OpenSpiel is never built from source, which needs a C++ toolchain.
 INSTALL := -m pip install --quiet --disable-pip-version-check --only-binary open_spiel
+NEWEST ?= python3.14
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
+NEWEST_TESTS := tests/docs/test_examples.py tests/adapters tests/conformance/test_adapters.py
 
-.PHONY: verify properties prove test openspiel faults coverage lint docs wheel peer mutate score bench clean
+.PHONY: verify properties prove test newest openspiel faults coverage lint docs wheel peer mutate score bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
@@ -21,6 +23,10 @@ test: $(VENV)/.test
 	@$(MAKE) --silent openspiel 2> /dev/null \
 		|| echo "OpenSpiel's tests are skipped: no wheel of it could be installed. 'make openspiel' says why."
 	$(BIN)/pytest --quiet -n auto --dist worksteal $(ARGS)
+
+# The manual's examples and the adapters, on the newest Python that the README claims.
+newest: build/newest/.installed
+	PATH="$(CURDIR)/build/newest/bin:$$PATH" pytest --quiet -n auto $(NEWEST_TESTS) $(ARGS)
 
 openspiel: $(VENV)/.openspiel
 
@@ -62,6 +68,11 @@ clean:
 build/lasvegas/.installed: examples/lasvegas/requirements.txt
 	$(PYTHON) -m venv build/lasvegas
 	build/lasvegas/bin/python $(INSTALL) --requirement $<
+	@touch $@
+
+build/newest/.installed: pyproject.toml
+	$(NEWEST) -m venv build/newest
+	build/newest/bin/python $(INSTALL) --editable ".[openspiel,pettingzoo]" pytest pytest-xdist
 	@touch $@
 
 $(VENV)/.core: pyproject.toml

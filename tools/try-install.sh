@@ -11,8 +11,7 @@ export PATH="$scratch/env/bin:$PATH" PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 
 pip wheel --no-deps --wheel-dir wheels "$checkout"
 pip install wheels/dicespec-*.whl
-dicespec verify --seed 1 | tail -n 5
-dicespec vectors vectors
+dicespec vectors vectors  # They are made from the spec and the cases, which a wheel must hold.
 diff --recursive vectors "$checkout/spec/vectors"
 
 pip uninstall --yes dicespec

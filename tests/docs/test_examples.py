@@ -67,6 +67,13 @@ def test_the_runner_tells_right_examples_from_wrong(language, text, right):
     assert (not faults) == right, faults
 
 
-def test_the_readme_quotes_a_real_property():
-    (quoted,) = re.findall(r"```py\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
-    assert quoted in (ROOT / "tests/properties/test_las_vegas.py").read_text("utf-8")
+@pytest.mark.parametrize(
+    ("page", "source"),
+    [
+        ("README.md", "tests/properties/test_las_vegas.py"),
+        ("docs/verify.md", "reference/dicespec/kits/ricochet/claims.py"),
+    ],
+)
+def test_a_page_quotes_a_real_property(page, source):
+    (quoted,) = re.findall(r"```py\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert quoted in (ROOT / source).read_text("utf-8")
