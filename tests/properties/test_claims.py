@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from dicespec.games import GAMES
 from dicespec.sampling.games import probes
 from dicespec.sampling.scope import Scope
-from dicespec.verification import interface, sampler, suite
+from dicespec.verification import invariants, sampler, suite
 from dicespec.verification.invariants import INVARIANTS
 from dicespec.verification.strategies import games, plays, positions, setups, standard
 
@@ -44,34 +44,36 @@ def test_of_any_step(game, name):
 
 
 @each_game
-@by_name(interface.the_listed_actions_are_the_legal_ones, interface.a_live_game_has_something_to_do)
+@by_name(
+    invariants.the_listed_actions_are_the_legal_ones, invariants.a_live_game_has_something_to_do
+)
 def test_at_any_table(game, holds):
     sample(game, lambda step: holds(game, step.after))
 
 
 @each_game
-@by_name(interface.apply_changes_nothing_it_is_given, interface.actions_and_events_read_as_text)
+@by_name(invariants.apply_changes_nothing_it_is_given, invariants.actions_and_events_read_as_text)
 def test_of_any_action(game, holds):
     sample(game, lambda step: holds(game, step.before, step.action))
 
 
 @each_game
 def test_apply_accepts_exactly_the_legal_actions(game):
-    holds = interface.apply_accepts_exactly_the_legal_actions
+    holds = invariants.apply_accepts_exactly_the_legal_actions
     sample(
         game, lambda s: [c for a in (s.action, *probes(s.before)) for c in holds(game, s.before, a)]
     )
 
 
 @each_game
-@by_name(interface.any_table_can_be_saved_and_loaded, interface.impossible_tables_are_refused)
+@by_name(invariants.any_table_can_be_saved_and_loaded, invariants.impossible_tables_are_refused)
 def test_of_saved_tables(game, holds):
     sample(game, lambda step: holds(step.after), most=2)
 
 
 @each_game
 def test_chance_outcomes_sum_to_one(game):
-    sample(game, lambda step: interface.chance_outcomes_sum_to_one(game, step.after, 60), most=3)
+    sample(game, lambda step: invariants.chance_outcomes_sum_to_one(game, step.after, 60), most=3)
 
 
 @each_game
@@ -80,7 +82,7 @@ def test_chance_outcomes_sum_to_one(game):
 def test_sample_follows_the_odds(game, data):
     start, *rest = data.draw(games(standard(game), most=30))
     for step in (start, *(step for step in rest if step.before.expects == "roll"))[:2]:
-        assert interface.sample_follows_the_odds(game, step.before, 4_000)
+        assert invariants.sample_follows_the_odds(game, step.before, 4_000)
 
 
 @each_game

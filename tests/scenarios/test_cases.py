@@ -11,7 +11,7 @@ from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
 from dicespec.scenarios import actions, cases, payout_cases, read_case
-from dicespec.verification import interface
+from dicespec.verification import invariants
 from dicespec.verification.invariants import Transition, check
 
 CASES = [case for game in GAMES for case in cases(game)]
@@ -24,12 +24,12 @@ ONLY_BY_OPTION = {"ricochet.setup.first", "ricochet.setup.lane-shape"}
 def shown_by(case):
     """Ask the invariants, which restate the rules, which clauses decide the case's point."""
     game = GAMES[case.record.game]
-    shown = interface.setups_follow_the_box(game, case.record)
+    shown = invariants.setups_follow_the_box(game, case.record)
     for step in list(steps_of(case.record))[case.point - 1 :] if case.point else ():
-        shown |= interface.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
+        shown |= invariants.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
         if not step.refusal:
             shown |= check(Transition(step.before, step.action, step.after, step.events))
-            shown |= interface.the_listed_actions_are_the_legal_ones(game, step.after)
+            shown |= invariants.the_listed_actions_are_the_legal_ones(game, step.after)
     return shown
 
 

@@ -7,7 +7,7 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.checks import readings, switches
 from dicespec.formats import parse_action, parse_record, replay
 from dicespec.games import game_named
-from dicespec.verification import interface
+from dicespec.verification import invariants
 from dicespec.verification.invariants import Transition, check
 
 EXAMPLES = [
@@ -20,20 +20,20 @@ EXAMPLES = [
 def shown_by(record):
     """Ask the invariants which clauses decide a record: its set-up, its moves and its refusal."""
     game, verdict = game_named(record.game), replay(record)
-    shown = interface.setups_follow_the_box(game, record)
+    shown = invariants.setups_follow_the_box(game, record)
     if verdict.state is None:
         return shown | {verdict.foul.clause}
     state = record.start()
     for step in verdict.steps:
-        shown |= interface.apply_accepts_exactly_the_legal_actions(game, state, step.action)
+        shown |= invariants.apply_accepts_exactly_the_legal_actions(game, state, step.action)
         transition = Transition(state, step.action, *game.apply(state, step.action))
         shown |= check(transition)
         state = transition.after
     if verdict.foul:
         refused = parse_action(game, record.actions[-1])
-        shown |= interface.apply_accepts_exactly_the_legal_actions(game, state, refused)
+        shown |= invariants.apply_accepts_exactly_the_legal_actions(game, state, refused)
     if "legal" in record.expect:
-        shown |= interface.the_listed_actions_are_the_legal_ones(game, state)
+        shown |= invariants.the_listed_actions_are_the_legal_ones(game, state)
     return shown
 
 

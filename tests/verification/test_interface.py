@@ -10,7 +10,7 @@ from attrs import evolve
 
 from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.formats import Record, from_position
-from dicespec.verification import Result, interface
+from dicespec.verification import Result, invariants
 from dicespec.verification.invariants import Broken, check_rules
 
 ROLLING = from_position(ricochet.Setup(2), {"turn": 0, "chips": [[0, 8], [0]]})
@@ -55,7 +55,7 @@ def test_the_reference_keeps_every_property(state):
     ],
 )
 def test_apply_must_accept_exactly_the_legal_actions(apply, state, action, clause):
-    holds = interface.apply_accepts_exactly_the_legal_actions
+    holds = invariants.apply_accepts_exactly_the_legal_actions
     assert trips(holds, but(ricochet, apply=apply), state, action) == clause
 
 
@@ -63,7 +63,8 @@ def test_apply_must_accept_exactly_the_legal_actions(apply, state, action, claus
 def test_the_list_must_have_each_legal_action_once(change):
     game = but(ricochet, legal_actions=lambda state: change(ricochet.legal_actions(state)))
     assert (
-        trips(interface.the_listed_actions_are_the_legal_ones, game, SEVEN) == "ricochet.move.seven"
+        trips(invariants.the_listed_actions_are_the_legal_ones, game, SEVEN)
+        == "ricochet.move.seven"
     )
     assert trips(check_rules, game, SEVEN) == "ricochet.move.seven"
 
@@ -76,11 +77,11 @@ def test_apply_must_change_nothing():
     pots = iter(range(9))
     moody = but(ricochet, apply=lambda state, _: (evolve(state, pot=next(pots)), ()))
     for game in (but(ricochet, apply=meddling), moody):
-        assert trips(interface.apply_changes_nothing_it_is_given, game, evolve(ROLLING), ROLL)
+        assert trips(invariants.apply_changes_nothing_it_is_given, game, evolve(ROLLING), ROLL)
 
 
 def test_a_live_game_must_have_something_to_do():
-    holds = interface.a_live_game_has_something_to_do
+    holds = invariants.a_live_game_has_something_to_do
     assert trips(holds, but(ricochet, legal_actions=lambda _: ()), SEVEN)
     assert trips(holds, but(ricochet, chance_outcomes=lambda _: iter(())), ROLLING)
 
@@ -95,7 +96,7 @@ def test_a_live_game_must_have_something_to_do():
 )
 def test_the_odds_must_be_exact(change):
     game = but(ricochet, chance_outcomes=lambda s: change(list(ricochet.chance_outcomes(s))))
-    assert trips(interface.chance_outcomes_sum_to_one, game, ROLLING) == "ricochet.turn.roll"
+    assert trips(invariants.chance_outcomes_sum_to_one, game, ROLLING) == "ricochet.turn.roll"
 
 
 @pytest.mark.parametrize(
@@ -122,17 +123,17 @@ def test_the_odds_must_be_exact(change):
     ],
 )
 def test_sample_must_follow_the_odds(game, state, sample, clauses):
-    assert interface.sample_follows_the_odds(game, state) == set(clauses)
-    assert trips(interface.sample_follows_the_odds, but(game, sample=sample), state) == clauses[0]
+    assert invariants.sample_follows_the_odds(game, state) == set(clauses)
+    assert trips(invariants.sample_follows_the_odds, but(game, sample=sample), state) == clauses[0]
 
 
 def test_the_opening_must_follow_the_box(monkeypatch):
     short = but(las_vegas, start=lambda _: evolve(DEALING, deck=DEALING.deck[1:]))
     choices = Record(game="las-vegas", players=2)
-    assert trips(interface.setups_follow_the_box, short, choices) == "vegas.setup.deck"
+    assert trips(invariants.setups_follow_the_box, short, choices) == "vegas.setup.deck"
     monkeypatch.setattr(Record, "setup", lambda _: DEALING.setup)
     crowd = evolve(choices, players=6)
-    assert trips(interface.setups_follow_the_box, las_vegas, crowd) == "vegas.setup.players"
+    assert trips(invariants.setups_follow_the_box, las_vegas, crowd) == "vegas.setup.players"
 
 
 @pytest.mark.parametrize(
@@ -154,30 +155,30 @@ def test_a_missing_component_is_attributed_to_its_variant(variant, field, kept, 
     whole = getattr(record.start(), field)
     fewer = tuple(hand[kept] for hand in whole) if field == "hands" else whole[kept]
     short = but(las_vegas, start=lambda setup: evolve(las_vegas.start(setup), **{field: fewer}))
-    assert trips(interface.setups_follow_the_box, short, record) == clause
+    assert trips(invariants.setups_follow_the_box, short, record) == clause
 
 
 def test_an_action_must_read_back(monkeypatch):
     monkeypatch.setattr(ricochet.Roll, "__str__", lambda _: "roll 6 6")
-    assert trips(interface.actions_and_events_read_as_text, ricochet, ROLLING, ROLL)
+    assert trips(invariants.actions_and_events_read_as_text, ricochet, ROLLING, ROLL)
 
 
 def test_a_table_must_load_back(monkeypatch):
-    holds = interface.any_table_can_be_saved_and_loaded
+    holds = invariants.any_table_can_be_saved_and_loaded
     assert trips(holds, evolve(ROLLING, pot=1)) == "ricochet.setup.chips"
-    monkeypatch.setattr(interface, "loads", lambda _: SEVEN)
+    monkeypatch.setattr(invariants, "loads", lambda _: SEVEN)
     assert trips(holds, ROLLING)
 
 
 def test_an_impossible_table_must_be_refused(monkeypatch):
-    monkeypatch.setattr(interface, "loads", lambda _: None)
-    assert trips(interface.impossible_tables_are_refused, DEALING) == "vegas.setup.bills"
-    assert trips(interface.impossible_tables_are_refused, ROLLING) == "ricochet.setup.chips"
+    monkeypatch.setattr(invariants, "loads", lambda _: None)
+    assert trips(invariants.impossible_tables_are_refused, DEALING) == "vegas.setup.bills"
+    assert trips(invariants.impossible_tables_are_refused, ROLLING) == "ricochet.setup.chips"
 
 
 def test_an_example_must_come_to_what_it_says():
     record = Record(game="ricochet", players=2, expect={"pot": 1})
-    assert trips(interface.examples_replay_as_written, record, "ricochet.setup.start")
+    assert trips(invariants.examples_replay_as_written, record, "ricochet.setup.start")
 
 
 @pytest.mark.parametrize(("method", "verdict"), [("sampled", "proved"), ("exhaustive", "held")])

@@ -8,7 +8,7 @@ import pytest
 
 from dicespec import las_vegas, ricochet
 from dicespec.sampling.scope import scopes
-from dicespec.verification import crashes, sampler
+from dicespec.verification import invariants, sampler
 from dicespec.verification.suite import verify
 
 EVERYTHING = scopes(None, None, (), {})
@@ -60,7 +60,7 @@ def for_ever(*_):
 
 @pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=forks)])
 def test_a_rule_that_loops_for_ever_is_reported(monkeypatch, jobs):
-    monkeypatch.setattr(crashes, "PATIENCE", 0.5)
+    monkeypatch.setattr(invariants, "PATIENCE", 0.5)
     monkeypatch.setattr(las_vegas.turn, "Skipped", for_ever)
     report = verify(scopes("las-vegas", None, (), {}), seed=1, jobs=jobs)
     failure = report.properties[0]

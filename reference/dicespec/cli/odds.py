@@ -11,7 +11,7 @@ from dicespec.cli import AsJson, so_far
 from dicespec.cli.output import aligned, print_json, progress_bar
 from dicespec.core.game import State
 from dicespec.core.wording import counted
-from dicespec.engine.picture import seat_names
+from dicespec.engine.kit import seat_names
 from dicespec.engine.values import Unit
 from dicespec.kits import kit_for
 

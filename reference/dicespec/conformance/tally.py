@@ -13,7 +13,7 @@ from dicespec.conformance.payouts import Question
 from dicespec.core.catalogue import clauses
 from dicespec.core.wording import counted, joined
 from dicespec.engine.protocol import Exchange
-from dicespec.sampling.tally import Tally as Coverage
+from dicespec.sampling.games import Tally as Coverage
 
 #: Enough to tell how often a clause works without harm, and a bound on a long run's memory.
 _REPLIES_KEPT = 50_000

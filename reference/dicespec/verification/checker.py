@@ -14,11 +14,9 @@ from dicespec.engine.step import Step, attempt
 from dicespec.formats import Record, position
 from dicespec.games import game_named
 from dicespec.kits import kit_for, kit_of
-from dicespec.sampling.games import illegal_actions
-from dicespec.sampling.tally import Tally
-from dicespec.verification import interface
-from dicespec.verification.crashes import Stalled, crash, watched
-from dicespec.verification.invariants import agrees_with_the_model
+from dicespec.sampling.games import Tally, illegal_actions
+from dicespec.verification import invariants
+from dicespec.verification.invariants import Stalled, agrees_with_the_model, crash, watched
 
 S = TypeVar("S", bound=State)
 
@@ -61,7 +59,7 @@ def opens(record: Record, checker: Any) -> None:
     """The case of a set-up: its refusal, or else its opening table, must be the oracle's."""
     checker.last = record
     checker.cases += 1
-    checker.clauses |= interface.setups_follow_the_box(checker.game, record)
+    checker.clauses |= invariants.setups_follow_the_box(checker.game, record)
 
 
 class Checker:
@@ -81,15 +79,15 @@ class Checker:
     def examine(self, table: State) -> Sequence[Action]:
         """Compare the choices, odds and refusals with the oracle's, and list what can happen."""
         self.last, game, clauses = table, self.game, self.clauses
-        interface.a_live_game_has_something_to_do(game, table)
+        invariants.a_live_game_has_something_to_do(game, table)
         if not table.is_over:
             expect("the winners so far", table.winners, ())
-        clauses |= interface.the_listed_actions_are_the_legal_ones(game, table)
-        clauses |= interface.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
+        clauses |= invariants.the_listed_actions_are_the_legal_ones(game, table)
+        clauses |= invariants.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
         for action in illegal_actions(table):
             self.last = Step(table, action, table)
             self.cases += 1
-            clauses |= interface.apply_accepts_exactly_the_legal_actions(game, table, action)
+            clauses |= invariants.apply_accepts_exactly_the_legal_actions(game, table, action)
         actions = [*game.legal_actions(table), *(each for each, _ in game.chance_outcomes(table))]
         self.steps.update({(type(table.phase), type(action)): 0 for action in actions})
         return actions

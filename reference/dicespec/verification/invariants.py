@@ -4,18 +4,99 @@ Each is named as its claim. Calling one returns the clauses that it had somethin
 or raises ``Broken``.
 """
 
-from collections.abc import Mapping
+import signal
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from math import log
 from random import Random
-from types import MappingProxyType
+from traceback import walk_stack, walk_tb
+from types import FrameType, MappingProxyType
+from typing import Any, SupportsFloat
 
-from dicespec.core.checks import wrong_type
-from dicespec.core.game import Game, State
-from dicespec.engine.assertions import Broken, Invariant, StepInvariant, expect, require
+from attrs import fields
+
+from dicespec import las_vegas, ricochet
+from dicespec.core.chance import FACES
+from dicespec.core.checks import readings, switches, wrong_type
+from dicespec.core.errors import RuleViolation
+from dicespec.core.game import Action, Game, State
+from dicespec.engine.assertions import Broken, Invariant, StepInvariant, expect, named, require
+from dicespec.engine.oracle import Judgement
+from dicespec.engine.step import Crash
 from dicespec.engine.step import Step as Transition
-from dicespec.games import GAMES, game_at
+from dicespec.formats.records import Record
+from dicespec.formats.referee import replay
+from dicespec.formats.tables import dumps, loads, parse_action, written
+from dicespec.games import GAMES, game_at, game_named
 from dicespec.kits import kit_for, kit_of
 from dicespec.sampling.games import probes
-from dicespec.verification import interface
+from dicespec.sampling.scope import judged, proposal_of
+from dicespec.verification.citations import cited_in
+
+#: Seconds of CPU time for one call. The slowest, which lists the odds of a hand, takes under 1.
+PATIENCE = 4.0
+_GLANCES = 20
+
+
+class Stalled(BaseException):
+    """One call of the rules has run for too long. No ``except Exception`` can swallow it."""
+
+
+def in_the_rules(frame: FrameType) -> bool:
+    """Whether a frame runs the code of a game."""
+    return str(frame.f_globals.get("__name__")).startswith((las_vegas.__name__, ricochet.__name__))
+
+
+@contextmanager
+def watched() -> Iterator[None]:
+    """Raise ``Stalled`` inside any call of the rules that takes too much CPU time.
+
+    Only a main thread can be interrupted, and Windows has no timer of CPU time.
+    """
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    call, glances = None, 0
+
+    def glance(_signal: int, frame: FrameType | None) -> None:
+        nonlocal call, glances
+        stack = [each for each, _ in walk_stack(frame)]
+        outermost = next(filter(in_the_rules, reversed(stack)), None)
+        call, glances = outermost, glances + 1 if outermost and outermost is call else 0
+        if glances >= _GLANCES:
+            raise Stalled(f"it had not returned after {PATIENCE:g} s")
+
+    usual = signal.signal(signal.SIGVTALRM, glance)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE / _GLANCES, PATIENCE / _GLANCES)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
+        signal.signal(signal.SIGVTALRM, usual)
+
+
+def crash(error: BaseException, *otherwise: str) -> Broken:
+    """Name the innermost rule whose docstring cites a clause, and then these clauses."""
+    if isinstance(error, Broken):
+        return error
+    if isinstance(error, Crash) and error.__cause__:
+        error = error.__cause__
+    cited: list[str] = []
+    place = ""
+    for frame, _ in walk_tb(error.__traceback__):
+        if in_the_rules(frame):
+            name = frame.f_code.co_qualname
+            place = f" in {frame.f_globals['__name__']}.{name}"
+            docstring = name in frame.f_globals and frame.f_globals[name].__doc__
+            cited = [clause for _, clause in cited_in(docstring or "")] or cited
+    clauses = named([*cited[:2], *otherwise[:1], *cited, *otherwise])
+    return Broken(clauses, f"{type(error).__name__}{place}: {error}")
+
 
 __all__ = ["INVARIANTS", "Broken", "Invariant", "Transition", "check", "check_rules"]
 
@@ -63,13 +144,215 @@ def check_rules(game: Game, state: State) -> set[str]:
     ``game`` is a game's module, or any object with the same functions over the same states.
     """
     oracle = kit_of(game_at(state)).oracle
-    exercised = interface.the_listed_actions_are_the_legal_ones(game, state)
-    exercised |= interface.a_live_game_has_something_to_do(game, state)
-    exercised |= interface.chance_outcomes_sum_to_one(game, state, 100)
-    drawn = [game.sample(state, Random(0))] if interface.is_chance(state) else []
+    exercised = the_listed_actions_are_the_legal_ones(game, state)
+    exercised |= a_live_game_has_something_to_do(game, state)
+    exercised |= chance_outcomes_sum_to_one(game, state, 100)
+    drawn = [game.sample(state, Random(0))] if is_chance(state) else []
     for action in (*drawn, *probes(state)):
-        exercised |= interface.apply_accepts_exactly_the_legal_actions(game, state, action)
+        exercised |= apply_accepts_exactly_the_legal_actions(game, state, action)
         if not oracle.judge(state, action).faults:
-            exercised |= interface.apply_changes_nothing_it_is_given(game, state, action)
+            exercised |= apply_changes_nothing_it_is_given(game, state, action)
             exercised |= check(Transition(state, action, *game.apply(state, action)))
     return exercised
+
+
+#: By Chernoff's bound, a fair count is this surprising less than once in 10**12 tries.
+_SURPRISE = 29
+
+
+def upheld(judgement: Judgement, what: object, call: Callable[[], object]) -> tuple[str, ...]:
+    """Assert that a legal call is accepted, and any other refused by a clause that it breaks."""
+    clauses = judgement.clauses
+    try:
+        call()
+    except RuleViolation as refusal:
+        if refusal.clause not in clauses or not judgement.faults:
+            reason = f"{what} is legal, but was refused: {refusal.message}"
+            require(judgement.faults, reason, *named([refusal.clause, *clauses]))
+            reason = f"{what} was refused by {refusal.clause}, which it does not break"
+            require(False, reason, *clauses)
+        # With two faults, either rule would hide the loss of the other.
+        return clauses if len(judgement.faults) == 1 else ()
+    except Exception as error:
+        raise crash(error, *clauses) from error
+    require(not judgement.faults, f"{what} is illegal, but was accepted", *clauses)
+    return clauses
+
+
+@Invariant
+def setups_follow_the_box(game: Game, record: Record) -> Iterable[str]:
+    """A set-up is refused just when a clause forbids it, and otherwise opens as the box allows."""
+    kit, judgement = kit_of(game_named(record.game)), judged(record)
+    exercised = [*upheld(judgement, "the set-up", record.setup)]
+    if judgement.faults:
+        return exercised
+    setup = record.setup()
+    for name, field in switches(type(setup)).items():
+        default, clause, *_ = kit.switches[name]
+        got, wanted = (
+            getattr(setup, field.name),
+            kit.setting(name, record.rulings.get(name, default)),
+        )
+        expect(f"the {name} switch", written(got), written(wanted), clause)
+        # A component such as a deck has no other check; a named reading has to show in play.
+        if not readings(field) and set(kit.needs(name)) <= set(setup.variants):
+            exercised.append(clause)
+    return exercised + kit.oracle.check_opening(proposal_of(record), game.start(setup))
+
+
+@Invariant
+def apply_accepts_exactly_the_legal_actions(
+    game: Game, state: State, action: Action
+) -> Iterable[str]:
+    """An action is accepted if the clauses allow it, and otherwise refused by one it breaks."""
+    judgement = kit_for(state.setup).oracle.judge(state, action)
+    return upheld(judgement, f"'{action}'", partial(game.apply, state, action))
+
+
+@Invariant
+def the_listed_actions_are_the_legal_ones(game: Game, state: State) -> Iterable[str]:
+    """The list of choices has each legal one once, and nothing else."""
+    oracle, listed = kit_for(state.setup).oracle, Counter(game.legal_actions(state))
+    judged = {action: oracle.judge(state, action) for action in (*oracle.choices(state), *listed)}
+    # The plainest action that is wrongly listed says most about the cause.
+    for action, judgement in sorted(judged.items(), key=lambda pair: len(pair[1].clauses)):
+        wanted = int(not judgement.faults and state.expects == "choice")
+        what = f"the number of times that '{action}' is listed"
+        expect(what, listed[action], wanted, *judgement.clauses)
+    return [clause for each in judged.values() if len(each.faults) < 2 for clause in each.clauses]
+
+
+@Invariant
+def apply_changes_nothing_it_is_given(game: Game, state: State, action: Action) -> Iterable[str]:
+    """A state and an action are left as they were, and give the same result a second time."""
+    clause, given = state.phase.clause, _fingerprint(state, action)
+    after, events = game.apply(state, action)
+    require(_fingerprint(state, action) == given, "apply changed what it was given", clause)
+    again = game.apply(state, action)
+    same = again[0] == after and list(again[1]) == list(events) and hash(again[0]) == hash(after)
+    require(same, "the same action at the same table had another result", clause)
+    require(after.setup == state.setup, "the action changed the set-up", clause)
+    return [clause]
+
+
+def _fingerprint(*things: Any) -> list[int]:
+    # A whole object may have cached its hash, and would hide a change.
+    return [hash(getattr(thing, part.name)) for thing in things for part in fields(type(thing))]
+
+
+@Invariant
+def actions_and_events_read_as_text(game: Game, state: State, action: Action) -> Iterable[str]:
+    """An action reads back from its text, and every event is a sentence."""
+    read, (_, events) = parse_action(game.NAME, str(action)), game.apply(state, action)
+    expect(f"the reading of '{action}'", read, action, state.phase.clause)
+    for event in events:
+        sentence = str(event)
+        holds = sentence[0].isupper() and sentence.endswith(".")
+        require(holds, f"{sentence!r} is not a sentence", event.clause)
+    return [state.phase.clause, *(event.clause for event in events)]
+
+
+@Invariant
+def any_table_can_be_saved_and_loaded(state: State) -> Iterable[str]:
+    """A table that play can reach is accepted as a position, and loads back equal."""
+    clause, text = state.phase.clause, dumps(state)
+    return upheld(
+        Judgement([], [clause]),
+        "the table",
+        lambda: require(loads(text) == state, "the table loads back changed", clause),
+    )
+
+
+@Invariant
+def impossible_tables_are_refused(state: State) -> Iterable[str]:
+    """A table with a bill, die or chip too many or out of place is refused by its clause."""
+    exercised: list[str] = []
+    for what, spoilt, clause in kit_for(state.setup).positions.impossible(state):
+        load = partial(loads, dumps(spoilt))
+        exercised += upheld(Judgement([(clause,)]), f"this table with {what}", load)
+    return exercised
+
+
+@Invariant
+def examples_replay_as_written(record: Record, *clauses: str) -> Iterable[str]:
+    """Each example in the spec, and each directed case, comes to what it says."""
+    verdict = replay(record)
+    refusal = verdict.foul and f"action {verdict.foul.number} was refused: {verdict.foul.message}"
+    require(verdict.ok, "; ".join(map(str, verdict.differences)) or str(refusal), *clauses)
+    return clauses
+
+
+# Chance
+
+
+def is_chance(state: State) -> bool:
+    """Whether a deal or a roll comes next."""
+    return state.expects in {"deal", "roll"}
+
+
+def _clauses(game: Game, state: State) -> tuple[str, ...]:
+    """Name the clauses that allow whatever chance does here."""
+    return kit_for(state.setup).oracle.judge(state, game.sample(state, Random(0))).clauses
+
+
+@Invariant
+def a_live_game_has_something_to_do(game: Game, state: State) -> Iterable[str]:
+    """Until the game is over there is a choice or a throw of chance to come, and never both."""
+    clause, choice = state.phase.clause, state.expects == "choice"
+    expect("whether there is a choice", bool(game.legal_actions(state)), choice, clause)
+    outcome = next(iter(game.chance_outcomes(state)), None)
+    expect("whether chance has an outcome", outcome is not None, is_chance(state), clause)
+    return [clause]
+
+
+@Invariant
+def chance_outcomes_sum_to_one(game: Game, state: State, most: int = 2_000) -> Iterable[str]:
+    """Each outcome is listed once, with the odds that the clauses give it, and they sum to 1.
+
+    Of a roll with more outcomes than ``most``, only so many are checked, and not the sum.
+    """
+    if not is_chance(state):
+        return ()
+    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
+    outcomes = list(islice(game.chance_outcomes(state), most + 1))
+    expect("the number of different outcomes", len(dict(outcomes)), len(outcomes), *clauses)
+    for action, odds in outcomes:
+        if odds != (wanted := oracle.odds(state, action)) or not odds:
+            expect(f"the odds of '{action}'", odds, wanted or "unlisted", *clauses)
+    if len(outcomes) <= most:
+        expect("the sum of the odds", sum(odds for _, odds in outcomes), 1, *clauses)
+    return clauses
+
+
+@Invariant
+def sample_follows_the_odds(game: Game, state: State, draws: int = 12_000) -> Iterable[str]:
+    """Each outcome, and each face of each kind of die, is drawn about as often as it should be."""
+    if not is_chance(state):
+        return ()
+    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
+    if state.expects == "deal":
+        draws *= 4  # One bill in a deck is a small bias, and a deal is cheap to draw.
+    rng, twin = Random(draws), Random(draws)
+    drawn = [game.sample(state, rng) for _ in range(draws)]
+    repeats = all(action == game.sample(state, twin) for action in drawn[:20])
+    require(repeats, "sample does not draw from the caller's generator alone", *clauses)
+    counts: Counter[Action] = Counter(drawn)
+    listed = (action for action, _ in islice(game.chance_outcomes(state), 200))
+    for action in dict.fromkeys([*listed, *(action for action, _ in counts.most_common(20))]):
+        _plausible(f"'{action}'", counts[action], draws, oracle.odds(state, action), clauses)
+    dice = Counter(die for action in drawn for die in oracle.faces(action))
+    for kind in sorted({kind for kind, _ in dice}):
+        thrown = sum(dice[kind, face] for face in FACES)
+        for face in FACES:
+            _plausible(f"a {kind} {face}", dice[kind, face], thrown, 1 / 6, clauses)
+    return clauses
+
+
+def _plausible(
+    what: str, hits: int, tries: int, odds: SupportsFloat, clauses: tuple[str, ...]
+) -> None:
+    due = tries * float(odds)
+    sides = [(seen, mean) for seen, mean in ((hits, due), (tries - hits, tries - due)) if seen]
+    possible = all(mean for _, mean in sides)
+    fair = possible and sum(n * log(n / mean) for n, mean in sides) < _SURPRISE
+    require(fair, f"{what} came {hits:,} times in {tries:,}, not about {due:,.0f}", *clauses)

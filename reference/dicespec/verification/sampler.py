@@ -21,14 +21,12 @@ from dicespec.engine.step import Crash, Step
 from dicespec.formats.records import Record, actions_of, parse_record
 from dicespec.games import game_of
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Policy, fair, hasty, probes, walk
+from dicespec.sampling.games import Policy, Tally, fair, hasty, probes, walk
 from dicespec.sampling.reducer import tried
 from dicespec.sampling.scope import Scope, judged
-from dicespec.sampling.tally import Tally
 from dicespec.scenarios import Case, cases
-from dicespec.verification import interface
-from dicespec.verification.crashes import crash
-from dicespec.verification.invariants import INVARIANTS
+from dicespec.verification import invariants
+from dicespec.verification.invariants import INVARIANTS, crash
 
 #: A sampled game is cut off after so many actions, for under some switches it would never end.
 LONGEST_GAME = 1_000
@@ -98,7 +96,7 @@ class Sampler:
             self.examine()
             if not self.failed:
                 broken = crash(error, self.state.phase.clause)
-                self._fail(interface.a_live_game_has_something_to_do, broken)
+                self._fail(invariants.a_live_game_has_something_to_do, broken)
 
     def play(self, step: Step[State], *, checked: bool = True) -> bool:
         """Check a step, legal or not, and say whether the game has moved on by it."""
@@ -115,39 +113,39 @@ class Sampler:
             return
         game, action = game_of(step.before.setup), step.action
         given = game, step.before, action
-        self.check(interface.apply_accepts_exactly_the_legal_actions, *given, last=action)
+        self.check(invariants.apply_accepts_exactly_the_legal_actions, *given, last=action)
         if self.failed or step.refusal:
             return
         for holds in INVARIANTS[game.NAME].values():
             self.check(holds, step, last=action)
         if self._is_due((type(action), type(step.after.phase)), every=10):
-            self.check(interface.apply_changes_nothing_it_is_given, *given, last=action)
-            self.check(interface.actions_and_events_read_as_text, *given, last=action)
+            self.check(invariants.apply_changes_nothing_it_is_given, *given, last=action)
+            self.check(invariants.actions_and_events_read_as_text, *given, last=action)
 
     def examine(self) -> None:
         """Check what the game offers at this table, and try everything that a player might."""
         if self.failed:
             return
         state, game, phase = self.state, game_of(self.state.setup), type(self.state.phase)
-        self.check(interface.the_listed_actions_are_the_legal_ones, game, state)
-        self.check(interface.a_live_game_has_something_to_do, game, state)
-        if interface.is_chance(state):
+        self.check(invariants.the_listed_actions_are_the_legal_ones, game, state)
+        self.check(invariants.a_live_game_has_something_to_do, game, state)
+        if invariants.is_chance(state):
             kind, odds = kit_of(game).oracle.chance_keys(state)
             self.chance.setdefault((phase, kind), state)
             if self._is_due(("odds", phase, odds)):
-                self.check(interface.chance_outcomes_sum_to_one, game, state, 60 * self.depth)
+                self.check(invariants.chance_outcomes_sum_to_one, game, state, 60 * self.depth)
         for action in probes(state):
             self._check_step(tried(state, action))
         if not self.failed and self._is_due(("saving", phase), every=12):
-            self.check(interface.any_table_can_be_saved_and_loaded, state)
+            self.check(invariants.any_table_can_be_saved_and_loaded, state)
             if self._is_due(("spoiling", phase), every=6):
-                self.check(interface.impossible_tables_are_refused, state)
+                self.check(invariants.impossible_tables_are_refused, state)
 
     def examine_chance(self) -> None:
         """List the odds at this table in full, and hold many draws to them."""
         given = game_of(self.state.setup), self.state
-        self.check(interface.chance_outcomes_sum_to_one, *given, 2_000 * self.depth)
-        self.check(interface.sample_follows_the_odds, *given, 12_000 * self.depth)
+        self.check(invariants.chance_outcomes_sum_to_one, *given, 2_000 * self.depth)
+        self.check(invariants.sample_follows_the_odds, *given, 12_000 * self.depth)
 
 
 Task = Callable[[Sampler], None]
@@ -229,7 +227,7 @@ def _endings(scope: Scope, seed: str, games: int, sampler: Sampler) -> None:
 def _opens(scope: Scope, record: Record, sampler: Sampler) -> bool:
     """Check a set-up, and say whether it passed."""
     sampler.begin(record)
-    sampler.check(interface.setups_follow_the_box, scope.game, record)
+    sampler.check(invariants.setups_follow_the_box, scope.game, record)
     return not sampler.failed
 
 
@@ -265,7 +263,7 @@ def _directed(scope: Scope, part: int, sampler: Sampler) -> None:
         if scope.covers(case.record):
             sampler.tally.played["cases"] += 1
             sampler.begin(case.record)
-            sampler.check(interface.examples_replay_as_written, case.record, *case.clauses)
+            sampler.check(invariants.examples_replay_as_written, case.record, *case.clauses)
             _play_case(case, sampler)
 
 

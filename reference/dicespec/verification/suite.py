@@ -17,13 +17,12 @@ from dicespec.engine.oracle import Proposal
 from dicespec.formats.records import Record, actions_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_of
+from dicespec.sampling.games import Tally
 from dicespec.sampling.reducer import shrink, tried
 from dicespec.sampling.scope import Scope
-from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import on_jobs
-from dicespec.verification import interface, sampler
-from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
-from dicespec.verification.invariants import INVARIANTS
+from dicespec.verification import invariants, sampler
+from dicespec.verification.invariants import INVARIANTS, Stalled, crash, in_the_rules, watched
 from dicespec.verification.results import Result, refuted
 from dicespec.verification.sampler import Sampler, Task
 
@@ -44,21 +43,21 @@ def every_call_of_the_rules_returns(work: Callable[[], object]) -> Iterable[str]
 
 #: These vouch for the clauses that they exercise. A failure of an earlier one says more.
 _VOUCHING: tuple[Invariant[...], ...] = (
-    interface.setups_follow_the_box,
-    interface.apply_accepts_exactly_the_legal_actions,
-    interface.the_listed_actions_are_the_legal_ones,
+    invariants.setups_follow_the_box,
+    invariants.apply_accepts_exactly_the_legal_actions,
+    invariants.the_listed_actions_are_the_legal_ones,
     *(holds for game in INVARIANTS.values() for holds in game.values()),
-    interface.chance_outcomes_sum_to_one,
-    interface.sample_follows_the_odds,
-    interface.impossible_tables_are_refused,
+    invariants.chance_outcomes_sum_to_one,
+    invariants.sample_follows_the_odds,
+    invariants.impossible_tables_are_refused,
 )
 #: These would do so too cheaply: each clause has an example, and the rest borrow the phase's.
 _OTHERS: tuple[Invariant[...], ...] = (
-    interface.a_live_game_has_something_to_do,
-    interface.apply_changes_nothing_it_is_given,
-    interface.actions_and_events_read_as_text,
-    interface.any_table_can_be_saved_and_loaded,
-    interface.examples_replay_as_written,
+    invariants.a_live_game_has_something_to_do,
+    invariants.apply_changes_nothing_it_is_given,
+    invariants.actions_and_events_read_as_text,
+    invariants.any_table_can_be_saved_and_loaded,
+    invariants.examples_replay_as_written,
     sampler.every_game_ends,
 )
 _RETURNS = every_call_of_the_rules_returns
@@ -142,7 +141,7 @@ def _done(task: Task, depth: int) -> tuple[Tally, dict[object, State]]:
     except Stalled as error:
         tally.fail(_RETURNS.name, _stall(error))
     except Exception as error:  # The rules are too broken even to read a directed case.
-        tally.fail(interface.examples_replay_as_written.name, crash(error))
+        tally.fail(invariants.examples_replay_as_written.name, crash(error))
     tally.cases[_RETURNS.name] += tally.cases.total()
     return tally, run.chance
 

@@ -6,7 +6,7 @@ from functools import cache
 from dicespec import las_vegas
 from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
-from dicespec.engine.observations import (
+from dicespec.engine.kit import (
     Feature,
     Observations,
     flags,

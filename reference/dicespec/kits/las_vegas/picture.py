@@ -7,7 +7,7 @@ from dicespec import las_vegas
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action
 from dicespec.core.wording import Named
-from dicespec.engine.picture import (
+from dicespec.engine.kit import (
     PAINTS,
     WHITE_PAINT,
     Face,

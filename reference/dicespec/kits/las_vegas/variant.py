@@ -14,8 +14,7 @@ from attrs import evolve, frozen
 from dicespec import las_vegas
 from dicespec.core.game import Action, Phase
 from dicespec.engine.fields import Fields, Reader
-from dicespec.engine.kit import Cause, Switch, Theme
-from dicespec.engine.observations import Feature
+from dicespec.engine.kit import Cause, Feature, Switch, Theme
 from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.proofs import Check, Claim, Work
 from dicespec.engine.step import Refusal, Step

@@ -10,13 +10,12 @@ from dicespec.engine.text import folded
 from dicespec.kits.ricochet.claims import CLAIMS
 from dicespec.kits.ricochet.model import ORACLE
 from dicespec.kits.ricochet.notation import NOTATION
-from dicespec.kits.ricochet.observations import OBSERVATIONS
-from dicespec.kits.ricochet.picture import PICTURE
 from dicespec.kits.ricochet.positions import POSITIONS
 from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL
 from dicespec.kits.ricochet.reasons import REASONS
 from dicespec.kits.ricochet.values import BOTS, VALUES
+from dicespec.kits.ricochet.views import OBSERVATIONS, PICTURE
 
 
 def _any_lane(rng: Random) -> str:

@@ -9,8 +9,7 @@ from random import Random
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action, Phase, replaced
 from dicespec.engine.fields import Fields, alone, counts, each, row, word
-from dicespec.engine.kit import Switch
-from dicespec.engine.observations import Feature, grid
+from dicespec.engine.kit import Feature, Switch, grid
 from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import Check, Checker, Work, claim, every_action
 from dicespec.engine.step import Step

@@ -8,8 +8,7 @@ from attrs import evolve
 
 from dicespec.core.game import Phase, replaced
 from dicespec.engine.fields import Fields, each, row
-from dicespec.engine.kit import Theme
-from dicespec.engine.observations import Feature, grid, vector
+from dicespec.engine.kit import Feature, Theme, grid, vector
 from dicespec.engine.proofs import Check, Checker, Work, claim
 from dicespec.engine.step import Step
 from dicespec.engine.text import amount

@@ -23,8 +23,7 @@ from dicespec.engine.fields import (
     some_of,
     spaced,
 )
-from dicespec.engine.kit import Theme
-from dicespec.engine.observations import Feature, grid
+from dicespec.engine.kit import Feature, Theme, grid
 from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, explore
 from dicespec.engine.step import Step

@@ -1,25 +1,33 @@
 """Sketch a Ricochet board."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from dicespec import ricochet
-from dicespec.core.game import Event
+from dicespec.core.chance import FACES
+from dicespec.core.game import Action, Event
 from dicespec.core.wording import counted, joined
-from dicespec.engine.picture import (
+from dicespec.engine.kit import (
     PAINTS,
     WHITE_PAINT,
     Face,
+    Feature,
+    Observations,
     Picture,
     Place,
     Row,
     Sketch,
+    flags,
+    grid,
     is_marked,
+    roll_names,
     seat_label,
+    vector,
     who_won,
 )
-from dicespec.ricochet import Section, State, events
-from dicespec.ricochet.setup import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
-from dicespec.ricochet.state import Choosing, Over, RollingOff
+from dicespec.ricochet import Move, Pass, Section, Setup, Split, State, TakePot, events
+from dicespec.ricochet.setup import BLUE, GREEN, LANES, NAMES, ORANGE, PURPLE, RED, START, WHITE
+from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 _SQUARES = {
     START: "#aab4b0",
@@ -107,3 +115,50 @@ def _status(state: State, names: Sequence[str]) -> str:
 
 
 PICTURE = Picture(sketch, effect)
+
+
+def choice_names(setup: Setup) -> list[str]:
+    """List every choice that the set-up could offer."""
+    squares = range(len(setup.lane) - 1)
+    return [
+        str(Pass()),
+        str(TakePot()),
+        *(f"move {square}+total" for square in squares),
+        *(_split(*split) for split in product(squares, squares, (False, True))),
+    ]
+
+
+def name_in_list(action: Action) -> str:
+    """Leave out the pips, so that a choice has one number whatever the roll."""
+    match action:
+        case Move(square):
+            return f"move {square}+total"
+        case Split(first, second):
+            return _split(first.square, second.square, first.pips > second.pips)
+    return str(action)
+
+
+def features(state: State) -> Iterator[tuple[str, Feature]]:
+    """Write the whole board."""
+    phase, sections, seats = state.phase, state.sections, range(state.setup.players)
+    chips_in_all = state.setup.chips * len(seats)
+
+    yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
+    rolled = (state.roll.low, state.roll.high) if state.roll else ()
+    yield "roll", grid(zip(rolled), FACES, most=2)
+    chips = ((seat, square) for seat in seats for square in sections[seat].chips)
+    yield "chips", grid(chips, seats, range(len(state.setup.lane) - 1), most=LANES)
+    yield "greens", vector([section.greens for section in sections], LANES)
+    yield "reserve", vector([section.reserve for section in sections], chips_in_all)
+    yield "pot", vector([state.pot], chips_in_all)
+    roll_off = phase if isinstance(phase, RollingOff) else RollingOff(())
+    totals = dict(zip(roll_off.contenders, roll_off.totals, strict=False))
+    yield "roll_off", flags(roll_off.contenders, seats)
+    yield "roll_off_totals", vector([totals.get(seat, 0) for seat in seats], 2 * max(FACES))
+
+
+def _split(first: int, second: int, high_first: bool) -> str:
+    return f"move {first}+high {second}+low" if high_first else f"move {first}+low {second}+high"
+
+
+OBSERVATIONS = Observations(choice_names, lambda _: roll_names(2), features, name_in_list)
