@@ -14,8 +14,8 @@ import numpy
 import pytest
 
 from dicespec import InputError, RuleViolation, formats, las_vegas
+from dicespec.engine.text import MAX_BYTES
 from dicespec.formats import Record, dumps, load_record, loads, parse_record, replay, save_record
-from dicespec.formats.files import MAX_BYTES
 from tests.formats.games import SETUPS, played, samples, toml, vegas
 
 #: Written by releases, each record with the state that it leads to. Never edit or regenerate them.

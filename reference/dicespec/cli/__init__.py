@@ -1,108 +1,132 @@
-"""The command line. Here is what commands share: their options, and the tables they start from."""
+"""The command line. Here is what commands share: options, exit statuses and ways to write.
 
+The games take longer to load than a clause takes to find, so they are imported only on demand.
+"""
+
+# ruff: noqa: PLC0415
+import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from time import monotonic
+from typing import Annotated, Any, TextIO
 
-from typer import Argument, Option
+from rich.cells import cell_len
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from typer import Option
 
-from dicespec import formats
-from dicespec.cli.output import print_error
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action, State
-from dicespec.engine.fields import counts_in_text, read_json
-from dicespec.formats import Record, load_record, make_setup
-from dicespec.formats.tables import doubts, find_game, usual_players
+from dicespec.engine.fields import counts_in_text, once_each, read_json
+from dicespec.engine.text import printable
 
-GameName = Annotated[str | None, Argument(metavar="GAME", help="las-vegas or ricochet.")]
+BROKEN = 1
+UNUSABLE = 2
+
+#: What an option holds if it may be given any number of times.
+Many = list[str] | None
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
-Variants = Annotated[
-    list[str] | None, Option("--variant", metavar="NAME", help="Play this variant. Repeatable.")
-]
-Rulings = Annotated[
-    list[str] | None,
-    Option(
-        "--ruling",
-        metavar="NAME=VALUE",
-        help="Set a switch, such as refill=never or deck=10k:9,50k:6. Repeatable.",
-    ),
-]
+Force = Annotated[bool, Option("--force", help="Replace an earlier copy.")]
+Variants = Annotated[Many, Option("--variant", metavar="NAME", help="Play a variant. Repeatable.")]
+_RULING = "Set a switch, such as refill=never or deck=10k:9,50k:6. Repeatable."
+Rulings = Annotated[Many, Option("--ruling", metavar="NAME=VALUE", help=_RULING)]
 
 
-def parse_rulings(settings: list[str] | None, option: str = "--ruling") -> dict[str, Any]:
+def parse_rulings(settings: Many, option: str = "--ruling") -> dict[str, Any]:
     """Read each ``--ruling``. A deck is ``10k:9,50k:6``, or a JSON table."""
-    rulings: dict[str, Any] = {}
-    for setting in settings or ():
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals:
-            raise InputError(f"{option} takes NAME=VALUE, not {shown(setting)}")
-        if name in rulings:
-            raise InputError(f"the switch {shown(name)} is set twice")
-        rulings[name] = _value(name, value)
+    rulings = once_each((_setting(text, option) for text in settings or ()), option)
     warn_of_doubts(rulings)
     return rulings
 
 
+def _setting(text: str, option: str) -> tuple[str, object]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise InputError(f"{option} takes NAME=VALUE, not {shown(text)}")
+    what = f"the value of {shown(name)}"
+    if value.startswith("{"):
+        return name, read_json(value, what)
+    return name, counts_in_text(value.split(","), what) if ":" in value else value
+
+
 def warn_of_doubts(rulings: Mapping[str, Any]) -> None:
     """Warn of switches that can be played as they are, but were probably meant otherwise."""
+    from dicespec.formats.tables import doubts
+
     for doubt in doubts(rulings):
         print_error(f"warning: {doubt}")
 
 
-def _value(name: str, text: str) -> object:
-    if text.startswith("{"):
-        return read_json(text, f"the value of {shown(name)}")
-    if ":" not in text:
-        return text
-    for entry in text.split(","):
-        if ":" not in entry:
-            raise InputError(
-                f"{shown(entry)} in {shown(name)} has no count; a comma only parts entries, "
-                "as in 10k:9,50k:6"
-            )
-    return counts_in_text(text.split(","), f"the value of {shown(name)}")
+def console() -> Console:
+    """Return a console on standard output that takes no text for markup."""
+    return Console(markup=False, emoji=False, highlight=False)
 
 
-def opening(
-    game: str | None,
-    players: int | None,
-    variants: list[str] | None,
-    rulings: list[str] | None,
-    first: int | None = None,
-    *,
-    seated: int,
-    record_option: str,
-) -> State:
-    """Start a game. If several players are ``seated``, that is their number by default."""
-    if game is None or game.lower().endswith(".toml"):
-        raise InputError(
-            f"name a game, las-vegas or ricochet, or give a record with {record_option} FILE"
-        )
-    if players is None:
-        players = seated if seated > 1 else usual_players(game, variants or ())
-    setup = make_setup(game, players, variants or (), parse_rulings(rulings), first)
-    return find_game(game).start(setup)
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that shows so much done of so much, if standard error is a terminal.
+
+    The bar runs no thread, which would not be safe in a process that goes on to fork workers.
+    """
+    errors, drawn = Console(stderr=True), 0.0
+    errors.quiet = hidden = not errors.is_terminal
+    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn()
+    bar = Progress(*columns, console=errors, auto_refresh=False, transient=True, disable=hidden)
+    task = bar.add_task(title, total=None)
+
+    def advance(done: int, total: int) -> None:
+        nonlocal drawn
+        due = monotonic() - drawn > 0.1
+        bar.update(task, completed=done, total=total, refresh=due)
+        drawn = monotonic() if due else drawn
+
+    with bar:
+        yield advance
 
 
-def read_record(file: str | Path) -> Record:
-    """Load a record from a file, or from standard input for ``-``."""
-    record = load_record(sys.stdin.buffer if file == "-" else file)
-    warn_of_doubts(record.rulings)
-    return record
+def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
+    """Set rows in columns: so many to the ``left``, and the others to the right."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = ((cell, " " * (widths[n] - cell_len(cell))) for n, cell in enumerate(row))
+        yield "  ".join(a + gap if n < left else gap + a for n, (a, gap) in enumerate(cells))
 
 
-def so_far(file: str | Path, game: str | None = None) -> tuple[Record, list[Action], State]:
-    """Return a record to go on from, its actions and its last table. It must go as it says."""
-    record = read_record(file)
-    if game is not None and record.game != find_game(game).NAME:
-        raise InputError(f"{file} is a game of {record.game}, not {game}")
-    verdict = formats.replay(record)  # The bare name is that of a module here.
-    if not (verdict.ok and verdict.state):
-        fault = "[expect] fails"
-        if foul := verdict.foul:
-            place = record.place(foul.number) if foul.number else "the set-up or position"
-            fault = f"{place} breaks [{foul.clause}]"
-        raise InputError(f"cannot go on from {file}: {fault}; dicespec replay tells more")
-    return record, [step.action for step in verdict.steps], verdict.state
+def print_json(document: object, file: TextIO | None = None) -> None:
+    """Print the one document that ``--json`` promises."""
+    print(json.dumps(document, indent=2), file=file)
+
+
+def print_error(message: str) -> None:
+    """Name the cause of a refusal, or give a warning, on one line of standard error."""
+    print(f"dicespec: {printable(message)}", file=sys.stderr)
+
+
+def refuse_foreign_file(path: Path, own_start: str) -> None:
+    """Refuse to go on if a file is in the way, unless it is empty or starts as our output does."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(own_start.encode())) not in (b"", own_start.encode()):
+                raise InputError(f"{path} is not this command's output; choose another name")
+
+
+def export(folder: Path, texts: Mapping[str, str], *, force: bool, as_json: bool) -> None:
+    """Write files and list them. If one is there and differs, write none, except by ``force``."""
+    from dicespec.formats.records import write_safely
+
+    files = {folder / name: text for name, text in texts.items()}
+    for path, text in files.items():
+        for parent in path.parents:
+            if parent.exists() and not parent.is_dir():
+                raise InputError(f"{parent} is not a directory")
+        if path.exists() and not (force or (path.is_file() and path.read_bytes() == text.encode())):
+            raise InputError(f"{path} is in the way; choose another directory, or add --force")
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_safely(path, text)
+    if as_json:
+        print_json({"ok": True, "files": [str(path) for path in files]})
+    else:
+        print(*(printable(str(path)) for path in files), sep="\n")

@@ -1,108 +1,84 @@
-"""The ``dicespec`` command. Each subcommand is a function in a module here."""
+"""The ``dicespec`` command: it finds the subcommand, and turns every failure into a status."""
 
+# ruff: noqa: PLC0415
 import errno
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import Annotated
 
-import typer
+from typer import Exit, Option, Typer, TyperException
 
 from dicespec import InputError, RuleViolation, __version__
-from dicespec.cli.output import READER_GONE, UNUSABLE, print_error, print_json
+from dicespec.cli import UNUSABLE, print_error, print_json
 
 COMMANDS = (
     *("verify", "clause", "citations", "rulebooks", "payout", "replay"),
     *("check", "serve", "vectors", "play", "simulate", "odds"),
 )
+#: What a shell reports for any program whose reader stops early, as `head` does.
+READER_GONE = 141
 
 
-def _command(name: str) -> Callable[..., None]:
-    """Load one command. To load them all would double the time that each takes to start."""
-    # ruff: noqa: PLC0415
-    match name:
-        case "clause" | "citations" | "rulebooks":
-            from dicespec.cli.rulebooks import citations, clause, rulebooks
+def _module_with(name: str) -> dict[str, Callable[..., None]]:
+    """Load the commands of one module. To load them all would slow the start of each."""
+    if name in {"clause", "citations", "rulebooks"}:
+        from dicespec.cli.rulebooks import citations, clause, rulebooks
 
-            return clause if name == "clause" else citations if name == "citations" else rulebooks
-        case "check" | "serve" | "vectors":
-            from dicespec.cli.check import command, serve, vectors
+        return {"clause": clause, "citations": citations, "rulebooks": rulebooks}
+    if name in {"payout", "replay", "odds"}:
+        from dicespec.cli.referee import odds, payout, replay
 
-            return command if name == "check" else serve if name == "serve" else vectors
-        case "payout" | "replay":
-            from dicespec.cli import payout, replay
+        return {"payout": payout, "replay": replay, "odds": odds}
+    if name in {"play", "simulate"}:
+        from dicespec.cli.play import play, simulate
 
-            return payout.command if name == "payout" else replay.command
-        case "play" | "simulate" | "odds":
-            from dicespec.cli import odds, play, simulate
+        return {"play": play, "simulate": simulate}
+    if name in {"check", "serve", "vectors"}:
+        from dicespec.cli.check import command, serve, vectors
 
-            return (
-                play.command
-                if name == "play"
-                else odds.command
-                if name == "odds"
-                else simulate.command
-            )
+        return {"check": command, "serve": serve, "vectors": vectors}
     from dicespec.cli import verify
 
-    return verify.command
+    return {"verify": verify.command}
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        typer.echo(f"dicespec {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
+def _root(version: Annotated[bool, Option("--version", help="Print the version.")] = False) -> None:
     """An executable, verified rulebook for the dice games Las Vegas and Ricochet.
 
     Exit status: 0 all is well, 1 a rule or property was broken, 2 the input could not be used.
     """
-
-
-def _app(arguments: Sequence[str]) -> typer.Typer:
-    app = typer.Typer(
-        callback=_root,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(_command(name))
-    return app
+    if version:
+        print(f"dicespec {__version__}")
+        raise Exit
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
+    app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    settings = {"help_option_names": ["-h", "--help"]}
+    app.callback(invoke_without_command="--version" in arguments, context_settings=settings)(_root)
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        app.command(name)(_module_with(name)[name])
     try:
-        status = _app(arguments)(list(arguments or ["--help"]), "dicespec", standalone_mode=False)
-    except typer.TyperException as error:
-        return _refuse(arguments, error.format_message())
+        return app(list(arguments or ["--help"]), "dicespec", standalone_mode=False) or 0
+    except TyperException as error:
+        said = {"message": error.format_message()}
     except RuleViolation as error:
-        return _refuse(arguments, str(error), clause=error.clause)
+        said = {"message": str(error), "clause": error.clause}
     except InputError as error:
-        return _refuse(arguments, str(error))
+        said = {"message": str(error)}
     except OSError as error:
         sys.stdout.flush()  # If the output itself is what failed, `main` says so.
         cause = error.strerror or str(error)
-        return _refuse(arguments, f"{error.filename}: {cause}" if error.filename else cause)
-    return status or 0
-
-
-def _refuse(arguments: Sequence[str], message: str, **details: str) -> int:
-    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    if "--json" in own:
-        print_json({"ok": False, "error": {"message": message, **details}})
+        said = {"message": f"{error.filename}: {cause}" if error.filename else cause}
+    if "--json" in takewhile(lambda argument: argument != "--", arguments):
+        print_json({"ok": False, "error": said})
         sys.stdout.flush()
-    print_error(message)
+    print_error(said["message"])
     return UNUSABLE
 
 
@@ -124,15 +100,9 @@ def main() -> None:
         cause = error.__context__ if isinstance(error, SystemExit) else error
         if not isinstance(cause, OSError):
             raise
-        status = _output_lost(cause)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try again on its way out.
+        status = READER_GONE if isinstance(cause, BrokenPipeError) else UNUSABLE
+        if status == UNUSABLE:
+            with suppress(OSError):
+                print_error(f"cannot write to standard output: {cause.strerror}")
     sys.exit(status)
-
-
-def _output_lost(error: OSError) -> int:
-    # Python would otherwise try again on its way out, and complain.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    if isinstance(error, BrokenPipeError):
-        return READER_GONE
-    with suppress(OSError):
-        print_error(f"cannot write to standard output: {error.strerror}")
-    return UNUSABLE

@@ -9,16 +9,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import (
-    BROKEN,
-    UNUSABLE,
-    print_error,
-    print_json,
-    print_paths,
-    progress_bar,
-    refuse_foreign_file,
-)
+from dicespec import cli
+from dicespec.cli import BROKEN, UNUSABLE, AsJson, Force, Rulings, Variants
 from dicespec.conformance import server
 from dicespec.conformance.checker import GAMES, TIMEOUT, check
 from dicespec.conformance.logs.checker import check_log
@@ -27,7 +19,6 @@ from dicespec.conformance.vectors import files
 from dicespec.core.errors import InputError
 from dicespec.engine.text import printable
 from dicespec.formats import save_record
-from dicespec.formats.files import write_folder
 
 
 def command(
@@ -78,13 +69,13 @@ def command(
             source, game=game, clauses=clauses or (), seed=seed, known_failures=known_failures
         )
     else:
-        with progress_bar("Checking") as advance:
+        with cli.progress_bar("Checking") as advance:
             report = check(
                 program or [],
                 game=game,
                 players=players,
                 variants=variants or (),
-                rulings=parse_rulings(rulings),
+                rulings=cli.parse_rulings(rulings),
                 clauses=clauses or (),
                 seed=seed,
                 games=games,
@@ -97,10 +88,10 @@ def command(
         for path in _save(report, save) if save else ():
             saved.append(str(path))
     except OSError as error:
-        print_error(f"cannot save in {save}: {error.strerror}")
+        cli.print_error(f"cannot save in {save}: {error.strerror}")
         status = UNUSABLE
     if as_json:
-        print_json({**report.as_json(), "saved": saved})
+        cli.print_json({**report.as_json(), "saved": saved})
     else:
         print(report, *(f"Saved {printable(path)}" for path in saved), sep="\n")
     raise Exit(status)
@@ -131,7 +122,7 @@ def serve() -> None:
 
 def vectors(
     directory: Annotated[Path, Argument(help="Where to put them.")] = Path("vectors"),
-    force: Annotated[bool, Option("--force", help="Replace an earlier copy.")] = False,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Export the directed cases as JSON, for tests in any language.
@@ -141,7 +132,7 @@ def vectors(
     texts = files()
     for name, text in texts.items():
         # Any version's README opens with the same sentence, and its files with the same keys.
-        refuse_foreign_file(
+        cli.refuse_foreign_file(
             directory / name, text[: text.index('"spec"' if ".json" in name else "`")]
         )
-    print_paths(write_folder(directory, texts, force=force), as_json=as_json)
+    cli.export(directory, texts, force=force, as_json=as_json)

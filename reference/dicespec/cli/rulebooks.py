@@ -9,33 +9,27 @@ from attrs import asdict
 from rich.text import Text
 from typer import Argument, Exit, Option
 
-from dicespec.cli import AsJson
-from dicespec.cli.output import BROKEN, console, print_json, print_paths, refuse_foreign_file
+from dicespec import cli
+from dicespec.cli import BROKEN, AsJson, Force, Many, console, print_json
 from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec_version
 from dicespec.core.checks import one_of
 from dicespec.core.lookup import citation, find_clauses, link, near_misses
 from dicespec.core.wording import counted
 from dicespec.engine.text import printable
-from dicespec.formats.files import write_folder
-from dicespec.verification.citations import Scan, scan
 
 #: More clauses than this are listed by title alone.
 MOST_IN_FULL = 12
 
-Query = Argument(metavar="ID|WORDS", help="Ids, a section or book, or words to find.")
-Full = Option("--full", help="Print every clause found in full, with its example.")
-BaseUrl = Option(metavar="URL", help="Cite with a link into this copy of the repository.")
-Html = Option("--html", help="Link to the built manual, whose root is the base URL.")
-Book = Option(metavar="NAME", help="Keep the uncited to vegas, boulevard or ricochet. Repeatable.")
+_QUERY = Argument(metavar="ID|WORDS", help="Ids, a section or book, or words to find.")
+_BOOK = Option(metavar="NAME", help="Keep the uncited to vegas, boulevard or ricochet. Repeatable.")
 
 
 def clause(
-    query: Annotated[list[str] | None, Query] = None,
-    *,
-    full: Annotated[bool, Full] = False,
+    query: Annotated[Many, _QUERY] = None,
+    full: Annotated[bool, Option("--full", help="Print each in full, with its example.")] = False,
     cite: Annotated[bool, Option("--cite", help="Print Markdown citations.")] = False,
-    base_url: Annotated[str, BaseUrl] = "",
-    html: Annotated[bool, Html] = False,
+    base_url: Annotated[str, Option(metavar="URL", help="Link to this copy of the project.")] = "",
+    html: Annotated[bool, Option("--html", help="Link to a manual built at that URL.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Look clauses up by id or by words. With neither, list them all."""
@@ -81,56 +75,44 @@ def _print_clause(rule: Clause, *, examples: bool) -> None:
 
 def citations(
     paths: Annotated[list[str], Argument(metavar="PATH", help="Files and folders to read.")],
-    *,
-    book: Annotated[list[str] | None, Book] = None,
+    book: Annotated[Many, _BOOK] = None,
     as_json: AsJson = False,
 ) -> None:
     """Report cited clause ids that do not exist (exit 1), and clauses not yet cited."""
+    from dicespec.verification.citations import scan  # noqa: PLC0415 (`clause` loads no game)
+
     books = [one_of(name, BOOKS, "book") for name in book or BOOKS]
-    found = scan(*paths)
-    wanted = [name for name, each in clauses().items() if each.book in books]
+    found, known = scan(*paths), clauses()
+    wanted = [name for name, each in known.items() if each.book in books]
     uncited = [name for name in found.uncited if name in wanted]
     if as_json:
-        print_json(_scan_document(found, uncited))
-    else:
-        _print_scan(found, uncited, len(wanted))
-    if found.unknown:
-        raise Exit(BROKEN)
-
-
-def _scan_document(found: Scan, uncited: list[str]) -> dict[str, object]:
-    known = clauses()
-    return {
-        "ok": not found.unknown,
-        "unknown": sorted({each.id for each in found.unknown}),
-        "uncited": uncited,
-        "citations": [
+        cited = [
             {"id": each.id, "file": str(each.path), "line": each.line, "known": each.id in known}
             for each in found.citations
-        ],
-        "files": len(found.files),
-        "binary": [str(path) for path in found.binary],
-    }
-
-
-def _print_scan(found: Scan, uncited: list[str], wanted: int) -> None:
+        ]
+        unknown = sorted({each.id for each in found.unknown})
+        ids = {"unknown": unknown, "uncited": uncited, "citations": cited}
+        read = {"files": len(found.files), "binary": [str(path) for path in found.binary]}
+        print_json({"ok": not unknown, **ids, **read})
+        raise Exit(BROKEN if unknown else 0)
     if uncited:
         wrapper = TextWrapper(max(40, console().width), "  ", "    ", break_on_hyphens=False)
-        sections = groupby(uncited, key=lambda name: clauses()[name].section)
-        print("Not yet cited:", *(wrapper.fill(" ".join(ids)) for _, ids in sections), "", sep="\n")
+        sections = groupby(uncited, key=lambda name: known[name].section)
+        print("Not yet cited:", *(wrapper.fill(" ".join(s)) for _, s in sections), "", sep="\n")
     for each in found.unknown:
         hint = "".join(f"; did you mean {near}?" for near in near_misses(each.id)[:1])
         print(printable(f"{each.path}:{each.line}: unknown id {each.id}{hint}"))
     skipped = f" ({counted(len(found.binary), 'binary file')} skipped)" if found.binary else ""
     print(
-        f"Read {counted(len(found.files), 'file')}{skipped}: {wanted - len(uncited)} of {wanted} "
-        f"clauses cited, {counted(len(found.unknown), 'unknown citation')}."
+        f"Read {counted(len(found.files), 'file')}{skipped}: {len(wanted) - len(uncited)} of "
+        f"{len(wanted)} clauses cited, {counted(len(found.unknown), 'unknown citation')}."
     )
+    raise Exit(BROKEN if found.unknown else 0)
 
 
 def rulebooks(
     directory: Annotated[Path, Argument(help="Your docs folder.")] = Path("docs"),
-    force: Annotated[bool, Option("--force", help="Replace an earlier copy.")] = False,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Copy the rulebooks into your docs, as a folder named spec, for citations to link to."""
@@ -145,5 +127,6 @@ def rulebooks(
     for name, text in texts.items():
         # Any version's page has the same heading. Only a page beside it vouches for another file.
         vouched = "" if (folder / "README.md").is_file() else text
-        refuse_foreign_file(folder / name, text[: text.index("\n")] if ".md" in name else vouched)
-    print_paths(write_folder(folder, texts, force=force), as_json=as_json)
+        own_start = text[: text.index("\n")] if ".md" in name else vouched
+        cli.refuse_foreign_file(folder / name, own_start)
+    cli.export(folder, texts, force=force, as_json=as_json)

@@ -15,8 +15,16 @@ from rich.table import Column, Table
 from rich.text import Text
 from typer import Exit, Option
 
-from dicespec.cli import AsJson, Rulings, Variants, parse_rulings
-from dicespec.cli.output import BROKEN, console, print_json, progress_bar
+from dicespec.cli import (
+    BROKEN,
+    AsJson,
+    Rulings,
+    Variants,
+    console,
+    parse_rulings,
+    print_json,
+    progress_bar,
+)
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import whole
 from dicespec.core.wording import joined

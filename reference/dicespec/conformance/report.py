@@ -12,9 +12,9 @@ from dicespec.core.checks import listed, one_of, whole
 from dicespec.core.errors import InputError
 from dicespec.core.wording import counted, joined
 from dicespec.engine.protocol import Message
-from dicespec.engine.text import folded, printable
+from dicespec.engine.text import decoded, folded, printable
 from dicespec.formats import Record
-from dicespec.formats.files import decoded, read_bytes
+from dicespec.formats.records import read_bytes
 
 _WIDTH = 100
 #: A game's own fields of a ``start`` request are too long to print, and the actions tell them.

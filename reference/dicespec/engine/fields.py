@@ -147,7 +147,10 @@ def counts(value: object, name: str, read_key: Callable[[Any], T]) -> dict[T, An
 
 def counts_in_text(entries: Iterable[str], name: str) -> Fields:
     """Make such a table of entries like ``10k:9``."""
-    parts = (map(str.strip, entry.partition(":")) for entry in entries)
+    parts = [[part.strip() for part in entry.partition(":")] for entry in entries]
+    for key, colon, _ in parts:
+        if not colon:
+            raise InputError(f"{shown(key)} in {name} has no count; write each entry as 10k:9")
     return once_each(((key, number(n, f"the count of {shown(key)}")) for key, _, n in parts), name)
 
 

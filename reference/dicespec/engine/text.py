@@ -9,8 +9,9 @@ from dicespec.core.checks import listed, shown, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import joined
 
+MAX_BYTES = 2 * 2**20
+#: No action or name comes near this, and normalising a text can take quadratic time.
 LONGEST_TEXT = 1_000
-"""No action or name comes near this, and normalising a text can take quadratic time."""
 LONGEST_NAME = 100
 MOST_NAMES = 100
 
@@ -28,6 +29,24 @@ _RUN_ON = re.compile(
         for quotes in ("\u201c-\u201f\xab\xbb\u2033\uff02", "\u2018-\u201b\u2032\uff07")
     )
 )
+
+
+def decoded(data: object, name: str) -> str:
+    """Return text with no byte-order mark and with plain line ends, from text or UTF-8."""
+    if not isinstance(data, str | bytes):
+        raise wrong_type(data, name, "text or bytes")
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is too large: the limit is {MAX_BYTES // 2**20} MiB")
+    text = data if isinstance(data, str) else data.decode(errors="surrogateescape")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # A byte that is not UTF-8 has become a surrogate, and UTF-16 shows by its NULs.
+    if stray := re.search("[\0\ud800-\udfff]", text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise InputError(
+            f"{name} is not UTF-8 text (line {line}); if it is UTF-16, Windows-1252 or the like, "
+            "save it as UTF-8"
+        )
+    return text
 
 
 def folded(text: object, name: str) -> str:

@@ -1,10 +1,20 @@
 """Records: how a game began and what was played, as TOML."""
 
+import errno
+import json
+import os
+import re
+import shutil
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import islice
+from numbers import Integral, Real
 from os import PathLike
+from pathlib import Path
 from typing import Any, BinaryIO, Self
+from uuid import uuid4
 
 from attrs import field, frozen
 
@@ -21,8 +31,8 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
 from dicespec.engine.fields import Fields, Reader, is_null, required, row, table
 from dicespec.engine.step import Step, attempt
-from dicespec.engine.text import player_names, seat_of, slug
-from dicespec.formats import files, tables
+from dicespec.engine.text import MAX_BYTES, decoded, player_names, seat_of, slug
+from dicespec.formats import tables
 from dicespec.games import GAMES, game_at, game_of
 from dicespec.kits import kit_of
 
@@ -87,9 +97,9 @@ class Record:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else None
 
     def place(self, number: int) -> str:
-        """Write ``action 3 (line 8)``."""
-        line = self.line(number)
-        return f"action {number} (line {line})" if line else f"action {number}"
+        """Write ``action 3 (line 8)``. Number 0 is the start."""
+        line = f" (line {self.line(number)})" if self.line(number) else ""
+        return f"action {number}{line}" if number else "the start"
 
     def text(self) -> str:
         """Write the record as TOML, with a line for each turn, and for each table in a list."""
@@ -104,7 +114,7 @@ class Record:
             "position": self.position,
             "expect": self.expect or None,
         }
-        return files.write_toml({key: value for key, value in fields.items() if value is not None})
+        return write_toml({key: value for key, value in fields.items() if value is not None})
 
 
 def a_record(value: Record) -> Record:
@@ -116,18 +126,18 @@ def a_record(value: Record) -> Record:
 
 def save_record(record: Record, path: str | PathLike[str]) -> None:
     """Write a record to a file. If that fails, with ``OSError``, an earlier file is unharmed."""
-    files.write_safely(path, a_record(record).text())
+    write_safely(path, a_record(record).text())
 
 
 def load_record(source: str | PathLike[str] | BinaryIO) -> Record:
     """Read a record from a path, or from a file that is open for bytes."""
-    return parse_record(files.read_bytes(source))
+    return parse_record(read_bytes(source))
 
 
 def parse_record(text: str | bytes) -> Record:
     """Read a record from TOML. What its actions and tables mean is for ``replay`` to check."""
     name = "the record"
-    document = files.read_toml(text := files.decoded(text, name))
+    document = read_toml(text := decoded(text, name))
     if not document:
         raise InputError("the record is empty")
     tables.check_format(document)
@@ -150,7 +160,7 @@ def parse_record(text: str | bytes) -> Record:
         first=seat(fields["first"], "'first'") if "first" in fields else None,
         position=seated(fields["position"]) if "position" in fields else None,
         expect=seated(fields.get("expect", {})),
-        lines=tuple(islice(files.lines_of_texts(text, "actions"), len(_texts(actions)))),
+        lines=tuple(islice(lines_of_texts(text, "actions"), len(_texts(actions)))),
     )
 
 
@@ -197,3 +207,140 @@ def steps_of(record: Record) -> Iterator[Step[State]]:
     for action in actions_of(record):
         yield (step := attempt(state, action))
         state = step.after
+
+
+WIDTH = 100
+
+
+def read_bytes(source: str | os.PathLike[str] | BinaryIO) -> bytes:
+    """Read just enough of a file to tell whether it is over the limit. It may be endless."""
+    if source == "":
+        raise InputError("the file's name is empty")
+    if isinstance(source, str | os.PathLike):
+        if not (path := Path(source)).exists():
+            others = {other.name for other in path.parent.glob("*")} - {path.name}
+            near = get_close_matches(path.name, others, n=1, cutoff=0.8)
+            hint = f"; did you mean {shown(near[0])}?" if near else ""
+            raise FileNotFoundError(errno.ENOENT, f"no such file{hint}", str(path))
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    if not hasattr(source, "read"):
+        raise wrong_type(source, "the file", "a path or an open file")
+    return source.read(MAX_BYTES + 1)
+
+
+def write_safely(path: str | os.PathLike[str], text: str) -> None:
+    """Write a whole file or nothing: an earlier one stays as it is until the new one is on disk."""
+    if not isinstance(path, str | os.PathLike):
+        raise wrong_type(path, "the file", "a path")
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(text.encode())  # A device or a pipe must not become a file.
+        else:
+            _replace(Path(os.path.realpath(path)), text.encode())
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    draft = target.with_name(f".dicespec-{uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+# A comment, or a text in any of TOML's quotes. It need not be closed, so a match never backtracks.
+_PROSE = (
+    r'#.*|"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'{3}(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*'?"
+)
+_SLIPS = {
+    "`": "remove the Markdown fence around the record",
+    "[\u2018-\u201f]": 'use straight quotes ("), not curly ones',
+    "[^\t\n -~]": "retype the line, which may hold an odd character such as a no-break space",
+    r'"\s+"': "is a comma missing between two texts?",
+    r"=[\s\[]*[A-Za-z]|\$|\d[kK] *[,\]]": 'a text needs quotes, and so does an amount like "50k"',
+}
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """Read a record's TOML, or say where it is wrong and what the likely slip is."""
+    bare = re.sub(_PROSE, lambda found: "" if found[0].startswith("#") else '"', text)
+    # tomllib takes quadratic time over a dotted key, and a kilobyte for each table.
+    if re.search(r'(?:\.[\w" \t-]*){16}', bare) or len(re.findall(r"\w+|[=.\[{]", bare)) > 10**5:
+        raise InputError("the record has more keys or numbers than any game needs")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hints = (hint for slip, hint in _SLIPS.items() if re.search(slip, bare))
+        hint = next(hints, "are all quotes straight and closed, and is each key given once?")
+        raise InputError(f"the record is not valid TOML: {str(error)[-150:]}; {hint}") from None
+    except (ValueError, RecursionError):
+        raise InputError("the record has an overlong number, or is nested too deep") from None
+
+
+def lines_of_texts(text: str, key: str) -> Iterator[int]:
+    """Yield the line of each text that follows a key in valid TOML, since tomllib keeps none."""
+    line, at, after_key = 1, 0, False
+    for found in re.finditer(rf"""(?im)(^[ \t]*["']?{key}["']?[ \t]*=)|{_PROSE}""", text):
+        line, at = line + text.count("\n", at, found.start()), found.start()
+        if found[1]:
+            after_key = True
+        elif after_key and not found[0].startswith("#"):
+            yield line
+
+
+def write_toml(document: Mapping[str, Any]) -> str:
+    """Write the plain keys, then each table. A long list breaks before each roll or table."""
+    tables = {key: value for key, value in document.items() if isinstance(value, Mapping)}
+    lines = [*_pairs({key: value for key, value in document.items() if key not in tables})]
+    for name, fields in tables.items():
+        lines += ["", f"[{name}]", *_pairs(fields)]
+    return "\n".join(lines) + "\n"
+
+
+def _pairs(fields: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in fields.items():
+        line = f"{_key(key)} = {_inline(value)}"
+        if len(line) > WIDTH and isinstance(value, list | tuple):
+            yield from (f"{_key(key)} = [", *_rows(value), "]")
+        elif len(line) > WIDTH and isinstance(value, Mapping):
+            yield from (f"{_key(key)}.{_key(k)} = {_inline(item)}" for k, item in value.items())
+        else:
+            yield line
+
+
+def _rows(items: Iterable[object]) -> list[str]:
+    rows: list[str] = []
+    for item in items:
+        text = f" {_inline(item)},"
+        if not rows or isinstance(item, Mapping) or "roll " in text or len(rows[-1] + text) > WIDTH:
+            rows.append("   ")
+        rows[-1] += text
+    return rows
+
+
+def _key(key: object) -> str:
+    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _inline(str(key))
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, Mapping):
+        pairs = ", ".join(f"{_key(key)} = {_inline(item)}" for key, item in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return str(value if isinstance(value, Integral) else float(value))  # JSON has no inf.
+    # A JSON text is a TOML one too, once DEL is escaped. TOML has no null.
+    text = json.dumps("none" if value is None else value, ensure_ascii=False, default=str)
+    return text.replace("\x7f", r"\u007f")

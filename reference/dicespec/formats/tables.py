@@ -15,8 +15,7 @@ from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
 from dicespec.engine import fields as read
 from dicespec.engine.fields import Fields, Shape, Verbs
-from dicespec.engine.text import slug
-from dicespec.formats.files import decoded
+from dicespec.engine.text import decoded, slug
 from dicespec.games import GAMES, game_at, game_named, game_of
 from dicespec.kits import kit_for, kit_of
 

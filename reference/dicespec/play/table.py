@@ -13,9 +13,9 @@ from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.fields import verb_of
-from dicespec.engine.text import player_names
+from dicespec.engine.text import decoded, player_names
 from dicespec.formats import Record, parse_record, replay
-from dicespec.formats.files import decoded, read_bytes, write_safely
+from dicespec.formats.records import read_bytes, write_safely
 from dicespec.games import game_at
 from dicespec.kits import kit_for
 from dicespec.play.bots import BOTS, IMPORTED, ask, find_bot

@@ -1,0 +1,265 @@
+"""The commands that judge a table: ``replay``, ``payout`` and ``odds``."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from textwrap import fill
+from typing import Annotated, Any
+
+from attrs import evolve
+from typer import Argument, Exit, Option
+
+from dicespec import analysis, cli, formats
+from dicespec.analysis import MOST_TURNS, TURNS, WORK, Figure, Odds, RankedChoice
+from dicespec.cli import AsJson, Many, aligned
+from dicespec.core.catalogue import clauses
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Action, Setup, State
+from dicespec.core.wording import Named, counted, dollars, joined
+from dicespec.engine.kit import seat_names
+from dicespec.engine.text import amounts, folded, name_of, number, player_names
+from dicespec.engine.values import Unit
+from dicespec.formats import Record, Replay
+from dicespec.formats.referee import settings_that_allow, told
+from dicespec.formats.tables import setup_fields
+from dicespec.kits import kit_for
+from dicespec.las_vegas import score_casino
+from dicespec.las_vegas.setup import MOST_DICE
+from dicespec.play import pictures
+
+RecordFile = Annotated[str, Argument(metavar="FILE", help="A record of up to 2 MiB; - is stdin.")]
+
+_BASES = {
+    "stated": "stated in the source text",
+    "published": "the publisher's rule",
+    "ruling": "a ruling of this project",
+    "reconstructed": "reconstructed by this project",
+}
+_MOST_CHOICES, _BAR = 12, 24
+
+
+def read_record(file: str | Path) -> Record:
+    """Load a record from a file, or from standard input for ``-``."""
+    record = formats.load_record(sys.stdin.buffer if file == "-" else file)
+    cli.warn_of_doubts(record.rulings)
+    return record
+
+
+def so_far(record: Record) -> tuple[list[Action], State]:
+    """Return the actions and the last table of a record to go on from. It must go as it says."""
+    verdict = formats.replay(record)
+    if verdict.ok and verdict.state:
+        return [step.action for step in verdict.steps], verdict.state
+    foul = verdict.foul
+    fault = f"{record.place(foul.number)} breaks [{foul.clause}]" if foul else "[expect] fails"
+    raise InputError(f"cannot go on from this record: {fault}; dicespec replay tells more")
+
+
+def heading(setup: Setup, *more: str) -> str:
+    """Write ``ricochet, 2 players``, and then all that is not as usual."""
+    fields = setup_fields(setup)
+    rulings = [f"{name}={value}" for name, value in fields["rulings"].items()]
+    first = "" if fields["first"] is None else f"seat {setup.first} first"
+    parts = fields["game"], counted(setup.players, "player"), *setup.variants, *rulings, first
+    return ", ".join(filter(None, (*parts, *more)))
+
+
+def _wrapped(text: str) -> str:
+    return fill(text, 96, subsequent_indent="  ", break_on_hyphens=False, break_long_words=False)
+
+
+def _explained(clause_id: str) -> str:
+    """Write out a clause, with how far it can be trusted."""
+    clause = clauses()[clause_id]
+    paragraphs = (_wrapped(f"  {paragraph}") for paragraph in clause.text.split("\n\n"))
+    return "\n".join([f"[{clause.id}] {clause.title} ({_BASES[clause.basis]})", *paragraphs])
+
+
+def replay(file: RecordFile, as_json: AsJson = False) -> None:
+    """Referee a recorded game.
+
+    Tells it move by move with the clauses that apply, draws the table, and lists what is legal
+    next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
+    """
+    record = read_record(file)
+    try:
+        verdict = formats.replay(record)
+    except RuleViolation as violation:
+        settings = " or ".join(settings_that_allow(record))
+        advice = settings and f"; the position could stand with {settings}"
+        raise RuleViolation(violation.clause, violation.message + advice) from None
+    said = formats.report(record, verdict)
+    if as_json:
+        cli.print_json(said)
+    else:
+        if state := verdict.state:
+            print(heading(state.setup, "" if record.position is None else "from a position"))
+            width, last = len(str(len(record.actions))) + 2, 0
+            for event in said["events"]:
+                action = "" if event["action"] == last else event["action"]
+                print(f"{action:>{width}}  {event['message']} [{event['clause']}]")
+                last = event["action"]
+            cli.console().print("", pictures.terminal(state, record.names), "", sep="\n")
+        print(*_verdict(record, verdict, said), sep="\n")
+    raise Exit(0 if verdict.ok else cli.BROKEN)
+
+
+def _verdict(record: Record, verdict: Replay, said: dict[str, Any]) -> Iterator[str]:
+    state, foul = verdict.state, verdict.foul
+    if foul:
+        by = "" if foul.seat is None else f" by {name_of(foul.seat, record.names)}"
+        what = f"Illegal: {record.place(foul.number)}, '{foul.action}'{by}"
+        yield f"{what if state else 'Impossible'}: {foul.message}."
+        yield _explained(foul.clause)
+    else:
+        yield f"Legal: {counted(len(verdict.steps), 'action')}."
+    for cause in said["causes"]:
+        yield _wrapped(f"Cause: {cause['message']} [{cause['clause']}] ({_BASES[cause['basis']]})")
+    if state and state.is_over:
+        yield "The game is over."
+    elif state:
+        who = "" if state.expects == "deal" else f" for {name_of(state.turn, record.names)}"
+        # An action is kept on one line.
+        choices = ", ".join(action.replace(" ", "\0") for action in said["legal"])
+        choices = choices or f"no choice; {state.phase.awaits}."
+        yield _wrapped(f"Legal {'instead' if foul else 'next'}{who}: {choices}").replace("\0", " ")
+    yield from (f"Not as [expect] says: {difference}." for difference in verdict.differences)
+    if record.expect and not verdict.differences:
+        yield "All is as [expect] says." if verdict.ok else "Play stopped short of [expect]."
+    if said["rests_on"]:
+        yield "\nThis verdict rests on:"
+    for assumption in said["rests_on"]:
+        cited = (f"[{clause}]" for clause in assumption["clauses"])
+        yield _wrapped(" ".join(["-", assumption["message"], *cited]))
+
+
+class _Any(Named):
+    """Makes the events say "the casino", since its number does not matter."""
+
+    CASINO = 1
+
+
+def payout(
+    bills: Annotated[list[str], Option(metavar="LIST", help="80k,30k or '$80,000 $30,000'.")],
+    dice: Annotated[list[str], Option(metavar="LIST", help="Each player's dice there: 5,3,0.")],
+    white: Annotated[int, Option(metavar="N", help="The white dice there.")] = 0,
+    names: Annotated[Many, Option(metavar="LIST", help="The players, in that order.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say who gets which bill at one Las Vegas casino, and why.
+
+    A large die counts as two.
+    """
+    players = player_names(re.split("[,\u3001\uff0c]", ",".join(names))) if names else ()
+    counts = _counts(",".join(dice), len(players))
+    pile = sorted(amounts(";".join(bills)), reverse=True)
+    paid = score_casino(pile, counts, white)
+    happened: Sequence[Any] = paid.events
+    absent = [name_of(seat, players) for seat, count in enumerate(counts) if not count]
+    events = [
+        *({"clause": "vegas.payout.no-dice", "message": f"{n} has no dice there."} for n in absent),
+        *told((evolve(event, casino=_Any.CASINO) for event in happened), players),
+    ]
+    if as_json:
+        fields = {"won": paid.won, "returned": paid.returned, "events": events}
+        cli.print_json({"ok": True, "bills": pile, "dice": counts, "white": white, **fields})
+        return
+    print(f"The casino holds {joined(map(dollars, pile))}.")
+    print(*(f"  {event['message']} [{event['clause']}]" for event in events), "", sep="\n")
+    for seat, (count, bill) in enumerate(zip(counts, paid.won, strict=True)):
+        prize = dollars(bill) if bill else "nothing"
+        print(f"{name_of(seat, players)} ({counted(count, 'die', 'dice')}): {prize}")
+    if white:
+        print(f"White ({counted(white, 'die', 'dice')}): keeps nothing")
+    print(f"Returned: {joined([*map(dollars, paid.returned)] or ['nothing'])}\n")
+    print(*map(_explained, dict.fromkeys(event["clause"] for event in events)), sep="\n")
+
+
+def _counts(text: str, named: int) -> list[int]:
+    """Read ``5,3,3,1``. ``5331`` is no count, unless just one player is ``named``."""
+    entries = re.split(" ?[,;] ?| ", folded(text, "--dice"))
+    counts = [number(entry, "each entry of --dice") for entry in entries]
+    if len(entries) == 1 and len(only := entries[0]) > 1 and named != 1:
+        advice = f"did you mean {','.join(only)}? For one player, write {only},0"
+        raise InputError(f"--dice needs commas between the players: {advice}")
+    if named not in (0, len(counts)):
+        given = f"{counted(named, 'name')} for {counted(len(counts), 'count')}"
+        raise InputError(f"--names must match --dice, but there are {given}")
+    if max(counts) > MOST_DICE + 1:  # A large die counts as two.
+        cli.print_error(f"warning: no player has {max(counts)} dice; is a comma missing in --dice?")
+    return counts
+
+
+def odds(
+    file: RecordFile,
+    turns: Annotated[int, Option(help=f"Ricochet's turns ahead, up to {MOST_TURNS}.")] = TURNS,
+    work: Annotated[int, Option(help="How many actions a search or estimate may apply.")] = WORK,
+    seed: Annotated[int, Option(help="The same seed gives the same estimate.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the choices at the end of a record, for the seat that is to play.
+
+    The figures are exact if that is in reach, and are otherwise estimated by play-outs.
+    """
+    _, state = so_far(record := read_record(file))
+    with cli.progress_bar("Working out the odds") as advance:
+        found = analysis.odds(state, turns=turns, seed=seed, work=work, progress=advance)
+    if as_json:
+        cli.print_json(found.to_dict())
+    else:
+        print(*odds_in_words(state, found, record.names), sep="\n")
+
+
+def odds_in_words(state: State, found: Odds, names: Sequence[str]) -> Iterator[str]:
+    """Say what the value is and how it was found, rank the choices, and give any other figures."""
+    values, names = kit_for(state.setup).values, seat_names(names, state.setup.players)
+    yield fill(f"{names[found.seat]}'s {found.meaning}.", 80)
+    method = f"{found.method.capitalize()}: {found.how}."
+    yield fill(method + " Brackets hold 95% intervals." * bool(found.playouts), 80) + "\n"
+    listed, rest = found.choices[:_MOST_CHOICES], found.choices[_MOST_CHOICES:]
+    if listed:
+        ranked = aligned([[str(choice.action), *_cells(choice, values.unit)] for choice in listed])
+        bars = _bars([choice.value for choice in listed])
+        yield from (f"  {row}  {bar}" for row, bar in zip(ranked, bars, strict=True))
+    else:
+        yield "  ".join(["", f"before the {state.expects}", *_cells(found, values.unit)])
+    if rest:
+        worst = _written(rest[-1].value, values.unit)
+        yield f"  and {counted(len(rest), 'more choice')}, down to {worst}"
+    if found.measures:
+        units = values.measures(state.setup)
+        rows = [[f"after {listed[0].action}" if listed else "", *names]]
+        for name, figures in found.measures.items():
+            rows.append([name, *(_with_margin(figure, units[name]) for figure in figures)])
+        yield from ("", *(f"  {row}" for row in aligned(rows)))
+        if found.playouts:
+            yield "  Each 95% interval lies within the margin shown."
+
+
+def _written(value: float, unit: Unit) -> str:
+    if unit == "dollars":
+        return f"{'-' * (round(value) < 0)}${abs(value):,.0f}"
+    if 0.999 < value < 1 - 1e-9:  # What is nearly certain must not look certain.
+        return ">99.9%"
+    return "<0.1%" if 0 < value < 0.001 else f"{value:.1%}"
+
+
+def _cells(figure: RankedChoice | Odds, unit: Unit) -> Iterator[str]:
+    yield _written(figure.value, unit)
+    if figure.interval:
+        yield f"({' to '.join(_written(end, unit) for end in figure.interval)})"
+
+
+def _with_margin(figure: Figure, unit: Unit) -> str:
+    if not figure.interval:
+        return _written(figure.value, unit)
+    margin = max(abs(end - figure.value) for end in figure.interval)
+    return f"{_written(figure.value, unit)} ±{_written(margin, unit).strip('$%')}"
+
+
+def _bars(values: Sequence[float]) -> list[str]:
+    """Draw each value from a line at zero: to the left if it is negative."""
+    low, high = min(0, *values), max(1, *values)  # A chance of 1 fills the whole width.
+    lengths = [round(_BAR * value / (high - low)) for value in values]
+    return [f"{'#' * -length:>{-min(0, *lengths)}}|{'#' * length}" for length in lengths]
