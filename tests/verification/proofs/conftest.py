@@ -1,27 +1,25 @@
 import pytest
 
-from dicespec.engine.proofs import Proofs
-from dicespec.verification.exhaustive import decide
-from dicespec.verification.proofs import work_on
+from dicespec.sampling.scope import scope_of
+from dicespec.verification import proofs
 
 
-@pytest.fixture(scope="session")
-def check():
-    """Run the one check whose name has this word. Switches are keywords."""
+@pytest.fixture
+def alone(monkeypatch):
+    """Yield the results when only the check whose name has this word is run."""
+    every = proofs.checks_of
 
-    def run(word, game, players=2, *variants, **switches):
-        work = work_on(game, players, variants, switches)
-        (chosen,) = (
-            each
-            for each in Proofs.of(work.scope.game, variants or None).checks(work)
-            if word in each.claim.name
-        )
+    def results(word, game, players=2, *variants, **switches):
+        scope = scope_of(game, players, variants, switches)
+        work = proofs.work_on(scope)
+        chosen = next(check for check in every(scope, work) if word in check.claim.name)
+        monkeypatch.setattr(proofs, "checks_of", lambda *_: [chosen])
+        return proofs.each_proof(scope, work)
 
-        class Alone(Proofs):
-            def checks(self, work):
-                yield chosen
+    return results
 
-        results = decide(Alone(work.scope.game), work, 1, lambda *_: None)
-        return next(result for result in results if word in result.name)
 
-    return run
+@pytest.fixture
+def check(alone):
+    """Give that check's own result. Switches are keywords."""
+    return lambda *arguments, **switches: next(alone(*arguments, **switches))

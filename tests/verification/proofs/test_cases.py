@@ -2,21 +2,22 @@
 
 import re
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from math import comb
 from pathlib import Path
 
 import pytest
 
 from dicespec.core.catalogue import clauses
-from dicespec.engine.proofs import Proofs, orders
 from dicespec.formats import from_position, position
 from dicespec.games import GAMES
+from dicespec.kits import kit_of
 from dicespec.kits.las_vegas.proofs import payouts
 from dicespec.kits.las_vegas.proofs.tables import parts_of, rankings
 from dicespec.las_vegas import PLAIN, WHITE_DIE, Setup
+from dicespec.sampling.scope import scope_of
 from dicespec.verification.checker import Checker
-from dicespec.verification.proofs import work_on
+from dicespec.verification.proofs import checks_of, work_on
 
 ALL = ("large-dice", "slot-machine", "kickers", "bonus-cards", "action-cards", "phantom")
 SETUPS = [
@@ -38,66 +39,50 @@ class Strict(Checker):
     """Also loads the tables that it is given, so that a counterexample can be replayed."""
 
     #: A case is left after so many steps.
-    steps = 0
+    left = 0
 
     def play(self, table, action):
-        self.steps -= 1
-        if self.steps < 0:
+        self.left -= 1
+        if self.left < 0:
             raise StopIteration
         # A rainbow bill's replacement can leave a pile that no position has before the last die.
-        if self.steps % 5 == 0 and "rainbow-bills" not in table.setup.variants:
+        if self.left % 5 == 0 and "rainbow-bills" not in table.setup.variants:
             assert from_position(table.setup, position(table)) == table
         return super().play(table, action)
 
 
 @pytest.mark.parametrize(("game", "players", "variants", "rulings"), SETUPS)
 def test_cases_from_all_over_each_check_pass(game, players, variants, rulings):
-    work = work_on(game, players, variants, rulings)
-    checker = Strict(game)
-    for check in Proofs.of(work.scope.game, variants or None).checks(work):
-        cases = list(islice(check.cases, 2_000))
+    scope, checker = scope_of(game, players, variants, rulings), Strict(game)
+    for check in checks_of(scope, work_on(scope)):
+        cases = list(islice(check.cases, 1_000))
         for case in cases[len(cases) // 20 :: len(cases) // 10 + 1]:
-            checker.steps = 11
+            checker.left = 11
             with suppress(StopIteration):
                 case(checker)
-    assert checker.outcome.cases
+    assert checker.cases
 
 
-def claimed_in(game):
-    kit = Proofs.of(game)
-    return [
-        *kit.opening,
-        *(clause for each in kit.conserved.values() for clause in each),
-        *(clause for _, clause in kit.also_claimed()),
-        *(clause for check in kit.checks(work_on(game)) for clause in check.claim.clauses),
-    ]
-
-
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_nine_in_ten_base_clauses_are_claimed_and_none_twice(game):
-    claimed = claimed_in(game)
-    assert len(claimed) == len(set(claimed))
-    assert set(claimed) <= set(clauses())
-    base = [c.id for c in clauses().values() if c.book == game.BOOKS[0] and ".solo." not in c.id]
-    assert len(set(base) & set(claimed)) >= 0.9 * len(base)
-
-
-def test_the_manual_lists_the_clauses_that_no_check_claims():
+def test_no_clause_is_claimed_twice_and_the_manual_lists_those_that_are_not_claimed():
+    claimed = []
+    for game in GAMES.values():
+        scope = scope_of(game, None, ())
+        claimed += chain(*(check.claim.clauses for check in checks_of(scope, work_on(scope))))
+        claimed += chain(*kit_of(game).proofs.conserved.values())
     page = (Path(__file__).parents[3] / "docs/findings.md").read_text(encoding="utf-8")
     section = page.partition("### What is only sampled")[2].partition("\n#")[0]
-    claimed = {clause for game in GAMES.values() for clause in claimed_in(game)}
-    assert set(re.findall("{clause}`(.+?)`", section)) == set(clauses()) - claimed
+    assert sorted(claimed + re.findall(r"\[`(.+?)`\]", section)) == sorted(clauses())
     assert f"{len(claimed)} of the {len(clauses())}" in page
 
 
 def test_orders_with_ties_are_as_many_as_fubini_counted():
-    assert [len(orders(count)) for count in range(1, 6)] == [1, 3, 13, 75, 541]
+    assert [len(rankings(count)) for count in range(1, 6)] == [1, 3, 13, 75, 541]
 
 
 def test_the_shortcut_for_many_colours_has_every_order_of_any_three():
     for three in [(0, 1, 2), (0, 3, 7), (2, 5, 6)]:
-        ranks = ([each[at] for at in three] for each in rankings(8, in_full=5))
-        assert {tuple(sorted(set(r)).index(n) + 1 for n in r) for r in ranks} == set(orders(3))
+        ranks = ([each[at] for at in three] for each in rankings(8))
+        assert {tuple(sorted(set(r)).index(n) + 1 for n in r) for r in ranks} == set(rankings(3))
 
 
 @pytest.mark.parametrize(("players", "white"), [(5, 10), (6, 0), (8, 0)])

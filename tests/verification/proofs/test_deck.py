@@ -7,30 +7,27 @@ import pytest
 
 from dicespec import las_vegas
 from dicespec.core.game import without
-from dicespec.formats import parse_record, replay
-from dicespec.kits.las_vegas.proofs import deck
-from dicespec.kits.las_vegas.proofs.piles import best_fit, first_fit, pack
-from dicespec.las_vegas import Setup
+from dicespec.formats import Record, replay
+from dicespec.kits.las_vegas.proofs import piles
 from dicespec.las_vegas.boulevard import RAINBOW
+from dicespec.sampling.scope import scope_of
 from dicespec.verification.proofs import work_on
 
-WORK = work_on("las-vegas")
 
-
-def decide(players, *variants, **switches):
-    return deck.decide(deck.DECK, Setup(players, variants, **switches), WORK)
+def decide(players, *variants, deep=False, **switches):
+    work = work_on(scope_of(las_vegas, players, variants, switches), deep=deep)
+    return piles.prove_deck(work, "")
 
 
 def check_runs_out(result):
-    assert (result.verdict, result.finding) == ("refuted", True)
-    record = parse_record(result.counterexample.text())
-    verdict = replay(record)
+    assert result.verdict == "finding"
+    (setup,), (actions, _) = result.setups, result.example
+    verdict = replay(Record.of(las_vegas.start(setup), actions))
     assert verdict.ok
-    assert record.position is None
-    dealt = sum(isinstance(step.action, las_vegas.Deal) for step in verdict.steps)
+    dealt = sum(isinstance(action, las_vegas.Deal) for action in actions)
     clauses = {event.clause for event in verdict.steps[-1].events}
     missed = clauses & {"vegas.deal.short", "boulevard.rainbow-bills.unreplaced"}
-    assert missed or dealt > len(record.setup().ruleset.deck)
+    assert missed or dealt > len(setup.ruleset.deck)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +54,7 @@ def test_decks_that_last(players, variants, switches):
     [
         (2, ("slot-machine",), {}),
         (2, ("rainbow-bills",), {}),
-        (5, ("scaled-minimum",), {}),
+        (None, ("scaled-minimum",), {}),  # Only five players can, and that is enough.
         (8, ("scaled-minimum", "extra-dice", "big-bills", "rainbow-bills"), {}),
         (3, ("slot-machine", "phantom", "kickers", "bonus-cards", "action-cards"), {}),
         (1, ("solitaire",), {"deck": {50_000: 23}}),
@@ -73,14 +70,7 @@ def test_decks_that_can_run_out(players, variants, switches):
     check_runs_out(decide(players, *variants, **switches))
 
 
-def test_one_number_of_players_is_enough_to_refute():
-    setups = [Setup(players, ["scaled-minimum"]) for players in range(2, 6)]
-    result = deck.prove_deck(setups, "", WORK)
-    check_runs_out(result)
-    assert result.counterexample.players == 5
-
-
-def some_order_runs_out(bills, piles):
+def some_order_runs_out(bills, casinos):
     """Try every order: a stage is the deck, the piles closed, the open pile, and bills owed."""
     stages = {(bills, 0, 0, 0)}
     for _ in bills:
@@ -88,14 +78,14 @@ def some_order_runs_out(bills, piles):
         for left, closed, held, owed in stages:
             for bill in set(left):
                 rest, rainbow = without(left, bill), bill == RAINBOW
-                if closed < piles:
+                if closed < casinos:
                     total = held + (40_000 if rainbow else bill)
                     full = total >= 50_000
                     following.add((rest, closed + full, 0 if full else total, owed + rainbow))
                 elif owed:
                     following.add((rest, closed, 0, owed - 1 + rainbow))
         stages = following
-    return any(closed < piles or owed for _, closed, _, owed in stages)
+    return any(closed < casinos or owed for _, closed, _, owed in stages)
 
 
 @pytest.mark.parametrize("order", ["by-casino", "one-each"])
@@ -106,26 +96,23 @@ def test_the_count_agrees_with_trying_every_order_in_one_round(variants, order):
         amounts = rng.sample([10, 15, 20, 25, 30, 40, 45, 50, 90], 3)
         table = {1_000 * amount: rng.randint(1, 8) for amount in amounts}
         result = decide(2, *variants, deck=table, rounds=1, deal_order=order)
-        runs_out = some_order_runs_out(Setup(2, variants, deck=table).ruleset.deck, piles=6)
-        assert result.verdict == ("refuted" if runs_out else "proved"), table
+        runs_out = some_order_runs_out(result.setups[0].ruleset.deck, casinos=6)
+        assert result.verdict == ("finding" if runs_out else "proved"), table
         verdicts[result.verdict] += 1
-    assert min(verdicts["proved"], verdicts["refuted"]) >= 5
+    assert min(verdicts["proved"], verdicts["finding"]) >= 5
 
 
 def test_the_exact_search_finds_what_first_fit_misses():
-    bills = [5, 4, 4, 3, 2, 2]
-    assert len(first_fit(bills, 10)) == 3
-    assert sorted(map(sorted, best_fit(bills, 10))) == [[2, 3, 5], [2, 4, 4]]
-    assert len(pack(bills, 2, 11, limit=100).heaps) == 2
-    assert pack(bills, 2, 11, limit=10) is None
-    assert pack([7, 7, 4, 1], 2, 11, limit=100).heaps is None
+    heaps, _ = piles.pack([5, 4, 4, 3, 2, 2], 2, 11, limit=100)
+    assert sorted(map(sorted, heaps)) == [[2, 3, 5], [2, 4, 4]]
+    assert piles.pack([7, 7, 4, 1], 2, 11, limit=100) == (None, 12)
 
 
 def test_a_search_over_the_limit_waits_for_a_deep_run(monkeypatch):
-    monkeypatch.setattr(deck, "MOST_PARTS", 2_000)
+    monkeypatch.setattr(piles, "MOST_PARTS", 2_000)
     # Each pile has just room for 24, 13 and 12 thousand, which first fit misses.
-    setup = Setup(2, deck={90_000: 23, 24_000: 24, 13_000: 24, 12_000: 24})
-    result = deck.decide(deck.DECK, setup, WORK)
+    deck = {90_000: 23, 24_000: 24, 13_000: 24, 12_000: 24}
+    result = decide(2, deck=deck)
     assert result.verdict == "undecided"
     assert "the limit is 2,000 (20,000 with --deep)" in result.reason
-    check_runs_out(deck.decide(deck.DECK, setup, work_on("las-vegas", deep=True)))
+    check_runs_out(decide(2, deck=deck, deep=True))

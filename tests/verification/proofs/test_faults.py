@@ -4,64 +4,19 @@ import pytest
 from attrs import evolve
 
 from dicespec import las_vegas
-from dicespec.engine.proofs import Proofs
 from dicespec.formats import parse_record, replay
-from dicespec.las_vegas import WHITE, deal, payout, phantom, setup, turn
-from dicespec.las_vegas import payout as end
+from dicespec.las_vegas import PLAIN, WHITE, deal, payout, phantom, setup, turn
 from dicespec.las_vegas import round as rounds
 from dicespec.las_vegas.boulevard import bonus_cards, kickers, slot_machine
+from dicespec.las_vegas.dice import bets_of
 from dicespec.ricochet import Roll, colours, match, pot
 from dicespec.ricochet import game as ricochet
-from dicespec.ricochet import match as last
-from dicespec.ricochet import turn as move
 from dicespec.ricochet import turn as play
 from dicespec.ricochet.events import SentToPot
 from dicespec.ricochet.state import paid
-from dicespec.verification.checker import run
-from dicespec.verification.exhaustive import checks_of
-from dicespec.verification.proofs import prove, work_on
 
-LANE = "SWRRBRRPRORRG"
 #: Every colour, two squares of PURPLE, and few others to rest on.
-PURPLES = "SRBRORRPRRRRPRG"
-
-
-def shown(monkeypatch, patch, find):
-    """Return a refutation whose record fails under the broken rules, and holds under the real."""
-    with monkeypatch.context() as broken:
-        broken.setattr(*patch)
-        result = find()
-        assert result.verdict == "refuted"
-        record = parse_record(result.counterexample.text())
-        assert not replay(record).ok
-    assert replay(record).ok
-    return result
-
-
-@pytest.mark.parametrize(
-    ("patch", "clause"),
-    [
-        ((colours, "capture", lambda _, seats, *rest: (seats, rest[-1])), "ricochet.blue."),
-        ((match, "paid", lambda seats, at, n: paid(seats, 1 - at, n)), "ricochet.match."),
-    ],
-    ids=["BLUE never captures", "the spoils go to the wrong seat"],
-)
-def test_the_moves_are_not_proved_of_broken_rules(monkeypatch, patch, clause):
-    """[ricochet.blue.capture] [ricochet.match.spoils]"""
-
-    def moves():
-        *_, result, ending = prove("ricochet", 2, rulings={"lane": LANE, "chips": 7})
-        assert ending.verdict == "undecided"
-        return result
-
-    assert clause in " ".join(shown(monkeypatch, patch, moves).clauses)
-
-
-def test_the_payouts_are_not_proved_if_every_colour_counts_as_one_die(monkeypatch):
-    """[vegas.payout.most-dice]"""
-    patch = payout, "count_dice", lambda bets: ({bet.colour: 1 for bet in bets}, ())
-    result = shown(monkeypatch, patch, lambda: prove("las-vegas", 2, rulings={"dice": 2})[-2])
-    assert result.name == "every_payout_is_by_rank"
+LANE = "SRBRORRPRRRRPRG"
 
 
 def nearest_start(state):
@@ -69,12 +24,16 @@ def nearest_start(state):
     return next((square for square in chips if state.setup.lane[square] == "P"), None)
 
 
-def only_if(condition, broken, real):
-    return lambda *given: (broken if condition(*given) else real)(*given)
+def crowded(state, real=match.next_seat):
+    return state.turn if len(state.sections[state.turn].chips) == 5 else real(state)
 
 
-def crowded(state, *_):
-    return len(state.sections[state.turn].chips) == 5
+def misrolled(state, phase, roll, real=ricochet.roll_off):
+    return real(state, evolve(phase, totals=phase.totals[::-1]), roll)
+
+
+def last_sweep(sections, seat, chips):
+    return paid(sections, seat * any(section.greens for section in sections), chips)
 
 
 def keeps_the_turn(*squares):
@@ -90,53 +49,38 @@ def keeps_the_turn(*squares):
 
 
 RICOCHET = {
-    "a seven as a total": ("move", move, "total_allowed", lambda *_: True),
+    "a seven as a total": ("move", play, "total_allowed", lambda *_: True),
     "the wrong chip in PURPLE": ("move", colours, "bound_chip", nearest_start),
     "ORANGE does not freeze": ("move", colours, "movable", lambda _, chips: chips),
-    "no ricochet": ("move", move, "landing", lambda s, a: min(a.square + a.pips, len(s) - 1)),
+    "no ricochet": ("move", play, "landing", lambda s, a: min(a.square + a.pips, len(s) - 1)),
     "GREEN wins nothing": ("move", play, "filled_green", lambda *_: False),
-    "five chips keep the turn": (
-        "move",
-        match,
-        "next_seat",
-        only_if(crowded, lambda state: state.turn, match.next_seat),
-    ),
+    "BLUE never captures": ("move", colours, "capture", lambda _, seats, *rest: (seats, rest[-1])),
+    "spoils for another seat": ("move", match, "paid", lambda s, at, n: paid(s, (at + 1) % 3, n)),
+    "five chips keep the turn": ("move", match, "next_seat", crowded),
     "one split keeps the turn": keeps_the_turn(1, 5),
     "its other order keeps the turn": keeps_the_turn(5, 1),
-    "seat 2 captures for seat 0": (
-        "capture",
-        colours,
-        "paid",
-        lambda seats, at, n: paid(seats, at % 2, n),
-    ),
-    "four chips at most are captured": (
-        "capture",
-        colours,
-        "paid",
-        lambda seats, at, n: paid(seats, at, min(n, 4)),
-    ),
+    "seat 2 captures for seat 0": ("capture", colours, "paid", lambda s, at, n: paid(s, at % 2, n)),
+    "four captives at most": ("capture", colours, "paid", lambda s, at, n: paid(s, at, min(n, 4))),
     "a large POT pays less": ("pot", pot, "paid", lambda s, at, n: paid(s, at, n - (n == 17))),
     "the POT on any roll": ("pot", pot, "refusal", lambda *_: None),
-    "the last sweep pays seat 0": ("sweeps", last, "paid", lambda s, _, n: paid(s, 0, n)),
+    "the last sweep pays seat 0": ("sweeps", match, "paid", last_sweep),
     "no match is void": ("staked", match, "is_dead", lambda _: False),
     "nobody stakes": ("staked", match, "start_match", lambda state, events: (state, events)),
-    "START does not count": ("final", last, "holding", lambda section: section.reserve),
-    "the roll-off swaps two totals": (
-        "roll_off",
-        ricochet,
-        "roll_off",
-        lambda state, phase, roll, real=ricochet.roll_off: real(
-            state, evolve(phase, totals=phase.totals[::-1]), roll
-        ),
-    ),
+    "START does not count": ("final", match, "holding", lambda section: section.reserve),
+    "the roll-off swaps two totals": ("roll_off", ricochet, "roll_off", misrolled),
 }
 
 
 @pytest.mark.parametrize("fault", RICOCHET)
-def test_a_fault_of_ricochet_is_refuted(check, monkeypatch, fault):
+def test_a_fault_of_ricochet_is_refuted(alone, monkeypatch, fault):
     word, *patch = RICOCHET[fault]
-    result = shown(monkeypatch, patch, lambda: check(word, "ricochet", 3, lane=PURPLES, chips=9))
-    assert result.clauses[0].startswith("ricochet.")
+    with monkeypatch.context() as broken:
+        broken.setattr(*patch)
+        result, *conclusions = alone(word, "ricochet", 3, lane=LANE, chips=9)
+        assert (result.verdict, result.clauses[0].split(".")[0]) == ("refuted", "ricochet")
+        assert not replay(record := parse_record(result.counterexample.text())).ok
+    assert replay(record).ok
+    assert [each.verdict for each in conclusions] == ["undecided"] * 2
 
 
 def short_while(test):
@@ -147,12 +91,12 @@ def short_while(test):
     return "every_pile_is", deal, "short_casino", short_casino
 
 
-def ranked(order):
-    return "every_payout", payout, "rank", lambda _casino, stakes: (order(stakes), [])
-
-
 def untied(stakes, rank=payout.rank):
     return rank(1, stakes)[0]
+
+
+def ranked(order):
+    return "every_payout", payout, "rank", lambda _casino, stakes: (order(stakes), [])
 
 
 def at_casino_6(casino, bills, stakes, settle=payout.settle):
@@ -173,24 +117,35 @@ def paying(most, when):
     return payout, "pay_casinos", pay_casinos
 
 
-def past_seat_2(state, events, real=turn.next_turn):
-    after, events = real(state, events)
-    return real(after, events) if after.turn == 2 else (after, events)
+def skips_seat_2(*in_rounds):
+    def next_turn(state, events, real=turn.next_turn):
+        after, events = real(state, events)
+        skipped = after.turn == 2 and state.round in in_rounds
+        return real(after, events) if skipped else (after, events)
+
+    return "turn_passes", turn, "next_turn", next_turn
+
+
+def less_in_round_3(state, real=deal.short_casino):
+    lower = evolve(state, setup=evolve(state.setup, minimum=40_000))
+    return real(lower if state.round == 3 else state)
+
+
+def stays_in_round_4(state, real=rounds.cleared):
+    return evolve(real(state), turn=state.turn) if state.round == 4 else real(state)
+
+
+def one_die_each(bets):
+    return {bet.colour: 1 for bet in bets}, ()
 
 
 LAS_VEGAS = {
     "exactly the minimum is short": short_while(lambda _, bills: sum(bills) <= 50_000),
     "no fifth bill": short_while(lambda _, bills: sum(bills) < 50_000 and len(bills) < 4),
     "casino 6 needs more": short_while(lambda n, bills: sum(bills) < 50_000 + (n == 6)),
-    "round 3 needs less": (
-        "every_pile_is",
-        deal,
-        "short_casino",
-        lambda s, real=deal.short_casino: real(
-            evolve(s, setup=evolve(s.setup, minimum=40_000)) if s.round == 3 else s
-        ),
-    ),
+    "round 3 needs less": ("every_pile_is", deal, "short_casino", less_in_round_3),
     "no reshuffle": ("last_bill", deal, "restock", lambda state, events: (state, events)),
+    "a colour counts as one die": ("every_payout", payout, "count_dice", one_die_each),
     "ties do not cancel": ranked(lambda stakes: sorted(stakes, key=stakes.get, reverse=True)),
     "two prizes at most": ranked(lambda stakes: untied(stakes)[:2]),
     "white is left out": ranked(lambda s: untied({c: n for c, n in s.items() if c != WHITE})),
@@ -198,39 +153,14 @@ LAS_VEGAS = {
     "casino 6 pays its smallest bill": ("every_payout", payout, "settle", at_casino_6),
     "one bill each in round 4": ("every_payout", *paying(1, lambda state: state.round == 4)),
     "five bills a round": ("leads_to", *paying(5, lambda state: not any(state.won))),
-    "seat 2 is skipped": ("turn_passes", turn, "next_turn", past_seat_2),
-    "seat 2 is skipped in round 2": (
-        "turn_passes",
-        turn,
-        "next_turn",
-        only_if(lambda state, _: state.round == 2, past_seat_2, turn.next_turn),
-    ),
-    "the card stays in round 4": (
-        "leads_to",
-        rounds,
-        "cleared",
-        lambda s, real=rounds.cleared: evolve(real(s), turn=s.turn) if s.round == 4 else real(s),
-    ),
-    "the first of equals wins": (
-        "finish",
-        end,
-        "best",
-        lambda seats, score: (max(seats, key=score),),
-    ),
+    "seat 2 is skipped": skips_seat_2(1, 2, 3, 4),
+    "seat 2 is skipped in round 2": skips_seat_2(2),
+    "the card stays in round 4": ("leads_to", rounds, "cleared", stays_in_round_4),
+    "the first of equals wins": ("finish", payout, "best", lambda s, score: (max(s, key=score),)),
     "the spare dice vanish": ("every_round_opens", phantom, "scatter", lambda state, _: state),
-    "seven like dice": (
-        "every_roll",
-        turn,
-        "bets_of",
-        lambda seat, dice, real=turn.bets_of: real(seat, dice[:6]),
-    ),
+    "seven like dice": ("every_roll", turn, "bets_of", lambda seat, dice: bets_of(seat, dice[:6])),
     "any number is free": ("slot_play", slot_machine, "is_free", lambda *_: True),
-    "a kicked die is lost": (
-        "kick",
-        kickers,
-        "taken_up",
-        lambda hand, _: hand or (las_vegas.PLAIN,),
-    ),
+    "a kicked die is lost": ("kick", kickers, "taken_up", lambda hand, _: hand or (PLAIN,)),
     "a smaller bonus": ("bonus_is_paid", bonus_cards, "BONUS", 40_000),
 }
 
@@ -246,12 +176,8 @@ def test_a_fault_of_las_vegas_is_refuted(check, monkeypatch, fault):
 
 
 def test_a_fault_that_needs_six_counts_at_once_is_refuted(check, monkeypatch):
-    """Neither a pair of colours nor a list of ranks has these counts."""
-
-    def these(_casino, stakes):
-        return sorted(stakes.values()) == [2, 3, 5, 5, 7, 8]
-
-    monkeypatch.setattr(payout, "rank", only_if(these, lambda *_: ([], []), payout.rank))
+    counts = [2, 3, 5, 5, 7, 8]  # Neither a pair of colours nor a list of ranks has these.
+    monkeypatch.setattr(*ranked(lambda s: [] if sorted(s.values()) == counts else untied(s))[1:])
     result = check("every_payout", "las-vegas", 6, "extra-dice")
     assert result.verdict == "refuted"
 
@@ -262,15 +188,13 @@ def test_the_public_scorer_is_held_to_the_same_payouts(check, monkeypatch):
     assert "score_casino" in check("every_payout", "las-vegas").reason
 
 
-def test_a_deck_that_is_misread_is_refuted(monkeypatch):
+def test_a_deck_that_is_misread_is_refuted(check, monkeypatch):
     monkeypatch.setattr(setup, "Mapping", set)
-    work = work_on("las-vegas", 2)
-    check = checks_of(Proofs.of(las_vegas, ()), work)[0]
-    assert "deck" in run("las-vegas", check.cases).counterexample.rulings
+    assert "deck" in check("set_up", "las-vegas").counterexample.rulings
 
 
 def test_a_rule_that_crashes_is_refuted(check, monkeypatch):
-    monkeypatch.setattr(move, "landing", lambda lane, _: len(lane))
+    monkeypatch.setattr(play, "landing", lambda lane, _: len(lane))
     result = check("move", "ricochet", lane=LANE)
     assert result.verdict == "refuted"
     assert "IndexError in dicespec.ricochet.colours.land" in result.reason

@@ -68,7 +68,7 @@ def prove_ending(work: Work, unproved: str, graph: Graph) -> Conclusion:
 
 def _gap_in_the_proof(setup: Setup, graph: Graph, positions: set[Squares]) -> str | None:
     """Say which step of the argument does not hold for these rules, if one does not."""
-    if circle := _circling(graph, positions):
+    if circle := circling(graph, positions):
         return f"A player with chips on {joined(min(circle))} can keep them moving for ever."
     if setup.refill == "never":
         return "Lanes are never refilled."
@@ -153,7 +153,7 @@ def _dodging(graph: Graph, positions: Iterable[Squares]) -> set[Squares]:
     return _largest(positions, partial(_stays, graph))
 
 
-def _circling(graph: Graph, positions: Collection[Squares]) -> set[Squares]:
+def circling(graph: Graph, positions: Collection[Squares]) -> set[Squares]:
     """Find the positions from which a player can for ever avoid both GREEN and losing a chip."""
     by_size = ([each for each in positions if len(each) == len(start)] for start in STARTS)
     return set().union(*(_dodging(graph, same_size) for same_size in by_size))
@@ -247,8 +247,8 @@ def _most_greens(table: State, seat: int) -> int:
 
 def _circles(setup: Setup, graph: Graph, to_lose: Callable[[State, int], int]) -> Iterator[Trap]:
     """Seat 0 keeps its chips moving for ever. Each rival has none, or does so outside BLUE."""
-    circle = _circling(graph, graph)
-    quiet = _circling(graph, [each for each in circle if not _in_blue(setup, each)])
+    circle = circling(graph, graph)
+    quiet = circling(graph, [each for each in circle if not _in_blue(setup, each)])
     to_circle, to_quiet = _distances(graph, circle), _distances(graph, quiet) | {(): 0}
 
     def distance(rivals_lose: bool, table: State, seat: int) -> int:
