@@ -2,6 +2,7 @@
 
 # ruff: noqa: PLC0415
 
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -66,10 +67,9 @@ def record_games(path: Path) -> bool:
 
 def can_start(name: str) -> bool:
     """Whether the game can be imported and started at all."""
-    from dicespec.formats import make_setup
     from dicespec.games import GAMES
 
-    return bool(GAMES[name].start(make_setup(name, 2)))
+    return bool(GAMES[name].start(GAMES[name].Setup(2)))
 
 
 def plays_as_recorded(name: str, path: Path) -> bool:
@@ -89,33 +89,32 @@ def plays_as_recorded(name: str, path: Path) -> bool:
 
 def escapes_the_proofs(name: str) -> bool:
     """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
-    from dicespec.engine.proofs import Proofs
-    from dicespec.verification.checker import run
-    from dicespec.verification.proofs import checks_of, each_proof, work_on
-
     try:
-        work = work_on(name)
+        from dicespec.sampling.scope import scope_of
+        from dicespec.verification.checker import run
+        from dicespec.verification.proofs import checks_of, each_proof, work_on
+
+        scope = scope_of(name, None, ())
     except Exception:
         return True
+    gc.set_threshold(100_000)  # As `verify` does: the cases are many objects with no cycles.
     # Most mutants fail one of the first cases of some check, which saves listing all the others.
     with suppress(Exception):
-        checks = checks_of(Proofs.of(work.scope.game, BASE[name][-1]), work)
-        spent = {iter(check.cases): 0.0 for check in checks}
+        spent = {iter(c.cases): 0.0 for c in checks_of(scope, work_on(scope, every_variant=False))}
         while spent and process_time() < FIRST_LOOK:
             cases, began = min(spent, key=spent.__getitem__), process_time()
-            if run(name, some := list(islice(cases, 1))).broken:
+            if run(name, "first look", some := list(islice(cases, 1))).tally.failures:
                 return False
             spent[cases] += process_time() - began
             if not some:
                 del spent[cases]
-    return not any(result.verdict == "refuted" for result in each_proof(work))
+    return not any(result.verdict == "refuted" for result in each_proof(scope, work_on(scope)))
 
 
 def escapes_the_properties(name: str) -> bool:
-    """Whether `make properties` passes. The other game's files, and shrinking, are left out."""
+    """Whether `make properties` passes. The other game's tests, and shrinking, are left out."""
     settings.register_profile("unshrunk", phases=[Phase.explicit, Phase.generate], database=None)
     settings.load_profile("unshrunk")
-    own = sorted(Path("tests/properties").glob(f"test_{name.replace('-', '_')}*.py"))
-    options = "-x", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"
-    runs = list(map(str, own)), ["tests/properties/test_verify.py"]
-    return not any(pytest.main([*options, *files]) for files in runs)
+    others = {"las-vegas": "ricochet", "ricochet": "vegas or boulevard"}[name]
+    options = "-x", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "-k", f"not ({others})"
+    return not pytest.main([*options, "tests/properties"])

@@ -63,7 +63,6 @@ class Check:
     scope: str
     cases: Iterable[Case] = ()
     limit: int = 200_000
-    notes: tuple[str, ...] = ()
     #: Why the check is not begun, if the kit can tell that it is over a limit.
     too_large: str = ""
 
@@ -101,10 +100,10 @@ class Work:
         """Raise a limit tenfold for a deep run."""
         return usual * 10 if self.deep else usual
 
-    def over(self, usual: int, what: str) -> str:
-        """Say what is too large, and which limit it is over."""
+    def over(self, size: float, usual: int, what: str) -> str:
+        """Say what is too large, and which limit it is over, if it is."""
         hint = "" if self.deep else f" ({usual * 10:,} with --deep)"
-        return f"{what}; the limit is {self.limit(usual):,}{hint}."
+        return f"{what}; the limit is {self.limit(usual):,}{hint}." * (size > self.limit(usual))
 
 
 @frozen(kw_only=True)
@@ -113,14 +112,12 @@ class Proofs:
 
     #: Yields the checks, the quickest first.
     checks: Callable[[Work], Iterable[Check]]
-    #: Decides the last of the ``main`` claims. It is told which of the claims that it ``rests_on``
+    #: Decides the last of the ``main`` claims. It is told which of the checks that it ``rests_on``
     #: is not proved, if one is not, and what the cases returned.
     conclude: Callable[[Work, str, Mapping[Any, Any]], Conclusion]
-    rests_on: tuple[Claim, ...]
+    rests_on: tuple[str, ...]
     #: The results that ``prove`` always returns, in order.
     main: tuple[Claim, ...]
-    #: The variants that those are about when none is named.
-    usual: tuple[str, ...] = ()
     #: The clauses that say who may play and what the opening table holds.
     opening: tuple[str, ...]
     #: Lists the variants' clauses that one of the base game's claims covers.
@@ -131,7 +128,7 @@ class Proofs:
     final: Callable[[Step[Any]], object]
 
 
-def reachable(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> Iterator[T]:
+def reach(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> Iterator[T]:
     """Yield these things and all that follow from them, each once."""
     waiting = list(starts)
     seen = set(waiting)

@@ -1,7 +1,7 @@
 """Put the cases of a proof to the rules, and hold every answer to the kit's model and oracle."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Sequence, Set
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ from dicespec.engine.proofs import Case
 from dicespec.engine.step import Step, attempt
 from dicespec.formats import Record, position
 from dicespec.games import game_named
-from dicespec.kits import kit_for, kit_of
+from dicespec.kits import kit_of
 from dicespec.sampling.games import Tally, illegal_actions
 from dicespec.verification import invariants
 from dicespec.verification.invariants import Stalled, agrees_with_the_model, crash, watched
@@ -46,12 +46,7 @@ def run(game: str, check: str, cases: Sequence[Case]) -> Run:
         with suppress(Exception):  # The rules may be too broken to write the table down.
             record = checker.record()
     tally.count(check, checker.clauses)
-    tally.cases[check] = checker.cases
-    # A phase or a kind of step that came up and was never played is entered with a count of 0.
-    tally.played.update({phase.__name__: 0 for phase in checker.reached})
-    for (phase, action), count in checker.steps.items():
-        tally.played[f"{action.__name__} when {phase.__name__}"] += count
-        tally.played[phase.__name__] += count
+    tally.cases[check], tally.played = checker.cases, checker.played
     return Run(check, len(cases), tally, found, record)
 
 
@@ -66,12 +61,11 @@ class Checker:
     """Does what ``engine.proofs.Checker`` describes, and keeps count."""
 
     def __init__(self, game: str) -> None:
-        self.game = game_named(game)
-        self.proofs, self.model = kit_of(self.game).proofs, kit_of(self.game).oracle.model
+        self.game, self.kit = game_named(game), kit_of(game_named(game))
         self.cases, self.clauses = 0, set[str]()
-        #: The steps that were played in full, by the type of the phase and of the action.
-        self.steps: Counter[tuple[type, type]] = Counter()
-        self.reached: set[type] = set()
+        #: The steps that were played in full, in each phase and of each kind, such as "Place when
+        #: Choosing". One that came up and was never played has a count of 0.
+        self.played: Counter[str] = Counter()
         #: What was last put to the rules, for a counterexample.
         self.last: Record | State | Step[Any] | None = None
         self.events: Sequence[Event] = ()
@@ -89,7 +83,7 @@ class Checker:
             self.cases += 1
             clauses |= invariants.apply_accepts_exactly_the_legal_actions(game, table, action)
         actions = [*game.legal_actions(table), *(each for each, _ in game.chance_outcomes(table))]
-        self.steps.update({(type(table.phase), type(action)): 0 for action in actions})
+        self.played.update({_kind(table, action): 0 for action in actions})
         return actions
 
     def choices(self, table: State, stated: Set[Action]) -> Sequence[Action]:
@@ -106,20 +100,19 @@ class Checker:
         self.cases += 1
         self.last = Step(table, action, table)
         self.last = step = attempt(table, action)
-        after, model, self.events = step.after, self.model(table, action), step.events or ()
-        told = [event.clause for event in self.events]
-        if after != model.table() or (told != model.told and sorted(told) != sorted(model.told)):
-            _explain(step)
-        for invariant in self.proofs.conserved:
-            invariant(step)
-        if not after.is_over:
-            self.reached.add(type(after.phase))
+        if refusal := step.refusal:
+            raise Broken((refusal.clause,), f"it is legal, but was refused: {refusal.message}")
+        self.events = step.events or ()
+        self.clauses |= agrees_with_the_model(step)
+        for holds in self.kit.proofs.conserved:
+            holds(step)
+        if step.after.is_over:
+            self.kit.proofs.final(step)
         else:
-            self.proofs.final(step)
-        self.steps[type(table.phase), type(action)] += 1
-        if not self.clauses.issuperset(model.cited):
-            self.clauses.update(model.at_work)
-        return after
+            self.played[type(step.after.phase).__name__] += 0
+        self.played[type(table.phase).__name__] += 1
+        self.played[_kind(table, action)] += 1
+        return step.after
 
     def play_to(self, table: State, action: Action, wanted: State, told: list[str]) -> None:
         """Play an action whose table and sorted event clauses the model has stated in advance."""
@@ -131,27 +124,18 @@ class Checker:
 
     def record(self) -> Record | None:
         """Write down the last case, with what the clauses expect of it."""
-        last = self.last
+        last, oracle = self.last, self.kit.oracle
         if isinstance(last, State):
-            oracle = kit_for(last.setup).oracle
             legal = [str(a) for a in oracle.choices(last) if not oracle.judge(last, a).faults]
             return evolve(Record.of(last, []), expect={"legal": legal} if legal else {})
-        if isinstance(last, Step):
-            return evolve(Record.of(last.before, [last.action]), expect=_expected(last))
-        return last
+        if not isinstance(last, Step):
+            return last
+        record = Record.of(last.before, [last.action])
+        if (judgement := oracle.judge(last.before, last.action)).faults:
+            return evolve(record, expect={"refused": judgement.clauses[0]})
+        got, due = position(last.after), position(oracle.model(last.before, last.action).table())
+        return evolve(record, expect={key: due[key] for key in due if due[key] != got[key]})
 
 
-def _explain(step: Step[Any]) -> None:
-    """Raise for a step that differs from the model's."""
-    if refusal := step.refusal:
-        raise Broken((refusal.clause,), f"it is legal, but was refused: {refusal.message}")
-    agrees_with_the_model(step)
-
-
-def _expected(step: Step[Any]) -> Mapping[str, Any]:
-    oracle = kit_for(step.before.setup).oracle
-    judgement = oracle.judge(step.before, step.action)
-    if judgement.faults:
-        return {"refused": judgement.clauses[0]}
-    got, due = position(step.after), oracle.model(step.before, step.action).table()
-    return {key: value for key, value in position(due).items() if value != got[key]}
+def _kind(table: State, action: Action) -> str:
+    return f"{type(action).__name__} when {type(table.phase).__name__}"

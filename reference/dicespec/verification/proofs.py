@@ -77,16 +77,15 @@ def prove(  # noqa: PLR0913
 
 def work_on(scope: Scope, *, deep: bool = False, every_variant: bool = True) -> Work:
     """Tell a kit which set-ups it is to check."""
-    unnamed = scope.game.VARIANTS if every_variant else kit_of(scope.game).proofs.usual
-    return Work(partial(_setups, scope), scope.variants or unnamed, bool(scope.variants), deep)
+    variants = scope.variants or (scope.game.VARIANTS if every_variant else ())
+    return Work(partial(_setups, scope), variants, bool(scope.variants), deep)
 
 
 def _setups(scope: Scope, *options: tuple[str, ...], vary: Sequence[str] = ()) -> list[Setup]:
     options = (scope.variants,) if scope.variants else options or ((),)
-    records: list[Record] = []
+    kit, records = kit_of(scope.game), list[Record]()
     for players in [scope.players] if scope.players else SEATS:
         records += islice(filter(is_playable, (scope.record(players, v) for v in options)), 1)
-    kit = kit_of(scope.game)
     others = [
         evolve(record, rulings={**record.rulings, name: value})
         for name in vary
@@ -100,8 +99,8 @@ def checks_of(scope: Scope, work: Work) -> Iterator[Check]:
     """Yield the check of the set-ups and then the kit's own, with the variants' clauses added."""
     proofs = kit_of(scope.game).proofs
     for check in chain([_openings(scope)], proofs.checks(work)):
-        opening = proofs.opening if check.claim == SETUPS else ()
-        clauses = (*check.claim.clauses, *opening, *proofs.also_proved(work, check.claim))
+        own = proofs.opening if check.claim == SETUPS else check.claim.clauses
+        clauses = (*own, *proofs.also_proved(work, check.claim))
         yield evolve(check, claim=check.claim._replace(clauses=clauses))
 
 
@@ -143,15 +142,15 @@ def each_proof(
 def _decide(scope: Scope, work: Work, jobs: int, on_progress: OnProgress) -> Iterator[Result]:
     results, cases = dict[str, Result](), dict[str, list[Case]]()
     for check in checks_of(scope, work):
-        name, most, reason = check.claim.name, work.limit(check.limit), check.too_large
-        if len(every := [] if reason else list(islice(check.cases, most + 1))) > most:
-            reason = work.over(check.limit, "There are too many cases")
-        undecided = Conclusion(check.claim, check.setups, check.scope, notes=check.notes)
+        name = check.claim.name
+        every = [] if check.too_large else list(islice(check.cases, work.limit(check.limit) + 1))
+        reason = check.too_large or work.over(len(every), check.limit, "There are too many cases")
+        undecided = _result(Conclusion(check.claim, check.setups, check.scope, reason=reason))
         if reason:
-            results[name] = _result(evolve(undecided, reason=reason))
-            yield results[name]
+            results[name] = undecided
+            yield undecided
         elif every:  # Otherwise nobody can play this variant here, or the lane lacks a colour.
-            results[name], cases[name] = _result(undecided), every
+            results[name], cases[name] = undecided, every
             on_progress(name, 0, len(every))
 
     # One part of each check goes first, for most faults show in any.
@@ -174,13 +173,11 @@ def _decide(scope: Scope, work: Work, jobs: int, on_progress: OnProgress) -> Ite
 
     proofs = kit_of(scope.game).proofs
     yield _result(_conserved(proofs, _missing(results, results), tally))
-    if broken := _missing(results, ()):
-        yield _result(Conclusion(proofs.main[-1], (), "every game", reason=broken))
-        return
-    unproved = _missing(results, [each.name for each in proofs.rests_on])
-    with watched():
-        conclusion = proofs.conclude(work, unproved, found)
-    yield _result(conclusion)
+    last = Conclusion(proofs.main[-1], (), "every game", reason=_missing(results, ()))
+    if not last.reason:  # Nothing is concluded of rules that are broken.
+        with watched():
+            last = proofs.conclude(work, _missing(results, proofs.rests_on), found)
+    yield _result(last)
 
 
 def _missing(results: Mapping[str, Result], needed: Collection[str]) -> str:
@@ -199,8 +196,7 @@ def _verdict(result: Result, tally: Tally, record: Record | None) -> Result:
         at_work = filter(tally.clauses(result.name).__contains__, result.clauses)
         return evolve(result, verdict="proved", clauses=tuple(at_work))
     where = f"at '{record.actions[-1]}', " if record and record.actions else ""
-    broken = Broken(broken.clauses or result.clauses, where + broken.reason)
-    return refuted(evolve(result, notes=()), broken, record)
+    return refuted(result, Broken(broken.clauses or result.clauses, where + broken.reason), record)
 
 
 def _conserved(proofs: Proofs, unproved: str, tally: Tally) -> Conclusion:
@@ -211,9 +207,8 @@ def _conserved(proofs: Proofs, unproved: str, tally: Tally) -> Conclusion:
     scope += joined(sorted(kinds) or ["none"])
     if gaps := {kind.split()[-1] for kind, count in tally.played.items() if not count}:
         unproved = unproved or f"No check plays every step when {joined(sorted(gaps))}."
-    if unproved:
-        return Conclusion(conserved, (), scope, reason=unproved)
-    return Conclusion(conserved, (), scope, "proved", sum(kinds.values()))
+    proved = Conclusion(conserved, (), scope, "proved", sum(kinds.values()))
+    return Conclusion(conserved, (), scope, reason=unproved) if unproved else proved
 
 
 def _result(conclusion: Conclusion) -> Result:

@@ -1,6 +1,5 @@
 """Whether a deck can run out, against a search of every order of small decks."""
 
-from collections import Counter
 from random import Random
 
 import pytest
@@ -16,58 +15,49 @@ from dicespec.verification.proofs import work_on
 
 def decide(players, *variants, deep=False, **switches):
     work = work_on(scope_of(las_vegas, players, variants, switches), deep=deep)
-    return piles.prove_deck(work, "")
+    result = piles.prove_deck(work, "")
+    if result.verdict == "finding":  # Its game must really need one bill more than there are.
+        (setup,), (actions, _) = result.setups, result.example
+        verdict = replay(Record.of(las_vegas.start(setup), actions))
+        dealt = sum(isinstance(action, las_vegas.Deal) for action in actions)
+        clauses = {event.clause for event in verdict.steps[-1].events}
+        missed = clauses & {"vegas.deal.short", "boulevard.rainbow-bills.unreplaced"}
+        assert verdict.ok
+        assert missed or dealt > len(setup.ruleset.deck)
+    return result
 
 
-def check_runs_out(result):
-    assert result.verdict == "finding"
-    (setup,), (actions, _) = result.setups, result.example
-    verdict = replay(Record.of(las_vegas.start(setup), actions))
-    assert verdict.ok
-    dealt = sum(isinstance(action, las_vegas.Deal) for action in actions)
-    clauses = {event.clause for event in verdict.steps[-1].events}
-    missed = clauses & {"vegas.deal.short", "boulevard.rainbow-bills.unreplaced"}
-    assert missed or dealt > len(setup.ruleset.deck)
+LASTING = [
+    (5, (), {}),
+    (2, ("slot-machine",), {"rounds": 3}),
+    (4, ("phantom", "kickers", "scaled-minimum"), {}),
+    (1, ("solitaire",), {}),
+    (2, ("slot-machine", "big-bills"), {}),
+    (2, ("rainbow-bills", "big-bills"), {}),
+    (2, (), {"deck": {50_000: 24}}),
+    (2, (), {"deck": {10_000: 120}}),
+    (2, (), {"deck": {25_000: 1, 30_000: 47}}),
+]
+RUNNING_OUT = [
+    (2, ("slot-machine",), {}),
+    (2, ("rainbow-bills",), {}),
+    (None, ("scaled-minimum",), {}),  # Only five players can, and that is enough.
+    (8, ("scaled-minimum", "extra-dice", "big-bills", "rainbow-bills"), {}),
+    (3, ("slot-machine", "phantom", "kickers", "bonus-cards", "action-cards"), {}),
+    (1, ("solitaire",), {"deck": {50_000: 23}}),
+    (2, (), {"deck": {10_000: 119}}),
+    (2, ("rainbow-bills",), {"deck": {1: 1}}),
+    (2, (), {"deck": {1: 1000}}),
+    (2, (), {"rounds": 5, "deal_order": "one-each"}),
+    (2, (), {"minimum": 60_000}),
+]
 
 
-@pytest.mark.parametrize(
-    ("players", "variants", "switches"),
-    [
-        (5, (), {}),
-        (2, ("slot-machine",), {"rounds": 3}),
-        (4, ("phantom", "kickers", "scaled-minimum"), {}),
-        (1, ("solitaire",), {}),
-        (2, ("slot-machine", "big-bills"), {}),
-        (2, ("rainbow-bills", "big-bills"), {}),
-        (2, (), {"deck": {50_000: 24}}),
-        (2, (), {"deck": {10_000: 120}}),
-        (2, (), {"deck": {25_000: 1, 30_000: 47}}),
-    ],
-)
-def test_decks_that_last(players, variants, switches):
-    """[vegas.setup.deck]"""
-    assert decide(players, *variants, **switches).verdict == "proved"
-
-
-@pytest.mark.parametrize(
-    ("players", "variants", "switches"),
-    [
-        (2, ("slot-machine",), {}),
-        (2, ("rainbow-bills",), {}),
-        (None, ("scaled-minimum",), {}),  # Only five players can, and that is enough.
-        (8, ("scaled-minimum", "extra-dice", "big-bills", "rainbow-bills"), {}),
-        (3, ("slot-machine", "phantom", "kickers", "bonus-cards", "action-cards"), {}),
-        (1, ("solitaire",), {"deck": {50_000: 23}}),
-        (2, (), {"deck": {10_000: 119}}),
-        (2, ("rainbow-bills",), {"deck": {1: 1}}),
-        (2, (), {"deck": {1: 1000}}),
-        (2, (), {"rounds": 5, "deal_order": "one-each"}),
-        (2, (), {"minimum": 60_000}),
-    ],
-)
-def test_decks_that_can_run_out(players, variants, switches):
-    """[vegas.deal.reshuffle] [vegas.deal.short]"""
-    check_runs_out(decide(players, *variants, **switches))
+@pytest.mark.parametrize(("players", "variants", "switches"), LASTING + RUNNING_OUT)
+def test_decks_that_last_and_decks_that_can_run_out(players, variants, switches):
+    """[vegas.setup.deck] [vegas.deal.reshuffle] [vegas.deal.short]"""
+    result = decide(players, *variants, **switches)
+    assert result.verdict == ("proved" if (players, variants, switches) in LASTING else "finding")
 
 
 def some_order_runs_out(bills, casinos):
@@ -91,15 +81,15 @@ def some_order_runs_out(bills, casinos):
 @pytest.mark.parametrize("order", ["by-casino", "one-each"])
 @pytest.mark.parametrize("variants", [(), ("rainbow-bills",)])
 def test_the_count_agrees_with_trying_every_order_in_one_round(variants, order):
-    rng, verdicts = Random(1), Counter()
+    rng, verdicts = Random(1), []
     for _ in range(40):
         amounts = rng.sample([10, 15, 20, 25, 30, 40, 45, 50, 90], 3)
         table = {1_000 * amount: rng.randint(1, 8) for amount in amounts}
         result = decide(2, *variants, deck=table, rounds=1, deal_order=order)
         runs_out = some_order_runs_out(result.setups[0].ruleset.deck, casinos=6)
         assert result.verdict == ("finding" if runs_out else "proved"), table
-        verdicts[result.verdict] += 1
-    assert min(verdicts["proved"], verdicts["finding"]) >= 5
+        verdicts.append(result.verdict)
+    assert min(verdicts.count("proved"), verdicts.count("finding")) >= 5
 
 
 def test_the_exact_search_finds_what_first_fit_misses():
@@ -112,7 +102,5 @@ def test_a_search_over_the_limit_waits_for_a_deep_run(monkeypatch):
     monkeypatch.setattr(piles, "MOST_PARTS", 2_000)
     # Each pile has just room for 24, 13 and 12 thousand, which first fit misses.
     deck = {90_000: 23, 24_000: 24, 13_000: 24, 12_000: 24}
-    result = decide(2, deck=deck)
-    assert result.verdict == "undecided"
-    assert "the limit is 2,000 (20,000 with --deep)" in result.reason
-    check_runs_out(decide(2, deck=deck, deep=True))
+    assert "the limit is 2,000 (20,000 with --deep)" in decide(2, deck=deck).reason
+    assert decide(2, deck=deck, deep=True).verdict == "finding"

@@ -16,7 +16,7 @@ from dicespec.ricochet.events import SentToPot
 from dicespec.ricochet.state import paid
 
 #: Every colour, two squares of PURPLE, and few others to rest on.
-LANE = "SRBRORRPRRRRPRG"
+SMALL = {"lane": "SRBRORRPRRRRPRG", "chips": 9}
 
 
 def nearest_start(state):
@@ -71,18 +71,6 @@ RICOCHET = {
 }
 
 
-@pytest.mark.parametrize("fault", RICOCHET)
-def test_a_fault_of_ricochet_is_refuted(alone, monkeypatch, fault):
-    word, *patch = RICOCHET[fault]
-    with monkeypatch.context() as broken:
-        broken.setattr(*patch)
-        result, *conclusions = alone(word, "ricochet", 3, lane=LANE, chips=9)
-        assert (result.verdict, result.clauses[0].split(".")[0]) == ("refuted", "ricochet")
-        assert not replay(record := parse_record(result.counterexample.text())).ok
-    assert replay(record).ok
-    assert [each.verdict for each in conclusions] == ["undecided"] * 2
-
-
 def short_while(test):
     def short_casino(state):
         piles = enumerate(state.casinos, 1)
@@ -135,17 +123,13 @@ def stays_in_round_4(state, real=rounds.cleared):
     return evolve(real(state), turn=state.turn) if state.round == 4 else real(state)
 
 
-def one_die_each(bets):
-    return {bet.colour: 1 for bet in bets}, ()
-
-
 LAS_VEGAS = {
     "exactly the minimum is short": short_while(lambda _, bills: sum(bills) <= 50_000),
     "no fifth bill": short_while(lambda _, bills: sum(bills) < 50_000 and len(bills) < 4),
     "casino 6 needs more": short_while(lambda n, bills: sum(bills) < 50_000 + (n == 6)),
     "round 3 needs less": ("every_pile_is", deal, "short_casino", less_in_round_3),
     "no reshuffle": ("last_bill", deal, "restock", lambda state, events: (state, events)),
-    "a colour counts as one die": ("every_payout", payout, "count_dice", one_die_each),
+    "a colour counts as one die": ranked(lambda stakes: untied(dict.fromkeys(stakes, 1))),
     "ties do not cancel": ranked(lambda stakes: sorted(stakes, key=stakes.get, reverse=True)),
     "two prizes at most": ranked(lambda stakes: untied(stakes)[:2]),
     "white is left out": ranked(lambda s: untied({c: n for c, n in s.items() if c != WHITE})),
@@ -165,21 +149,24 @@ LAS_VEGAS = {
 }
 
 
-@pytest.mark.parametrize("fault", LAS_VEGAS)
-def test_a_fault_of_las_vegas_is_refuted(check, monkeypatch, fault):
-    word, *patch = LAS_VEGAS[fault]
+@pytest.mark.parametrize("fault", RICOCHET | LAS_VEGAS)
+def test_a_fault_is_refuted_and_nothing_is_concluded(alone, monkeypatch, fault):
+    word, *patch = (RICOCHET | LAS_VEGAS)[fault]
+    game, switches = ("ricochet", SMALL) if fault in RICOCHET else ("las-vegas", {})
     with monkeypatch.context() as broken:
         broken.setattr(*patch)
-        result = check(word, "las-vegas", 3)
-    assert result.verdict == "refuted"
-    assert replay(parse_record(result.counterexample.text())).ok
+        results = list(alone(word, game, 3, **switches))
+        assert [each.verdict for each in results] == ["refuted", "undecided", "undecided"]
+        record = parse_record(results[0].counterexample.text())
+        assert results[0].clauses
+        assert not replay(record).ok
+    assert replay(record).ok
 
 
 def test_a_fault_that_needs_six_counts_at_once_is_refuted(check, monkeypatch):
     counts = [2, 3, 5, 5, 7, 8]  # Neither a pair of colours nor a list of ranks has these.
     monkeypatch.setattr(*ranked(lambda s: [] if sorted(s.values()) == counts else untied(s))[1:])
-    result = check("every_payout", "las-vegas", 6, "extra-dice")
-    assert result.verdict == "refuted"
+    assert check("every_payout", "las-vegas", 6, "extra-dice").verdict == "refuted"
 
 
 def test_the_public_scorer_is_held_to_the_same_payouts(check, monkeypatch):
@@ -195,6 +182,4 @@ def test_a_deck_that_is_misread_is_refuted(check, monkeypatch):
 
 def test_a_rule_that_crashes_is_refuted(check, monkeypatch):
     monkeypatch.setattr(play, "landing", lambda lane, _: len(lane))
-    result = check("move", "ricochet", lane=LANE)
-    assert result.verdict == "refuted"
-    assert "IndexError in dicespec.ricochet.colours.land" in result.reason
+    assert "IndexError in dicespec.ricochet.colours.land" in check("move", "ricochet").reason

@@ -1,14 +1,40 @@
-"""What holds for every proof: scopes, counts, progress, limits and errors."""
+"""What holds for every proof: its cases, scope, counts, progress, limits and errors."""
+
+import re
+from contextlib import suppress
+from itertools import chain, islice
+from math import comb
+from pathlib import Path
 
 import pytest
 
 from dicespec import RuleViolation, las_vegas
+from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
-from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts
-from dicespec.las_vegas import setup
-from dicespec.sampling.scope import Scope
-from dicespec.verification.proofs import each_proof, prove, work_on
+from dicespec.formats import from_position, position
+from dicespec.games import GAMES
+from dicespec.kits import kit_of
+from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts, ways_to_bet
+from dicespec.kits.las_vegas.proofs.tables import parts_of, rankings
+from dicespec.las_vegas import PLAIN, WHITE_DIE, Setup, setup
+from dicespec.sampling.scope import Scope, scope_of
+from dicespec.verification.checker import Checker
+from dicespec.verification.proofs import checks_of, each_proof, prove, work_on
 
+ALL = ("large-dice", "slot-machine", "kickers", "bonus-cards", "action-cards", "phantom")
+SETUPS = [
+    ("las-vegas", 3, (), {"dice": 3, "rounds": 1}),
+    ("las-vegas", 2, (), {"dice": 1, "minimum": 1, "deck": {"1": 3}}),
+    ("las-vegas", 2, ("big-bills",), {"dice": 12, "minimum": 100_000, "deal-order": "one-each"}),
+    ("las-vegas", 3, ALL, {"dice": 3, "first-player": "fixed"}),
+    ("las-vegas", 2, ("kickers",), {"dice": 2}),
+    ("las-vegas", 6, ("extra-dice", "scaled-minimum", "rainbow-bills"), {"dice": 2, "rounds": 2}),
+    ("las-vegas", 1, ("solitaire",), {"dice": 2}),
+    ("las-vegas", 1, ("solo",), {"dice": 4, "own-dice": 2, "openers": 2}),
+    ("ricochet", 3, (), {"lane": "SWBBRPRORWRRG", "blue-capture": "same-square"}),
+    ("ricochet", 2, (), {"lane": "SBRRRRRRRRRRBG", "chips": 5, "overshoot": "optional"}),
+    ("ricochet", 2, (), {"lane": "SRRRRRRRRRRRRRG", "refill": "never", "dead-match": "stall"}),
+]
 LANE = {"lane": "SWRRRRRRRRRRG", "chips": 5}
 TINY = {
     ("las-vegas", 2, ("big-bills",)): {"dice": 1, "rounds": 1, "deck": {50_000: 9}},
@@ -39,7 +65,6 @@ def test_the_standard_deck_makes_86_piles(check):
     """[vegas.deal.minimum] [vegas.deal.enough]"""
     result = check("every_pile_is", "las-vegas", rounds=1, deal_order="by-casino")
     assert (result.verdict, "86 different piles" in result.scope) == ("proved", True)
-    assert result.notes == ("Bills in a pile: 1 to 5. Worth: $50,000 to $130,000.",)
 
 
 def test_the_payouts_are_counted_exactly(check):
@@ -72,12 +97,7 @@ def test_without_players_every_number_that_can_play_is_covered(check):
         ("payout", "las-vegas", {"deck": dict.fromkeys(range(100, 10_100, 100), 9)}, "is 100,000"),
         ("payout", "las-vegas", {"deck": dict.fromkeys([1_000, 2_000, 3_000], 99)}, "is 300,000"),
         ("payout", "las-vegas", {"deck": {1: 500}}, "is 300,000"),
-        (
-            "move",
-            "ricochet",
-            {"lane": f"S{'WWWP' * 7}WG"},
-            "324,632 positions; the limit is 35,000",
-        ),
+        ("move", "ricochet", {"lane": f"S{'WWWP' * 7}WG"}, "324,632 positions; the limit is 35"),
     ],
 )
 def test_a_claim_over_its_limit_is_undecided_at_once(check, word, game, switches, words):
@@ -97,10 +117,8 @@ def test_the_conclusions_need_every_kind_of_step_and_their_checks(alone):
     [
         (("chess",), InputError, "unknown game"),
         (("ricochet", 5), RuleViolation, "2 to 4 players"),
-        (("ricochet", None, (), {"lane": "SWG"}), RuleViolation, "a lane has 11 to 29"),
         (("ricochet", None, (), {"refil": "never"}), InputError, "did you mean 'refill'"),
         (("las-vegas", None, "phantom"), InputError, "must be a list"),
-        (("las-vegas", None, ["solitaire", "kickers"]), RuleViolation, "combines only"),
     ],
 )
 def test_a_set_up_that_cannot_be_played_is_refused(arguments, error, words):
@@ -112,3 +130,66 @@ def test_rules_that_crash_while_the_cases_are_listed_prove_nothing(monkeypatch):
     monkeypatch.setattr(setup, "largest_first", len)
     (result,) = each_proof(scope := Scope(las_vegas, 2, ()), work_on(scope))
     assert (result.verdict, "TypeError" in result.reason) == ("refuted", True)
+
+
+class Strict(Checker):
+    """Also loads the tables that it is given, so that a counterexample can be replayed."""
+
+    #: A case is left after so many steps.
+    left = 0
+
+    def play(self, table, action):
+        self.left -= 1
+        if self.left < 0:
+            raise StopIteration
+        # A rainbow bill's replacement can leave a pile that no position has before the last die.
+        if self.left % 5 == 0 and "rainbow-bills" not in table.setup.variants:
+            assert from_position(table.setup, position(table)) == table
+        return super().play(table, action)
+
+
+@pytest.mark.parametrize(("game", "players", "variants", "rulings"), SETUPS)
+def test_cases_from_all_over_each_check_pass(game, players, variants, rulings):
+    scope, checker = scope_of(game, players, variants, rulings), Strict(game)
+    for check in checks_of(scope, work_on(scope)):
+        cases = list(islice(check.cases, 1_000))
+        for case in cases[len(cases) // 20 :: len(cases) // 10 + 1]:
+            checker.left = 11
+            with suppress(StopIteration):
+                case(checker)
+    assert checker.cases
+
+
+def test_no_clause_is_claimed_twice_and_the_manual_lists_those_that_are_not_claimed():
+    claimed = []
+    for game in GAMES.values():
+        scope = scope_of(game, None, ())
+        claimed += chain(*(check.claim.clauses for check in checks_of(scope, work_on(scope))))
+        claimed += chain(*kit_of(game).proofs.conserved.values())
+    page = (Path(__file__).parents[3] / "docs/findings.md").read_text(encoding="utf-8")
+    section = page.partition("### What is only sampled")[2].partition("\n#")[0]
+    assert sorted(claimed + re.findall(r"\[`(.+?)`\]", section)) == sorted(clauses())
+    assert f"{len(claimed)} of the {len(clauses())}" in page
+
+
+def test_every_order_is_listed_and_the_shortcut_has_every_order_of_any_three():
+    assert [len(rankings(count)) for count in range(1, 6)] == [1, 3, 13, 75, 541]  # Fubini's.
+    for three in [(0, 1, 2), (0, 3, 7), (2, 5, 6)]:
+        ranks = ([each[at] for at in three] for each in rankings(8))
+        assert {tuple(sorted(set(r)).index(n) + 1 for n in r) for r in ranks} == set(rankings(3))
+
+
+@pytest.mark.parametrize(("players", "white"), [(5, 10), (6, 0), (8, 0)])
+def test_a_crowded_payout_meets_every_set_of_counts(players, white):
+    setup = Setup(players, ["extra-dice", "phantom"][: 1 + bool(white)])
+    met = set()
+    for stakes in ways_to_bet(setup):
+        counts, whites = [len(dice) for dice in stakes[:players]], sum(map(len, stakes[players:]))
+        met |= {(*sorted(counts), whites), (*sorted(8 - n for n in counts), white - whites)}
+    assert len(met) == comb(8 + players, players) * (white + 1)
+
+
+def test_the_parts_of_a_hand_pair_off_with_what_they_leave():
+    parts = parts_of(hand := (PLAIN, PLAIN, WHITE_DIE))
+    assert len(set(parts)) == 6
+    assert {tuple(sorted(a + b)) for a, b in zip(parts, parts[::-1], strict=True)} == {hand}

@@ -71,21 +71,18 @@ def placings(setups: Sequence[Setup]) -> Check:
         "Every hand is also split in every way into dice that show a number and dice that do "
         "not, for each number; and to check the shortcut, its one-kind parts at every seat"
     )
-    return Check(PLACINGS, setups, scope, _placings(setups))
-
-
-def _placings(setups: Sequence[Setup]) -> Iterator[Case]:
     seats: dict[Hand, list[tuple[Setup, int]]] = {}
     for setup in setups:
         borrowed = [kind for each in variants(setup.variants) for kind in each.borrowed(setup)]
         for hand in tables.parts_of([*box(setup).hand, *borrowed])[1:]:
             seats.setdefault(hand, []).extend((setup, seat) for seat in range(setup.players))
-    rng = Random(0)
+    rng, cases = Random(0), list[Case]()
     for hand in sorted(seats, key=len):
         for setup, seat in seats[hand] if len(set(hand)) == 1 else [rng.choice(seats[hand])]:
-            yield partial(_splits, setup, seat, hand, rng.random())
+            cases.append(partial(_splits, setup, seat, hand, rng.random()))
         if prod(comb(count + 5, 5) for count in Counter(hand).values()) <= MOST_ROLLS:
-            yield partial(_rolls, *rng.choice(seats[hand]), hand, rng.random())
+            cases.append(partial(_rolls, *rng.choice(seats[hand]), hand, rng.random()))
+    return Check(PLACINGS, setups, scope, cases)
 
 
 def _turn(setup: Setup, seat: int, hand: Hand, rng: Random) -> State:
@@ -93,9 +90,8 @@ def _turn(setup: Setup, seat: int, hand: Hand, rng: Random) -> State:
     full = box(setup).hand
     hands = [rng.choice([full, ()]) for _ in range(setup.players)]
     hands[(seat + 1) % setup.players], hands[seat] = full, hand
-    return tables.table(
-        setup, seat, hands, rest=rng.choice(FACES), round=rng.randint(1, setup.rounds)
-    )
+    rest, round_ = rng.choice(FACES), rng.randint(1, setup.rounds)
+    return tables.table(setup, seat, hands, rest=rest, round=round_)
 
 
 def _rolls(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) -> None:
@@ -162,9 +158,8 @@ def changes(setups: Sequence[Setup]) -> Check:
 
 def _change(setup: Setup, round_: int, checker: Checker) -> None:
     deck = tables.dealt(setup)[1]
-    for seat, (undealt, returned) in product(
-        range(setup.players), [(len(deck), 0), (len(deck) // 2, 2), (1, 0), (0, 0)]
-    ):
+    sizes = (len(deck), 0), (len(deck) // 2, 2), (1, 0), (0, 0)
+    for seat, (undealt, returned) in product(range(setup.players), sizes):
         # The seat before the last to place wins a casino alone.
         before = (seat - 1) % setup.players
         bets = {2: bets_on(2, [(before, dice_of(setup)[before][:1])])}
@@ -200,8 +195,7 @@ def _open(setup: Setup, round_: int, checker: Checker) -> None:
 
 
 def _opening(table: State) -> Hashable:
-    due = chance_keys(table)[1]
-    return not isinstance(table.phase, Rolling) and (table.phase, due)
+    return not isinstance(table.phase, Rolling) and (table.phase, chance_keys(table)[1])
 
 
 def finishes(setups: Sequence[Setup]) -> Check:
@@ -219,12 +213,9 @@ def _finishes(setup: Setup) -> Iterator[Case]:
     colours, boxed = box(setup).colours, box(setup)
     levels = product(range(1, colours + 1), range(1, colours + 3))
     largest = {_winnings(money, count)[0] for money, count in levels}
-    small = [_SMALL_BILL] * colours * (colours + 1)
-    rich = tables.with_deck(
-        setup, [*[*largest] * colours, *small, *[boxed.minimum] * boxed.casinos]
-    )
-    for money in rankings(colours):
-        yield partial(_finish, rich, money)
+    small, closers = [_SMALL_BILL] * colours * (colours + 1), [boxed.minimum] * boxed.casinos
+    rich = tables.with_deck(setup, [*[*largest] * colours, *small, *closers])
+    return (partial(_finish, rich, money) for money in rankings(colours))
 
 
 def _winnings(money: int, count: int) -> Bills:
@@ -267,15 +258,15 @@ def checks(work: Work) -> Iterator[Check]:
 
 
 def _also_proved(work: Work, base: Claim) -> list[str]:
-    return [clause for each in variants(work.variants) for clause in each.also_proved.get(base, ())]
+    played = variants(work.variants or ("phantom",))
+    return [clause for each in played for clause in each.also_proved.get(base, ())]
 
 
 PROOFS = Proofs(
     checks=checks,
     conclude=piles.prove_deck,
-    rests_on=(piles.PILES, CHANGES),
+    rests_on=(piles.PILES.name, CHANGES.name),
     main=(piles.PILES, payouts.PAYOUTS, piles.DECK),
-    usual=("phantom",),
     opening=(
         "vegas.setup.players",
         "vegas.setup.casinos",

@@ -18,8 +18,15 @@ from dicespec.engine.assertions import expect
 from dicespec.engine.proofs import Case, Check, Checker, Claim, Work, claim
 from dicespec.kits.las_vegas import oracle
 from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.piles import every_pile, too_many_deals, worth
-from dicespec.kits.las_vegas.proofs.tables import IN_FULL, Piles, dice_of, rankings, rising
+from dicespec.kits.las_vegas.proofs.piles import every_pile, too_many_deals
+from dicespec.kits.las_vegas.proofs.tables import (
+    IN_FULL,
+    Piles,
+    dice_of,
+    is_short,
+    rankings,
+    rising,
+)
 from dicespec.kits.las_vegas.variant import box, descending
 from dicespec.las_vegas import WHITE, Setup
 from dicespec.las_vegas.dice import Hand
@@ -51,16 +58,14 @@ def every_payout(setups: Sequence[Setup], work: Work) -> Check:
     """Try every count against unlike bills, and every pile against every pattern of ties."""
     if reason := too_many_deals(setups, work):
         return Check(PAYOUTS, setups, "every pile", too_large=reason)
-    piles, left = {}, work.limit(MOST_PAYOUTS)
+    piles, size = {setup: set[Bills]() for setup in setups}, 0
     for setup in setups:
         patterns = 2 ** len(dice_of(setup))
-        piles[setup] = set[Bills]()
         for pile in _at_the_payout(setup, work):
             # A tall pile takes as long as several.
-            left -= patterns * (1 + len(pile) // 10) * (pile not in piles[setup])
+            size += patterns * (1 + len(pile) // 10) * (pile not in piles[setup])
             piles[setup].add(pile)
-            if left < 0:
-                reason = work.over(MOST_PAYOUTS, "These piles make too many payouts")
+            if reason := work.over(size, MOST_PAYOUTS, "These piles make too many payouts"):
                 return Check(PAYOUTS, setups, "every pile", too_large=reason)
     every = counted(len({pile for each in piles.values() for pile in each}), "pile")
     check = of_counts(PAYOUTS, setups, f". All {every}, short ones too, meet every pattern of ties")
@@ -70,11 +75,10 @@ def every_payout(setups: Sequence[Setup], work: Work) -> Check:
 
 def of_counts(claim: Claim, setups: Sequence[Setup], more: str = "") -> Check:
     """Try every count, and every order of counts, against bills that all differ."""
-    scope = "against bills that all differ: every count for every colour"
-    scope += ", which checks that only their order matters"
+    scope = "against unlike bills: every count for every colour, to check that only order matters"
     if large := [setup for setup in setups if prod(map(len, _options(setup))) > MOST_BETS]:
         scope += f" (where that makes over {MOST_BETS:,} ways, every two colours' counts instead"
-        if all(_sets_of_counts(setup) <= MOST_BETS for setup in large):
+        if all(next(_at_random_seats(setup), None) for setup in large):
             scope += ", and every set of counts, shared among the players at random"
         scope += ")"
     scope += ", and every order"
@@ -111,17 +115,14 @@ def ways_to_bet(setup: Setup) -> list[Stakes]:
         for one, other in combinations(range(len(options)), 2)
         for mine, theirs in product(options[one], options[other])
     ]
-    return [*pairs, *(_at_random_seats(setup) if _sets_of_counts(setup) <= MOST_BETS else ())]
-
-
-def _sets_of_counts(setup: Setup) -> int:
-    """Count the ways to bet, if it does not matter which player has which count."""
-    own, others = _options(setup)[0], _options(setup)[setup.players :]
-    return comb(len(own) + setup.players - 1, setup.players) * prod(map(len, others))
+    return [*pairs, *_at_random_seats(setup)]
 
 
 def _at_random_seats(setup: Setup) -> Iterator[Stakes]:
+    """Yield each set of counts once, whichever players have them, unless those too are too many."""
     own, others, rng = _options(setup)[0], _options(setup)[setup.players :], Random(0)
+    if comb(len(own) + setup.players - 1, setup.players) * prod(map(len, others)) > MOST_BETS:
+        return
     for chosen in combinations_with_replacement(range(len(own)), setup.players):
         left_over = sorted(len(own) - 1 - at for at in chosen)
         if list(chosen) <= left_over:  # The second casino has the others.
@@ -165,8 +166,7 @@ def _against_piles(setup: Setup, piles: set[Bills]) -> Iterator[Case]:
         for stakes in _staked(setup, (rng.sample(each, colours) for each in rising(colours))):
             casino = rng.choice(FACES)
             # A pile is short only if the bills ran out there.
-            short = worth(pile) < box(setup).minimum
-            later = range(casino + 1, box(setup).casinos + 1) if short else ()
+            later = range(casino + 1, box(setup).casinos + 1) if is_short(setup, pile) else ()
             given = (casino, pile), *((number, ()) for number in later)
             yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
 
@@ -174,13 +174,11 @@ def _against_piles(setup: Setup, piles: set[Bills]) -> Iterator[Case]:
 def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker) -> None:
     """Play the last die, and then put the same casino to ``score_casino``."""
     (casino, pile), *others = piles
-    second = others[0][0] if others else casino % 6 + 1
+    rest = next((number for number, _ in others if number in FACES), casino % 6 + 1)
     staked = dict(zip(dice_of(setup), stakes, strict=True))
     bets = {casino: tables.bets_on(casino, staked.items())}
-    short = worth(pile) < box(setup).minimum
-    left = tables.heaps(setup, tables.dealt(setup, piles)[1], 0, 0) if short else {}
+    left = tables.heaps(setup, tables.dealt(setup, piles)[1], 0, 0) if is_short(setup, pile) else {}
     seat, round_ = draw % setup.players, draw // 8 % setup.rounds + 1
-    rest = second if second in FACES else 1
     checker.play(*tables.last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
 
     counts = {colour: sum([kind.weight for kind in kinds]) for colour, kinds in staked.items()}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import chain, compress, cycle, islice, product, zip_longest
-from math import gcd, prod
+from math import gcd, inf, prod
 from typing import Any
 
 from attrs import evolve
@@ -12,18 +12,9 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.core.game import replaced
 from dicespec.core.wording import counted, dollars, joined
-from dicespec.engine.proofs import (
-    Check,
-    Checker,
-    Claim,
-    Conclusion,
-    Work,
-    claim,
-    explore,
-    reachable,
-)
+from dicespec.engine.proofs import Check, Checker, Claim, Conclusion, Work, claim, explore, reach
 from dicespec.kits.las_vegas.oracle import next_casino
-from dicespec.kits.las_vegas.proofs.tables import before_the_deal, heaps
+from dicespec.kits.las_vegas.proofs.tables import before_the_deal, heaps, is_short
 from dicespec.kits.las_vegas.variant import box, descending
 from dicespec.las_vegas import Action, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
@@ -61,32 +52,24 @@ DECK = claim(
 )
 
 
-_WITH_RAINBOWS = Setup(2, ["rainbow-bills"])
-
-
-def worth(pile: Sequence[int]) -> int:
-    """Value a pile, whichever variants its bills come from."""
-    return box(_WITH_RAINBOWS).worth(pile)
-
-
 def every_pile(setup: Setup, work: Work) -> set[Bills]:
     """List the piles that a casino can hold, finished or not, or none if they are too many."""
-    deck, minimum = Counter(box(setup).bills), box(setup).minimum
+    deck = Counter(box(setup).bills)
 
     def taller(pile: Bills) -> list[Bills]:
         return [descending((*pile, bill)) for bill in deck if pile.count(bill) < deck[bill]]
 
     each = len(deck) * box(setup).casinos * (_ONE_EACH if setup.deal_order == "one-each" else 1)
     most = work.limit(MOST_DEALS) // each
-    short = reachable([Bills()], lambda pile: (p for p in taller(pile) if worth(p) < minimum))
+    short = reach([Bills()], lambda pile: (p for p in taller(pile) if is_short(setup, p)))
     unfinished = list(islice(short, most + 1))
     return set(unfinished).union(*map(taller, unfinished)) if len(unfinished) <= most else set()
 
 
 def too_many_deals(setups: Sequence[Setup], work: Work) -> str:
     """Say so if some set-up's piles cannot be listed."""
-    listed = all(every_pile(setup, work) for setup in setups)
-    return "" if listed else work.over(MOST_DEALS, "This deck allows too many deals")
+    size = 0 if all(every_pile(setup, work) for setup in setups) else inf
+    return work.over(size, MOST_DEALS, "This deck allows too many deals")
 
 
 def deals(claim: Claim, usual: Sequence[Setup], work: Work, varied: Sequence[Setup] = ()) -> Check:
@@ -96,7 +79,7 @@ def deals(claim: Claim, usual: Sequence[Setup], work: Work, varied: Sequence[Set
     # One number of players is enough for the other values of the switches.
     fewest = [each for each in varied[len(usual) :] if each.players == usual[0].players]
     setups = [*usual, *(each for each in fewest if every_pile(each, work))]
-    full = {p for each in usual for p in every_pile(each, work) if worth(p) >= box(each).minimum}
+    full = {p for each in usual for p in every_pile(each, work) if not is_short(each, p)}
     minimums = joined(map(dollars, sorted({box(setup).minimum for setup in usual})))
     scope = (
         "every next bill, with its odds, on every unfinished pile at each casino, which makes "
@@ -105,12 +88,7 @@ def deals(claim: Claim, usual: Sequence[Setup], work: Work, varied: Sequence[Set
     )
     turns = zip(range(max(len(setups), usual[0].rounds)), cycle(setups))
     cases = (partial(_deal, setup, at % setup.rounds + 1, {}) for at, setup in turns)
-    return Check(claim, setups, scope, cases, notes=(_sizes(full),) if full else ())
-
-
-def _sizes(full: set[Bills]) -> str:
-    lengths, worths = sorted(map(len, full)), [dollars(each) for each in sorted(map(worth, full))]
-    return f"Bills in a pile: {lengths[0]} to {lengths[-1]}. Worth: {worths[0]} to {worths[-1]}."
+    return Check(claim, setups, scope, cases)
 
 
 def _deal(setup: Setup, round_: int, left: dict[str, Any], checker: Checker) -> None:
@@ -119,8 +97,7 @@ def _deal(setup: Setup, round_: int, left: dict[str, Any], checker: Checker) -> 
 
 def _stage(table: State) -> Hashable:
     """Give all that the deal reads: which piles are empty or short, the first, and what is left."""
-    piles, minimum = [casino.bills for casino in table.casinos], box(table.setup).minimum
-    short = [pile if worth(pile) < minimum else None for pile in piles]
+    short = [each.bills if is_short(table.setup, each.bills) else None for each in table.casinos]
     first = next((pile for pile in short if pile is not None), None)
     marks = tuple(pile if pile is None else bool(pile) for pile in short)
     left = min(len(table.deck), 2), min(len(table.returned), 2)
@@ -156,15 +133,15 @@ def prove_deck(work: Work, unproved: str, _found: object = None) -> Conclusion:
     bills = [bill for bill in deck if bill != RAINBOW]
     closers, others = bills[: piles - 1], bills[piles - 1 :]
     # A bill that replaces a rainbow bill has counted as one, which hides a larger amount.
-    hidden = [bill for bill in others[: deck.count(RAINBOW)] if bill > worth([RAINBOW])]
-    rest = [worth([RAINBOW])] * len(hidden) + others[len(hidden) :]
+    rainbows, worth = deck.count(RAINBOW), box(setup).worth([RAINBOW])
+    hidden = [bill for bill in others[:rainbows] if bill > worth]
+    rest = [worth] * len(hidden) + others[len(hidden) :]
     shares, cases = pack(rest, piles, minimum, work.limit(MOST_PARTS))
     scope = f"every order of {counted(len(deck), 'bill')} over {piles} piles, by counting"
     result = Conclusion(DECK, work.setups(), scope)
-    if cases > work.limit(MOST_PARTS):
-        return evolve(result, reason=work.over(MOST_PARTS, "An exact search has too many cases"))
-    if shares is None and unproved:
-        return evolve(result, reason=unproved)
+    too_large = work.over(cases, MOST_PARTS, "An exact search of this deck has too many cases")
+    if shares is None and (too_large or unproved):
+        return evolve(result, reason=too_large or unproved)
     if shares is None:
         note = (
             f"At a minimum of {dollars(minimum)}, let the {piles - 1} largest bills close all but "
@@ -172,7 +149,7 @@ def prove_deck(work: Work, unproved: str, _found: object = None) -> Conclusion:
         )
         return evolve(result, verdict="proved", cases=cases, notes=(note,), reasoned=True)
 
-    actions, table = _use_up(setup, *_order(shares, closers, hidden, deck.count(RAINBOW)))
+    actions, table = _use_up(setup, *_order(shares, closers, hidden, rainbows, worth))
     if not table:
         return evolve(result, reason="An order that should run the deck out did not, in play.")
     reason = (
@@ -234,7 +211,7 @@ def _best_fit(bills: Sequence[int], room: int) -> Heaps:
 
 
 def _order(
-    shares: Heaps, closers: list[int], hidden: list[int], rainbows: int
+    shares: Heaps, closers: list[int], hidden: list[int], rainbows: int, worth: int
 ) -> tuple[Heaps, list[int]]:
     """List the bills for each pile, and those that replace rainbow bills."""
     behind = hidden
@@ -244,8 +221,8 @@ def _order(
     shares = [*shares[:-1], *[[]] * (len(closers) + 1 - len(shares)), *shares[-1:]]
     piles = [[*share, *closer] for share, closer in zip_longest(shares, zip(closers), fillvalue=())]
     for _ in hidden:
-        pile = next(pile for pile in piles if worth([RAINBOW]) in pile)
-        pile[pile.index(worth([RAINBOW]))] = RAINBOW
+        pile = next(pile for pile in piles if worth in pile)
+        pile[pile.index(worth)] = RAINBOW
     # The spare rainbow bills replace one another.
     return piles, [RAINBOW] * (rainbows - len(behind)) + behind
 

@@ -49,15 +49,19 @@ def _bets(number: int, colour: int, *kinds: Kind) -> list[Bet]:
     return [Bet(colour, Die(number, kind)) for kind in kinds]
 
 
+def is_short(setup: Setup, pile: Sequence[int]) -> bool:
+    """Whether a pile needs another bill."""
+    return box(setup).worth(pile) < box(setup).minimum
+
+
 @lru_cache(maxsize=1024)
 def dealt(setup: Setup, given: Piles = ()) -> tuple[tuple[Bills, ...], Bills]:
     """Return the piles and the deck, when the casinos with no given pile take the largest bills."""
-    boxed, worth = box(setup), box(setup).worth
-    taken = Counter(bill for _, pile in given for bill in pile)
+    boxed, taken = box(setup), Counter(bill for _, pile in given for bill in pile)
     deck = list(descending((Counter(boxed.bills) - taken).elements()))
     piles = [list(dict(given).get(number, ())) for number in range(1, boxed.casinos + 1)]
     for number, pile in enumerate(piles, 1):
-        while number not in dict(given) and deck and worth(pile) < boxed.minimum:
+        while number not in dict(given) and deck and is_short(setup, pile):
             if deck[0] in boxed.spendable:
                 break
             pile.append(deck.pop(0))
@@ -94,15 +98,17 @@ def table(  # noqa: PLR0913
 def last_die(setup: Setup, seat: int, bets: Bets, **layout: Any) -> tuple[State, Place]:
     """Lay out the placing that ends a round with these bets, by this seat if it can be."""
     done = table(setup, seat, [()] * setup.players, bets, **layout)
-    for mover in (*range(seat, setup.players), *range(seat)):
-        for number, casino in zip(FACES, done.casinos, strict=False):
-            for bet in (bet for bet in casino.bets if bet.colour == mover):
-                lifted = Casino(casino.bills, without(casino.bets, bet))
-                casinos = replaced(done.casinos, number - 1, lifted)
-                return _holding(done, mover, bet.die, casinos=casinos), Place(number)
-    # The last die can only be one that is used up when it is placed.
-    empty = next(number for number in FACES if not done.casinos[number - 1].bets)
-    return _holding(done, seat, Die(empty, box(setup).hand[0])), Place(empty)
+    movers, numbered = (*range(seat, setup.players), *range(seat)), done.casinos[: len(FACES)]
+    own = (bet for mover in movers for each in numbered for bet in each.bets if bet.colour == mover)
+    if bet := next(own, None):
+        (seat, die), casino = bet, done.casinos[bet.die.face - 1]
+        casino = Casino(casino.bills, without(casino.bets, bet))
+    else:  # The last die can only be one that is used up when it is placed.
+        number, casino = next(each for each in enumerate(numbered, 1) if not each[1].bets)
+        die = Die(number, box(setup).hand[0])
+    hands, phase = replaced(done.hands, seat, (die.kind,)), Choosing(Roll([die]))
+    casinos = replaced(done.casinos, die.face - 1, casino)
+    return changed(done, turn=seat, phase=phase, hands=hands, casinos=casinos), Place(die.face)
 
 
 def rolled(
@@ -112,11 +118,6 @@ def rolled(
     roll, one = Roll(dice), box(setup).hand[:1]
     hands = [roll.hand if each == seat else one * (each in others) for each in range(setup.players)]
     return table(setup, seat, hands, bets, rest=dice[0].face % 6 + 1, phase=Choosing(roll))
-
-
-def _holding(state: State, seat: int, die: Die, **fields: Any) -> State:
-    hands = replaced(state.hands, seat, (die.kind,))
-    return changed(state, turn=seat, phase=Choosing(Roll([die])), hands=hands, **fields)
 
 
 def before_the_deal(setup: Setup, round_: int, **fields: Any) -> State:

@@ -77,15 +77,10 @@ _COUNTS = [n for n in product(range(LANES + 1), repeat=3) if sum(n) <= LANES and
 _SPREAD = 3
 
 
-def _pairs(setup: Setup) -> Iterator[tuple[int, int]]:
-    return permutations(range(setup.players), 2)
-
-
 @cache
 def _landings(setup: Setup, colours: str) -> list[Play]:
     """Find a play for each step from a square to one of these colours, alone or before another."""
-    lane = setup.lane
-    found: dict[tuple[int, int, int], Play] = {}
+    lane, found = setup.lane, dict[tuple[int, int, int], Play]()
     for others, origin, roll in product([(), (0,)], squares(lane, "SWBP"), ROLLS):
         chips = (*others, origin)
         for move in sorted(map(steps, legal_moves(setup, chips, roll.low, roll.high))):
@@ -116,19 +111,21 @@ def _case(  # noqa: PLR0913, PLR0917
 
 
 def _play(table: State, action: Action, checker: Checker) -> None:
-    checker.play(table, action)
+    if (after := checker.play(table, action)).is_over:
+        expect("the game winner", after.finisher, table.turn, "ricochet.end.five-greens")
+        checker.examine(after)
 
 
 def roll_offs(work: Work) -> Check:
     """Follow every roll from the opening, until somebody starts."""
     setups = work.setups()
     scope = "all 21 rolls after every list of totals, for every group of seats that can roll off"
-    return Check(ROLL_OFF, setups, scope, (partial(_roll_off, setup) for setup in setups))
+    cases = (partial(explore, ricochet.start(setup), _rolling_off) for setup in setups)
+    return Check(ROLL_OFF, setups, scope, cases)
 
 
-def _roll_off(setup: Setup, checker: Checker) -> None:
-    opening = ricochet.start(setup)  # The check of the set-ups compares it with the box.
-    explore(opening, lambda table: isinstance(table.phase, RollingOff) and table.phase, checker)
+def _rolling_off(table: State) -> object:
+    return isinstance(table.phase, RollingOff) and table.phase
 
 
 def captures(work: Work) -> Check:
@@ -157,7 +154,7 @@ def _captures(setup: Setup) -> Iterator[Case]:
     for held, play in trials:
         # Under `same-square`, several rivals can be in BLUE at once, each on other squares.
         free = [square for square in blue if apart and square not in (*held, *play[0])]
-        for mover, rival in _pairs(setup):
+        for mover, rival in permutations(range(setup.players), 2):
             rest = enumerate(set(range(setup.players)) - {mover, rival})
             seats: dict[int, Seat] = {seat: ((0, *free[at : at + 1]), 0, None) for at, seat in rest}
             yield from _case(setup, mover, play, 0, seats | {rival: (held, 0, None)})
@@ -193,26 +190,22 @@ def _pots(setup: Setup, *, every_size: bool) -> Iterator[Case]:
 
 def sweeps(work: Work) -> Check:
     """Win a match against every position, and every count at every seat."""
-    setups, lane = work.setups(vary=["match-pot"]), work.setups()[0].lane
+    setups = work.setups(vary=["match-pot", "last-sweep"])
     scope = (
         "every position of a rival's section, the seats taken in turn; every winner, with 0 to 4 "
         "GREENs, against every count of chips on START, in play and on GREEN at every other seat; "
-        "and a POT of every size, at a first GREEN and a fifth. Other readings of the last sweep "
-        "have the counts only at a fifth"
+        "and a POT of every size, at a first GREEN and a fifth"
     )
-    sparing = [each for each in work.setups(vary=["last-sweep"]) if each not in setups]
-    fifths = (_counts_swept(each, [LANES - 1]) for each in sparing)
-    cases = chain(*map(_counts_swept, setups), *fifths, _positions_swept(work.setups()))
-    setups = [*setups, *sparing]
-    limit, reason = 2 * moves.MOST_POSITIONS, moves.too_long(lane, work)
+    cases = chain(*map(_counts_swept, setups), _positions_swept(work.setups()))
+    limit, reason = 2 * moves.MOST_POSITIONS, moves.too_long(setups[0].lane, work)
     return Check(SWEEPS, setups, scope, cases if _wins(setups[0]) else (), limit, too_large=reason)
 
 
-def _counts_swept(setup: Setup, filled: Sequence[int] = range(LANES)) -> Iterator[Case]:
+def _counts_swept(setup: Setup) -> Iterator[Case]:
     wins, out = cycle(_wins(setup)), cycle(squares(setup.lane, "WBPO") or [0])
-    for (mover, rival), greens, counts in product(_pairs(setup), filled, _COUNTS):
-        on_start, in_play, closed = counts
-        held = (0,) * on_start + tuple(next(out) for _ in range(in_play))
+    pairs = permutations(range(setup.players), 2)
+    for (mover, rival), greens, (on_start, away, closed) in product(pairs, range(LANES), _COUNTS):
+        held = (0,) * on_start + tuple(next(out) for _ in range(away))
         # Every other time, the rest of the table has something to lose too.
         rest = set(range(setup.players)) - {mover} if closed % 2 else set()
         spare = tuple(standing(setup.lane, held[-1:], "SWPO"))
@@ -223,9 +216,9 @@ def _counts_swept(setup: Setup, filled: Sequence[int] = range(LANES)) -> Iterato
 
 
 def _positions_swept(setups: Sequence[Setup]) -> Iterator[Case]:
-    seats = cycle([(setup, *pair) for setup in setups for pair in _pairs(setup)])
+    seats = [(each, pair) for each in setups for pair in permutations(range(each.players), 2)]
     wins, greens = cycle(_wins(setups[0])), cycle([0, 1, 2, 3, 4, 0, 4])
-    for held, (setup, mover, rival) in zip(positions(setups[0].lane), seats, strict=False):
+    for held, (setup, (mover, rival)) in zip(positions(setups[0].lane), cycle(seats)):
         yield from _case(setup, mover, next(wins), next(greens), {rival: (held, 0, None)})
 
 
@@ -290,23 +283,16 @@ def _final_counts(setup: Setup) -> Iterator[Case]:
     seats, total = range(setup.players), setup.chips * setup.players
     near = product(range(setup.chips - _SPREAD, setup.chips + _SPREAD + 1), repeat=setup.players)
     level = [counts for counts in near if sum(counts) == total]
-    for (chips, roll, action), mover in product(_wins(setup)[:1], seats):
+    for win, mover in product(_wins(setup)[:1], seats):
         rivals = cycle([seat for seat in seats if seat != mover])
         far = ({rival: count} for count, rival in zip(range(total), rivals, strict=False))
         trials = [({s: n for s, n in enumerate(counts) if s != mover}) for counts in level]
         for counts, on_start in product([*trials, *far], range(LANES + 1)):
             rival = list(counts)[on_start % len(counts)]
-            held: dict[int, Seat] = {s: ((), 0, counts.get(s, 0)) for s in seats}
+            held: dict[int, Seat] = {s: ((), 0, counts.get(s, 0)) for s in seats if s != mover}
             held[rival] = (0,) * on_start, 0, counts[rival] - on_start
-            held[mover] = chips, LANES - 1, None
-            if on_start <= counts[rival] and (table := board(setup, mover, held, 0, roll)):
-                yield partial(_finish, table, action)
-
-
-def _finish(table: State, action: Action, checker: Checker) -> None:
-    after = checker.play(table, action)
-    expect("the game winner", after.finisher, table.turn, "ricochet.end.five-greens")
-    checker.examine(after)
+            if on_start <= counts[rival]:
+                yield from _case(setup, mover, win, LANES - 1, held)
 
 
 # The check that plays a lane's moves also maps them, for the ending.
@@ -315,7 +301,7 @@ _CHECKS = captures, final_counts, sweeps, stakes, pots, roll_offs, moves.every_m
 PROOFS = Proofs(
     checks=lambda work: [check(work) for check in _CHECKS],
     conclude=ending.prove_ending,
-    rests_on=(moves.MOVES, STAKES, POT),
+    rests_on=(moves.MOVES.name, STAKES.name, POT.name),
     main=(moves.MOVES, ending.ENDING),
     opening=(
         "ricochet.setup.players",

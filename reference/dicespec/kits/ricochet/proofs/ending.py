@@ -16,7 +16,7 @@ from attrs import evolve
 from dicespec import ricochet
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import named
-from dicespec.engine.proofs import Conclusion, Work, claim, reachable
+from dicespec.engine.proofs import Conclusion, Work, claim, reach
 from dicespec.kits.ricochet.proofs import moves
 from dicespec.kits.ricochet.proofs.moves import ROLLS, Graph, filled_green, squares
 from dicespec.ricochet import Action, Move, Pass, Roll, Setup, State
@@ -48,13 +48,12 @@ def prove_ending(work: Work, unproved: str, graph: Graph) -> Conclusion:
     """Look for a trap, and failing that for a proof. Only the proof needs the whole graph."""
     setups, setup = work.setups(), work.setups()[0]
     result = Conclusion(ENDING, setups, f"every game on {setup.lane}", notes=_dead_squares(setup))
-    guesses = traps(setup, sketch(setup) if unproved else graph)
-    refutations = (refute(result, each, trap) for trap in guesses for each in setups)
-    if refutation := next(filter(None, refutations), None):
-        return refutation
+    for trap in traps(setup, sketch(setup) if unproved else graph):
+        if refuted := next(filter(None, (refute(result, each, trap) for each in setups)), None):
+            return refuted
     if unproved:
         return evolve(result, reason=f"No trap was found, and there is no proof. {unproved}")
-    positions = set(reachable(STARTS, lambda each: _after_capture(setup, each).union(*graph[each])))
+    positions = set(reach(STARTS, lambda each: _after_capture(setup, each).union(*graph[each])))
     result = evolve(result, cases=len(positions) * len(ROLLS))
     if gap := _gap_in_the_proof(setup, graph, positions):
         return evolve(result, reason=f"{gap} No trap for a whole table was found.")
@@ -97,9 +96,8 @@ def _dead_squares(setup: Setup) -> tuple[str, ...]:
     # Only the dice may hold the chip back.
     graph = sketch(evolve(setup, passing="when-stuck", overshoot="ricochets"))
     dead = sorted(chain(*_dodging(graph, [each for each in graph if len(each) <= 1])))
-    if not dead:
-        return ()
-    return (f"Dead squares: {joined(dead)}. A lone chip there can never reach GREEN.",)
+    never = "A lone chip there can never reach GREEN."
+    return (f"Dead squares: {joined(dead)}. {never}",) if dead else ()
 
 
 def answers(table: State, roll: Roll) -> list[tuple[Action, State]]:
@@ -201,7 +199,7 @@ def traps(setup: Setup, graph: Graph) -> Iterator[Trap]:
     to_blue = _distances(lone, zip(squares(lane, BLUE)))
     to_lose = {each: 1 + far for each, far in to_blue.items()} | _distances(lone, [()])
 
-    if len(lane) - 1 not in (reached := set(reachable([0], steps_from))):
+    if len(lane) - 1 not in (reached := set(reach([0], steps_from))):
         yield Trap(
             lambda table, seat: not reached.issuperset(table.sections[seat].chips),
             f"No chip can get past square {max(reached)}, for RED or ORANGE bars the way. So "
@@ -326,8 +324,8 @@ def _survey(start: State, trap: Trap) -> int | None:
     visited = {(seat, _position(start, seat)) for seat in range(start.setup.players)}
     habits: dict[object, Action] = {}
     for table in islice(tables, MOST_TABLES):
+        seat = table.turn
         for roll in ROLLS:
-            seat = table.turn
             if (situation := (seat, _position(table, seat), roll, table.pot > 0)) not in habits:
                 if not (inside := _inside(table, roll, trap)):
                     return None

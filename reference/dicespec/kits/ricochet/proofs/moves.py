@@ -102,8 +102,7 @@ def positions(lane: str, most: int = LANES, colours: str = "SWBPO") -> Iterator[
 
 def too_long(lane: str, work: Work) -> str:
     """Say so if a lane has more positions than can be played."""
-    reason = work.over(MOST_POSITIONS, f"This lane has {_size(lane):,} positions")
-    return reason if _size(lane) > work.limit(MOST_POSITIONS) else ""
+    return work.over(_size(lane), MOST_POSITIONS, f"This lane has {_size(lane):,} positions")
 
 
 def _size(lane: str) -> int:
