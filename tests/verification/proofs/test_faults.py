@@ -83,8 +83,8 @@ def untied(stakes, rank=payout.rank):
     return rank(1, stakes)[0]
 
 
-def ranked(order):
-    return "every_payout", payout, "rank", lambda _casino, stakes: (order(stakes), [])
+def ranked(order, real=payout.rank):
+    return "every_payout", payout, "rank", lambda at, stakes: (order(stakes), real(at, stakes)[1])
 
 
 def at_casino_6(casino, bills, stakes, settle=payout.settle):

@@ -159,8 +159,7 @@ def circling(graph: Graph, positions: Collection[Squares]) -> set[Squares]:
 
 def _distances(graph: Graph, targets: Iterable[Squares]) -> dict[Squares, int]:
     """Count the fewest turns from each position to a target, with the best of rolls."""
-    found: dict[Squares, int] = {}
-    layer, turns = set(targets), 0
+    found, layer, turns = dict[Squares, int](), set(targets), 0
     while layer:
         found |= dict.fromkeys(layer, turns)
         others, turns = graph.keys() - found.keys(), turns + 1
@@ -320,9 +319,8 @@ def _survey(start: State, trap: Trap) -> int | None:
 
     Each seat keeps to positions that it has had before when it can, so that few tables come up.
     """
-    tables, seen = [start], {start}
+    tables, seen, habits = [start], {start}, dict[object, Action]()
     visited = {(seat, _position(start, seat)) for seat in range(start.setup.players)}
-    habits: dict[object, Action] = {}
     for table in islice(tables, MOST_TABLES):
         seat = table.turn
         for roll in ROLLS:
