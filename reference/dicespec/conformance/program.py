@@ -38,10 +38,8 @@ class Breakdown(Exception):
 @contextmanager
 def running(implementation: Implementation, timeout: float) -> Iterator[Responder]:
     """Give a function that returns a reply or raises ``Breakdown``, and leave nothing running."""
-    if isinstance(timeout, bool) or not isinstance(timeout, int | float):
-        raise wrong_type(timeout, "the timeout", "a number of seconds")
-    if not timeout > 0:
-        raise InputError(f"the timeout must be more than 0 seconds, not {timeout}")
+    if isinstance(timeout, bool) or not (isinstance(timeout, int | float) and timeout > 0):
+        raise wrong_type(timeout, "the timeout", "more than 0 seconds")
     if callable(implementation):
         yield partial(_call, implementation)
         return

@@ -8,7 +8,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from dicespec.conformance.comparison import by_path
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.server import Responder, reply_at
 from dicespec.engine.protocol import Message
@@ -38,12 +37,13 @@ _OWN_DICE = (
     "The program does not use the dice that it is given. Make it wait for each 'roll', and take "
     "those numbers in place of its own."
 )
+_FIELDS = ("turn", "expects", "hands", "white", "won", "money", "chips", "reserve", "pot")
 _UNITS = (1_000, 10_000)
 #: The actions of a probe, once the bills are dealt.
 _ACTIONS = 14
 
 Trace = list[Message]
-"""What a program showed after each request, by path. A refusal shows nothing."""
+"""What a program showed after each request. A refusal shows nothing."""
 
 
 def slips(
@@ -80,7 +80,7 @@ def _in_the_replies(wrong: Sequence[tuple[int, Message, Message]]) -> Iterator[s
 
 
 def _is_money(path: str) -> bool:
-    return path in {"won", "money"} or path.endswith(".bills")
+    return path.rpartition(".")[2] in {"won", "money", "bills"}
 
 
 def _numbers(value: object) -> list[float]:
@@ -127,15 +127,14 @@ class _Probe:
         replies = [self.program(request | {"variants": list(self.setup.variants)})]
         for action in actions or [str(step.action) for step in self._sent(game)]:
             replies.append(self.program({"op": "apply", "action": action}))
-        known = by_path(reply_at(game[0].before)).keys() - {"roll"}
-        tables = (by_path(each) if isinstance(each.get("view"), dict) else {} for each in replies)
-        return [{path: table[path] for path in table.keys() & known} for table in tables]
+        return [*map(_table, replies)]
 
     def _follows(self, game: Sequence[Step[Any]]) -> bool:
         states = [*(step.before for step in self._sent(game)), game[-1].after]
+        pairs = zip(map(reply_at, states), self._trace(game), strict=True)
         return all(
-            got and all(got[path] == due[path] for path in got if path != "legal")
-            for due, got in zip(map(by_path, map(reply_at, states)), self._trace(game), strict=True)
+            got and (got | {"legal": due["legal"]}).items() <= _table(due).items()
+            for due, got in pairs
         )
 
     def _ignores_the_deck(self, traces: list[Trace], replies: int) -> bool:
@@ -164,6 +163,17 @@ class _Probe:
             return any(_numbers(opening["white"]))
         setup = evolve(self.setup, variants=(*self.setup.variants, "phantom"))
         return setup.game == "las-vegas" and is_playable(setup) and self._follows(_opening(setup))
+
+
+def _table(reply: Message) -> Message:
+    """Keep the fields that the notation fixes, since a program's own may differ each time."""
+    if not isinstance(view := reply.get("view"), dict):
+        return {}
+    table = {name: view[name] for name in _FIELDS if name in view} | {"legal": reply.get("legal")}
+    for name in ("bills", "dice"):
+        with suppress(LookupError, TypeError):
+            table[name] = [casino[name] for casino in view["casinos"]]
+    return table
 
 
 def _part(trace: Trace, *, money: bool) -> Trace:

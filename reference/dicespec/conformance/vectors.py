@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, starmap
-from typing import Any
 
 from dicespec.conformance.comparison import is_numbered, start_request
 from dicespec.conformance.payouts import payouts
@@ -15,8 +13,6 @@ from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_for
 from dicespec.scenarios import Case, cases
-
-FORMAT = 1
 
 
 def files() -> dict[str, str]:
@@ -89,19 +85,6 @@ def _named(items: list[Message], named: Mapping[str, Message] | list[Message]) -
 
 def _document(vectors: Iterable[Message]) -> str:
     """Lay a file out for review, with a line for each field."""
-    entries = (",\n  ".join(starmap(_field, vector.items())) for vector in vectors)
-    head = f'"format": {FORMAT}, "spec": {json.dumps(spec_version())}, "vectors"'
-    return f"{{{head}: [\n" + ",\n".join(f" {{{entry}}}" for entry in entries) + "\n]}\n"
-
-
-def _field(name: str, value: Any) -> str:
-    return f'"{name}": {_by_turns(value) if name == "actions" else json.dumps(value)}'
-
-
-def _by_turns(actions: Sequence[str]) -> str:
-    """Give a line to each turn, and to each deal."""
-    text = json.dumps(actions[0])
-    for last, action in pairwise(actions):
-        new_deal = action.startswith("deal") and not last.startswith("deal")
-        text += (",\n   " if new_deal or action.startswith("roll") else ", ") + json.dumps(action)
-    return f"[{text}]"
+    fields = ([f'"{name}": {json.dumps(each[name])}' for name in each] for each in vectors)
+    entries = ",\n".join(" {" + ",\n  ".join(lines) + "}" for lines in fields)
+    return f'{{"format": 1, "spec": "{spec_version()}", "vectors": [\n{entries}\n]}}\n'
