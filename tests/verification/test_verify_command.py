@@ -155,7 +155,11 @@ def test_each_clause_is_marked_proved_or_sampled(dicespec):
 def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
     command = (*BASE, "--prove", "--variant", "big-bills", "--ruling", "deck=50k:1")
     result = dicespec(*command, "--ruling", "dice=1")
-    assert "finding: the_deck_never_runs_out" in result.out
+    assert (result.status, "finding: the_deck_never_runs_out" in result.out) == (0, True)
+    report = dicespec(*command, "--ruling", "dice=1", "--json").json
+    (deck,) = (each for each in report["properties"] if each["finding"])
+    assert (report["ok"], deck["ok"], deck["verdict"]) == (True, True, "finding")
+    assert replay(parse_record(deck["counterexample"])).ok
     assert "The game works, and no rule is broken." in result.out.splitlines()[-1]
     assert not {"refuted", "NOT", "suspect"} & set(result.out.replace(":", " ").split())
     assert ["vegas.setup.deck", "proved"] in [row.split()[:2] for row in result.out.splitlines()]

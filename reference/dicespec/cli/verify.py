@@ -109,10 +109,9 @@ def _proofs(scope: Scope, deep: bool, jobs: int) -> list[Result]:
 
         for result in proofs.each_proof(scope, work, jobs, on_progress):
             results.append(result)
-            if not result.ok:
-                _announce(
-                    f"{result.name} is {'a ' * result.finding}{outcome(result)}. {result.reason}"
-                )
+            if result.verdict != "proved":
+                what = "a finding" if result.finding else result.verdict
+                _announce(f"{result.name} is {what}. {result.reason}")
     return results
 
 
@@ -120,22 +119,16 @@ def _announce(news: str) -> None:
     print(news, file=sys.stderr)
 
 
-_FINDING = "finding"
 _STYLES = {
     **dict.fromkeys(["verified", "sampled", "held", "proved"], "green"),
     **dict.fromkeys(["broken", "refuted"], "bold red"),
-    **dict.fromkeys(["suspect", "not reached", "undecided", _FINDING], "yellow"),
+    **dict.fromkeys(["suspect", "not reached", "undecided", "finding"], "yellow"),
     "not applicable": "dim",
 }
 #: One fault can break many properties. The first few say enough.
 _FAILURES_IN_FULL = 3
 #: A file or a pipe gets one line for each clause.
 _WIDE = 104
-
-
-def outcome(result: Result) -> str:
-    """Give a result's verdict, in a word that does not make a finding sound like a fault."""
-    return _FINDING if result.finding else result.verdict
 
 
 def as_document(report: Report) -> dict[str, Any]:
@@ -151,6 +144,7 @@ def as_document(report: Report) -> dict[str, Any]:
             {
                 **asdict(result, recurse=False),
                 "ok": result.ok,
+                "finding": result.finding,
                 "counterexample": result.counterexample and result.counterexample.text(),
             }
             for result in report.properties
@@ -180,7 +174,7 @@ def _print_all(out: Console, report: Report) -> None:
     for result in (result for result in sampled if not result.ok):
         by_clause.setdefault(result.clauses[:1], result)
     failed = list(by_clause.values())[:_FAILURES_IN_FULL]
-    for result in (*sorted(exhaustive, key=lambda result: not result.ok), *failed):
+    for result in (*sorted(exhaustive, key=lambda each: (not each.ok, each.finding)), *failed):
         _print_result(out, result)
 
     statuses = Counter(clause.status for clause in report.clauses)
@@ -191,11 +185,11 @@ def _print_all(out: Console, report: Report) -> None:
             f"Of those verified, {proved} proved and {statuses['verified'] - proved} only sampled."
         )
     for title, results in (("Sampled properties", sampled), ("Exhaustive checks", exhaustive)):
-        if verdicts := Counter(map(outcome, results)).most_common():
+        if verdicts := Counter(result.verdict for result in results).most_common():
             out.print(f"{title}: {joined(f'{n} {verdict}' for verdict, n in verdicts)}.")
     verdict = Text("OK", "bold green") if report.ok else Text("NOT OK", "bold red")
-    if not report.ok and all(result.ok or result.finding for result in report.properties):
-        verdict = Text("The game works, and no rule is broken. See the finding above", "bold")
+    if report.ok and any(result.finding for result in exhaustive):
+        verdict = Text.assemble(verdict, ". The game works, and no rule is broken. See the finding")
     out.print(Text.assemble(verdict, f". Repeat this run with --seed {report.seed}."))
 
 
@@ -246,7 +240,7 @@ def _properties(results: Sequence[Result]) -> Table:
 
 
 def _print_result(out: Console, result: Result) -> None:
-    word = outcome(result)
+    word = result.verdict
     how = ", by cases and a written argument" if result.reasoned else ""
     out.print(Text.assemble("\n", (word, _STYLES[word]), f": {result.name}{how}"))
     lines = [("Claim", result.claim)]

@@ -53,7 +53,7 @@ def prove(  # noqa: PLR0913
     jobs: int = 1,
     every_claim: bool = False,
 ) -> list[Result]:
-    """Answer the claims about a game with proved, refuted or undecided.
+    """Answer the claims about a game with proved, refuted, finding or undecided.
 
     The list ends with the main claims: Las Vegas's piles, payouts and deck, or Ricochet's moves
     and ending. The other checks come before them, but only if they are refuted. ``every_claim``
@@ -221,8 +221,7 @@ def _result(conclusion: Conclusion) -> Result:
         claim=conclusion.claim.sentence,
         scope=conclusion.scope + (_for(setups) if setups else ""),
         method="exhaustive",
-        verdict="refuted" if conclusion.verdict == "finding" else conclusion.verdict,
-        finding=conclusion.verdict == "finding",
+        verdict=conclusion.verdict,
         cases=conclusion.cases,
         clauses=conclusion.claim.clauses,
         reason=conclusion.reason,

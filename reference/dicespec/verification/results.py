@@ -7,8 +7,7 @@ from attrs import evolve, field, frozen
 from dicespec.engine.assertions import Broken
 from dicespec.formats import Record
 
-Method = Literal["sampled", "exhaustive"]
-Verdict = Literal["held", "proved", "refuted", "undecided"]
+Verdict = Literal["held", "proved", "finding", "refuted", "undecided"]
 
 
 @frozen(kw_only=True)
@@ -19,14 +18,14 @@ class Result:
     verdict in plain words. ``clauses`` are those that the property checked or, once it is
     refuted, those that were broken, likeliest first.
 
-    A ``reasoned`` verdict rests on a written argument as well as on the cases. A ``finding`` is a
-    refuted claim that breaks no clause, for the rules provide for the case.
+    A ``reasoned`` verdict rests on a written argument as well as on the cases. The verdict
+    ``finding`` says that the claim is false but breaks no clause, for the rules provide for that.
     """
 
     name: str
     claim: str
     scope: str
-    method: Method
+    method: Literal["sampled", "exhaustive"]
     verdict: Verdict = field()
     cases: int
     clauses: tuple[str, ...] = ()
@@ -34,18 +33,22 @@ class Result:
     notes: tuple[str, ...] = ()
     counterexample: Record | None = None
     reasoned: bool = False
-    finding: bool = False
 
     @verdict.validator
     def _fits_the_method(self, _field: object, verdict: Verdict) -> None:
-        success = {"sampled": "held", "exhaustive": "proved"}[self.method]
-        if verdict not in {success, "refuted", "undecided"}:
+        own = {"sampled": ["held"], "exhaustive": ["proved", "finding"]}[self.method]
+        if verdict not in {*own, "refuted", "undecided"}:
             raise ValueError(f"the {self.method} method cannot give the verdict {verdict!r}")
 
     @property
     def ok(self) -> bool:
-        """Whether the property held or was proved. Undecided is not ok."""
-        return self.verdict in {"held", "proved"}
+        """Whether the property held, was proved or is a finding. Undecided is not ok."""
+        return self.verdict in {"held", "proved", "finding"}
+
+    @property
+    def finding(self) -> bool:
+        """Whether the verdict is ``finding``."""
+        return self.verdict == "finding"
 
 
 def refuted(result: Result, broken: Broken, record: Record | None) -> Result:

@@ -93,7 +93,7 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether every property held or was proved."""
+        """Whether every property held, was proved or is a finding."""
         return all(result.ok for result in self.properties)
 
 
@@ -233,7 +233,7 @@ def _retry(name: str, record: Record) -> Broken | None:
 def _statuses(
     tally: Tally, results: Sequence[Result], scopes: Sequence[Scope]
 ) -> Iterator[ClauseStatus]:
-    blamed = [each.clauses for each in results if each.verdict == "refuted" and not each.finding]
+    blamed = [each.clauses for each in results if each.verdict == "refuted"]
     proofs = [each for each in results if each.verdict == "proved" and not each.reasoned]
     proved_by = {clause: proof.name for proof in proofs for clause in proof.clauses}
     vouching = {holds.name for holds in _VOUCHING}
