@@ -1,6 +1,7 @@
 import re
 
 from dicespec.ricochet import Setup, start
+from dicespec.ricochet.events import BoardSwept
 from dicespec.ricochet.game import check_position
 from tests.playing import after, legal, odds, refusal, seen, step, told
 from tests.ricochet.boards import board
@@ -131,6 +132,8 @@ def test_equal_chips_share_the_win():
 
 
 def test_the_last_sweep_may_spare_the_greens_or_the_pot():
+    assert repr(BoardSwept(0, 9)) == "BoardSwept(seat=0, chips=9)"
+    assert BoardSwept(0, 9).sweep == "all"
     for sweep, reserve, pot, said in [
         ("keeps-greens", [20, 20], 0, "3 chips from the lanes and the POT, and everyone keeps"),
         ("no-pot", [21, 17], 2, "9 chips from the lanes and the GREENs, and the POT counts for"),

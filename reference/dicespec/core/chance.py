@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement
 from math import factorial, prod
-from typing import TYPE_CHECKING, Generic, NoReturn, Protocol, TypeVar
-
-if TYPE_CHECKING:
-    from random import Random
+from random import Random
+from typing import Generic, NoReturn, Protocol, TypeVar
 
 FACES = (1, 2, 3, 4, 5, 6)
 
@@ -23,7 +21,7 @@ class Distribution(Protocol[T_co]):
     def outcomes(self) -> Iterator[tuple[T_co, Fraction]]:
         """Yield each outcome once, with its probability."""
 
-    def sample(self, rng: "Random") -> T_co:
+    def sample(self, rng: Random) -> T_co:
         """Draw one outcome."""
 
 
@@ -51,7 +49,7 @@ class Odds(Generic[T_co]):
         for outcome, ways in self._ways.items():
             yield outcome, Fraction(ways, self._total)
 
-    def sample(self, rng: "Random") -> T_co:
+    def sample(self, rng: Random) -> T_co:
         """Draw one outcome."""
         return self._outcomes[bisect(self._running, rng.random() * self._total)]
 
@@ -67,7 +65,7 @@ class Draw(Generic[T, T_co]):
         """Yield each outcome once, with its probability."""
         return Odds(Counter(map(self._announce, self._heap))).outcomes()
 
-    def sample(self, rng: "Random") -> T_co:
+    def sample(self, rng: Random) -> T_co:
         """Draw one outcome."""
         return self._announce(self._heap[int(rng.random() * len(self._heap))])
 

@@ -4,15 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from random import Random
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import RuleViolation
 from dicespec.core.wording import Named
-
-if TYPE_CHECKING:
-    from random import Random
 
 Expects = Literal["deal", "roll", "choice"] | None
 Who = Callable[[int], str]
@@ -148,7 +146,7 @@ class Game(Protocol):
     def chance_outcomes(self, state: Any) -> Iterator[tuple[Action, Fraction]]:
         """Yield what chance can do next, with exact probabilities."""
 
-    def sample(self, state: Any, rng: "Random") -> Action:
+    def sample(self, state: Any, rng: Random) -> Action:
         """Draw what chance does next."""
 
     def legal_actions(self, state: Any) -> Sequence[Action]:

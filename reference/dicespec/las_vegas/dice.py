@@ -6,12 +6,13 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from random import Random
+from typing import Any, NamedTuple, Self
 
 from attrs import field, frozen
 
 from dicespec.core import game
-from dicespec.core.chance import Distribution, Odds, throws
+from dicespec.core.chance import FACES, Distribution, Odds, throws
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import remembered
@@ -19,7 +20,6 @@ from dicespec.core.wording import Named
 
 Colour = int
 """A seat's number, or a named colour that has no seat."""
-
 
 Stakes = Mapping[Colour, Any]
 """How strongly each colour has bet on a casino: a count, or anything else that can be ordered."""
@@ -119,10 +119,8 @@ def exchanged(hand: Hand, kind: Kind, count: int) -> Hand:
     return taken_up(hand[count:], *[kind] * count)
 
 
-@remembered
-def shared(items: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Return one copy for all equal tuples, so that the common ones stay in the CPU's cache."""
-    return items
+#: Gives one copy for all equal tuples, so that the common ones stay in the CPU's cache.
+_shared = remembered(lambda items: items)
 
 
 class Action(game.Action):
@@ -162,8 +160,8 @@ class Roll(Action):
     numbers: tuple[int, ...] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "hand", shared(hand_of(self.dice)))
-        object.__setattr__(self, "numbers", shared(tuple(sorted({die.face for die in self.dice}))))
+        object.__setattr__(self, "hand", _shared(hand_of(self.dice)))
+        object.__setattr__(self, "numbers", _shared(tuple(sorted({die.face for die in self.dice}))))
 
     def __str__(self) -> str:
         return " ".join(["roll", *map(str, self.dice)])
@@ -194,14 +192,7 @@ deal_of = remembered(Deal)
 def showing(roll: Roll, number: int) -> tuple[tuple[Die, ...], Hand]:
     """Pick out the dice that show a number, and gather the others into a hand."""
     chosen = tuple(die for die in roll.dice if die.face == number)
-    return shared((shared(chosen), shared(hand_of(die for die in roll.dice if die.face != number))))
-
-
-if TYPE_CHECKING:
-    from random import Random
-
-
-_die = cache(Die)
+    return _shared(chosen), _shared(hand_of(die for die in roll.dice if die.face != number))
 
 
 class Throw:
@@ -216,7 +207,7 @@ class Throw:
             roll = Roll([die for part, _ in parts for die in part.dice])
             yield roll, prod((chance for _, chance in parts), start=Fraction(1))
 
-    def sample(self, rng: "Random") -> Roll:
+    def sample(self, rng: Random) -> Roll:
         """Draw one roll."""
         return Roll([die for factor in self.factors for die in factor.sample(rng).dice])
 
@@ -224,9 +215,8 @@ class Throw:
 @cache
 def factor(kind: Kind, count: int) -> Odds[Roll]:
     """Return the odds of so many dice of one kind."""
-    return Odds(
-        {Roll([_die(face, kind) for face in faces]): n for faces, n in throws(count).items()}
-    )
+    dice = {face: Die(face, kind) for face in FACES}
+    return Odds({Roll([dice[face] for face in faces]): n for faces, n in throws(count).items()})
 
 
 @cache

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
+from random import Random
 from typing import TYPE_CHECKING
 
 from dicespec.core.chance import NoOutcomes
@@ -16,19 +17,9 @@ from dicespec.las_vegas.dice import Action, Roll
 from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import cleared, opening_due
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import (
-    DEALING,
-    ROLLING,
-    Casino,
-    Rolling,
-    State,
-    Update,
-    changed,
-)
+from dicespec.las_vegas.state import DEALING, ROLLING, Casino, Rolling, State, Update, changed
 
 if TYPE_CHECKING:
-    from random import Random
-
     from dicespec.las_vegas.boulevard import Chance, Choice
 
 
@@ -59,7 +50,7 @@ def chance_outcomes(state: State) -> Iterator[tuple["Chance", Fraction]]:
     return chance(state).outcomes() if chance else NoOutcomes()
 
 
-def sample(state: State, rng: "Random") -> "Chance":
+def sample(state: State, rng: Random) -> "Chance":
     """Draw what chance does next, without listing all that it could do."""
     if not isinstance(state, State):
         raise _no_state(state)

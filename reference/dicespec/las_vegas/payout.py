@@ -128,12 +128,7 @@ def end_game(state: State, events: Events) -> Update:
     leaders = richest = best(state.setup.ruleset.contenders, lambda colour: money(state, colour))
     if state.setup.tie_break == "most-bills":
         leaders = best(richest, lambda colour: len(state.won[colour]))
-    result = (
-        event.WinShared
-        if len(leaders) > 1
-        else event.WonOnBills
-        if len(richest) > 1
-        else event.GameWon
-    )
+    alone = event.WonOnBills if len(richest) > 1 else event.GameWon
+    result = event.WinShared if len(leaders) > 1 else alone
     won = result(leaders, money(state, leaders[0]))
     return changed(state, phase=Over(leaders)), (*events, won)

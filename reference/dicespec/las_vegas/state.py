@@ -14,6 +14,8 @@ from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Hand, Kind, Roll
 if TYPE_CHECKING:
     from dicespec.las_vegas.setup import Setup
 
+T = TypeVar("T", bound="Extra")
+
 Bills = tuple[int, ...]
 """Bills in dollars, largest first."""
 
@@ -225,9 +227,6 @@ def pending(state: State, openings: Iterable[Callable[[State], Phase | None]]) -
         if phase := opening(state):
             return phase
     return None
-
-
-T = TypeVar("T", bound=Extra)
 
 
 def extra(state: State, kind: type[T]) -> T:

@@ -79,10 +79,3 @@ def check_bound(lane: str, bound: int, square: int) -> None:
 def movable(lane: str, chips: Squares) -> Squares:
     """Leave out the chips frozen in ORANGE (:clause:`ricochet.orange.frozen`)."""
     return tuple([square for square in chips if lane[square] != ORANGE])
-
-
-def check_not_frozen(lane: str, square: int) -> None:
-    """Refuse to move a frozen chip."""
-    if lane[square] == ORANGE:
-        reason = f"the chip in ORANGE on square {square} is frozen"
-        raise RuleViolation("ricochet.orange.frozen", reason)

@@ -1,8 +1,8 @@
 """The five functions that play a game, and the check of a board that was laid out by hand."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from random import Random
 
 from dicespec.core.chance import NoOutcomes, Odds, throws
 from dicespec.core.checks import wrong_type
@@ -15,31 +15,17 @@ from dicespec.ricochet.setup import BLUE, LANES, RED, Setup
 from dicespec.ricochet.state import (
     ROLLING,
     Action,
-    Chance,
     Choice,
     Choosing,
-    Move,
-    Pass,
     Roll,
     Rolling,
     RollingOff,
     Section,
-    Split,
     State,
-    TakePot,
     Update,
 )
 
-if TYPE_CHECKING:
-    from random import Random
-
 _PAIR = Odds({Roll(*faces): ways for faces, ways in throws(2).items()})
-_PLAYS: Mapping[type[Action], Callable[[State, Roll, Any], Update]] = {
-    Move: turn.play_total,
-    Split: turn.play_split,
-    TakePot: turn.take_pot,
-    Pass: turn.pass_turn,
-}
 
 
 def start(setup: Setup) -> State:
@@ -56,12 +42,12 @@ def start(setup: Setup) -> State:
     return State(setup, setup.first, ROLLING, sections, 0)
 
 
-def chance_outcomes(state: State) -> Iterator[tuple[Chance, Fraction]]:
+def chance_outcomes(state: State) -> Iterator[tuple[Roll, Fraction]]:
     """Yield what chance can do next, with exact probabilities. Empty unless chance is next."""
     return _PAIR.outcomes() if _phase(state).expects == "roll" else NoOutcomes()
 
 
-def sample(state: State, rng: "Random") -> Chance:
+def sample(state: State, rng: Random) -> Roll:
     """Draw what chance does next."""
     if _phase(state).expects != "roll":
         raise no_chance(state.phase)
@@ -84,7 +70,7 @@ def apply(state: State, action: Action) -> Update:
             return turn.roll(state, action)
         if isinstance(phase, RollingOff):
             return roll_off(state, phase, action)
-    elif isinstance(phase, Choosing) and (play := _PLAYS.get(type(action))):
+    elif isinstance(phase, Choosing) and (play := turn.PLAYS.get(type(action))):
         return play(state, phase.roll, action)
     raise out_of_place(phase, action, Action, "Ricochet")
 
@@ -104,7 +90,9 @@ def check_position(state: State) -> None:
         raise RuleViolation("ricochet.turn.order", f"there is no seat {state.turn}")
     for seat, section in enumerate(state.sections):
         check_section(state.setup.lane, seat, section)
-    check_chips(state)
+    total = state.pot + sum(len(each.chips) + each.greens + each.reserve for each in state.sections)
+    if total != (boxed := state.setup.chips * state.setup.players):
+        raise RuleViolation("ricochet.setup.chips", f"the game has {boxed} chips, not {total}")
     check_blue(state)
     if isinstance(state.phase, RollingOff):
         check_roll_off(state, state.phase)
@@ -124,14 +112,6 @@ def check_section(lane: str, seat: int, section: Section) -> None:
             raise RuleViolation("ricochet.move.exact", reason)
         if lane[square] == RED:
             raise RuleViolation("ricochet.red.pot", f"no chip stays in RED, on square {square}")
-
-
-def check_chips(state: State) -> None:
-    """No chip enters or leaves the game."""
-    total = state.pot + sum(len(each.chips) + each.greens + each.reserve for each in state.sections)
-    if total != state.setup.chips * state.setup.players:
-        reason = f"the game has {state.setup.chips * state.setup.players} chips, not {total}"
-        raise RuleViolation("ricochet.setup.chips", reason)
 
 
 def check_blue(state: State) -> None:

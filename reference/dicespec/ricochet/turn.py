@@ -1,12 +1,14 @@
 """A turn: roll, then move, take the POT or pass. The rules of moving are in the second half."""
 
+from collections.abc import Callable, Mapping
 from itertools import permutations
+from typing import Any
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Events
 from dicespec.ricochet import colours, match, pot
 from dicespec.ricochet import events as event
-from dicespec.ricochet.setup import GREEN, PURPLE
+from dicespec.ricochet.setup import GREEN, ORANGE, PURPLE
 from dicespec.ricochet.state import (
     ROLLING,
     Choice,
@@ -54,8 +56,8 @@ def may_wait(state: State, dice: Roll) -> bool:
 def play_total(state: State, dice: Roll, action: Move) -> Update:
     """Move one chip."""
     check_total(state, dice, action)
-    after, events = advance(state, action, total_event(state, action))
-    return end_move(state, after, events)
+    moved = event.MovedFromPurple if state.setup.lane[action.square] == PURPLE else event.Moved
+    return end_move(state, *advance(state, action, moved))
 
 
 def play_split(state: State, dice: Roll, action: Split) -> Update:
@@ -138,10 +140,11 @@ def total_allowed(state: State, dice: Roll, chips: Squares) -> bool:
 
 def check_chip(state: State, square: int) -> None:
     """Players move their own chips (:clause:`ricochet.move.own-chip`), unless frozen."""
-    chips = state.sections[state.turn].chips
-    if square not in chips:
+    if square not in state.sections[state.turn].chips:
         raise RuleViolation("ricochet.move.own-chip", f"the player has no chip on square {square}")
-    colours.check_not_frozen(state.setup.lane, square)
+    if state.setup.lane[square] == ORANGE:
+        reason = f"the chip in ORANGE on square {square} is frozen"
+        raise RuleViolation("ricochet.orange.frozen", reason)
 
 
 def check_total(state: State, dice: Roll, action: Move) -> None:
@@ -211,11 +214,6 @@ def half_overshoots(lane: str, action: Move | Split) -> bool:
     return any(overshoots(lane, half) for half in halves)
 
 
-def total_event(state: State, action: Move) -> type[event.Moved]:
-    """Tell a move that PURPLE forced from a free one."""
-    return event.MovedFromPurple if state.setup.lane[action.square] == PURPLE else event.Moved
-
-
 def advance(state: State, action: Move, moved: type[event.Moved]) -> Update:
     """Move one chip. Only the square it lands on acts (:clause:`ricochet.move.landing`)."""
     square = landing(state.setup.lane, action)
@@ -223,3 +221,7 @@ def advance(state: State, action: Move, moved: type[event.Moved]) -> Update:
     if square != action.square + action.pips:
         events += (event.Ricocheted(state.turn, square),)
     return colours.land(state, action.square, square, events)
+
+
+PLAYS: Mapping[type, Callable[[State, Roll, Any], Update]]
+PLAYS = {Move: play_total, Split: play_split, TakePot: take_pot, Pass: pass_turn}
