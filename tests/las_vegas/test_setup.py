@@ -198,3 +198,10 @@ def test_a_deck_may_be_named_by_the_year_of_its_box():
         assert Setup(2, deck=year).deck == tuple(zip(k(*range(10, 100, 10)), counts, strict=True))
     said = unusable(Setup, 2, deck="old")
     assert said == "the deck must be a table of counts, or the year 2012 or 2018, not 'old'"
+
+
+def test_a_variant_adds_to_the_hooks_of_the_others():
+    variants = las_vegas.VARIANTS[2:]
+    for hook in ("openings", "after_placing", "after_payout", "checks", "extras", "spendable"):
+        apart = sum((getattr(Setup(2, [name]).ruleset, hook) for name in variants), ())
+        assert getattr(Setup(2, variants).ruleset, hook) == apart
