@@ -11,13 +11,10 @@ from dicespec.las_vegas import boulevard
 from tests.playing import unusable
 
 
-def test_a_value_is_shown_on_one_short_line():
+def test_a_value_is_shown_on_one_short_line_and_a_number_has_bounds():
     assert shown("a\n\x1b[2J") == r"'a\n\x1b[2J'"
     assert len(shown("a" * 1_000)) == len(shown(b"a" * 1_000)) == 70
     assert [shown(10**24), shown(-(10**24) - 1)] == [str(10**24), "a huge number"]
-
-
-def test_a_whole_number_has_bounds_even_when_none_are_named():
     assert [whole(-(10**12), "n"), whole(10**12, "n")] == [-(10**12), 10**12]
     said = unusable(whole, 10**5000, "n")
     assert said == "n must be at most 1,000,000,000,000, not a huge number"
@@ -29,21 +26,13 @@ def test_texts_and_tables_are_not_lists(value):
         listed(value, "x")
 
 
-def test_the_nearest_name_is_suggested_whatever_the_case():
+def test_the_nearest_name_is_suggested_or_else_a_short_list():
     said = unusable(one_of, "KICKER", ["kick", "kickers"], "word")
     assert said == "unknown word 'KICKER'; did you mean 'kickers'?"
     assert unusable(one_of, 3, ["a"], "word") == "the word must be a name, not 3"
-
-
-def test_a_long_list_of_names_is_not_spelt_out():
     known = [str(number) for number in range(31)]
     assert unusable(one_of, "x", known, "word") == "unknown word 'x'; none has a name like it"
     assert unusable(one_of, "x", known[1:], "word").endswith("choose from " + str(known[1:])[1:-1])
-
-
-def test_the_truth_value_of_numpy_1_is_refused_though_it_has_an_index():
-    old_true = type("bool_", (), {"__index__": lambda _: 1})()
-    assert unusable(whole, old_true, "n").startswith("n must be a whole number")
 
 
 def test_a_violation_crosses_process_boundaries_whole():
@@ -82,8 +71,10 @@ def test_a_numpy_integer_becomes_a_plain_one(name):
     assert b"numpy" not in pickle.dumps(made)
 
 
-def test_an_array_is_a_list():
+def test_an_array_is_a_list_and_the_truth_of_numpy_1_is_no_number():
     assert las_vegas.Roll(np.array([3, 1], np.uint8)) == las_vegas.Roll([1, 3])
+    old_true = type("bool_", (), {"__index__": lambda _: 1})()
+    assert unusable(whole, old_true, "n").startswith("n must be a whole number")
 
 
 @pytest.mark.parametrize("value", [True, np.True_, np.float64(1), np.array([1, 2])], ids=repr)

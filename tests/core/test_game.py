@@ -29,6 +29,9 @@ def test_events_use_the_players_names():
 
 
 def test_a_game_is_found_by_its_name_or_its_set_up():
+    names = [(game.NAME, *game.BOOKS) for game in (las_vegas, ricochet)]
+    assert names == [("las-vegas", "vegas", "boulevard"), ("ricochet", "ricochet")]
+    assert ricochet.VARIANTS == ()
     assert game_named("ricochet") is game_of(ricochet.Setup(2)) is ricochet
     assert unusable(game_of, 2) == "the set-up must be a Las Vegas or Ricochet Setup, not 2"
 
@@ -60,14 +63,11 @@ def test_a_state_draws_itself_for_print_rich_and_notebooks(game):
     assert list(console.render(state)) == list(console.render(pictures.terminal(state)))
 
 
-def test_the_unions_of_las_vegas_hold_what_its_rules_can_offer():
+def test_the_unions_hold_what_the_rules_can_offer():
     setups = [las_vegas.Setup(2, las_vegas.VARIANTS[2:]), las_vegas.Setup(1, ["solitaire"])]
     rules = [rule for setup in setups for rule in setup.ruleset.table]
     assert set(get_args(las_vegas.Choice)) == {rule.action for rule in rules if rule.options}
     assert set(get_args(las_vegas.Chance)) == {rule.action for rule in rules if rule.odds}
-
-
-def test_the_unions_of_ricochet_hold_all_its_actions():
     public = [getattr(ricochet, name) for name in ricochet.__all__]
     actions = {kind for kind in public if isclass(kind) and ricochet.Action in kind.__bases__}
     assert set(get_args(ricochet.Choice)) == actions - {ricochet.Roll}
@@ -83,9 +83,8 @@ def test_sampling_follows_the_exact_odds(chance):
 
 @pytest.mark.parametrize("dice", [1, 2, 4])
 def test_throws_counts_every_way_for_the_dice_to_fall(dice):
-    assert throws(dice) == Counter(
-        tuple(sorted(faces)) for faces in product(range(1, 7), repeat=dice)
-    )
+    got = throws(dice)
+    assert got == Counter(tuple(sorted(faces)) for faces in product(range(1, 7), repeat=dice))
     assert all(type(ways) is int for ways in throws(dice).values())
 
 

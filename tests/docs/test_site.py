@@ -1,5 +1,7 @@
 """The built manual: anchors, links, pictures, and citing it from another project."""
 
+import fcntl
+import os
 import re
 import subprocess
 import sys
@@ -28,9 +30,16 @@ def build(source, target):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    target = tmp_path_factory.mktemp("site")
-    built = build(ROOT / "docs", target)
-    assert built.returncode == 0, built.stderr
+    """Build the manual once, whichever of a run's workers gets here first."""
+    own = tmp_path_factory.getbasetemp()
+    target = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "site"
+    with target.with_suffix(".log").open("a+") as log:
+        fcntl.flock(log, fcntl.LOCK_EX)
+        if not target.exists():
+            built = build(ROOT / "docs", target)
+            log.write(f"{built.returncode}{built.stderr}")
+        log.seek(0)
+        assert (outcome := log.read()).startswith("0"), outcome
     return target
 
 

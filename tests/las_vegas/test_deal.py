@@ -4,11 +4,15 @@ from tests.las_vegas.tables import DEAL, casino, k, last_die, opening
 from tests.playing import after, odds, refusal, seen, told
 
 
-def test_each_undealt_bill_is_as_likely_as_another():
+def test_each_undealt_bill_is_as_likely_as_another_and_no_other_is_dealt():
     assert odds(opening())["deal 20000"] == Fraction(8, 54)
     assert odds(opening(), "deal 20000")["deal 20000"] == Fraction(7, 53)
     said = told(opening(), "deal 20k")
     assert said == ["A $20,000 bill is dealt to casino 1. [vegas.deal.random]"]
+    said = refusal(opening(), *["deal 90k"] * 6)
+    assert said == "the deck holds no $90,000 bill [vegas.deal.random]"
+    said = refusal(opening(), "deal 50")
+    assert said == "the deck holds no $50 bill (did you mean 50k?) [vegas.deal.random]"
 
 
 def test_a_casino_is_dealt_until_it_has_the_minimum_and_no_further():
@@ -30,33 +34,21 @@ def test_the_first_player_rolls_once_the_sixth_casino_is_dealt():
     )
 
 
-def test_only_a_bill_of_the_deck_can_be_dealt():
-    said = refusal(opening(), *["deal 90k"] * 6)
-    assert said == "the deck holds no $90,000 bill [vegas.deal.random]"
-    said = refusal(opening(), "deal 50")
-    assert said == "the deck holds no $50 bill (did you mean 50k?) [vegas.deal.random]"
-
-
 def test_a_returned_bill_waits_under_the_deck():
     state = after(last_die(), "place 6", *["deal 90k"] * 4)
     assert "deal 90000" not in odds(state)
-    assert refusal(state, "deal 90k") == (
-        "every $90,000 bill that is left has been returned, under the deck [vegas.deal.returned]"
-    )
+    due = "every $90,000 bill that is left has been returned, under the deck [vegas.deal.returned]"
+    assert refusal(state, "deal 90k") == due
 
 
-def test_the_returned_bills_become_the_deck_when_the_last_other_has_gone():
+def test_the_returned_bills_become_the_deck_when_no_other_is_left():
     deck = {**dict.fromkeys(k(90, 80, 70, 60, 10), 1), 50_000: 2}
     state = after(last_die(rulings={"deck": deck}), "place 6")
     assert odds(state) == {"deal 10000": 1}
-    assert told(state, "deal 10k")[1] == (
-        "The deck is used up, so the returned bills (6) become the deck. [vegas.deal.reshuffle]"
-    )
+    due = "The deck is used up, so the returned bills (6) become the deck. [vegas.deal.reshuffle]"
+    assert told(state, "deal 10k")[1] == due
     assert after(state, "deal 10k").returned == ()
     assert odds(state, "deal 10k")["deal 50000"] == Fraction(2, 6)
-
-
-def test_bills_returned_to_an_empty_deck_become_the_deck_at_once():
     deck = {**dict.fromkeys(k(90, 80, 70, 60), 1), 50_000: 2}
     state = last_die(rulings={"deck": deck})
     assert after(state, "place 6").deck == tuple(k(90, 80, 70, 60, 50, 50))

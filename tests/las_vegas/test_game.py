@@ -12,10 +12,6 @@ from tests.las_vegas.tables import DEAL, k, last_die, opening, table
 from tests.playing import after, unusable, violation
 
 
-def test_the_game_names_itself():
-    assert (las_vegas.NAME, las_vegas.BOOKS) == ("las-vegas", ("vegas", "boulevard"))
-
-
 def test_only_chance_can_be_sampled():
     assert las_vegas.sample(opening(deck={10: 1}), Random(1)) == las_vegas.Deal(10)
     assert violation(las_vegas.sample, table(roll="1 1 1 1 1 1 1 1"), Random(1)) == (
@@ -121,13 +117,10 @@ def test_no_bill_and_no_die_goes_missing():
     assert said == "seat 0 has 8 of the plain dice, not 7 [vegas.setup.dice]"
 
 
-def test_returned_bills_do_not_lie_under_an_empty_deck():
+def test_the_deck_and_the_end_must_fit_the_table():
     state = evolve(opening(), deck=(), returned=opening().deck)
     said = violation(check_position, state)
     assert said == "the returned bills have become the deck [vegas.deal.reshuffle]"
-
-
-def test_a_game_is_over_only_when_round_four_is_paid():
     unpaid = (Casino(OVER.deck[:1]), *OVER.casinos[1:])
     for state in (evolve(OVER, round=2), evolve(OVER, casinos=unpaid, deck=OVER.deck[1:])):
         said = violation(check_position, state)

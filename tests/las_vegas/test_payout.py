@@ -37,9 +37,8 @@ def test_a_payout_explains_itself():
         "Nobody is left to win at casino 1, which returns $10,000 and $10,000. "
         "[vegas.payout.returned]",
     ]
-    assert explained(k(80), [1], 3, casino=6) == [
-        "White wins $80,000 at casino 6, so that bill is returned. [vegas.phantom.returned]"
-    ]
+    due = ["White wins $80,000 at casino 6, so that bill is returned. [vegas.phantom.returned]"]
+    assert explained(k(80), [1], 3, casino=6) == due
 
 
 @pytest.mark.parametrize(
@@ -91,7 +90,7 @@ def test_the_game_ends_after_four_rounds():
     assert said == "'deal 50000' is not possible now: the game is over [vegas.end.four-rounds]"
 
 
-def test_money_decides_then_bills():
+def test_money_decides_then_bills_unless_switched_off():
     def result(*won):
         return after(ending(*won), "place 6").winners, told(ending(*won), "place 6")[-1]
 
@@ -102,8 +101,5 @@ def test_money_decides_then_bills():
     assert level == ((1,), f"{said} [vegas.end.most-bills]")
     said = "Seat 0 and Seat 2 share the win with $40,000 each. [vegas.end.shared]"
     assert result(k(30, 10), k(40), k(20, 20)) == ((0, 2), said)
-
-
-def test_the_tie_break_can_be_switched_off():
     state = ending(k(90, 10), k(50, 30, 20), rulings={"tie-break": "shared"})
     assert after(state, "place 6").winners == (0, 1)

@@ -29,9 +29,8 @@ def test_with_three_players_the_first_rolls_the_spare_dice_onto_the_casinos():
     ]
     casinos = seen(after(state, "roll 2w 5w"), "casinos")
     assert [each["white"] for each in casinos] == [0, 1, 0, 0, 1, 0]
-    assert refusal(state, "roll 2w 5") == (
-        "2 white dice must be rolled, not 1 plain die and 1 white die [vegas.phantom.spare]"
-    )
+    due = "2 white dice must be rolled, not 1 plain die and 1 white die [vegas.phantom.spare]"
+    assert refusal(state, "roll 2w 5") == due
     assert refusal(state, "place 2").endswith(
         "now: the First Player must roll the spare white dice [vegas.phantom.spare]"
     )
@@ -42,16 +41,12 @@ def test_without_spare_dice_play_begins_at_once():
         assert told(state, *DEAL)[-1].endswith("[vegas.turn.first]")
 
 
-def test_a_number_takes_own_and_white_dice_alike():
-    """[vegas.phantom.place] [vegas.phantom.white-number]"""
+def test_white_dice_are_placed_with_ones_own_and_are_enough_for_a_turn():
+    """[vegas.phantom.place] [vegas.phantom.white-number] [vegas.phantom.white-hand]"""
     state = after(table(4, "phantom"), "roll 1 1 1 1 1 1 1 2 2w 5w")
     assert legal(state) == ["place 1", "place 2", "place 5"]
     assert casino(after(state, "place 2"), 2) == {"bills": k(80), "dice": [1, 0, 0, 0], "white": 1}
     assert seen(after(state, "place 5"), "hands", "white") == ([8] * 4, [1, 2, 2, 2])
-
-
-def test_white_dice_are_enough_to_take_a_turn():
-    """[vegas.phantom.white-hand]"""
     state = last_die(2, "phantom", at={1: {"white": 7}}, white=[0, 1])
     assert seen(after(state, "place 6"), "round", "turn", "expects") == (1, 1, "roll")
 

@@ -30,18 +30,30 @@ def test_other_numbers_cannot_play(players):
     assert said == f"this game is for 2 to 5 players, not {players} [vegas.setup.players]"
 
 
-def test_the_deck_is_54_bills_worth_two_and_a_half_million():
-    """[vegas.setup.bills] [vegas.setup.deck]"""
+def test_the_deck_is_54_bills_or_that_of_a_named_box():
+    """[vegas.setup.bills] [vegas.setup.deck] [vegas.setup.deck]"""
     deck = opening().deck
     assert (len(deck), sum(deck)) == (54, 2_500_000)
     assert [Counter(deck)[10_000 * n] for n in range(1, 10)] == [6, 8, 8, 6, 6, 5, 5, 5, 5]
+    assert Setup(2, deck="2012") == Setup(2)
+    for year in ("2018", 2018):
+        counts = 5, 7, 7, 5, 6, 5, 5, 4, 4
+        assert Setup(2, deck=year).deck == tuple(zip(k(*range(10, 100, 10)), counts, strict=True))
+    said = unusable(Setup, 2, deck="old")
+    assert said == "the deck must be a table of counts, or the year 2012 or 2018, not 'old'"
 
 
-def test_any_seat_may_be_named_first():
+def test_the_first_player_card_goes_to_any_seat_and_may_stay_put():
+    """[vegas.round.first-player]"""
     assert seen(after(opening(3, first=2), *DEAL), "turn", "expects") == (2, "roll")
     for seat in (-1, 3):
         said = violation(Setup, 3, first=seat)
         assert said == f"there is no seat {seat} to start the game [vegas.setup.first-player]"
+    state = last_die(3, round=2, rulings={"first-player": "fixed"})
+    said = told(state, "place 6")[-1]
+    assert said == "Seat 0 keeps the First Player card for round 3. [vegas.round.first-player]"
+    assert opening(3, first=2, first_player="fixed").first_player == 2
+    assert after(state, "place 6", *DEAL).turn == 0
 
 
 def test_a_set_up_is_the_same_however_it_is_written():
@@ -155,15 +167,6 @@ def test_the_minimum_is_any_amount():
     )
 
 
-def test_the_first_player_card_may_stay_put():
-    """[vegas.round.first-player]"""
-    state = last_die(3, round=2, rulings={"first-player": "fixed"})
-    said = told(state, "place 6")[-1]
-    assert said == "Seat 0 keeps the First Player card for round 3. [vegas.round.first-player]"
-    assert opening(3, first=2, first_player="fixed").first_player == 2
-    assert after(state, "place 6", *DEAL).turn == 0
-
-
 def test_each_casino_may_get_one_bill_before_any_is_topped_up():
     """[vegas.deal.order]"""
     state = opening(deal_order="one-each")
@@ -188,16 +191,6 @@ def test_piles_that_one_each_could_not_deal_are_refused(dealt, refusal):
     said = violation(check_position, evolve(state, casinos=casinos, deck=tuple(deck.elements())))
     assert said.startswith(refusal)
     assert said.endswith("bill [vegas.deal.order]" if "turn" in refusal else "[vegas.deal.minimum]")
-
-
-def test_a_deck_may_be_named_by_the_year_of_its_box():
-    """[vegas.setup.deck]"""
-    assert Setup(2, deck="2012") == Setup(2)
-    for year in ("2018", 2018):
-        counts = 5, 7, 7, 5, 6, 5, 5, 4, 4
-        assert Setup(2, deck=year).deck == tuple(zip(k(*range(10, 100, 10)), counts, strict=True))
-    said = unusable(Setup, 2, deck="old")
-    assert said == "the deck must be a table of counts, or the year 2012 or 2018, not 'old'"
 
 
 def test_a_variant_adds_to_the_hooks_of_the_others():

@@ -17,8 +17,8 @@ def late(own, rivals, **fields):
     return table(1, "solo", at={1: {"dice": [own], "rivals": rivals}}, **fields)
 
 
-def test_one_plays_against_four_rivals():
-    """[vegas.solo.players] [vegas.solo.rivals]"""
+def test_one_plays_against_four_rivals_alone_or_with_big_bills():
+    """[vegas.solo.players] [vegas.solo.rivals] [vegas.solo.combinations]"""
     assert seen(DEALT, "hands", "rival_hands") == ([8], [8] * 4)
     for players in (0, 2):
         message = f"this game is for one player, not {players} [vegas.solo.players]"
@@ -26,10 +26,6 @@ def test_one_plays_against_four_rivals():
     assert violation(late, 0, [9, 0, 0, 0]) == "rival 1 has only 8 dice [vegas.solo.rivals]"
     said = violation(late, 0, [2, 0, 0, 0], rulings={"dice": 1})
     assert said.startswith("rival 1 has only 1 die ")
-
-
-def test_only_big_bills_may_join():
-    """[vegas.solo.combinations]"""
     assert Setup(1, ["solo", "big-bills"]).variants == ("solo", "big-bills")
     said = violation(Setup, 1, ["solo", "phantom", "kickers"])
     assert said == "solo combines only with big-bills, not with kickers [vegas.solo.combinations]"
@@ -59,9 +55,8 @@ def test_a_second_opener_is_drawn_from_the_rest():
 
 
 def test_no_rival_has_dice_down_before_its_time():
-    assert violation(late, 0, [1, 0, 0, 0]) == (
-        "play cannot have begun: a rival must be drawn to open the round [vegas.solo.opening]"
-    )
+    due = "play cannot have begun: a rival must be drawn to open the round [vegas.solo.opening]"
+    assert violation(late, 0, [1, 0, 0, 0]) == due
     said = violation(late, 0, [8, 0, 0, 0], rival=1, rulings={"openers": 2})
     assert said.startswith("rival 1 is")
     dealing = {1: {"rivals": [8, 0, 0, 0]}, 6: {"bills": []}}
@@ -77,8 +72,8 @@ def test_the_player_may_have_fewer_dice(dice, own_dice, hand):
     assert seen(state, "hands", "rival_hands") == ([hand], [dice] * 4)
 
 
-def test_one_die_of_each_colour_is_rolled_and_every_die_that_shows_the_number_placed():
-    """[vegas.solo.roll] [vegas.solo.place]"""
+def test_each_colour_rolls_one_die_until_none_has_any():
+    """[vegas.solo.roll] [vegas.solo.place] [vegas.solo.play-on] [vegas.solo.length]"""
     state = after(DEALT, *OPENING)
     assert len(odds(state)) == 6**4
     assert refusal(state, "roll 3 3 3r1 4r3 4r4").endswith("[vegas.solo.roll]")
@@ -87,10 +82,6 @@ def test_one_die_of_each_colour_is_rolled_and_every_die_that_shows_the_number_pl
     assert (casino(state, 3)["dice"], casino(state, 3)["rivals"]) == ([1], [1, 0, 0, 0])
     assert seen(state, "hands", "rival_hands") == ([7], [7, 0, 8, 8])
     assert violation(late, 0, [8, 8, 8, 8], roll="1 1").endswith("[vegas.solo.roll]")
-
-
-def test_play_goes_on_until_no_colour_has_a_die():
-    """[vegas.solo.play-on] [vegas.solo.length]"""
     state = after(late(8, [8, 8, 8, 6]), "roll 2r4", "place 2")
     assert seen(state, "round", "expects") == (1, "roll")
     assert seen(after(state, "roll 2r4", "place 2"), "round", "expects") == (2, "deal")

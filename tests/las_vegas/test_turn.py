@@ -58,9 +58,8 @@ def test_a_player_rolls_exactly_the_dice_in_hand():
     assert told(table(), ROLL) == ["Seat 0 rolls 1 1 1 2 4 6 6 6. [vegas.turn.roll]"]
     said = refusal(table(), "roll 1")
     assert said == "8 plain dice must be rolled, not 1 plain die [vegas.turn.roll]"
-    assert refusal(table(), "place 1") == (
-        "'place 1' is not possible now: the dice in hand must be rolled [vegas.turn.roll]"
-    )
+    got = refusal(table(), "place 1")
+    assert got == "'place 1' is not possible now: the dice in hand must be rolled [vegas.turn.roll]"
 
 
 def test_any_number_rolled_may_be_chosen_and_no_other():
@@ -82,16 +81,13 @@ def test_every_die_that_shows_the_number_joins_those_already_there():
     assert state == table(at={6: {"dice": [3, 2]}}, turn=1)
 
 
-def test_nobody_passes():
-    no_pass = "a player who has dice must roll and place some [vegas.turn.no-pass]"
-    assert (refusal(table(), "pass"), str(Pass())) == (no_pass, "pass")
-    assert refusal(table(), ROLL, "pass") == no_pass
-
-
-def test_play_passes_clockwise():
+def test_play_passes_clockwise_and_nobody_passes():
     """[vegas.turn.order]"""
     turns = [after(table(3, turn=seat), ROLL, "place 2").turn for seat in range(3)]
     assert turns == [1, 2, 0]
+    no_pass = "a player who has dice must roll and place some [vegas.turn.no-pass]"
+    assert (refusal(table(), "pass"), str(Pass())) == (no_pass, "pass")
+    assert refusal(table(), ROLL, "pass") == no_pass
 
 
 def test_a_seat_without_dice_is_skipped_even_if_one_is_left_to_play_alone():
@@ -108,16 +104,13 @@ def test_a_seat_without_dice_is_skipped_even_if_one_is_left_to_play_alone():
 ALL_ON_ONE = ("roll 1 1 1 1 1 1 1 1", "place 1")
 
 
-def test_the_dice_come_back_and_the_casinos_are_dealt_afresh():
+def test_the_next_round_has_fresh_casinos_and_the_next_first_player():
     """[vegas.round.dice-back] [vegas.round.new-deal]"""
     state = after(last_die(3), "place 6")
     assert seen(state, "round", "turn", "expects", "hands") == (2, 1, "deal", [8, 8, 8])
     assert seen(state, "casinos") == seen(opening(3), "casinos")
     said = told(last_die(3), "place 6")[-1]
     assert said == "The First Player card passes to Seat 1 for round 2. [vegas.round.first-player]"
-
-
-def test_the_first_player_card_goes_round_the_table():
     state, starters = opening(3, first=1, deck={90_000: 24}), []
     while not state.is_over:
         state = after(state, *[DEAL[0]] * 6)

@@ -17,9 +17,8 @@ def test_red_sends_a_chip_to_the_pot_as_it_lands():
 def test_landing_in_blue_takes_every_rival_chip_in_blue():
     """[ricochet.blue.any-square] [ricochet.blue.reserve] [ricochet.blue.safe]"""
     state = after(board([0], [3], [0, 4, 5, 7], greens=[0, 0, 1]), "roll 1 3")
-    assert after(state, "move 0+4") == board(
-        [4], [3], [0, 7], greens=[0, 0, 1], reserve=[21, 19, 15], turn=1
-    )
+    got = after(state, "move 0+4")
+    assert got == board([4], [3], [0, 7], greens=[0, 0, 1], reserve=[21, 19, 15], turn=1)
     assert told(state, "move 0+4") == [
         "Seat 0 moves a chip by 4, from 0 to 4. [ricochet.move.total]",
         "Seat 0 takes 2 chips in BLUE from Seat 2. [ricochet.blue.capture]",
@@ -33,12 +32,13 @@ def test_blue_spares_own_chips_and_by_a_switch_other_squares():
     assert seen(state, "chips") == [[4], [5]]
 
 
-def test_the_chip_in_purple_nearest_green_takes_the_total():
-    """[ricochet.purple.seven]"""
+def test_from_the_next_turn_the_chip_in_purple_nearest_green_takes_the_total():
+    """[ricochet.purple.seven] [ricochet.purple.when]"""
     state = after(board([0, 9, 10, 13]), "roll 3 4")
     assert legal(state) == ["move 10+7"]
     said = told(state, "move 10+7")[0]
     assert said == "Seat 0 moves a chip by 7, from 10 to 15. [ricochet.purple.total]"
+    assert seen(after(board([8, 8], [9]), "roll 1 2", "move 8+1 8+2"), "chips")[0] == [9, 10]
 
 
 FIRST = "the chip in PURPLE on square 10 must move first [ricochet.purple.first]"
@@ -58,11 +58,6 @@ TOTAL = "a chip in PURPLE must take the total [ricochet.purple.total]"
 def test_no_other_move_is_allowed(move, message):
     """[ricochet.purple.first]"""
     assert refusal(board([0, 9, 10, 13]), "roll 1 2", f"move {move}") == message
-
-
-def test_purple_binds_its_owner_and_only_from_the_next_turn():
-    """[ricochet.purple.when]"""
-    assert seen(after(board([8, 8], [9]), "roll 1 2", "move 8+1 8+2"), "chips")[0] == [9, 10]
 
 
 def test_a_chip_in_orange_is_frozen():

@@ -12,11 +12,7 @@ from tests.ricochet.boards import board
 STATE = board([0])
 
 
-def test_the_game_names_itself():
-    assert (ricochet.NAME, ricochet.BOOKS, ricochet.VARIANTS) == ("ricochet", ("ricochet",), ())
-
-
-def test_the_pair_of_dice_is_fair():
+def test_the_pair_of_dice_is_fair_and_is_never_rolled_at_a_choice():
     assert odds(STATE) == {
         f"roll {low} {high}": Fraction(1 if low == high else 2, 36)
         for low in range(1, 7)
@@ -24,9 +20,6 @@ def test_the_pair_of_dice_is_fair():
     }
     rng = Random(1)
     assert {str(ricochet.sample(STATE, rng)) for _ in range(300)} == set(odds(STATE))
-
-
-def test_chance_and_choice_never_overlap():
     assert (legal(STATE), odds(STATE, "roll 1 2")) == ([], {})
     said = violation(ricochet.sample, after(STATE, "roll 1 2"), Random(1))
     assert said.startswith("chance decides nothing now")

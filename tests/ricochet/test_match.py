@@ -42,9 +42,8 @@ LAST_CHIP_FROZEN = ("roll 1 3", "move 8+4")
 def test_the_winner_takes_the_chips_in_play_and_the_empty_lanes_are_staked():
     """[ricochet.match.in-play] [ricochet.match.closed] [ricochet.orange.lost]"""
     state = board([0, 7, 13], [0, 1, 12], [0] * 5, greens=[0, 1, 0], pot=1)
-    assert after(state, *WIN) == board(
-        [0] * 4, [0] * 4, [0] * 5, greens=[1, 1, 0], reserve=[16, 13, 15], pot=1, turn=1
-    )
+    due = board([0] * 4, [0] * 4, [0] * 5, greens=[1, 1, 0], reserve=[16, 13, 15], pot=1, turn=1)
+    assert after(state, *WIN) == due
     assert told(state, *WIN) == [
         "Seat 0 moves a chip by 3, from 13 to 16. [ricochet.move.total]",
         "Seat 0 wins the match, and has filled 1 GREEN. [ricochet.match.won]",
@@ -59,9 +58,8 @@ def test_a_green_on_either_die_wins_and_on_the_first_at_once():
     state = after(board([13, 15]), "roll 1 3")
     assert seen(after(state, "move 15+1 13+3"), "greens") == [1, 0]
     assert step(state, "move 15+1 13+3")[1][1].seat == 0
-    assert told(state, "move 15+1 13+3")[1] == (
-        "The first die fills a GREEN, so the second is not played. [ricochet.match.at-once]"
-    )
+    due = "The first die fills a GREEN, so the second is not played. [ricochet.match.at-once]"
+    assert told(state, "move 15+1 13+3")[1] == due
     state = after(board([3, 15]), "roll 1 3", "move 3+3 15+1")
     assert seen(state, "greens", "pot", "chips") == ([1, 0], 1, [[0] * 4, [0] * 5])
 
@@ -85,18 +83,14 @@ def test_the_switches_of_the_next_match():
     assert seen(state, "chips", "turn") == ([[12], [12]], 1)
 
 
-def test_a_match_that_nobody_can_move_in_is_void():
+def test_a_match_that_nobody_can_move_in_is_void_until_someone_has_a_stake():
     state = board([8], [12], pot=1, next_starter="winner")
-    assert after(state, *LAST_CHIP_FROZEN) == board(
-        [0] * 5, [0] * 5, reserve=[13, 14], pot=3, turn=1, next_starter="winner"
-    )
+    got = after(state, *LAST_CHIP_FROZEN)
+    assert got == board([0] * 5, [0] * 5, reserve=[13, 14], pot=3, turn=1, next_starter="winner")
     assert told(state, *LAST_CHIP_FROZEN)[2] == (
         "Nobody has a chip to move, so the match is void and the POT gains 2 chips. "
         "[ricochet.match.void]"
     )
-
-
-def test_with_everyone_broke_the_first_double_restarts_the_game():
     state = after(board([], [], reserve=[0, 0], pot=40), "roll 1 2", "pass", "roll 5 5", "take-pot")
     assert seen(state, "chips", "reserve", "turn") == ([[], [0] * 5], [0, 35], 0)
 
@@ -118,13 +112,10 @@ def test_the_fifth_green_ends_the_game_and_sweeps_the_board():
     assert said == "'roll 1 1' is not possible now: the game is over [ricochet.end.five-greens]"
 
 
-def test_chips_on_start_can_beat_the_finisher():
+def test_the_most_chips_win_with_those_on_start_and_equals_share():
     """[ricochet.end.start-chips]"""
     state = after(board([13], [0, 0, 0], greens=[4, 0], reserve=[14, 18]), *WIN)
     assert seen(state, "reserve", "finisher", "winners") == ([19, 18], 0, [1])
-
-
-def test_equal_chips_share_the_win():
     state = board([13], greens=[4, 0])
     assert after(state, *WIN).winners == (0, 1)
     said = told(state, *WIN)[-1]

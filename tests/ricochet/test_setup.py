@@ -22,10 +22,14 @@ def test_two_to_four_play(players):
     assert said == f"this game is for 2 to 4 players, not {players} [ricochet.setup.players]"
 
 
-def test_the_default_lane():
+def test_the_default_lane_and_a_named_first_seat():
     """[ricochet.setup.lane]"""
     assert Setup(2).lane == "SWWWBBRWWPPWOWPWG"
     assert " ".join(map(NAMES.get, "SWBRPOG")) == "START WHITE BLUE RED PURPLE ORANGE GREEN"
+    state = start(Setup(3, first=2))
+    assert state == board(*[[0] * 5] * 3, turn=2, first=2)
+    said = violation(Setup, 3, first=3)
+    assert said == "there is no seat 3 to start the game [ricochet.setup.first]"
 
 
 @pytest.mark.parametrize("lane", [f"S{'W' * 10}G", f"S{'W' * 30}G", f"S{'W' * 11}XG", "W" * 13])
@@ -35,13 +39,6 @@ def test_a_lane_has_eleven_to_twenty_nine_squares_between_its_ends(lane):
         f"a lane has 11 to 29 letters of WBRPO between an S and a G; {lane!r} does not "
         "[ricochet.setup.lane-shape]"
     )
-
-
-def test_naming_the_first_seat_replaces_the_roll_off():
-    state = start(Setup(3, first=2))
-    assert state == board(*[[0] * 5] * 3, turn=2, first=2)
-    said = violation(Setup, 3, first=3)
-    assert said == "there is no seat 3 to start the game [ricochet.setup.first]"
 
 
 @pytest.mark.parametrize(

@@ -41,11 +41,14 @@ def test_play_passes_clockwise_even_after_doubles():
     assert [seen(state, "turn", "expects") for state in states] == [(n, "roll") for n in (1, 2, 0)]
 
 
-def test_a_player_who_can_move_must():
+def test_a_player_who_can_move_must_unless_passing_is_allowed():
     """[ricochet.white.no-waiting]"""
     assert legal(board([8]), "roll 1 3") == ["move 8+4"]
     said = refusal(board([8]), "roll 1 3", "pass")
     assert said == "a player who can move may not pass [ricochet.turn.pass]"
+    assert legal(board([8], passing="allowed"), "roll 1 3") == ["move 8+4", "pass"]
+    assert after(board([8], passing="allowed"), "roll 1 3", "pass").turn == 1
+    assert legal(board([9], passing="allowed"), "roll 1 3") == ["move 9+4"]
 
 
 def test_a_player_without_chips_rolls_on_for_the_pot():
@@ -54,12 +57,6 @@ def test_a_player_without_chips_rolls_on_for_the_pot():
     assert legal(state, "roll 1 2") == ["pass"]
     assert told(state, "roll 1 2", "pass") == ["Seat 0 passes. [ricochet.turn.pass]"]
     assert legal(state, "roll 1 1") == ["take-pot"]
-
-
-def test_passing_can_be_allowed_outside_purple():
-    assert legal(board([8], passing="allowed"), "roll 1 3") == ["move 8+4", "pass"]
-    assert after(board([8], passing="allowed"), "roll 1 3", "pass").turn == 1
-    assert legal(board([9], passing="allowed"), "roll 1 3") == ["move 9+4"]
 
 
 def test_one_chip_takes_the_total_or_two_take_a_die_each():
@@ -71,16 +68,12 @@ def test_one_chip_takes_the_total_or_two_take_a_die_each():
     assert legal(board([0, 0, 0]), "roll 2 2") == ["move 0+4", "move 0+2 0+2"]
 
 
-def test_a_total_moves_one_chip_forward_over_any_colour():
-    """[ricochet.move.forward] [ricochet.move.landing] [ricochet.white.safe]"""
+def test_a_total_moves_one_chip_and_a_split_two_in_the_order_named():
+    """[ricochet.move.forward] [ricochet.move.landing] [ricochet.white.safe] [ricochet.move.order]"""
     state = board([0, 0], [4, 8])
     assert seen(after(state, "roll 2 6", "move 0+8"), "chips", "pot") == ([[0, 8], [4, 8]], 0)
     said = told(state, "roll 2 6", "move 0+8")
     assert said == ["Seat 0 moves a chip by 8, from 0 to 8. [ricochet.move.total]"]
-
-
-def test_a_split_is_played_in_the_order_named():
-    """[ricochet.move.order]"""
     assert told(board([0, 7]), "roll 1 2", "move 7+1 0+2") == [
         "Seat 0 moves a chip by 1, from 7 to 8. [ricochet.move.split]",
         "Seat 0 moves a chip by 2, from 0 to 2. [ricochet.move.split]",

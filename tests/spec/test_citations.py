@@ -157,10 +157,8 @@ TESTS = "tests/test_rules.py"
 
 
 def test_every_clause_has_code_and_a_test_and_every_cited_id_exists():
-    assert (
-        list(gaps(ROOT, "README.md", "docs", "examples", "reference", "spec", "tests", "tools"))
-        == []
-    )
+    paths = "README.md", "docs", "examples", "reference", "spec", "tests", "tools"
+    assert list(gaps(ROOT, *paths)) == []
 
 
 def citing(function, names):

@@ -37,8 +37,10 @@ def shown_by(record):
     return shown
 
 
-def test_every_clause_has_an_example():
+def test_every_clause_has_an_example_which_does_not_show_its_neighbour():
     assert [clause.id for clause in clauses().values() if not clause.examples] == []
+    record = parse_record(clauses()["vegas.payout.runners-up"].examples[0])
+    assert "vegas.payout.ties" not in shown_by(record)
 
 
 @pytest.mark.parametrize(("clause", "record"), EXAMPLES)
@@ -47,11 +49,6 @@ def test_an_example_comes_out_as_written_and_shows_its_clause(clause, record):
     assert record.expect
     assert verdict.ok, verdict.differences or verdict.foul
     assert clause.id in shown_by(record)
-
-
-def test_an_example_does_not_show_its_neighbour():
-    record = parse_record(clauses()["vegas.payout.runners-up"].examples[0])
-    assert "vegas.payout.ties" not in shown_by(record)
 
 
 def test_the_example_of_a_switch_comes_out_differently_under_its_other_reading():

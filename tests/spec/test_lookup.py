@@ -16,11 +16,13 @@ def ids(result):
     return [clause["id"] for clause in result.json]
 
 
-def test_with_nothing_named_every_clause_is_listed(dicespec):
+def test_a_query_is_a_text_and_with_none_every_clause_is_listed(dicespec):
     listed = dicespec("clause", "--json")
     assert ids(listed) == list(clauses())
     assert all(each[key] for each in listed.json for key in ("title", "text", "basis"))
     assert [line.split()[0] for line in dicespec("clause").out.splitlines()] == list(clauses())
+    with pytest.raises(InputError, match="must be a text"):
+        find_clauses(7)
 
 
 def test_ids_sections_and_books_can_be_named(dicespec):
@@ -62,11 +64,6 @@ def test_nonsense_gets_one_short_line(dicespec, query):
     assert len(result.err) < 200
 
 
-def test_a_query_must_be_text():
-    with pytest.raises(InputError, match="must be a text"):
-        find_clauses(7)
-
-
 def test_a_ruling_is_printed_with_its_basis_and_reason_and_in_full_with_its_example(dicespec):
     printed = " ".join(dicespec("clause", "ricochet.match.pot").out.split())
     clause = clauses()["ricochet.match.pot"]
@@ -91,9 +88,8 @@ def test_a_ruling_is_printed_with_its_basis_and_reason_and_in_full_with_its_exam
     ],
 )
 def test_a_citation_has_the_link_the_basis_and_the_version(dicespec, options, page):
-    assert dicespec("clause", TIES, *options).out == (
-        f'[{TIES}]({page}#{TIES}) "Ties cancel" (published, dicespec spec {spec_version()})\n'
-    )
+    due = f'[{TIES}]({page}#{TIES}) "Ties cancel" (published, dicespec spec {spec_version()})\n'
+    assert dicespec("clause", TIES, *options).out == due
 
 
 def test_with_no_address_a_citation_has_no_link_and_an_address_has_no_anchor(dicespec):

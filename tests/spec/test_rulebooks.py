@@ -26,21 +26,18 @@ def test_every_anchor_heading_and_example_is_read_as_part_of_a_clause(book):
     assert text.count("```toml") == sum(len(clause.examples) for clause in own)
 
 
-def test_a_clause_is_read_as_plain_text():
+def test_a_clause_is_plain_text_and_gives_its_reason_if_it_is_ours():
     for clause in clauses().values():
         assert clause.text.endswith("."), clause.id
         assert not re.search(r"\]\(|\*\*|<|```", clause.text + clause.reason), clause.id
+    for clause in clauses().values():
+        assert bool(clause.reason) == (clause.basis in {"ruling", "reconstructed"}), clause.id
+        assert clause.other_readings or clause.basis != "ruling", clause.id
 
 
 def test_no_released_id_has_vanished_and_the_version_has_three_parts():
     assert read("released-ids.txt").split() == sorted(clauses())
     assert re.fullmatch(r"\d+\.\d+\.\d+", spec_version())
-
-
-def test_what_this_project_decided_gives_its_reason():
-    for clause in clauses().values():
-        assert bool(clause.reason) == (clause.basis in {"ruling", "reconstructed"}), clause.id
-        assert clause.other_readings or clause.basis != "ruling", clause.id
 
 
 def test_what_is_not_stated_names_a_listed_source_or_says_that_it_has_none():

@@ -13,12 +13,10 @@ def holding(card):
     return table(2, "action-cards", at=at, action_cards=["reroll", card], turn=1, roll="4 4")
 
 
-def test_each_player_is_dealt_one_of_ten_cards():
+def test_each_player_is_dealt_one_of_ten_cards_or_of_a_house_deck():
     assert seen(DEALT, "expects", "turn") == ("deal", 1)
-    assert odds(DEALT, "action-card reroll") == {
-        "action-card reroll": Fraction(4, 9),
-        "action-card take-back": Fraction(5, 9),
-    }
+    got = odds(DEALT, "action-card reroll")
+    assert got == {"action-card reroll": Fraction(4, 9), "action-card take-back": Fraction(5, 9)}
     said = told(DEALT, "action-card reroll")
     assert said == ["Seat 1 is dealt a reroll card. [boulevard.action-cards.deal]"]
     state = after(DEALT, "action-card reroll", "action-card take-back")
@@ -26,15 +24,11 @@ def test_each_player_is_dealt_one_of_ten_cards():
     assert refusal(DEALT, "roll 1").endswith(
         "now: each player must be dealt an action card [boulevard.action-cards.deal]"
     )
-
-
-def test_the_card_list_is_a_switch():
     state = after(opening(2, "action-cards", action_deck={"reroll": 1, "take-back": 1}), *DEAL)
     said = refusal(state, "action-card reroll", "action-card reroll")
     assert said == "no reroll card is undealt [boulevard.action-cards.cards]"
-    assert violation(Setup, 3, ["action-cards"], action_deck={"reroll": 2}) == (
-        "3 players need an action card each, and the deck has 2 [boulevard.action-cards.cards]"
-    )
+    due = "3 players need an action card each, and the deck has 2 [boulevard.action-cards.cards]"
+    assert violation(Setup, 3, ["action-cards"], action_deck={"reroll": 2}) == due
 
 
 def test_a_round_opens_with_bills_bonus_cards_action_cards_and_spare_dice():
@@ -79,15 +73,12 @@ def test_white_dice_stay_and_a_large_die_comes_back():
     assert seen(state, "hands", "large", "white") == ([8, 8], [1, 1], [1, 4])
 
 
-def test_a_card_is_used_once():
+def test_a_card_is_used_once_and_then_all_go_back():
+    """[boulevard.action-cards.reshuffle]"""
     state = after(holding("reroll"), "reroll", "roll 1 1")
     assert (legal(state), seen(state, "action_cards")) == (["place 1"], ["reroll", "used"])
     said = refusal(state, "reroll")
     assert said == "this round's card has been used [boulevard.action-cards.once]"
-
-
-def test_used_or_not_the_cards_go_back():
-    """[boulevard.action-cards.reshuffle]"""
     state = after(last_die(2, "action-cards", action_cards=["used", "reroll"]), "place 6")
     assert seen(state, "action_cards") == ["none", "none"]
     assert odds(state, *DEAL)["action-card reroll"] == Fraction(1, 2)

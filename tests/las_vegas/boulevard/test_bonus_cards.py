@@ -13,9 +13,8 @@ DEALT = after(opening(3, "bonus-cards", first=1), *DEAL)
 
 def test_one_card_names_each_value_in_the_box():
     assert odds(DEALT) == {f"bonus-card {n}0000": Fraction(1, 9) for n in range(1, 10)}
-    assert odds(opening(2, "bonus-cards", "big-bills"), *DEAL)["bonus-card 100000"] == Fraction(
-        1, 10
-    )
+    got = odds(opening(2, "bonus-cards", "big-bills"), *DEAL)["bonus-card 100000"]
+    assert got == Fraction(1, 10)
     said = refusal(DEALT, "bonus-card 10k", "bonus-card 10k")
     assert said == "no undealt card names $10,000 [boulevard.bonus-cards.cards]"
     assert str(DealBonusCard(1)) == "bonus-card 1"
@@ -40,16 +39,20 @@ def test_a_card_pays_once_for_a_bill_won_this_round():
     assert seen(after(state, "place 6"), "bonus", "money") == (k(100, 0), k(210, 70))
     assert after(state, "place 6").money == (210_000, 70_000)
     assert seen(after(state, "place 6"), "bonus_cards") == [0, 0]
-    assert told(state, "place 6")[-2] == (
-        "Seat 0 gets a bonus of $50,000 for winning a $50,000 bill. [boulevard.bonus-cards.bonus]"
-    )
+    due = "Seat 0 gets a bonus of $50,000 for winning a $50,000 bill. [boulevard.bonus-cards.bonus]"
+    assert told(state, "place 6")[-2] == due
 
 
-def test_it_pays_for_a_rainbows_replacement():
+def test_a_bonus_is_paid_for_any_bill_of_ones_own():
     """[boulevard.bonus-cards.rainbow]"""
     at = {1: {"bills": k(10), "rainbows": 1, "dice": [1, 0]}}
     state = last_die(2, "bonus-cards", "rainbow-bills", at=at, bonus_cards=k(90, 20))
     assert seen(after(state, "place 6", "deal 90k"), "bonus") == k(50, 0)
+    at = {1: {"bills": k(40, 30), "dice": [2, 1]}}
+    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(30, 10))
+    assert seen(after(state, "place 6"), "bonus") == [0, 0]
+    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
+    assert seen(after(state, "place 6"), "bonus") == k(0, 50)
 
 
 def test_a_bonus_is_money_but_no_bill():
@@ -89,14 +92,6 @@ def test_a_finished_game_may_have_four_bonuses_and_has_no_cards():
     over = after(state, "place 6")
     assert (check_position(over), seen(over, "bonus")) == (None, k(200, 0))
     assert violation(check_position, evolve(over, extras=state.extras)) == NOT_NOW
-
-
-def test_a_bonus_is_paid_for_a_runners_up_bill_but_not_for_a_rivals():
-    at = {1: {"bills": k(40, 30), "dice": [2, 1]}}
-    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(30, 10))
-    assert seen(after(state, "place 6"), "bonus") == [0, 0]
-    state = last_die(2, "bonus-cards", at=at, bonus_cards=k(10, 30))
-    assert seen(after(state, "place 6"), "bonus") == k(0, 50)
 
 
 def test_money_in_thousands_is_refused_with_a_hint():

@@ -5,12 +5,13 @@ from tests.las_vegas.tables import casino, opening, table
 from tests.playing import after, refusal, seen, violation
 
 
-def test_up_to_eight_play():
+def test_up_to_eight_play_but_only_five_with_the_phantom():
     assert [len(opening(players, "extra-dice").hands) for players in (2, 6, 8)] == [2, 6, 8]
     for players in (1, 9):
-        assert violation(Setup, players, ["extra-dice"]) == (
-            f"this game is for 2 to 8 players, not {players} [boulevard.extra-dice.players]"
-        )
+        due = f"this game is for 2 to 8 players, not {players} [boulevard.extra-dice.players]"
+        assert violation(Setup, players, ["extra-dice"]) == due
+    due = "the white dice are enough for 5 players, not 6 [boulevard.extra-dice.phantom-limit]"
+    assert violation(Setup, 6, ["extra-dice", "phantom"]) == due
 
 
 @pytest.mark.parametrize(("players", "share"), [(2, 4), (3, 2), (4, 2), (5, 2)])
@@ -19,12 +20,6 @@ def test_two_more_white_dice_serve_a_fifth_player_only(players, share):
     state = opening(players, "extra-dice", "phantom")
     assert seen(state, "white") == [share] * players
     assert state.setup.ruleset.white_dice == (10 if players == 5 else 8)
-
-
-def test_six_cannot_play_with_the_phantom():
-    assert violation(Setup, 6, ["extra-dice", "phantom"]) == (
-        "the white dice are enough for 5 players, not 6 [boulevard.extra-dice.phantom-limit]"
-    )
 
 
 @pytest.mark.parametrize(("players", "minimum"), [(2, 30_000), (3, 40_000), (8, 90_000)])
@@ -40,16 +35,12 @@ def test_five_hundred_thousand_dollar_bills_join_the_deck():
     assert opening(2, "big-bills").deck == (100_000,) * 5 + opening().deck
 
 
-def test_one_of_the_eight_dice_is_large_for_up_to_seven_players():
-    """[boulevard.large-dice.hand]"""
+def test_a_large_die_is_one_of_eight_for_up_to_seven_and_counts_as_two():
+    """[boulevard.large-dice.hand] [boulevard.large-dice.weight]"""
     assert seen(opening(7, "large-dice", "extra-dice"), "hands", "large") == ([8] * 7, [1] * 7)
     said = refusal(table(2, "large-dice"), "roll 1")
     assert said == "7 plain dice and 1 large die must be rolled, not 1 plain die [vegas.turn.roll]"
     said = violation(Setup, 8, ["large-dice", "extra-dice"])
     assert said == "there are 7 large dice, too few for 8 [boulevard.large-dice.players]"
-
-
-def test_it_counts_as_two():
-    """[boulevard.large-dice.weight]"""
     state = after(table(2, "large-dice"), "roll 1 1b 2 2 2 2 2 2", "place 1")
     assert (casino(state, 1)["dice"], seen(state, "hands")) == ([3, 0], [6, 8])

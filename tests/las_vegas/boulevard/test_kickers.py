@@ -38,9 +38,8 @@ def test_a_kicker_with_no_target_is_spent_and_no_other_die_kicks():
 def test_a_kicker_must_kick_a_die_that_was_there_before():
     state = after(facing(0, 2, 1), *ONE_KICKER)
     assert (seen(state, "expects"), legal(state)) == ("choice", ["kick 1", "kick 2"])
-    assert refusal(state, "kick 0") == (
-        "'kick 0' names no die that was on casino 1 before this turn [boulevard.kickers.targets]"
-    )
+    due = "'kick 0' names no die that was on casino 1 before this turn [boulevard.kickers.targets]"
+    assert refusal(state, "kick 0") == due
     assert refusal(state, "pass").endswith(
         "now: a kicker must kick one of the dice that were on the casino "
         "[boulevard.kickers.must-kick]"
@@ -60,16 +59,12 @@ def test_each_kicker_is_a_choice_among_any_players_dice():
     assert seen(state, "hands") == [7, 8]
 
 
-def test_a_large_die_is_one_die():
-    """[boulevard.kickers.large]"""
+def test_a_large_die_is_one_die_and_a_white_one_goes_to_the_kicker():
+    """[boulevard.kickers.large] [boulevard.kickers.white]"""
     state = table(2, "kickers", "large-dice", at={1: {"dice": [0, 3], "large": [0, 1]}})
     state = after(state, "roll 1k 2k 2b 2 2 2 2 2", "place 1")
     assert legal(state) == ["kick 1", "kick 1b"]
     assert seen(after(state, "kick 1b"), "hands", "large") == ([7, 7], [1, 1])
-
-
-def test_a_white_die_goes_to_the_player_who_kicked_it():
-    """[boulevard.kickers.white]"""
     state = table(2, "kickers", "phantom", at={1: {"white": 1}}, white=[4, 3])
     state = after(state, ONE_KICKER[0] + " 2w 2w 2w 2w", "place 1")
     assert legal(state) == ["kick w"]
@@ -119,9 +114,8 @@ def test_only_spent_kickers_can_be_pending(kickers):
 
 @pytest.mark.parametrize(("targets", "dice"), [([], (1, 0)), (["1"] * 3, (1, 2)), (["1"], (1, 2))])
 def test_the_targets_are_all_the_dice_but_those_just_placed(targets, dice):
-    assert violation(pending, *targets, dice=dice) == (
-        "the targets are not the dice that were on the casino [boulevard.kickers.targets]"
-    )
+    got = violation(pending, *targets, dice=dice)
+    assert got == "the targets are not the dice that were on the casino [boulevard.kickers.targets]"
 
 
 def test_a_position_has_no_kicker_too_many_and_none_on_a_casino():

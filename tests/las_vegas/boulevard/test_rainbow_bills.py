@@ -12,49 +12,40 @@ AT = {
 PLACED = after(last_die(2, "rainbow-bills", at=AT, round=2), "place 6")
 
 
-def test_six_rainbow_bills_join_the_deck():
-    """[boulevard.rainbow-bills.deck]"""
+def test_six_join_the_deck_and_each_counts_as_forty_thousand():
+    """[boulevard.rainbow-bills.deck] [boulevard.rainbow-bills.minimum]"""
     assert odds(opening(2, "rainbow-bills"))["deal rainbow"] == Fraction(6, 60)
     said = told(opening(2, "rainbow-bills"), "deal rainbow")
     assert said == ["A rainbow bill is dealt to casino 1. [vegas.deal.random]"]
-
-
-def test_each_counts_as_forty_thousand_towards_the_minimum():
-    """[boulevard.rainbow-bills.minimum]"""
     state = opening(2, "rainbow-bills", deck={9_999: 1, 1: 3})
     state = after(state, "deal rainbow", "deal 9999", "deal 1", "deal 1")
     assert casino(state, 1)["bills"] == [9_999, 1]
 
 
 def test_they_are_replaced_in_casino_order_before_any_casino_pays():
-    """[boulevard.rainbow-bills.order] [boulevard.rainbow-bills.leave]"""
+    """[boulevard.rainbow-bills.order] [boulevard.rainbow-bills.again]"""
     assert seen(PLACED, "expects", "turn", "won") == ("deal", 1, [[], []])
     said = told(last_die(2, "rainbow-bills", at=AT), "place 6")
     assert said == ["Seat 0 places 6 on casino 6. [vegas.turn.place]"]
     assert odds(PLACED)["deal rainbow"] == Fraction(3, 52)
-    assert told(PLACED, "deal 90k") == [
-        "A $90,000 bill replaces a rainbow bill at casino 1. [boulevard.rainbow-bills.replace]"
-    ]
+    due = ["A $90,000 bill replaces a rainbow bill at casino 1. [boulevard.rainbow-bills.replace]"]
+    assert told(PLACED, "deal 90k") == due
     assert refusal(PLACED, "roll 1").endswith(
         "now: a bill must be dealt in place of a rainbow bill [boulevard.rainbow-bills.replace]"
     )
     paid = position(after(PLACED, "deal 90k", "deal 20k", "deal 70k"))
     assert (paid["won"], paid["rainbows_gone"]) == ([k(90, 20), k(70, 10)], 3)
-
-
-def test_a_rainbow_replacement_is_replaced_in_turn():
-    """[boulevard.rainbow-bills.again]"""
     said = told(PLACED, "deal rainbow", "deal 90k")[0]
     assert said.startswith("A $90,000 bill replaces a rainbow bill at casino 1.")
 
 
 def test_one_that_cannot_be_replaced_leaves_the_game():
+    """[boulevard.rainbow-bills.leave]"""
     deck = {"deck": {**dict.fromkeys(k(80, 60, 10), 1), 50_000: 2}}
     state = last_die(2, "rainbow-bills", at=AT, rulings=deck, rainbows_gone=3)
     lost = "No bill is left to replace a rainbow bill at casino {}. "
-    assert told(state, "place 6")[1:4] == [
-        lost.format(number) + "[boulevard.rainbow-bills.unreplaced]" for number in (1, 3, 3)
-    ]
+    due = [lost.format(number) + "[boulevard.rainbow-bills.unreplaced]" for number in (1, 3, 3)]
+    assert told(state, "place 6")[1:4] == due
     assert seen(after(state, "place 6"), "won") == [k(10), []]
 
 
