@@ -94,7 +94,7 @@ def test_a_link_reaches_a_quotation_on_the_root_page(project, builder, link, lab
     )
     text = project.read("*.tex*")
     links = re.findall(link, text)
-    assert len(links) == 2
+    assert links == [links[0]] * 2  # Texinfo would give a dead link an anchor of its own.
     assert set(links) <= set(re.findall(label, text))
 
 

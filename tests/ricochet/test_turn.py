@@ -68,12 +68,16 @@ def test_one_chip_takes_the_total_or_two_take_a_die_each():
     assert legal(board([0, 0, 0]), "roll 2 2") == ["move 0+4", "move 0+2 0+2"]
 
 
-def test_a_total_moves_one_chip_and_a_split_two_in_the_order_named():
-    """[ricochet.move.forward] [ricochet.move.landing] [ricochet.white.safe] [ricochet.move.order]"""
+def test_a_total_moves_one_chip_forward_over_any_colour():
+    """[ricochet.move.forward] [ricochet.move.landing] [ricochet.white.safe]"""
     state = board([0, 0], [4, 8])
     assert seen(after(state, "roll 2 6", "move 0+8"), "chips", "pot") == ([[0, 8], [4, 8]], 0)
     said = told(state, "roll 2 6", "move 0+8")
     assert said == ["Seat 0 moves a chip by 8, from 0 to 8. [ricochet.move.total]"]
+
+
+def test_a_split_is_played_in_the_order_named():
+    """[ricochet.move.order]"""
     assert told(board([0, 7]), "roll 1 2", "move 7+1 0+2") == [
         "Seat 0 moves a chip by 1, from 7 to 8. [ricochet.move.split]",
         "Seat 0 moves a chip by 2, from 0 to 2. [ricochet.move.split]",
