@@ -2,16 +2,15 @@
 
 from fractions import Fraction
 from pathlib import Path
+from statistics import stdev
 
 import pytest
 from attrs import evolve
 
 from dicespec import InputError, analysis, las_vegas
-from dicespec.analysis import OutOfReach, odds, search
-from dicespec.engine.values import Node
+from dicespec.analysis import OutOfReach, Study, odds
 from dicespec.formats import Record
 from dicespec.games import game_at
-from dicespec.kits import kit_for
 from dicespec.las_vegas import Setup
 from tests.analysis.tables import dealt, late_in_a_round
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
@@ -116,10 +115,9 @@ def test_a_hopeless_search_never_starts(monkeypatch):
 
 @pytest.mark.parametrize("name", [*EVERY_MODULE, "solo"])
 def test_the_forecast_is_on_the_low_side(name):
-    state = late_in_a_round(SETUPS[name], 2, 1)
-    part, root = kit_for(state.setup).values, Node(state, 1)
+    study = Study(late_in_a_round(SETUPS[name], 2, 1), (), 1)
     with pytest.raises(OutOfReach):
-        search(root, [root], part.forecast(root) - 1)
+        study.search(study.values.forecast(study.root) - 1)
 
 
 def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
@@ -129,6 +127,14 @@ def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
     assert 88 <= sum(e.interval[0] <= exact.value <= e.interval[1] for e in estimates) < 100
     chances = [each.measures["best bill of casino 6"][0].interval for each in estimates]
     assert 88 <= sum(low <= 1 / 6 <= high for low, high in chances) < 100
+
+
+@pytest.mark.parametrize(("playouts", "errors"), [(5, 2.7764), (30, 2.0452), (50, 1.96)])
+def test_few_play_outs_get_students_interval(playouts, errors):
+    samples = range(playouts)
+    reach, middle = errors * stdev(samples) / playouts**0.5, (playouts - 1) / 2
+    expected = pytest.approx((middle - reach, middle + reach), abs=1e-3)
+    assert analysis._mean(samples, "dollars").interval == expected
 
 
 def test_an_estimate_repeats_with_its_seed_and_reports_progress():

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from dicespec import las_vegas, ricochet
-from dicespec.analysis import odds, search
-from dicespec.engine.values import Node
+from dicespec.analysis import Study, odds
+from dicespec.engine.kit import Node
 from dicespec.formats import from_position
 from dicespec.games import game_at
 from dicespec.kits import kit_for
@@ -28,8 +28,7 @@ PLAIN = {
 
 
 def searched(state, turns=3):
-    root = kit_for(state.setup).values.root(state, turns)
-    return search(root, [root], 10**6)[0]
+    return Study(state, (), turns).search(10**6)[0]
 
 
 def looked_ahead(solver, node):
@@ -40,7 +39,7 @@ def looked_ahead(solver, node):
         options = [
             part.step(rolled, choice) for choice in game_at(node.state).legal_actions(rolled.state)
         ]
-        return max((solver.values(at) if isinstance(at, Node) else at)[seat] for at in options)
+        return max((solver(at, False) if isinstance(at, Node) else at)[seat] for at in options)
 
     rolls = game_at(node.state).chance_outcomes(node.state)
     return sum(chance * best(part.step(node, roll)) for roll, chance in rolls)
@@ -61,27 +60,27 @@ def test_a_whole_round_from_its_opening():
     played = (step.after for step in walk(opening, fair, Random(1)))
     for state in (opening, *(at for at in played if at.round == 1 and at.expects == "roll")):
         node = Node(state, 1)
-        assert solver_at(state) is solver
+        assert solver_at(state) == solver
         expected = looked_ahead(solver, node)
-        assert solver.values(node)[state.turn] == pytest.approx(expected, abs=1e-6)
+        assert solver(node, False)[state.turn] == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", PLAIN)
 def test_every_figure_is_the_search_s_and_a_value_is_one_step_of_look_ahead(name, seed):
     state = late_in_a_round(PLAIN[name], 4, seed)
-    assert solver_at(state).payoffs(Node(state, 1)) == pytest.approx(searched(state), abs=1e-8)
+    assert solver_at(state)(Node(state, 1), True) == pytest.approx(searched(state), abs=1e-8)
     state = late_in_a_round(PLAIN[name], 10, seed)
     node, solver = Node(state, 1), solver_at(state)
-    assert solver.values(node)[state.turn] == pytest.approx(looked_ahead(solver, node), abs=1e-6)
+    assert solver(node, False)[state.turn] == pytest.approx(looked_ahead(solver, node), abs=1e-6)
 
 
 def test_a_kept_solver_changes_no_figure():
     earlier, later = dealt([4, 0], [0, 4]), dealt([5, 1], [0, 5])
     kept = solver_at(earlier)
-    assert solver_at(later) is kept
+    assert solver_at(later) == kept
     found = odds(later).value
-    assert solver_at(dealt([0, 5], [5, 0])) is not kept
+    assert solver_at(dealt([0, 5], [5, 0])) != kept
     assert odds(later).value == found
 
 
@@ -145,7 +144,7 @@ def test_a_value_is_one_step_of_look_ahead(name, turns):
     for root in (part.root(state, turns) for state in boards(RACES[name]) if not state.roll):
         solver = part.solver(root)
         expected = looked_ahead(solver, root)
-        assert solver.values(root)[root.state.turn] == pytest.approx(expected, abs=1e-12)
+        assert solver(root, False)[root.state.turn] == pytest.approx(expected, abs=1e-12)
 
 
 def test_one_chip_by_hand():

@@ -10,8 +10,7 @@ from dicespec import InputError, RuleViolation, analysis, las_vegas, ricochet
 from dicespec.analysis import odds
 from dicespec.formats import from_position
 from dicespec.games import game_at
-from dicespec.kits import kit_for
-from dicespec.kits.las_vegas.values import worth
+from dicespec.kits.las_vegas.values import VALUES, worth
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
 from tests.analysis.tables import dealt, late_in_a_round
 from tests.play.tables import KINDS, SETUPS, random_game
@@ -30,9 +29,9 @@ def test_greedy_clearly_beats_random(setup):
 def test_a_bot_refuses_swapped_arguments(bot):
     state = from_position(ricochet.Setup(2), {"roll": "1 2"})
     choices = ricochet.legal_actions(state)
-    with pytest.raises(InputError, match="the choices must be a list of actions"):
+    with pytest.raises(InputError, match="the choices must be a list"):
         bot(choices, state, Random(0))
-    with pytest.raises(InputError, match="the choices must be a list of actions"):
+    with pytest.raises(InputError, match="the choices must be a list"):
         bot(state, Random(0), choices)
 
 
@@ -51,10 +50,9 @@ def test_greedy_does_better_than_its_share_with_every_module():
     [PAIR, las_vegas.Setup(5, dice=3, minimum=170_000), SETUPS["house-rules"], SETUPS["odd-deck"]],
 )
 def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
-    bots = kit_for(setup).bots
     for state in (state for seed in range(3) for state in random_game(setup, seed)):
         if choices := las_vegas.legal_actions(state):
-            assert bots.worths(state, choices) == [worth(state, each) for each in choices]
+            assert VALUES.worths(state, choices) == [worth(state, each) for each in choices]
 
 
 def test_greedy_does_not_weigh_an_illegal_choice():

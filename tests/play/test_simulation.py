@@ -18,10 +18,10 @@ from attrs import astuple, evolve
 from distributed import Client, LocalCluster
 
 from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec.analysis import student, wilson
 from dicespec.formats import from_position, view
 from dicespec.kits import kit_for
 from dicespec.play import BotError, csv_rows, random_bot, simulate
-from dicespec.sampling.intervals import student, wilson
 from tests.play.tables import SETUPS, random_game
 
 TRIO = las_vegas.Setup(3, ["phantom"])
@@ -207,7 +207,15 @@ def test_only_the_pairs_that_a_reading_touches_differ():
     setup = las_vegas.Setup(2, deck={50_000: 1, 100_000: 1, 150_000: 1})
     result = simulate(setup, 60, against=evolve(setup, tie_break="shared"))
     assert result.differences.games == result.clauses["vegas.end.most-bills"].games > 0
-    assert astuple(result.differences.turns) == astuple(result.differences.margin) == (0, 0, 0)
+    assert result.differences.turns.mean == result.differences.margin.mean == 0
+
+
+@pytest.mark.parametrize(("pairs", "unseen"), [(2, 0.8419), (10, 0.3085), (100, 0.0362)])
+def test_a_change_that_never_varies_allows_for_the_pairs_that_were_not_seen(pairs, unseen):
+    """``unseen`` is the top of Clopper and Pearson's interval for none in so many."""
+    one, two = (evolve(TINY, dice=1, rounds=rounds) for rounds in (1, 2))
+    found = simulate(one, pairs, against=two, max_turns=10).differences
+    assert astuple(found.turns) == pytest.approx((2, 2 - 12 * unseen, 2 + 8 * unseen), abs=1e-3)
 
 
 def test_the_bots_go_round_the_seats_and_keep_their_own_wins():
@@ -319,7 +327,7 @@ def test_no_paired_interval_leaves_what_is_possible():
 def test_no_score_passes_the_most_that_the_kit_allows():
     setup = las_vegas.Setup(2, ["bonus-cards"], deck={50_000: 1})
     best = max(max(game.scores) for game in played(setup, 40)[1])
-    assert 50_000 < best <= kit_for(setup).bots.most_score(setup)
+    assert 50_000 < best <= kit_for(setup).values.most_score(setup)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 5, 6, 30, 999])

@@ -31,8 +31,7 @@ from dicespec.formats import Record
 from dicespec.formats.tables import find_game, rulings_of, usual_players
 from dicespec.kits import kit_for
 from dicespec.play import Outcome, csv_rows, pictures, simulation
-from dicespec.play.results import Firing, Simulation, Wins
-from dicespec.play.simulation import MAX_TURNS
+from dicespec.play.simulation import MAX_TURNS, Firing, Simulation, Wins
 from dicespec.play.table import SaveFile, Session, choose_file, menu, seating
 from dicespec.sampling.workers import exit_on_sigterm
 

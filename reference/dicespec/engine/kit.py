@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement, product
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from attrs import frozen
 
@@ -24,7 +24,6 @@ from dicespec.engine.proofs import Proofs
 from dicespec.engine.protocol import GameProtocol
 from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import folded, printable, slug
-from dicespec.engine.values import Bots, Values
 
 # Dark text must be legible on each of these.
 PAINTS = ("#ff8f80", "#74b9ff", "#ffd54f", "#7ddc8c", "#ffab5e", "#5fdcd4", "#bfc5cc", "#d2a6ff")
@@ -275,6 +274,49 @@ class Positions:
     refit: Callable[[Action, Action], Action] = lambda _wanted, possible: possible
 
 
+Unit = Literal["chance", "dollars"]
+#: Each seat's value, and then each seat's figure for each of the other measures in turn.
+Payoffs = list[float]
+
+
+class Node(NamedTuple):
+    """A table, and how many turns are left, in a game whose value has a limit on those."""
+
+    state: Any
+    turns: int
+
+
+#: Gives the values that a search would, and if asked the other measures, which take longer.
+Solver = Callable[[Node, bool], Payoffs]
+
+
+@frozen(kw_only=True)
+class Values:
+    """What the players play for: as the greedy bot sees it, and as an analysis does."""
+
+    #: What each seat has at a table, and then each rival without a seat.
+    scores: Callable[[Any], tuple[int, ...]]
+    #: No score in a set-up can be higher than this.
+    most_score: Callable[[Any], int]
+    #: How good each of these choices at a table looks to the greedy bot.
+    worths: Callable[[Any, Sequence[Any]], list[float]]
+    unit: Unit
+    #: What the value is, in words that can follow a player's name and ``'s``.
+    meaning: Callable[[Node], str]
+    #: What else is worth knowing of each seat in a set-up.
+    measures: Callable[[Any], dict[str, Unit]]
+    #: The node from which a table is analysed, looking so many turns ahead.
+    root: Callable[[Any, int], Node]
+    #: The node after an action, or the payoffs if they are now settled.
+    step: Callable[[Node, Any], Node | Payoffs]
+    #: How many actions a search needs at least, so that a hopeless one never starts.
+    forecast: Callable[[Node], int]
+    #: A fast solver for a table and all that can follow it, if there is one.
+    solver: Callable[[Node], Solver | None]
+    #: What the expert bot makes of a choice, where the value leaves out part of the game.
+    merit: Callable[[Node, Any], float] | None = None
+
+
 @frozen(kw_only=True)
 class Kit:
     """One game. Each function reads the variants in play from the set-up that it is given."""
@@ -294,7 +336,6 @@ class Kit:
     proofs: Proofs
     protocol: GameProtocol
     logs: Logs
-    bots: Bots
     values: Values
 
     def setting(self, switch: str, value: object) -> object:

@@ -2,8 +2,7 @@
 
 from dicespec.play import pictures
 from dicespec.play.bots import Bot, BotError, expert_bot, greedy_bot, random_bot
-from dicespec.play.results import Outcome, Simulation, csv_rows
-from dicespec.play.simulation import simulate
+from dicespec.play.simulation import Outcome, Simulation, csv_rows, simulate
 
 __all__ = [
     "Bot",

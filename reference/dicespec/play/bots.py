@@ -1,18 +1,17 @@
 """Bots. A bot is a function ``bot(state, choices, rng)`` that returns one of the choices."""
 
 import re
-import traceback
 from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 from random import Random
+from traceback import extract_tb
 from typing import Any
 
-from dicespec.analysis import best_choices
-from dicespec.core.checks import shown, wrong_type
+from dicespec.analysis import best_choices, greedy_choice
+from dicespec.core.checks import listed, shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.games import game_of
-from dicespec.kits import kit_for
 from dicespec.sampling.workers import Terminated
 
 Bot = Callable[[Any, Sequence[Any], Random], Action | str]
@@ -27,27 +26,20 @@ class BotError(InputError):
 
 def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Choose any legal action, each as likely as another."""
-    _check(choices)
+    choices = listed(choices, "the choices")
     return rng.choice(choices)
 
 
 def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
-    _check(choices)
-    return kit_for(state.setup).bots.choose(state, choices, rng)
+    return greedy_choice(state, listed(choices, "the choices"), rng)
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Play by the odds, and between equal choices as the greedy bot does."""
-    _check(choices)
-    if len(choices) > 1:
+    if len(listed(choices, "the choices")) > 1:
         choices = best_choices(state, choices, rng.getrandbits(32))
     return greedy_bot(state, choices, rng)
-
-
-def _check(choices: object) -> None:
-    if not hasattr(choices, "__len__"):
-        raise wrong_type(choices, "the choices", "a list of actions")
 
 
 BOTS: dict[str, Bot] = {"greedy": greedy_bot, "expert": expert_bot, "random": random_bot}
@@ -88,11 +80,8 @@ def ask(bot: Bot, state: State, rng: Random) -> Action:
     except Terminated:
         raise
     except (Exception, SystemExit) as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        inside = error.__traceback__ and error.__traceback__.tb_next
-        where = (
-            f"{frame.filename}, line {frame.lineno}" if inside else "as bot(state, choices, rng)"
-        )
+        inside = [f"{at.filename}, line {at.lineno}" for at in extract_tb(error.__traceback__)[1:]]
+        where = inside[-1] if inside else "as bot(state, choices, rng)"
         raise _error(bot, state, f"raised {type(error).__name__}: {error} ({where})") from error
     if isinstance(answer, Action) and answer in choices:
         return answer

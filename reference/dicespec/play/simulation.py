@@ -1,37 +1,221 @@
-"""Play many games between bots."""
+"""Play many games between bots, and report what was found as numbers, JSON and CSV."""
 
+import csv
+import json
 import pickle
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from io import StringIO
+from math import sqrt
 from random import Random
-from statistics import fmean, pstdev
-from typing import Any, NamedTuple
+from statistics import fmean, pstdev, stdev
+from typing import Any, NamedTuple, TextIO
 
-from attrs import asdict, evolve
+from attrs import asdict, evolve, frozen
 
+from dicespec.analysis import student, wilson
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Setup, State
-from dicespec.formats.tables import brief_position, from_position
+from dicespec.engine.text import printable
+from dicespec.formats.tables import brief_position, from_position, setup_fields
 from dicespec.games import game_at, game_of
 from dicespec.kits import kit_for
 from dicespec.play.bots import Bot, BotError, ask, bot_name, find_bot
-from dicespec.play.results import Change, Differences, Firing, Length, Outcome, Simulation, Wins
-from dicespec.sampling.intervals import around_mean, wilson
 from dicespec.sampling.workers import MOST_PROCESSES, Results, on_executor, on_jobs
 
 MAX_TURNS = 5_000
-
 _LARGEST_BATCH = 25
 _ASSUMED_WORKERS = 32
 
-# How often each figure took each value. No game is kept, so memory stays flat.
-_Counts = defaultdict[object, Counter[Any]]
+
+@frozen(kw_only=True)
+class Outcome:
+    """One game of a simulation. Its ``seed`` and ``number`` decide all its chance.
+
+    ``against`` is true for the game under the changed reading. ``bots`` is by seat. ``scores``
+    is each seat's money or chips at the last table, and then that of any rival without a seat.
+    """
+
+    seed: int
+    number: int
+    against: bool
+    finished: bool
+    winners: tuple[int, ...]
+    turns: int
+    scores: tuple[int, ...]
+    bots: tuple[str, ...]
+
+    @property
+    def margin(self) -> int:
+        """The highest score less the next, or a lone player's less the best rival's."""
+        own, *others = self.scores if len(self.bots) == 1 else sorted(self.scores, reverse=True)
+        return own - max(others, default=0)
+
+
+def csv_rows(file: TextIO) -> Callable[[Outcome], None]:
+    """Return an ``on_game`` for ``simulate`` that writes a row a game, under a row of headings."""
+    headed = False
+
+    def write(game: Outcome) -> None:
+        nonlocal headed
+        row = {
+            "seed": game.seed,
+            "number": game.number,
+            "against": int(game.against),
+            "finished": int(game.finished),
+            "winners": " ".join(map(str, game.winners)),
+            "turns": game.turns,
+            "margin": game.margin if game.finished else "",
+            **{f"score_{seat}": score for seat, score in enumerate(game.scores)},
+            **{f"bot_{seat}": bot for seat, bot in enumerate(game.bots)},
+        }
+        _write_csv(file, [row.values()] if headed else [row.keys(), row.values()])
+        headed = True
+
+    return write
+
+
+def _write_csv(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
+    def safe(cell: object) -> object:
+        if not isinstance(cell, str):
+            return cell
+        # A spreadsheet would run these as formulas.
+        return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
+
+    csv.writer(file, lineterminator="\n").writerows(map(safe, row) for row in rows)
+
+
+@frozen
+class Length:
+    """How many choices the finished games took."""
+
+    mean: float
+    deviation: float
+    shortest: int
+    longest: int
+
+
+@frozen
+class Firing:
+    """How many ``times`` a clause fired, and in how many ``games``."""
+
+    times: int
+    games: int
+
+
+@frozen
+class Wins:
+    """The figures that a ``Simulation`` has by seat, here by bot or by order of play."""
+
+    wins: tuple[float, ...]
+    win_rates: tuple[float, ...]
+    intervals: tuple[tuple[float, float], ...]
+
+
+@frozen
+class Change:
+    """The ``mean`` change in a game, and the ends of its 95% paired interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@frozen
+class Differences:
+    """The changed reading less the first, over the ``pairs`` in which both games finished.
+
+    ``games`` counts all the pairs that differ in their winners, turns or scores, or in finishing.
+    """
+
+    games: int
+    pairs: int
+    turns: Change
+    margin: Change
+    wins: tuple[Change, ...]
+    bot_wins: tuple[Change, ...]
+    order_wins: tuple[Change, ...]
+
+
+@frozen(kw_only=True)
+class Simulation:
+    """The result of ``simulate``.
+
+    ``wins`` is by seat, and a win that k seats share gives each 1/k. ``win_rates`` divides that
+    by the finished games, and ``intervals`` are those rates' 95% Wilson intervals. ``by_order``
+    has the same by order of play, from the seat that chose first. No figure but ``games`` takes
+    in the ``unfinished``. If all are, ``length`` is ``None``, and each interval runs from 0 to 1.
+
+    The rest are ``None`` unless they were asked for: the table to ``start`` from, the wins
+    ``by_bot`` in a rotation, and the result ``against`` another reading, with the ``differences``
+    if at least two pairs of games finished.
+    """
+
+    setup: Setup
+    bots: tuple[str, ...]
+    seed: int
+    max_turns: int
+    games: int
+    unfinished: int
+    shared: int
+    wins: tuple[float, ...]
+    win_rates: tuple[float, ...]
+    intervals: tuple[tuple[float, float], ...]
+    length: Length | None
+    clauses: Mapping[str, Firing]
+    by_order: Wins
+    start: State | None = None
+    by_bot: Wins | None = None
+    against: "Simulation | None" = None
+    differences: Differences | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return everything, ready for JSON."""
+        asked = {"by_bot": self.by_bot, "differences": self.against}
+        apart = {"setup", "start", "against", *(name for name in asked if not asked[name])}
+        found = setup_fields(self.setup) | asdict(self, filter=lambda f, _: f.name not in apart)
+        if self.start:
+            found["start"] = brief_position(self.start)
+        if self.against:
+            found["against"] = self.against.to_dict()
+        return found
+
+    def to_csv(self) -> str:
+        """Return one row for each figure, with no cell that a spreadsheet would run."""
+        page, headings = StringIO(), ("measure", "of", "value", "low", "high")
+        _write_csv(page, [headings, *((*row, "", "")[:5] for row in self._rows())])
+        return page.getvalue()
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
+        fields = self.to_dict()
+        for name in ("game", "players", "first", "seed", "max_turns"):
+            yield name, "", fields[name]
+        yield from (("variant", "", variant) for variant in fields["variants"])
+        yield from (("ruling", *ruling) for ruling in fields["rulings"].items())
+        if self.start:
+            yield "start", "", json.dumps(fields["start"])
+        yield from ((name, "", fields[name]) for name in ("games", "unfinished", "shared"))
+        for place, bot in enumerate(self.bots):
+            yield "bot", place, bot
+            for by, won in (("", self), ("bot_", self.by_bot), ("order_", self.by_order)):
+                if won:
+                    yield f"{by}wins", place, won.wins[place]
+                    yield f"{by}win_rate", place, won.win_rates[place], *won.intervals[place]
+        yield from (("length", *figure) for figure in (fields["length"] or {}).items())
+        for clause, firing in self.clauses.items():
+            yield "clause_times", clause, firing.times
+            yield "clause_games", clause, firing.games
+        if self.against:
+            yield from ((f"against_{measure}", *rest) for measure, *rest in self.against._rows())
+        for name, found in (fields.get("differences") or {}).items():
+            for of, cell in enumerate(found) if name.endswith("wins") else [("", found)]:
+                figures = cell.values() if isinstance(cell, dict) else [cell]
+                yield f"difference_{name}", of, *figures
 
 
 def simulate(  # noqa: PLR0913
@@ -76,8 +260,17 @@ def simulate(  # noqa: PLR0913
         seed=whole(seed, "the seed", -(2**128), 2**128),
         max_turns=whole(max_turns, "max_turns", 1),
     )
+    changes, readings, played = _Counts(Counter), [_Counts(Counter) for _ in plan.tables], 0
     with closing(_batches(plan, games, jobs, executor)) as batches:
-        return _summary(plan, batches, on_game, progress)
+        for batch in batches:
+            for pair in batch:
+                _count(pair, readings, changes, on_game)
+            if progress:
+                progress(played := played + len(batch))
+    first, *other = map(partial(_result, plan, games), plan.tables, readings)
+    if not other:
+        return first
+    return evolve(first, against=other[0], differences=_differences(plan, changes))
 
 
 class _Plan(NamedTuple):
@@ -90,12 +283,10 @@ class _Plan(NamedTuple):
     max_turns: int
 
 
-class _Played(NamedTuple):
-    """How a game ended, its winners by seat, bot and order, and the clauses that fired."""
-
-    outcome: Outcome
-    winners: dict[str, tuple[int, ...]]
-    clauses: Counter[str]
+#: A game and its figures: how often each clause fired, and such as ``turns`` and ``seat 0``.
+_Played = tuple[Outcome, dict[str, Any]]
+#: How often each figure took each value. No game is kept, so memory stays flat.
+_Counts = defaultdict[str, Counter[Any]]
 
 
 def _under(other: Setup, table: State) -> State:
@@ -121,9 +312,7 @@ def _seated(bots: Bot | str | Sequence[Bot | str], players: int) -> tuple[Bot | 
     return given * (players // len(given))
 
 
-def _batches(
-    plan: _Plan, games: int, jobs: int | None, executor: Executor | None
-) -> Results[list[list[_Played]]]:
+def _batches(plan: _Plan, games: int, jobs: int | None, executor: Executor | None) -> Results[Any]:
     if executor is None:
         jobs = 1 if jobs is None else whole(jobs, "jobs", 1, MOST_PROCESSES)
     elif isinstance(executor, Executor):
@@ -173,58 +362,51 @@ def _play(plan: _Plan, reading: int, number: int) -> _Played:
         finished=state.is_over,
         winners=state.winners,
         turns=len(choosers),
-        scores=kit.bots.scores(state),
+        scores=kit.values.scores(state),
         bots=tuple(bot_name(plan.bots[bot]) for bot in seating),
     )
-    order = [(seat - (choosers or [0])[0]) % players for seat in range(players)]
-    places = {"seat": range(players), "bot": seating, "order": order}
-    winners = {by: tuple(place[seat] for seat in state.winners) for by, place in places.items()}
-    return _Played(outcome, winners, Counter(clauses))
+    if not outcome.finished:
+        return outcome, {}
+    figures: dict[str, Any] = {"turns": outcome.turns, "margin": outcome.margin, **Counter(clauses)}
+    figures["shared"] = len(state.winners) > 1
+    for seat, bot in enumerate(seating):
+        share = Fraction(1, len(state.winners)) if seat in state.winners else 0
+        order = (seat - (choosers or [0])[0]) % players
+        figures |= dict.fromkeys((f"seat {seat}", f"bot {bot}", f"order {order}"), share)
+    return outcome, figures
 
 
-def _summary(
-    plan: _Plan,
-    batches: Iterable[list[list[_Played]]],
+def _count(
+    pair: Sequence[_Played],
+    readings: Sequence[_Counts],
+    changes: _Counts,
     on_game: Callable[[Outcome], object] | None,
-    progress: Callable[[int], object] | None,
-) -> Simulation:
-    games, (changes, *readings) = 0, [_Counts(Counter) for _ in range(1 + len(plan.tables))]
-    for batch in batches:
-        for played in batch:
-            for counts, game in zip(readings, played, strict=True):
-                _count(counts, game)
-                if on_game:
-                    on_game(game.outcome)
-            if len(played) == 2:
-                _compare(changes, *played)
-        games += len(batch)
-        if progress:
-            progress(games)
-    first, *other = map(partial(_result, plan, games), plan.tables, readings)
-    return (
-        evolve(first, against=other[0], differences=_differences(plan, changes)) if other else first
-    )
-
-
-def _count(counts: _Counts, game: _Played) -> None:
-    if game.outcome.finished:
-        counts["times"].update(game.clauses)
-        counts["games"].update(game.clauses.keys())
-        counts["turns"][game.outcome.turns] += 1
-        for by, winners in game.winners.items():
-            counts[by][winners] += 1
+) -> None:
+    for (outcome, figures), counts in zip(pair, readings, strict=True):
+        for name, value in figures.items():
+            counts[name][value] += 1
+        if on_game:
+            on_game(outcome)
+    if len(pair) == 2:
+        (first, before), (second, after) = pair
+        changes["differ"][evolve(second, against=False) != first] += 1
+        for name in before.keys() & after.keys():
+            changes[name][after[name] - before[name]] += 1
 
 
 def _result(plan: _Plan, games: int, table: State, counts: _Counts) -> Simulation:
+    def total(name: str) -> Any:
+        return sum(value * times for value, times in counts[name].items())
+
     def wins(by: str) -> Wins:
-        players = range(len(plan.bots))
-        won = [sum(n * _share(player, who) for who, n in counts[by].items()) for player in players]
+        won = [total(f"{by} {n}") for n in range(len(plan.bots))]
         rates = tuple(float(each / (finished or 1)) for each in won)
         return Wins(tuple(map(float, won)), rates, tuple(wilson(rate, finished) for rate in rates))
 
-    turns, times, length = counts["turns"], counts["times"], None
+    turns, length = counts["turns"], None
     if finished := turns.total():
         length = Length(fmean(turns.elements()), pstdev(turns.elements()), min(turns), max(turns))
+    clauses = sorted(name for name in counts if "." in name)
     return Simulation(
         setup=table.setup,
         bots=tuple(map(bot_name, plan.bots)),
@@ -232,41 +414,34 @@ def _result(plan: _Plan, games: int, table: State, counts: _Counts) -> Simulatio
         max_turns=plan.max_turns,
         games=games,
         unfinished=games - finished,
-        shared=sum(n for seats, n in counts["seat"].items() if len(seats) > 1),
+        shared=total("shared"),
         **asdict(wins("seat"), recurse=False),
         length=length,
-        clauses={each: Firing(times[each], counts["games"][each]) for each in sorted(times)},
+        clauses={clause: Firing(total(clause), counts[clause].total()) for clause in clauses},
         start=None if table == game_at(table).start(table.setup) else table,
         by_order=wins("order"),
         by_bot=wins("bot") if plan.rotate else None,
     )
 
 
-def _compare(changes: _Counts, first: _Played, second: _Played) -> None:
-    changes["differ"][evolve(second.outcome, against=False) != first.outcome] += 1
-    if not (first.outcome.finished and second.outcome.finished):
-        return
-    changes["turns"][second.outcome.turns - first.outcome.turns] += 1
-    changes["margin"][second.outcome.margin - first.outcome.margin] += 1
-    for by, n in product(first.winners, range(len(first.outcome.bots))):
-        changes[by, n][_share(n, second.winners[by]) - _share(n, first.winners[by])] += 1
-
-
 def _differences(plan: _Plan, changes: _Counts) -> Differences | None:
-    def change(figure: object, most: float = 1) -> Change:
-        return Change(*around_mean(changes[figure], float(most)))
-
     if (pairs := changes["turns"].total()) < 2:
         return None
-    players = len(plan.bots)
-    most = max(kit_for(table.setup).bots.most_score(table.setup) for table in plan.tables)
-    margin = change("margin", 2 * most if players == 1 else most)  # Only a lone player's is signed.
-    wins = [tuple(change((by, n)) for n in range(players)) for by in ("seat", "bot", "order")]
-    return Differences(
-        changes["differ"][True], pairs, change("turns", plan.max_turns), margin, *wins
-    )
+    seats, turns = range(len(plan.bots)), _change(changes["turns"], plan.max_turns)
+    most = max(kit_for(table.setup).values.most_score(table.setup) for table in plan.tables)
+    # Only a lone player's margin can be negative.
+    margin = _change(changes["margin"], 2 * most if len(seats) == 1 else most)
+    ways = "seat", "bot", "order"
+    wins = [tuple(_change(changes[f"{by} {n}"], 1) for n in seats) for by in ways]
+    return Differences(changes["differ"][True], pairs, turns, margin, *wins)
 
 
-def _share(player: int, winners: tuple[int, ...]) -> int | Fraction:
-    """Split one win evenly among its winners."""
-    return Fraction(1, len(winners)) if player in winners else 0
+def _change(samples: Counter[Any], most: float) -> Change:
+    """Return the mean of two or more changes from ``-most`` to ``most``, and its 95% interval."""
+    mean, pairs = fmean(samples.elements()), samples.total()
+    if len(samples) == 1:
+        # No spread shows. Yet this share of all pairs may differ from these, by anything possible.
+        unseen = 1 - 0.025 ** (1 / pairs)
+        return Change(mean, mean - unseen * (most + mean), mean + unseen * (most - mean))
+    reach = student(pairs - 1) * stdev(samples.elements()) / sqrt(pairs)
+    return Change(mean, max(mean - reach, -float(most)), min(mean + reach, float(most)))

@@ -18,7 +18,7 @@ from dicespec.kits.las_vegas.positions import POSITIONS
 from dicespec.kits.las_vegas.proofs import PROOFS
 from dicespec.kits.las_vegas.protocol import PROTOCOL
 from dicespec.kits.las_vegas.reasons import REASONS
-from dicespec.kits.las_vegas.values import BOTS, VALUES
+from dicespec.kits.las_vegas.values import VALUES
 from dicespec.kits.las_vegas.variants import (
     action_cards,
     bonus_cards,
@@ -115,6 +115,5 @@ KIT = Kit(
     proofs=PROOFS,
     protocol=PROTOCOL,
     logs=LOGS,
-    bots=BOTS,
     values=VALUES,
 )

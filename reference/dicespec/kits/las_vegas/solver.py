@@ -16,12 +16,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dicespec.core.chance import FACES, throws
-from dicespec.engine.values import Node, Payoffs
+from dicespec.engine.kit import Node, Payoffs
 from dicespec.las_vegas import State, score_casino
 from dicespec.las_vegas.events import BillWon
 
 Array = NDArray[Any]
 Spread = tuple[int, ...]
+#: A seat, the dice in its hand, and those in the other's.
+Block = tuple[int, int, int]
+# Working on so many tables at a time keeps the arrays in the CPU's cache.
+_AT_ONCE = 48_000
 
 
 @cache
@@ -93,13 +97,6 @@ def ways_made(leads: Sequence[Array], dice: int, rounding: float) -> list[Array]
     return made
 
 
-Block = tuple[int, int, int]
-"""A seat, the dice in its hand, and those in the other's."""
-
-# Working on so many tables at a time keeps the arrays in the CPU's cache.
-_AT_ONCE = 48_000
-
-
 class Round:
     """Solves the tables that can follow one, a block at a time as they are needed."""
 
@@ -115,32 +112,26 @@ class Round:
         added = self._spread(state, 0) + self._spread(state, 1)
         return state.setup == self._start.setup and piles[0] == piles[1] and min(added) >= 0
 
-    def values(self, node: Node) -> Payoffs:
-        """Return each seat's expected lead, at a table that waits for a roll."""
-        block, table = self._find(node.state)
+    def solve(self, node: Node, measured: bool) -> Payoffs:
+        """Return each seat's lead before a roll, and if asked its money and best bills too."""
+        state, seats = node.state, (1 - node.state.turn, node.state.turn)
+        block = seats[0], len(state.hands[seats[0]]), len(state.hands[seats[1]])
+        table = tuple(spreads(sum(at))[at] for at in (self._spread(state, seat) for seat in seats))
         lead = float(self._lead(*block)[table])
-        return [lead if seat == block[0] else -lead for seat in (0, 1)]
-
-    def payoffs(self, node: Node) -> Payoffs:
-        """Add each seat's expected money, and its chance of each casino's best bill."""
-        endings, paid = self._endings(node.state), []
+        leads = [-lead if seat == state.turn else lead for seat in (0, 1)]
+        if not measured:
+            return leads
+        endings, paid = self._endings(block, table), []
         for payouts, first, second in self._payouts():
             added = np.ravel_multi_index(np.ix_(first, second), payouts.shape[:2])
             chances = np.bincount(added.ravel(), endings.ravel())
             paid.append(chances @ payouts.reshape(len(chances), -1))
         money, best_bills = np.sum(paid, axis=0)[:2], np.array(paid)[:, 2:].ravel()
-        return [*self.values(node), *money.tolist(), *best_bills.tolist()]
+        return [*leads, *money.tolist(), *best_bills.tolist()]
 
     def _spread(self, state: State, seat: int) -> Spread:
         now, then = ([each.count(seat) for each in at.casinos] for at in (state, self._start))
         return tuple(map(sub, now, then))
-
-    def _find(self, state: State) -> tuple[Block, tuple[int, ...]]:
-        """Return a table's block, and its row and column there."""
-        seat, other = 1 - state.turn, state.turn
-        both = self._spread(state, seat), self._spread(state, other)
-        block = seat, len(state.hands[seat]), len(state.hands[other])
-        return block, tuple(spreads(sum(spread))[spread] for spread in both)
 
     def _zeros(self, seat: int, own: int, other: int) -> Array:
         placed = self._dice[seat] - own, self._dice[1 - seat] - other
@@ -198,9 +189,8 @@ class Round:
             lead[rows] = mean_of_best(leads, own)
         return lead
 
-    def _endings(self, state: State) -> Array:
+    def _endings(self, block: Block, table: tuple[int, ...]) -> Array:
         """Follow best play by the cases of ``_lead``. Return the chance of each last table."""
-        block, table = self._find(state)
         reached = {block: self._zeros(*block)}
         reached[block][table] = 1
         while True:

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import comb, prod
-from operator import add, attrgetter
+from operator import add
 from typing import Any
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import remembered
-from dicespec.engine.values import Bots, Node, Payoffs, Solver, Unit, Values
+from dicespec.engine.kit import Node, Payoffs, Solver, Unit, Values
 from dicespec.kits.las_vegas.variant import variants
 from dicespec.las_vegas import PLAIN, Action, Place, Setup, State, apply, legal_actions
 from dicespec.las_vegas.dice import showing
@@ -20,13 +20,12 @@ from dicespec.las_vegas.turn import rolled
 
 # What keeping one die for later is thought to be worth, as a part of the casinos' minimum.
 _DIE = 0.3
-
-_colour = attrgetter("colour")
+#: The solver holds two numbers for each table. Eight dice against eight have 3,003 x 3,003.
+_MOST_TABLES = 10_000_000
 
 
 def worth(state: State, choice: Action) -> float:
     """Return the player's lead if the casinos paid straight after this choice."""
-    seat, ruleset = state.turn, state.setup.ruleset
     after, _ = apply(state, choice)
     if after.expects == "choice":  # The turn has more choices to come.
         return max(worth(after, rest) for rest in legal_actions(after))
@@ -34,8 +33,8 @@ def worth(state: State, choice: Action) -> float:
     if after.round == state.round and not after.is_over:
         for holder, hand in enumerate(after.hands):
             own = sum(kind.weight for kind in hand if kind.colour is None)
-            takings[holder] += own * _DIE * ruleset.minimum
-    return _lead(seat, takings)
+            takings[holder] += own * _DIE * state.setup.ruleset.minimum
+    return _lead(state.turn, takings)
 
 
 def _worths(state: State, choices: Sequence[Place]) -> list[float]:
@@ -46,7 +45,7 @@ def _worths(state: State, choices: Sequence[Place]) -> list[float]:
     credits = [len(hand) * _DIE * minimum for hand in state.hands]
     before, casinos = list(map(sum, state.won)), []
     for casino in state.casinos:
-        bills, colours = casino.bills, tuple(map(_colour, casino.bets))
+        bills, colours = casino.bills, tuple([bet.colour for bet in casino.bets])
         casinos.append((bills, colours, winners := _winners(colours, len(bills))))
         for colour, place in winners:
             before[colour] += bills[place]
@@ -85,7 +84,7 @@ def _winners(colours: tuple[int, ...], bills: int) -> tuple[tuple[int, int], ...
 
 def _takings(state: State) -> list[float]:
     ruleset = state.setup.ruleset
-    takings: list[float] = [money(state, colour) for colour in ruleset.contenders]
+    takings: list[float] = [*_scores(state)]
     for number, casino in zip(ruleset.casinos, state.casinos, strict=True):
         if casino.bets:
             stakes, _ = ruleset.rankings.get(number, count_dice)(casino.bets)
@@ -93,14 +92,6 @@ def _takings(state: State) -> list[float]:
             for colour, bill in settle(number, bills, stakes).won.items():
                 takings[colour] += bill
     return takings
-
-
-#: The solver holds two numbers for each table. Eight dice against eight have 3,003 x 3,003.
-MOST_TABLES = 10_000_000
-
-
-def _meaning(root: Node) -> str:
-    return f"expected winnings in round {root.state.round}, less the mean of the others'"
 
 
 def _measures(setup: Setup) -> dict[str, Unit]:
@@ -140,17 +131,19 @@ def _solver(root: Node) -> Solver | None:
     plain = ruleset.table == RULES and set(ruleset.hand) == {PLAIN}
     if not plain or state.setup.players != 2 or state.expects == "deal":
         return None
-    if prod(comb(len(hand) + len(FACES), len(FACES)) for hand in state.hands) > MOST_TABLES:
+    if prod(comb(len(hand) + len(FACES), len(FACES)) for hand in state.hands) > _MOST_TABLES:
         return None
     from dicespec.kits.las_vegas.solver import solver_for  # noqa: PLC0415 (it loads NumPy)
 
-    return solver_for(state)
+    return solver_for(state).solve
 
 
-BOTS = Bots(worths=_worths, scores=_scores, most_score=_most_score)
 VALUES = Values(
+    scores=_scores,
+    most_score=_most_score,
+    worths=_worths,
     unit="dollars",
-    meaning=_meaning,
+    meaning=lambda at: f"expected winnings in round {at.state.round}, less the mean of the others'",
     measures=_measures,
     root=Node,
     step=_step,

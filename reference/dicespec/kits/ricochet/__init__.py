@@ -14,7 +14,7 @@ from dicespec.kits.ricochet.positions import POSITIONS
 from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL
 from dicespec.kits.ricochet.reasons import REASONS
-from dicespec.kits.ricochet.values import BOTS, VALUES
+from dicespec.kits.ricochet.values import VALUES
 from dicespec.kits.ricochet.views import OBSERVATIONS, PICTURE
 
 
@@ -75,6 +75,5 @@ KIT = Kit(
     proofs=PROOFS,
     protocol=PROTOCOL,
     logs=_LOGS,
-    bots=BOTS,
     values=VALUES,
 )

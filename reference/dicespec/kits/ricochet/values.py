@@ -1,26 +1,43 @@
-"""What a Ricochet board is worth: the chance that one seat, playing alone, soon fills a GREEN."""
+"""What a Ricochet board is worth: the chance that one seat, playing alone, soon fills a GREEN.
 
+In that race only the seat's movable chips matter. The reference says which actions are legal and
+where each chip lands. Time is saved by asking it once for each position, and by making no events.
+"""
+
+from array import array
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import islice
 from math import inf, prod
 from typing import Any
 
+from dicespec.core.chance import throws
 from dicespec.core.game import remembered
 from dicespec.core.wording import counted
-from dicespec.engine.values import Bots, Node, Payoffs, Values
-from dicespec.kits.ricochet.solver import WAYS, choices_with, race_for
-from dicespec.ricochet import Action, Move, Pass, Section, Setup, Split, State, apply
+from dicespec.engine.kit import Node, Payoffs, Values
+from dicespec.ricochet import Choice, Move, Pass, Roll, Setup, Split, State, apply, legal_actions
 from dicespec.ricochet.colours import capture, movable
 from dicespec.ricochet.events import MatchVoided, MatchWon
 from dicespec.ricochet.match import holding
-from dicespec.ricochet.setup import BLUE, ORANGE
-from dicespec.ricochet.state import ROLLING, Sections, Squares, changed
+from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, RED
+from dicespec.ricochet.state import ROLLING, Choosing, Section, Sections, Squares, changed
 from dicespec.ricochet.turn import filled_green, landing
 
+#: The ways to throw each roll.
+_ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}
+_WAYS = sum(_ROLLS.values())
+_PIPS = range(1, max(roll.total for roll in _ROLLS) + 1)
 # What a filled GREEN is thought to be worth, in chips.
 _GREEN = 6
+# What it is thought to be worth, in chips, to be sure of the race.
+_RACE = 40
+# The chance given to a seat that cannot reach GREEN in time.
+_OUTSIDE = 0.05
+_DECISIVE = 10_000
 
 
-def _worth(state: State, choice: Action) -> float:
+def _worth(state: State, choice: Choice) -> float:
     """Return the player's lead in chips, GREENs and progress straight after this choice."""
     if isinstance(choice, Pass):  # Two bots that liked to wait would wait for ever.
         return -inf
@@ -41,10 +58,8 @@ def _standing(lane: str, section: Section) -> float:
 
 
 def _meaning(root: Node) -> str:
-    return (
-        f"chance of filling a GREEN within {counted(root.turns, 'turn')}, "
-        "with rivals standing still and the POT left alone"
-    )
+    within = f"within {counted(root.turns, 'turn')}"
+    return f"chance of filling a GREEN {within}, with rivals standing still and the POT left alone"
 
 
 def _root(state: State, turns: int) -> Node:
@@ -64,16 +79,99 @@ def _step(node: Node, action: Any) -> Node | Payoffs:
     return [float(MatchWon in happened and seat == before.turn) for seat in seats]
 
 
-# The expert bot adds rivals and chips to the race.
-
-# What it is thought to be worth, in chips, to be sure of the race.
-_RACE = 40
-# The chance given to a seat that cannot reach GREEN in time.
-_OUTSIDE = 0.05
-_DECISIVE = 10_000
+def _choices(setup: Setup, chips: Squares, roll: Roll) -> Sequence[Choice]:
+    """List what these chips may do with a roll, the POT apart."""
+    sections = (Section(chips, 0, 0),) * setup.players
+    return legal_actions(State(setup, 0, Choosing(roll), sections, 0))
 
 
-def _merit(root: Node, choice: Action) -> float:
+class _Race:
+    """Best play in the race. Each position that it meets is kept, so the lane bounds its memory.
+
+    A position is a number with an octal digit for each square, which counts the chips on it.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, lane = setup, setup.lane
+        self._green = lane.index(GREEN)
+        # A chip in RED has left the lane, and one in ORANGE might as well have.
+        digit = [0 if colour in {RED, ORANGE} else 8**at for at, colour in enumerate(lane)]
+        self._filled = digit[self._green]
+        #: What a move adds to a position, by its square and its pips.
+        self._change = [
+            {pips: digit[landing(lane, Move(at, pips))] - digit[at] for pips in _PIPS}
+            for at in range(self._green)
+        ]
+        self._positions: list[int] = []
+        self._index = cache(self._new_index)
+        self._misses = cache(self._new_misses)
+        self._within = cache(lambda turns: cache(partial(self._new_chance, turns)))
+
+    def chance(self, chips: Squares, turns: int) -> float:
+        """Return the chance that these chips fill a GREEN within so many turns."""
+        position = sum(8**square for square in movable(self._setup.lane, chips))
+        return self._within(turns)(self._index(position))
+
+    def solve(self, node: Node, _measured: bool) -> Payoffs:
+        """Return the racing seat's chance, before its roll. The others have none."""
+        seat = node.state.turn
+        chance = self.chance(node.state.sections[seat].chips, node.turns)
+        return [chance * (each == seat) for each in range(self._setup.players)]
+
+    def _new_index(self, position: int) -> int:
+        self._positions.append(position)
+        return len(self._positions) - 1
+
+    def _new_chance(self, turns: int, index: int) -> float:
+        if turns == 1:  # Only a roll that shows some chip's distance from GREEN need be tried.
+            chips = _chips(position := self._positions[index])
+            away = {self._green - square for square in chips}
+            near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
+            filling = (n for n, ends in self._ends(position, near) if max(ends) >= self._filled)
+            return sum(filling) / _WAYS
+        ways, lengths, following = self._misses(index)
+        later = map(self._within(turns - 1), following)
+        hope = sum(way * max(islice(later, n)) for way, n in zip(ways, lengths, strict=True))
+        return (_WAYS - sum(ways) + hope) / _WAYS
+
+    def _new_misses(self, index: int) -> tuple[bytes, bytes, Sequence[int]]:
+        """List the rolls that cannot fill a GREEN, packed, for a long lane has 300,000 positions.
+
+        Give the ways to throw each, how many positions it can lead to, and all those indexes.
+        """
+        missing, lengths, following = bytearray(), bytearray(), array("I")
+        for ways, ends in self._ends(self._positions[index], _ROLLS):
+            if max(ends) < self._filled:
+                missing.append(ways)
+                lengths.append(len(ends))
+                following.extend(map(self._index, ends))
+        return bytes(missing), bytes(lengths), following
+
+    def _ends(self, position: int, rolls: Iterable[Roll]) -> Iterator[tuple[int, set[int]]]:
+        """Yield the ways to throw each roll, and the positions that it can lead to."""
+        chips = _chips(position)
+        for roll in rolls:
+            changes = set(map(self._added, _choices(self._setup, chips, roll)))
+            yield _ROLLS[roll], {position + added for added in changes}
+
+    def _added(self, choice: Choice) -> int:
+        change = self._change
+        if isinstance(choice, Split):
+            first, second = choice.first, choice.second
+            return change[first.square][first.pips] + change[second.square][second.pips]
+        return change[choice.square][choice.pips] if isinstance(choice, Move) else 0
+
+
+def _chips(position: int) -> Squares:
+    digits = enumerate(reversed(f"{position:o}"))
+    return tuple(square for square, count in digits if count != "0" for _ in range(int(count)))
+
+
+#: The last set-up's race is kept, so that one move's work serves the next.
+_race_for = lru_cache(maxsize=1)(_Race)
+
+
+def _merit(root: Node, choice: Choice) -> float:
     """Return the player's lead in the race and in chips, less what rivals may capture in BLUE."""
     state, turns = root.state, root.turns - 1
     seat, setup = state.turn, state.setup
@@ -93,13 +191,13 @@ def _merit(root: Node, choice: Action) -> float:
         for rival in set(range(setup.players)) - {seat}:
             for square, ways in _landings(setup, after.sections[rival].chips).items():
                 captured, _ = capture(setup, after.sections, rival, square, ())
-                expected += ways / WAYS * (lead(captured) - untouched)
+                expected += ways / _WAYS * (lead(captured) - untouched)
     return expected
 
 
 def _first_home(setup: Setup, sections: Sections, seat: int, turns: int) -> float:
     """Guess the chance that a seat fills a GREEN before any rival, who all play before it."""
-    race, first, so_far = race_for(setup), 0.0, 0.0
+    race, first, so_far = _race_for(setup), 0.0, 0.0
     for turn in range(1, turns + 1):
         chances = [race.chance(section.chips, turn) for section in sections]
         mine = chances.pop(seat)
@@ -114,7 +212,8 @@ def _first_home(setup: Setup, sections: Sections, seat: int, turns: int) -> floa
 def _landings(setup: Setup, chips: Squares) -> Counter[int]:
     """Count the ways to throw a roll that can land in BLUE, by the first square that it can."""
     found = Counter[int]()
-    for ways, choices in choices_with(setup, chips):
+    for roll, ways in _ROLLS.items():
+        choices = _choices(setup, chips, roll)
         moves = [choice for choice in choices if isinstance(choice, Move)]
         moves += [choice.first for choice in choices if isinstance(choice, Split)]
         squares = {landing(setup.lane, move) for move in moves}
@@ -123,18 +222,16 @@ def _landings(setup: Setup, chips: Squares) -> Counter[int]:
     return found
 
 
-BOTS = Bots(
+VALUES = Values(
     worths=lambda state, choices: [_worth(state, choice) for choice in choices],
     scores=lambda state: tuple(map(holding, state.sections)),
     most_score=lambda setup: setup.players * setup.chips,
-)
-VALUES = Values(
     unit="chance",
     meaning=_meaning,
     measures=lambda _: {},
     root=_root,
     step=_step,
     forecast=lambda _: 0,
-    solver=lambda root: race_for(root.state.setup),
+    solver=lambda root: _race_for(root.state.setup).solve,
     merit=_merit,
 )
