@@ -167,14 +167,6 @@ def test_a_file_is_read_no_further_than_the_limit():
     assert parse_record(toml().ljust(MAX_BYTES, "#")) == parse_record(toml())
 
 
-def test_a_missing_file_gets_a_suggestion(dicespec, tmp_path):
-    (tmp_path / "friday.toml").touch()
-    result = dicespec("replay", tmp_path / "fryday.toml")
-    assert result.status == 2
-    assert result.err.endswith("fryday.toml: no such file; did you mean 'friday.toml'?\n")
-    assert dicespec("replay", tmp_path / "no" / "such.toml").err.endswith("no such file\n")
-
-
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

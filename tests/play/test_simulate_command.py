@@ -130,7 +130,7 @@ def test_games_start_from_the_last_table_of_a_record(dicespec):
         (RECORD, ("game.toml",), "give a record with --from FILE"),
         (RECORD, (), "name a game"),
         (RECORD, ("las-vegas", "--from", "game.toml"), "a game of ricochet, not las-vegas"),
-        (RECORD, ("--from", "gane.toml"), "did you mean 'game.toml'"),
+        (RECORD, ("--from", "gane.toml"), "gane.toml: No such file"),
         (RECORD.replace("0+3", "0+4"), ("--from", "game.toml"), "dicespec replay tells more"),
     ],
 )

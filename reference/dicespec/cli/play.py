@@ -86,10 +86,11 @@ def _start(
         return record
     if game is None or game.lower().endswith(".toml"):
         raise InputError(f"name a game, las-vegas or ricochet, or give a record with {option} FILE")
+    rules, chosen = find_game(game), variants or ()
     if players is None:
-        players = seated if seated > 1 else usual_players(game, variants or ())
-    record = Record(game=find_game(game).NAME, players=players, variants=variants or ())
-    return evolve(record, rulings=parse_rulings(rulings), first=first)
+        players = seated if seated > 1 else usual_players(rules, chosen)
+    given = parse_rulings(rulings)
+    return Record(game=rules.NAME, players=players, variants=chosen, rulings=given, first=first)
 
 
 def play(

@@ -58,7 +58,8 @@ def so_far(record: Record) -> tuple[list[Action], State]:
 def heading(setup: Setup, *more: str) -> str:
     """Write ``ricochet, 2 players``, and then all that is not as usual."""
     fields = setup_fields(setup)
-    rulings = [f"{name}={value}" for name, value in fields["rulings"].items()]
+    # A deck is written as --ruling takes it.
+    rulings = [re.sub("[{'} ]", "", f"{name}={value}") for name, value in fields["rulings"].items()]
     first = "" if fields["first"] is None else f"seat {setup.first} first"
     parts = fields["game"], counted(setup.players, "player"), *setup.variants, *rulings, first
     return ", ".join(filter(None, (*parts, *more)))

@@ -16,19 +16,16 @@ LONGEST_NAME = 100
 MOST_NAMES = 100
 
 _AMOUNT = re.compile(r"\$? ?(\d{1,13}|\d{1,3}(?:[, _]\d{3}){1,4}) ?(k?)")
-_GROUPED = re.compile(r"\$?\d{1,3}(?:,\d{3})*")
+# A comma that may mark thousands, but not the one between two round sums: 80_000,100_000.
+_TWO_WAYS = re.compile(r"(?!_000,\d{3}_000)(\b\d{1,3}|_\d{3}),\d{3}(?![\dk])")
 # Control characters, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Marks that a word processor or a copy from a page leaves behind, and that nobody can see.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 _DASH = re.compile("[\u2010-\u2015\u2212]")
 # A typographer's quote that closes what none opened, and then another: the double, or the single.
-_RUN_ON = re.compile(
-    "|".join(
-        f"[^{quotes}]*[{quotes}](?:\\s*,.*|\\s+)[{quotes}]"
-        for quotes in ("\u201c-\u201f\xab\xbb\u2033\uff02", "\u2018-\u201b\u2032\uff07")
-    )
-)
+_CURLY = "\u201c-\u201f\xab\xbb\u2033\uff02", "\u2018-\u201b\u2032\uff07"
+_RUN_ON = re.compile("|".join(rf"[^{q}]*[{q}](?:\s*,.*|\s+)[{q}]" for q in _CURLY))
 
 
 def decoded(data: object, name: str) -> str:
@@ -42,10 +39,8 @@ def decoded(data: object, name: str) -> str:
     # A byte that is not UTF-8 has become a surrogate, and UTF-16 shows by its NULs.
     if stray := re.search("[\0\ud800-\udfff]", text):
         line = text.count("\n", 0, stray.start()) + 1
-        raise InputError(
-            f"{name} is not UTF-8 text (line {line}); if it is UTF-16, Windows-1252 or the like, "
-            "save it as UTF-8"
-        )
+        advice = "if it is UTF-16, Windows-1252 or the like, save it as UTF-8"
+        raise InputError(f"{name} is not UTF-8 text (line {line}); {advice}")
     return text
 
 
@@ -90,33 +85,22 @@ def amounts(text: str) -> list[int]:
     ``80,000,30,000`` can mean only one thing. ``80,100`` can mean two, and is refused.
     So is ``80,30,10k``, in which the ``k`` may be meant for all.
     """
-    found: list[str] = []
-    pieces = re.split("( ?[,;] ?| )", re.sub(r"\$ ", "$", folded(text, "the bills")))
-    items, gaps = pieces[::2], ["", *pieces[1::2]]
-    for gap, item, following in zip(gaps, items, [*items[1:], ""], strict=True):
-        if gap in {",", " "} and re.fullmatch(r"\d{3}", item) and _GROUPED.fullmatch(found[-1]):
-            if item.startswith("0"):
-                found[-1] += f",{item}"
-                continue
-            if gap == "," and not (found[-1].endswith(",000") and following == "000"):
-                raise InputError(
-                    f"{shown(f'{found[-1]},{item}')} could be one bill or two; write each bill "
-                    "without a comma in it, and put a space between bills"
-                )
+    # No bill starts with 0, so three digits that do are part of the bill before.
+    text = re.sub(r"(?<=\d)[, ](?=0\d\d\b)", "_", folded(text, "the bills").replace("$ ", "$"))
+    if _TWO_WAYS.search(text):
+        advice = "write each bill without a comma in it, and put a space between bills"
+        raise InputError(f"{shown(text.replace('_', ','))} could be one bill or two; {advice}")
+    items = re.split(" ?[,;] ?| ", text)
+    for item in items:
         if item.startswith("0"):
-            raise InputError(
-                f"no bill starts with 0, as {shown(item)} does; a shell takes $8 for a variable, "
-                "so write 80k or put '$80,000' in single quotes"
-            )
-        found.append(item)
-    bills = {item: amount(item) for item in found}
-    if any(item.endswith("k") or bill >= 10_000 for item, bill in bills.items()):
-        for item in (item for item in found if item.isdecimal() and bills[item] < 1_000):
-            raise InputError(
-                f"{item} is ${item}, beside bills of thousands; did you mean {item}k? "
-                f"If not, write '${item}'"
-            )
-    return [bills[item] for item in found]
+            advice = "a shell takes $8 for a variable, so put '$80,000' in single quotes"
+            raise InputError(f"no bill starts with 0, as {shown(item)} does; {advice}")
+    bills = [amount(item) for item in items]
+    small = [item for item in items if item.isdecimal() and int(item) < 1_000]
+    if small and ("k" in text or max(bills) >= 10_000):
+        advice = f"did you mean {small[0]}k? If not, write '${small[0]}'"
+        raise InputError(f"{small[0]} is ${small[0]}, beside bills of thousands; {advice}")
+    return bills
 
 
 def printable(text: str) -> str:

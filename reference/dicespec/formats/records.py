@@ -1,4 +1,4 @@
-"""Records: how a game began and what was played, as TOML."""
+"""Games in files: records as TOML and saved states as JSON, read within limits, written safely."""
 
 import errno
 import json
@@ -7,7 +7,6 @@ import re
 import shutil
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from functools import lru_cache, partial
 from itertools import islice
 from numbers import Integral, Real
@@ -18,25 +17,23 @@ from uuid import uuid4
 
 from attrs import field, frozen
 
-from dicespec.core.checks import (
-    a_first_seat,
-    a_number_of_players,
-    listed,
-    shown,
-    switches,
-    whole,
-    wrong_type,
-)
+from dicespec.core import checks
+from dicespec.core.checks import listed, shown, switches, whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
-from dicespec.engine.fields import Fields, Reader, is_null, required, row, table
+from dicespec.engine import fields as read
+from dicespec.engine.fields import Fields, Reader
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.text import MAX_BYTES, decoded, player_names, seat_of, slug
 from dicespec.formats import tables
 from dicespec.games import GAMES, game_at, game_of
 from dicespec.kits import kit_of
 
-_PLAIN_KEYS = ("format", "game", "players", "variants", "first", "actions")
+FORMAT = 1
+WIDTH = 100
+
+_NEEDED = ("game", "players", "actions")
+_PLAIN_KEYS = (*_NEEDED, "format", "variants", "first")
 _TABLES = ("rulings", "position", "expect")
 
 
@@ -49,7 +46,7 @@ def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
 
 
 def _variants(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(row(slug)(names, "the variants"))
+    return tuple(read.row(slug)(names, "the variants"))
 
 
 @frozen(kw_only=True)
@@ -60,12 +57,12 @@ class Record:
     """
 
     game: str
-    players: int = field(converter=a_number_of_players)
+    players: int = field(converter=checks.a_number_of_players)
     actions: tuple[str, ...] = field(default=(), converter=_texts)
     names: tuple[str, ...] = field(default=(), converter=player_names)
     variants: tuple[str, ...] = field(default=(), converter=_variants)
     rulings: Mapping[str, Any] = field(factory=dict)
-    first: int | None = field(default=None, converter=a_first_seat)
+    first: int | None = field(default=None, converter=checks.a_first_seat)
     position: Mapping[str, Any] | None = None
     expect: Mapping[str, Any] = field(factory=dict)
     lines: tuple[int, ...] = field(default=(), eq=False, repr=False)
@@ -104,7 +101,7 @@ class Record:
     def text(self) -> str:
         """Write the record as TOML, with a line for each turn, and for each table in a list."""
         fields = {
-            "format": tables.FORMAT,
+            "format": FORMAT,
             "game": self.game,
             "players": self.names or self.players,
             "variants": self.variants or None,
@@ -114,7 +111,7 @@ class Record:
             "position": self.position,
             "expect": self.expect or None,
         }
-        return write_toml({key: value for key, value in fields.items() if value is not None})
+        return _write_toml({key: value for key, value in fields.items() if value is not None})
 
 
 def a_record(value: Record) -> Record:
@@ -137,13 +134,13 @@ def load_record(source: str | PathLike[str] | BinaryIO) -> Record:
 def parse_record(text: str | bytes) -> Record:
     """Read a record from TOML. What its actions and tables mean is for ``replay`` to check."""
     name = "the record"
-    document = read_toml(text := decoded(text, name))
+    document = _read_toml(text := decoded(text, name))
     if not document:
         raise InputError("the record is empty")
-    tables.check_format(document)
+    _check_format(document)
     _check_places(document)
-    fields = table(document, name, _PLAIN_KEYS + _TABLES)
-    game, players, actions = (required(fields, key, name) for key in ("game", "players", "actions"))
+    fields = read.table(document, name, _PLAIN_KEYS + _TABLES)
+    game, players, actions = (read.required(fields, key, name) for key in _NEEDED)
     if not isinstance(players, int | list):
         raise wrong_type(players, "'players'", "a number or a list of names")
     names = player_names(players) if isinstance(players, list) else ()
@@ -160,7 +157,7 @@ def parse_record(text: str | bytes) -> Record:
         first=seat(fields["first"], "'first'") if "first" in fields else None,
         position=seated(fields["position"]) if "position" in fields else None,
         expect=seated(fields.get("expect", {})),
-        lines=tuple(islice(lines_of_texts(text, "actions"), len(_texts(actions)))),
+        lines=tuple(islice(_lines_of_texts(text, "actions"), len(_texts(actions)))),
     )
 
 
@@ -188,17 +185,30 @@ def _with_seats(fields: Fields, keys: tuple[str, ...], seat: Reader) -> Fields:
     """Turn the names in ``turn = "Bo"`` and ``winners = ["Ann"]`` into seats."""
     seated = dict(fields)
     for key, value in fields.items():
-        if slug(key, "a key") in keys and not is_null(value):
-            seated[key] = (row(seat) if isinstance(value, list) else seat)(value, repr(key))
+        if slug(key, "a key") in keys and not read.is_null(value):
+            seated[key] = (read.row(seat) if isinstance(value, list) else seat)(value, repr(key))
     return seated
 
 
-_parsed = lru_cache(maxsize=4096)(tables.parse_action)
+@lru_cache(maxsize=4096)
+def _entry(text: str, game: str, names: tuple[str, ...], players: int) -> tuple[int | None, Action]:
+    # A name may hold a colon, but an action never does.
+    name, colon, action = (part.strip() for part in text.replace("\uff1a", ":").rpartition(":"))
+    return seat_of(name, names, players) if colon else None, tables.parse_action(game, action)
+
+
+def entries_of(record: Record) -> Iterator[tuple[int | None, Action]]:
+    """Read each action, with the seat that it names."""
+    for number, text in enumerate(record.actions, 1):
+        try:
+            yield _entry(text, record.game, record.names, record.players)
+        except InputError as error:
+            raise InputError(f"{record.place(number)}: {error}") from None
 
 
 def actions_of(record: Record) -> list[Action]:
     """Read a record's actions, without the players' names."""
-    return [_parsed(record.game, text.rpartition(":")[2]) for text in record.actions]
+    return [action for _, action in entries_of(record)]
 
 
 def steps_of(record: Record) -> Iterator[Step[State]]:
@@ -209,29 +219,59 @@ def steps_of(record: Record) -> Iterator[Step[State]]:
         state = step.after
 
 
-WIDTH = 100
+def _check_format(document: object) -> None:
+    """Refuse a newer format first: its other keys may be unknown here, and are not the cause."""
+    for key, value in document.items() if isinstance(document, dict) else ():
+        if slug(key, "a key") == "format" and whole(value, "'format'", 1) > FORMAT:
+            raise InputError(f"format {value} is newer than this dicespec reads; upgrade dicespec")
 
 
-def read_bytes(source: str | os.PathLike[str] | BinaryIO) -> bytes:
+def dumps(state: State) -> str:
+    """Save any state as JSON."""
+    position = tables.position(state)
+    return json.dumps({"format": FORMAT, **tables.setup_fields(state.setup), "position": position})
+
+
+def loads(text: str | bytes) -> State:
+    """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
+    name = "the saved state"
+    keys = ("format", "game", "players", "variants", "rulings", "first", "position")
+    _check_format(document := read.read_json(decoded(text, name), name))
+    saved = read.table(document, name, keys)
+    _, *choices, given = (read.required(saved, key, name) for key in keys)
+    setup: Setup = tables.make_setup(*choices)
+    fields = read.some_of(tables.shape(setup))(given, "the position")
+    # The opening's fields first, or a table that has lost one might be called impossible.
+    _check_whole(fields, tables.position(game_of(setup).start(setup)))
+    _check_whole(fields, tables.position(state := tables.from_position(setup, fields)))
+    return state
+
+
+def _check_whole(fields: Any, like: Any, path: str = "") -> None:
+    """A position may leave fields out, but a saved state that lacks one has been damaged."""
+    fields, like = read.numbered(fields), read.numbered(like)
+    for key, value in like.items() if isinstance(fields, dict) else ():
+        if key not in fields:
+            raise InputError(f"the saved state has lost {path + key!r} from its position")
+        if read.is_numbered(value) or isinstance(value, dict):
+            _check_whole(fields[key], value, f"{path}{key}.")
+
+
+def read_bytes(source: str | PathLike[str] | BinaryIO) -> bytes:
     """Read just enough of a file to tell whether it is over the limit. It may be endless."""
     if source == "":
         raise InputError("the file's name is empty")
-    if isinstance(source, str | os.PathLike):
-        if not (path := Path(source)).exists():
-            others = {other.name for other in path.parent.glob("*")} - {path.name}
-            near = get_close_matches(path.name, others, n=1, cutoff=0.8)
-            hint = f"; did you mean {shown(near[0])}?" if near else ""
-            raise FileNotFoundError(errno.ENOENT, f"no such file{hint}", str(path))
-        with path.open("rb") as file:
+    if isinstance(source, str | PathLike):
+        with Path(source).open("rb") as file:
             return file.read(MAX_BYTES + 1)
     if not hasattr(source, "read"):
         raise wrong_type(source, "the file", "a path or an open file")
     return source.read(MAX_BYTES + 1)
 
 
-def write_safely(path: str | os.PathLike[str], text: str) -> None:
+def write_safely(path: str | PathLike[str], text: str) -> None:
     """Write a whole file or nothing: an earlier one stays as it is until the new one is on disk."""
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | PathLike):
         raise wrong_type(path, "the file", "a path")
     try:
         if Path(path).exists() and not Path(path).is_file():
@@ -272,7 +312,7 @@ _SLIPS = {
 }
 
 
-def read_toml(text: str) -> dict[str, Any]:
+def _read_toml(text: str) -> dict[str, Any]:
     """Read a record's TOML, or say where it is wrong and what the likely slip is."""
     bare = re.sub(_PROSE, lambda found: "" if found[0].startswith("#") else '"', text)
     # tomllib takes quadratic time over a dotted key, and a kilobyte for each table.
@@ -288,7 +328,7 @@ def read_toml(text: str) -> dict[str, Any]:
         raise InputError("the record has an overlong number, or is nested too deep") from None
 
 
-def lines_of_texts(text: str, key: str) -> Iterator[int]:
+def _lines_of_texts(text: str, key: str) -> Iterator[int]:
     """Yield the line of each text that follows a key in valid TOML, since tomllib keeps none."""
     line, at, after_key = 1, 0, False
     for found in re.finditer(rf"""(?im)(^[ \t]*["']?{key}["']?[ \t]*=)|{_PROSE}""", text):
@@ -299,11 +339,11 @@ def lines_of_texts(text: str, key: str) -> Iterator[int]:
             yield line
 
 
-def write_toml(document: Mapping[str, Any]) -> str:
+def _write_toml(document: Mapping[str, Any]) -> str:
     """Write the plain keys, then each table. A long list breaks before each roll or table."""
-    tables = {key: value for key, value in document.items() if isinstance(value, Mapping)}
-    lines = [*_pairs({key: value for key, value in document.items() if key not in tables})]
-    for name, fields in tables.items():
+    headed = {key: value for key, value in document.items() if isinstance(value, Mapping)}
+    lines = [*_pairs({key: value for key, value in document.items() if key not in headed})]
+    for name, fields in headed.items():
         lines += ["", f"[{name}]", *_pairs(fields)]
     return "\n".join(lines) + "\n"
 

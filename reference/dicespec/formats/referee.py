@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
 from itertools import islice
 
 from attrs import asdict, evolve, frozen
@@ -15,8 +14,8 @@ from dicespec.core.game import Action, Event, Setup, State
 from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
 from dicespec.engine.kit import Assumption, Cause, nearest
 from dicespec.engine.step import Refusal, Step
-from dicespec.engine.text import name_of, seat_of, slug
-from dicespec.formats.records import Record, a_record
+from dicespec.engine.text import name_of, slug
+from dicespec.formats.records import Record, a_record, entries_of
 from dicespec.formats.tables import parse_action, position, rulings_of, shape, view
 from dicespec.games import game_at
 from dicespec.kits import kit_for
@@ -88,26 +87,17 @@ def _missed(refused: str | None, foul: Refusal | None) -> tuple[Difference, ...]
     return (Difference("refused", one_of(refused, clauses(), "clause"), clause),)
 
 
-def _entries(record: Record) -> Iterator[tuple[int | None, Action]]:
-    """Read each action, with the seat that it names."""
-    action_of = cache(partial(parse_action, record.game))
-    seat = cache(partial(seat_of, names=record.names, players=record.players))
-    for number, text in enumerate(record.actions, 1):
-        # A name may hold a colon, but an action never does.
-        name, colon, action = text.replace("\uff1a", ":").rpartition(":")
-        try:
-            yield seat(name.strip()) if colon else None, action_of(action.strip())
-        except InputError as error:
-            raise InputError(f"{record.place(number)}: {error}") from None
-
-
 def _play(record: Record, state: State) -> tuple[State, tuple[Played, ...], Refusal | None]:
     game, notation = game_at(state), kit_for(state.setup).notation
     steps: list[Played] = []
-    for number, (named, action) in enumerate(list(_entries(record)), 1):
+    for number, (named, action) in enumerate(list(entries_of(record)), 1):
         try:
             if named is not None and named != state.turn and not state.is_over:
-                raise RuleViolation(notation.turn_clause(state), _out_of_turn(record, state, named))
+                right, wrong = name_of(state.turn, record.names), name_of(named, record.names)
+                order = f"it is {right}'s turn, not {wrong}'s"
+                if state.expects == "deal":
+                    order = f"a deal goes under the First Player, {right}, not {wrong}"
+                raise RuleViolation(notation.turn_clause(state), order)
             played = notation.in_full(state, action)
             after, events = game.apply(state, played)
         except RuleViolation as violation:
@@ -117,13 +107,6 @@ def _play(record: Record, state: State) -> tuple[State, tuple[Played, ...], Refu
         steps.append(Played(state.turn, played, tuple(events)))
         state = after
     return state, tuple(steps), None
-
-
-def _out_of_turn(record: Record, state: State, named: int) -> str:
-    right, wrong = name_of(state.turn, record.names), name_of(named, record.names)
-    if state.expects == "deal":
-        return f"a deal goes under the First Player, {right}, not {wrong}"
-    return f"it is {right}'s turn, not {wrong}'s"
 
 
 def report(record: Record, verdict: Replay) -> Fields:

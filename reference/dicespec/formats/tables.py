@@ -1,25 +1,22 @@
-"""Set-ups, actions, tables and saved states of either game, in the spec's own names."""
+"""Set-ups, actions and tables of either game, in the spec's own names."""
 
 # mypy: disable-error-code="overload-overlap"
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import Any, Literal, Protocol, TypeVar, overload
 
 import attrs
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.checks import one_of, shown, switches, whole, wrong_type
+from dicespec.core.checks import one_of, shown, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
 from dicespec.engine import fields as read
-from dicespec.engine.fields import Fields, Shape, Verbs
-from dicespec.engine.text import decoded, slug
+from dicespec.engine.fields import Fields, Shape
+from dicespec.engine.text import slug
 from dicespec.games import GAMES, game_at, game_named, game_of
 from dicespec.kits import kit_for, kit_of
 
-FORMAT = 1
 #: Every number of players that some game seats.
 SEATS = range(1, 9)
 
@@ -95,12 +92,9 @@ def some_setup(game: Game, players: int | None, variants: Names, rulings: Ruling
     return make_setup(game, 2 if players is None else players, variants, rulings)
 
 
-def usual_players(game: Game | str, variants: Names) -> int:
-    """Return a number of seats that these variants can be played with: three, if they allow it."""
-    for players in (3, *SEATS):
-        with suppress(RuleViolation):
-            return make_setup(game, players, variants).players
-    return 3
+def usual_players(game: Game, variants: Names) -> int:
+    """Return three, unless these variants make a game for one."""
+    return 1 if some_setup(game, None, variants, None).players == 1 else 3
 
 
 def rulings_of(setup: Setup) -> Fields:
@@ -139,12 +133,7 @@ def parse_action(game: Ricochet, text: str) -> ricochet.Action: ...
 def parse_action(game: Game | str, text: str) -> Action: ...
 def parse_action(game: Any, text: str) -> Action:
     """Read an action of a game, given as its module or its name. ``str(action)`` writes one."""
-    return read.parse(_verbs(find_game(game)), text)
-
-
-@cache
-def _verbs(game: Game) -> Verbs:
-    return kit_of(game).notation.verbs()
+    return read.parse(kit_of(find_game(game)).notation.verbs(), text)
 
 
 def view(state: State) -> Fields:
@@ -199,41 +188,3 @@ def brief_position(state: State) -> Fields:
             if notation.lay_out(state.setup, fewer) == state:
                 fields = fewer
     return fields
-
-
-def check_format(document: object) -> None:
-    """Refuse a newer format first: its other keys may be unknown here, and are not the cause."""
-    for key, value in document.items() if isinstance(document, dict) else ():
-        if slug(key, "a key") == "format" and whole(value, "'format'", 1) > FORMAT:
-            raise InputError(f"format {value} is newer than this dicespec reads; upgrade dicespec")
-
-
-def dumps(state: State) -> str:
-    """Save any state as JSON."""
-    whole_table = position(state)
-    return json.dumps({"format": FORMAT, **setup_fields(state.setup), "position": whole_table})
-
-
-def loads(text: str | bytes) -> State:
-    """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
-    name = "the saved state"
-    keys = ("format", "game", "players", "variants", "rulings", "first", "position")
-    check_format(document := read.read_json(decoded(text, name), name))
-    saved = read.table(document, name, keys)
-    _, *choices, given = (read.required(saved, key, name) for key in keys)
-    setup: Setup = make_setup(*choices)
-    fields = read.some_of(shape(setup))(given, "the position")
-    # The opening's fields first, or a table that has lost one might be called impossible.
-    _check_whole(fields, position(game_of(setup).start(setup)))
-    _check_whole(fields, position(state := from_position(setup, fields)))
-    return state
-
-
-def _check_whole(fields: Any, like: Any, path: str = "") -> None:
-    """A position may leave fields out, but a saved state that lacks one has been damaged."""
-    fields, like = read.numbered(fields), read.numbered(like)
-    for key, value in like.items() if isinstance(fields, dict) else ():
-        if key not in fields:
-            raise InputError(f"the saved state has lost {path + key!r} from its position")
-        if read.is_numbered(value) or isinstance(value, dict):
-            _check_whole(fields[key], value, f"{path}{key}.")

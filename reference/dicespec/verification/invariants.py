@@ -29,9 +29,9 @@ from dicespec.engine.assertions import Broken, Invariant, StepInvariant, expect,
 from dicespec.engine.oracle import Judgement
 from dicespec.engine.step import Crash
 from dicespec.engine.step import Step as Transition
-from dicespec.formats.records import Record
+from dicespec.formats.records import Record, dumps, loads
 from dicespec.formats.referee import replay
-from dicespec.formats.tables import dumps, loads, parse_action, written
+from dicespec.formats.tables import parse_action, written
 from dicespec.games import GAMES, game_at, game_named
 from dicespec.kits import kit_for, kit_of
 from dicespec.sampling.games import probes
