@@ -241,7 +241,7 @@ class RicochetLoop(Ricochet):
 
 
 def sound(section):
-    return planted({"section": section, "old": "class Program:", "new": "class Program:"})
+    return planted({"clause": section, "old": "class Program:", "new": "class Program:"})
 
 
 def test_an_engine_that_is_told_each_bill_and_has_variants():

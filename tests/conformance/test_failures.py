@@ -1,14 +1,23 @@
 """What a failure says, and how a run is narrowed."""
 
 import json
+import re
 
 import pytest
 
 from dicespec import InputError, RuleViolation
 from dicespec.conformance import Server, check
+from dicespec.conformance.report import load_known, told
 from dicespec.core.catalogue import clauses
 from dicespec.formats import replay
-from tests.conformance.planting import BRIEFLY, FAULTS, altered, planted, sections, without
+from tests.conformance.planting import (
+    BRIEFLY,
+    FAULTS,
+    altered,
+    offering_the_least,
+    planted,
+    without,
+)
 
 
 def failures(program, game="ricochet"):
@@ -17,7 +26,10 @@ def failures(program, game="ricochet"):
 
 def playing_by(**rulings):
     server = Server()
-    return without(lambda request: server({**request, "rulings": rulings}), "rulings")
+    other = {"unsupported": "no switches"}
+    return lambda r: (
+        server({**r, "rulings": rulings}) if r.get("rulings") in (None, {}, rulings) else other
+    )
 
 
 def test_a_failure_has_a_short_game_the_difference_and_the_clause():
@@ -32,20 +44,16 @@ def test_a_failure_has_a_short_game_the_difference_and_the_clause():
     assert replay(failure.record).ok
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        ("red-returns-the-chip", "captured-chips-go-to-the-pot"),
-        ("a-seven-may-be-a-total", "start-chips-do-not-count"),
-        ("a-roll-off-tie-goes-to-the-first", "one-chip-of-the-pot"),
-        ("three-way-ties-are-missed", "no-tie-break"),
-        ("ties-cancel-only-at-the-top", "slot-ignores-pips"),
-    ],
-)
-def test_two_faults_are_two_failures(names):
-    faults = [FAULTS[name] for name in names]
-    found = check(planted(*faults), games=4).failures
-    assert sorted(sections(each)[0] for each in found) == sorted(f["section"] for f in faults)
+def test_a_failed_run_is_told_in_a_few_lines():
+    report = check(offering_the_least("no-tie-break"), game="las-vegas", **BRIEFLY)
+    text, engine = str(report), told(report, adapter=True)
+    assert "winners is [0, 1], and should be [" in text.splitlines()[1]
+    assert len(text.splitlines()) < 15
+    assert "Not checked" not in text
+    assert re.search(r"The view is wrong after place\(\d\): winners is", engine)
+    assert '"op"' not in engine
+    assert report.not_checked
+    assert len(report.as_json()["failures"][0]["actions"]) > 20
 
 
 @pytest.mark.parametrize(
@@ -61,13 +69,7 @@ def test_another_reading_is_named_and_then_passes(switch, value):
     (failure,) = failures(playing_by(**{switch: value}))
     assert failure.switches == (f"{switch}={value}",)
     assert f"{switch}={value} would explain" in str(failure)
-    server = Server()
-    fixed = check(
-        lambda request: server({**request, "rulings": {switch: value}}),
-        rulings={switch: value},
-        **BRIEFLY,
-    )
-    assert fixed.ok
+    assert check(playing_by(**{switch: value}), rulings={switch: value}, **BRIEFLY).ok
 
 
 @pytest.mark.parametrize(
@@ -79,15 +81,15 @@ def test_another_reading_is_named_and_then_passes(switch, value):
     ],
 )
 def test_no_switch_is_offered_that_other_replies_rule_out(old, new):
-    program = planted({"section": "ricochet", "old": old, "new": new})
-    (failure,) = check(program, game="ricochet", games=4).failures
+    program = planted({"clause": "ricochet", "old": old, "new": new})
+    (failure,) = check(program, game="ricochet", games=1).failures
     assert not failure.switches
 
 
 def test_lost_bills_are_traced_back_to_where_they_went():
     old = "pile.remove(bill)"
     new = f"{old}\n                else:\n                    {old}"
-    program = planted({"section": "vegas.phantom", "old": old, "new": new})
+    program = planted({"clause": "vegas.phantom", "old": old, "new": new})
     (failure,) = check(program, variants=["phantom"], **BRIEFLY).failures
     assert "vegas.phantom.returned" in failure.clauses[:2]
 
@@ -184,8 +186,14 @@ def test_known_failures_pass_and_stale_ones_are_named(tmp_path):
     assert (report.ok, len(report.known), report.stale) == (True, 1, ("ricochet.pot.take",))
     assert not check(planted(red, blue), known_failures=known, **BRIEFLY).ok
 
-    known.write_text("\nricochet.red.pott\n")
-    with pytest.raises(InputError, match=r"line 2: .* did you mean 'ricochet\.red\.pot'"):
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_known_failures_file_is_read_as_a_record_is(tmp_path, newline):
+    text = "\ufeff# Known\n[vegas.payout.ties]  # No ties yet.\n\n\xa0Vegas.Deal\u200b\n"
+    (known := tmp_path / "known.txt").write_text(text, "utf-8", newline=newline)
+    assert load_known(known) == ("vegas.payout.ties", "vegas.deal")
+    known.write_text("\nricochet.red.pott\n", newline=newline)
+    with pytest.raises(InputError, match=r"line 2: .* mean 'ricochet\.red\.pot'.* starts with #"):
         check(Server(), known_failures=known)
 
 

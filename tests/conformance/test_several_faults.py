@@ -6,68 +6,31 @@ from dicespec import ricochet
 from dicespec.conformance import Server, check
 from dicespec.conformance.readings import switched
 from dicespec.engine.protocol import Reading
-from dicespec.formats import make_setup, replay
+from dicespec.formats import make_setup
 from tests.conformance.planting import (
-    ALL_FAULTS,
     BRIEFLY,
-    from_the_opening,
+    FAULTS,
+    altered,
     game_of,
+    leads,
     offering_the_least,
+    plain,
     planted,
-    sections,
     without,
 )
 
 COMMON = "first-player-never-moves three-rounds no-tie-break colours-without-dice-are-paid"
-MIXES = [
-    COMMON,
-    "red-returns-the-chip doubles-roll-again the-finisher-wins-ties",
-    "seat-one-begins third-place-is-not-paid a-shared-win-goes-to-one",
-    "two-bills-at-most play-goes-anticlockwise three-rounds",
-    "twenty-in-reserve the-farthest-purple-moves rivals-keep-their-greens",
-    "a-roll-off-tie-goes-to-the-first red-sends-the-chip-to-start stakes-are-made-on-credit",
-]
 
 
 def vegas(names, **options):
     return check(offering_the_least(*names.split()), game="las-vegas", **BRIEFLY | options)
 
 
-def firsts(failures):
-    return sorted(failure.clauses[0] for failure in failures)
-
-
-@pytest.mark.faults
-@pytest.mark.parametrize("mix", MIXES)
-def test_a_default_run_names_each_fault_of_a_mix(mix):
-    faults = [ALL_FAULTS[name] for name in mix.split()]
-    found = check(offering_the_least(*mix.split()), game=game_of(faults[0])).failures
-    assert sorted(sections(each)[0] for each in found) == sorted(f["section"] for f in faults)
-    assert all(replay(each.record).ok for each in found if each.record)
-
-
-@pytest.mark.faults
-@pytest.mark.parametrize(
-    "name",
-    [
-        "a-tie-stops-the-payout",
-        "the-richest-starts-the-round",
-        "everyone-rolls-off-again",
-        "orange-goes-back-to-its-owner",
-        "purple-cannot-play-a-seven",
-    ],
-)
-def test_what_follows_from_a_fault_is_no_second_one(name):
-    fault = ALL_FAULTS[name]
-    (failure,) = check(from_the_opening(planted(fault)), game=game_of(fault)).failures
-    assert sections(failure)[0] == fault["section"]
-
-
 def test_a_known_failure_hides_no_other(tmp_path):
     known = tmp_path / "known.txt"
     known.write_text("vegas.round.first-player\n")
     report = vegas(COMMON, known_failures=known)
-    assert firsts(report.known) == ["vegas.round.first-player"]
+    assert leads(report.known) == ["vegas.round.first-player"]
     assert {failure.clauses[0]: failure.switches for failure in report.failures} == {
         "vegas.end.four-rounds": ("rounds=3",),
         "vegas.end.most-bills": ("tie-break=shared",),
@@ -76,18 +39,49 @@ def test_a_known_failure_hides_no_other(tmp_path):
     assert all(failure.request.get("rulings", {}) == {} for failure in report.failures)
 
 
+def test_a_known_failure_excuses_only_what_its_clause_could_cause(tmp_path):
+    def windfall(reply):
+        view = reply["view"]
+        for seat in view["winners"]:
+            view["won"][seat] = [90_000, 90_000, *view["won"][seat]]
+            view["money"][seat] += 180_000
+
+    (known := tmp_path / "known.txt").write_text("vegas.payout.ties")
+    options = {"game": "las-vegas", "known_failures": known, **BRIEFLY, "players": 3}
+    program = offering_the_least("ties-cancel-only-at-the-top")
+    assert check(program, **options).ok
+    report = check(altered(windfall, program), **options)
+    assert leads(report.known) == ["vegas.payout.ties"]
+    assert [failure.clauses for failure in report.failures] == [()]
+    assert "No breach of a clause of vegas.payout" in report.failures[0].message
+
+
+@pytest.mark.parametrize(
+    ("new", "clause"),
+    [
+        ("self.deck[:0] = pile", "vegas.deal.returned"),
+        ("self.left = getattr(self, 'left', [])[-5:] + [pile]", "vegas.round.new-deal"),
+    ],
+)
+def test_unwon_bills_that_go_on_top_of_the_deck_or_stay_where_they_are(new, clause):
+    old = "[[] for _ in range(7 if"
+    stay = {"clause": clause, "old": old, "new": f"getattr(self, 'left', None) or {old}"}
+    program = planted(stay | {"old": "self.returned += pile", "new": new}, stay, takes_deck=True)
+    assert leads(check(plain(program), game="las-vegas", **BRIEFLY).failures) == [clause]
+
+
 def test_a_clause_is_checked_behind_another_fault():
     asked = {"clauses": ["vegas.end.four-rounds"]}
     report = vegas("first-player-never-moves three-rounds", **asked)
-    assert firsts(report.failures) == ["vegas.end.four-rounds"]
+    assert leads(report.failures) == ["vegas.end.four-rounds"]
     assert vegas("first-player-never-moves", **asked).ok
 
 
 def test_a_clause_that_a_fault_keeps_out_of_reach_is_no_pass(tmp_path):
     """The game cannot go on after the second round, but the cases that end sooner pass."""
     old = "self.round += 1\n"
-    stuck = {"section": "vegas.round", "old": old, "new": "self.round = 2\n"}
-    program = without(planted(stuck), "position", "first", "rulings", "variants")
+    stuck = {"clause": "vegas.round", "old": old, "new": "self.round = 2\n"}
+    program = plain(planted(stuck))
     report = check(program, clauses=["vegas.turn.place", "vegas.end.most-bills"], **BRIEFLY)
     assert (report.ok, report.failures, report.unreached) == (False, (), ("vegas.end.most-bills",))
     assert str(report).endswith("Not a pass: vegas.end.most-bills could not be checked.")
@@ -108,9 +102,9 @@ def test_fields_that_go_wrong_in_one_reply_are_separate_faults():
         return {"unsupported": ""} if request["op"] == "payout" else program(request)
 
     found = check(games_only, game="las-vegas", players=3, games=1).failures
-    assert sorted((sections(each)[0], *each.expected) for each in found) == [
-        ("vegas.payout", "won", "money"),
-        ("vegas.round", "turn"),
+    assert sorted((each.clauses[0], *each.expected) for each in found) == [
+        ("vegas.payout.most-dice", "won", "money"),
+        ("vegas.round.first-player", "turn"),
     ]
 
 
@@ -134,7 +128,7 @@ def test_each_switch_that_a_program_plays_by_is_named(game, rulings):
 
 
 def test_another_minimum_is_named_in_a_program_that_deals_for_itself():
-    fault = {"section": "vegas.deal", "old": "in on else 50_000", "new": "in on else 70_000"}
+    fault = {"clause": "vegas.deal", "old": "in on else 50_000", "new": "in on else 70_000"}
     program = without(planted(fault, takes_deck=True), "rulings", "variants", "position")
     (failure,) = check(program, game="las-vegas", **BRIEFLY).failures
     assert failure.switches == ("minimum=70000",)
@@ -144,14 +138,14 @@ def test_another_minimum_is_named_in_a_program_that_deals_for_itself():
     ("name", "players"), [("no-tie-break", 4), ("the-second-die-is-played-after-green", 3)]
 )
 def test_a_program_for_one_larger_table_meets_the_directed_cases(name, players):
-    program, fault = offering_the_least(name), ALL_FAULTS[name]
+    program, fault = offering_the_least(name), FAULTS[name]
 
     def only(request):
         seated = request["op"] != "payout" and request.get("players", players) == players
         return program(request) if seated else {"unsupported": "not so many"}
 
     (failure,) = check(only, game=game_of(fault), games=0).failures
-    assert sections(failure)[0] == fault["section"]
+    assert failure.clauses[0] == fault["clause"]
 
 
 def test_a_lane_that_may_explain_one_game_is_not_tried_on_a_longer_one():

@@ -26,7 +26,7 @@ def thousands(reply):
 
 
 def deck_in_thousands():
-    return planted({"section": "vegas", "old": "{k * 1000: count", "new": "{k: count"})
+    return planted({"clause": "vegas", "old": "{k * 1000: count", "new": "{k: count"})
 
 
 def turns_from_one(reply):
@@ -123,7 +123,7 @@ def test_a_program_may_refuse_choices_and_trust_chance():
 
     lax = planted(
         {
-            "section": "vegas",
+            "clause": "vegas",
             "old": 'need(action in self.legal(), "not a legal choice")',
             "new": "pass",
         }

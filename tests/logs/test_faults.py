@@ -91,6 +91,49 @@ def test_winners_that_are_named_early():
     assert likeliest(report) == ["vegas.end.four-rounds"]
 
 
+@pytest.mark.parametrize(("rounds", "games", "fails"), [(3, 5, True), (3, 2, False), (4, 5, False)])
+def test_game_after_game_that_stops_at_the_same_payout(rounds, games, fails):
+    fault = "self.round == 4", f"self.round == {rounds}"
+    log = [*program_games("las-vegas", fault, count=games, shown=["casinos", "money"])]
+    assert likeliest(judged(log)) == ["vegas.end.four-rounds"] * (rounds < 4)  # By its old piles.
+    for last, following in pairwise([*log, HEADER]):
+        if "game" in following:
+            del last["view"]["casinos"]
+    assert likeliest(judged(log)) == ["vegas.end.four-rounds"] * fails
+
+
+def test_abandoned_games_are_no_fault_and_a_short_log_says_what_it_cannot_show():
+    games = [planted("las-vegas", count=1, seed=seed) for seed in range(6)]
+    report = judged(line for n, game in enumerate(games) for line in game[: 20 + 9 * n])
+    assert report.ok
+    assert "too short to show two bills missing" in str(report).split("\n\n")[-1]
+
+
+def test_a_tie_that_burns_a_bill_is_named_from_one_round():
+    turns = [("roll 2 2", "place 2"), ("roll 2 2", "place 2"), ("roll 2 3", "place 2")]
+    actions = [{"action": action} for turn in [*turns, ("roll 3", "place 3")] for action in turn]
+    header = HEADER | {"players": 3, "rulings": {"dice": 2}}
+    report = judged([header, piles(*PILES), *actions, {"view": {"money": [0, 0, 70000]}}])
+    assert likeliest(report) == ["vegas.payout.ties"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "clause"),
+    [
+        (["roll 3 3w 3w"], "vegas.phantom.share"),
+        (
+            ["roll 1 2w 2w 2w 2w", "place 1", "roll 3 3w 3w 3w 3w", "place 3"],
+            "vegas.phantom.white-hand",
+        ),
+    ],
+)
+def test_white_dice_that_are_too_few_or_left_in_hand(turns, clause):
+    header = HEADER | {"variants": ["phantom"], "rulings": {"dice": 1}}
+    actions = ({"action": action} for action in turns)
+    report = judged([header, piles(*PILES), *actions, {"view": {"money": [80000, 0]}}])
+    assert likeliest(report) == [clause]
+
+
 def test_a_set_up_that_the_rules_forbid():
     report = judged([HEADER | {"players": 6}, piles(*PILES), HEADER, piles(*PILES)])
     assert likeliest(report) == ["vegas.setup.players"]
@@ -115,8 +158,11 @@ def test_a_negative_count_is_a_fault_and_no_broken_line():
         ("ricochet", "twenty-in-reserve", "ricochet.setup.chips", "chips=25"),
         ("ricochet", "passing-is-free", "ricochet.turn.pass", "passing=allowed"),
         ("las-vegas", "any-number-may-be-chosen", "vegas.turn.choose", None),
+        ("ricochet", "purple-does-not-bind", "ricochet.purple.total", None),
+        ("ricochet", "orange-goes-back-to-its-owner", "ricochet.orange.lost", None),
+        ("ricochet", "an-overshoot-fills-green", "ricochet.move.ricochet", None),
         ("ricochet", "doubles-roll-again", "ricochet.turn.order", None),
-        ("ricochet", "captured-chips-go-to-the-pot", "ricochet.blue.capture", None),
+        ("ricochet", "captured-chips-go-to-the-pot", "ricochet.blue.reserve", None),
     ],
 )
 def test_a_fault_is_reported_once_and_the_game_is_followed_to_its_end(game, name, clause, switch):

@@ -56,7 +56,7 @@ def reference_game(game, players, rng, *, deals=True, shown=None, **header):
 def program_games(game, *faults, count=3, players=3, seed=0, shown=None, dice=fair_dice, deck=None):
     """Yield the log of a program that deals and rolls for itself. A fault is (old, new)."""
     rng, vegas = Random(seed), game == "las-vegas"
-    section = {"section": "vegas" if vegas else "ricochet"}
+    section = {"clause": "vegas" if vegas else "ricochet"}
     patches = [section | {"old": old, "new": new} for old, new in faults] or [section | SOUND]
     program = planted(*patches, **({"takes_deck": True} if vegas else {}))
     for _ in range(count):
@@ -80,4 +80,7 @@ def program_games(game, *faults, count=3, players=3, seed=0, shown=None, dice=fa
 
 
 def part(view, shown):
+    """Copy some fields of a view. Of the casinos, a chosen few show only the piles."""
+    if shown and "casinos" in view:
+        view = view | {"casinos": [{"bills": each["bills"]} for each in view["casinos"]]}
     return json.loads(json.dumps({name: view[name] for name in shown or view}))

@@ -1,14 +1,15 @@
-"""Whether the program plays by another value of a switch."""
+"""Whether a program plays by another value of a switch."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Set
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import evolve, frozen
 
-from dicespec.conformance.comparison import Mismatch, Subject, field_of, flattened, texts
-from dicespec.core.catalogue import clauses
+from dicespec.conformance.blame import is_a_choice
+from dicespec.conformance.comparison import Mismatch, Subject, compare, field_of, texts
+from dicespec.conformance.server import reply_at
 from dicespec.core.checks import readings, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import State
@@ -16,6 +17,7 @@ from dicespec.engine.protocol import Exchange, Message, Reading
 from dicespec.formats.tables import written
 from dicespec.games import game_of
 from dicespec.kits import kit_for
+from dicespec.kits.las_vegas.protocol import dealt_on
 from dicespec.sampling.reducer import tried
 
 #: Values are first tried on so many mismatches of each kind.
@@ -24,159 +26,14 @@ _SAMPLE = 6
 _SHARE = 0.4
 
 
-class Explanation(NamedTuple):
-    """A value of a switch, and the mismatches that would not be any under it."""
-
-    reading: Reading
-    mismatches: list[Mismatch]
-
-
-@frozen
-class Replies:
-    """The requests that went well, but for the ``unseen`` fields of their replies.
-
-    ``validates`` tells whether the program could have been expected to refuse one.
-    """
-
-    agreed: Iterable[Subject]
-    unseen: Container[str]
-    validates: Callable[[Exchange], bool]
-
-    def explanation(
-        self, mismatches: Sequence[Mismatch], but: Container[Reading] = ()
-    ) -> Explanation | None:
-        """Find the value that explains most mismatches, of those that no other reply rules out."""
-        kinds: defaultdict[object, list[Mismatch]] = defaultdict(list)
-        mismatches = list(filter(self._may_be_a_reading, mismatches))
-        for mismatch in mismatches:
-            kinds[mismatch.kind, mismatch.fields].append(mismatch)
-        sample = [m for alike in kinds.values() for m in alike[:: 1 + len(alike) // _SAMPLE]]
-        votes: Counter[Reading] = Counter()
-        for mismatch in sample:
-            # What comes first in a game is settled first, so that each fault has a plain example.
-            weight = 1 if mismatch.since else len(sample)
-            votes.update({r: weight for r in candidates(mismatch) if self.explains(r, mismatch)})
-        for reading in (reading for reading, _ in votes.most_common() if reading not in but):
-            verdicts = {mismatch: self.explains(reading, mismatch) for mismatch in mismatches}
-            explained = [mismatch for mismatch, verdict in verdicts.items() if verdict]
-            bears_on = sum(verdict is not None for verdict in verdicts.values())
-            if len(explained) >= _SHARE * bears_on and not self._rule_out(reading, explained[0]):
-                return Explanation(reading, explained)
-        return None
-
-    def _may_be_a_reading(self, mismatch: Mismatch) -> bool:
-        exchange = mismatch.subject
-        if not (isinstance(exchange, Exchange) and exchange.after) or exchange.blind:
-            return False
-        if mismatch.kind == "accepted" and not is_a_choice(exchange):
-            # A program that takes any bill at all has no other deck.
-            refusals = (each.refusal for each in self.agreed if isinstance(each, Exchange))
-            return mismatch.expected["refused"] in {each.clause for each in refusals if each}
-        return mismatch.repeatable and mismatch.kind in {"view", "legal", "refused", "accepted"}
-
-    def explains(self, reading: Reading, mismatch: Mismatch) -> bool | None:
-        """Whether all that a value changes is as the program has it, if it bears on the reply."""
-        exchange = mismatch.subject
-        assert isinstance(exchange, Exchange)
-        if not (again := _again(reading, exchange)):
-            return None
-        if mismatch.kind in {"refused", "accepted"}:
-            return bool(again.refusal) != bool(exchange.refusal) or None
-        if again.refusal:  # A program that does not validate may have taken one roll for another.
-            return (not self.validates(exchange) and "expects" in mismatch.fields) or None
-        changes = self._changes(reading, exchange, again)
-        if mismatch.kind == "legal":
-            listed = sorted(texts(mismatch.got["legal"]))
-            return changes == {"legal": listed} if "legal" in changes else None
-        # Who wins a game of another length is a question of its own.
-        for name in ("legal", "winners") if "expects" in changes else ("legal",):
-            changes.pop(name, None)
-        if changes.keys() & mismatch.got.keys():
-            return all(value == mismatch.got.get(name) for name, value in changes.items())
-        return None
-
-    def _rule_out(self, reading: Reading, example: Mismatch) -> bool:
-        """Whether the program would have replied otherwise somewhere, had it played by a value."""
-        usual = _setting(example.subject, reading)
-        for exchange in self.agreed:
-            if not isinstance(exchange, Exchange) or _setting(exchange, reading) != usual:
-                continue
-            if not (again := _again(reading, exchange)):
-                continue
-            if again.refusal or exchange.refusal:
-                if bool(again.refusal) != bool(exchange.refusal) and self.validates(exchange):
-                    return True
-            elif self._changes(reading, exchange, again):
-                return True
-        return False
-
-    def _changes(self, reading: Reading, exchange: Exchange, again: Exchange) -> Message:
-        """Return what the program should show otherwise under a value, by its path."""
-        old, new = exchange.steps[-1].after if exchange.steps else exchange.after, again.after
-        assert old
-        assert new
-        legal = game_of(old.setup).legal_actions
-        if legal(old) == legal(new) and new == switched(old, reading):
-            return {}
-        before, after = (
-            table | {"legal": sorted(table["legal"])} for table in map(flattened, (old, new))
-        )
-        return {
-            name: value
-            for name, value in after.items()
-            if before.get(name, value) != value
-            and not any(part in self.unseen for part in (field_of(name), name.split(".")[0]))
-        }
-
-
-def is_a_choice(exchange: Exchange) -> bool:
-    """Whether a request is a player's choice, legal or not, at a table that waits for one."""
-    if not exchange.action:
-        return False
-    before = exchange.steps[0].before
-    return before.expects == "choice" and kit_for(before.setup).protocol.is_choice(exchange.action)
-
-
 def candidates(mismatch: Mismatch) -> Iterator[Reading]:
     """Yield the values that are worth trying on a mismatch."""
     exchange = mismatch.subject
-    assert isinstance(exchange, Exchange)
-    assert exchange.after
-    setup = exchange.after.setup
-    for name, switch in switches(type(setup)).items():
-        yield from (Reading(name, v) for v in readings(switch) if v != getattr(setup, switch.name))
-    yield from kit_for(setup).protocol.other_values(exchange, mismatch.got)
-
-
-def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
-    """Take the same request under another value, unless that cannot be done or compared."""
-    if exchange.blind or not exchange.after:
-        return None
-    before = exchange.steps[0].before if exchange.steps else exchange.after
-    if not (state := switched(before, reading)):
-        return None
-    if exchange.action:
-        step = tried(state, exchange.action)
-        again = exchange._replace(steps=(step,), after=step.after, refusal=step.refusal)
-    elif before == (start := game_of(state.setup).start)(before.setup):
-        again = exchange._replace(steps=(), after=start(state.setup))
-    else:
-        return None
-    if again.refusal or not again.order:
-        return again
-    dealt = kit_for(state.setup).protocol.dealt_on(again)
-    return dealt if dealt and not dealt.blind else None
-
-
-def clause_of(reading: Reading) -> str:
-    """Name the clause that a reading's switch belongs to."""
-    return next(each.id for each in clauses().values() if each.switch == reading.switch)
-
-
-def switched(state: Any, reading: Reading) -> State | None:
-    """Return a table as it would be under another value, if the set-up allows that value."""
-    setup = with_reading(state.setup, reading)
-    return kit_for(setup).protocol.switched(state, setup) if setup else None
+    if isinstance(exchange, Exchange) and exchange.after:
+        setup = exchange.after.setup
+        for name, switch in switches(type(setup)).items():
+            yield from (Reading(name, value) for value in readings(switch))
+        yield from kit_for(setup).protocol.other_values(exchange, mismatch.got)
 
 
 @lru_cache(maxsize=1024)
@@ -190,6 +47,103 @@ def with_reading(setup: Any, reading: Reading) -> Any:
         return None
 
 
-def _setting(subject: Subject, reading: Reading) -> object:
-    state = subject.after if isinstance(subject, Exchange) else None
-    return state and getattr(state.setup, reading.switch.replace("-", "_"))
+def switched(state: Any, reading: Reading, *, opening: bool = False) -> State | None:
+    """Return a table as it would be under another value, if it could be there at all."""
+    setup = with_reading(state.setup, reading)
+    if setup in {None, state.setup}:
+        return None
+    return (
+        game_of(setup).start(setup) if opening else kit_for(setup).protocol.switched(state, setup)
+    )
+
+
+@frozen
+class Replies:
+    """The requests that went well, but for the ``unseen`` fields of their replies.
+
+    ``validates`` tells whether the program could have been expected to refuse one.
+    """
+
+    agreed: Iterable[Subject]
+    unseen: Set[str]
+    validates: Callable[[Exchange], bool]
+
+    def explained(self, mismatches: Iterable[Mismatch], but: Container[Reading]) -> list[Mismatch]:
+        """Find the value that explains most mismatches, of those that no other reply rules out."""
+        refused = {e.refusal.clause for e in self.agreed if isinstance(e, Exchange) and e.refusal}
+        kinds: defaultdict[object, list[Mismatch]] = defaultdict(list)
+        for m in mismatches:
+            if isinstance(m.subject, Exchange) and m.repeatable and not (m.reading or m.message):
+                # A program that takes any bill at all has no other deck.
+                lax = m.kind == "accepted" and m.expected["refused"] not in refused
+                kinds[m.kind, m.fields] += [m] * (not lax or is_a_choice(m.subject))
+        sample = [m for alike in kinds.values() for m in alike[:: 1 + len(alike) // _SAMPLE]]
+        votes: Counter[Reading] = Counter()
+        for m in sample:
+            # What comes first in a game is settled first, so that each fault has a plain example.
+            weight = 1 if m.since else len(sample)
+            votes.update({r: weight for r in candidates(m) if r not in but and self.explains(r, m)})
+        for reading, _ in votes.most_common():
+            verdicts = {m: self.explains(reading, m) for alike in kinds.values() for m in alike}
+            explained = [evolve(m, reading=reading) for m, verdict in verdicts.items() if verdict]
+            enough = len(explained) >= _SHARE * sum(v is not None for v in verdicts.values())
+            if enough and not self._rule_out(reading, explained[0]):
+                return explained
+        return []
+
+    def explains(self, reading: Reading, mismatch: Mismatch) -> bool | None:
+        """Whether all that a value changes is as the program has it, if it bears on the reply."""
+        changes, got = self._changes(reading, mismatch.subject), mismatch.got
+        if mismatch.kind in {"refused", "accepted"}:
+            return "refused" in changes or None
+        if "refused" in changes:  # One that does not validate may have taken one roll for another.
+            return (not changes["refused"] and "expects" in got) or None
+        if "legal" in changes and "legal" in got:
+            return set(changes["legal"]) == set(texts(got["legal"]))
+        if "expects" in changes:  # Who wins a game of another length is a question of its own.
+            changes.pop("winners", None)
+        return changes.items() <= got.items() if changes.keys() & got.keys() else None
+
+    def _rule_out(self, reading: Reading, example: Mismatch) -> bool:
+        """Whether the program would have replied otherwise somewhere, had it played by a value."""
+
+        def setting(subject: Subject) -> object:
+            state = subject.after if isinstance(subject, Exchange) else None
+            return state and getattr(state.setup, reading.switch.replace("-", "_"))
+
+        alike = (each for each in self.agreed if setting(each) == setting(example.subject))
+        return any(self._changes(reading, each) not in ({}, {"refused": False}) for each in alike)
+
+    def _changes(self, reading: Reading, exchange: Subject) -> Message:
+        """Return what the program should show otherwise under a value, by its path.
+
+        If the request's legality changes, ``refused`` says whether the program would have told.
+        """
+        if not (isinstance(exchange, Exchange) and (again := _again(reading, exchange))):
+            return {}
+        if again.refusal or exchange.refusal:
+            alike = again.refusal and exchange.refusal
+            return {} if alike else {"refused": self.validates(exchange)}
+        old: Any = exchange.steps[-1].after if exchange.steps else exchange.after
+        new: Any = again.after
+        legal, protocol = game_of(old.setup).legal_actions, kit_for(old.setup).protocol
+        if legal(old) == legal(new) and new == protocol.switched(old, new.setup):  # As is usual.
+            return {}
+        reply = reply_at(old)
+        if old.is_over and not new.is_over:
+            reply["view"] = {name: reply["view"][name] for name in protocol.result}
+        changes = compare(new, reply).expected.items()
+        return {p: v for p, v in changes if not {field_of(p), p.split(".")[0]} & self.unseen}
+
+
+def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
+    """Take the same request under another value, unless that cannot be done or compared."""
+    before, action = exchange.steps[0].before if exchange.steps else exchange.after, exchange.action
+    if exchange.blind or not before:
+        return None
+    opening = not action and before == game_of(before.setup).start(before.setup)
+    if not ((action or opening) and (state := switched(before, reading, opening=opening))):
+        return None
+    again = Exchange.of(tried(state, action)) if action else Exchange(None, (), state)
+    dealt = dealt_on(again._replace(order=exchange.order)) if exchange.order else again
+    return again if again.refusal else dealt if dealt and not dealt.blind else None

@@ -1,26 +1,35 @@
-"""The result of a check, as data and as plain text."""
+"""The result of a check, as data and as plain text, under its filter and its known failures."""
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
 from os import PathLike
-from textwrap import fill, indent
+from textwrap import indent, wrap
 
 from attrs import asdict, evolve, frozen
 
+from dicespec.conformance.blame import Fault
+from dicespec.conformance.comparison import Mismatch
+from dicespec.conformance.examiner import exchanges_of, legal_until_last
+from dicespec.conformance.payouts import Question
+from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import clauses
-from dicespec.core.checks import listed, one_of, whole
-from dicespec.core.errors import InputError
+from dicespec.core.checks import listed, one_of, shown, whole
+from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Game
 from dicespec.core.wording import counted, joined
 from dicespec.engine.protocol import Message
 from dicespec.engine.text import decoded, folded, printable
-from dicespec.formats import Record
+from dicespec.formats import Record, view
 from dicespec.formats.records import read_bytes
+from dicespec.kits import kit_for
 
-_WIDTH = 100
-#: A game's own fields of a ``start`` request are too long to print, and the actions tell them.
-_SET_UP = ("op", "game", "players", "variants", "rulings", "first", "position")
-_STDERR_LINES = 12
 _GLUE = "\N{NO-BREAK SPACE}"
+#: What is printed of a game's actions, of its last events, and of a program's standard error.
+_ACTIONS, _EVENTS, _STDERR_LINES = 6, 2, 12
+#: A note that begins so is printed with the verdict.
+_TOO_SHORT = "The log is too short"
 
 
 @frozen(kw_only=True)
@@ -52,55 +61,12 @@ class Failure:
     line: int | None = None
 
     def __str__(self) -> str:
-        title = f"[{self.clauses[0]}]" if self.clauses else f"({self.kind})"
-        head = f"{'KNOWN' if self.known else 'FAIL'} {self.game} {title}"
-        rows = (_row(label, text) for label, text in self._rows() if text)
-        errors = [printable(line) for line in self.stderr.splitlines()[-_STDERR_LINES:]]
-        tail = ["  The end of its standard error:", indent("\n".join(errors), "    ")]
-        return "\n".join([head, *rows, *(tail if errors else ())])
-
-    def _rows(self) -> Iterator[tuple[str, str]]:
-        yield "Line", str(self.line or "")
-        yield "What", self.message
-        request = dict(self.request)
-        if request["op"] == "start":
-            request = {k: v for k, v in request.items() if k in _SET_UP and v not in ([], {})}
-        yield "Request", json.dumps(request)
-        yield "Actions", ", ".join(action.replace(" ", _GLUE) for action in self.actions)
-        if self.kind not in {"crash", "hang", "noise", "flood"}:
-            yield "Expected", _fields(self.expected)
-            yield "Got", _fields(self.got)
-            yield "The rules", " ".join(self.events[-8:])
-        if self.clauses:
-            clause = clauses()[self.clauses[0]]
-            yield "Clause", f"{clause.title} ({clause.basis}). {' '.join(clause.text.split())}"
-            yield "Or else", " ".join(f"[{other}]" for other in self.clauses[1:])
-        if self.switches:
-            yield "Switch", f"The switch {' or '.join(self.switches)} would explain this."
-        yield "Seen", counted(self.times, "time") * (self.times > 1)
-
-
-def _fields(fields: Message) -> str:
-    return "; ".join(f"{name} = {json.dumps(v, ensure_ascii=False)}" for name, v in fields.items())
-
-
-def _row(label: str, text: str) -> str:
-    return _wrapped(text, f"  {label + ':':<11}")
-
-
-def _wrapped(text: str, lead: str) -> str:
-    return fill(
-        printable(text),
-        _WIDTH,
-        initial_indent=lead,
-        subsequent_indent=" " * len(lead),
-        break_on_hyphens=False,
-    ).replace(_GLUE, " ")
+        return _failure_text(self, adapter=False)
 
 
 @frozen(kw_only=True)
 class Report:
-    """What a check found. ``str(report)`` tells it in full.
+    """What a check found. ``str(report)`` tells its failures or, with none, what it checked.
 
     ``checked`` says what was compared, game by game, and is empty if nothing was. ``stale`` lists
     the known failures that did not occur, and ``unreached`` the clauses or sections that were asked
@@ -123,35 +89,243 @@ class Report:
     def as_json(self) -> Message:
         """Return the document that ``dicespec check --json`` prints."""
         document = {"ok": self.ok, **asdict(self, recurse=False)}
-        for name in ("failures", "known"):
+        for name, failures in (("failures", self.failures), ("known", self.known)):
             document[name] = [
                 asdict(each, recurse=False) | {"record": each.record and each.record.text()}
-                for each in getattr(self, name)
+                for each in failures
             ]
         return document
 
     def __str__(self) -> str:
-        lists = {
-            "Checked": self.checked,
-            "Not checked": self.not_checked,
-            "Listed as known, but not seen": self.stale,
-        }
-        blocks = [str(failure) for failure in (*self.known, *self.failures)]
-        for title, items in lists.items():
-            if items:
-                blocks.append("\n".join([f"{title}:", *(_wrapped(item, "  - ") for item in items)]))
-        return "\n\n".join([*blocks, self._verdict()])
+        return told(self, adapter=False)
 
-    def _verdict(self) -> str:
-        if self.failures:
-            return f"Failed: {counted(len(self.failures), 'fault')} (seed {self.seed})."
-        if not self.checked:
-            return "Not a pass: nothing was checked."
-        if self.unreached:
-            return f"Not a pass: {joined(self.unreached)} could not be checked."
-        apart = [counted(len(self.known), "known failure")] * bool(self.known)
-        apart += ["what was not checked"] * bool(self.not_checked)
-        return f"Passed{', apart from ' + joined(apart) if apart else ''} (seed {self.seed})."
+
+def told(report: Report, *, adapter: bool) -> str:
+    """Write a report out, in the words of the protocol or of a Python adapter."""
+    blocks = [_failure_text(each, adapter=adapter) for each in (*report.known, *report.failures)]
+    if report.failures:
+        verdict = f"Failed: {counted(len(report.failures), 'fault')} (seed {report.seed})."
+        return "\n\n".join([*blocks, verdict])
+    caveats = [note for note in report.not_checked if _TOO_SHORT in note and report.ok]
+    for title, items in {
+        "Checked": report.checked,
+        "Not checked": [note for note in report.not_checked if note not in caveats],
+        "Listed as known, but not seen": report.stale,
+    }.items():
+        blocks += ["\n".join([f"{title}:", *(_wrapped(item, "  - ") for item in items)])] * bool(
+            items
+        )
+    apart = [counted(len(report.known), "known failure")] * bool(report.known)
+    apart += ["what was not checked"] * bool(report.not_checked)
+    verdict = f"Passed{', apart from ' + joined(apart) if apart else ''} (seed {report.seed})."
+    if not report.ok:
+        why = f"{joined(report.unreached)} could not be" if report.checked else "nothing was"
+        verdict = f"Not a pass: {why} checked."
+    last = [*(_wrapped(note.partition(": ")[2], "") for note in caveats), verdict]
+    return "\n\n".join([*blocks, "\n".join(last)])
+
+
+def _failure_text(failure: Failure, *, adapter: bool) -> str:
+    title = f"[{failure.clauses[0]}]" if failure.clauses else f"({failure.kind})"
+    lines = [f"{'KNOWN' if failure.known else 'FAIL'} {failure.game} {title}"]
+    rows = _rows(failure, adapter=adapter)
+    lines += (_wrapped(text, f"  {label + ':':<11}") for label, text in rows if text)
+    if errors := "\n".join(map(printable, failure.stderr.splitlines()[-_STDERR_LINES:])):
+        lines += ["  The end of its standard error:", indent(errors, "    ")]
+    return "\n".join(lines)
+
+
+def _rows(failure: Failure, *, adapter: bool) -> Iterator[tuple[str, str]]:
+    request = {k: v for k, v in failure.request.items() if v not in ([], {})}
+    message, actions = failure.message, [*failure.actions]
+    # The message of any other kind tells it all, and an adapter or a log has the view at hand.
+    differs = failure.kind in {"form", "error", "deal"} or (
+        failure.kind in {"view", "legal", "payout"} and not (adapter or failure.line)
+    )
+    if adapter:
+        message = message.replace("he program", "he engine").replace("he table", "he view")
+        for action in actions[-1:]:
+            message = message.replace(f"'{action}'", _call(action))
+        actions = [f"start({request.get('players')})", *map(_call, actions)]
+    if len(actions) > _ACTIONS:
+        actions[1:-3] = [f"... {len(actions) - 4} more ..."]
+    yield "Line", str(failure.line or "")
+    yield "What", message
+    if not failure.line:
+        # The actions tell the bills of a ``start`` request, which are too many to print.
+        hidden = {"op", "game", "players"} if adapter else set[str]()
+        hidden |= {"bills"} if request.get("op") == "start" else set()
+        request = {key: value for key, value in request.items() if key not in hidden}
+        yield "Request", json.dumps(request) if request else ""
+        yield "Actions", ", ".join(action.replace(" ", _GLUE) for action in actions)
+    for label, fields in (("Expected", failure.expected), ("Got", failure.got)):
+        texts = (f"{name} = {json.dumps(v, ensure_ascii=False)}" for name, v in fields.items())
+        yield label, "; ".join(texts) * differs
+    yield "The rules", " ".join(failure.events[-_EVENTS:])
+    for clause in (clauses()[name] for name in failure.clauses[:1]):
+        rule = " ".join(clause.text.partition("\n\n")[0].split())
+        yield "Clause", f"{clause.title} ({clause.basis}). {rule}"
+    yield "Or else", " ".join(f"[{other}]" for other in failure.clauses[1:])
+    for switch in failure.switches:
+        yield "Switch", f"The switch {switch} would explain this."
+
+
+def _call(action: str) -> str:
+    """Write an action as the call that an adapter gets."""
+    verb, *rest = action.split()
+    if verb == "roll":
+        return f"roll([{', '.join(rest)}])"
+    return f"{verb}({rest[0]})" if verb in {"place", "deal"} else f"'{action}'"
+
+
+def _wrapped(text: str, lead: str) -> str:
+    lines = wrap(printable(text), 100 - len(lead), break_on_hyphens=False)
+    return lead + f"\n{' ' * len(lead)}".join(lines).replace(_GLUE, " ")
+
+
+def failure(game: Game, fault: Fault, advice: str = "") -> Failure:
+    """Report a fault by its first mismatch, with some advice after the message."""
+    example, readings = fault.mismatches[0], {each.reading for each in fault.mismatches}
+    subject, message = example.subject, example.message or _message(example)
+    if example.kind in {"view", "legal", "payout"} and not example.message:
+        message = f"{message.removesuffix('.')}: {_difference(example)}."
+    if example.kind in {"view", "payout"} and not fault.clauses:
+        message += " No breach of a clause of vegas.payout could pay that."
+    asked = isinstance(subject, Question)
+    return Failure(
+        game=game.NAME,
+        kind=example.kind,
+        message=message + advice,
+        clauses=fault.clauses,
+        request=subject.request if isinstance(subject, Question) else example.request,
+        actions=example.record.actions if example.record and not asked else (),
+        expected=example.expected,
+        got=example.got,
+        events=tuple(str(event) for event in subject.events if event.clause in fault.clauses[:1]),
+        switches=(str(example.reading),) if example.reading and len(readings) == 1 else (),
+        record=subject.record() if isinstance(subject, Question) else _record(example),
+        times=fault.times,
+        stderr=example.stderr,
+        line=example.line,
+    )
+
+
+def _message(example: Mismatch) -> str:
+    subject = example.subject
+    if isinstance(subject, Question):
+        return f"The casino is {'not scored' if example.kind == 'error' else 'paid wrongly'}."
+    what = f"'{subject.action}'" if subject.action else "the set-up"
+    after = "here" if example.line else f"after {what}" if subject.action else "at the start"
+    why, said = subject.refusal and subject.refusal.message, shown(example.got.get("refused"))
+    return {
+        "view": f"The table is wrong {after}.",
+        "legal": f"The choices are wrong {after}.",
+        "refused": f"The program refuses {what}, which is legal: {said}.",
+        "accepted": f"The program accepts {what}, but {why}.",
+        "changed": f"The program refuses {what}, as it should, but that changes its game.",
+        "form": f"{joined(map(repr, example.expected))} has the right items, but not "
+        + ("once each." if "legal" in example.expected else "in the protocol's order."),
+    }.get(example.kind, f"The reply to {what} is not one that the protocol has.")
+
+
+def _difference(example: Mismatch) -> str:
+    """Tell the first thing that differs: a choice, or a field, or one seat's part of it."""
+    path, ours = next(iter(example.expected.items()))
+    theirs = example.got[path]
+    if path == "legal" and isinstance(theirs, list):
+        missing = [f"'{choice}' is missing" for choice in ours if choice not in theirs]
+        return [*missing, *(f"{shown(c)} is not legal" for c in theirs if c not in ours)][0]
+    by_seat = isinstance(ours, list) and path.rpartition(".")[2] not in {"winners", "bills"}
+    if by_seat and isinstance(theirs, list) and len(ours) == len(theirs) and ours != theirs:
+        seat = next(
+            n for n, pair in enumerate(zip(ours, theirs, strict=True)) if pair[0] != pair[1]
+        )
+        path, ours, theirs = f"{path}[{seat}]", ours[seat], theirs[seat]
+    return f"{path} is {json.dumps(theirs)}, and should be {json.dumps(ours)}"
+
+
+def _record(example: Mismatch) -> Record | None:
+    """Return a record that ``dicespec replay`` accepts, with the right answer in ``[expect]``."""
+    record = _from_a_position(example) if example.since else example.record
+    if not (record and example.expected):
+        return None
+    record, last = legal_until_last(record), exchanges_of(record)[-1]
+    if last.refusal:
+        return evolve(record, expect={"refused": last.refusal.clause})
+    assert last.after
+    reply, derived = reply_at(last.after), kit_for(last.after.setup).protocol.derived
+    names = {n for field in example.fields for n in derived.get(field, field.split(".")[:1])}
+    table = {**reply["view"], "legal": reply["legal"]}.items()
+    return evolve(record, expect={n: "none" if v is None else v for n, v in table if n in names})
+
+
+def _from_a_position(example: Mismatch) -> Record | None:
+    """Write down the end of a game, if the rules allow its table and it still ends the same."""
+    steps = example.since
+    turns = [at for at, step in enumerate(steps) if step.before.expects == "roll"]
+    # In a log, any of the steps may be the one that went wrong.
+    for at in [0] if example.line else reversed(turns):
+        with suppress(InputError, RuleViolation):
+            record = Record.of(steps[at].before, (step.action for step in steps[at:]))
+            end = exchanges_of(record)[-1].after
+            if end and view(end) == view(steps[-1].after):
+                return record
+    return None
+
+
+class Results:
+    """The options that a driven check and a log's have in common, and the report so far."""
+
+    def __init__(
+        self, clauses: Iterable[str], known_failures: str | PathLike[str] | None, seed: int
+    ) -> None:
+        self.wanted = tuple(map(selector, listed(clauses, "the clauses")))
+        self.known = () if known_failures is None else load_known(known_failures)
+        self.seed = whole(seed, "the seed", -(2**64), 2**64)
+        self.failures, self.checked, self.not_checked = list[Failure](), list[str](), list[str]()
+
+    def wants(self, ids: Iterable[str]) -> bool:
+        """Whether any of these clauses passes the filter."""
+        return not self.wanted or any(selects(self.wanted, clause) for clause in ids)
+
+    def is_known(self, clause: str) -> bool:
+        """Whether a clause is expected to fail."""
+        return selects(self.known, clause)
+
+    def add(
+        self,
+        game: Game,
+        failures: Iterable[Failure] = (),
+        checked: Iterable[str] = (),
+        not_checked: Iterable[str] = (),
+    ) -> None:
+        """Take in one game. A failure outside the filter is only mentioned."""
+        # Trouble that is no rule's fault is the same trouble in the other game.
+        seen, notes = [(each.message, each.clauses) for each in self.failures], [*not_checked]
+        for each in failures:
+            if each.clauses and not self.wants(each.clauses):
+                line = f"on line {each.line}, " if each.line else ""
+                notes += [
+                    f"a failure outside the clause filter, {line}likeliest [{each.clauses[0]}]"
+                ]
+            elif (each.message, each.clauses) not in seen:
+                self.failures.append(evolve(each, known=any(map(self.is_known, each.clauses[:1]))))
+        self.checked += (f"{game.NAME}: {line}" for line in checked)
+        self.not_checked += (f"{game.NAME}: {line}" for line in notes)
+
+    def report(self, unreached: Iterable[str]) -> Report:
+        """Sum up, given the names in the filter that could not be checked."""
+        found = sorted(self.failures, key=lambda each: each.line or 0)
+        likeliest = [clause for each in found for clause in each.clauses[:1]]
+        return Report(
+            seed=self.seed,
+            checked=tuple(self.checked),
+            failures=tuple(each for each in found if not each.known),
+            known=tuple(each for each in found if each.known),
+            stale=tuple(name for name in self.known if not covers(name, likeliest)),
+            not_checked=tuple(self.not_checked),
+            unreached=tuple(unreached),
+        )
 
 
 def selects(names: Iterable[str], clause: str) -> bool:
@@ -166,10 +340,24 @@ def covers(name: str, ids: Iterable[str]) -> bool:
 
 def selector(name: str) -> str:
     """Accept the id of a clause, or of its section or book."""
-    known = {
-        ".".join(clause.split(".")[:parts]): None for clause in clauses() for parts in (3, 2, 1)
-    }
-    return one_of(name, known, "clause")
+    known = (".".join(clause.split(".")[:parts]) for clause in clauses() for parts in (3, 2, 1))
+    return one_of(name, dict.fromkeys(known), "clause")
+
+
+def governing(game: Game, variants: Iterable[str] | None) -> list[str]:
+    """List the clauses of a game with these variants, or with any."""
+    absent = set() if variants is None else set(game.VARIANTS) - set(variants)
+    own = (each.id for each in clauses().values() if each.book in game.BOOKS)
+    return [clause for clause in own if clause.split(".")[1] not in absent]
+
+
+def briefly(ids: set[str]) -> str:
+    """List clauses, with a section in place of its own if they are all there."""
+    names: list[str] = []
+    for section, members in groupby(clauses().values(), lambda clause: clause.section):
+        every = [clause.id for clause in members]
+        names += [section] if ids.issuperset(every) else (each for each in every if each in ids)
+    return joined(names)
 
 
 def load_known(path: str | PathLike[str]) -> tuple[str, ...]:
@@ -183,52 +371,3 @@ def load_known(path: str | PathLike[str]) -> tuple[str, ...]:
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error} (a comment starts with #)") from None
     return tuple(known)
-
-
-class Results:
-    """The options that a driven check and a log's have in common, and the report so far."""
-
-    def __init__(
-        self, clauses: Iterable[str], known_failures: str | PathLike[str] | None, seed: int
-    ) -> None:
-        self.wanted = tuple(map(selector, listed(clauses, "the clauses")))
-        self.known = () if known_failures is None else load_known(known_failures)
-        self.seed = whole(seed, "the seed", -(2**64), 2**64)
-        self.failures: list[Failure] = []
-        self.checked: list[str] = []
-        self.not_checked: list[str] = []
-
-    def add(
-        self,
-        game: str,
-        failures: Iterable[Failure] = (),
-        checked: Iterable[str] = (),
-        not_checked: Iterable[str] = (),
-    ) -> None:
-        """Take in one game. A failure outside the filter is only mentioned."""
-        # Trouble that is no rule's fault is the same trouble in the other game.
-        seen, notes = [(each.message, each.clauses) for each in self.failures], [*not_checked]
-        for failure in failures:
-            ids = failure.clauses
-            if ids and self.wanted and not any(selects(self.wanted, each) for each in ids):
-                line = f"on line {failure.line}, " if failure.line else ""
-                notes.append(f"a failure outside the clause filter, {line}likeliest [{ids[0]}]")
-            elif (failure.message, ids) not in seen:
-                known = any(selects(self.known, each) for each in ids[:1])
-                self.failures.append(evolve(failure, known=known))
-        self.checked += (f"{game}: {line}" for line in checked)
-        self.not_checked += (f"{game}: {line}" for line in notes)
-
-    def report(self, unreached: Iterable[str]) -> Report:
-        """Sum up, given the names in the filter that could not be checked."""
-        found = sorted(self.failures, key=lambda failure: failure.line or 0)
-        likeliest = [clause for failure in found for clause in failure.clauses[:1]]
-        return Report(
-            seed=self.seed,
-            checked=tuple(self.checked),
-            failures=tuple(failure for failure in found if not failure.known),
-            known=tuple(failure for failure in found if failure.known),
-            stale=tuple(name for name in self.known if not covers(name, likeliest)),
-            not_checked=tuple(self.not_checked),
-            unreached=tuple(unreached),
-        )

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from dicespec.conformance.comparison import is_numbered, start_request
+from dicespec.conformance.comparison import is_numbered
+from dicespec.conformance.examiner import start_request
 from dicespec.conformance.payouts import payouts
 from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version

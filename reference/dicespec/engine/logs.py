@@ -1,6 +1,6 @@
 """The part of a kit that follows a log."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -45,5 +45,3 @@ class Logs:
     dealt: Callable[[Any, View, Random], Dealt | None] = lambda *_: None
     #: Say what is wrong with an action, and give a table that would allow it, if one does.
     refused: Callable[[Step[Any]], tuple[Broken, State | None]] = lambda step: (illegal(step), None)
-    #: Name clauses whose neglect in these steps would turn the view that is due into the other.
-    ignored: Callable[[Sequence[Step[Any]], View, View], Iterable[str]] = lambda *_: ()

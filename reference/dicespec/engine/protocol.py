@@ -11,17 +11,17 @@ from dicespec.core.game import Action, Event, State
 from dicespec.engine.step import Step
 
 Message = dict[str, Any]
+Steps = Sequence[Step[Any]]
 
 
 class Exchange(NamedTuple):
     """One request of a game, and the ``steps`` that the reference takes on it.
 
-    ``number`` is the action's, from 1, or 0 for ``start``, which has no ``action``. A program that
-    deals for itself takes its deals, from the list ``order``, in the exchange before them, which is
-    ``blind`` if nothing fixes them. ``after`` is ``None`` only for a refused ``start``.
+    ``start`` has no ``action``. A program that deals for itself takes its deals, from the list
+    ``order``, in the exchange before them, which is ``blind`` if nothing fixes them. ``after`` is
+    ``None`` only for a refused ``start``.
     """
 
-    number: int
     action: Action | None
     steps: tuple[Step[Any], ...]
     after: State | None
@@ -29,10 +29,10 @@ class Exchange(NamedTuple):
     blind: bool = False
     order: tuple[Action, ...] = ()
 
-    @property
-    def last_number(self) -> int:
-        """``number``, counted on over the deals that the program makes."""
-        return self.number + len(self.steps) - (self.action is not None)
+    @classmethod
+    def of(cls, step: Step[Any]) -> "Exchange":
+        """Return the exchange of one action."""
+        return cls(step.action, (step,), step.after, step.refusal)
 
     @property
     def events(self) -> list[Event]:
@@ -56,46 +56,41 @@ class Reading(NamedTuple):
 
 @frozen(kw_only=True, eq=False)
 class GameProtocol:
-    """How a game's tables are compared, and how its requests differ from the other game's."""
+    """How a game's tables are compared, and how a difference between two is traced."""
 
     #: The fields that are fixed once the game is over.
     result: tuple[str, ...]
     #: The lists whose order the protocol fixes, though no rule depends on it.
     sorted_fields: tuple[str, ...]
+    #: Given a finished game, its result and a program's view, return what is compared of each.
+    compared: Callable[[Any, Message, Message], tuple[Message, Message]]
     #: The fields that ``compared`` adds to a view, and those from which it works them out.
     derived: Mapping[str, tuple[str, ...]] = Factory(dict)
-    #: Maps clauses to the fields in which they take effect, parted by spaces. After a semicolon
-    #: come further fields that a breach may spoil. The longest key that begins an id applies.
-    shown_in: Callable[[], Mapping[str, str]]
-    #: Given a finished game, its result and a program's view, returns what is compared of each.
-    compared: Callable[[Any, Message, Message], tuple[Message, Message]]
 
-    #: Whether a program may be asked to start from this table.
-    is_sent_as_position: Callable[[Any], bool]
+    #: The phase at which a program may be asked to start from a position.
+    rolling: type
     #: Whether an action is a player's, and not one of chance.
     is_choice: Callable[[Action], bool]
     #: Whether it is fair to demand that a program refuse this illegal action.
-    must_refuse: Callable[[Any, Action], bool] = lambda state, action: True
-    #: The actions by which one of so many seats comes to start, if the game has such a thing.
+    must_refuse: Callable[[Any, Action], bool] = lambda *_: True
+    #: List the actions by which, of so many seats, this one comes to start.
     roll_off: Callable[[int, int], Sequence[str]] | None = None
-    #: Plays so as to disturb a directed case little, in one of several ways.
-    idle: Callable[[Any, Random, int], Action]
+    #: Play so as to disturb a directed case little, in one of several ways.
+    idle: Callable[[int, Any, Random], Action]
 
-    before_the_deal: tuple[str, ...] = ()
-    reshuffle: str = ""
-    start_fields: Callable[[Sequence[Exchange]], Message] = lambda _: {}
-    deck_order: Callable[[Sequence[Exchange]], tuple[Action, ...]] = lambda _: ()
-    has_dealt: Callable[[Message], bool | None] = lambda _: False
-    is_dealing: Callable[[Step[Any]], bool] = lambda _: False
-    dealt_on: Callable[[Exchange], Exchange | None] = lambda exchange: exchange
-    about_the_deck: Callable[[], set[str]] = set
-
-    #: Suggests values that may explain a reply, for the switches that have no named ones.
+    #: Map clauses to the fields in which they take effect, parted by spaces. After a semicolon
+    #: come further fields that a breach may spoil. The longest key that begins an id applies.
+    shown_in: Callable[[], Mapping[str, str]]
+    #: Name the fields that could make the last step's action legal, and the steps that set them.
+    behind: Callable[[Steps], tuple[set[str], Steps]] = lambda _: (set(), ())
+    #: Say how far a game has come, in words that change only where a program might end it.
+    progress: Callable[[Any], str]
+    #: Suggest values that may explain a reply, for the switches that have no named ones.
     other_values: Callable[[Exchange, Message], Iterable[Reading]]
-    #: Returns a table as it would be in another set-up, if it could be there at all.
+    #: Return a table as it would be in another set-up, if it could be there at all.
     switched: Callable[[Any, Any], State | None]
-    #: Picks, of the fields that are wrong, some that one fault may spoil without the others.
+    #: Pick, of the fields that are wrong, some that one fault may spoil without the others.
     first_fault: Callable[[frozenset[str]], frozenset[str]]
-    #: Returns the state from which a program will play on, if its view tells. It is given a state,
+    #: Return the state from which a program will play on, if its view tells. It is given a state,
     #: its view with the program's values in the wrong fields, those fields, and the unseen ones.
     resumed: Callable[[Any, Message, Set[str], Set[str]], State | None]

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.conformance import Failure, Report, check
-from dicespec.conformance.report import selector, selects
+from dicespec.conformance.report import selector, selects, told
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import InputError
 from dicespec.engine.protocol import Message
@@ -39,7 +39,7 @@ def assert_conforms(adapter: Adapter, **options: Any) -> Report:
     if adapter._deck_seen and (not wanted or selects(wanted, _DECK)):
         report = _with_deck(report, *adapter._deck_seen)
     if not report.ok:
-        raise AssertionError(f"The engine does not pass.\n\n{report}")
+        raise AssertionError(f"The engine does not pass.\n\n{told(report, adapter=True)}")
     print(report)
     if report.not_checked:
         warnings.warn("\n  - ".join(["Not checked:", *report.not_checked]), stacklevel=2)

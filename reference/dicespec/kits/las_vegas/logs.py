@@ -16,7 +16,7 @@ from dicespec.engine.step import Step, attempt
 from dicespec.las_vegas import Deal, Roll, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.deal import restock, short_casino
-from dicespec.las_vegas.events import BillsReturned, Cancelled, casino_name
+from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import open_round
 from dicespec.las_vegas.state import DEALING, ROLLING, Bills, largest_first
 
@@ -180,33 +180,9 @@ def _refused(step: Step[State]) -> tuple[Broken, State | None]:
     return broken, None
 
 
-def _ignored(steps: Sequence[Step[State]], expected: View, got: View) -> Iterator[str]:
-    """See whether all who have too much were in a tie, or else absent where a bill was left."""
-    pairs = list(enumerate(zip(_totals(expected), _totals(got), strict=False)))
-    richer = {seat for seat, (ours, theirs) in pairs if theirs > ours}
-    tied, absent = set[int](), set[int]()
-    for step in steps:
-        for event in step.events or ():
-            if isinstance(event, Cancelled):
-                tied.update(event.colours)
-            elif isinstance(event, BillsReturned):
-                there = {bet.colour for bet in step.before.casinos[event.casino - 1].bets}
-                absent |= richer - there
-    if richer and richer <= tied:
-        yield "vegas.payout.ties"
-    if richer and richer <= absent and all(theirs >= ours for _, (ours, theirs) in pairs):
-        yield "vegas.payout.no-dice"
-
-
 def _faces(action: Action) -> Sequence[int]:
     dice = action.dice if isinstance(action, Roll) else ()
     return [die.face for die in sorted(dice, key=lambda die: die.kind)]
-
-
-def _totals(view: View) -> list[int]:
-    """Add up each seat's winnings. A field that is too long to report is text, and shows none."""
-    lists = {name: value for name, value in view.items() if isinstance(value, list)}
-    return lists.get("money") or [*map(sum, lists.get("won", ()))]
 
 
 LOGS = Logs(
@@ -215,5 +191,4 @@ LOGS = Logs(
     faces=_faces,
     dealt=_dealt,
     refused=_refused,
-    ignored=_ignored,
 )

@@ -1,28 +1,31 @@
 """Las Vegas in the protocol: where its clauses show, and programs that deal from ``bills``."""
 
 from collections import ChainMap, Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
-from itertools import chain
+from itertools import accumulate, chain
 from random import Random
 from typing import Any
 
 from attrs import evolve, frozen
 
 from dicespec import las_vegas
-from dicespec.core.game import Action, State
-from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading
+from dicespec.core.game import Action, Event, State
+from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading, Steps
 from dicespec.engine.step import Step, attempt
 from dicespec.kits.las_vegas import notation
+from dicespec.kits.las_vegas.oracle import awards, places
 from dicespec.kits.las_vegas.variant import variants
-from dicespec.las_vegas import PLAIN, Deal, Die, Roll
+from dicespec.las_vegas import PLAIN, WHITE_DIE, Deal, Die, Roll
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.dice import Colour
-from dicespec.las_vegas.state import DEALING, ROLLING, Dealing, Extra, Rolling, largest_first
+from dicespec.las_vegas.events import BillsReturned
+from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Dealing, Extra, Rolling, largest_first
 
 WINNINGS = "won money"
+PAYOUT = f"{WINNINGS}; winners rival_won rival_money"
 DICE = "hands casinos.dice"
-ANY_DICE = f"{DICE}; white large casinos.white casinos.large casinos.faces casinos.white_faces"
+ANY_DICE = f"{DICE} white casinos.white; large casinos.large casinos.faces casinos.white_faces"
 BILLS = "casinos.bills"
 DEAL = f"{BILLS}; expects casinos.rainbows"
 #: No view shows the deck, so its clauses are put to the test only by what is dealt.
@@ -30,7 +33,9 @@ DECK = f"{DEAL} deck"
 #: What changes if a round ends at the wrong time.
 ROUND = f"round turn expects winners {BILLS} {DICE} {WINNINGS}"
 
-_RESHUFFLE = "vegas.deal.reshuffle"
+RESHUFFLE = "vegas.deal.reshuffle"
+#: The fields that are compared when nothing fixes the bills that a program deals next.
+BEFORE_THE_DEAL = ("round", "won", "money")
 _SHOWN_IN = {
     "": DICE,
     "vegas.setup.deck": f"{DECK} winners {WINNINGS}",
@@ -39,16 +44,18 @@ _SHOWN_IN = {
     "vegas.deal": DEAL,
     "vegas.deal.random": DECK,
     "vegas.deal.returned": DECK,
-    "vegas.deal.reshuffle": DECK,
+    RESHUFFLE: f"expects {DECK}",
     "vegas.turn.first": "turn",
+    "vegas.turn.place": f"{DICE}; white casinos.white {ROUND}",
     "vegas.turn.order": "turn",
-    "vegas.turn.skip": f"turn; {ROUND}",
-    "vegas.payout": f"{WINNINGS}; rival_won rival_money",
-    "vegas.payout.when": f"{WINNINGS}; {ROUND}",
-    "vegas.round.first-player": "turn",
+    "vegas.turn.skip": f"turn expects {WINNINGS}; {ROUND}",
+    "vegas.payout": PAYOUT,
+    "vegas.payout.when": f"round expects {WINNINGS}; {ROUND}",
+    "vegas.payout.returned": f"{PAYOUT} returned",
+    "vegas.round.first-player": "turn; round",
     "vegas.round.new-deal": f"expects {BILLS}",
     "vegas.end": "winners",
-    "vegas.end.four-rounds": "winners; round turn expects",
+    "vegas.end.four-rounds": f"winners round expects; {ROUND}",
 }
 
 
@@ -75,50 +82,34 @@ def _compared(state: Any, result: Message, theirs: Message) -> tuple[Message, Me
     return result, theirs
 
 
-def _is_sent_as_position(state: State) -> bool:
-    return isinstance(state.phase, Rolling)
-
-
 def _awaits_bill(state: Any) -> bool:
     """Whether a bill is dealt next, and not a card."""
     others = (phase for each in variants(state.setup.variants) for phase in each.bill_phases)
     return isinstance(state.phase, (Dealing, *others))
 
 
-def _about_the_deck() -> set[str]:
-    return {clause for clause, fields in _shown_in().items() if "deck" in fields.split()}
+def is_dealing(step: Step[Any]) -> bool:
+    """Whether a step is part of a deal, and so not sent to a program that deals for itself."""
+    return isinstance(step.action, Deal) or _awaits_bill(step.before)
 
 
-def _deck_order(exchanges: Sequence[Exchange]) -> tuple[Deal, ...]:
-    steps = [step for exchange in exchanges for step in exchange.steps]
-    opening = steps[0].before if steps else exchanges[0].after
-    state: Any = opening or las_vegas.start(las_vegas.Setup(2))
-    dealt = [s.action.bill for s in steps if isinstance(s.action, Deal) and not s.refusal]
+def deck_order(exchanges: Sequence[Exchange]) -> tuple[Deal, ...]:
+    """List the deals of the whole deck, beginning with those that a game makes."""
+    state: Any = exchanges[0].after or las_vegas.start(las_vegas.Setup(2))
+    dealt = [e.action.bill for e in exchanges if isinstance(e.action, Deal) and not e.refusal]
     top = dealt[: len(state.deck)]
     rest = Counter(las_vegas.start(state.setup).deck) - Counter(top)
     return tuple(map(Deal, (*top, *rest.elements())))
 
 
-def _start_fields(exchanges: Sequence[Exchange]) -> Message:
-    bills = (deal.bill for deal in _deck_order(exchanges))
-    return {"bills": [bill if type(bill) is int else str(bill) for bill in bills]}
+def dealt_on(exchange: Exchange) -> Exchange | None:
+    """Add the deals that a program makes next from its list, if anything can be compared then.
 
-
-def _has_dealt(view: Message) -> bool | None:
-    with suppress(LookupError, TypeError):
-        return bool(view["casinos"][0]["bills"])
-    return True if view.get("expects", "deal") != "deal" else None
-
-
-def _is_dealing(step: Step[Any]) -> bool:
-    return isinstance(step.action, Deal) or _awaits_bill(step.before)
-
-
-def _dealt_on(exchange: Exchange) -> Exchange | None:
-    """The list orders neither the returned bills nor the deck of a position."""
+    The list orders neither the returned bills nor the deck of a position.
+    """
     state: Any = exchange.after
     while state and _awaits_bill(state):
-        spent = any(event.clause == _RESHUFFLE for event in exchange.events)
+        spent = any(event.clause == RESHUFFLE for event in exchange.events)
         if exchange.order and not spent:
             step = attempt(state, exchange.order[-len(state.deck)])
         elif len(set(state.deck)) == 1:
@@ -132,11 +123,67 @@ def _dealt_on(exchange: Exchange) -> Exchange | None:
     return exchange
 
 
-def _is_choice(action: Action) -> bool:
-    return isinstance(action, las_vegas.Choice)
+def _could_win(clause: str, seat: int, bills: Bills, stakes: Mapping[int, Any]) -> set[int]:
+    """List the amounts, besides its due, that a breach of a clause could pay a seat at a casino."""
+    ranking = places(stakes)
+    place, spare = ranking.get(seat), bills[len(ranking) :]
+    ties = [stake for colour, stake in stakes.items() if colour not in ranking]
+    match clause.removeprefix("vegas.payout."):
+        case "most-dice" if place is not None:
+            return {*bills} if place else {0, *bills}
+        case "runners-up" if place is not None:
+            return {0, *bills[1:], sum(bills[place:])} if place else {*accumulate(bills)}
+        case "ties" | "all-tied" if ties and seat in stakes and stakes[seat] <= max(ties):
+            rest = bills[sum(stake > max(ties) for stake in stakes.values()) :]
+            shares = (total // max(1, ties.count(stakes[seat])) for total in accumulate(rest))
+            return {0, *rest, *shares} if clause.endswith(".ties") or not ranking else set()
+        case "no-dice" if seat not in stakes:
+            return {*spare}
+        case "returned" if place is not None:
+            return {sum(bills[place : place + 1]) + more for more in (*spare, sum(spare))}
+    # A variant's clause may rank the colours in any way.
+    return set() if clause.startswith("vegas.payout") else {0, *bills}
 
 
-def _idle(state: Any, rng: Random, way: int) -> Action:
+def could_pay(
+    clauses: Set[str], casinos: Sequence[tuple[Bills, Mapping[int, Any]]], more: Sequence[int]
+) -> bool:
+    """Whether breaches of these clauses could pay each seat so much more than its due.
+
+    Each casino is given as its bills, largest first, and the stake of each colour that bet there.
+    """
+    for seat, excess in enumerate(more):
+        sums = {0}
+        for bills, stakes in casinos:
+            due = awards(bills, places(stakes)).get(seat, 0)
+            amounts = {due}.union(*(_could_win(each, seat, bills, stakes) for each in clauses))
+            sums = {total + amount - due for total in sums for amount in amounts}
+        if excess not in sums:
+            return False
+    return True
+
+
+def could_have_stayed(events: Iterable[Event], got: Message) -> bool:
+    """Whether each wrong pile still has the bills that nobody won there."""
+    unwon = {f"casinos.{e.casino}.bills": e.bills for e in events if isinstance(e, BillsReturned)}
+    shown = (path for path in unwon if isinstance(got.get(path), list))
+    return all(bill in got[path] for path in shown for bill in unwon[path])
+
+
+def _behind(steps: Steps) -> tuple[set[str], Steps]:
+    """A roll shows a hand as the seat's last turn left it, and a deal what the deck still holds."""
+    state, action = steps[-1].before, steps[-1].action
+    if not (isinstance(action, Roll) and state.phase == ROLLING):
+        return {"returned"} if isinstance(action, Deal) and not steps[-1].refusal else set(), steps
+    hand, kinds = state.hands[state.turn], tuple(sorted(die.kind for die in action.dice))
+    white = kinds.count(WHITE_DIE) - hand.count(WHITE_DIE)
+    fields = {"white"} if white and white == len(kinds) - len(hand) else {"hands"}
+    turns = (at for at, step in enumerate(steps[:-1]) if step.before.turn == state.turn)
+    last = max((at for at in turns if steps[at].before.roll), default=0)
+    return fields | ({"turn"} if kinds in state.hands else set()), steps[last:]
+
+
+def _idle(way: int, state: Any, rng: Random) -> Action:
     """Put all the dice on one casino, where those who do the same tie."""
     legal = las_vegas.legal_actions(state)
     action: Action = rng.choice(legal) if legal else las_vegas.sample(state, rng)
@@ -147,8 +194,9 @@ def _idle(state: Any, rng: Random, way: int) -> Action:
 
 def _other_values(exchange: Exchange, got: Message) -> Iterator[Reading]:
     state: Any = exchange.steps[0].before if exchange.steps else exchange.after
-    setup, action, after = state.setup, exchange.action, exchange.after or state
-    if "expects" in got or "winners" in got or state.is_over:
+    after: Any = exchange.after or state
+    setup, action = state.setup, exchange.action
+    if got.keys() & {"expects", "winners"} or after.round > state.round or state.is_over:
         # A log may name the winners on a line of their own, after the last round's payout.
         played = state.round - (not action and not state.is_over)
         yield Reading("rounds", played + (played == setup.rounds))
@@ -157,7 +205,7 @@ def _other_values(exchange: Exchange, got: Message) -> Iterator[Reading]:
         yield Reading("dice", setup.dice + more)
     if exchange.refusal and isinstance(action, Roll):
         yield Reading("dice", setup.dice + len(action.dice) - len(state.hands[state.turn]))
-    if any(map(_is_dealing, exchange.steps)):
+    if any(map(is_dealing, exchange.steps)):
         amounts = sorted(range(10_000, 210_000, 10_000), key=lambda n: abs(n - setup.minimum))
         yield from (Reading("minimum", dollars) for dollars in amounts)
     if isinstance(action, Deal) and _awaits_bill(state) and action.bill in dict(setup.deck):
@@ -197,6 +245,8 @@ def _resumed(state: Any, table: Message, wrong: Set[str], unseen: Set[str]) -> S
     if state.phase == DEALING and not (state.deck and short_casino(state)):
         return None
     if wrong & {"won", "money"}:
+        if not state.is_over and set(state.hands) != {state.setup.ruleset.hand}:
+            return None  # The program has ended the round early.
         state = _with_winnings(state, table, unseen)
     # What a variant does before the first roll, such as dealing cards, has its own order.
     plain = all(isinstance(extra, Overpaid) for extra in state.extras) and not state.roll
@@ -229,22 +279,16 @@ def _with_winnings(state: las_vegas.State, table: Message, unseen: Set[str]) -> 
 
 PROTOCOL = GameProtocol(
     result=("expects", "won", "money", "winners"),
-    before_the_deal=("round", "won", "money"),
     sorted_fields=("bills", "won", "winners"),
-    reshuffle=_RESHUFFLE,
-    shown_in=_shown_in,
     compared=_compared,
-    is_sent_as_position=_is_sent_as_position,
-    is_choice=_is_choice,
+    rolling=Rolling,
+    is_choice=lambda action: isinstance(action, las_vegas.Choice),
     idle=_idle,
+    shown_in=_shown_in,
+    behind=_behind,
+    progress=lambda state: f"after the payout of round {state.round - 1}",
     other_values=_other_values,
     switched=_switched,
     first_fault=_first_fault,
     resumed=_resumed,
-    start_fields=_start_fields,
-    deck_order=_deck_order,
-    has_dealt=_has_dealt,
-    is_dealing=_is_dealing,
-    dealt_on=_dealt_on,
-    about_the_deck=_about_the_deck,
 )

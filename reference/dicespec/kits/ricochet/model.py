@@ -278,7 +278,6 @@ class Model(oracle.Model):
         self.tell("ricochet.end.five-greens")
         self.tell("ricochet.end.spoils")
         self.cite("ricochet.end.in-play")
-        self.cite("ricochet.end.start-chips", when=any(self.chips))
         for seat, greens in enumerate(self.greens):
             self.reserves[seat if self.setup.last_sweep == "keeps-greens" else self.mover] += greens
         self.greens = [0] * self.seats
@@ -287,6 +286,8 @@ class Model(oracle.Model):
             self.pot = 0
         leaders = unbeaten(self.holdings)
         self.tell("ricochet.end.shared" if len(leaders) > 1 else "ricochet.end.most-chips")
+        self.cite("ricochet.end.most-chips")
+        self.cite("ricochet.end.start-chips", when=unbeaten(self.reserves) != leaders)
         self.phase = Over(self.mover, leaders)
 
     @property

@@ -15,49 +15,43 @@ from dicespec.ricochet.match import richest
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling
 
+#: A chip that goes astray may be taken, lost or brought home, and so end a match.
+_BOARD = "chips greens reserve pot turn expects finisher holdings winners"
 _SHOWN_IN = {
-    "": "chips",
-    "ricochet.setup.roll-off": "turn",
-    "ricochet.setup.first": "turn",
+    "": f"chips; {_BOARD}",
+    "ricochet.setup.chips": "reserve; chips pot holdings",
+    "ricochet.setup.roll-off": "turn; expects",
+    "ricochet.setup.first": "turn; expects",
     "ricochet.turn": "turn",
-    "ricochet.pot": "pot reserve",
-    "ricochet.red": "pot; chips reserve",
-    "ricochet.blue.capture": "chips; reserve pot",
-    "ricochet.blue.reserve": "reserve",
-    "ricochet.orange.lost": "reserve; holdings",
-    "ricochet.match.void": "chips; pot reserve turn",
-    "ricochet.match.spoils": "reserve",
-    "ricochet.match.pot": "pot reserve",
+    "ricochet.pot": "pot reserve; chips",
+    "ricochet.red": f"pot; {_BOARD}",
+    "ricochet.blue.reserve": "reserve; pot chips holdings",
+    "ricochet.orange.lost": "reserve holdings; chips",
+    "ricochet.match.at-once": f"chips greens reserve pot; {_BOARD}",
+    "ricochet.match.void": "chips pot turn; reserve",
+    "ricochet.match.spoils": "reserve; chips",
+    "ricochet.match.pot": "pot reserve; chips",
     "ricochet.match.starter": "turn",
     "ricochet.end": "winners",
-    "ricochet.end.five-greens": "expects finisher",
+    "ricochet.end.five-greens": f"expects finisher; {_BOARD}",
     "ricochet.end.spoils": "holdings reserve",
     "ricochet.end.in-play": "holdings reserve",
 }
 
 
-def _shown_in() -> dict[str, str]:
-    return _SHOWN_IN
-
-
 def _compared(state: Any, result: Message, theirs: Message) -> tuple[Message, Message]:
     """Compare each seat's chips, wherever the program has put them."""
-    ours = {
-        "chips": [list(section.chips) for section in state.sections],
-        "reserve": [section.reserve for section in state.sections],
-    }
-    try:
-        return result | _holdings(ours), theirs | _holdings(theirs)
-    except (KeyError, TypeError):
-        return result | ours, theirs
+    chips, reserve = [[*s.chips] for s in state.sections], [s.reserve for s in state.sections]
+    with suppress(KeyError, TypeError):
+        shown = _holdings(theirs["chips"], theirs["reserve"])
+        return result | _holdings(chips, reserve), theirs | shown
+    return result | {"chips": chips, "reserve": reserve}, theirs
 
 
-def _is_choice(action: Action) -> bool:
-    return not isinstance(action, Roll)
-
-
-def _is_sent_as_position(state: State) -> bool:
-    return isinstance(state.phase, Rolling)
+def _holdings(chips: Any, reserve: Any) -> Message:
+    if {*map(type, (reserve, chips, *chips))} != {list} or bool in map(type, reserve):
+        raise TypeError
+    return {"holdings": [len(on) + off for on, off in zip(chips, reserve, strict=False)]}
 
 
 def _must_refuse(state: Any, action: Action) -> bool:
@@ -66,11 +60,7 @@ def _must_refuse(state: Any, action: Action) -> bool:
     return not (isinstance(action, Split) and action.first.square + action.first.pips == green)
 
 
-def _roll_off(players: int, first: int) -> list[str]:
-    return ["roll 5 6" if seat == first else "roll 1 2" for seat in range(players)]
-
-
-def _idle(state: Any, rng: Random, way: int) -> Action:
+def _idle(way: int, state: Any, rng: Random) -> Action:
     """Roll low, and move the chip that is farthest behind."""
     if state.expects == "roll":
         return Roll(1, 1 + way % 3)
@@ -120,28 +110,20 @@ def _resumed(state: Any, table: Message, wrong: Set[str], unseen: Set[str]) -> S
     return table_now
 
 
-def _holdings(view: Message) -> Message:
-    chips, reserve = view["chips"], view["reserve"]
-    if any(type(each) is not list for each in (reserve, chips, *chips)) or bool in map(
-        type, reserve
-    ):
-        raise TypeError
-    return {"holdings": [len(on) + off for on, off in zip(chips, reserve, strict=False)]}
-
-
 PROTOCOL = GameProtocol(
     result=("expects", "finisher", "winners"),
     sorted_fields=("chips", "winners"),
-    derived={"holdings": ("chips", "reserve")},
-    shown_in=_shown_in,
     compared=_compared,
-    is_sent_as_position=_is_sent_as_position,
-    is_choice=_is_choice,
+    derived={"holdings": ("chips", "reserve")},
+    rolling=Rolling,
+    is_choice=lambda action: not isinstance(action, Roll),
+    must_refuse=_must_refuse,
+    roll_off=lambda seats, first: ["roll 5 6" if s == first else "roll 1 2" for s in range(seats)],
     idle=_idle,
+    shown_in=lambda: _SHOWN_IN,
+    progress=lambda state: f"once a player has {max(s.greens for s in state.sections)} on GREEN",
     other_values=_other_values,
     switched=_switched,
     first_fault=_first_fault,
     resumed=_resumed,
-    must_refuse=_must_refuse,
-    roll_off=_roll_off,
 )

@@ -206,6 +206,6 @@ VARIANT = Variant(
     proofs=_proofs,
     shown_in={
         "boulevard.bonus-cards": "money bonus; bonus_cards",
-        "boulevard.bonus-cards.bank": "money bonus; winners",
+        "boulevard.bonus-cards.bank": "money bonus winners",
     },
 )

@@ -289,5 +289,8 @@ VARIANT = Variant(
     features=_features,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.kickers.players", "boulevard.kickers.hand"]},
-    shown_in={"boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects"},
+    shown_in={
+        "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick turn expects",
+        "boulevard.kickers.next-seat": "turn",
+    },
 )
