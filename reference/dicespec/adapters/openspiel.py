@@ -57,8 +57,7 @@ class State(pyspiel.State):
 
     def __init__(self, owner: "_Game") -> None:
         super().__init__(owner)
-        opening = owner.rules.start(owner.setup)
-        self._now = _Progress(opening, (), owner.max_game_length())
+        self._now = _Progress(owner.opening, (), owner.max_game_length())
 
     @property
     def table(self) -> game.State:
@@ -143,9 +142,7 @@ class _HistoryObserver(IIGObserverForPublicInfoGame):
     """Gives the information state as a text. Its base class would pass off an empty tensor."""
 
     def set_from(self, _state: State, _player: int) -> None:
-        raise pyspiel.SpielError(
-            "this game has no information-state tensor; observation_tensor holds the whole table"
-        )
+        raise pyspiel.SpielError("there is no information-state tensor; use observation_tensor")
 
 
 class _Game(pyspiel.Game):
@@ -154,6 +151,7 @@ class _Game(pyspiel.Game):
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         self.setup, longest = _read(self.rules, params or {})
+        self.opening = self.rules.start(self.setup)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(choice_numbers(self.setup)),
             max_chance_outcomes=len(_chance_numbers(self.setup)),
@@ -180,7 +178,7 @@ class _Game(pyspiel.Game):
             return _HistoryObserver(kind, params)
         if params:
             raise InputError(f"an observation takes no parameters, not {params}")
-        return _Observer(self.rules.start(self.setup))
+        return _Observer(self.opening)
 
 
 def parameters(setup: Setup, longest: int = 20_000) -> dict[str, int | str]:
@@ -204,10 +202,7 @@ def _read(rules: game.Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
     values |= {one_of(name, values, "parameter"): value for name, value in given.items()}
     variants = [] if values["variants"] == "none" else _items(values["variants"])
     if usual_players(rules, variants) == 1:
-        raise InputError(
-            f"the OpenSpiel adapter cannot serve the variant {shown(variants[0])}: "
-            "the game is registered as zero-sum, and the rivals have no seats"
-        )
+        raise InputError(f"OpenSpiel cannot serve the variant {shown(variants[0])}: not zero-sum")
     rulings = {name: _value(name, values[s.name]) for name, s in switches(rules.Setup).items()}
     first = None if values["first"] == _AS_THE_RULES_SAY else values["first"]
     setup = make_setup(rules, values["players"], variants, rulings, first)

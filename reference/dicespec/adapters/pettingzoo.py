@@ -52,18 +52,13 @@ class Environment(AECEnv):
         self.render_mode = render_mode and one_of(render_mode, _RENDER_MODES, "render mode")
         self.metadata = self.metadata | {"name": f"dicespec_{game.NAME.replace('-', '_')}_v0"}
         self.possible_agents = [f"player_{seat}" for seat in range(setup.players)]
-        self.action_spaces = {
-            a: spaces.Discrete(len(self.action_names)) for a in self.possible_agents
-        }
-        self.observation_spaces = {agent: self._space() for agent in self.possible_agents}
-
-    def _space(self) -> spaces.Dict:
-        parts = features(self.table, 0).values()
+        parts, actions = features(self.table, 0).values(), len(self.action_names)
         most = np.array([part.most for part in parts for _ in part.values], np.float32)
-        return spaces.Dict(
-            observation=spaces.Box(np.zeros_like(most), most),
-            action_mask=spaces.Box(0, 1, (len(self.action_names),), np.int8),
-        )
+        self.action_spaces, self.observation_spaces = {}, {}
+        for agent in self.possible_agents:  # Each has its own, since a space holds a seed.
+            table, mask = spaces.Box(0 * most, most), spaces.Box(0, 1, [actions], np.int8)
+            self.observation_spaces[agent] = spaces.Dict(observation=table, action_mask=mask)
+            self.action_spaces[agent] = spaces.Discrete(actions)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """Return the space of an agent's observations."""

@@ -17,8 +17,6 @@ from dicespec.sampling.workers import Terminated
 Bot = Callable[[Any, Sequence[Any], Random], Action | str]
 """Given a state, its legal actions and a source of chance, returns an action or its text."""
 
-IMPORTED = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
-
 
 class BotError(InputError):
     """A bot could not be loaded, raised an exception, or chose something that is not legal."""
@@ -43,20 +41,20 @@ def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
 
 
 BOTS: dict[str, Bot] = {"greedy": greedy_bot, "expert": expert_bot, "random": random_bot}
+#: What can name a bot: one of those, or ``module:function``.
+BOT_NAME = re.compile("|".join([*BOTS, r"\w+(\.\w+)*:\w+(\.\w+)*"]))
 
 
 def find_bot(bot: Bot | str) -> Bot:
     """Accept a function, the name of one of the ``BOTS``, or ``module:function`` to be imported."""
-    if not isinstance(bot, str):
-        if not callable(bot):
-            raise wrong_type(bot, "a bot", "a function or its name")
+    if callable(bot):
         return bot
-    if bot in BOTS:
-        return BOTS[bot]
-    if not IMPORTED.fullmatch(bot):
+    if not isinstance(bot, str):
+        raise wrong_type(bot, "a bot", "a function or its name")
+    if not BOT_NAME.fullmatch(bot):
         raise BotError(f"unknown bot {shown(bot)}; choose {', '.join(BOTS)} or module:function")
     try:
-        found: Bot = resolve_name(bot)
+        found: Bot = BOTS.get(bot) or resolve_name(bot)
     except (Exception, SystemExit) as error:
         raise BotError(f"cannot load the bot {bot}: {type(error).__name__}: {error}") from error
     if not callable(found):
@@ -66,9 +64,7 @@ def find_bot(bot: Bot | str) -> Bot:
 
 def bot_name(bot: Bot | str) -> str:
     """Return what reports call a bot."""
-    if isinstance(bot, str):
-        return bot
-    own_name = getattr(bot, "__name__", type(bot).__name__)
+    own_name = bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
     return next((name for name, known in BOTS.items() if known is bot), own_name)
 
 

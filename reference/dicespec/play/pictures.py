@@ -4,7 +4,7 @@ Each takes the players' names in seat order. No picture says anything by colour 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import ceil
 from typing import TYPE_CHECKING
@@ -24,6 +24,13 @@ if TYPE_CHECKING:
 __all__ = ["svg", "terminal", "text"]
 
 _SHORTEST_NAME, _LONGEST_NAME = 12, 40
+_SVG = "http://www.w3.org/2000/svg"
+# An SVG lies on its own green baize, and is narrow enough for a phone.
+_MARGIN, _WIDTH, _MOST_ACROSS = 12, 360, 18
+_BAIZE, _WELL, _FAINT, _BANKNOTE = "#173d31", "#0f2c23", "#b5cfc3", "#d7ecc6"
+_INK, _CHALK = "#14201b", "#f4f1e8"
+# Where the pips of each face lie on a 3 by 3 grid.
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 #: A piece of a line, and its style in Rich's words.
 _Span = tuple[str, str]
@@ -42,7 +49,16 @@ def terminal(state: State, names: Sequence[str] = ()) -> "RenderableType":
 
 def svg(state: State, names: Sequence[str] = ()) -> str:
     """Draw a state as an SVG document, which may also be put inline in a light or dark page."""
-    return _drawn(_sketch(state, names), description=text(state, names))
+    # It has no ids, styles or scripts, which could clash with a page's own.
+    sketch, root = _sketch(state, names), Element("svg", xmlns=_SVG, role="img")
+    _add(root, "title", sketch.title)
+    _add(root, "desc", text(state, names))
+    baize = _add(root, "rect", width="100%", height="100%", rx=10, fill=_BAIZE)
+    width, height = str(_WIDTH + 2 * _MARGIN), str(ceil(_Pen(root).draw(sketch)) + 2 * _MARGIN)
+    baize.attrib.update(width=width, height=height)
+    root.attrib.update(viewBox=f"0 0 {width} {height}", width=width, height=height)
+    root.set("style", "max-width:100%;height:auto")
+    return tostring(root, encoding="unicode")
 
 
 def _sketch(state: State, names: Sequence[str]) -> Sketch:
@@ -132,73 +148,52 @@ def _on(paint: str) -> str:
     return f"#000000 on {paint}"
 
 
-# The SVG, on its own green baize and narrow enough for a phone.
-
-_MARGIN, _WIDTH, _MOST_ACROSS = 12, 360, 18
-_BAIZE, _WELL, _FAINT, _BANKNOTE = "#173d31", "#0f2c23", "#b5cfc3", "#d7ecc6"
-_INK, _CHALK = "#14201b", "#f4f1e8"
-# Where the pips of each face lie on a 3 by 3 grid.
-_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
-
-
-def _drawn(sketch: Sketch, description: str) -> str:
-    """Return the SVG. It has no ids, styles or scripts, so a page can hold any number inline."""
-    root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
-    add(root, "title", sketch.title)
-    add(root, "desc", description)
-    baize = add(root, "rect", width="100%", height="100%", rx=10, fill=_BAIZE)
-    pen = _Pen(root)
-
-    pen.caption(sketch.title, sketch.aside, indent=0)
-    bands = ceil(len(sketch.places) / _MOST_ACROSS)
-    across = ceil(len(sketch.places) / bands)
-    for first in range(0, len(sketch.places), across):
-        places = sketch.places[first : first + across]
-        pen.heads(places, _WIDTH / across)
-        for row in sketch.rows:
-            pen.owner(row, with_facts=first == 0)
-            pen.pieces(places, row.pieces[first : first + across], row.paint, _WIDTH / across)
-    pen.y += 4
-    for note in sketch.notes:
-        pen.paragraph(note, 10, _FAINT)
-    pen.y += 2
-    pen.paragraph(sketch.status, 12, _CHALK)
-    pen.dice(sketch.roll)
-
-    width, height = str(_WIDTH + 2 * _MARGIN), str(ceil(pen.y) + 2 * _MARGIN)
-    baize.attrib.update(width=width, height=height)
-    root.attrib.update(viewBox=f"0 0 {width} {height}", width=width, height=height)
-    root.set("style", "max-width:100%;height:auto")
-    return tostring(root, encoding="unicode")
-
-
 class _Pen:
-    """Draws one strip under another. ``y`` is the top of the next."""
+    """Draws one strip of an SVG under another. ``y`` is the top of the next."""
 
     def __init__(self, root: Element) -> None:
-        self.page = at(root, _MARGIN, _MARGIN)
+        self.page, self.y = _at(root, _MARGIN, _MARGIN), 0.0
         self.page.set("font-family", "system-ui, Arial, sans-serif")
-        self.y = 0.0
+
+    def draw(self, sketch: Sketch) -> float:
+        """Draw everything, and return its height."""
+        self.caption(sketch.title, sketch.aside, indent=0)
+        bands = ceil(len(sketch.places) / _MOST_ACROSS)
+        across = ceil(len(sketch.places) / bands)
+        for first in range(0, len(sketch.places), across):
+            places = sketch.places[first : first + across]
+            self.heads(places, _WIDTH / across)
+            for row in sketch.rows:
+                self.owner(row, with_facts=first == 0)
+                self.pieces(zip(places, row.pieces[first:], strict=False), row, _WIDTH / across)
+        self.y += 4
+        for note in sketch.notes:
+            self.paragraph(note, 10, _FAINT)
+        self.y += 2
+        self.paragraph(sketch.status, 12, _CHALK)
+        if sketch.roll:
+            self.dice(sketch.roll)
+        return self.y
 
     def caption(self, name: str, aside: str, indent: float) -> None:
         name = _shortened(name, 36)
-        shares_the_line = indent + span(name, 13) + span(aside, 9.5) <= _WIDTH
-        room = _WIDTH - indent - span(aside, 9.5) * shares_the_line
+        shares_the_line = indent + _span(name, 13) + _span(aside, 9.5) <= _WIDTH
+        room = _WIDTH - indent - _span(aside, 9.5) * shares_the_line
         # An inner <svg> clips a name that is wider than it was thought to be.
-        clip = add(self.page, "svg", x=indent, y=self.y, width=room, height=17)
-        add(clip, "text", name, y=12, font_size=12, font_weight="bold", fill=_CHALK)
+        clip = _add(self.page, "svg", x=indent, y=self.y, width=room, height=17)
+        _add(clip, "text", name, y=12, font_size=12, font_weight="bold", fill=_CHALK)
         self.y += 17 if shares_the_line else 30
         if aside:
-            size = min(10.5, 1.15 * _WIDTH / span(aside, 1))
-            corner = at(self.page, _WIDTH, self.y - 5)
-            add(corner, "text", aside, font_size=size, fill=_FAINT, text_anchor="end")
+            size = min(10.5, 1.15 * _WIDTH / _span(aside, 1))
+            corner = _at(self.page, _WIDTH, self.y - 5)
+            _add(corner, "text", aside, font_size=size, fill=_FAINT, text_anchor="end")
 
     def owner(self, row: Row, *, with_facts: bool) -> None:
-        swatch = at(self.page, 5, self.y + 8)
+        swatch = _at(self.page, 5, self.y + 8)
         if row.marked:
-            add(swatch, "path", d="M-5 -6L6 0L-5 6Z", fill=row.paint)
+            _add(swatch, "path", d="M-5 -6L6 0L-5 6Z", fill=row.paint)
         else:
-            add(swatch, "circle", r=3.5, fill=row.paint)
+            _add(swatch, "circle", r=3.5, fill=row.paint)
         facts = (f"{fact.lower()} {value}" for fact, value in row.facts.items() if with_facts)
         self.caption(row.name, " · ".join(facts), indent=15)
 
@@ -207,52 +202,48 @@ class _Pen:
         for index, place in enumerate(places):
             x = (index + 0.5) * step
             if place.letter:
-                label(at(self.page, x, self.y + 5), place.label, step, _FAINT, 10)
-                label(at(self.page, x, self.y + 17), place.letter, step, place.paint, 10)
+                _label(_at(self.page, x, self.y + 5), place.label, step, _FAINT, 10)
+                _label(_at(self.page, x, self.y + 17), place.letter, step, place.paint, 10)
             elif place.label.isdigit():
-                die(at(self.page, x, self.y + 12), int(place.label), _CHALK, 24)
+                _die(_at(self.page, x, self.y + 12), int(place.label), _CHALK, 24)
             else:
-                sign = at(self.page, x, self.y + 12)
-                box(sign, 36, 24, _CHALK, rx=5)
-                label(sign, place.label, 32)
+                sign = _at(self.page, x, self.y + 12)
+                _box(sign, 36, 24, _CHALK, rx=5)
+                _label(sign, place.label, 32)
             for depth, bill in enumerate(place.bills):
-                note = at(self.page, x, self.y + 36 + 17 * depth)
-                box(note, step - 10, 15, _BANKNOTE, rx=1.5)
-                label(note, bill, step - 12)
+                note = _at(self.page, x, self.y + 36 + 17 * depth)
+                _box(note, step - 10, 15, _BANKNOTE, rx=1.5)
+                _label(note, bill, step - 12)
         self.y += 25 if places[0].letter else 30 + 17 * max(len(place.bills) for place in places)
 
-    def pieces(
-        self, places: Sequence[Place], pieces: Sequence[str], paint: str, step: float
-    ) -> None:
-        for index, (place, piece) in enumerate(zip(places, pieces, strict=True)):
-            cell = at(self.page, (index + 0.5) * step, self.y + 11)
-            box(cell, step - 2, 22, place.paint or _WELL)
+    def pieces(self, pieces: Iterable[tuple[Place, str]], row: Row, step: float) -> None:
+        for index, (place, piece) in enumerate(pieces):
+            cell = _at(self.page, (index + 0.5) * step, self.y + 11)
+            _box(cell, step - 2, 22, place.paint or _WELL)
             if piece and place.letter:
-                add(cell, "circle", r=8, fill=_INK, stroke=paint, stroke_width=1.5)
-                label(cell, piece, 14, _CHALK)
+                _add(cell, "circle", r=8, fill=_INK, stroke=row.paint, stroke_width=1.5)
+                _label(cell, piece, 14, _CHALK)
             elif piece:
-                box(cell, 36, 18, paint, rx=4)
-                label(cell, f"\N{MULTIPLICATION SIGN}{piece}", 34, size=12)
+                _box(cell, 36, 18, row.paint, rx=4)
+                _label(cell, f"\N{MULTIPLICATION SIGN}{piece}", 34, size=12)
         self.y += 26
 
     def paragraph(self, text: str, size: float, paint: str) -> None:
-        for line in _wrapped(text, int(_WIDTH / span("n", size))):
+        for line in _wrapped(text, int(_WIDTH / _span("n", size))):
             self.y += size + 3
-            add(self.page, "text", line, y=self.y - 3, font_size=size, fill=paint)
+            _add(self.page, "text", line, y=self.y - 3, font_size=size, fill=paint)
 
     def dice(self, roll: Sequence[Face]) -> None:
-        if not roll:
-            return
         step = min(27, _WIDTH / len(roll))
         for index, face in enumerate(roll):
             x = (index + 0.5) * step - 1
-            die(at(self.page, x, self.y + 15), face.pips, face.paint, step - 3)
+            _die(_at(self.page, x, self.y + 15), face.pips, face.paint, step - 3)
             if face.mark:
-                label(at(self.page, x, self.y + 34), face.mark, step, _CHALK, 10)
+                _label(_at(self.page, x, self.y + 34), face.mark, step, _CHALK, 10)
         self.y += 38 if any(face.mark for face in roll) else 27
 
 
-def add(parent: Element, tag: str, text: str | None = None, **attributes: str | float) -> Element:
+def _add(parent: Element, tag: str, text: str | None = None, **attributes: str | float) -> Element:
     """Add an element, whose text is escaped. ``font_size`` stands for ``font-size``."""
     element = SubElement(parent, tag)
     element.text = text
@@ -261,31 +252,28 @@ def add(parent: Element, tag: str, text: str | None = None, **attributes: str | 
     return element
 
 
-def at(parent: Element, x: float, y: float) -> Element:
-    """Add a group whose origin is here."""
-    return add(parent, "g", transform=f"translate({x:.5g} {y:.5g})")
+def _at(parent: Element, x: float, y: float) -> Element:
+    """Add a group whose origin is here. Boxes, labels and dice are centred on the origin."""
+    return _add(parent, "g", transform=f"translate({x:.5g} {y:.5g})")
 
 
-def box(parent: Element, width: float, height: float, paint: str, **style: str | float) -> None:
-    """Draw a rounded box, centred on the origin."""
+def _box(parent: Element, width: float, height: float, paint: str, **style: str | float) -> None:
     size = {"x": -width / 2, "y": -height / 2, "width": width, "height": height, "rx": 3}
-    add(parent, "rect", None, **size | style, fill=paint)
+    _add(parent, "rect", None, **size | style, fill=paint)
 
 
-def label(parent: Element, text: str, room: float, paint: str = _INK, size: float = 11) -> None:
-    """Write a short text, centred on the origin and shrunk to fit the room."""
-    size = min(size, room / span(text, 1))
-    add(parent, "text", text, y=size * 0.36, font_size=size, fill=paint, text_anchor="middle")
+def _label(parent: Element, text: str, room: float, paint: str = _INK, size: float = 11) -> None:
+    size = min(size, room / _span(text, 1))
+    _add(parent, "text", text, y=size * 0.36, font_size=size, fill=paint, text_anchor="middle")
 
 
-def span(text: str, size: float) -> float:
+def _span(text: str, size: float) -> float:
     """Estimate how wide a text is, generously, since the reader's font is unknown."""
     return _width(text) * size * 0.62
 
 
-def die(parent: Element, pips: int, paint: str, size: float) -> None:
-    """Draw a die, centred on the origin."""
-    box(parent, size, size, paint, rx=size / 5)
+def _die(parent: Element, pips: int, paint: str, size: float) -> None:
+    _box(parent, size, size, paint, rx=size / 5)
     for spot in _PIPS[pips]:
         down, across = ((step - 1) * size * 0.26 for step in divmod(int(spot), 3))
-        add(parent, "circle", cx=across, cy=down, r=size * 0.095, fill=_INK)
+        _add(parent, "circle", cx=across, cy=down, r=size * 0.095, fill=_INK)

@@ -3,7 +3,7 @@
 import re
 import shlex
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -18,7 +18,7 @@ from dicespec.formats import Record, parse_record, replay
 from dicespec.formats.records import read_bytes, write_safely
 from dicespec.games import game_at
 from dicespec.kits import kit_for
-from dicespec.play.bots import BOTS, IMPORTED, ask, find_bot
+from dicespec.play.bots import BOT_NAME, BOTS, ask, find_bot
 
 
 def seating(players: int, wanted: Sequence[str], recorded: Sequence[str] = ()) -> list[str]:
@@ -29,40 +29,31 @@ def seating(players: int, wanted: Sequence[str], recorded: Sequence[str] = ()) -
     """
     if len(wanted) > players:
         raise InputError(f"{len(wanted)} seats are named, but the game has {players}")
-    labels = list(recorded) or [
-        f"Seat {seat}" + " (greedy)" * (seat > 0) for seat in range(players)
-    ]
+    labels = [*recorded] or ["Seat 0", *(f"Seat {seat} (greedy)" for seat in range(1, players))]
     for name, bot in map(_name_and_bot, labels[len(wanted) :]):
         if bot and bot not in BOTS:  # Opening a record must never run code that the record names.
             raise InputError(f"{name} was the bot {bot}; say with --seat who plays")
     for seat, text in enumerate(wanted):
         name, _, player = (part.strip() for part in text.rpartition("="))
-        if player != "human" and not _is_bot(player):
-            raise InputError(
-                f"{shown(player)} cannot play; choose human, {', '.join(BOTS)} or module:function, "
-                "with a name first if you like, as in Ann=human"
-            )
+        if player != "human" and not BOT_NAME.fullmatch(player):
+            known = f"human, {', '.join(BOTS)} or module:function"
+            raise InputError(f"{shown(player)} cannot play; choose {known}, or such as Ann=human")
         if _name_and_bot(name)[1]:
             raise InputError(f"the name {shown(name)} would be read as a bot's")
-        labels[seat] = (name or _name_and_bot(labels[seat])[0]) + f" ({player})" * _is_bot(player)
+        name = name or _name_and_bot(labels[seat])[0]
+        labels[seat] = name if player == "human" else f"{name} ({player})"
     return labels
-
-
-def _is_bot(player: str) -> bool:
-    return player in BOTS or bool(IMPORTED.fullmatch(player))
 
 
 def _name_and_bot(label: str) -> tuple[str, str | None]:
     found = re.fullmatch(r"(.+) \((\S+)\)", label)
-    return (found[1], found[2]) if found and _is_bot(found[2]) else (label, None)
+    return (found[1], found[2]) if found and BOT_NAME.fullmatch(found[2]) else (label, None)
 
 
 class Session:
     """A game in progress, which remembers every table so that it can go back."""
 
-    def __init__(
-        self, start: State, names: Sequence[str], seed: int, played: Iterable[Action]
-    ) -> None:
+    def __init__(self, start: State, names: list[str], seed: int, played: list[Action]) -> None:
         self.game, self.names, self.seed = game_at(start), player_names(names), seed
         self._bots = [find_bot(bot) if bot else None for _, bot in map(_name_and_bot, names)]
         self.state = self._start = start
@@ -133,8 +124,10 @@ class SaveFile:
     def save(self, record: Record) -> None:
         """Write the record, or raise ``OSError`` and leave every file as it was."""
         text = record.text()
-        if fresh := not (self.is_stream or self._is_ours()):
-            self._path, self._may_hold = _claim(self._path), [b""]
+        path = self._path
+        ours = self._may_hold and path.is_file() and read_bytes(path) in self._may_hold
+        if fresh := not (self.is_stream or ours):
+            self._path, self._may_hold = _claim(path), [b""]
         # Noted before the write, so that the file is still ours if Ctrl-C comes in the middle.
         self._may_hold.append(text.encode())
         try:
@@ -145,20 +138,15 @@ class SaveFile:
             raise
         del self._may_hold[:-1]
 
-    def _is_ours(self) -> bool:
-        path = self._path
-        return bool(self._may_hold) and path.is_file() and read_bytes(path) in self._may_hold
-
 
 def _claim(path: Path) -> Path:
     """Create the first free file of this name, so that two games cannot both choose it."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    free = path
-    while True:
+    for number in count(1):
+        free = path.with_stem(f"{path.stem}-{number}") if number > 1 else path
         with suppress(FileExistsError):
             free.touch(exist_ok=False)
-            return free
-        free = next(numbered)
+            break
+    return free
 
 
 def choose_file(game: str, wanted: Path | None, resumed: Path | None) -> SaveFile:
