@@ -1,6 +1,7 @@
 # ruff: noqa: E402
 import pickle
 from importlib.util import find_spec
+from itertools import islice
 from math import prod
 from random import Random
 
@@ -28,18 +29,17 @@ def load(setup):
     return pyspiel.load_game(name, openspiel.parameters(setup))
 
 
-def step(state, rng):
-    if state.is_chance_node():
-        state.apply_action(rng.choices(*zip(*state.chance_outcomes(), strict=True))[0])
-    else:
-        state.apply_action(rng.choice(state.legal_actions()))
+def walk(state):
+    """Play at random, and yield the one state after each move."""
+    rng = Random(0)
+    while not state.is_terminal():
+        chances = state.chance_outcomes() or [(number, 1) for number in state.legal_actions()]
+        state.apply_action(rng.choices(*zip(*chances, strict=True))[0])
+        yield state
 
 
 def play_out(game):
-    state, rng = game.new_initial_state(), Random(0)
-    while not state.is_terminal():
-        step(state, rng)
-    return state
+    return [*walk(game.new_initial_state())][-1]
 
 
 @pytest.mark.parametrize("name", ["every-module", "ricochet"])
@@ -83,9 +83,8 @@ def test_the_nodes_of_a_roll_multiply_to_the_rules_odds():
         hand = table.hands[table.turn]
         return table.expects == "roll" and len(hand) <= 3 and len(set(hand)) == 2
 
-    state, rng = load(SETUPS["phantom"]).new_initial_state(), Random(0)
-    while not is_small_and_mixed(state.table):
-        step(state, rng)
+    states = walk(load(SETUPS["phantom"]).new_initial_state())
+    state = next(state for state in states if is_small_and_mixed(state.table))
     exact = {str(roll): float(odds) for roll, odds in las_vegas.chance_outcomes(state.table)}
     assert rolls(state) == pytest.approx(exact)
 
@@ -100,26 +99,19 @@ def test_a_stalled_game_is_cut_short_as_a_draw(switch):
 
 def test_clones_and_pickles_are_independent_copies():
     game = pickle.loads(pickle.dumps(load(SETUPS["phantom"])))
-    state, rng = game.new_initial_state(), Random(0)
-    for _ in range(25):
-        step(state, rng)
+    *_, state = islice(states := walk(game.new_initial_state()), 25)
     before, copies = str(state), [state.clone(), pickle.loads(pickle.dumps(state))]
-    step(state, rng)
+    next(states)
     assert [str(copy) for copy in copies] == [before, before] != [str(state)] * 2
 
 
-def test_the_observation_has_named_parts():
+def test_the_observation_has_named_parts_and_the_information_state_is_only_a_text():
     game = load(SETUPS["ricochet"])
     state, observation = play_out(game), make_observation(game)
     observation.set_from(state, 1)
     assert observation.dict["reserve"].tolist() == view(state.table)["reserve"]
     assert observation.dict["chips"].shape == (2, 16)
     assert observation.tensor.tolist() == state.observation_tensor(1)
-
-
-def test_the_information_state_is_a_text_and_no_tensor():
-    game = load(SETUPS["ricochet"])
-    state = play_out(game)
     assert state.information_state_string(0) == state.history_str()
     for ask in (lambda: state.information_state_tensor(0), game.information_state_tensor_shape):
         with pytest.raises(pyspiel.SpielError, match="no information-state tensor"):
@@ -154,7 +146,7 @@ def test_an_illegal_action_changes_nothing():
         ({"tie_break": "dice"}, "tie-break"),
         ({"deck": "10k:1+10k:2"}, "twice"),
         ({"deck": "10k"}, "a table of counts"),
-        ({"deck": "50k:1+10k"}, "count of '10k'"),
+        ({"deck": "50k:1+10k"}, "'10k' in deck has no count"),
         ({"max_game_length": 0}, "max_game_length"),
     ],
 )

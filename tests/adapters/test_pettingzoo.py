@@ -24,8 +24,14 @@ from tests.play.tables import KINDS, SETUPS, random_game
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo.test")
 
 
-def flat(parts):
-    return tuple(value for part in parts.values() for value in part.values)
+def parts_of(state, seat):
+    return {name: list(part.values) for name, part in features(state, seat).items()}
+
+
+def started(name, **options):
+    game = env(SETUPS[name], **options)
+    game.reset(seed=0)
+    return game
 
 
 @pytest.mark.parametrize("name", SETUPS)
@@ -36,15 +42,14 @@ def test_each_choice_has_its_own_number_and_each_table_its_own_observation(name)
         parts = features(state, 0)
         assert all(0 <= min(p.values) <= max(p.values) <= p.most for p in parts.values())
         assert all(len(part.values) == prod(part.shape) for part in parts.values())
-        assert seen.setdefault(flat(parts), state) == state
+        assert seen.setdefault(tuple(x for p in parts.values() for x in p.values), state) == state
     assert len({len(values) for values in seen}) == 1
 
 
 def test_a_las_vegas_observation_agrees_with_the_view():
     setup, bills = SETUPS["phantom"], range(10_000, 100_000, 10_000)
     for state in random_game(setup):
-        table = view(state)
-        parts = {name: list(part.values) for name, part in features(state, 2).items()}
+        table, parts = view(state), parts_of(state, 2)
         assert parts["observer"] == [0, 0, 1]
         assert parts["round"].index(1) + 1 == table["round"]
         assert parts["bets"] == [n for c in table["casinos"] for n in (*c["dice"], c["white"])]
@@ -56,10 +61,8 @@ def test_a_las_vegas_observation_agrees_with_the_view():
 
 
 def test_a_ricochet_observation_agrees_with_the_view():
-    setup = ricochet.Setup(2)
-    for state in random_game(setup):
-        table = view(state)
-        parts = {name: list(part.values) for name, part in features(state, 0).items()}
+    for state in random_game(SETUPS["ricochet"]):
+        table, parts = view(state), parts_of(state, 0)
         assert parts["chips"] == [own.count(at) for own in table["chips"] for at in range(16)]
         assert (parts["greens"], parts["reserve"]) == (table["greens"], table["reserve"])
         assert parts["pot"] == [table["pot"]]
@@ -97,10 +100,10 @@ def test_a_missing_extra_says_what_to_install(monkeypatch, extra, library):
         import_module(f"dicespec.adapters.{extra}")
 
 
-def play_out(game, seed=0):
+def play_out(game):
     """Return what each agent was told last: its reward, and whether terminated or truncated."""
     rng, told = Random(0), {}
-    game.reset(seed=seed)
+    game.reset(seed=0)
     for agent in game.agent_iter():
         seen, *told[agent], _ = game.last()
         assert game.observation_space(agent).contains(seen)
@@ -152,8 +155,7 @@ def test_the_seed_decides_the_dice():
 
 
 def test_only_the_agent_on_turn_has_legal_actions():
-    game = env(SETUPS["las-vegas"])
-    game.reset(seed=0)
+    game = started("las-vegas")
     masks = [game.observe(agent)["action_mask"] for agent in game.agents]
     offered = [game.action_names[number] for number in np.flatnonzero(masks[0])]
     assert offered == [f"place {number}" for number in game.table.phase.roll.numbers]
@@ -162,9 +164,7 @@ def test_only_the_agent_on_turn_has_legal_actions():
 
 @pytest.mark.parametrize("action", [0, -1, 10**6, None, True, 2.0, "pass"])
 def test_an_illegal_action_raises_and_changes_nothing(action):
-    game = env(SETUPS["ricochet"])
-    game.reset(seed=0)
-    before = game.table
+    before = (game := started("ricochet")).table
     with pytest.raises(InputError, match="action"):
         game.step(action)
     assert game.table is before
@@ -177,9 +177,7 @@ def test_the_class_has_metadata_and_an_instance_names_its_game():
 
 
 def test_rendering(capsys):
-    quiet, loud = (env(SETUPS["ricochet"], render_mode=mode) for mode in ("ansi", "human"))
-    quiet.reset(seed=0)
-    loud.reset(seed=0)
+    quiet, _loud = (started("ricochet", render_mode=mode) for mode in ("ansi", "human"))
     assert capsys.readouterr().out == f"{quiet.render()}\n\n" == f"{quiet.table}\n\n"
     with pytest.raises(InputError, match="render mode 'rgb_array'"):
         env(SETUPS["ricochet"], render_mode="rgb_array")

@@ -13,7 +13,7 @@ from dicespec.formats import Record
 from dicespec.games import game_at
 from dicespec.las_vegas import Setup
 from tests.analysis.tables import dealt, late_in_a_round
-from tests.play.tables import EVERY_MODULE, SETUPS, random_game
+from tests.play.tables import EVERY_MODULE, SETUPS, choosing, random_game
 from tests.playing import after
 from tests.ricochet.boards import board
 
@@ -36,6 +36,11 @@ def test_a_last_die_by_hand():
     assert values(found, "best bill of casino 6") == pytest.approx([1 / 6, 0, 0])
 
 
+def test_earlier_rounds_do_not_count_and_the_limit_is_the_actions_applied():
+    assert odds(evolve(LAST_DIE, round=4, won=((90_000,), (), ()))).value == odds(LAST_DIE).value
+    assert [odds(LAST_DIE, work=work).method for work in (11, 12)] == ["estimated", "exact"]
+
+
 def test_the_measures_can_be_left_out():
     state = dealt([6, 0], [0, 6], roll="3 4")
     assert odds(state, measures=False) == evolve(odds(state), measures={})
@@ -56,11 +61,6 @@ def test_the_search_lets_the_seat_on_turn_choose():
     rolls = las_vegas.chance_outcomes(state)
     best = sum(chance * odds(las_vegas.apply(state, roll)[0]).value for roll, chance in rolls)
     assert odds(state).value == pytest.approx(best)
-
-
-def test_money_from_earlier_rounds_does_not_count():
-    later = evolve(LAST_DIE, round=4, won=((90_000,), (), ()))
-    assert odds(later).value == odds(LAST_DIE).value
 
 
 def test_a_runner_up_has_money_but_not_the_best_bill():
@@ -94,17 +94,12 @@ def test_every_variant_is_estimated_before_the_deal(name):
 
 @pytest.mark.parametrize("name", ["ricochet", "odd-deck"])
 def test_choices_are_all_there_with_the_best_first(name):
-    states = [state for state in random_game(SETUPS[name]) if state.expects == "choice"]
+    states = choosing(SETUPS[name])
     for state in states[-3:] + states[:12] * (name == "ricochet"):
         found = odds(state)
         ranked = [each.value for each in found.choices]
         assert (ranked, found.value) == (sorted(ranked, reverse=True), ranked[0])
         assert len(ranked) == len(game_at(state).legal_actions(state))
-
-
-def test_the_limit_is_the_number_of_actions_applied():
-    assert odds(LAST_DIE, work=12).method == "exact"
-    assert odds(LAST_DIE, work=11).method == "estimated"
 
 
 def test_a_hopeless_search_never_starts(monkeypatch):

@@ -4,12 +4,11 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from attrs import evolve
 
 from dicespec import las_vegas, ricochet
 from dicespec.analysis import Study, odds
 from dicespec.engine.kit import Node
-from dicespec.formats import from_position
-from dicespec.games import game_at
 from dicespec.kits import kit_for
 from dicespec.las_vegas import Setup
 from dicespec.sampling.games import fair, walk
@@ -31,22 +30,18 @@ def searched(state, turns=3):
     return Study(state, (), turns).search(10**6)[0]
 
 
-def looked_ahead(solver, node):
-    """Value a node by one roll and one choice through ``apply``, and the solver after that."""
-    part, seat = kit_for(node.state.setup).values, node.state.turn
-
-    def best(rolled):
-        options = [
-            part.step(rolled, choice) for choice in game_at(node.state).legal_actions(rolled.state)
-        ]
-        return max((solver(at, False) if isinstance(at, Node) else at)[seat] for at in options)
-
-    rolls = game_at(node.state).chance_outcomes(node.state)
-    return sum(chance * best(part.step(node, roll)) for roll, chance in rolls)
+def check_one_step_of_look_ahead(state, turns=1, within=1e-6):
+    """A value must be that of one roll and one choice through ``apply``, and the solver after."""
+    study, seat, expected = Study(state, (), turns), state.turn, 0
+    for roll, chance in study.game.chance_outcomes(study.root.state):
+        rolled = study.values.step(study.root, roll)
+        ends = [study.values.step(rolled, each) for each in study.game.legal_actions(rolled.state)]
+        expected += chance * max(study.solved(end)[seat].value for end in ends)
+    assert study.solver(study.root, False)[seat] == pytest.approx(expected, abs=within)
 
 
 def solver_at(state):
-    return kit_for(state.setup).values.solver(Node(state, 1))
+    return Study(state, (), 1).solver
 
 
 def test_a_whole_round_from_its_opening():
@@ -59,10 +54,8 @@ def test_a_whole_round_from_its_opening():
     solver = solver_at(opening)
     played = (step.after for step in walk(opening, fair, Random(1)))
     for state in (opening, *(at for at in played if at.round == 1 and at.expects == "roll")):
-        node = Node(state, 1)
         assert solver_at(state) == solver
-        expected = looked_ahead(solver, node)
-        assert solver(node, False)[state.turn] == pytest.approx(expected, abs=1e-6)
+        check_one_step_of_look_ahead(state)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -70,9 +63,7 @@ def test_a_whole_round_from_its_opening():
 def test_every_figure_is_the_search_s_and_a_value_is_one_step_of_look_ahead(name, seed):
     state = late_in_a_round(PLAIN[name], 4, seed)
     assert solver_at(state)(Node(state, 1), True) == pytest.approx(searched(state), abs=1e-8)
-    state = late_in_a_round(PLAIN[name], 10, seed)
-    node, solver = Node(state, 1), solver_at(state)
-    assert solver(node, False)[state.turn] == pytest.approx(looked_ahead(solver, node), abs=1e-6)
+    check_one_step_of_look_ahead(late_in_a_round(PLAIN[name], 10, seed))
 
 
 def test_a_kept_solver_changes_no_figure():
@@ -86,12 +77,8 @@ def test_a_kept_solver_changes_no_figure():
 
 def test_a_kept_solver_is_not_used_for_other_bills():
     state = dealt([6, 0], [0, 6])
-    casinos = [{"bills": [50_000]}, *({"bills": list(each.bills)} for each in state.casinos[:0:-1])]
-    casinos[0]["dice"], casinos[1]["dice"] = [6, 0], [0, 6]
-    other = from_position(state.setup, {"casinos": casinos})
-    assert [odds(each).value for each in (state, other)] == pytest.approx(
-        [searched(state)[0], searched(other)[0]]
-    )
+    other = evolve(state, casinos=(*state.casinos[:2], *state.casinos[:1:-1]))
+    assert solver_at(state) != solver_at(other)
 
 
 @pytest.mark.parametrize("variant", EVERY_MODULE)
@@ -140,11 +127,8 @@ def test_two_turns_are_as_the_general_search_finds(name):
 
 @pytest.mark.parametrize(("name", "turns"), [("usual", 3), ("passing", 12), ("overshoot", 7)])
 def test_a_value_is_one_step_of_look_ahead(name, turns):
-    part = kit_for(RACES[name]).values
-    for root in (part.root(state, turns) for state in boards(RACES[name]) if not state.roll):
-        solver = part.solver(root)
-        expected = looked_ahead(solver, root)
-        assert solver(root, False)[root.state.turn] == pytest.approx(expected, abs=1e-12)
+    for state in (state for state in boards(RACES[name]) if not state.roll):
+        check_one_step_of_look_ahead(state, turns, within=1e-12)
 
 
 def test_one_chip_by_hand():

@@ -33,3 +33,8 @@ def random_game(setup, seed=0):
     """Yield each state of a random game."""
     yield (state := game_of(setup).start(setup))
     yield from (step.after for step in walk(state, fair, Random(seed)))
+
+
+def choosing(setup, seed=0):
+    """List the states of a random game at which a choice is next."""
+    return [state for state in random_game(setup, seed) if state.expects == "choice"]

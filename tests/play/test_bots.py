@@ -8,41 +8,36 @@ import pytest
 
 from dicespec import InputError, RuleViolation, analysis, las_vegas, ricochet
 from dicespec.analysis import odds
-from dicespec.formats import from_position
 from dicespec.games import game_at
 from dicespec.kits.las_vegas.values import VALUES, worth
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
 from tests.analysis.tables import dealt, late_in_a_round
-from tests.play.tables import KINDS, SETUPS, random_game
+from tests.play.tables import KINDS, SETUPS, choosing
 from tests.playing import after
 from tests.ricochet.boards import board
 
 PAIR = las_vegas.Setup(2)
 
 
-@pytest.mark.parametrize("setup", [PAIR, ricochet.Setup(2)], ids=["las-vegas", "ricochet"])
-def test_greedy_clearly_beats_random(setup):
-    assert simulate(setup, 30, bots=["greedy", "random"], rotate=True).by_bot.intervals[0][0] > 0.7
+@pytest.mark.parametrize(
+    ("setup", "games", "bots", "least"),
+    [
+        (PAIR, 30, ["greedy", "random"], 0.7),
+        (ricochet.Setup(2), 30, ["greedy", "random"], 0.7),
+        (ricochet.Setup(2), 100, ["expert", "greedy"], 0.5),
+        (SETUPS["every-module"], 8, ["greedy", *["random"] * 4], 1 / 5),
+    ],
+)
+def test_the_better_bot_clearly_wins(setup, games, bots, least):
+    assert simulate(setup, games, bots=bots).intervals[0][0] > least
 
 
 @pytest.mark.parametrize("bot", [random_bot, greedy_bot, expert_bot])
 def test_a_bot_refuses_swapped_arguments(bot):
-    state = from_position(ricochet.Setup(2), {"roll": "1 2"})
-    choices = ricochet.legal_actions(state)
-    with pytest.raises(InputError, match="the choices must be a list"):
-        bot(choices, state, Random(0))
-    with pytest.raises(InputError, match="the choices must be a list"):
-        bot(state, Random(0), choices)
-
-
-@pytest.mark.parametrize("name", KINDS)
-def test_greedy_bots_finish_every_kind_of_game(name):
-    assert simulate(SETUPS[name], 1, bots=greedy_bot).unfinished == 0
-
-
-def test_greedy_does_better_than_its_share_with_every_module():
-    result = simulate(SETUPS["every-module"], 8, bots=["greedy", *["random"] * 4])
-    assert result.intervals[0][0] > 1 / 5
+    choices = las_vegas.legal_actions(state := choosing(PAIR)[0])
+    for arguments in (choices, state, Random(0)), (state, Random(0), choices):
+        with pytest.raises(InputError, match="the choices must be a list"):
+            bot(*arguments)
 
 
 @pytest.mark.parametrize(
@@ -50,21 +45,15 @@ def test_greedy_does_better_than_its_share_with_every_module():
     [PAIR, las_vegas.Setup(5, dice=3, minimum=170_000), SETUPS["house-rules"], SETUPS["odd-deck"]],
 )
 def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
-    for state in (state for seed in range(3) for state in random_game(setup, seed)):
-        if choices := las_vegas.legal_actions(state):
-            assert VALUES.worths(state, choices) == [worth(state, each) for each in choices]
+    for state in (state for seed in range(3) for state in choosing(setup, seed)):
+        choices = las_vegas.legal_actions(state)
+        assert VALUES.worths(state, choices) == [worth(state, each) for each in choices]
 
 
 def test_greedy_does_not_weigh_an_illegal_choice():
-    state = from_position(PAIR, {"casinos": [{"bills": [50_000]}] * 6, "roll": "1 1 1 1 2 2 2 2"})
+    state = dealt(roll="1 1 1 1 2 2 2 2")
     with pytest.raises(RuleViolation, match="shows a 3"):
         greedy_bot(state, [las_vegas.Place(1), las_vegas.Place(3)], Random(0))
-
-
-def test_greedy_takes_a_green():
-    board = {"turn": 0, "chips": [[0, 13], [0]], "reserve": [18, 19], "roll": "1 2"}
-    state = from_position(ricochet.Setup(2), board)
-    assert str(greedy_bot(state, ricochet.legal_actions(state), Random(0))) == "move 13+3"
 
 
 def test_a_bot_may_answer_in_text():
@@ -113,26 +102,24 @@ def test_an_estimate_rules_out_only_what_is_clearly_worse():
     assert list(map(str, analysis.best_choices(state, choices, 0))) == ["place 5"]
 
 
-def test_the_expert_keeps_out_of_blue_only_if_a_rival_can_land_there():
-    chips, roll = [0, 0], "roll 2 2"
-    assert choice(after(board(chips, [0, 0]), roll)) == "move 0+2 0+2"
-    assert choice(after(board(chips, [12, 12]), roll)) == "move 0+4"
-
-
-def test_the_expert_fills_a_green_unless_that_loses_the_game():
-    assert choice(after(board([0, 13]), "roll 1 2")) == "move 13+3"
-    behind = board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1)
-    assert choice(after(behind, "roll 1 1")) == "take-pot"
-
-
-def test_the_expert_clearly_beats_greedy_at_ricochet():
-    result = simulate(ricochet.Setup(2), 100, bots=["expert", "greedy"])
-    assert result.intervals[0][0] > 0.5
+@pytest.mark.parametrize(
+    ("bot", "state", "roll", "expected"),
+    [
+        (greedy_bot, board([0, 13]), "1 2", "move 13+3"),
+        (expert_bot, board([0, 13]), "1 2", "move 13+3"),
+        (expert_bot, board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1), "1 1", "take-pot"),
+        (expert_bot, board([0, 0], [0, 0]), "2 2", "move 0+2 0+2"),
+        (expert_bot, board([0, 0], [12, 12]), "2 2", "move 0+4"),
+    ],
+    ids=["green", "green", "no-green-that-loses", "blue-in-reach", "blue-out-of-reach"],
+)
+def test_a_ricochet_choice(bot, state, roll, expected):
+    assert choice(after(state, f"roll {roll}"), bot) == expected
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_the_expert_has_a_legal_choice_in_every_kind_of_game(name, monkeypatch):
+def test_the_bots_can_play_every_kind_of_game(name, monkeypatch):
+    assert simulate(SETUPS[name], 1, bots=greedy_bot).unfinished == 0
     monkeypatch.setattr(analysis, "QUICK", 1)
-    states = [state for state in random_game(SETUPS[name]) if state.expects == "choice"]
-    for state in states[-4::2]:
+    for state in choosing(SETUPS[name])[-4::2]:
         assert choice(state) in map(str, game_at(state).legal_actions(state))

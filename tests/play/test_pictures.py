@@ -8,12 +8,12 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from dicespec import InputError, las_vegas, ricochet
-from dicespec.formats import from_position, parse_action
+from dicespec.formats import from_position
 from dicespec.play import pictures
 from tests.play.tables import SETUPS, random_game
+from tests.playing import after
 
 SVG = "{http://www.w3.org/2000/svg}"
-PICTURES = [pictures.text, pictures.terminal, pictures.svg]
 BOARD = from_position(
     ricochet.Setup(2),
     {"turn": 0, "chips": [[13], [0, 0, 0, 5]], "greens": [1, 0], "reserve": [18, 15], "pot": 1},
@@ -30,14 +30,7 @@ def svg_texts(svg):
     return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
-def samples(setup):
-    """Pick the first state of each phase, and a few more."""
-    states = list(random_game(setup))
-    firsts = {type(state.phase): state for state in reversed(states)}
-    return [*firsts.values(), *states[:: len(states) // 5]]
-
-
-def test_a_ricochet_board_as_text():
+def test_a_ricochet_board_draws_itself():
     assert pictures.text(BOARD, ["Ann", "Bo"]).splitlines() == [
         "Ricochet (POT 1)",
         "         0  1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16  Reserve",
@@ -46,15 +39,15 @@ def test_a_ricochet_board_as_text():
         "  1 Bo   3  .  .  .  .  1  .  .  .  .  .  .  .  .  .  .  .       15",
         "Ann rolls next.",
     ]
+    assert (shown(BOARD), BOARD._repr_svg_()) == (f"{BOARD}\n", pictures.svg(BOARD))
 
 
 def test_a_boulevard_table_as_text():
     setup = las_vegas.Setup(2, ["large-dice", "slot-machine", "rainbow-bills", "phantom"])
-    state = las_vegas.start(setup)
     deals = ["rainbow", "10k", "50k", "60k", "70k", "80k", "90k", "50k"]
     turns = ["roll 1 1 1b 2 2 2 2 2 1w 3w 3w 3w", "place 1", "roll 4 4 5 5 5 5 5 5b 4w 6w 6w 6w"]
-    for text in [*(f"deal {bill}" for bill in deals), *turns, "slot 4", "roll 2 2 2 3 3 1w 1w 6w"]:
-        state, _ = las_vegas.apply(state, parse_action(las_vegas, text))
+    state = after(las_vegas.start(setup), *(f"deal {bill}" for bill in deals), *turns)
+    state = after(state, "slot 4", "roll 2 2 2 3 3 1w 1w 6w")
     assert str(state).splitlines() == [
         "Las Vegas, round 1 of 4 (deck 52, returned 0)",
         "          [1]  [2]  [3]  [4]  [5]  [6] [Slot]     Hand  Won  Bills",
@@ -73,7 +66,9 @@ def test_a_boulevard_table_as_text():
 
 @pytest.mark.parametrize("name", SETUPS)
 def test_every_table_can_be_drawn_and_fits(name):
-    for state in samples(SETUPS[name]):
+    states = list(random_game(SETUPS[name]))
+    firsts = {type(state.phase): state for state in reversed(states)}
+    for state in [*firsts.values(), *states[:: len(states) // 5]]:
         text = pictures.text(state)
         assert text.isascii()
         assert max(map(len, text.splitlines())) <= 80
@@ -103,11 +98,6 @@ def test_the_svg_names_each_colour_and_counts_each_piece():
     assert texts[texts.index("0 Ann") :] == rows
 
 
-def test_a_state_draws_itself():
-    assert BOARD._repr_svg_() == pictures.svg(BOARD)
-    assert shown(BOARD) == f"{BOARD}\n"
-
-
 def test_colour_is_used_unless_no_color_is_set(monkeypatch):
     terminal = {"force_terminal": True, "color_system": "truecolor"}
     monkeypatch.delenv("NO_COLOR", raising=False)
@@ -134,7 +124,7 @@ def test_any_name_keeps_the_columns_straight(name):
     assert cell_len(rows[3]) == cell_len(rows[4]) <= 80 >= cell_len(rows[5])
 
 
-@pytest.mark.parametrize("draw", PICTURES)
+@pytest.mark.parametrize("draw", [pictures.text, pictures.terminal, pictures.svg])
 @pytest.mark.parametrize(
     ("state", "names", "cause"),
     [(BOARD, ["A"], "2 names"), (BOARD, "AB", "a list"), (BOARD, [1, 2], "name"), (3, (), "state")],

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import tracemalloc
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from itertools import accumulate, groupby
 from math import exp, lgamma, pi, sqrt
 from pathlib import Path
 from statistics import mean, pstdev, stdev
@@ -22,38 +23,45 @@ from dicespec.analysis import student, wilson
 from dicespec.formats import from_position, view
 from dicespec.kits import kit_for
 from dicespec.play import BotError, csv_rows, random_bot, simulate
-from tests.play.tables import SETUPS, random_game
+from tests.play.tables import SETUPS, choosing, random_game
 
 TRIO = las_vegas.Setup(3, ["phantom"])
 BOTS = ["greedy", random_bot, "dicespec.play:random_bot"]
-# With two like bills in the whole game, the win is often shared.
+# With so few bills in the whole game, the win is often shared.
 TINY = las_vegas.Setup(2, deck={50_000: 2})
+FEW = las_vegas.Setup(3, deck={50_000: 3})
+MORE = las_vegas.Setup(3, deck={50_000: 2, 20_000: 4})
+FEW_DICE = evolve(FEW, dice=2)
+
+
+def played(*arguments, **how):
+    games = []
+    return simulate(*arguments, on_game=games.append, **how), games
+
+
+def watcher(seen):
+    """Return a random bot that lists the states at which it is asked."""
+    return lambda state, choices, rng: seen.append(state) or rng.choice(choices)
 
 
 def trial(**how):
-    games, other = [], las_vegas.Setup(3, ["phantom"], spare_white="left-out")
-    how |= {"against": other, "rotate": True, "on_game": games.append}
-    return simulate(TRIO, 9, bots=BOTS, seed=5, **how), games
-
-
-@pytest.fixture(scope="module")
-def alone():
-    return trial()
+    other = evolve(TRIO, spare_white="left-out")
+    return played(TRIO, 9, bots=BOTS, seed=5, against=other, rotate=True, **how)
 
 
 @pytest.mark.parametrize("jobs", [2, 3])
-def test_any_number_of_jobs_gives_the_same_result(alone, jobs):
-    assert trial(jobs=jobs) == alone
+def test_any_number_of_jobs_gives_the_same_result(jobs):
+    assert trial(jobs=jobs) == trial()
     assert not multiprocessing.active_children()
 
 
-def test_any_executor_gives_the_same_result_and_stays_open(alone):
+def test_any_executor_gives_the_same_result_and_stays_open():
     local = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": "."}
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     cluster = LocalCluster(n_workers=1, threads_per_worker=2, scheduler_kwargs=scheduler, **local)
     with cluster, Client(cluster, timeout=120) as client, ThreadPoolExecutor(3) as threads:
         for executor in (threads, client.get_executor()):
-            assert trial(executor=executor) == alone
+            assert trial(executor=executor) == trial()
             assert executor.submit(abs, -1).result() == 1
 
 
@@ -67,24 +75,17 @@ def test_few_tasks_are_in_flight_and_a_failure_cancels_them():
 
 
 def test_the_figures_agree_with_what_a_bot_saw():
-    turns = []
-
-    def counting(state, choices, rng):
-        if state.round == 1 and not any(casino.bets for casino in state.casinos):
-            turns.append(0)
-        turns[-1] += 1
-        return rng.choice(choices)
-
-    result = simulate(TINY, 60, bots=counting, progress=(told := []).append)
+    result, games = played(TINY, 60, bots=watcher(seen := []), progress=(told := []).append)
+    turns = [game.turns for game in games]
+    openings = [n for n, at in enumerate(seen) if at.round == 1 and sum(map(len, at.hands)) == 16]
+    assert [*accumulate(turns, initial=0)] == [*openings, len(seen)]
     assert told == [16, 32, 48, 60]
-    assert len(turns) == result.games == 60
-    assert result.length.mean == pytest.approx(mean(turns))
-    assert result.length.deviation == pytest.approx(pstdev(turns))
-    assert (result.length.shortest, result.length.longest) == (min(turns), max(turns))
-    assert result.clauses["vegas.turn.place"].times == sum(turns)
+    lengths = mean(turns), pstdev(turns), min(turns), max(turns)
+    assert astuple(result.length) == pytest.approx(lengths)
+    assert result.clauses["vegas.turn.place"].times == len(seen)
     assert astuple(result.clauses["vegas.payout.when"]) == (240, 60)
     assert result.shared == result.clauses["vegas.end.shared"].games > 0
-    assert sum(result.wins) == 60
+    assert sum(result.wins) == result.games == 60
 
 
 def test_a_game_that_ends_on_its_last_allowed_turn_is_finished():
@@ -111,8 +112,8 @@ def test_memory_stays_flat_as_games_grow_tenfold():
     tracemalloc.start()
     try:
         with Path(os.devnull).open("w") as nowhere:
-            how = {"against": ricochet.Setup(2, first=1), "on_game": csv_rows(nowhere)}
-            simulate(ricochet.Setup(2), 1000, max_turns=1, progress=weigh, rotate=True, **how)
+            setup, rows = evolve(TINY, dice=1, rounds=1), csv_rows(nowhere)
+            simulate(setup, 1000, against=evolve(setup, first=1), progress=weigh, on_game=rows)
     finally:
         tracemalloc.stop()
     assert held[1] - held[0] < 10_000
@@ -126,13 +127,10 @@ def test_a_workers_fault_comes_back_and_leaves_no_process():
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@x", " =1", "\t=1", "\r=1"])
 def test_no_csv_cell_is_a_formula(name):
-    def bot(state, choices, rng):
-        return choices[0]
-
-    bot.__name__ = name
-    rows = list(csv.reader(simulate(TINY, 1, bots=bot).to_csv().splitlines()))
+    result = simulate(TINY, 1, bots=Mock(wraps=random_bot, __name__=name))
+    rows = list(csv.reader(result.to_csv().splitlines()))
     assert {len(row) for row in rows} == {5}
-    assert {row[2][0] for row in rows if row[0] == "bot"} <= {"'", "\\"}
+    assert {row[2][0] for row in rows if row[0] == "bot"} in ({"'"}, {"\\"})
 
 
 @pytest.mark.parametrize(
@@ -163,17 +161,6 @@ def test_no_csv_cell_is_a_formula(name):
 def test_bad_arguments_are_named(arguments, cause):
     with pytest.raises(InputError, match=cause):
         simulate(**{"setup": TINY, "games": 1, **arguments})
-
-
-# With so few bills, the win is often shared.
-FEW = las_vegas.Setup(3, deck={50_000: 3})
-MORE = las_vegas.Setup(3, deck={50_000: 2, 20_000: 4})
-FEW_DICE = evolve(FEW, dice=2)
-
-
-def played(*arguments, **how):
-    games = []
-    return simulate(*arguments, on_game=games.append, **how), games
 
 
 def test_each_reading_of_a_pair_gets_the_result_that_it_gets_alone():
@@ -219,35 +206,18 @@ def test_a_change_that_never_varies_allows_for_the_pairs_that_were_not_seen(pair
 
 
 def test_the_bots_go_round_the_seats_and_keep_their_own_wins():
-    seats = []
-
-    def mine(state, choices, rng):
-        seats.append(state.turn)
-        return choices[0]
-
-    def check(game):
-        assert set(seats) == {game.number % 3} == {game.bots.index("mine")}
-        seats.clear()
-
-    # So few games are played in batches of one.
-    bots = [mine, "greedy", "random"]
-    simulate(FEW, 3, bots=bots, rotate=True, on_game=check)
+    bots = [watcher(seen := []), "greedy", "random"]
     result, games = played(las_vegas.Setup(3), 9, bots=bots, rotate=True)
-    assert games[1].bots == ("random", "mine", "greedy")
+    assert [seat for seat, _ in groupby(state.turn for state in seen)] == [0, 1, 2] * 3
+    assert games[1].bots == ("random", "<lambda>", "greedy")
     winners = [game.bots[seat] for game in games for seat in game.winners]
     assert result.by_bot.wins == tuple(map(winners.count, result.bots)) != result.wins
 
 
 @pytest.mark.parametrize("name", ["every-module", "solitaire", "ricochet"])
 def test_games_go_on_from_a_table(name):
-    *_, table = (state for state in random_game(SETUPS[name]) if state.expects == "choice")
-    seen = []
-
-    def bot(state, choices, rng):
-        seen.append(state)
-        return rng.choice(choices)
-
-    result = simulate(table, 2, bots=bot, against=table.setup)
+    table = choosing(SETUPS[name])[-1]
+    result = simulate(table, 2, bots=watcher(seen := []), against=table.setup)
     assert seen.count(table) == 4
     assert result.start == result.against.start == table
     assert from_position(table.setup, json.loads(json.dumps(result.to_dict()["start"]))) == table
@@ -261,17 +231,14 @@ def test_a_table_is_played_on_under_the_changed_reading():
         simulate(table, 2, against=ricochet.Setup(2, lane="SWWWWWWWWWWWG"))
 
 
-def test_scores_are_the_money_or_the_chips():
+def test_scores_are_the_money_or_the_chips_and_a_lone_margin_is_over_the_best_rival():
+    _, games = played(SETUPS["solitaire"], 4)
+    assert [game.margin for game in games] == [g.scores[0] - max(g.scores[1:]) for g in games]
+    assert min(game.margin for game in games) < 0
     assert {sum(game.scores) for game in played(ricochet.Setup(2), 3)[1]} == {40}
     for game in played(las_vegas.Setup(3), 3)[1]:
         assert all(score % 10_000 == 0 for score in game.scores)
         assert all(game.scores[seat] == max(game.scores) > 0 for seat in game.winners)
-
-
-def test_a_lone_players_margin_is_over_the_best_rival():
-    _, games = played(SETUPS["solitaire"], 4)
-    assert [game.margin for game in games] == [g.scores[0] - max(g.scores[1:]) for g in games]
-    assert min(game.margin for game in games) < 0
 
 
 def test_a_game_that_is_stopped_counts_in_no_figure():
@@ -302,13 +269,8 @@ def test_if_no_game_finishes_nothing_is_claimed():
 
 
 def test_order_of_play_counts_from_the_winner_of_the_roll_off():
-    turns, expected = [], [0, 0, 0]
-
-    def bot(state, choices, rng):
-        turns.append(state.turn)
-        return rng.choice(choices)
-
-    result, games = played(ricochet.Setup(3), 6, bots=bot)
+    result, games = played(ricochet.Setup(3), 6, bots=watcher(seen := []))
+    turns, expected = [state.turn for state in seen], [0, 0, 0]
     for game in games:
         for seat in game.winners:
             expected[turns[:3].index(seat)] += 1 / len(game.winners)
