@@ -15,6 +15,13 @@ class Result(NamedTuple):
     def json(self):
         return json.loads(self.out)
 
+    @property
+    def refusal(self):
+        """The one short line with which the command refused its input."""
+        assert (self.status, self.out, self.err.count("\n")) == (2, "", 1)
+        assert len(self.err) < 400
+        return self.err
+
 
 @pytest.fixture
 def dicespec(capsys, monkeypatch):

@@ -222,6 +222,4 @@ def test_a_long_list_is_cut_short(command):
     ],
 )
 def test_a_refusal_is_one_line(dicespec, arguments, fault):
-    result = dicespec("odds", *arguments)
-    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-    assert fault in result.err
+    assert fault in dicespec("odds", *arguments).refusal

@@ -11,15 +11,3 @@ def referee(dicespec, tmp_path):
         return dicespec("replay", path, *options)
 
     return call
-
-
-@pytest.fixture
-def refusal(referee):
-    """Return the one line with which ``dicespec replay`` refuses a record."""
-
-    def call(record):
-        status, out, err = referee(record)
-        assert (status, out, err.count("\n"), len(err) < 400) == (2, "", 1, True)
-        return err
-
-    return call

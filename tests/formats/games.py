@@ -5,6 +5,7 @@ from random import Random
 
 from dicespec import las_vegas, ricochet
 from dicespec.games import game_of
+from dicespec.sampling.games import fair, walk
 
 BOULEVARD = [name for name in las_vegas.VARIANTS if name not in {"solitaire", "solo"}]
 SETUPS = {
@@ -21,21 +22,12 @@ SETUPS = {
 }
 
 
-def next_action(state, rng):
-    game = game_of(state.setup)
-    choices = game.legal_actions(state)
-    return rng.choice(choices) if choices else game.sample(state, rng)
-
-
 @cache
 def played(name):
     """Return every state of one whole game, and the actions between them."""
-    game, rng = game_of(SETUPS[name]), Random(1)
-    states, actions = [game.start(SETUPS[name])], []
-    while not states[-1].is_over:
-        actions.append(next_action(states[-1], rng))
-        states.append(game.apply(states[-1], actions[-1])[0])
-    return states, actions
+    start = game_of(SETUPS[name]).start(SETUPS[name])
+    steps = list(walk(start, fair, Random(1)))
+    return [start, *(step.after for step in steps)], [step.action for step in steps]
 
 
 def samples(name):

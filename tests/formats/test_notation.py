@@ -2,6 +2,7 @@
 
 import copy
 import json
+from itertools import islice
 from random import Random
 
 import pytest
@@ -10,8 +11,10 @@ from attrs import evolve
 from dicespec import InputError, RuleViolation, las_vegas, ricochet
 from dicespec.formats import dumps, from_position, loads, parse_action, position, view
 from dicespec.formats.tables import brief_position
-from dicespec.games import game_of
-from tests.formats.games import SETUPS, next_action, samples
+from dicespec.sampling.games import fair, walk
+from tests.formats.games import SETUPS, samples
+from tests.playing import unusable, violation
+from tests.rows import for_each
 
 VEGAS, BOARD = las_vegas.Setup(2), ricochet.Setup(2)
 PHANTOM, KICKERS = las_vegas.Setup(2, ["phantom"]), las_vegas.Setup(2, ["kickers"])
@@ -20,54 +23,48 @@ SOLITAIRE = las_vegas.Setup(1, ["solitaire"])
 SAVED = dumps(ricochet.start(BOARD))
 
 
-@pytest.mark.parametrize(
-    ("game", "typed", "written"),
-    [
-        ("Las Vegas", "DEAL $50,000", "deal 50000"),
-        ("las-vegas", "deal $ 50 000", "deal 50000"),
-        ("las-vegas", "Deal Rainbow", "deal rainbow"),
-        ("las-vegas", "roll 6B,1W, 5 ,1\t1", "roll 1 1 1w 5 6b"),
-        ("las-vegas", "roll 61w1 5B2k", "roll 1 1w 2k 5b 6"),
-        ("las-vegas", "roll 2r31r35", "roll 1r3 2r3 5"),
-        ("ricochet", "roll 12", "roll 1 2"),
-        ("las-vegas", "place6", "place 6"),
-        ("las-vegas", "slot \uff16", "slot 6"),
-        ("las-vegas", "Kick 1B", "kick 1b"),
-        ("las-vegas", "bonus card 30k", "bonus-card 30000"),
-        ("las-vegas", "action_card Take Back", "action-card take-back"),
-        ("ricochet", "roll 4\u20133", "roll 3 4"),
-        ("ricochet", "roll\xa04 3\u200b", "roll 3 4"),
-        ("ricochet", "move 8 + 4, 0 + 3", "move 8+4 0+3"),
-        ("ricochet", "Take POT", "take-pot"),
-    ],
+@for_each(
+    "game, typed, written",
+    ("Las Vegas", "DEAL $50,000", "deal 50000"),
+    ("las-vegas", "deal $ 50 000", "deal 50000"),
+    ("las-vegas", "Deal Rainbow", "deal rainbow"),
+    ("las-vegas", "roll 6B,1W, 5 ,1\t1", "roll 1 1 1w 5 6b"),
+    ("las-vegas", "roll 61w1 5B2k", "roll 1 1w 2k 5b 6"),
+    ("las-vegas", "roll 2r31r35", "roll 1r3 2r3 5"),
+    ("ricochet", "roll 12", "roll 1 2"),
+    ("las-vegas", "place6", "place 6"),
+    ("las-vegas", "slot \uff16", "slot 6"),
+    ("las-vegas", "Kick 1B", "kick 1b"),
+    ("las-vegas", "bonus card 30k", "bonus-card 30000"),
+    ("las-vegas", "action_card Take Back", "action-card take-back"),
+    ("ricochet", "roll 4\u20133", "roll 3 4"),
+    ("ricochet", "roll\xa04 3\u200b", "roll 3 4"),
+    ("ricochet", "move 8 + 4, 0 + 3", "move 8+4 0+3"),
+    ("ricochet", "Take POT", "take-pot"),
 )
 def test_an_action_may_be_typed_loosely(game, typed, written):
     assert str(parse_action(game, typed)) == written
 
 
-@pytest.mark.parametrize(
-    ("game", "typed", "cause"),
-    [
-        ("las-vegas", "move 8+5", "unknown action 'move'"),
-        ("las-vegas", "place 7", "at most 6"),
-        ("las-vegas", "place 1 2", "whole number"),
-        ("las-vegas", "roll", "at least one die"),
-        ("las-vegas", "roll 1 2x", "'2x' is no die"),
-        ("ricochet", "roll 10", "at least 1, not 0"),
-        ("las-vegas", "deal 50,00", "an amount such as"),
-        ("las-vegas", "deal " + "9" * 900, "an amount such as"),
-        ("las-vegas", "reroll 3", "nothing may follow"),
-        ("ricochet", "roll 3", "two dice, not 1"),
-        ("ricochet", "roll -3 4", "whole number"),
-        ("ricochet", "move 8 5", "write a move as"),
-        ("ricochet", 7, "must be a text"),
-        ("ricochet", "e" + "\u0301" * 2000, "longer than 1,000"),
-    ],
-    ids=lambda value: str(value)[:20],
+@for_each(
+    "game, typed, cause",
+    ("las-vegas", "move 8+5", "unknown action 'move'"),
+    ("las-vegas", "place 7", "at most 6"),
+    ("las-vegas", "place 1 2", "whole number"),
+    ("las-vegas", "roll", "at least one die"),
+    ("las-vegas", "roll 1 2x", "'2x' is no die"),
+    ("ricochet", "roll 10", "at least 1, not 0"),
+    ("las-vegas", "deal 50,00", "an amount such as"),
+    ("las-vegas", "deal " + "9" * 900, "an amount such as"),
+    ("las-vegas", "reroll 3", "nothing may follow"),
+    ("ricochet", "roll 3", "two dice, not 1"),
+    ("ricochet", "roll -3 4", "whole number"),
+    ("ricochet", "move 8 5", "write a move as"),
+    ("ricochet", 7, "must be a text"),
+    ("ricochet", "e" + "\u0301" * 2000, "longer than 1,000"),
 )
 def test_an_unreadable_action_is_refused_with_the_cause(game, typed, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_action(game, typed)
+    assert cause in unusable(parse_action, game, typed)
 
 
 def dealt(first=None, **fields):
@@ -87,60 +84,53 @@ def test_a_view_works_out_what_is_left_out_and_orders_bills_and_chips():
     assert (seen["chips"], seen["reserve"], seen["roll"]) == ([[0, 8, 12], []], [16, 20], "3 4")
 
 
-@pytest.mark.parametrize(
-    ("setup", "fields", "clause"),
-    [
-        (VEGAS, dealt(won=[["90k"] * 6, []]), "vegas.setup.bills"),
-        (VEGAS, dealt(deck=["10k"]), "vegas.setup.bills"),
-        (VEGAS, dealt({"dice": [9, 0]}), "vegas.setup.dice"),
-        (VEGAS, dealt(hands=[7, 8]), "vegas.setup.dice"),
-        (VEGAS, dealt({"white": 1}), "vegas.phantom.share"),
-        (VEGAS, dealt({"bills": ["40k"]}), "vegas.deal.minimum"),
-        (VEGAS, dealt({"bills": ["60k", "70k"]}), "vegas.deal.enough"),
-        (VEGAS, dealt(money=[1, 0]), "vegas.end.most-money"),
-        (VEGAS, dealt(roll="1 2"), "vegas.turn.roll"),
-        (VEGAS, dealt(round=5), "vegas.end.four-rounds"),
-        (VEGAS, dealt(expects="none"), "vegas.end.four-rounds"),
-        (VEGAS, {"casinos": [{}] * 7}, "vegas.setup.casinos"),
-        (KICKERS, dealt(kick={"casino": 1, "targets": [1]}), "boulevard.kickers.must-kick"),
-        (SOLITAIRE, dealt({"rivals": [8, 0, 0, 0, 0]}, rival=2), "boulevard.solitaire.opening"),
-        (SLOT, {"casinos": {"7": {"faces": ["2b", ""]}}}, "vegas.setup.dice"),
-        (BOARD, {"reserve": [16, 15]}, "ricochet.setup.chips"),
-        (BOARD, {"chips": [[6], []]}, "ricochet.red.pot"),
-        (BOARD, {"chips": [[16], []]}, "ricochet.move.exact"),
-        (BOARD, {"turn": 2}, "ricochet.turn.order"),
-        (BOARD, {"winners": [0]}, "ricochet.end.most-chips"),
-        (BOARD, {"expects": "choice"}, "ricochet.turn.roll"),
-    ],
+@for_each(
+    "setup, fields, clause",
+    (VEGAS, dealt(won=[["90k"] * 6, []]), "vegas.setup.bills"),
+    (VEGAS, dealt(deck=["10k"]), "vegas.setup.bills"),
+    (VEGAS, dealt({"dice": [9, 0]}), "vegas.setup.dice"),
+    (VEGAS, dealt(hands=[7, 8]), "vegas.setup.dice"),
+    (VEGAS, dealt({"white": 1}), "vegas.phantom.share"),
+    (VEGAS, dealt({"bills": ["40k"]}), "vegas.deal.minimum"),
+    (VEGAS, dealt({"bills": ["60k", "70k"]}), "vegas.deal.enough"),
+    (VEGAS, dealt(money=[1, 0]), "vegas.end.most-money"),
+    (VEGAS, dealt(roll="1 2"), "vegas.turn.roll"),
+    (VEGAS, dealt(round=5), "vegas.end.four-rounds"),
+    (VEGAS, dealt(expects="none"), "vegas.end.four-rounds"),
+    (VEGAS, {"casinos": [{}] * 7}, "vegas.setup.casinos"),
+    (KICKERS, dealt(kick={"casino": 1, "targets": [1]}), "boulevard.kickers.must-kick"),
+    (SOLITAIRE, dealt({"rivals": [8, 0, 0, 0, 0]}, rival=2), "boulevard.solitaire.opening"),
+    (SLOT, {"casinos": {"7": {"faces": ["2b", ""]}}}, "vegas.setup.dice"),
+    (BOARD, {"reserve": [16, 15]}, "ricochet.setup.chips"),
+    (BOARD, {"chips": [[6], []]}, "ricochet.red.pot"),
+    (BOARD, {"chips": [[16], []]}, "ricochet.move.exact"),
+    (BOARD, {"turn": 2}, "ricochet.turn.order"),
+    (BOARD, {"winners": [0]}, "ricochet.end.most-chips"),
+    (BOARD, {"expects": "choice"}, "ricochet.turn.roll"),
 )
 def test_an_impossible_position_is_refused_with_its_clause(setup, fields, clause):
-    with pytest.raises(RuleViolation) as refused:
-        from_position(setup, fields)
-    assert refused.value.clause == clause
+    assert violation(from_position, setup, fields).endswith(f"[{clause}]")
 
 
-@pytest.mark.parametrize(
-    ("setup", "fields", "cause"),
-    [
-        (VEGAS, [], "must be a table"),
-        (VEGAS, {1: 2}, "a key in the position must be a text"),
-        (VEGAS, {"rond": 1}, "did you mean 'round'"),
-        (VEGAS, {"round": 1, "Round": 2}, "gives 'round' twice"),
-        (VEGAS, {"kick": {"casino": 1, "targets": [1]}}, "unknown key in the position: 'kick'"),
-        (VEGAS, {"expects": "rol"}, "did you mean 'roll'"),
-        (VEGAS, dealt({"dice": [1]}), "must have 2 entries, not 1"),
-        (PHANTOM, dealt({"white": 1}), "needs 'white'"),
-        (SLOT, {"casinos": {"7": {"white_faces": "2b"}}}, "only white dice"),
-        (VEGAS, dealt({"dice": [101, 0]}), "'dice' in casino 1 must be at most 100"),
-        (VEGAS, {"casinos": [{"bills": [1] * 999}] * 6}, "'casinos' in the position has over"),
-        (BOARD, {"chips": [[0] * 900_000, []]}, "'chips' in the position has over 2,000 values"),
-        (BOARD, {"pot": 1}, "needs 'reserve'"),
-        (BOARD, {"roll_off": {}}, "needs 'contenders'"),
-    ],
+@for_each(
+    "setup, fields, cause",
+    (VEGAS, [], "must be a table"),
+    (VEGAS, {1: 2}, "a key in the position must be a text"),
+    (VEGAS, {"rond": 1}, "did you mean 'round'"),
+    (VEGAS, {"round": 1, "Round": 2}, "gives 'round' twice"),
+    (VEGAS, {"kick": {"casino": 1, "targets": [1]}}, "unknown key in the position: 'kick'"),
+    (VEGAS, {"expects": "rol"}, "did you mean 'roll'"),
+    (VEGAS, dealt({"dice": [1]}), "must have 2 entries, not 1"),
+    (PHANTOM, dealt({"white": 1}), "needs 'white'"),
+    (SLOT, {"casinos": {"7": {"white_faces": "2b"}}}, "only white dice"),
+    (VEGAS, dealt({"dice": [101, 0]}), "'dice' in casino 1 must be at most 100"),
+    (VEGAS, {"casinos": [{"bills": [1] * 999}] * 6}, "'casinos' in the position has over"),
+    (BOARD, {"chips": [[0] * 900_000, []]}, "'chips' in the position has over 2,000 values"),
+    (BOARD, {"pot": 1}, "needs 'reserve'"),
+    (BOARD, {"roll_off": {}}, "needs 'contenders'"),
 )
 def test_a_malformed_position_is_refused_with_the_cause(setup, fields, cause):
-    with pytest.raises(InputError, match=cause):
-        from_position(setup, fields)
+    assert cause in unusable(from_position, setup, fields)
 
 
 JUNK = [
@@ -175,9 +165,9 @@ def test_a_damaged_position_is_refused_or_else_plays_on_to_possible_tables(name)
                 outcomes.add("broken" if isinstance(error, RuleViolation) else "unusable")
                 continue
             outcomes.add("accepted")
-            for _ in range(3):
-                if not state.is_over:
-                    state, _ = game_of(state.setup).apply(state, next_action(state, rng))
+            for step in islice(walk(state, fair, rng), 3):
+                assert not step.refusal
+                state = step.after
             assert loads(dumps(state)) == state
     assert outcomes == {"accepted", "broken", "unusable"}
 
@@ -185,8 +175,7 @@ def test_a_damaged_position_is_refused_or_else_plays_on_to_possible_tables(name)
 def test_the_largest_deck_is_saved_whole_and_an_impossible_state_is_refused():
     state = las_vegas.start(las_vegas.Setup(2, deck=dict.fromkeys(range(1, 1_001), 1)))
     assert loads(dumps(state)) == state
-    with pytest.raises(RuleViolation, match=r"vegas\.setup\.bills"):
-        loads(dumps(evolve(state, won=((90_000,), ()))))
+    assert "[vegas.setup.bills]" in violation(loads, dumps(evolve(state, won=((90_000,), ()))))
 
 
 def tables(data):
@@ -197,7 +186,7 @@ def tables(data):
         yield from tables(value)
 
 
-@pytest.mark.parametrize("name", ["boulevard", "solitaire", "ricochet"])
+@for_each("name", "boulevard", "solitaire", "ricochet")
 def test_no_field_can_go_missing(name):
     for state in samples(name):
         saved = json.loads(dumps(state))
@@ -208,21 +197,17 @@ def test_no_field_can_go_missing(name):
             table[key] = value
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (SAVED[:-1], "is not JSON"),
-        (SAVED.replace('"pot": 0', '"pot": 5, "pot": 0'), "gives 'pot' twice"),
-        (SAVED.replace('"pot": 0', '"pot": NaN'), "whole number"),
-        (SAVED.replace('"pot": 0', '"pot": ' + "9" * 5000), "overlong number"),
-        (SAVED.replace('"format": 1', '"format": 2, "new": 1'), "format 2 is newer"),
-        ("[" * 100_000, "nested too deep"),
-        (SAVED.encode("utf-16"), "save it as UTF-8"),
-        (SAVED.replace("[15, 15]", str([0] * 2_001)), "'reserve' in the position has over 2,000"),
-        ("[]", "must be a table"),
-    ],
-    ids=lambda value: str(value)[-20:],
+@for_each(
+    "text, cause",
+    (SAVED[:-1], "is not JSON"),
+    (SAVED.replace('"pot": 0', '"pot": 5, "pot": 0'), "gives 'pot' twice"),
+    (SAVED.replace('"pot": 0', '"pot": NaN'), "whole number"),
+    (SAVED.replace('"pot": 0', '"pot": ' + "9" * 5000), "overlong number"),
+    (SAVED.replace('"format": 1', '"format": 2, "new": 1'), "format 2 is newer"),
+    ("[" * 100_000, "nested too deep"),
+    (SAVED.encode("utf-16"), "save it as UTF-8"),
+    (SAVED.replace("[15, 15]", str([0] * 2_001)), "'reserve' in the position has over 2,000"),
+    ("[]", "must be a table"),
 )
 def test_a_malformed_saved_state_is_refused_with_the_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
-        loads(text)
+    assert cause in unusable(loads, text)

@@ -5,7 +5,6 @@ import json
 import os
 import stat
 import unicodedata
-from functools import partial
 from math import inf, nan
 from pathlib import Path
 from random import Random
@@ -17,6 +16,8 @@ from dicespec import InputError, RuleViolation, formats, las_vegas
 from dicespec.engine.text import MAX_BYTES
 from dicespec.formats import Record, dumps, load_record, loads, parse_record, replay, save_record
 from tests.formats.games import SETUPS, played, samples, toml, vegas
+from tests.playing import unusable
+from tests.rows import for_each
 
 #: Written by releases, each record with the state that it leads to. Never edit or regenerate them.
 FROZEN = sorted((Path(__file__).parent / "frozen").glob("*.toml"))
@@ -34,7 +35,7 @@ def test_what_a_release_saved_opens_whole(path):
     assert {**old, "format": new["format"]}.items() <= new.items()
 
 
-@pytest.mark.parametrize(("mark", "newline"), [("\ufeff", "\r\n"), ("", "\r")])
+@for_each("mark, newline", ("\ufeff", "\r\n"), ("", "\r"))
 def test_a_byte_order_mark_and_line_ends_make_no_difference(mark, newline):
     record = parse_record((mark + CLEAN.replace("\n", newline)).encode())
     assert (record, record.lines) == (parse_record(CLEAN), (4, 5, 6))
@@ -50,20 +51,18 @@ def test_a_loosely_typed_record_gives_the_same_result_as_a_clean_one(referee):
     assert referee(clean).status == 0
 
 
-@pytest.mark.parametrize(
-    ("listed", "typed"),
-    [
-        ("Zoë", unicodedata.normalize("NFD", "ZOË")),
-        (unicodedata.normalize("NFD", "민수"), "민수"),
-        ("Οδυσσεύς", "ΟΔΥΣΣΕΎΣ"),
-        ("Strauß", "STRAUSS"),
-        ("İpek I\u015f\u0131k", "ipek IŞIK"),
-        ("O\u2019Neil", "o'neil"),
-        ("محمد", "محمد\u200f"),
-        ("Team: red", "team: RED"),
-        ("Seat 0", "Seat 0"),
-        ("Bo", "seat 1"),
-    ],
+@for_each(
+    "listed, typed",
+    ("Zoë", unicodedata.normalize("NFD", "ZOË")),
+    (unicodedata.normalize("NFD", "민수"), "민수"),
+    ("Οδυσσεύς", "ΟΔΥΣΣΕΎΣ"),
+    ("Strauß", "STRAUSS"),
+    ("İpek I\u015f\u0131k", "ipek IŞIK"),
+    ("O\u2019Neil", "o'neil"),
+    ("محمد", "محمد\u200f"),
+    ("Team: red", "team: RED"),
+    ("Seat 0", "Seat 0"),
+    ("Bo", "seat 1"),
 )
 def test_a_name_in_any_script_finds_its_seat(listed, typed):
     text = toml(f"{typed}\uff1a roll 1 2", players=f'["Ann", "{listed}"]', rest="first = 1")
@@ -88,12 +87,12 @@ legal = ["pass"]
     assert parse_record(text).lines == (6, 6, 8, 9, 10)
 
 
-@pytest.mark.parametrize(
-    "quotes", ["\u201d, \u201c", "\u201c,\u201e", "\u201d \u201d", "\xbb, \xab"]
-)
-def test_curly_quotes_never_merge_two_players(refusal, quotes):
-    assert "use straight quotes" in refusal(toml(players=f'["O\u2019Neil{quotes}Bo", "Cy"]'))
-    assert "use straight quotes" in refusal(toml(players="['Ann\u2019, \u2018Bo', 'Cy']"))
+@for_each("quotes", "\u201d, \u201c", "\u201c,\u201e", "\u201d \u201d", "\xbb, \xab")
+def test_curly_quotes_never_merge_two_players(referee, quotes):
+    assert (
+        "use straight quotes" in referee(toml(players=f'["O\u2019Neil{quotes}Bo", "Cy"]')).refusal
+    )
+    assert "use straight quotes" in referee(toml(players="['Ann\u2019, \u2018Bo', 'Cy']")).refusal
 
 
 BAD = {
@@ -155,38 +154,34 @@ BAD = {
 
 
 @pytest.mark.parametrize("cause", BAD)
-def test_an_unusable_record_gets_one_line_that_names_the_cause(refusal, cause):
-    assert cause in refusal(BAD[cause])
+def test_an_unusable_record_gets_one_line_that_names_the_cause(referee, cause):
+    assert cause in referee(BAD[cause]).refusal
 
 
 def test_a_file_is_read_no_further_than_the_limit():
     file = io.BytesIO(b" " * 2 * MAX_BYTES)
-    with pytest.raises(InputError, match="too large: the limit is 2 MiB"):
-        load_record(file)
+    assert "too large: the limit is 2 MiB" in unusable(load_record, file)
     assert file.tell() == MAX_BYTES + 1
     assert parse_record(toml().ljust(MAX_BYTES, "#")) == parse_record(toml())
 
 
-@pytest.mark.parametrize(
-    ("call", "cause"),
-    [
-        (partial(load_record, ""), "name is empty"),
-        (partial(load_record, 3), "a path or an open file"),
-        (partial(parse_record, None), "text or bytes"),
-        (partial(replay, "game.toml"), "must be a Record"),
-        (partial(save_record, "a.toml", RECORD), "must be a Record"),
-        (partial(save_record, RECORD, RECORD), "must be a path"),
-        (partial(formats.report, RECORD, RECORD), "must be a Replay"),
-        (partial(dumps, RECORD.setup()), "must be a Las Vegas or Ricochet State"),
-        (partial(Record.of, ["roll 1 2"], RECORD.start()), "must be a Las Vegas or Ricochet State"),
-        (partial(Record.of, RECORD.start(), "roll 1 2"), "the actions must be a list"),
-        (partial(Record.of, RECORD.start(), [(1, 2)]), "action 1 must be a text"),
-        (partial(Record.of, RECORD.start(), [], ["Ann"]), "2 players need as many names, not 1"),
-    ],
+@for_each(
+    "cause, call",
+    ("name is empty", (load_record, "")),
+    ("a path or an open file", (load_record, 3)),
+    ("text or bytes", (parse_record, None)),
+    ("must be a Record", (replay, "game.toml")),
+    ("must be a Record", (save_record, "a.toml", RECORD)),
+    ("must be a path", (save_record, RECORD, RECORD)),
+    ("must be a Replay", (formats.report, RECORD, RECORD)),
+    ("must be a Las Vegas or Ricochet State", (dumps, RECORD.setup())),
+    ("must be a Las Vegas or Ricochet State", (Record.of, ["roll 1 2"], RECORD.start())),
+    ("the actions must be a list", (Record.of, RECORD.start(), "roll 1 2")),
+    ("action 1 must be a text", (Record.of, RECORD.start(), [(1, 2)])),
+    ("2 players need as many names, not 1", (Record.of, RECORD.start(), [], ["Ann"])),
 )
-def test_a_wrong_argument_is_refused_with_the_cause(call, cause):
-    with pytest.raises(InputError, match=cause):
-        call()
+def test_a_wrong_argument_is_refused_with_the_cause(cause, call):
+    assert cause in unusable(*call)
 
 
 def test_no_slip_of_the_keys_gives_a_traceback():
@@ -252,7 +247,7 @@ def full_disk(_):
 
 
 # A read-only mode would not stop root, so `access` is made to say no.
-@pytest.mark.parametrize(("call", "fault"), [("fsync", full_disk), ("access", lambda *_: False)])
+@for_each("call, fault", ("fsync", full_disk), ("access", lambda *_: False))
 def test_a_failed_save_leaves_the_earlier_file_and_nothing_else(tmp_path, monkeypatch, call, fault):
     (file := tmp_path / "game.toml").write_text("earlier")
     monkeypatch.setattr(os, call, fault)

@@ -14,6 +14,7 @@ from dicespec.games import game_of
 from dicespec.kits import kit_for
 from dicespec.play.table import SaveFile, menu
 from tests.play.tables import EVERY_MODULE, SETUPS, random_game
+from tests.rows import for_each
 
 VEGAS = ("las-vegas", "--seed", "1")  # The first roll is 1 3 4 4 4 5 5 5.
 
@@ -24,7 +25,7 @@ def saved(path="las-vegas.toml"):
     return record
 
 
-@pytest.mark.parametrize("variants", [EVERY_MODULE, ["solitaire"], None])
+@for_each("variants", EVERY_MODULE, ["solitaire"], None)
 def test_one_person_plays_bots_to_the_end_by_number(play, variants):
     options = [f"--variant={variant}" for variant in variants or ()]
     game = (*VEGAS, "--ruling=rounds=1", *options) if variants else ("ricochet", "--seed=1")
@@ -35,7 +36,7 @@ def test_one_person_plays_bots_to_the_end_by_number(play, variants):
     assert f"dicespec replay {game[0]}.toml" in result.out
 
 
-@pytest.mark.parametrize("name", ["every-module", "shortest-lane"])
+@for_each("name", "every-module", "shortest-lane")
 def test_the_menu_reaches_every_table_and_a_casino_by_its_number(name):
     game = game_of(SETUPS[name])
     for state in islice(random_game(SETUPS[name]), 250):
@@ -76,7 +77,7 @@ def test_a_ricochet_choice_says_what_it_wins_and_loses(entry):
     assert f"{choice} ({kit_for(state.setup).picture.effect(state, choice, ())})" == entry
 
 
-@pytest.mark.parametrize("line", ["4", "place 4", " PLACE  4 "])
+@for_each("line", "4", "place 4", " PLACE  4 ")
 def test_a_choice_is_a_number_or_an_action(play, line):
     assert "4) place 4 (4 4 4)" in play(*VEGAS, typed=[line]).out
     assert next(a for a in saved().actions if a.startswith("place")) == "place 4"
@@ -88,30 +89,26 @@ def test_enter_takes_an_only_choice(play):
     assert "move 10+9" in saved("ricochet.toml").actions
 
 
-@pytest.mark.parametrize(
-    ("line", "answer"),
-    [
-        ("2", "no die in the roll shows a 2 [vegas.turn.choose]"),
-        ("pass", "[vegas.turn.no-pass]\n  No passing"),
-        ("roll 6 6 6 6 6 6 6 6", "Not allowed"),
-        ("0", "choose one of 1, 3, 4, 5"),
-        ("9" * 50, "whole number"),
-        ("9" * 5000, "longer than"),
-        ("plce 4", "did you mean 'place'"),
-        ("[/red]\x1b[2J", r"\x1b"),
-        ("undo", "nothing to undo"),
-        ("undo 3", "nothing may follow 'undo'"),
-        ("udno", "did you mean 'undo'"),
-        ("xyzzy", "choose from 'place', 'undo', "),
-        ("help", "such as 'place 1'"),
-        ("why", "Seat 0 rolls 1 3 4 4 4 5 5 5. [vegas.turn.roll]"),
-    ],
-    ids=lambda text: ascii(text[-12:]),
+@for_each(
+    "line, answer",
+    ("2", "no die in the roll shows a 2 [vegas.turn.choose]"),
+    ("pass", "[vegas.turn.no-pass]\n  No passing"),
+    ("roll 6 6 6 6 6 6 6 6", "Not allowed"),
+    ("0", "choose one of 1, 3, 4, 5"),
+    ("9" * 50, "whole number"),
+    ("9" * 5000, "longer than"),
+    ("plce 4", "did you mean 'place'"),
+    ("[/red]\x1b[2J", r"\x1b"),
+    ("undo", "nothing to undo"),
+    ("undo 3", "nothing may follow 'undo'"),
+    ("udno", "did you mean 'undo'"),
+    ("xyzzy", "choose from 'place', 'undo', "),
+    ("help", "such as 'place 1'"),
+    ("why", "Seat 0 rolls 1 3 4 4 4 5 5 5. [vegas.turn.roll]"),
 )
 def test_other_input_is_answered_and_changes_nothing(play, line, answer):
-    result = play(*VEGAS, typed=[line])
-    assert answer in result.out
-    assert "\x1b" not in result.out
+    out = play(*VEGAS, typed=[line]).out
+    assert (answer in out, "\x1b" in out) == (True, False)
     assert saved().actions[-1] == "roll 1 3 4 4 4 5 5 5"
 
 
@@ -156,8 +153,7 @@ def test_bots_alone_stop_when_the_game_stalls(play):
 
 def test_a_faulty_bot_is_named_and_the_game_is_saved(play):
     result = play(*VEGAS, "--seat", "human", "--seat", "math:sqrt", typed=[3])
-    assert result.status == 2
-    assert "sqrt in seat 1 raised TypeError" in result.err
+    assert (result.status, "sqrt in seat 1 raised TypeError" in result.err) == (2, True)
     assert "place 3" in saved().actions
 
 
@@ -178,39 +174,33 @@ def test_a_record_cannot_make_a_module_load(play):
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ((), "name a game"),
-        (("foul.toml",), "--resume"),
-        (("chess",), "unknown game"),
-        ((*VEGAS, "--players", 9), "vegas.setup.players"),
-        ((*VEGAS, "--seat", "Ann"), "Ann=human"),
-        ((*VEGAS, "--seat", "Ann (math:sqrt)=human"), "read as a bot's"),
-        ((*VEGAS, "--seat", "A=human", "--seat", "a=human"), "one name"),
-        ((*VEGAS, "--seat", "\x1b=human"), "control character"),
-        ((*VEGAS, "--players", 2, *["--seat", "human"] * 3), "3 seats"),
-        ((*VEGAS, "--save", "foul.toml"), "already exists"),
-        ((*VEGAS, "--save", "."), "folder"),
-        ((*VEGAS, "--save", "nowhere/a.toml"), "no folder"),
-        (("--resume", "missing.toml"), "missing.toml"),
-        (("--resume", "foul.toml"), "action 1 (line 3) breaks [ricochet.setup.roll-off]"),
-        ((*VEGAS, "--resume", "foul.toml"), "a game of ricochet"),
-        (("--resume", "foul.toml", "--players", 3), "sets its own"),
-    ],
+@for_each(
+    "arguments, cause",
+    ((), "name a game"),
+    (("foul.toml",), "--resume"),
+    (("chess",), "unknown game"),
+    ((*VEGAS, "--players", 9), "vegas.setup.players"),
+    ((*VEGAS, "--seat", "Ann"), "Ann=human"),
+    ((*VEGAS, "--seat", "Ann (math:sqrt)=human"), "read as a bot's"),
+    ((*VEGAS, "--seat", "A=human", "--seat", "a=human"), "one name"),
+    ((*VEGAS, "--seat", "\x1b=human"), "control character"),
+    ((*VEGAS, "--players", 2, *["--seat", "human"] * 3), "3 seats"),
+    ((*VEGAS, "--save", "foul.toml"), "already exists"),
+    ((*VEGAS, "--save", "."), "folder"),
+    ((*VEGAS, "--save", "nowhere/a.toml"), "no folder"),
+    (("--resume", "missing.toml"), "missing.toml"),
+    (("--resume", "foul.toml"), "action 1 (line 3) breaks [ricochet.setup.roll-off]"),
+    ((*VEGAS, "--resume", "foul.toml"), "a game of ricochet"),
+    (("--resume", "foul.toml", "--players", 3), "sets its own"),
 )
 def test_bad_options_are_refused_before_play(play, arguments, cause):
     Path("foul.toml").write_text('game = "ricochet"\nplayers = 2\nactions = ["pass"]')
-    result = play(*arguments)
-    assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
-    assert cause in result.err
-    assert [path.name for path in Path().iterdir()] == ["foul.toml"]
+    assert cause in play(*arguments).refusal
+    assert list(files()) == ["foul.toml"]
 
 
 def test_a_hint_ranks_the_choices_and_plays_none(play):
-    result = play(
-        "ricochet", "--seed", 1, "--seat", "Ann=human", "--seat", "expert", typed=["hint"]
-    )
+    result = play("ricochet", "--seed=1", "--seat=Ann=human", "--seat=expert", typed=["hint"])
     record = saved("ricochet.toml")
     lines = result.out.partition("Ann's chance of filling a GREEN")[2].splitlines()
     ranked = {line.split("  ")[1] for line in lines if "|" in line}
@@ -222,33 +212,22 @@ def files():
     return {path.name: path.read_text() for path in Path().iterdir()}
 
 
-@pytest.fixture
-def fill_disk(monkeypatch):
+def fill_disk(monkeypatch, pattern):
     """Make every write to a file of some name fail."""
 
-    def fill(pattern):
-        replace = Path.replace
+    def failing(draft, target):
+        if target.match(pattern):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        draft.rename(target)
 
-        def failing(draft, target):
-            if target.match(pattern):
-                raise OSError(errno.ENOSPC, "No space left on device")
-            return replace(draft, target)
-
-        monkeypatch.setattr(Path, "replace", failing)
-
-    return fill
+    monkeypatch.setattr(Path, "replace", failing)
 
 
-def test_an_earlier_file_is_left_alone(play):
+def test_an_earlier_file_is_left_alone_and_a_game_keeps_to_its_own(play):
     Path("las-vegas.toml").write_text("notes")
-    assert "--resume las-vegas-2.toml" in play(*VEGAS).out
+    assert play(*VEGAS, typed=["save", 3, "save"]).out.count("--resume las-vegas-2.toml") == 3
     assert "--resume las-vegas-3.toml" in play(*VEGAS).out
-    assert files()["las-vegas.toml"] == "notes"
-
-
-def test_saving_again_uses_the_same_file(play):
-    assert play(*VEGAS, typed=["save", 3, "save"]).out.count("Saved.") == 3
-    assert list(files()) == ["las-vegas.toml"]
+    assert (len(files()), files()["las-vegas.toml"]) == (3, "notes")
 
 
 def test_a_file_that_changed_meanwhile_is_left_alone():
@@ -259,10 +238,10 @@ def test_a_file_that_changed_meanwhile_is_left_alone():
     assert files() == {"a.toml": "another game", "a-2.toml": record.text()}
 
 
-def test_a_failed_save_goes_to_another_file(play, fill_disk):
+def test_a_failed_save_goes_to_another_file(play, monkeypatch):
     play(*VEGAS, "--save", "a.toml")
     before = files()["a.toml"]
-    fill_disk("a.toml")
+    fill_disk(monkeypatch, "a.toml")
     result = play("--resume", "a.toml", typed=[3])
     assert (result.status, files()["a.toml"]) == (2, before)
     assert "could not save a.toml: No space" in result.err
@@ -270,16 +249,16 @@ def test_a_failed_save_goes_to_another_file(play, fill_disk):
     assert "place 3" in load_record("las-vegas.toml").actions
 
 
-def test_when_nothing_can_be_saved_the_record_is_printed(play, fill_disk):
+def test_when_nothing_can_be_saved_the_record_is_printed(play, monkeypatch):
     play(*VEGAS)
     before = files()
-    fill_disk("*")
+    fill_disk(monkeypatch, "*")
     result = play("--resume", "las-vegas.toml", typed=[3])
     assert (result.status, files()) == (2, before)
     assert "place 3" in parse_record(result.out[result.out.index("# Keep") :]).actions
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 143)])
+@for_each("stop, status", (signal.SIGINT, 0), (signal.SIGTERM, 143))
 def test_a_signal_loses_no_move(launch, stop, status):
     process = launch("play", *VEGAS)
     process.stdin.write(b"\xff\n3\n")
@@ -288,9 +267,7 @@ def test_a_signal_loses_no_move(launch, stop, status):
     assert any(b"Seat 0 has rolled" in line for line in process.stdout)
     process.send_signal(stop)
     assert (process.wait(timeout=120), process.stderr.read()) == (status, b"")
-    record = load_record("las-vegas.toml")
-    assert replay(record).ok
-    assert "place 3" in record.actions
+    assert "place 3" in saved().actions
 
 
 def test_a_bot_that_ends_the_process_loses_nothing(launch):
@@ -329,7 +306,7 @@ def test_a_reader_that_leaves_does_not_lose_the_game(launch):
     assert replay(load_record("las-vegas.toml")).steps
 
 
-@pytest.mark.parametrize("more", ["", "# Thursday\n", "[expect]\nround = 1\n"])
+@for_each("more", "", "# Thursday\n", "[expect]\nround = 1\n")
 def test_a_record_with_more_than_a_save_is_replaced_only_on_request(play, more):
     text = 'format = 1\ngame = "las-vegas"\nplayers = ["#1", "Bo (greedy)"]\nactions = []\n'
     Path("a.toml").write_text(text := f"{text}[rulings]\ndeck.10000=50\n{more}")
@@ -341,8 +318,6 @@ def test_a_record_with_more_than_a_save_is_replaced_only_on_request(play, more):
 
 def test_a_bot_that_changes_folder_does_not_move_the_file(play, tmp_path):
     Path("a").mkdir()
-    Path("roaming.py").write_text(
-        "import os\nos.chdir('a')\nbot = lambda s, choices, r: choices[0]"
-    )
+    Path("roaming.py").write_text("import os\nos.chdir('a')\nbot = lambda s, legal, r: legal[0]")
     play(*VEGAS, "--seat", "human", "--seat", "roaming:bot", typed=[3])
     assert list(tmp_path.rglob("*.toml")) == [tmp_path / "las-vegas.toml"]

@@ -12,18 +12,17 @@ import pytest
 from dicespec import ricochet
 from dicespec.play import simulate
 from dicespec.sampling import workers
+from tests.rows import for_each
 
 RUN = ("simulate", "las-vegas", "--games", 12, "--players", 2, "--seed", 3)
 
 
-@pytest.mark.parametrize(
-    ("options", "told"),
-    [
-        (("--max-turns", 1), "No game had finished after turn 1,"),
-        (("--max-turns", 160), "The figures are of the 3 games that finished."),
-        (("--max-turns", 160, "--against", "passing=allowed"), "nothing is compared"),
-        ((), "Order of play  Wins"),
-    ],
+@for_each(
+    "options, told",
+    (("--max-turns", 1), "No game had finished after turn 1,"),
+    (("--max-turns", 160), "The figures are of the 3 games that finished."),
+    (("--max-turns", 160, "--against", "passing=allowed"), "nothing is compared"),
+    ((), "Order of play  Wins"),
 )
 def test_the_report_tells_of_stopped_games_and_of_the_roll_off(dicespec, options, told):
     assert told in dicespec("simulate", "ricochet", "--games", 4, "--players", 2, *options).out
@@ -35,28 +34,26 @@ def test_the_seats_follow_the_variant_or_the_bots(dicespec):
     assert dicespec(*one, "--bot", "greedy", "--bot", "random").json["bots"] == ["greedy", "random"]
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (("--games", 0), "games"),
-        (("--jobs", -1), "jobs"),
-        (("--players", 9), "vegas.setup.players"),
-        (("--bot", "nobody"), "unknown bot"),
-        (("--csv", "--json"), "not both"),
-        (("--csv", "--rows", "-"), "--csv or --rows -, not both"),
-        (("--rows", "no/such.csv"), "no/such.csv: No such file"),
-        (("--first", 2), "vegas.setup.first-player"),
-        (("--against", "shared"), "--against takes NAME=VALUE"),
-        (("--against", "tie-brake=shared"), "did you mean 'tie-break'"),
-        (("--against", "tie-break=shared", "--against", "tie_break=shared"), "set twice"),
-        (("--against", "tie-break=shared", "--games", 1), "at least 2"),
-        (("--from", "game.toml"), "a record sets its own --players"),
-    ],
+@for_each(
+    "arguments, cause",
+    (("--games", 0), "games"),
+    (("--jobs", -1), "jobs"),
+    (("--players", 9), "vegas.setup.players"),
+    (("--bot", "nobody"), "unknown bot"),
+    (("--csv", "--rows", "-"), "--csv or --rows -, not both"),
+    (("--rows", "no/such.csv"), "no/such.csv: No such file"),
+    (("--first", 2), "vegas.setup.first-player"),
+    (("--against", "shared"), "--against takes NAME=VALUE"),
+    (("--against", "tie-brake=shared"), "did you mean 'tie-break'"),
+    (("--against", "tie-break=shared", "--against", "tie_break=shared"), "set twice"),
+    (("--against", "tie-break=shared", "--games", 1), "at least 2"),
+    (("--from", "game.toml"), "a record sets its own --players"),
+    (("--ruling", "deck=1k:1,1k:2"), "twice"),
+    (("--ruling", 'deck={"1k": 1, "1k": 2}'), "twice"),
+    (("--ruling", "deck=10,000:6"), "has no count"),
 )
 def test_bad_options_get_one_line(dicespec, arguments, cause):
-    result = dicespec(*RUN, *arguments)
-    assert (result.status, result.err.count("\n")) == (2, 1)
-    assert cause in result.err
+    assert cause in dicespec(*RUN, *arguments).refusal
 
 
 def test_against_changes_the_named_switches_and_keeps_the_rest(dicespec):
@@ -90,6 +87,7 @@ def test_the_report_and_the_csv_of_an_experiment_agree_with_the_json(dicespec):
 def test_rows_go_to_a_file_beside_the_report_or_are_printed_alone(dicespec):
     figures = dicespec(*RUN, "--rows", "games.csv", "--json").json
     text = Path("games.csv").read_text()
+    assert "not both" in dicespec(*RUN, "--csv", "--json").json["error"]["message"]
     assert dicespec(*RUN, "--rows", "-", "--jobs", 2).out == text
     turns = [int(row["turns"]) for row in csv.DictReader(text.splitlines())]
     assert (len(turns), max(turns)) == (12, figures["length"]["longest"])
@@ -104,14 +102,13 @@ def test_old_rows_are_replaced_unless_the_command_is_refused(dicespec):
     assert path.read_text().count("\n") == 3
 
 
-@pytest.mark.parametrize("text", ['game = "ricochet"', "def bot(): ...", "seed,yield\n1,2", "seed"])
-@pytest.mark.parametrize("name", ["mine.csv", "link.csv"])
+@for_each("text", 'game = "ricochet"', "def bot(): ...", "seed,yield\n1,2", "seed")
+@for_each("name", "mine.csv", "link.csv")
 def test_rows_replace_no_other_file(dicespec, text, name):
     Path("mine.csv").write_text(text)
     Path("link.csv").symlink_to("mine.csv")
-    result = dicespec(*RUN, "--rows", name)
-    assert (result.status, result.out, Path("mine.csv").read_text()) == (2, "", text)
-    assert "is not this command's output" in result.err
+    assert "is not this command's output" in dicespec(*RUN, "--rows", name).refusal
+    assert Path("mine.csv").read_text() == text
 
 
 RECORD = 'game = "ricochet"\nplayers = 2\nfirst = 0\nactions = ["roll 1 2", "move 0+3"]\n'
@@ -124,21 +121,17 @@ def test_games_start_from_the_last_table_of_a_record(dicespec):
         assert (found["start"]["turn"], found["start"]["chips"][0]) == (1, [0, 0, 0, 0, 3])
 
 
-@pytest.mark.parametrize(
-    ("record", "arguments", "cause"),
-    [
-        (RECORD, ("game.toml",), "give a record with --from FILE"),
-        (RECORD, (), "name a game"),
-        (RECORD, ("las-vegas", "--from", "game.toml"), "a game of ricochet, not las-vegas"),
-        (RECORD, ("--from", "gane.toml"), "gane.toml: No such file"),
-        (RECORD.replace("0+3", "0+4"), ("--from", "game.toml"), "dicespec replay tells more"),
-    ],
+@for_each(
+    "record, arguments, cause",
+    (RECORD, ("game.toml",), "give a record with --from FILE"),
+    (RECORD, (), "name a game"),
+    (RECORD, ("las-vegas", "--from", "game.toml"), "a game of ricochet, not las-vegas"),
+    (RECORD, ("--from", "gane.toml"), "gane.toml: No such file"),
+    (RECORD.replace("0+3", "0+4"), ("--from", "game.toml"), "dicespec replay tells more"),
 )
 def test_a_record_that_cannot_be_played_on_gets_one_line(dicespec, record, arguments, cause):
     Path("game.toml").write_text(record)
-    result = dicespec("simulate", *arguments)
-    assert (result.status, result.err.count("\n")) == (2, 1)
-    assert cause in result.err
+    assert cause in dicespec("simulate", *arguments).refusal
 
 
 NOISY = """
@@ -179,13 +172,11 @@ def in_a_child(*_):
 """
 
 
-@pytest.mark.parametrize(
-    ("options", "opening"),
-    [
-        ("noisy:bot --json --jobs 2", b'{\n  "game"'),
-        ("noisy:bot --csv", b"measure,of"),
-        ("noisy:bad --json", b'{\n  "ok": false'),
-    ],
+@for_each(
+    "options, opening",
+    ("noisy:bot --json --jobs 2", b'{\n  "game"'),
+    ("noisy:bot --csv", b"measure,of"),
+    ("noisy:bad --json", b'{\n  "ok": false'),
 )
 def test_nothing_that_a_bot_prints_gets_into_the_output(launch, options, opening):
     Path("noisy.py").write_text(NOISY)
@@ -196,15 +187,13 @@ def test_nothing_that_a_bot_prints_gets_into_the_output(launch, options, opening
         assert errors.count(noise) >= 3  # At the import, in a game, and at the exit.
 
 
-@pytest.mark.parametrize(
-    ("bot", "method", "send", "stop", "status"),
-    [
-        ("in_c", "spawn", os.killpg, signal.SIGINT, 130),
-        ("in_c", "forkserver", os.kill, signal.SIGTERM, 143),
-        ("in_c", "fork", os.kill, signal.SIGHUP, 129),
-        ("in_a_child", None, os.killpg, signal.SIGINT, 130),
-        ("in_python", "fork", os.kill, signal.SIGKILL, -signal.SIGKILL),
-    ],
+@for_each(
+    "bot, method, send, stop, status",
+    ("in_c", "spawn", os.killpg, signal.SIGINT, 130),
+    ("in_c", "forkserver", os.kill, signal.SIGTERM, 143),
+    ("in_c", "fork", os.kill, signal.SIGHUP, 129),
+    ("in_a_child", None, os.killpg, signal.SIGINT, 130),
+    ("in_python", "fork", os.kill, signal.SIGKILL, -signal.SIGKILL),
 )
 def test_stopping_leaves_no_process_if_a_bot_hangs(launch, bot, method, send, stop, status):
     Path("hung.py").write_text(HUNG)
@@ -237,7 +226,7 @@ def test_a_worker_that_dies_is_reported(launch):
     assert b"a worker process died" in errors
 
 
-@pytest.mark.parametrize("handler", [signal.SIG_DFL, print])
+@for_each("handler", signal.SIG_DFL, print)
 def test_a_programs_own_answer_to_sigterm_is_kept(handler):
     before, during = signal.signal(signal.SIGTERM, handler), []
 
@@ -257,7 +246,7 @@ def test_jobs_can_be_started_from_any_thread():
         assert thread.submit(simulate, ricochet.Setup(2), 2, jobs=2).result().games == 2
 
 
-@pytest.mark.parametrize(("platform", "most"), [("win32", 61), ("linux", 200)])
+@for_each("platform, most", ("win32", 61), ("linux", 200))
 def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch, platform, most):
     asked = []
 

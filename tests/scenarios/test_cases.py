@@ -1,4 +1,4 @@
-from collections import Counter
+"""The directed cases and the rulebooks' examples come out as written, and show their clauses."""
 
 import pytest
 from attrs import evolve
@@ -21,15 +21,19 @@ PLAIN = [case for case in SCRIPTED if case.from_opening and not case.record.ruli
 ONLY_BY_OPTION = {"ricochet.setup.first", "ricochet.setup.lane-shape"}
 
 
-def shown_by(case):
-    """Ask the invariants, which restate the rules, which clauses decide the case's point."""
-    game = GAMES[case.record.game]
-    shown = invariants.setups_follow_the_box(game, case.record)
-    for step in list(steps_of(case.record))[case.point - 1 :] if case.point else ():
+def shown_by(record, point=1):
+    """Ask the invariants, which restate the rules, which clauses decide a record from a point."""
+    game, verdict = GAMES[record.game], replay(record)
+    shown = invariants.setups_follow_the_box(game, record)
+    if verdict.state is None:
+        return shown | {verdict.foul.clause}
+    actions = [step.action for step in (*verdict.steps, verdict.foul) if step]
+    for step in list(steps_of(evolve(record, actions=actions)))[point - 1 :] if point else ():
         shown |= invariants.apply_accepts_exactly_the_legal_actions(game, step.before, step.action)
         if not step.refusal:
             shown |= check(Transition(step.before, step.action, step.after, step.events))
-            shown |= invariants.the_listed_actions_are_the_legal_ones(game, step.after)
+    if "legal" in record.expect:
+        shown |= invariants.the_listed_actions_are_the_legal_ones(game, verdict.state)
     return shown
 
 
@@ -69,7 +73,7 @@ def test_no_expectation_is_met_before_the_point():
 def test_a_case_from_the_opening_with_the_default_switches_shows_the_clause(clause):
     # Not every case does: some stand just outside a clause, to show where it stops.
     pool = SCRIPTED if clause in ONLY_BY_OPTION else PLAIN
-    assert any(clause in shown_by(case) for case in pool if clause in case.clauses)
+    assert any(clause in shown_by(c.record, c.point) for c in pool if clause in c.clauses)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -95,12 +99,34 @@ def test_one_shuffled_list_can_make_the_deals_of_any_case():
             reshuffled |= any(isinstance(event, Reshuffled) for event in step.events)
 
 
-def test_the_rulebooks_examples_are_cases_too():
-    taken = Counter(case.clauses[0] for case in CASES if "/example-" in case.name)
-    for clause in clauses().values():
-        records = map(parse_record, clause.examples)
-        possible = [record for record in records if not record.position or replay(record).state]
-        assert taken[clause.id] == len(possible), clause.id
+@pytest.mark.parametrize("clause", clauses().values(), ids=clauses())
+def test_a_clause_has_examples_that_come_out_as_written_and_show_it_and_are_cases(clause):
+    records = [parse_record(example) for example in clause.examples]
+    assert records
+    for record in records:
+        verdict = replay(record)
+        assert record.expect
+        assert verdict.ok, verdict.differences or verdict.foul
+        assert clause.id in shown_by(record)
+    possible = [record for record in records if not record.position or replay(record).state]
+    assert sum("/example-" in c.name and c.clauses == (clause.id,) for c in CASES) == len(possible)
+
+
+def test_an_example_does_not_show_its_neighbour():
+    record = parse_record(clauses()["vegas.payout.runners-up"].examples[0])
+    assert "vegas.payout.ties" not in shown_by(record)
+
+
+@pytest.mark.parametrize("clause", [c for c in clauses().values() if c.switch], ids=lambda c: c.id)
+def test_the_examples_of_a_switch_tell_its_values_apart(clause):
+    records = [parse_record(example) for example in clause.examples]
+    switch = switches(GAMES[records[0].game].Setup)[clause.switch]
+    for other in ({clause.switch: value} for value in readings(switch)[1:]):
+        has_its_own = any(record.rulings == other for record in records[1:])
+        assert has_its_own or not replay(evolve(records[0], rulings=other)).ok
+    setting = [record for record in records if clause.switch in record.rulings]
+    assert setting or not isinstance(switch.default, int)
+    assert not any(replay(evolve(record, rulings={})).ok for record in setting)
 
 
 def test_a_game_is_given_by_module_or_by_name():

@@ -7,73 +7,68 @@ import pytest
 
 from dicespec.core.catalogue import clauses
 from dicespec.verification.citations import cited_in, gaps, scan
+from tests.rows import for_each
 
 TIES = "vegas.payout.ties"
 TYPO = "vegas.payout.tied"
 INVENTED = "ricochet.yellow.no-such-rule"
 
 
-@pytest.mark.parametrize("name", [TIES, TYPO, INVENTED])
-@pytest.mark.parametrize(
+@for_each("name", TIES, TYPO, INVENTED)
+@for_each(
     "form",
-    [
-        "[%s]",
-        "// see [%s].",
-        "[`%s`]",
-        "同点は[%s]",
-        ":clause:`%s`",
-        ":clause:`the rule <%s>`",
-        "{clause}`%s`",
-        ".. clause:: %s",
-        "```{clause} vegas.payout %s",
-        ":external+dicespec:ref:`%s`",
-        "[the rule](#%s)",
-        "[the rule](../spec/las-vegas.md#%s)",
-        "[rule]: #%s",
-        '<a href="las-vegas.html#%s">',
-        "See https://example.org/las-vegas.md#user-content-%s.",
-    ],
+    "[%s]",
+    "// see [%s].",
+    "[`%s`]",
+    "同点は[%s]",
+    ":clause:`%s`",
+    ":clause:`the rule <%s>`",
+    "{clause}`%s`",
+    ".. clause:: %s",
+    "```{clause} vegas.payout %s",
+    ":external+dicespec:ref:`%s`",
+    "[the rule](#%s)",
+    "[the rule](../spec/las-vegas.md#%s)",
+    "[rule]: #%s",
+    '<a href="las-vegas.html#%s">',
+    "See https://example.org/las-vegas.md#user-content-%s.",
 )
 def test_each_form_of_citation_is_found(form, name):
     assert cited_in("first\n" + form % name) == [(2, name)]
 
 
-@pytest.mark.parametrize(
+@for_each(
     "text",
-    [
-        TIES,
-        f"`{TIES}`",
-        f'"{TIES}"',
-        f"# {TIES}",
-        f"x = 1  #{TIES}",
-        f'<a id="{TIES}"></a>',
-        "x[vegas.foo]",
-        "[vegas.payout]",
-        "table[ricochet.state.pot]",
-        "rows[0][ricochet.state.pot]",
-        "Callable[[ricochet.state.State], int]",
-        "[tool.ruff.lint]",
-        "[self.payout.ties]",
-        "https://example.org/api#os.path.join",
-        ":ref:`some.other.label`",
-    ],
+    TIES,
+    f"`{TIES}`",
+    f'"{TIES}"',
+    f"# {TIES}",
+    f"x = 1  #{TIES}",
+    f'<a id="{TIES}"></a>',
+    "x[vegas.foo]",
+    "[vegas.payout]",
+    "table[ricochet.state.pot]",
+    "rows[0][ricochet.state.pot]",
+    "Callable[[ricochet.state.State], int]",
+    "[tool.ruff.lint]",
+    "[self.payout.ties]",
+    "https://example.org/api#os.path.join",
+    ":ref:`some.other.label`",
 )
 def test_what_only_looks_like_a_citation_is_not_one(text):
     assert cited_in(text) == []
 
 
-@pytest.mark.parametrize(
-    ("form", "name"),
-    [
-        ("ties cancel[%s]", TIES),
-        ("ties cancel[%s]", TYPO),
-        ("[%s]", "vegaz.payout.ties"),
-        ("[%s]", "Vegas.Payout.Ties"),
-        ("[%s]", "vegas.payout.most_dice"),
-        (":clause:`%s`", "vegas.ties"),
-        ("{clause}`%s`", "ties"),
-        ("[%s]", f"{TIES}.extra"),
-    ],
+@for_each(
+    "form, name",
+    ("ties cancel[%s]", TIES),
+    ("ties cancel[%s]", TYPO),
+    ("[%s]", "vegaz.payout.ties"),
+    ("[%s]", "Vegas.Payout.Ties"),
+    ("[%s]", "vegas.payout.most_dice"),
+    (":clause:`%s`", "vegas.ties"),
+    ("{clause}`%s`", "ties"),
+    ("[%s]", f"{TIES}.extra"),
 )
 def test_a_slip_in_typing_does_not_hide_a_citation(form, name):
     assert cited_in(form % name) == [(1, name)]
@@ -84,10 +79,8 @@ def test_a_line_may_cite_several_ids_and_counts_each_once():
     assert cited_in(f"[{TIES},\n {INVENTED}]") == [(1, TIES), (2, INVENTED)]
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@for_each("encoding", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+@for_each("newline", "\n", "\r\n", "\r")
 def test_encodings_and_line_ends_make_no_difference(tmp_path, encoding, newline):
     file = tmp_path / "notes"
     file.write_text(f"[{TIES}]\ncafé\f\n[{TYPO}]", encoding=encoding, newline=newline)
@@ -102,7 +95,7 @@ def test_binary_files_are_reported_and_not_read(tmp_path):
     assert (found.binary, found.files) == ((tmp_path / "image.png",), (tmp_path / "empty",))
 
 
-@pytest.mark.parametrize("name", [".git", ".venv", "node_modules", "any-environment"])
+@for_each("name", ".git", ".venv", "node_modules", "any-environment")
 def test_other_peoples_files_are_read_only_on_request(tmp_path, name):
     (tmp_path / name).mkdir()
     (tmp_path / name / "file").write_text(f"[{TYPO}]")
@@ -147,8 +140,7 @@ def test_uncited_clauses_are_listed_and_are_no_failure(dicespec, tmp_path):
 def test_a_call_that_cannot_be_used_names_the_cause(dicespec):
     calls = {"nowhere": ["nowhere"], "No such file": [""], "PATH": [], "book": [".", "--book", "x"]}
     for cause, arguments in calls.items():
-        result = dicespec("citations", *arguments)
-        assert (result.status, result.out, cause in result.err) == (2, "", True)
+        assert cause in dicespec("citations", *arguments).refusal
 
 
 ROOT = Path(__file__).parents[2]
@@ -169,16 +161,14 @@ OTHERS = [name for name in clauses() if name != TIES]
 SOUND = {RULES: citing("rule", clauses()), TESTS: citing("test_rule", clauses()), "docs/a.md": ""}
 
 
-@pytest.mark.parametrize(
-    ("files", "gap"),
-    [
-        ({RULES: citing("rule", OTHERS)}, f"{TIES} has no implementing function"),
-        ({RULES: citing("rule", OTHERS) + f"# [{TIES}]"}, f"{TIES} has no implementing function"),
-        ({TESTS: citing("test_rule", OTHERS)}, f"{TIES} has no test"),
-        ({TESTS: citing("test_rule", OTHERS) + citing("helper", [TIES])}, f"{TIES} has no test"),
-        ({"docs/a.md": f"\n[{TYPO}]"}, f"docs/a.md:2: unknown id {TYPO}"),
-        ({RULES: SOUND[RULES] + f"clause = '{TYPO}'"}, f"{RULES}:3: unknown id {TYPO}"),
-    ],
+@for_each(
+    "files, gap",
+    ({RULES: citing("rule", OTHERS)}, f"{TIES} has no implementing function"),
+    ({RULES: citing("rule", OTHERS) + f"# [{TIES}]"}, f"{TIES} has no implementing function"),
+    ({TESTS: citing("test_rule", OTHERS)}, f"{TIES} has no test"),
+    ({TESTS: citing("test_rule", OTHERS) + citing("helper", [TIES])}, f"{TIES} has no test"),
+    ({"docs/a.md": f"\n[{TYPO}]"}, f"docs/a.md:2: unknown id {TYPO}"),
+    ({RULES: SOUND[RULES] + f"clause = '{TYPO}'"}, f"{RULES}:3: unknown id {TYPO}"),
 )
 def test_each_kind_of_gap_is_found(tmp_path, files, gap):
     for name, text in {**SOUND, **files}.items():

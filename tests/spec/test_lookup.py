@@ -6,6 +6,7 @@ import pytest
 from dicespec import InputError
 from dicespec.core.catalogue import clauses, spec_directory, spec_version
 from dicespec.core.lookup import find_clauses
+from tests.rows import for_each
 
 TIES = "vegas.payout.ties"
 GITHUB = "https://github.com/a/b/blob"
@@ -33,35 +34,29 @@ def test_ids_sections_and_books_can_be_named(dicespec):
     assert {clause.book for clause in find_clauses("boulevard")} == {"boulevard"}
 
 
-@pytest.mark.parametrize(
-    "query", [TIES.upper(), f"[{TIES}]", f"spec/las-vegas.md#{TIES}", "payout.ties", f"{TIES}."]
+@for_each(
+    "query", TIES.upper(), f"[{TIES}]", f"spec/las-vegas.md#{TIES}", "payout.ties", f"{TIES}."
 )
 def test_an_id_may_be_pasted_as_it_was_cited(dicespec, query):
     assert ids(dicespec("clause", query, "--json")) == [TIES]
 
 
-@pytest.mark.parametrize(
-    ("query", "suggestion"),
-    [
-        ("vegas.payout.tie", TIES),
-        ("vegas.payot.ties", TIES),
-        ("kikcer", "kicker"),
-        ("how do I bouce", "how do i bounce"),
-        ("frozen zeppelin", "ricochet.orange.frozen"),
-    ],
+@for_each(
+    "query, suggestion",
+    ("vegas.payout.tie", TIES),
+    ("vegas.payot.ties", TIES),
+    ("kikcer", "kicker"),
+    ("how do I bouce", "how do i bounce"),
+    ("frozen zeppelin", "ricochet.orange.frozen"),
 )
 def test_a_near_miss_is_refused_with_a_suggestion(dicespec, query, suggestion):
-    result = dicespec("clause", query)
-    assert (result.status, result.out) == (2, "")
-    assert f"did you mean '{suggestion}'" in result.err
+    assert f"did you mean '{suggestion}'" in dicespec("clause", query).refusal
 
 
-@pytest.mark.parametrize("query", ["zzzz", "(", "[]", "\x1b[31mqq", "x" * 100_000, "a." * 50_000])
+@for_each("query", "zzzz", "(", "[]", "\x1b[31mqq", "x" * 100_000, "a." * 50_000)
 def test_nonsense_gets_one_short_line(dicespec, query):
-    result = dicespec("clause", query)
-    assert result.status == 2
-    assert result.err.strip().isprintable()
-    assert len(result.err) < 200
+    line = dicespec("clause", query).refusal
+    assert (line.strip().isprintable(), len(line) < 200) == (True, True)
 
 
 def test_a_ruling_is_printed_with_its_basis_and_reason_and_in_full_with_its_example(dicespec):
@@ -72,20 +67,18 @@ def test_a_ruling_is_printed_with_its_basis_and_reason_and_in_full_with_its_exam
     assert clauses()[TIES].examples[0] in dicespec("clause", TIES, "--full").out
 
 
-@pytest.mark.parametrize(
-    ("options", "page"),
-    [
-        (["--base-url", "."], "./spec/las-vegas.md"),
-        (["--base-url", "https://github.com/a/b/"], f"{GITHUB}/HEAD/spec/las-vegas.md"),
-        (["--base-url", "git@github.com:a/b.git", "--html"], f"{GITHUB}/HEAD/spec/las-vegas.md"),
-        (["--base-url", "github.com/a/b/tree/v1/docs"], f"{GITHUB}/v1/docs/spec/las-vegas.md"),
-        (["--base-url", f"{GITHUB}/main/spec/README.md"], f"{GITHUB}/main/spec/las-vegas.md"),
-        (["--base-url", "gitlab.com/a/b"], "https://gitlab.com/a/b/-/blob/HEAD/spec/las-vegas.md"),
-        (["--base-url", "https://example.org/r"], "https://example.org/r/spec/las-vegas.md"),
-        (["--base-url", "https://example.org/spec/"], "https://example.org/spec/las-vegas.md"),
-        (["--base-url", "/", "--html"], "/spec/las-vegas.html"),
-        (["--base-url", "../my (old)"], "../my%20%28old%29/spec/las-vegas.md"),
-    ],
+@for_each(
+    "options, page",
+    (["--base-url", "."], "./spec/las-vegas.md"),
+    (["--base-url", "https://github.com/a/b/"], f"{GITHUB}/HEAD/spec/las-vegas.md"),
+    (["--base-url", "git@github.com:a/b.git", "--html"], f"{GITHUB}/HEAD/spec/las-vegas.md"),
+    (["--base-url", "github.com/a/b/tree/v1/docs"], f"{GITHUB}/v1/docs/spec/las-vegas.md"),
+    (["--base-url", f"{GITHUB}/main/spec/README.md"], f"{GITHUB}/main/spec/las-vegas.md"),
+    (["--base-url", "gitlab.com/a/b"], "https://gitlab.com/a/b/-/blob/HEAD/spec/las-vegas.md"),
+    (["--base-url", "https://example.org/r"], "https://example.org/r/spec/las-vegas.md"),
+    (["--base-url", "https://example.org/spec/"], "https://example.org/spec/las-vegas.md"),
+    (["--base-url", "/", "--html"], "/spec/las-vegas.html"),
+    (["--base-url", "../my (old)"], "../my%20%28old%29/spec/las-vegas.md"),
 )
 def test_a_citation_has_the_link_the_basis_and_the_version(dicespec, options, page):
     due = f'[{TIES}]({page}#{TIES}) "Ties cancel" (published, dicespec spec {spec_version()})\n'
@@ -115,14 +108,12 @@ def test_every_title_entry_of_the_index_and_synonym_leads_to_its_clause():
     assert all(map(find_clauses, WORDS["synonyms"]))
 
 
-@pytest.mark.parametrize(
-    "forms", ["skip skips skipped skipping", "capture captured capturing", "50k $50,000 50000"]
-)
+@for_each("forms", "skip skips skipped skipping", "capture captured capturing", "50k $50,000 50000")
 def test_the_forms_of_a_word_find_the_same_clauses(forms):
     assert len({frozenset(find_clauses(form)) for form in forms.split()}) == 1
 
 
-@pytest.mark.parametrize("question", ["how do I castle in chess", "dice tower", "poker chips"])
+@for_each("question", "how do I castle in chess", "dice tower", "poker chips")
 def test_a_question_about_something_else_is_refused(question):
     with pytest.raises(InputError, match="no clause has the words"):
         find_clauses(question)

@@ -419,9 +419,10 @@ def _clauses(result: Simulation) -> Iterator[str]:
     readings = [result, result.against] if result.against else [result]
     rows = [["Clause", "Times", "A game", "In games", *["A game, against"] * bool(result.against)]]
     for clause in sorted({clause for each in readings for clause in each.clauses}):
-        fired = [(r.clauses.get(clause, Firing(0, 0)), r.games - r.unfinished) for r in readings]
-        rate, *other = (f"{n.times / games:,.2f}" if games else "-" for n, games in fired)
-        rows.append([clause, f"{fired[0][0].times:,}", rate, f"{fired[0][0].games:,}", *other])
+        fired = [each.clauses.get(clause, Firing(0, 0)) for each in readings]
+        counts = zip(fired, (each.games - each.unfinished for each in readings), strict=True)
+        rate, *other = (f"{firing.times / n:,.2f}" if n else "-" for firing, n in counts)
+        rows.append([clause, f"{fired[0].times:,}", rate, f"{fired[0].games:,}", *other])
     return aligned(rows if rows[1:] else [])
 
 
