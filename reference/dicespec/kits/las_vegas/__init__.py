@@ -1,30 +1,29 @@
 """What the tools know of Las Vegas: the base game here, and each variant under ``variants``."""
 
+from collections.abc import Iterator, Sequence
 from math import gcd
 from pathlib import Path
 from random import Random
 
 from dicespec import las_vegas
-from dicespec.engine.kit import Kit, Switch, nearest
-from dicespec.engine.text import amount
-from dicespec.kits.las_vegas import variant
+from dicespec.engine.kit import Cause, Kit, Reasons, Switch, nearest
+from dicespec.engine.oracle import Oracle
+from dicespec.engine.step import Refusal
+from dicespec.engine.text import amount, name_of
+from dicespec.kits.las_vegas import oracle, variants
 from dicespec.kits.las_vegas.claims import CLAIMS
 from dicespec.kits.las_vegas.logs import LOGS
-from dicespec.kits.las_vegas.model import ORACLE
+from dicespec.kits.las_vegas.model import played
 from dicespec.kits.las_vegas.notation import NOTATION, read_deck
-from dicespec.kits.las_vegas.observations import OBSERVATIONS
-from dicespec.kits.las_vegas.picture import PICTURE
+from dicespec.kits.las_vegas.picture import OBSERVATIONS, PICTURE
 from dicespec.kits.las_vegas.positions import POSITIONS
 from dicespec.kits.las_vegas.proofs import PROOFS
 from dicespec.kits.las_vegas.protocol import PROTOCOL
-from dicespec.kits.las_vegas.reasons import REASONS
 from dicespec.kits.las_vegas.values import VALUES
 from dicespec.kits.las_vegas.variants import (
-    action_cards,
-    bonus_cards,
+    cards,
     components,
     kickers,
-    large_dice,
     phantom,
     rainbow_bills,
     rivals,
@@ -32,18 +31,18 @@ from dicespec.kits.las_vegas.variants import (
 )
 from dicespec.las_vegas.setup import NAMED_DECKS
 
-variant.join(
+variants.join(
     rivals.SOLITAIRE,
     rivals.SOLO,
     components.EXTRA_DICE,
     components.SCALED_MINIMUM,
     components.BIG_BILLS,
-    large_dice.VARIANT,
+    components.LARGE_DICE,
     slot_machine.VARIANT,
     kickers.VARIANT,
     rainbow_bills.VARIANT,
-    bonus_cards.VARIANT,
-    action_cards.VARIANT,
+    cards.BONUS_CARDS,
+    cards.ACTION_CARDS,
     phantom.VARIANT,
 )
 
@@ -98,16 +97,44 @@ _SWITCHES = {
     ),
     "first-player": Switch("rotates", "vegas.round.first-player"),
     "deal-order": Switch("by-casino", "vegas.deal.order"),
-    **{name: switch for each in variant.variants() for name, switch in each.switches.items()},
+    **{name: switch for each in variants.variants() for name, switch in each.switches.items()},
 }
+
+
+def _causes(
+    state: las_vegas.State, foul: Refusal, _told: object, names: Sequence[str]
+) -> Iterator[Cause]:
+    """Say why it is not the turn of the player who was refused."""
+    if foul.seat not in {state.turn, None} and state.expects != "choice":
+        holder = name_of(state.first_player, names)
+        if state.expects == "deal" or set(state.hands) == {state.setup.ruleset.hand}:
+            clause = "vegas.round.first-player" if state.round > 1 else "vegas.setup.first-player"
+            yield Cause(clause, f"{holder} holds the First Player card in round {state.round}.")
+            if state.expects == "roll":
+                yield Cause("vegas.turn.first", "The holder of the card begins the round.")
+        elif foul.seat is not None and not state.hands[foul.seat]:
+            yield Cause("vegas.turn.skip", f"{name_of(foul.seat, names)} has no dice left.")
+    if foul.seat != state.turn and set(state.hands[state.turn]) == {las_vegas.WHITE_DIE}:
+        message = f"{name_of(state.turn, names)} still has white dice to place."
+        yield Cause("vegas.phantom.white-hand", message)
+
 
 KIT = Kit(
     game=las_vegas,
     cases=Path(__file__).parent / "cases",
     switches=_SWITCHES,
     notation=NOTATION,
-    reasons=REASONS,
-    oracle=ORACLE,
+    reasons=Reasons(decided=lambda step: played(step.before, step.action).decided, causes=_causes),
+    oracle=Oracle(
+        judge_setup=oracle.judge_setup,
+        check_opening=oracle.check_opening,
+        judge=oracle.judge,
+        choices=oracle.choices,
+        odds=oracle.odds,
+        model=played,
+        chance_keys=oracle.chance_keys,
+        faces=oracle.faces_rolled,
+    ),
     claims=CLAIMS.stated,
     positions=POSITIONS,
     picture=PICTURE,

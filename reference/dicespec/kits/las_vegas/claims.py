@@ -12,30 +12,19 @@ from dicespec.core.wording import dollars
 from dicespec.engine import step as engine
 from dicespec.engine.assertions import Claims, expect, named, require
 from dicespec.kits.las_vegas.oracle import RANKS, all_bets, all_bills, payout
-from dicespec.kits.las_vegas.variant import box, descending
+from dicespec.kits.las_vegas.variants import box, descending
+from dicespec.las_vegas import WHITE, Place, score_casino
+from dicespec.las_vegas.boulevard import KICKER, RAINBOW, Slot
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
-from dicespec.las_vegas.boulevard.kickers import KICKER, Kicking
-from dicespec.las_vegas.boulevard.rainbow_bills import RAINBOW
-from dicespec.las_vegas.boulevard.slot_machine import Slot
-from dicespec.las_vegas.dice import WHITE, Kind, Place
+from dicespec.las_vegas.boulevard.kickers import Kicking
+from dicespec.las_vegas.dice import Kind
 from dicespec.las_vegas.events import BillWon
-from dicespec.las_vegas.payout import score_casino
 from dicespec.las_vegas.solo import RivalRolling
 from dicespec.las_vegas.state import Casino, Choosing, Dealing, Rolling, State
 
 Step = engine.Step[State]
 CLAIMS = Claims[State]()
-
-
-def is_a_roll(step: Step) -> bool:
-    """Whether a player rolls to begin a turn."""
-    return isinstance(step.before.phase, Rolling)
-
-
-def is_a_deal(step: Step) -> bool:
-    """Whether a bill is dealt to a casino that is short."""
-    return isinstance(step.before.phase, Dealing)
 
 
 def ends_the_round(step: Step) -> bool:
@@ -72,7 +61,7 @@ def dice_are_conserved(step: Step) -> None:
 # The deal
 
 
-@CLAIMS.about("vegas.deal.minimum", when=is_a_roll)
+@CLAIMS.about("vegas.deal.minimum", when=lambda step: isinstance(step.before.phase, Rolling))
 def every_casino_holds_the_minimum(step: Step) -> None:
     """No die is rolled while a casino is under the minimum, unless no bill is left to deal."""
     table, boxed = step.before, box(step.before.setup)
@@ -80,13 +69,11 @@ def every_casino_holds_the_minimum(step: Step) -> None:
         require(boxed.worth(casino.bills) >= boxed.minimum, f"casino {number} is short")
 
 
-@CLAIMS.about("vegas.deal.enough", when=is_a_deal)
+@CLAIMS.about("vegas.deal.enough", when=lambda step: isinstance(step.before.phase, Dealing))
 def no_casino_gets_a_bill_too_many(step: Step) -> None:
     """A bill goes only to a casino that is under the minimum."""
-    boxed, casinos = (
-        box(step.before.setup),
-        zip(step.before.casinos, step.after.casinos, strict=True),
-    )
+    boxed = box(step.before.setup)
+    casinos = zip(step.before.casinos, step.after.casinos, strict=True)
     for number, (before, after) in enumerate(casinos, 1):
         was_short = boxed.worth(before.bills) < boxed.minimum
         require(was_short or after.bills == before.bills, f"casino {number} has a bill too many")
@@ -164,9 +151,8 @@ def the_richest_player_wins(step: Step) -> None:
         money = list(map(add, money, bonuses.paid))
     expect("the money", list(table.money), money[: setup.players])
     if "solo" in setup.variants:
-        expect(
-            "the winners", table.winners, (0,) * (money[0] > sum(money[1:])), "vegas.solo.winner"
-        )
+        wins = money[0] > sum(money[1:])
+        expect("the winners", table.winners, (0,) * wins, "vegas.solo.winner")
         return
     bills = [len(won) * (setup.tie_break == "most-bills") for won in table.won]
     scores = list(zip(money, bills, strict=True))

@@ -1,31 +1,15 @@
 """What an action of Las Vegas does, stated a second time."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from dicespec.core.game import Action
-from dicespec.engine import oracle
-from dicespec.engine.oracle import Oracle
-from dicespec.kits.las_vegas.oracle import (
-    RANKS,
-    awards,
-    chance_keys,
-    check_opening,
-    choices,
-    faces_rolled,
-    judge,
-    judge_setup,
-    next_casino,
-    odds,
-    places,
-    showing,
-)
-from dicespec.kits.las_vegas.variant import Box, Stakes, box, descending, variants
-from dicespec.las_vegas.dice import WHITE, Bet, Deal, Die, Place, Roll
-from dicespec.las_vegas.state import Bills, Casino, Choosing, Dealing, Extra, Over, Rolling, State
-
-E = TypeVar("E", bound=Extra)
+from dicespec.engine import oracle as engine
+from dicespec.kits.las_vegas.oracle import RANKS, awards, next_casino, places, showing
+from dicespec.kits.las_vegas.variants import box, descending, variants
+from dicespec.las_vegas.dice import WHITE, Bet, Deal, Die, Place, Roll, Stakes
+from dicespec.las_vegas.state import Bills, Casino, Choosing, Dealing, Over, Rolling, State
 
 
 class Scoring(NamedTuple):
@@ -42,14 +26,6 @@ class Scoring(NamedTuple):
         return awards(self.bills, places(stakes)) != self.awards
 
 
-def count_dice(boxed: Box, bets: Iterable[Bet]) -> Stakes:
-    """Count each colour's dice."""
-    stakes: Stakes = {}
-    for colour, die in bets:
-        stakes[colour] = stakes.get(colour, 0) + boxed.weights.get(die.kind, 1)
-    return stakes
-
-
 def played(before: State, action: Action) -> "Model":
     """Carry out a legal action, and all that follows from it."""
     model = Model(before)
@@ -60,7 +36,7 @@ def played(before: State, action: Action) -> "Model":
     return model
 
 
-class Model(oracle.Model):
+class Model(engine.Model):
     """Casinos are numbered from 1. ``scorings`` is empty unless the action sets off the payout."""
 
     def __init__(self, before: State) -> None:
@@ -79,11 +55,13 @@ class Model(oracle.Model):
         self.dealt_to: list[int] = []
         self.placed: list[Die] = []
         self.bonuses: Sequence[int] = ()
+        #: Says, of rulings with no switch, whether another reading would alter the outcome.
+        self.decided: dict[str, object] = {}
 
-    def extra(self, kind: type[E]) -> E:
-        """Return a variant's record."""
-        record: E = self.extras[kind]
-        return record
+    def rest_on(self, clause: str, *amended: str, when: object = True) -> None:
+        """Cite a ruling that decides something whenever it has a say."""
+        self.cite(clause, *amended, when=when)
+        self.decided[clause] = when or self.decided.get(clause)
 
     def act(self, action: Action) -> None:
         """Carry out one action."""
@@ -95,7 +73,6 @@ class Model(oracle.Model):
             case Deal(bill):
                 self.tell("vegas.deal.random")
                 self.deal(self.first_short() or 1, bill)
-                self.deal_on()
             case Roll():
                 self.tell("vegas.turn.roll")
                 self.phase = Choosing(action)
@@ -106,8 +83,7 @@ class Model(oracle.Model):
     def review(self) -> None:
         """Let each variant cite its clauses that had a say in what has been played."""
         for variant in self.variants:
-            if variant.review:
-                variant.review(self)
+            variant.review(self)
 
     # The deal
 
@@ -124,6 +100,7 @@ class Model(oracle.Model):
         self.draw(casino, bill)
         short = self.box.worth(pile) < self.box.minimum
         self.cite("vegas.deal.minimum" if short else "vegas.deal.enough")
+        self.deal_on()
 
     def draw(self, casino: int, bill: int) -> None:
         """Move a bill from the deck to a casino."""
@@ -136,6 +113,7 @@ class Model(oracle.Model):
         self.cite("vegas.setup.deck", when=not self.deck)
         if self.returned and not self.deck:
             self.tell("vegas.deal.reshuffle")
+            self.decided["vegas.deal.reshuffle"] = True
             self.deck, self.returned = self.returned, []
         self.cite("vegas.deal.returned", when=self.returned)
 
@@ -144,13 +122,14 @@ class Model(oracle.Model):
         self.phase, short = Dealing(), self.first_short()
         if short and not self.deck:
             self.tell("vegas.deal.short")
+            self.decided["vegas.deal.short"] = True
         if not (short and self.deck):
             self.open_round()
 
     def open_round(self) -> None:
         """The First Player rolls, once the variants are ready."""
         for variant in self.variants:
-            if variant.opening and (phase := variant.opening(self)):
+            if phase := variant.opening(self):
                 self.phase = phase
                 return
         self.tell("vegas.turn.first")
@@ -165,8 +144,7 @@ class Model(oracle.Model):
             self.hands[self.turn].remove(die.kind)
             self.put(casino, die)
         for variant in self.variants:
-            if variant.after_placing:
-                variant.after_placing(self, casino, self.placed)
+            variant.after_placing(self, casino, self.placed)
         if isinstance(self.phase, Choosing):
             self.end_turn()
 
@@ -199,14 +177,13 @@ class Model(oracle.Model):
 
     def close_round(self) -> None:
         """Pay each casino, clear the table, and go on to the next round or end the game."""
-        if any(each.before_payout(self) for each in self.variants if each.before_payout):
+        if any(each.before_payout(self) for each in self.variants):
             return
         self.tell("vegas.payout.when")
         for number, pile in self.piles.items():
             self.score(number, descending(pile), self.bets[number])
         for variant in self.variants:
-            if variant.after_payout:
-                variant.after_payout(self)
+            variant.after_payout(self)
         self.restock()
         self.cite("vegas.round.dice-back")
         self.cite("vegas.end.four-rounds")
@@ -216,6 +193,7 @@ class Model(oracle.Model):
         self.round += not last
         self.turn = self.first_player()
         if last:
+            self.decided["vegas.deal.reshuffle"] = False  # No bill is dealt again.
             next((each.ending for each in self.variants if each.ending), Model.end_game)(self)
         else:
             self.tell("vegas.round.first-player")
@@ -233,8 +211,11 @@ class Model(oracle.Model):
         """Measure each colour's bet on a casino."""
         for variant in self.variants:
             if casino in variant.rankings:
-                return variant.rankings[casino](self.box, bets)
-        return count_dice(self.box, bets)
+                return variant.rankings[casino](bets)
+        stakes: dict[int, int] = {}
+        for colour, die in bets:
+            stakes[colour] = stakes.get(colour, 0) + self.box.weights.get(die.kind, 1)
+        return stakes
 
     def score(self, casino: int, bills: Bills, bets: list[Bet]) -> None:
         """Colours that tie cancel, the others take a bill each by rank, and the rest go back."""
@@ -275,15 +256,13 @@ class Model(oracle.Model):
 
     def table(self) -> State:
         """Return the table that is due."""
-        casinos = (
-            Casino(descending(self.piles[n]), tuple(sorted(self.bets[n]))) for n in self.piles
-        )
+        piles, bets = map(descending, self.piles.values()), map(sorted, self.bets.values())
         return State(
             setup=self.setup,
             round=self.round,
             turn=self.turn,
             phase=self.phase,
-            casinos=tuple(casinos),
+            casinos=tuple(map(Casino, piles, map(tuple, bets))),
             hands=tuple(tuple(sorted(hand)) for hand in self.hands),
             won=tuple(map(descending, self.won)),
             deck=descending(self.deck),
@@ -296,7 +275,8 @@ class Model(oracle.Model):
         due, expect = self.table(), self.expect
         has_paid = got.is_over or got.round != self.before.round
         expect("whether the casinos have paid", has_paid, bool(self.scorings), "vegas.payout.when")
-        expect("the round", (got.round, got.is_over), (due.round, due.is_over), *_ROUND)
+        stages = (got.round, got.is_over), (due.round, due.is_over)
+        expect("the round", *stages, "vegas.end.four-rounds")
         for colour, (theirs, ours) in enumerate(zip(got.won, due.won, strict=True)):
             ranks = self._ranks(colour, Counter(ours) - Counter(theirs))
             expect(f"the bills won by colour {colour}", theirs, ours, *ranks)
@@ -327,29 +307,10 @@ class Model(oracle.Model):
 
 
 # The clauses that change each field of a table, the most particular first.
-_ROUND = ("vegas.end.four-rounds",)
 _DICE = ("vegas.round.dice-back", "vegas.turn.place")
 _PILES = ("vegas.round.new-deal", "vegas.deal.order", "vegas.deal.minimum", "vegas.setup.bills")
 _DECK = ("vegas.deal.reshuffle", "vegas.payout.returned", "vegas.deal.returned", *_PILES[-1:])
 _END = ("vegas.end.most-bills", "vegas.end.shared", "vegas.end.most-money")
 _TURN = ("vegas.round.first-player", "vegas.turn.skip", "vegas.turn.order", "vegas.turn.first")
-_NEXT = (
-    "vegas.deal.short",
-    "vegas.deal.minimum",
-    "vegas.deal.enough",
-    "vegas.turn.first",
-    "vegas.round.new-deal",
-    "vegas.turn.roll",
-    "vegas.payout.when",
-)
-
-ORACLE = Oracle(
-    judge_setup=judge_setup,
-    check_opening=check_opening,
-    judge=judge,
-    choices=choices,
-    odds=odds,
-    model=played,
-    chance_keys=chance_keys,
-    faces=faces_rolled,
-)
+_DEAL = ("vegas.deal.short", "vegas.deal.minimum", "vegas.deal.enough")
+_NEXT = (*_DEAL, "vegas.turn.first", "vegas.round.new-deal", "vegas.turn.roll", "vegas.payout.when")

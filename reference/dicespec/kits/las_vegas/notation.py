@@ -15,29 +15,12 @@ from dicespec.core.checks import listed, shown, whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Phase
 from dicespec.core.wording import dollars, thousands_hint
-from dicespec.engine.fields import (
-    Fields,
-    Reader,
-    Shape,
-    Verbs,
-    alone,
-    count,
-    counts,
-    dice_words,
-    each,
-    heap,
-    nullable,
-    numbered,
-    row,
-    some_of,
-    spaced,
-    table,
-    word,
-)
+from dicespec.engine import fields as read
+from dicespec.engine.fields import Fields, Reader, Shape, Verbs
 from dicespec.engine.kit import Notation
 from dicespec.engine.text import amount, folded, number
 from dicespec.kits.las_vegas.oracle import all_bets
-from dicespec.kits.las_vegas.variant import Field, variants
+from dicespec.kits.las_vegas.variants import Field, variants
 from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Deal, Die, Kind, Pass, Place, Roll
 from dicespec.las_vegas.events import casino_name, faces
@@ -47,8 +30,9 @@ from dicespec.las_vegas.state import DEALING, Bills, Casino, Choosing, State, la
 
 # No count of pieces comes near the bound, and so a wild one costs no memory.
 read_pieces = partial(whole, low=0, high=100)
+read_counts = read.row(read_pieces)
 read_money = partial(amount, low=0)
-read_bills = heap(amount, reverse=True)
+read_bills = read.heap(amount, reverse=True)
 
 
 # Actions and switches
@@ -61,8 +45,8 @@ def verbs() -> Verbs:
         "deal": lambda rest: Deal(amount(rest)),
         "roll": lambda rest: Roll(read_dice(rest)),
         "place": lambda rest: Place(number(rest, "the number to place")),
-        "pass": alone(Pass()),
-        **{verb: read for variant in variants() for verb, read in variant.verbs.items()},
+        "pass": read.alone(Pass()),
+        **{verb: reader for variant in variants() for verb, reader in variant.verbs.items()},
     }
 
 
@@ -84,18 +68,18 @@ def _read_die(text: str) -> Die:
 
 def read_dice(text: object, name: str = "a roll") -> list[Die]:
     """Read ``1 1w 5``, or ``11w5``."""
-    return [_read_die(word) for word in dice_words(folded(text, name), _kinds())]
+    return [_read_die(word) for word in read.dice_words(folded(text, name), _kinds())]
 
 
 def read_faces(value: object, name: str) -> str:
     """Read dice, and write them as a view does."""
-    return faces(tuple(sorted(read_dice(spaced(value, name), name))))
+    return faces(tuple(sorted(read_dice(read.spaced(value, name), name))))
 
 
 def read_deck(value: object) -> object:
     """Read a table of counts, or the year of a box."""
     if not isinstance(value, str | Integral):
-        return counts(value, "deck", amount)
+        return read.counts(value, "deck", amount)
     year = folded(value, "deck") if isinstance(value, str) else int(value)
     return dict(Setup(2, deck=year).deck)
 
@@ -166,15 +150,15 @@ def shape(setup: Setup) -> Shape:
     """Return a reader for each field."""
     return {
         "round": whole,
-        "turn": nullable(whole),
-        "expects": nullable(word("deal", "roll", "choice")),
-        "roll": nullable(read_faces),
+        "turn": read.nullable(whole),
+        "expects": read.nullable(read.word("deal", "roll", "choice")),
+        "roll": read.nullable(read_faces),
         "casinos": partial(_read_casinos, setup),
-        "hands": row(read_pieces),
-        "white": row(read_pieces),
-        "won": row(read_bills),
-        "money": row(read_money),
-        "winners": heap(count),
+        "hands": read_counts,
+        "white": read_counts,
+        "won": read.row(read_bills),
+        "money": read.row(read_money),
+        "winners": read.heap(read.count),
         "deck": read_bills,
         "returned": read_bills,
         **{name: field.read for name, field in _fields(setup)},
@@ -194,20 +178,18 @@ def defined_by(setup: Setup) -> dict[str, str]:
 
 def _read_casinos(setup: Setup, value: object, name: str) -> Fields | list[Fields]:
     """Read a list of all the casinos, or a table of some by their numbers."""
-    known: dict[str, Reader] = {"bills": read_bills, "dice": row(read_pieces), "white": read_pieces}
+    known: dict[str, Reader] = {"bills": read_bills, "dice": read_counts, "white": read_pieces}
     known |= {key: field.read for each in variants() for key, field in each.casino_fields.items()}
     readers: dict[str, Reader] = {
-        str(n): some_of({key: known[key] for key in _casino_view(setup, n, Casino())})
+        str(n): read.some_of({key: known[key] for key in _casino_view(setup, n, Casino())})
         for n in range(1, len(setup.ruleset.casinos) + 1)
     }
     if isinstance(value, Mapping):
-        given = table(value, name, readers)
+        given = read.table(value, name, readers)
         return {n: readers[n](casino, f"casino {n}") for n, casino in given.items()}
     # A list of the wrong length breaks a rule, which is for the lay-out to say.
-    return [
-        readers.get(n, some_of(known))(casino, f"casino {n}")
-        for n, casino in numbered(list(listed(value, name))).items()
-    ]
+    every = read.numbered(list(listed(value, name)))
+    return [readers.get(n, read.some_of(known))(every[n], f"casino {n}") for n in every]
 
 
 # Laying a position out, and working out what it leaves out
@@ -219,7 +201,7 @@ def lay_out(setup: Setup, fields: Fields) -> State:
     if isinstance(given, list) and len(given) != wanted:
         reason = f"this game has {wanted} casinos, not {len(given)}"
         raise RuleViolation("vegas.setup.casinos", reason)
-    casinos = (casino(setup, n, numbered(given).get(str(n), {})) for n in range(1, wanted + 1))
+    casinos = (casino(setup, n, read.numbered(given).get(str(n), {})) for n in range(1, wanted + 1))
     state = evolve(las_vegas.start(setup), round=fields.get("round", 1), casinos=tuple(casinos))
     turn = fields.get("turn")
     state = evolve(state, turn=state.first_player if turn is None else turn)
@@ -234,12 +216,12 @@ def casino(setup: Setup, number: int, fields: Fields) -> Casino:
     """Lay out one casino."""
     bets: list[Bet] = []
     if number in FACES:
-        dice = enumerate(each(fields, "dice", [0] * setup.players))
+        dice = enumerate(read.each(fields, "dice", [0] * setup.players))
         bets += [Bet(seat, Die(number)) for seat, placed in dice for _ in range(placed)]
         bets += [Bet(WHITE, Die(number, WHITE_DIE))] * fields.get("white", 0)
     laid = Casino(tuple(fields.get("bills", ())), tuple(bets))
     for variant in variants(setup.variants):
-        laid = variant.casino(laid, setup, number, fields) if variant.casino else laid
+        laid = variant.casino(laid, setup, number, fields)
     if WHITE_DIE not in setup.ruleset.hand and any(bet.colour == WHITE for bet in laid.bets):
         raise RuleViolation("vegas.phantom.share", "only the phantom variant has white dice")
     return Casino(laid.bills, tuple(sorted(laid.bets)))
@@ -248,16 +230,14 @@ def casino(setup: Setup, number: int, fields: Fields) -> Casino:
 def _with_holdings(state: State, fields: Fields) -> State:
     """Give each player their bills, the dice that are not on a casino, and whatever else."""
     setup, bets = state.setup, all_bets(state)
-    won: tuple[Bills, ...] = tuple(map(tuple, each(fields, "won", [()] * setup.players)))
-    each(fields, "hands", [0] * setup.players)
+    won: tuple[Bills, ...] = tuple(map(tuple, read.each(fields, "won", [()] * setup.players)))
+    read.each(fields, "hands", [0] * setup.players)
     own = Counter(kind for kind in setup.ruleset.hand if kind.colour is None)
-    left = (
-        own - Counter(bet.die.kind for bet in bets if bet.colour == seat)
-        for seat in range(setup.players)
-    )
-    state = evolve(state, won=won, hands=tuple(tuple(sorted(dice.elements())) for dice in left))
+    placed = (Counter(die.kind for c, die in bets if c == seat) for seat in range(setup.players))
+    hands = (tuple(sorted((own - dice).elements())) for dice in placed)
+    state = evolve(state, won=won, hands=tuple(hands))
     for variant in variants(setup.variants):
-        state = variant.holdings(state, fields)
+        state = variant.lay_out(state, fields)
     return state
 
 
@@ -265,13 +245,11 @@ def _with_deck(state: State, fields: Fields) -> State:
     """Leave in the deck every bill that is nowhere else."""
     returned = tuple(fields.get("returned", ()))
     piles = (casino.bills for casino in state.casinos)
-    boxed, out = Counter(state.deck), Counter(chain(returned, *state.won, *piles))
+    boxed, out = set(state.setup.ruleset.deck), Counter(chain(returned, *state.won, *piles))
     for bill in (bill for bill in chain(out, fields.get("deck", ())) if bill not in boxed):
         reason = f"this game has no {dollars(bill)} bill{thousands_hint([bill], boxed)}"
         raise RuleViolation("vegas.setup.bills", reason)
-    for variant in variants(state.setup.variants):
-        out.update(variant.out_of_play(fields))
-    deck = largest_first((boxed - out).elements())
+    deck = largest_first((Counter(state.deck) - out).elements())
     state = evolve(state, returned=returned, deck=deck)
     if "deck" in fields:
         return evolve(state, deck=tuple(fields["deck"]) + deck[len(_amounts(deck)) :])
@@ -282,18 +260,15 @@ def _phase(state: State, fields: Fields) -> Phase:
     """Work out what a game that is not over waits for."""
     if fields.get("roll") is not None:
         return Choosing(Roll(read_dice(fields["roll"])))
-    for variant in variants(state.setup.variants):
-        if phase := variant.phase(fields):
-            return phase
+    if state.phase != DEALING:  # A variant's field has named it.
+        return state.phase
     due, short = phase_due(state), short_casino(state)
     # A short casino is far more often a slip than a deal that is still under way.
     dealt = any(casino.bills for casino in state.casinos)
     if short and due == DEALING and dealt and "expects" not in fields:
-        raise RuleViolation(
-            "vegas.deal.minimum",
-            f"{casino_name(short)} is under the minimum; if the deal is still under way, "
-            'add expects = "deal"',
-        )
+        hint = 'if the deal is still under way, add expects = "deal"'
+        reason = f"{casino_name(short)} is under the minimum; {hint}"
+        raise RuleViolation("vegas.deal.minimum", reason)
     return due
 
 

@@ -13,9 +13,9 @@ from dicespec.core.game import Action
 from dicespec.core.wording import dollars
 from dicespec.engine.assertions import expect, spoken
 from dicespec.engine.oracle import Fault, Judgement, Proposal
-from dicespec.kits.las_vegas.variant import Awaited, Component, box, variants
-from dicespec.las_vegas.dice import WHITE, Bet, Deal, Die, Kind, Pass, Place, Roll
-from dicespec.las_vegas.setup import Setup
+from dicespec.kits.las_vegas.variants import Awaited, Component, box, variants
+from dicespec.las_vegas import WHITE, WHITE_DIE, Deal, Die, Pass, Place, Roll, Setup
+from dicespec.las_vegas.dice import Bet, Kind, Stakes
 from dicespec.las_vegas.state import Casino, Choosing, Dealing, Rolling, State
 
 #: The clauses that rank the colours on a casino.
@@ -85,18 +85,19 @@ def actions_of(setup: Setup, *kinds: Any) -> tuple[Action, ...]:
 
 def awaited(state: State) -> Awaited:
     """Say what a table waits for."""
+    in_play = variants(state.setup.variants)
+    for variant in in_play:
+        if waits := variant.waits.get(type(state.phase)):
+            return waits(state)
     match state.phase:
         case Choosing():
-            due = Awaited("vegas.turn.choose", (Place,))
+            theirs = (kind for each in in_play for phase, kind in each.plays if phase is Choosing)
+            return Awaited("vegas.turn.choose", (Place, *theirs))
         case Rolling():
-            due = Awaited("vegas.turn.roll", (Roll,), dice=state.hands[state.turn])
+            return Awaited("vegas.turn.roll", (Roll,), dice=state.hands[state.turn])
         case Dealing():
-            due = Awaited("vegas.deal.minimum", (Deal,), heap=state.deck)
-        case _:
-            due = Awaited("vegas.end.four-rounds", ())
-    for variant in variants(state.setup.variants):
-        due = variant.awaited(state, due)
-    return due
+            return Awaited("vegas.deal.minimum", (Deal,), heap=state.deck)
+    return Awaited("vegas.end.four-rounds", ())
 
 
 def choices(state: State) -> Sequence[Action]:
@@ -123,12 +124,13 @@ def judge(state: State, action: Action) -> Judgement:
     return Judgement([] if odds(state, action) else [clauses], [*clauses, *dice])
 
 
-def _judge_choice(state: State, action: Action) -> Judgement:
+def _judge_choice(state: State, choice: Any) -> Judgement:
     for variant in variants(state.setup.variants):
-        if judgement := variant.judge(state, action):
-            return judgement
-    rolled = isinstance(action, Place) and showing(state, action.number)
-    return Judgement([] if rolled else [("vegas.turn.choose",)], ["vegas.turn.choose"])
+        if judges := variant.judges.get(type(choice)):
+            return judges(state, choice)
+    kinds = {die.kind for die in showing(state, choice.number)}
+    clauses = kinds == {WHITE_DIE} and "vegas.phantom.white-number", "vegas.turn.choose"
+    return Judgement([] if kinds else [clauses], clauses)
 
 
 # Chance
@@ -180,7 +182,7 @@ def next_casino(setup: Setup, piles: Iterable[Sequence[int]]) -> int | None:
     return min(short)[1] if short else None
 
 
-def places(stakes: Mapping[int, Any]) -> dict[int, int]:
+def places(stakes: Stakes) -> dict[int, int]:
     """Give each colour that no other matches its place: the number of such colours above it."""
     every = list(stakes.values())
     alone = {colour: stake for colour, stake in stakes.items() if every.count(stake) == 1}
@@ -227,10 +229,6 @@ def showing(state: State, number: int) -> list[Die]:
     return [die for die in (state.roll.dice if state.roll else ()) if die.face == number]
 
 
-@spoken.register
-def _(bet: Bet) -> str:
-    return f"{bet.die} of {'seat ' * (bet.die.kind.colour is None)}{bet.colour}"
-
-
+spoken.register(Bet, lambda bet: f"{bet.die} of {'seat ' * (not bet.die.kind.colour)}{bet.colour}")
 spoken.register(Die, str)
 spoken.register(Kind, lambda kind: kind.name)

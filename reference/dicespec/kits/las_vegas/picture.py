@@ -1,35 +1,31 @@
-"""What a picture of Las Vegas shows: the casinos across, and the colours down."""
+"""How a table of Las Vegas is shown: to a person as a picture, and to a program as numbers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from dicespec import las_vegas
-from dicespec.core.chance import FACES
+from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
 from dicespec.core.wording import Named
-from dicespec.engine.kit import (
-    PAINTS,
-    WHITE_PAINT,
-    Face,
-    Picture,
-    Place,
-    Row,
-    Sketch,
-    is_marked,
-    seat_label,
-    who_won,
-)
-from dicespec.kits.las_vegas.oracle import showing
-from dicespec.kits.las_vegas.variant import Names, variants
-from dicespec.las_vegas.boulevard.slot_machine import Slot
-from dicespec.las_vegas.dice import WHITE, WHITE_DIE, Colour
+from dicespec.engine import kit
+from dicespec.engine.kit import Feature, flags, grid, roll_name, roll_names, vector
+from dicespec.kits.las_vegas.oracle import actions_of, showing
+from dicespec.kits.las_vegas.positions import is_foreign
+from dicespec.kits.las_vegas.variants import Names, box, variants
+from dicespec.las_vegas import WHITE, WHITE_DIE, Deal, Place, Roll, Setup
+from dicespec.las_vegas.boulevard import Slot
+from dicespec.las_vegas.dice import Colour, Kind, Throw
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.state import Casino, Choosing, Over, Rolling, State, money
 
 _TALLEST_PILE = 5
 
 
-def sketch(state: State, names: Sequence[str]) -> Sketch:
+# The picture: the casinos across, and the colours down
+
+
+def sketch(state: State, names: Sequence[str]) -> kit.Sketch:
     """Say what the picture of a table shows."""
     ruleset = state.setup.ruleset
     colours = [*ruleset.contenders, *[WHITE] * (WHITE_DIE in ruleset.hand)]
@@ -37,17 +33,15 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
     notes = [note for each in variants(state.setup.variants) if (note := each.note(state, who))]
     if not state.is_over and state.setup.players > 1:
         notes.append(f"{who[state.first_player]} holds the First Player card.")
-    return Sketch(
+    dice = state.roll.dice if state.roll else ()
+    return kit.Sketch(
         title=f"Las Vegas, round {state.round} of {state.setup.rounds}",
         aside=f"deck {len(state.deck)}, returned {len(state.returned)}",
         places=[_place(number, casino) for number, casino in enumerate(state.casinos, 1)],
         rows=[_row(state, colour, name) for colour, name in who.items()],
         notes=notes,
         status=_status(state, who),
-        roll=[
-            Face(face, _paint(state.turn if kind.colour is None else kind.colour), kind.mark)
-            for face, kind in (state.roll.dice if state.roll else ())
-        ],
+        roll=[kit.Face(face, _paint(kind.colour or state.turn), kind.mark) for face, kind in dice],
     )
 
 
@@ -58,19 +52,18 @@ def briefly(money: int) -> str:
     return f"${money // 1000:,}k" if money and not money % 1000 else f"${money:,}"
 
 
-def _place(number: int, casino: Casino) -> Place:
-    label = str(number) if number in FACES else "Slot"
-    if len(casino.bills) <= _TALLEST_PILE:
-        return Place(label, tuple(map(briefly, casino.bills)))
-    return Place(label, tuple(f"{n}x{briefly(bill)}" for bill, n in Counter(casino.bills).items()))
+def _place(number: int, casino: Casino) -> kit.Place:
+    bills = tuple(map(briefly, casino.bills))
+    if len(bills) > _TALLEST_PILE:
+        bills = tuple(f"{count}x{bill}" for bill, count in Counter(bills).items())
+    return kit.Place(str(number) if number in FACES else "Slot", bills)
 
 
-def _row(state: State, colour: Colour, name: str) -> Row:
+def _row(state: State, colour: Colour, name: str) -> kit.Row:
     pieces = [_stake(casino, colour) for casino in state.casinos]
     facts = {} if colour == WHITE else _facts(state, colour)
-    if isinstance(colour, Named):
-        return Row(name, _paint(colour), pieces, facts)
-    return Row(seat_label(colour, name), _paint(colour), pieces, facts, is_marked(state, colour))
+    row = kit.Row(name, _paint(colour), pieces, facts, kit.is_marked(state, colour))
+    return row if isinstance(colour, Named) else row._replace(name=kit.seat_label(colour, name))
 
 
 def _stake(casino: Casino, colour: Colour) -> str:
@@ -99,7 +92,7 @@ def _status(state: State, who: Names) -> str:
             return status
     match state.phase:
         case Over(leaders):
-            return who_won([who[colour] for colour in leaders])
+            return kit.who_won([who[colour] for colour in leaders])
         case Rolling():
             return f"{who[state.turn]} rolls next."
         case Choosing():
@@ -108,7 +101,7 @@ def _status(state: State, who: Names) -> str:
 
 
 def _paint(colour: Colour) -> str:
-    return WHITE_PAINT if colour == WHITE else PAINTS[colour]
+    return kit.WHITE_PAINT if colour == WHITE else kit.PAINTS[colour]
 
 
 def effect(state: State, choice: Action, names: Sequence[str]) -> str:
@@ -116,9 +109,91 @@ def effect(state: State, choice: Action, names: Sequence[str]) -> str:
     for variant in variants(state.setup.variants):
         if words := variant.effect(choice, names):
             return words
-    if isinstance(choice, las_vegas.Place | Slot):
-        return faces(tuple(showing(state, choice.number)))
-    return ""
+    return faces(tuple(showing(state, choice.number))) if isinstance(choice, Place | Slot) else ""
 
 
-PICTURE = Picture(sketch, effect, shortcuts={number: las_vegas.Place(number) for number in FACES})
+PICTURE = kit.Picture(sketch, effect, shortcuts={number: Place(number) for number in FACES})
+
+
+# The table as numbers
+
+
+def choice_names(setup: Setup) -> list[str]:
+    """List every choice that the set-up could offer."""
+    choices = actions_of(setup, las_vegas.Choice)
+    return [str(choice) for choice in choices if not is_foreign(setup, choice)]
+
+
+def chance_names(setup: Setup) -> list[str]:
+    """List the rolls, the bills and every variant's cards, so that each has one number."""
+    rolls = (name for dice in range(1, most_dice(setup) + 1) for name in roll_names(dice))
+    cards = (card for variant in variants() for card in variant.cards(setup))
+    return [*rolls, *map(str, [*map(Deal, sorted(set(setup.ruleset.deck))), *cards])]
+
+
+def name_in_list(action: Action) -> str:
+    """The state knows which kind of die is being rolled, so the number need not."""
+    return roll_name(d.face for d in action.dice) if isinstance(action, Roll) else str(action)
+
+
+def factors(state: State) -> Sequence[Distribution[Action]]:
+    """Split a roll into one for each kind of die."""
+    chance = state.setup.ruleset.chances[type(state.phase)](state)
+    return chance.factors if isinstance(chance, Throw) else [chance]
+
+
+def put_together(outcomes: Sequence[Action]) -> Action:
+    """Make one roll of those."""
+    dice = [die for part in outcomes if isinstance(part, Roll) for die in part.dice]
+    return Roll(dice) if dice else outcomes[0]
+
+
+def features(state: State) -> Iterator[tuple[str, Feature]]:
+    """Write the whole table."""
+    setup, ruleset = state.setup, state.setup.ruleset
+    seats, bills, kinds = range(setup.players), sorted(set(ruleset.deck)), sorted(box(setup).kinds)
+    deck, dice = len(ruleset.deck), most_dice(setup)
+    phases = [*dict.fromkeys(rule.phase for rule in ruleset.table), Over]
+    yield "phase", flags([type(state.phase)], phases)
+    yield "round", flags([state.round], range(1, setup.rounds + 1))
+    rolled = state.roll.dice if state.roll else ()
+    yield "roll", grid(((die.kind, die.face) for die in rolled), kinds, FACES, most=dice)
+    held = ((seat, kind) for seat in seats for kind in state.hands[seat])
+    yield "hands", grid(held, seats, kinds, most=dice)
+    dealt = ((n, bill) for n, casino in enumerate(state.casinos, 1) for bill in casino.bills)
+    yield "bills", grid(dealt, ruleset.casinos, bills, most=deck)
+    yield "bets", _bets(setup, state.casinos[: len(FACES)])
+    if machine := state.casinos[len(FACES) :]:
+        yield "slot_machine", _bets(setup, machine)
+    won = ((colour, bill) for colour in ruleset.contenders for bill in state.won[colour])
+    yield "won", grid(won, ruleset.contenders, bills, most=deck)
+    fortunes = [money(state, colour) for colour in ruleset.contenders]
+    yield "money", vector([fortune / (max(fortunes) or 1) for fortune in fortunes], 1)
+    yield "deck", grid(zip(state.deck), bills, most=deck)
+    yield "returned", grid(zip(state.returned), bills, most=deck)
+    for variant in variants(setup.variants):
+        yield from variant.features(state).items()
+
+
+def _bets(setup: Setup, casinos: Iterable[Casino]) -> Feature:
+    """Count the dice on some casinos, by face, colour and kind."""
+    bets = ((die.face, (colour, die.kind)) for casino in casinos for colour, die in casino.bets)
+    return grid(bets, FACES, lasting_dice(setup), most=most_dice(setup))
+
+
+def most_dice(setup: Setup) -> int:
+    """Return how many dice of one colour there can be."""
+    return max(setup.ruleset.white_dice, sum(kind.colour is None for kind in setup.ruleset.hand))
+
+
+@cache
+def lasting_dice(setup: Setup) -> tuple[tuple[Colour, Kind], ...]:
+    """List the dice that can lie on a casino: each seat's own kinds, then the other colours."""
+    kinds = [kind for kind in sorted(box(setup).kinds) if kind not in setup.ruleset.spendable]
+    own = [(seat, kind) for seat in range(setup.players) for kind in kinds if kind.colour is None]
+    return (*own, *((kind.colour, kind) for kind in kinds if kind.colour is not None))
+
+
+OBSERVATIONS = kit.Observations(
+    choice_names, chance_names, features, name_in_list, factors, put_together
+)

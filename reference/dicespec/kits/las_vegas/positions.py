@@ -1,4 +1,7 @@
-"""Las Vegas tables that random play seldom reaches, and actions that are nearly legal."""
+"""Las Vegas tables that random play seldom reaches, and actions that are nearly legal.
+
+A table is laid out on a model as a round ends, and then wound back.
+"""
 
 from collections.abc import Container, Iterator
 from functools import cache
@@ -7,170 +10,157 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec import las_vegas
 from dicespec.core.chance import FACES
-from dicespec.core.game import Action, Phase
-from dicespec.engine.kit import Positions
+from dicespec.core.game import Action
+from dicespec.engine.kit import Positions, Theme
 from dicespec.engine.oracle import Proposal
-from dicespec.kits.las_vegas.oracle import actions_of, all_actions, awaited, next_casino
-from dicespec.kits.las_vegas.variant import box, descending, variants
-from dicespec.las_vegas.dice import PLAIN, WHITE_DIE, Bet, Deal, Die, Kind, Roll
-from dicespec.las_vegas.setup import Setup
+from dicespec.kits.las_vegas.model import Model
+from dicespec.kits.las_vegas.oracle import actions_of, all_actions, awaited
+from dicespec.kits.las_vegas.variants import box, descending, variants
+from dicespec.las_vegas import PLAIN, VARIANTS, WHITE_DIE, Deal, Die, Roll, Setup
+from dicespec.las_vegas.boulevard import Kick
+from dicespec.las_vegas.dice import Bet, Kind
 from dicespec.las_vegas.state import Casino, Choosing, Extra, Rolling, State
 
-Placing = tuple[int, Bet]
-"""A casino's number, and a die on it."""
-
-
-class Layout:
-    """A table that is laid out as a round ends, and then wound back."""
-
-    def __init__(self, setup: Setup, rng: Random, round_: int) -> None:
-        self.setup, self.rng, self.round = setup, rng, round_
-        self.box, self.variants = box(setup), variants(setup.variants)
-        self.bills = rng.sample(self.box.bills, len(self.box.bills))
-        self.piles: list[list[int]] = [[] for _ in range(self.box.casinos)]
-        while self.bills and (casino := next_casino(setup, self.piles)):
-            self.piles[casino - 1].append(self.bills.pop())
-        self.won: list[list[int]] = [[] for _ in range(self.box.colours)]
-        self.returned: list[int] = []
-        self.hands: list[list[Kind]] = [[] for _ in range(setup.players)]
-        self.bets: list[Placing] = []
-
-    def share_out(self, undealt: int, returned: int) -> None:
-        """Let earlier rounds have used up all but so many bills."""
-        self.bills, used = self.bills[:undealt], self.bills[undealt:]
-        for bill in (bill for bill in used if bill not in self.box.spendable):
-            heap = self.returned if len(self.returned) < returned else self.rng.choice(self.won)
-            heap.append(bill)
-
-    def win_exactly(self, colour: int, money: int) -> None:
-        """Give a colour bills that add up to this, or as near as the deck allows."""
-        for _ in range(8):
-            bills: list[int] = []
-            for bill in self.rng.sample(self.bills, len(self.bills)):
-                if bill not in self.box.spendable and sum(bills) + bill <= money:
-                    bills.append(bill)
-            if sum(bills) == money:
-                break
-        self.won[colour] = bills
-        for bill in bills:
-            self.bills.remove(bill)
-
-    def dice(self) -> dict[int, list[Kind]]:
-        """List the dice of each colour that are on the casinos when a round ends."""
-        own = [k for k in self.box.hand if k.colour is None and k not in self.box.spendable]
-        dice = dict.fromkeys(range(self.setup.players), own)
-        return dice | {k.colour: [*alike] for k, alike in groupby(self.box.unseated) if k.colour}
-
-    def place(self, alike: int, casinos: int) -> None:
-        """Put every die on so many numbered casinos; so many colours do so in the same way."""
-        rng, dice = self.rng, sorted(self.dice().items())
-        crowded, most = rng.sample(FACES, casinos), max(len(kinds) for _, kinds in dice)
-        pattern = rng.choices(crowded, k=most)
-        for rank, (colour, kinds) in enumerate(rng.sample(dice, len(dice))):
-            faces = pattern if rank < alike else rng.choices(crowded, k=most)
-            self.bets += [(die.face, Bet(colour, die)) for die in map(Die, faces, kinds)]
-
-    def contest(self) -> None:
-        """Set up the close calls that a variant has rules for."""
-        for variant in self.variants:
-            if variant.contest:
-                variant.contest(self)
-
-    def wind_back(self, share: float) -> None:
-        """Return about this share of the dice to the hands."""
-        for placing in self.some(share, range(self.setup.players)):
-            self.lift(placing, placing[1].colour)
-        for variant in self.variants:
-            if variant.wind_back:
-                variant.wind_back(self, share)
-
-    def some(self, share: float, colours: Container[int]) -> list[Placing]:
-        """Pick about this share of the dice that these colours have placed."""
-        return [
-            each for each in self.bets if each[1].colour in colours and self.rng.random() < share
-        ]
-
-    def lift(self, placing: Placing, seat: int) -> None:
-        """Take a die back into a hand."""
-        self.hands[seat].append(placing[1].die.kind)
-        self.bets.remove(placing)
-
-    def extras(self) -> tuple[Extra, ...]:
-        """Make up the variants' records."""
-        return tuple(variant.extra(self) for variant in self.variants if variant.extra)
-
-    def state(self) -> State:
-        """Return the table before a roll; or, if no die is in hand, before the last is placed."""
-        phase: Phase = Rolling()
-        if not any(self.hands):
-            own = [(n, bet) for n, bet in self.bets if n in FACES and bet.die.kind.colour is None]
-            if own:
-                self.lift(last := self.rng.choice(own), last[1].colour)
-            else:  # The hands are so small that every die in them is used up when it is placed.
-                self.hands[0].append(self.box.hand[0])
-            phase = Choosing(Roll([last[1].die if own else Die(1, self.box.hand[0])]))
-        extras = self.extras()
-        if not self.bills:
-            self.bills, self.returned = self.returned, []
-        casinos = (
-            Casino(descending(pile), tuple(sorted(bet for at, bet in self.bets if at == number)))
-            for number, pile in enumerate(self.piles, 1)
-        )
-        return State(
-            setup=self.setup,
-            round=self.round,
-            turn=self.rng.choice([seat for seat, hand in enumerate(self.hands) if hand]),
-            phase=phase,
-            casinos=tuple(casinos),
-            hands=tuple(tuple(sorted(hand)) for hand in self.hands),
-            won=tuple(map(descending, self.won)),
-            deck=descending(self.bills),
-            returned=descending(self.returned),
-            extras=extras,
-        )
-
-
-def _under_way(setup: Setup, rng: Random) -> Layout:
-    table = Layout(setup, rng, rng.randint(1, setup.rounds))
-    table.share_out(max(0, len(table.bills) - 8 * (table.round - 1)), rng.randint(0, 5))
-    return table
+_THEMES = (
+    Theme(("extra-dice", "phantom"), players=5),
+    Theme(("large-dice", "slot-machine", "phantom")),
+    Theme(("large-dice", "slot-machine", "kickers", "action-cards", "phantom")),
+    Theme(("big-bills", "rainbow-bills", "bonus-cards", "action-cards")),
+    Theme(("phantom",), players=3),
+)
 
 
 def mid_round(setup: Setup, rng: Random) -> State:
     """Lay out any stage of a round."""
     table = _under_way(setup, rng)
-    table.place(alike=0, casinos=rng.randint(2, 6))
-    table.contest()
-    table.wind_back(rng.choice([0.05, 0.1, 0.2, 0.5]))
-    return table.state()
+    _place(table, rng, alike=0, casinos=rng.randint(2, 6))
+    _wind_back(table, rng, share=rng.choice([0.05, 0.1, 0.2, 0.5]))
+    return _state(table, rng)
 
 
 def multiway_tie(setup: Setup, rng: Random) -> State:
     """Lay out a round whose last die leaves several colours level, or all of them."""
     table = _under_way(setup, rng)
-    table.place(alike=rng.randint(2, max(3, table.box.colours)), casinos=rng.randint(1, 5))
-    table.contest()
-    return table.state()
+    _place(table, rng, alike=rng.randint(2, max(3, table.box.colours)), casinos=rng.randint(1, 5))
+    _wind_back(table, rng, share=0)
+    return _state(table, rng)
 
 
 def empty_deck(setup: Setup, rng: Random) -> State:
     """Lay out the end of a round with at most two bills undealt, and a few returned."""
-    table = Layout(setup, rng, rng.randint(min(2, setup.rounds), setup.rounds))
-    table.bills.sort(key=lambda bill: bill not in table.box.spendable or rng.random() < 0.7)
-    table.share_out(rng.randint(0, 2), rng.choice([0, 0, 1, 3]))
-    table.place(alike=0, casinos=6)
-    return table.state()
+    table = dealt(setup, rng, rng.randint(min(2, setup.rounds), setup.rounds))
+    table.deck.sort(key=lambda bill: bill not in table.box.spendable or rng.random() < 0.7)
+    _share_out(table, rng, rng.randint(0, 2), rng.choice([0, 0, 1, 3]))
+    _place(table, rng, alike=0, casinos=6)
+    return _state(table, rng)
 
 
 def level_finish(setup: Setup, rng: Random) -> State:
     """Lay out the last die of a game in which several colours have won the same money."""
-    table, money = Layout(setup, rng, setup.rounds), rng.randrange(20_000, 160_000, 10_000)
-    for colour in rng.sample(range(table.box.colours), table.box.colours):
-        table.win_exactly(colour, money - rng.choice([0, 0, 0, 10_000]))
-    table.place(alike=table.box.colours + 1, casinos=1)
-    return table.state()
+    table, money = dealt(setup, rng, setup.rounds), rng.randrange(20_000, 160_000, 10_000)
+    for won in rng.sample(table.won, len(table.won)):
+        won.extend(_take_exactly(table, rng, money - rng.choice([0, 0, 0, 10_000])))
+    _place(table, rng, alike=table.box.colours + 1, casinos=1)
+    return _state(table, rng)
+
+
+def dealt(setup: Setup, rng: Random, round_: int) -> Model:
+    """Deal to the casinos from a shuffled deck. There are no dice yet."""
+    boxed = box(setup)
+    casinos, hands, won = (Casino(),) * boxed.casinos, ((),) * setup.players, ((),) * boxed.colours
+    table = Model(State(setup, round_, 0, Rolling(), casinos, hands, won, boxed.bills, (), ()))
+    table.deck = rng.sample(table.deck, len(table.deck))
+    while table.deck and (casino := table.first_short()):
+        table.piles[casino].append(table.deck.pop())
+    return table
+
+
+def _under_way(setup: Setup, rng: Random) -> Model:
+    table = dealt(setup, rng, rng.randint(1, setup.rounds))
+    _share_out(table, rng, max(0, len(table.deck) - 8 * (table.round - 1)), rng.randint(0, 5))
+    return table
+
+
+def _share_out(table: Model, rng: Random, undealt: int, returned: int) -> None:
+    """Let earlier rounds have used up all but so many bills."""
+    table.deck, used = table.deck[:undealt], table.deck[undealt:]
+    for bill in (bill for bill in used if bill not in table.box.spendable):
+        heap = table.returned if len(table.returned) < returned else rng.choice(table.won)
+        heap.append(bill)
+
+
+def _take_exactly(table: Model, rng: Random, money: int) -> list[int]:
+    """Take bills that add up to this, or as near as the deck allows."""
+    for _ in range(8):
+        bills: list[int] = []
+        for bill in rng.sample(table.deck, len(table.deck)):
+            if bill not in table.box.spendable and sum(bills) + bill <= money:
+                bills.append(bill)
+        if sum(bills) == money:
+            break
+    for bill in bills:
+        table.deck.remove(bill)
+    return bills
+
+
+def final_dice(setup: Setup) -> dict[int, list[Kind]]:
+    """List the dice of each colour that are on the casinos when a round ends."""
+    boxed = box(setup)
+    own = [kind for kind in boxed.hand if kind.colour is None and kind not in boxed.spendable]
+    dice = dict.fromkeys(range(setup.players), own)
+    return dice | {kind.colour: [*alike] for kind, alike in groupby(boxed.unseated) if kind.colour}
+
+
+def _place(table: Model, rng: Random, alike: int, casinos: int) -> None:
+    """Put every die on so many numbered casinos; so many colours do so in the same way."""
+    dice = sorted(final_dice(table.setup).items())
+    crowded, most = rng.sample(FACES, casinos), max(len(kinds) for _, kinds in dice)
+    pattern = rng.choices(crowded, k=most)
+    for rank, (colour, kinds) in enumerate(rng.sample(dice, len(dice))):
+        for die in map(Die, pattern if rank < alike else rng.choices(crowded, k=most), kinds):
+            table.bets[die.face].append(Bet(colour, die))
+
+
+def _wind_back(table: Model, rng: Random, share: float) -> None:
+    """Set up the variants' close calls, and return about this share of the dice to the hands."""
+    for variant in table.variants:
+        variant.arrange(table, rng, share)
+    for number, bet in placed(table, range(table.setup.players)):
+        if rng.random() < share:
+            lift(table, number, bet, bet.colour)
+
+
+def placed(table: Model, colours: Container[int]) -> list[tuple[int, Bet]]:
+    """List the dice that these colours have placed, each with its casino."""
+    return [(n, bet) for n, bets in table.bets.items() for bet in bets if bet.colour in colours]
+
+
+def lift(table: Model, casino: int, bet: Bet, seat: int) -> None:
+    """Take a die back into a hand."""
+    table.bets[casino].remove(bet)
+    table.hands[seat].append(bet.die.kind)
+
+
+def extras(table: Model, rng: Random) -> tuple[Extra, ...]:
+    """Make up the variants' records."""
+    return tuple(variant.extra(table, rng) for variant in table.variants if variant.extra)
+
+
+def _state(table: Model, rng: Random) -> State:
+    """Return the table before a roll; or, if no die is in hand, before the last is placed."""
+    if not any(table.hands):
+        if own := [bet for n, bet in placed(table, range(table.setup.players)) if n in FACES]:
+            seat, die = last = rng.choice(own)
+            lift(table, die.face, last, seat)
+        else:  # The hands are so small that every die in them is used up when it is placed.
+            die = Die(1, table.box.hand[0])
+            table.hands[0].append(die.kind)
+        table.phase = Choosing(Roll([die]))
+    table.extras = {type(extra): extra for extra in extras(table, rng)}
+    table.turn = rng.choice([seat for seat, hand in enumerate(table.hands) if hand])
+    table.restock()
+    return table.table()
 
 
 def impossible(state: State) -> Iterator[tuple[str, State, str]]:
@@ -217,7 +207,7 @@ def near_misses(state: State) -> list[Action]:
 @cache
 def _one_of_each() -> list[Action]:
     """List the first action of each kind that any variant has, in play or not."""
-    return [next(alike) for _, alike in groupby(all_actions(las_vegas.VARIANTS, 1), type)]
+    return [next(alike) for _, alike in groupby(all_actions(VARIANTS, 1), type)]
 
 
 def is_foreign(setup: Setup, action: Action) -> bool:
@@ -226,8 +216,9 @@ def is_foreign(setup: Setup, action: Action) -> bool:
         return not set(action.hand) <= box(setup).kinds
     if isinstance(action, Deal):
         return action.bill < 0 and action.bill not in box(setup).bills
-    unknown = type(action) not in map(type, actions_of(setup, Action))
-    return unknown or any(each.is_foreign(box(setup), action) for each in variants(setup.variants))
+    if isinstance(action, Kick) and action.kind not in box(setup).kinds:
+        return True
+    return type(action) not in map(type, actions_of(setup, Action))
 
 
 def hasten(_state: State, action: Action, rng: Random) -> Action:
@@ -254,7 +245,7 @@ POSITIONS = Positions(
     hasten=hasten,
     stage=lambda state: state.round,
     reaches=reaches,
-    themes=lambda: [variant.theme for variant in variants() if variant.theme],
+    themes=lambda: _THEMES,
     is_foreign=is_foreign,
     refit=refit,
 )

@@ -14,8 +14,8 @@ from dicespec.core.game import Action, Event, State
 from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading, Steps
 from dicespec.engine.step import Step, attempt
 from dicespec.kits.las_vegas import notation
-from dicespec.kits.las_vegas.oracle import awards, places
-from dicespec.kits.las_vegas.variant import variants
+from dicespec.kits.las_vegas.oracle import awaited, awards, places
+from dicespec.kits.las_vegas.variants import variants
 from dicespec.las_vegas import PLAIN, WHITE_DIE, Deal, Die, Roll
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.dice import Colour
@@ -84,8 +84,7 @@ def _compared(state: Any, result: Message, theirs: Message) -> tuple[Message, Me
 
 def _awaits_bill(state: Any) -> bool:
     """Whether a bill is dealt next, and not a card."""
-    others = (phase for each in variants(state.setup.variants) for phase in each.bill_phases)
-    return isinstance(state.phase, (Dealing, *others))
+    return Deal in awaited(state).kinds
 
 
 def is_dealing(step: Step[Any]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from dicespec.core.chance import FACES
 from dicespec.core.game import remembered
 from dicespec.engine.kit import Node, Payoffs, Solver, Unit, Values
-from dicespec.kits.las_vegas.variant import variants
+from dicespec.kits.las_vegas.variants import variants
 from dicespec.las_vegas import PLAIN, Action, Place, Setup, State, apply, legal_actions
 from dicespec.las_vegas.dice import showing
 from dicespec.las_vegas.events import BillWon, casino_name

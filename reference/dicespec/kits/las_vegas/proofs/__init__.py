@@ -16,7 +16,7 @@ from dicespec.kits.las_vegas import claims
 from dicespec.kits.las_vegas.oracle import awaited, chance_keys
 from dicespec.kits.las_vegas.proofs import payouts, piles, tables
 from dicespec.kits.las_vegas.proofs.tables import IN_FULL, bets_on, dice_of, last_die, rankings
-from dicespec.kits.las_vegas.variant import box, descending, variants
+from dicespec.kits.las_vegas.variants import box, descending, variants
 from dicespec.las_vegas import Deal, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills, Dealing, Rolling

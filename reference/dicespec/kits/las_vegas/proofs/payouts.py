@@ -27,7 +27,7 @@ from dicespec.kits.las_vegas.proofs.tables import (
     rankings,
     rising,
 )
-from dicespec.kits.las_vegas.variant import box, descending
+from dicespec.kits.las_vegas.variants import box, descending
 from dicespec.las_vegas import WHITE, Setup
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills

@@ -15,7 +15,7 @@ from dicespec.core.wording import counted, dollars, joined
 from dicespec.engine.proofs import Check, Checker, Claim, Conclusion, Work, claim, explore, reach
 from dicespec.kits.las_vegas.oracle import next_casino
 from dicespec.kits.las_vegas.proofs.tables import before_the_deal, heaps, is_short
-from dicespec.kits.las_vegas.variant import box, descending
+from dicespec.kits.las_vegas.variants import box, descending
 from dicespec.las_vegas import Action, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.boulevard.rainbow_bills import Replacing

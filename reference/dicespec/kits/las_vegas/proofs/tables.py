@@ -12,8 +12,8 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.core.chance import FACES
 from dicespec.core.game import replaced, without
-from dicespec.kits.las_vegas.positions import Layout
-from dicespec.kits.las_vegas.variant import box, descending
+from dicespec.kits.las_vegas import positions
+from dicespec.kits.las_vegas.variants import box, descending
 from dicespec.las_vegas import Casino, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Bet, Hand, Kind
 from dicespec.las_vegas.state import Bills, Choosing, Dealing, Extra, Rolling, changed
@@ -30,8 +30,8 @@ Piles = tuple[tuple[int, Bills], ...]
 
 @lru_cache(maxsize=64)
 def _pieces(setup: Setup) -> tuple[dict[int, list[Kind]], tuple[Extra, ...]]:
-    layout = Layout(setup, Random(0), 1)
-    return layout.dice(), layout.extras()
+    rng = Random(0)
+    return positions.final_dice(setup), positions.extras(positions.dealt(setup, rng, 1), rng)
 
 
 def dice_of(setup: Setup) -> dict[int, list[Kind]]:

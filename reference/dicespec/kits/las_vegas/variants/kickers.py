@@ -3,45 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, product
 from random import Random
 
 from attrs import evolve
 
 from dicespec.core.chance import FACES
 from dicespec.core.checks import whole
-from dicespec.core.game import Action, Phase, without
+from dicespec.core.game import Action, without
 from dicespec.core.wording import counted
-from dicespec.engine.fields import (
-    Fields,
-    Shape,
-    count,
-    each,
-    nullable,
-    required,
-    row,
-    some_of,
-    spaced,
-)
-from dicespec.engine.kit import Feature, Theme, grid
+from dicespec.engine.fields import Fields, count, each, nullable, required, row, some_of, spaced
+from dicespec.engine.kit import Feature, grid
 from dicespec.engine.oracle import Fault, Judgement, Proposal
-from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, explore
-from dicespec.engine.step import Step
+from dicespec.engine.proofs import SETUPS, Case, Check, Work, claim, explore
 from dicespec.engine.text import folded, number
-from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas import picture, protocol
 from dicespec.kits.las_vegas.model import Model
-from dicespec.kits.las_vegas.notation import read_pieces
-from dicespec.kits.las_vegas.observations import lasting_dice, most_dice
-from dicespec.kits.las_vegas.positions import Layout
+from dicespec.kits.las_vegas.notation import read_counts
 from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.variant import Awaited, Box, Field, Names, Variant, box
+from dicespec.kits.las_vegas.variants import Awaited, Box, Field, Names, Variant, box
+from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Die, Setup, State
 from dicespec.las_vegas.boulevard.components import LARGE
-from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
 from dicespec.las_vegas.boulevard.kickers import KICKER, Kick, Kicking
-from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Colour, Die, Kind, taken_up
-from dicespec.las_vegas.events import Placed
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import State
+from dicespec.las_vegas.dice import Bet, Colour, Kind, taken_up
 
 # The oracle
 
@@ -67,15 +51,9 @@ def _actions(players: int) -> list[Kick]:
     return [*(Kick(seat, kind) for seat in range(players) for kind in (PLAIN, LARGE)), Kick(WHITE)]
 
 
-def _awaited(state: State, usual: Awaited) -> Awaited:
-    kicking = isinstance(state.phase, Kicking)
-    return Awaited("boulevard.kickers.must-kick", (Kick,)) if kicking else usual
-
-
-def _judge(state: State, action: Action) -> Judgement | None:
-    if not (isinstance(action, Kick) and isinstance(state.phase, Kicking)):
-        return None
-    there = (action.colour, (state.phase.casino, action.kind)) in state.phase.targets
+def _judge(state: State, kick: Kick) -> Judgement:
+    owed = state.phase
+    there = isinstance(owed, Kicking) and (kick.colour, (owed.casino, kick.kind)) in owed.targets
     return Judgement([] if there else [("boulevard.kickers.targets",)], ["boulevard.kickers.kick"])
 
 
@@ -86,9 +64,10 @@ def _after_placing(model: Model, casino: int, dice: list[Die]) -> None:
     """Kickers are spent, and aim at the dice that were on their numbered casino before."""
     if kickers := sum(die.kind == KICKER for die in dice):
         model.tell("boulevard.kickers.spent", "vegas.turn.place", "vegas.setup.dice")
-        model.cite("boulevard.kickers.slot-machine", "vegas.payout.when", when=casino not in FACES)
-        there = model.before.casinos[casino - 1].bets if casino in FACES else ()
-        _owe(model, casino, kickers, there)
+        numbered = casino in FACES
+        model.rest_on("boulevard.kickers.slot-machine", "vegas.payout.when", when=not numbered)
+        model.decided["boulevard.kickers.targets"] = numbered and kickers < len(dice)
+        _owe(model, casino, kickers, model.before.casinos[casino - 1].bets if numbered else ())
 
 
 def _kick(model: Model, kick: Kick) -> None:
@@ -97,11 +76,13 @@ def _kick(model: Model, kick: Kick) -> None:
     assert isinstance(owed, Kicking)
     target = Bet(kick.colour, Die(owed.casino, kick.kind))
     model.tell("boulevard.kickers.kick", "vegas.turn.place")
-    model.cite("boulevard.kickers.large", "vegas.turn.place", when=kick.kind == LARGE)
-    model.cite("boulevard.kickers.white", "vegas.turn.place", when=kick.colour == WHITE)
+    model.rest_on("boulevard.kickers.large", "vegas.turn.place", when=kick.kind == LARGE)
+    model.rest_on("boulevard.kickers.white", "vegas.turn.place", when=kick.colour == WHITE)
     model.cite("boulevard.kickers.next-seat", "vegas.turn.skip")
     model.bets[owed.casino].remove(target)
-    model.hands[model.turn if kick.colour == WHITE else kick.colour].append(kick.kind)
+    hand = model.hands[model.turn if kick.colour == WHITE else kick.colour]
+    model.decided["boulevard.kickers.next-seat"] = not hand
+    hand.append(kick.kind)
     if not _owe(model, owed.casino, owed.kickers - 1, without(owed.targets, target)):
         model.end_turn()
 
@@ -137,7 +118,9 @@ def _read_targets(value: object, name: str) -> list[str]:
     return [_target(*die) for die in sorted((kick.colour, kick.kind) for kick in kicks)]
 
 
-_KICK: Shape = {"casino": partial(whole, low=1, high=6), "kickers": count, "targets": _read_targets}
+_read_owed = some_of(
+    {"casino": partial(whole, low=1, high=6), "kickers": count, "targets": _read_targets}
+)
 
 
 def _write_kick(state: State) -> Fields | None:
@@ -147,18 +130,18 @@ def _write_kick(state: State) -> Fields | None:
     return {"casino": owed.casino, "kickers": owed.kickers, "targets": targets}
 
 
-def _holdings(state: State, fields: Fields) -> State:
+def _lay_out(state: State, fields: Fields) -> State:
     # A spent kicker leaves no trace on the table, so only the size of a hand can show it.
     most = state.setup.ruleset.hand.count(KICKER)
     rest = [tuple(kind for kind in hand if kind != KICKER) for hand in state.hands]
     sizes = zip(each(fields, "hands", list(map(len, state.hands))), rest, strict=True)
     held = each(fields, "kickers", [min(most, max(0, n - len(hand))) for n, hand in sizes])
     hands = (taken_up(hand, *[KICKER] * n) for hand, n in zip(rest, held, strict=True))
-    return evolve(state, hands=tuple(hands))
+    return evolve(state, hands=tuple(hands), phase=_owed(fields.get("kick")) or state.phase)
 
 
-def _phase(fields: Fields) -> Phase | None:
-    if (kick := fields.get("kick")) is None:
+def _owed(kick: Fields | None) -> Kicking | None:
+    if kick is None:
         return None
     casino = required(kick, "casino", "'kick'")
     kicks = map(_read_kick, required(kick, "targets", "'kick'"))
@@ -166,22 +149,9 @@ def _phase(fields: Fields) -> Phase | None:
     return Kicking(casino, kick.get("kickers", 1), targets)
 
 
-def _decided(step: Step[State]) -> dict[str, object]:
-    kicks, spent = step.told(Kicked), step.told(KickersSpent)
-    dice = [die for placed in step.told(Placed) for die in placed.dice]
-    return {
-        "boulevard.kickers.targets": any(each.casino in FACES for each in spent)
-        and any(die.kind != KICKER for die in dice),
-        "boulevard.kickers.large": any(kick.target.die.kind == LARGE for kick in kicks),
-        "boulevard.kickers.white": any(kick.target.colour == WHITE for kick in kicks),
-        "boulevard.kickers.next-seat": any(not step.before.hands[kick.to] for kick in kicks),
-        "boulevard.kickers.slot-machine": any(each.casino not in FACES for each in spent),
-    }
-
-
-def _wind_back(table: Layout, share: float) -> None:
+def _arrange(table: Model, rng: Random, share: float) -> None:
     for hand in table.hands:
-        hand += [k for k in table.box.hand if k == KICKER and table.rng.random() < 2 * share]
+        hand += [kind for kind in table.box.hand if kind == KICKER and rng.random() < 2 * share]
 
 
 # The picture, and the table as numbers
@@ -190,9 +160,8 @@ def _wind_back(table: Layout, share: float) -> None:
 def _status(state: State, who: Names) -> str:
     if not isinstance(owed := state.phase, Kicking):
         return ""
-    return (
-        f"{who[state.turn]} has {counted(owed.kickers, 'kicker')} to use at casino {owed.casino}."
-    )
+    kickers = counted(owed.kickers, "kicker")
+    return f"{who[state.turn]} has {kickers} to use at casino {owed.casino}."
 
 
 def _effect(choice: Action, names: Sequence[str]) -> str:
@@ -207,7 +176,7 @@ def _features(state: State) -> dict[str, Feature]:
     targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
     return {
         "kickers": grid(owed, FACES, most=setup.ruleset.hand.count(KICKER)),
-        "targets": grid(targets, lasting_dice(setup), most=most_dice(setup)),
+        "targets": grid(targets, picture.lasting_dice(setup), most=picture.most_dice(setup)),
     }
 
 
@@ -232,7 +201,7 @@ def _proofs(work: Work) -> Iterator[Check]:
         "each die alone is kicked from every seat. The casino, the dice that come along and "
         "the empty hands are drawn at random"
     )
-    yield Check(KICKS, setups, scope, (c for each in setups for c in _kicks(each)))
+    yield Check(KICKS, setups, scope, chain(*map(_kicks, setups)))
 
 
 def _kicks(setup: Setup) -> Iterator[Case]:
@@ -247,14 +216,12 @@ def _kicks(setup: Setup) -> Iterator[Case]:
             rolled = [Die(number, kind) for kind in (*[KICKER] * kickers, *along)]
             others = [each for each in seats if left[each, PLAIN] and rng.random() < 0.5]
             if Counter(targets) <= dice:
-                yield partial(_every_kick, setup, seat, rolled, bets, others)
+                table = tables.rolled(setup, seat, rolled, {number: bets}, others)
+                yield partial(explore, table, _while_kicking)
 
 
-def _every_kick(  # noqa: PLR0913, PLR0917
-    setup: Setup, seat: int, dice: list[Die], bets: list[Bet], others: list[int], checker: Checker
-) -> None:
-    table = tables.rolled(setup, seat, dice, {dice[0].face: bets}, others)
-    explore(table, lambda each: isinstance(each.phase, Kicking) and each, checker)
+def _while_kicking(table: State) -> State | None:
+    return table if isinstance(table.phase, Kicking) else None
 
 
 VARIANT = Variant(
@@ -262,28 +229,24 @@ VARIANT = Variant(
     judge_setup=_judge_setup,
     box=_box,
     actions=_actions,
-    awaited=_awaited,
-    judge=_judge,
+    waits={Kicking: lambda _: Awaited("boulevard.kickers.must-kick", (Kick,))},
+    judges={Kick: _judge},
     plays={(Kicking, Kick): _kick},
     after_placing=_after_placing,
     kinds=(KICKER,),
     verbs={"kick": _read_kick},
     fields={
-        "kickers": Field(row(read_pieces), lambda state: [h.count(KICKER) for h in state.hands]),
-        "kick": Field(nullable(some_of(_KICK)), _write_kick),
+        "kickers": Field(read_counts, lambda state: [h.count(KICKER) for h in state.hands]),
+        "kick": Field(nullable(_read_owed), _write_kick),
     },
-    holdings=_holdings,
-    phase=_phase,
-    decided=_decided,
+    lay_out=_lay_out,
     reaches=lambda setup: {
         "boulevard.kickers.players": False,  # Only a refusal shows it.
         "boulevard.kickers.large": "large-dice" in setup.variants,
         "boulevard.kickers.white": "phantom" in setup.variants,
         "boulevard.kickers.slot-machine": "slot-machine" in setup.variants,
     },
-    theme=Theme(("large-dice", "slot-machine", "kickers", "action-cards", "phantom")),
-    is_foreign=lambda boxed, action: isinstance(action, Kick) and action.kind not in boxed.kinds,
-    wind_back=_wind_back,
+    arrange=_arrange,
     status=_status,
     effect=_effect,
     features=_features,

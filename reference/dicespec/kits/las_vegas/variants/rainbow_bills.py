@@ -1,5 +1,6 @@
 """What the tools know of ``rainbow-bills``. Its rule is in ``las_vegas/boulevard``."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle, product
@@ -8,21 +9,14 @@ from attrs import evolve
 
 from dicespec.engine.fields import Fields
 from dicespec.engine.proofs import SETUPS, Check, Checker, Work, claim, every_action
-from dicespec.engine.step import Step
 from dicespec.engine.text import amount
-from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas import oracle, protocol
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_pieces
-from dicespec.kits.las_vegas.oracle import all_bills
-from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.piles import PILES, deals
-from dicespec.kits.las_vegas.variant import Awaited, Box, CasinoField, Field, Names, Variant, box
-from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
+from dicespec.kits.las_vegas.proofs import piles, tables
+from dicespec.kits.las_vegas.variants import Awaited, Box, CasinoField, Field, Names, Variant, box
+from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard.rainbow_bills import RAINBOW, Replacing
-from dicespec.las_vegas.dice import Deal
-from dicespec.las_vegas.events import Reshuffled
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import Casino, State
 
 # The oracle and the model
 
@@ -32,10 +26,8 @@ def _box(boxed: Box, _setup: Setup) -> Box:
     return evolve(boxed, worths={RAINBOW: 40_000}, spendable=(*boxed.spendable, RAINBOW))
 
 
-def _awaited(state: State, usual: Awaited) -> Awaited:
-    if isinstance(state.phase, Replacing):
-        return Awaited("boulevard.rainbow-bills.replace", (Deal,), heap=state.deck)
-    return usual
+def _awaited(state: State) -> Awaited:
+    return Awaited("boulevard.rainbow-bills.replace", (Deal,), heap=state.deck)
 
 
 def _rainbows(model: Model) -> list[int]:
@@ -51,6 +43,7 @@ def _before_payout(model: Model) -> bool:
         return True
     while left := _rainbows(model):
         model.tell("boulevard.rainbow-bills.unreplaced", "vegas.setup.bills")
+        model.decided["boulevard.rainbow-bills.unreplaced"] = True
         _discard(model, left[0])
     return False
 
@@ -59,10 +52,16 @@ def _deal(model: Model, deal: Deal) -> None:
     first, *others = _rainbows(model)
     model.tell("boulevard.rainbow-bills.replace", "vegas.deal.order")
     model.cite("boulevard.rainbow-bills.order", "vegas.deal.order", when=others)
-    model.cite("boulevard.rainbow-bills.again", "vegas.payout.when", when=deal.bill == RAINBOW)
+    model.rest_on("boulevard.rainbow-bills.again", "vegas.payout.when", when=deal.bill == RAINBOW)
     _discard(model, first)
     model.draw(first, deal.bill)
     model.close_round()
+    unbet = not model.before.casinos[first - 1].bets
+    model.decided["boulevard.rainbow-bills.order"] = unbet or _ran_out(model)
+
+
+def _ran_out(model: Model) -> bool:
+    return bool({"vegas.deal.reshuffle", "boulevard.rainbow-bills.unreplaced"} & set(model.told))
 
 
 def _discard(model: Model, casino: int) -> None:
@@ -73,29 +72,24 @@ def _discard(model: Model, casino: int) -> None:
 def _review(model: Model) -> None:
     amended = "vegas.deal.minimum", "vegas.deal.enough"
     model.cite("boulevard.rainbow-bills.minimum", *amended, when=RAINBOW in model.dealt_to)
+    # A bill that had gone under the deck would count only once the deck ran out.
+    model.decided["boulevard.rainbow-bills.leave"] = _ran_out(model) and _gone(model.table())
 
 
 # Positions, records and the picture
 
 
 def _gone(state: State) -> int:
-    return state.setup.ruleset.deck.count(RAINBOW) - all_bills(state).count(RAINBOW)
+    return box(state.setup).bills.count(RAINBOW) - oracle.all_bills(state).count(RAINBOW)
 
 
 def _casino(laid: Casino, _setup: Setup, _number: int, fields: Fields) -> Casino:
     return Casino(laid.bills + (RAINBOW,) * fields.get("rainbows", 0), laid.bets)
 
 
-def _decided(step: Step[State]) -> dict[str, object]:
-    drawn, thin = step.told(RainbowReplaced), [*step.told(Reshuffled), *step.told(RainbowLost)]
-    unbet = any(not step.before.casinos[each.casino - 1].bets for each in drawn)
-    return {
-        "boulevard.rainbow-bills.order": unbet or (drawn and thin),
-        "boulevard.rainbow-bills.again": any(each.bill == RAINBOW for each in drawn),
-        # A bill that had gone under the deck would count only once the deck ran out.
-        "boulevard.rainbow-bills.leave": thin and _gone(step.after),
-        "boulevard.rainbow-bills.unreplaced": step.told(RainbowLost),
-    }
+def _lay_out(state: State, fields: Fields) -> State:
+    left = Counter(state.deck) - Counter({RAINBOW: fields.get("rainbows_gone", 0)})
+    return evolve(state, deck=tuple(left.elements()))
 
 
 def _note(state: State, _who: Names) -> str:
@@ -113,15 +107,13 @@ RAINBOWS = claim(
     "boulevard.rainbow-bills.leave",
     "boulevard.rainbow-bills.unreplaced",
 )
-RAINBOW_PILES = claim(
-    "every_rainbow_pile_is_just_enough", PILES.sentence, "boulevard.rainbow-bills.minimum"
-)
 
 
 def _proofs(work: Work) -> Iterator[Check]:
     if not (setups := work.setups(("rainbow-bills",))):
         return
-    yield deals(RAINBOW_PILES, setups[:1], work)
+    name, clause = "every_rainbow_pile_is_just_enough", "boulevard.rainbow-bills.minimum"
+    yield piles.deals(claim(name, piles.PILES.sentence, clause), setups[:1], work)
     scope = (
         "every way to have up to two rainbow bills on each casino, with every next bill, and "
         "with 0 to 2 bills left to deal; the set-ups and the rounds taken in turn"
@@ -135,11 +127,8 @@ def _proofs(work: Work) -> Iterator[Check]:
 def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
     # One more bill closes a pile that a rainbow bill leaves short.
     closers = [bill for bill in box(setup).bills if bill != RAINBOW][: len(counts)]
-    given = tuple(
-        (number, (*closers[number - 1 : number] * (count == 1), *[RAINBOW] * count))
-        for number, count in enumerate(counts, 1)
-        if count
-    )
+    made = ((*closers[at : at + 1] * (n == 1), *[RAINBOW] * n) for at, n in enumerate(counts))
+    given = tuple((number, pile) for number, pile in enumerate(made, 1) if pile)
     deck, seat = tables.dealt(setup, given)[1], counts.count(1) % setup.players
     round_ = counts.count(2) % setup.rounds + 1
     for left in ({}, *(tables.heaps(setup, deck, *sizes) for sizes in [(0, 0), (1, 0), (1, 1)])):
@@ -151,7 +140,7 @@ def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:
 VARIANT = Variant(
     name="rainbow-bills",
     box=_box,
-    awaited=_awaited,
+    waits={Replacing: _awaited},
     plays={(Replacing, Deal): _deal},
     before_payout=_before_payout,
     review=_review,
@@ -159,8 +148,7 @@ VARIANT = Variant(
     fields={"rainbows_gone": Field(read_pieces, _gone, "vegas.setup.bills", in_view=False)},
     casino_fields={"rainbows": CasinoField(read_pieces, lambda _, at: at.bills.count(RAINBOW))},
     casino=_casino,
-    out_of_play=lambda fields: (RAINBOW,) * fields.get("rainbows_gone", 0),
-    decided=_decided,
+    lay_out=_lay_out,
     note=_note,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.rainbow-bills.deck"]},
@@ -168,5 +156,4 @@ VARIANT = Variant(
         "boulevard.rainbow-bills": f"{protocol.WINNINGS} {protocol.DEAL}",
         "boulevard.rainbow-bills.deck": protocol.DECK,
     },
-    bill_phases=(Replacing,),
 )

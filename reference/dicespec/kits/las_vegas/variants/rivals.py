@@ -5,6 +5,7 @@ The rules are in ``las_vegas/solo.py`` and ``las_vegas/boulevard/solitaire.py``.
 
 from collections.abc import Callable, Iterable
 from itertools import chain
+from random import Random
 
 from attrs import evolve, frozen
 
@@ -14,27 +15,15 @@ from dicespec.engine.fields import Fields, each, nullable, row
 from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.proofs import SETUPS, claim
-from dicespec.engine.step import Step
 from dicespec.engine.text import number
-from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas import oracle, positions, proofs, protocol
 from dicespec.kits.las_vegas.model import Model
-from dicespec.kits.las_vegas.notation import read_bills, read_money, read_pieces
-from dicespec.kits.las_vegas.oracle import all_bets
-from dicespec.kits.las_vegas.positions import Layout
-from dicespec.kits.las_vegas.proofs import openings
-from dicespec.kits.las_vegas.variant import Awaited, Box, CasinoField, Field, Variant, box
+from dicespec.kits.las_vegas.notation import read_bills, read_counts, read_money
+from dicespec.kits.las_vegas.variants import Awaited, Box, CasinoField, Field, Variant, box
+from dicespec.las_vegas import Setup, solo
 from dicespec.las_vegas.boulevard import solitaire
 from dicespec.las_vegas.dice import PLAIN, Bet, Die, Kind, Roll
-from dicespec.las_vegas.events import RoundBegan
-from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.solo import (
-    RIVAL_DICE,
-    DrawingRival,
-    DrawRival,
-    RivalRolling,
-    dice_left,
-    with_rival_dice,
-)
+from dicespec.las_vegas.solo import RIVAL_DICE, DrawingRival, DrawRival, RivalRolling
 from dicespec.las_vegas.state import Bills, Casino, Over, Rolling, State, pending
 
 
@@ -72,18 +61,19 @@ class _ForOne:
         boxed = evolve(boxed, colours=1 + self.rivals, unseated=dice, owners=owners)
         return boxed.citing("colours", f"{self.section}.rivals")
 
-    def awaited(self, state: State, usual: Awaited) -> Awaited:
+    def awaited(self, state: State) -> Awaited:
         """A rival that has not opened is drawn, and rolls all its dice."""
         phase, opening = state.phase, f"{self.section}.opening"
         if isinstance(phase, DrawingRival):
-            opened = {bet.colour for bet in all_bets(state)}
+            opened = {bet.colour for bet in oracle.all_bets(state)}
             others = tuple(rival for rival in _rivals(state.setup) if rival not in opened)
             return Awaited(opening, (DrawRival,), heap=others)
         if isinstance(phase, RivalRolling):
             return Awaited(opening, (Roll,), dice=(RIVAL_DICE[phase.rival],) * state.setup.dice)
-        if isinstance(phase, Rolling):
-            return usual._replace(outcome_clauses=(f"{self.section}.roll", usual.clause))
-        return usual
+        # In solo, a turn's roll has only one die of each colour.
+        dice = sorted(set(state.hands[0])) if "solo" in state.setup.variants else state.hands[0]
+        clauses = f"{self.section}.roll", "vegas.turn.roll"
+        return Awaited("vegas.turn.roll", (Roll,), tuple(dice), outcome_clauses=clauses)
 
     # The model
 
@@ -138,17 +128,13 @@ class _ForOne:
         theirs = (Bet(rival, Die(number, kind)) for (rival, kind), n in placed for _ in range(n))
         return Casino(laid.bills, (*laid.bets, *theirs))
 
-    def holdings(self, state: State, fields: Fields) -> State:
-        """Add the rivals' bills and, once play has begun, their next dice."""
+    def lay_out(self, state: State, fields: Fields) -> State:
+        """Add the rivals' bills, any rival that is drawn and, in play, the rivals' next dice."""
         theirs: Iterable[Bills] = map(tuple, each(fields, "rival_won", [()] * self.rivals))
-        state = evolve(state, won=(*state.won, *theirs))
-        return state if pending(state, state.setup.ruleset.openings) else with_rival_dice(state)
-
-    def phase(self, fields: Fields) -> Phase | None:
-        """A rival that is named has been drawn."""
-        return (
-            None if fields.get("rival") is None else self.rolling(DrawRival(fields["rival"]).rival)
-        )
+        state, drawn = evolve(state, won=(*state.won, *theirs)), fields.get("rival")
+        if not pending(state, state.setup.ruleset.openings):
+            state = solo.with_rival_dice(state)
+        return state if drawn is None else evolve(state, phase=self.rolling(DrawRival(drawn).rival))
 
     def variant(self, *proved: str) -> Variant:
         """Put it all together. The proof of the opening has ``proved`` these clauses."""
@@ -161,7 +147,7 @@ class _ForOne:
             judge_setup=self.judge_setup,
             box=self.box,
             actions=lambda _: [DrawRival(1)],
-            awaited=self.awaited,
+            waits=dict.fromkeys([self.drawing, self.rolling, Rolling], self.awaited),
             plays={(self.drawing, DrawRival): self.draw, (self.rolling, Roll): self.roll},
             opening=self.opening,
             after_placing=self.after_placing,
@@ -170,23 +156,22 @@ class _ForOne:
             verbs={"rival": lambda rest: DrawRival(number(rest, "the rival"))},
             fields={
                 "rival": Field(nullable(whole), _drawn),
-                "rival_hands": Field(row(read_pieces), _dice_left, f"{section}.rivals"),
+                "rival_hands": Field(read_counts, _dice_left, f"{section}.rivals"),
                 "rival_won": Field(row(read_bills), lambda state: [*map(list, state.won[1:])]),
                 "rival_money": Field(
                     row(read_money), lambda state: [*map(sum, state.won[1:])], f"{section}.rivals"
                 ),
             },
-            casino_fields={"rivals": CasinoField(row(read_pieces), _on_casino)},
+            casino_fields={"rivals": CasinoField(read_counts, _on_casino)},
             casino=self.casino,
-            holdings=self.holdings,
-            phase=self.phase,
-            wind_back=_wind_back,
+            lay_out=self.lay_out,
+            arrange=_arrange,
             facts=lambda state, at: {"Hand": str(_dice_left(state)[at - 1])} if at else {},
             shown_in={
                 section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
                 f"{section}.winner": "winners",
             },
-            proofs=lambda work: [openings(opens, work.setups((name,), vary=["openers"]))],
+            proofs=lambda work: [proofs.openings(opens, work.setups((name,), vary=["openers"]))],
             also_proved={SETUPS: [f"{section}.players", f"{section}.combinations"]},
             borrowed=lambda setup: _next_dice(setup, ())[setup.openers :],
         )
@@ -197,19 +182,20 @@ def _drawn(state: State) -> int | None:
 
 
 def _dice_left(state: State) -> list[int]:
-    return list(dice_left(state).values())
+    return list(solo.dice_left(state).values())
 
 
 def _on_casino(setup: Setup, casino: Casino) -> list[int]:
     return [*map([bet.colour for bet in casino.bets].count, _rivals(setup))]
 
 
-def _wind_back(table: Layout, share: float) -> None:
+def _arrange(table: Model, rng: Random, share: float) -> None:
     """The openers placed all their dice before the first turn, so only the others' come back."""
-    rivals = table.rng.sample(_rivals(table.setup), table.box.colours - 1)
-    for placing in table.some(share, rivals[table.setup.openers :]):
-        table.bets.remove(placing)
-    table.hands[0] += _next_dice(table.setup, (bet for _, bet in table.bets))
+    rivals = rng.sample(_rivals(table.setup), table.box.colours - 1)
+    for casino, bet in positions.placed(table, rivals[table.setup.openers :]):
+        if rng.random() < share:
+            table.bets[casino].remove(bet)
+    table.hands[0] += _next_dice(table.setup, chain(*table.bets.values()))
 
 
 SOLITAIRE = _ForOne(
@@ -228,14 +214,6 @@ def _solo_box(boxed: Box, setup: Setup) -> Box:
     return boxed.citing(PLAIN, "vegas.solo.own-dice", "vegas.setup.dice")
 
 
-def _solo_awaited(state: State, usual: Awaited) -> Awaited:
-    """A turn's roll has one die of each colour."""
-    due = _SOLO.awaited(state, usual)
-    return (
-        due._replace(dice=tuple(sorted(set(due.dice)))) if isinstance(state.phase, Rolling) else due
-    )
-
-
 def _solo_ending(model: Model) -> None:
     """The player's money must be more than half of all that was won."""
     model.tell("vegas.solo.winner")
@@ -249,14 +227,8 @@ def _solo_review(model: Model) -> None:
     model.cite("vegas.solo.drawn", "vegas.turn.first", when=isinstance(phase, DrawingRival))
     model.cite("vegas.solo.openers", "vegas.turn.first", when=isinstance(phase, RivalRolling))
     model.cite("vegas.solo.length", "vegas.end.four-rounds", when=model.scorings)
-
-
-def _solo_decided(step: Step[State]) -> dict[str, object]:
-    first_round = step.before.round == 1
-    return {
-        "vegas.solo.drawn": isinstance(step.action, DrawRival) and not first_round,
-        "vegas.solo.length": step.told(RoundBegan) and first_round,
-    }
+    model.decided["vegas.solo.drawn"] = isinstance(phase, DrawingRival) and model.round > 1
+    model.decided["vegas.solo.length"] = (model.before.round, model.round) == (1, 2)
 
 
 SOLO = evolve(
@@ -266,10 +238,8 @@ SOLO = evolve(
         "own-dice": Switch(8, "vegas.solo.own-dice", [3], draw=lambda rng: rng.randint(1, 7)),
     },
     box=_solo_box,
-    awaited=_solo_awaited,
     ending=_solo_ending,
     review=_solo_review,
-    decided=_solo_decided,
     status=lambda state, _: "The rivals together win." * (state.is_over and not state.winners),
     also_proved={SETUPS: ["vegas.solo.players", "vegas.solo.combinations", "vegas.solo.own-dice"]},
 )

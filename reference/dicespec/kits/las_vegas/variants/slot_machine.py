@@ -1,42 +1,29 @@
 """What the tools know of ``slot-machine``. The rule is ``las_vegas/boulevard/slot_machine.py``."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import (
-    chain,
-    combinations,
-    combinations_with_replacement,
-    compress,
-    cycle,
-    permutations,
-    product,
-)
+from itertools import chain, combinations, compress, cycle, permutations, product
+from itertools import combinations_with_replacement as multisets
+from random import Random
 
 from attrs import astuple, evolve
 
 from dicespec.core.chance import FACES
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action
 from dicespec.engine.assertions import expect
 from dicespec.engine.fields import Fields, each, row, spaced
-from dicespec.engine.kit import Theme
 from dicespec.engine.oracle import Fault, Judgement
 from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, every_action
-from dicespec.engine.step import Step
 from dicespec.engine.text import number
-from dicespec.kits.las_vegas import protocol
+from dicespec.kits.las_vegas import positions, protocol
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_dice, read_faces
 from dicespec.kits.las_vegas.oracle import RANKS, showing
-from dicespec.kits.las_vegas.positions import Layout
-from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.payouts import unlike_bills
-from dicespec.kits.las_vegas.reasons import at_work
-from dicespec.kits.las_vegas.variant import Awaited, Box, CasinoField, Names, Stakes, Variant, box
+from dicespec.kits.las_vegas.proofs import payouts, tables
+from dicespec.kits.las_vegas.variants import Box, CasinoField, Names, Variant, box
+from dicespec.las_vegas.boulevard import LARGE, Slot
 from dicespec.las_vegas.boulevard.events import SlotRanked
-from dicespec.las_vegas.boulevard.slot_machine import Slot
-from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Colour, Die, Hand
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Colour, Die, Kind, Stakes
 from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.setup import Setup
 from dicespec.las_vegas.state import Bills, Casino, Choosing, State
@@ -57,13 +44,7 @@ def _box(boxed: Box, _setup: Setup) -> Box:
     return evolve(boxed, casinos=MACHINE).citing("casinos", "boulevard.slot-machine.casino")
 
 
-def _awaited(state: State, usual: Awaited) -> Awaited:
-    return Awaited(usual.clause, (*usual.kinds, Slot)) if state.roll else usual
-
-
-def _judge(state: State, action: Action) -> Judgement | None:
-    if not isinstance(action, Slot):
-        return None
+def _judge(state: State, action: Slot) -> Judgement:
     faults: list[Fault] = [] if showing(state, action.number) else [("vegas.turn.choose",)]
     if there := {colour for colour, die in state.casinos[-1].bets if die.face == action.number}:
         white = there == {WHITE} and "boulevard.slot-machine.white"
@@ -74,16 +55,18 @@ def _judge(state: State, action: Action) -> Judgement | None:
 def _play(model: Model, slot: Slot) -> None:
     model.tell("boulevard.slot-machine.place", "vegas.turn.place")
     white = Die(slot.number, WHITE_DIE) in showing(model.before, slot.number)
-    model.cite("boulevard.slot-machine.white", "vegas.turn.place", when=white)
+    model.rest_on("boulevard.slot-machine.white", "vegas.turn.place", when=white)
     model.place(slot.number, MACHINE)
 
 
-def _stakes(boxed: Box, bets: list[Bet]) -> Stakes:
-    """Measure each colour by its dice, its pips and its highest number."""
-    shown = defaultdict[int, list[int]](list)
-    for colour, die in bets:
-        shown[colour] += [die.face] * boxed.weights.get(die.kind, 1)
-    return {colour: (len(faces), sum(faces), max(faces)) for colour, faces in shown.items()}
+def _measure(bets: list[Bet]) -> tuple[int, int, int]:
+    """Measure one colour's bet by its dice, its pips and its highest number."""
+    shown = [die.face for _, die in bets for _ in range(2 if die.kind == LARGE else 1)]
+    return len(shown), sum(shown), max(shown)
+
+
+def _stakes(bets: list[Bet]) -> Stakes:
+    return {colour: _measure([bet for bet in bets if bet.colour == colour]) for colour, _ in bets}
 
 
 def _review(model: Model) -> None:
@@ -94,10 +77,11 @@ def _review(model: Model) -> None:
         model.told += ["boulevard.slot-machine.ranking"] * len(stakes)
         model.cite("boulevard.slot-machine.ranking", *RANKS, when=len(stakes) > 1)
         level = len(set(stakes.values())) < len(stakes) and scoring.bills
-        model.cite("boulevard.slot-machine.level", "vegas.payout.ties", when=level)
+        model.rest_on("boulevard.slot-machine.level", "vegas.payout.ties", when=level)
         pips = {c: sum(die.face for owner, die in bets if owner == c) for c in stakes}
         single = {c: (dice, pips[c], highest) for c, (dice, _, highest) in stakes.items()}
-        model.cite("boulevard.slot-machine.large-pips", *RANKS, when=scoring.differs_from(single))
+        matters = scoring.differs_from(single)
+        model.rest_on("boulevard.slot-machine.large-pips", *RANKS, when=matters)
 
 
 # Positions, records and the picture
@@ -105,6 +89,10 @@ def _review(model: Model) -> None:
 
 def _faces(casino: Casino, colour: Colour) -> str:
     return faces(tuple(bet.die for bet in casino.bets if bet.colour == colour))
+
+
+def _own_faces(setup: Setup, casino: Casino) -> list[str]:
+    return [_faces(casino, seat) for seat in range(setup.players)]
 
 
 def _read_white(value: object, name: str) -> str:
@@ -126,23 +114,17 @@ def _casino(laid: Casino, setup: Setup, number: int, fields: Fields) -> Casino:
     return Casino(laid.bills, tuple(bets))
 
 
-def _decided(step: Step[State]) -> Mapping[str, object]:
-    ranks = "boulevard.slot-machine.large-pips", "boulevard.slot-machine.level"
-    found = isinstance(step.action, Slot) or step.told(SlotRanked)
-    return at_work(step, "boulevard.slot-machine.white", *ranks) if found else {}
-
-
-def _contest(table: Layout) -> None:
+def _arrange(table: Model, rng: Random, _share: float) -> None:
     """Move a few dice to the machine that are level there, or nearly so."""
-    one, other = table.rng.sample(range(table.setup.players), 2)
-    pair = table.rng.choice(_CLOSE_CALLS)
-    numbers = {one: pair[0], other: pair[1], WHITE: table.rng.choice([*pair, []])}
+    one, other = rng.sample(range(table.setup.players), 2)
+    pair = rng.choice(_CLOSE_CALLS)
+    numbers = {one: pair[0], other: pair[1], WHITE: rng.choice([*pair, []])}
     for colour, wanted in numbers.items():
-        own = [placed for placed in table.bets if placed[1].colour == colour]
+        own = positions.placed(table, [colour])
         # One die of each colour stays, so that the last to be placed can be on a casino.
-        for placed, face in zip(table.rng.sample(own, len(own))[1:], wanted, strict=False):
-            table.bets.remove(placed)
-            table.bets.append((MACHINE, Bet(colour, Die(face, placed[1].die.kind))))
+        for (casino, bet), face in zip(rng.sample(own, len(own))[1:], wanted, strict=False):
+            table.bets[casino].remove(bet)
+            table.bets[MACHINE].append(Bet(colour, Die(face, bet.die.kind)))
 
 
 def _note(state: State, who: Names) -> str:
@@ -184,17 +166,14 @@ def _proofs(work: Work) -> Iterator[Check]:
     )
     if any(WHITE in tables.dice_of(setup) for setup in setups):
         scope += ", and white against a bet of each measure, the next lower and the next higher"
-    cases = chain(
-        *map(_close_bets, dict.fromkeys(setups[:1] + setups[-1:])), *map(_every_bet, setups[:1])
-    )
+    ends = dict.fromkeys(setups[:1] + setups[-1:])
+    cases = chain(*map(_close_bets, ends), *map(_every_bet, setups[:1]))
     yield Check(RANKING, setups, scope, cases)
 
 
 def _slot_plays(setup: Setup) -> Iterator[Case]:
     dice, hand, seats = tables.dice_of(setup), box(setup).hand, range(setup.players)
-    spare = [
-        (colour, kind) for at in range(3) for colour in dice for kind in dice[colour][at + 1 :][:1]
-    ]
+    spare = [(c, kinds[at]) for at in (1, 2, 3) for c, kinds in dice.items() if at < len(kinds)]
     for seat, marks in product(seats, product([False, True], repeat=len(FACES))):
         taken = zip(compress(FACES, marks), spare[seat:], strict=False)
         bets = [Bet(colour, Die(face, kind)) for face, (colour, kind) in taken]
@@ -212,15 +191,15 @@ def _slot_play(setup: Setup, seat: int, bets: list[Bet], dice: list[Die], checke
     every_action(tables.rolled(setup, seat, dice, {MACHINE: bets}), checker)
 
 
-def _bets(colour: int, kinds: Hand) -> Iterator[list[Bet]]:
+def _bets(colour: int, kinds: Sequence[Kind]) -> Iterator[list[Bet]]:
     """Yield every way for these dice to lie on the machine."""
-    ways = [combinations_with_replacement(FACES, kinds.count(kind)) for kind in sorted(set(kinds))]
+    ways = [multisets(FACES, kinds.count(kind)) for kind in sorted(set(kinds))]
     for shown in product(*ways):
         yield [Bet(colour, die) for die in map(Die, chain(*shown), sorted(kinds))]
 
 
 def _close_bets(usual: Setup) -> Iterator[Case]:
-    (setup, pile), dice = unlike_bills(usual), tables.dice_of(usual)
+    (setup, pile), dice = payouts.unlike_bills(usual), tables.dice_of(usual)
     hands = {c: dict.fromkeys(map(tuple, (own[:1], own[:2], own[-1:]))) for c, own in dice.items()}
     few = {c: [bets for hand in hands[c] for bets in _bets(c, hand)] for c in dice}
     for one, other in combinations(dice, 2):
@@ -228,34 +207,27 @@ def _close_bets(usual: Setup) -> Iterator[Case]:
             if other == WHITE or {b.die.face for b in mine}.isdisjoint(b.die.face for b in theirs):
                 yield partial(_rank, setup, pile, mine + theirs)
     for shown in permutations(FACES[: len(dice)]):
-        bets = [
-            Bet(c, Die(face, k)) for c, face in zip(dice, shown, strict=False) for k in dice[c][:1]
-        ]
+        each_one = zip(dice, shown, strict=False)
+        bets = [Bet(colour, Die(face, k)) for colour, face in each_one for k in dice[colour][:1]]
         yield partial(_rank, setup, pile, bets)
 
 
 def _every_bet(usual: Setup) -> Iterator[Case]:
-    (setup, pile), dice = unlike_bills(usual), tables.dice_of(usual)
+    (setup, pile), dice = payouts.unlike_bills(usual), tables.dice_of(usual)
     for part in tables.parts_of(dice[0])[1:]:
         yield from (partial(_rank, setup, pile, bets) for bets in _bets(0, part))
     # If each measure beats the one before it, then all are in order.
-    own, white = (
-        {
-            _measure(bets): bets
-            for n in range(len(kinds))
-            for bets in _bets(c, tuple(kinds[: n + 1]))
-        }
-        for c, kinds in ((0, [k for k in dice[0] if k == PLAIN]), (WHITE, dice.get(WHITE, [])))
-    )
+    own, white = _by_measure(0, PLAIN, dice[0]), _by_measure(WHITE, WHITE_DIE, dice.get(WHITE, []))
     measures = sorted(own.keys() & white.keys())
     for at, measure in enumerate(measures):
         for other in measures[max(0, at - 1) : at + 2]:
             yield partial(_rank, setup, pile, own[measure] + white[other])
 
 
-def _measure(bets: Sequence[Bet]) -> tuple[int, int, int]:
-    shown = [die.face for _, die in bets for _ in range(2 if die.kind.mark == "b" else 1)]
-    return len(shown), sum(shown), max(shown)
+def _by_measure(colour: int, kind: Kind, dice: list[Kind]) -> dict[tuple[int, ...], list[Bet]]:
+    """Find a bet of each measure that a colour's dice of one kind can have."""
+    parts = ([kind] * (n + 1) for n in range(dice.count(kind)))
+    return {_measure(bets): bets for part in parts for bets in _bets(colour, part)}
 
 
 def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
@@ -265,7 +237,7 @@ def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
     checker.play(*tables.last_die(setup, 1, {MACHINE: bets}, piles=((MACHINE, pile),)))
     for event in checker.events:
         if isinstance(event, SlotRanked):
-            own = _measure([bet for bet in bets if bet.colour == event.colour])
+            own = _stakes(bets)[event.colour]
             expect("a measure", astuple(event)[1:], own, "boulevard.slot-machine.ranking")
 
 
@@ -273,29 +245,22 @@ VARIANT = Variant(
     name="slot-machine",
     box=_box,
     actions=lambda _: map(Slot, FACES),
-    awaited=_awaited,
-    judge=_judge,
+    judges={Slot: _judge},
     plays={(Choosing, Slot): _play},
     rankings={MACHINE: _stakes},
     review=_review,
     verbs={"slot": lambda rest: Slot(number(rest, "the number to place"))},
     casino_fields={
-        "faces": CasinoField(
-            row(read_faces),
-            lambda setup, casino: [_faces(casino, seat) for seat in range(setup.players)],
-            only=MACHINE,
-        ),
+        "faces": CasinoField(row(read_faces), _own_faces, MACHINE),
         "white_faces": CasinoField(_read_white, lambda _, casino: _faces(casino, WHITE), MACHINE),
     },
     casino=_casino,
-    decided=_decided,
     reaches=lambda setup: {
         "boulevard.slot-machine.white": "phantom" in setup.variants,
         "boulevard.slot-machine.level": "phantom" in setup.variants,
         "boulevard.slot-machine.large-pips": "large-dice" in setup.variants,
     },
-    theme=Theme(("large-dice", "slot-machine", "phantom")),
-    contest=_contest,
+    arrange=_arrange,
     note=_note,
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.slot-machine.casino"]},
