@@ -89,7 +89,7 @@ def test_sample_follows_the_odds(game, data):
 def test_the_cases_and_set_ups_hold_and_exercise_every_clause(game, monkeypatch):
     """The part of `verify` that no seed changes. It also sees that games end and calls return."""
     monkeypatch.setattr(sampler, "_sample", lambda *_: None)
-    monkeypatch.setattr(sampler, "chance_task", lambda *_: None)
+    monkeypatch.setattr(sampler.Sampler, "examine_chance", lambda *_, **__: None)
     report = suite.verify([Scope(game)], seed=1, effort=0.1)
     assert [(each.name, each.reason) for each in report.properties if not each.ok] == []
     own = [each for each in report.clauses if each.id.startswith(game.BOOKS)]

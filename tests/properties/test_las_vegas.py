@@ -13,10 +13,7 @@ from hypothesis import strategies as st
 from dicespec import RuleViolation, las_vegas
 from dicespec.kits.las_vegas.oracle import all_bills, payout
 from dicespec.las_vegas import Roll, score_casino
-from dicespec.verification.strategies import (
-    games,
-    standard,
-)
+from dicespec.verification.strategies import games, standard
 
 STANDARD = standard("las-vegas")
 

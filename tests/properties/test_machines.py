@@ -17,6 +17,16 @@ from dicespec.verification.strategies import actions, positions, setups, standar
 FACES = st.integers(1, 6)
 
 
+def choice(kind):
+    """Make the rule that plays any legal choice of one kind."""
+
+    def choose(self, data):
+        self.play(data.draw(st.sampled_from(self.legal(kind))))
+
+    choose.__name__ = kind.__name__.lower()
+    return precondition(lambda self: self.legal(kind))(rule(data=st.data())(choose))
+
+
 class Table(RuleBasedStateMachine):
     start = None
 
@@ -87,25 +97,10 @@ class Boulevard(LasVegas):
     def roll(self, data):
         self.play(data.draw(actions(self.state)))
 
-    @precondition(lambda self: self.legal(Slot))
-    @rule(data=st.data())
-    def play_the_slot_machine(self, data):
-        self.play(data.draw(st.sampled_from(self.legal(Slot))))
-
-    @precondition(lambda self: self.legal(Kick))
-    @rule(data=st.data())
-    def kick(self, data):
-        self.play(data.draw(st.sampled_from(self.legal(Kick))))
-
-    @precondition(lambda self: self.legal(Reroll))
-    @rule()
-    def reroll(self):
-        self.play(Reroll())
-
-    @precondition(lambda self: self.legal(TakeBack))
-    @rule(data=st.data())
-    def take_back(self, data):
-        self.play(data.draw(st.sampled_from(self.legal(TakeBack))))
+    play_the_slot_machine = choice(Slot)
+    kick = choice(Kick)
+    reroll = choice(Reroll)
+    take_back = choice(TakeBack)
 
 
 class Ricochet(Table):
@@ -120,20 +115,9 @@ class Ricochet(Table):
     def roll(self, one, other):
         self.play(ricochet.Roll(one, other))
 
-    @precondition(lambda self: self.legal(Move))
-    @rule(data=st.data())
-    def move_one_chip(self, data):
-        self.play(data.draw(st.sampled_from(self.legal(Move))))
-
-    @precondition(lambda self: self.legal(Split))
-    @rule(data=st.data())
-    def split_the_roll(self, data):
-        self.play(data.draw(st.sampled_from(self.legal(Split))))
-
-    @precondition(lambda self: self.legal(TakePot))
-    @rule()
-    def take_the_pot(self):
-        self.play(TakePot())
+    move_one_chip = choice(Move)
+    split_the_roll = choice(Split)
+    take_the_pot = choice(TakePot)
 
     @rule()
     def pass_if_that_is_legal(self):

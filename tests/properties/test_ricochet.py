@@ -10,12 +10,7 @@ from hypothesis import strategies as st
 
 from dicespec import RuleViolation, ricochet
 from dicespec.ricochet import Move, Pass, Split, TakePot
-from dicespec.verification.strategies import (
-    games,
-    plays,
-    positions,
-    standard,
-)
+from dicespec.verification.strategies import games, plays, positions, standard
 
 STANDARD = standard("ricochet")
 PLAYS = plays(positions(STANDARD), most=20)
@@ -41,9 +36,8 @@ def test_two_to_four_start_with_five_chips_on_start(players):
     """[ricochet.setup.players] [ricochet.setup.start]"""
     if 2 <= players <= 4:
         board = ricochet.start(ricochet.Setup(players))
-        assert (
-            board.sections == (ricochet.Section((0, 0, 0, 0, 0), greens=0, reserve=15),) * players
-        )
+        section = ricochet.Section((0, 0, 0, 0, 0), greens=0, reserve=15)
+        assert board.sections == (section,) * players
         assert board.setup.lane == LANE
     else:
         with pytest.raises(RuleViolation, match=r"ricochet\.setup\.players"):

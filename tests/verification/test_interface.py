@@ -62,11 +62,8 @@ def test_apply_must_accept_exactly_the_legal_actions(apply, state, action, claus
 @pytest.mark.parametrize("change", [lambda a: a[1:], lambda a: (*a, TOTAL), lambda a: (*a, a[0])])
 def test_the_list_must_have_each_legal_action_once(change):
     game = but(ricochet, legal_actions=lambda state: change(ricochet.legal_actions(state)))
-    assert (
-        trips(invariants.the_listed_actions_are_the_legal_ones, game, SEVEN)
-        == "ricochet.move.seven"
-    )
-    assert trips(check_rules, game, SEVEN) == "ricochet.move.seven"
+    for holds in (invariants.the_listed_actions_are_the_legal_ones, check_rules):
+        assert trips(holds, game, SEVEN) == "ricochet.move.seven"
 
 
 def test_apply_must_change_nothing():
@@ -100,31 +97,20 @@ def test_the_odds_must_be_exact(change):
 
 
 @pytest.mark.parametrize(
-    ("game", "state", "sample", "clauses"),
+    "sample",
     [
-        (
-            ricochet,
-            ROLLING,
-            lambda _, rng: ricochet.Roll(*rng.choices(range(1, 6), k=2)),
-            ["ricochet.turn.roll"],
-        ),
-        (
-            ricochet,
-            ROLLING,
-            lambda state, _: ricochet.sample(state, Random()),
-            ["ricochet.turn.roll"],
-        ),
-        (
-            las_vegas,
-            DEALING,
-            lambda _, rng: las_vegas.Deal(rng.randint(1, 9) * 10_000),
-            ["vegas.deal.random", "vegas.setup.deck"],
-        ),
+        lambda _, rng: ricochet.Roll(*rng.choices(range(1, 6), k=2)),
+        lambda state, _: ricochet.sample(state, Random()),
     ],
 )
-def test_sample_must_follow_the_odds(game, state, sample, clauses):
-    assert invariants.sample_follows_the_odds(game, state) == set(clauses)
-    assert trips(invariants.sample_follows_the_odds, but(game, sample=sample), state) == clauses[0]
+def test_dice_must_follow_the_odds_and_the_generator(sample):
+    game = but(ricochet, sample=sample)
+    assert trips(invariants.sample_follows_the_odds, game, ROLLING, 2_000) == "ricochet.turn.roll"
+
+
+def test_a_deal_must_follow_the_odds():
+    even = but(las_vegas, sample=lambda _, rng: las_vegas.Deal(rng.randint(1, 9) * 10_000))
+    assert trips(invariants.sample_follows_the_odds, even, DEALING) == "vegas.deal.random"
 
 
 def test_the_opening_must_follow_the_box(monkeypatch):

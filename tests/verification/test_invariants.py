@@ -131,11 +131,7 @@ AGAINST_A_CLAIM = [
     ("every_round_ends", "vegas.payout.when", lambda step: evolve(step, after=step.before)),
     ("bills_are_won_only_as_the_payout_tells", "vegas.payout.when", after(won=((1,),) * 5)),
     ("a_payout_clears_the_table", "vegas.round.dice-back", undone("hands")),
-    (
-        "only_the_last_payout_ends_the_game",
-        "vegas.end.four-rounds",
-        over_or_not,
-    ),
+    ("only_the_last_payout_ends_the_game", "vegas.end.four-rounds", over_or_not),
     ("the_richest_player_wins", "vegas.end.most-money", after(phase=Over((0, 1, 2)))),
     ("chips_total_twenty_a_player", "ricochet.setup.chips", after(pot=lambda state: state.pot + 1)),
     ("no_chip_rests_on_red_or_past_green", "ricochet.move.landing", left_in_red),

@@ -6,17 +6,13 @@ from attrs import evolve
 from dicespec import las_vegas, ricochet
 from dicespec.formats import Record, replay
 from dicespec.games import game_of
-from dicespec.sampling.games import fair
+from dicespec.sampling.games import fair, walk
 from dicespec.verification import shrink
 
 
-def whole_game(setup, seed=1):
-    game, rng, actions = game_of(setup), Random(seed), []
-    start = state = game.start(setup)
-    while not state.is_over:
-        actions.append(fair(state, rng))
-        state, _ = game.apply(state, actions[-1])
-    return Record.of(start, actions)
+def whole_game(setup):
+    start = game_of(setup).start(setup)
+    return Record.of(start, [step.action for step in walk(start, fair, Random(1))])
 
 
 def shows(clause):
@@ -91,17 +87,14 @@ def test_rules_that_crash_do_not_stop_it(monkeypatch):
     assert len(small.actions) <= 10
 
 
-@pytest.mark.parametrize("attempts", [0, 1, 7, 40])
+@pytest.mark.parametrize("attempts", [0, 1, 7, 16])
 def test_it_keeps_to_its_budget_and_repeats_itself(attempts):
     def tried():
-        seen = []
-        fails = shows("vegas.payout.runners-up")
-        record = whole_game(BUSY)
-        shrink(record, lambda it: seen.append(it) or fails(it), attempts=attempts)
+        seen, fails = [], shows("vegas.payout.runners-up")
+        shrink(whole_game(BUSY), lambda it: seen.append(it) or fails(it), attempts=attempts)
         return seen
 
-    first = tried()
-    assert len(first) <= attempts
+    assert len(first := tried()) <= attempts
     assert first == tried()
 
 

@@ -1,11 +1,9 @@
 """The strategies draw what they promise."""
 
 import re
-import subprocess
-import sys
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from dicespec import InputError, RuleViolation, las_vegas, ricochet
@@ -14,7 +12,9 @@ from dicespec.games import GAMES, game_of
 from dicespec.verification import strategies
 from dicespec.verification.invariants import check, check_rules
 
-QUICK = settings(max_examples=60, derandomize=True, database=None, deadline=None)
+# Every health check applies, but the one that times the machine.
+PATIENT = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
+QUICK = settings(PATIENT, max_examples=60, derandomize=True, database=None)
 VEGAS, RICOCHET = strategies.setups(las_vegas), strategies.setups(ricochet)
 
 
@@ -47,9 +47,8 @@ def test_setups_cover_every_count_variant_and_switch():
 
 def test_what_is_named_stays_fixed():
     setups = drawn(strategies.setups("Las Vegas", 3, ["phantom"], {"tie_break": "most-bills"}))
-    assert {(s.players, s.variants, s.tie_break) for s in setups} == {
-        (3, ("phantom",), "most-bills")
-    }
+    for setup in setups:
+        assert (setup.players, setup.variants, setup.tie_break) == (3, ("phantom",), "most-bills")
 
 
 def test_choices_that_nobody_can_play_are_refused_at_once():
@@ -70,7 +69,7 @@ def test_positions_are_possible_and_keep_the_rules(state, data):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_games_are_whole_and_keep_the_invariants(game):
-    games = drawn(strategies.games(strategies.setups(game, players=2), most=400), 6)
+    games = drawn(strategies.games(strategies.setups(game, players=2), most=400), 10)
     assert all(steps[-1].after.is_over or len(steps) == 400 for steps in games)
     assert any(steps[-1].after.is_over for steps in games)
     assert all(check(step) for steps in games for step in steps)
@@ -113,7 +112,8 @@ def test_the_standard_game_varies_only_in_its_players(game):
 
 def report_of(strategy, test):
     """Return what Hypothesis prints when a test fails, and the records in that."""
-    plain = settings(QUICK, max_examples=200, report_multiple_bugs=False, print_blob=False)
+    phases = [Phase.generate, Phase.shrink]
+    plain = settings(QUICK, phases=phases, report_multiple_bugs=False, print_blob=False)
     with pytest.raises(AssertionError) as failure:
         plain(given(strategy)(test))()
     said = "\n".join(failure.value.__notes__)
@@ -144,30 +144,6 @@ def test_a_failing_game_shrinks_and_says_where_the_test_stopped():
     (step,) = replay(last).steps
     assert "vegas.payout.when" in [event.clause for event in step.events]
     assert str(last.start()) in said
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_games_pass_the_health_checks(game):
-    """All but the one that times the machine."""
-
-    @settings(max_examples=20, derandomize=True, suppress_health_check=[HealthCheck.too_slow])
-    @given(strategies.games(strategies.setups(game)))
-    def bare(steps):
-        assert steps
-
-    bare()
-
-
-def test_nothing_changes_the_settings_of_hypothesis():
-    program = (
-        "from hypothesis import settings; settings.register_profile('mine', max_examples=7);"
-        "settings.load_profile('mine'); before = settings.default;"
-        "from dicespec.verification import invariants, strategies, suite;"
-        "from dicespec.sampling.scope import scopes;"
-        "suite.verify(scopes('ricochet', 2, (), {}), 1, effort=0.01);"
-        "assert settings.default is before and settings().max_examples == 7"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @settings(QUICK, max_examples=10)

@@ -1,17 +1,45 @@
+"""A whole run: what it covers and reports, that the seed alone decides it, and that it ends."""
+
+import multiprocessing
 import os
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
 
 import pytest
 
 from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record, replay
-from dicespec.verification import Result, proofs
-
-pytestmark = pytest.mark.usefixtures("brief")
+from dicespec.sampling.scope import scope_of
+from dicespec.verification import Result, invariants, proofs, sampler, suite
 
 BASE = ("verify", "--seed", 1, "--players", 2)
+forks = pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="patches a worker")
+
+
+def skipped(*_, **__):
+    """Stand in for a part of a run, even in a worker."""
+
+
+@pytest.fixture(autouse=True)
+def brief(monkeypatch):
+    """Make a run take a moment: little play, little shrinking and no directed cases."""
+
+    def tasks(scope, seed, _effort):
+        yield partial(sampler._setups, scope)
+        yield partial(sampler._endings, scope, str(seed), 3)
+        yield partial(sampler._sample, scope, str(seed), [2, 12, 2])
+
+    monkeypatch.setattr(sampler, "tasks", tasks)
+    monkeypatch.setattr(sampler.Sampler, "examine_chance", skipped)
+    monkeypatch.setattr(suite, "_ATTEMPTS", (60,))
+    monkeypatch.setattr("dicespec.cli.verify.cores", lambda: 1)
+
+
+def failures(result):
+    return [each for each in result.json["properties"] if not each["ok"]]
 
 
 def statuses(result):
@@ -49,11 +77,9 @@ def test_a_variant_implies_its_game_and_narrows_the_clauses(dicespec):
 )
 def test_a_game_that_cannot_end_fails_and_a_long_one_does_not(dicespec, ruling, ends):
     result = dicespec(*BASE, "--ruling", ruling, "--json")
-    failed = [each for each in result.json["properties"] if not each["ok"]]
-    assert (result.status, [each["name"] for each in failed]) == (
-        1 - ends,
-        ["every_game_ends"][ends:],
-    )
+    failed = failures(result)
+    assert result.status == (0 if ends else 1)
+    assert [each["name"] for each in failed] == ([] if ends else ["every_game_ends"])
     assert "broken" not in statuses(result).values()
     assert not any(replay(parse_record(each["counterexample"])).state.is_over for each in failed)
 
@@ -116,16 +142,53 @@ def test_a_setup_that_is_wrongly_refused_is_a_failure_and_not_bad_input(dicespec
     assert (result.status, statuses(result)["ricochet.setup.players"]) == (1, "broken")
 
 
-def test_a_refuted_house_rule_exits_1_with_its_record(dicespec):
-    result = dicespec(*BASE, "--prove", "--ruling", "lane=SRRRRRRRRRRRRWG", "--json")
-    (refuted,) = (
-        each
-        for each in result.json["properties"]
-        if each["method"] == "exhaustive" and not each["ok"]
-    )
+@pytest.mark.parametrize("rule", ["Setup.__attrs_post_init__", "Roll.__str__", "State.__hash__"])
+def test_rules_that_are_broken_to_the_core_get_a_report(dicespec, monkeypatch, rule):
+    monkeypatch.setattr(f"dicespec.ricochet.{rule}", lambda _: 1 / 0)
+    result = dicespec(*BASE, "--ruling", "chips=6")
+    assert (result.status, "ZeroDivisionError" in result.out) == (1, True)
+
+
+def for_ever(*_):
+    while True:
+        with suppress(Exception):  # Not even this keeps the watchdog out.
+            sum(range(100))
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=forks)])
+def test_a_rule_that_loops_for_ever_is_reported(dicespec, monkeypatch, jobs):
+    monkeypatch.setattr(invariants, "PATIENCE", 0.3)
+    monkeypatch.setattr(las_vegas.turn, "Skipped", for_ever)
+    failure = failures(dicespec(*BASE, "--variant", "big-bills", "--jobs", jobs, "--json"))[0]
+    assert failure["name"] == "every_call_of_the_rules_returns"
+    assert "dicespec.las_vegas.turn.next_turn" in failure["reason"]
+    assert "vegas.turn.skip" in failure["clauses"]
+    assert parse_record(failure["counterexample"]).actions[0].startswith("place")
+
+
+def test_a_full_run_that_misses_a_clause_is_not_ok(dicespec, monkeypatch):
+    monkeypatch.setattr(sampler, "tasks", lambda *_: ())
+    (gap,) = failures(result := dicespec("verify", "--json"))
+    assert (gap["name"], gap["verdict"]) == ("every_clause_is_exercised", "undecided")
+    assert "vegas.payout.ties" in gap["clauses"]
+    assert (result.status, statuses(result)["vegas.payout.ties"]) == (1, "not reached")
+
+
+def test_a_proof_marks_its_clauses_and_a_refuted_one_gives_its_record(dicespec, monkeypatch):
+    command = (*BASE, "--prove", "--ruling", "lane=SRRRRRRRRRRRRWG", "--ruling", "chips=6")
+    scope = scope_of("ricochet", 2, (), {"lane": "SRRRRRRRRRRRRWG", "chips": 6})
+    found = list(proofs.each_proof(scope, proofs.work_on(scope), 1, skipped))
+    monkeypatch.setattr(proofs, "each_proof", lambda *_: found)  # One proof serves both reports.
+    result, table = dicespec(*command, "--json"), dicespec(*command).out.splitlines()
+    (refuted,) = (each for each in failures(result) if each["method"] == "exhaustive")
     assert (result.status, refuted["verdict"]) == (1, "refuted")
     assert replay(parse_record(refuted["counterexample"])).ok
     assert refuted["reason"] in result.err
+    rows = dict(line.split()[:2] for line in table if line.startswith("ricochet."))
+    proved = {each["id"]: each["proved_by"] for each in result.json["clauses"] if each["proved"]}
+    assert proved["ricochet.move.split"] == "every_move_is_lawful"
+    assert rows["ricochet.setup.lane-shape"] == "sampled"
+    assert [name for name in rows if rows[name] == "proved"] == list(proved)
 
 
 @pytest.mark.parametrize(("verdict", "status"), [("proved", 0), ("undecided", 1)])
@@ -137,19 +200,6 @@ def test_only_a_proof_is_ok(dicespec, monkeypatch, verdict, status):
     assert result.status == status
     for text in (f"{verdict}: it_ends", "It ends.", "all [b]", "1,234", "Just so.", "Dead: 3."):
         assert text in result.out
-
-
-def test_each_clause_is_marked_proved_or_sampled(dicespec):
-    command = (*BASE, "--prove", "--ruling", "lane=SWWRRRRRRRRRG", "--ruling", "chips=6")
-    rows = {
-        row[0]: row[1] for row in map(str.split, dicespec(*command).out.splitlines()) if row[1:]
-    }
-    marks = {each["id"]: each for each in dicespec(*command, "--json").json["clauses"]}
-    assert (rows["ricochet.move.split"], rows["ricochet.setup.lane-shape"]) == ("proved", "sampled")
-    assert marks["ricochet.move.split"]["proved_by"] == "every_move_is_lawful"
-    assert [name for name in rows if rows[name] == "proved"] == [
-        name for name, clause in marks.items() if clause["proved"]
-    ]
 
 
 def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
@@ -165,19 +215,32 @@ def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
     assert ["vegas.setup.deck", "proved"] in [row.split()[:2] for row in result.out.splitlines()]
 
 
-def test_a_seed_repeats_across_processes_and_leaves_no_litter(tmp_path):
-    program = (
-        "import sys; from dicespec.cli import app; from dicespec.verification import sampler as s;"
-        "sample = s._sample; s._sample = lambda a, b, _, c: sample(a, b, [1, 1, 1], c);"
-        "s._directed = s._endings = s.chance_task = lambda *_: None; s.LONGEST_GAME = 40;"
-        "sys.exit(app.run('verify --players 2 --json --seed 3 --jobs 1'.split()))"
-    )
+@forks
+def test_a_failure_is_the_same_for_any_number_of_jobs_but_not_for_any_seed(dicespec, monkeypatch):
+    monkeypatch.setattr(ricochet.colours, "exposed", lambda *_: False)
+    run = partial(dicespec, "verify", "--game", "ricochet", "--players", 2, "--json", "--seed")
+    assert failures(run(5, "--jobs", 2)) == failures(run(5)) != failures(run(6))
 
-    def run(hash_seed):
-        environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
-        return subprocess.check_output(
-            [sys.executable, "-c", program], cwd=tmp_path, env=environment
-        )
+
+SMALL_RUN = """
+import functools, multiprocessing, sys
+import hypothesis
+settings = hypothesis.settings.default
+from dicespec.cli import app
+from dicespec.verification import sampler, strategies, suite
+multiprocessing.set_start_method("spawn")
+sampler.tasks = lambda scope, *_: [functools.partial(sampler._sample, scope, "3", [0, 2, 1])]
+perform = suite._perform
+suite._perform = lambda tasks, *rest: perform(tasks[:2], *rest)
+assert app.run(["verify", "--players=2", "--json", "--seed=3", "--jobs", sys.argv[1]]) == 0
+assert hypothesis.settings.default is settings
+"""
+
+
+def test_a_run_repeats_in_other_processes_and_changes_no_file_or_setting(tmp_path):
+    def run(number):
+        command, hashing = [sys.executable, "-c", SMALL_RUN, number], {"PYTHONHASHSEED": number}
+        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | hashing)
 
     assert run("1") == run("2")
     assert list(tmp_path.iterdir()) == []

@@ -31,7 +31,7 @@ from dicespec.kits.las_vegas.protocol import (
     deck_order,
     is_dealing,
 )
-from dicespec.sampling.games import LONGEST_GAME, hasty
+from dicespec.sampling.games import LONGEST_GAME, hasty, tried
 from dicespec.sampling.reducer import Follower
 from dicespec.sampling.scope import is_playable
 
@@ -272,10 +272,10 @@ def _followed(planned: list[Exchange], played: Played) -> Iterator[Exchange]:
         if played.resumed_at is not None:
             break
     if played.table and (plan := [each.steps[0] for each in rest if not each.refusal]):
-        follower = Follower(played.table, plan, hasty, Random(0))
+        follower, rng = Follower(played.table, plan, hasty), Random(0)
         # It may now take longer to reach the end.
         for _ in range(LONGEST_GAME if plan[-1].after.is_over else len(plan)):
             if not played.table or played.table.is_over:
                 return
-            if not (step := follower.step(played.table)).refusal:
+            if not (step := tried(played.table, follower(played.table, rng))).refusal:
                 yield Exchange.of(step)

@@ -23,8 +23,8 @@ from dicespec.formats.records import steps_of
 from dicespec.formats.tables import SEATS, rulings_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_for, kit_of
-from dicespec.sampling.games import LONGEST_GAME, Generator, fair, walk
-from dicespec.sampling.reducer import follow, tried
+from dicespec.sampling.games import LONGEST_GAME, Generator, fair, tried, walk
+from dicespec.sampling.reducer import follow
 from dicespec.sampling.scope import Scope, is_playable
 from dicespec.scenarios import Case, cases
 

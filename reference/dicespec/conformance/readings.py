@@ -18,7 +18,7 @@ from dicespec.formats.tables import written
 from dicespec.games import game_of
 from dicespec.kits import kit_for
 from dicespec.kits.las_vegas.protocol import dealt_on
-from dicespec.sampling.reducer import tried
+from dicespec.sampling.games import tried
 
 #: Values are first tried on so many mismatches of each kind.
 _SAMPLE = 6

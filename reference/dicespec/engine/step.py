@@ -46,22 +46,12 @@ class Refusal:
     action: Action | None = None
 
 
-class Crash(Exception):
-    """The rules answered an action with an error that is no refusal. That error is the cause."""
-
-    def __init__(self, action: Action) -> None:
-        super().__init__(f"the rules failed on '{action}'")
-        self.action = action
-
-
 def attempt(state: S, action: Action) -> Step[S]:
     """Try one action on the reference."""
     try:
         after, events = game_of(state.setup).apply(state, action)
     except RuleViolation as refusal:
         return Step(state, action, state, (), refusal.with_traceback(None))
-    except Exception as error:
-        raise Crash(action) from error
     return Step(state, action, after, events)  # type: ignore[arg-type]
 
 

@@ -1,4 +1,4 @@
-"""Play on from a table, with a policy that picks each action."""
+"""Play on from a table with a policy that picks each action, and keep the account of a run."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +8,7 @@ from typing import Self
 
 from attrs import Factory, define, evolve
 
+from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken
 from dicespec.engine.step import S, Step, attempt, cited
@@ -16,6 +17,38 @@ from dicespec.games import game_of
 from dicespec.kits import kit_for
 
 Policy = Callable[[State, Random], Action]
+
+#: Begins what stands for the clause, when the rules crash on an action.
+CRASH = "crash"
+#: Some switches let a game go on for ever.
+LONGEST_GAME = 700
+#: The illegal actions that may be tried at one table.
+MOST_AT_ONCE = 8
+#: The share of actions that are hasty, for each game in rotation.
+_HASTE = (0.3, 0.8, 0.0, 0.6, 0.95)
+#: A thing is tried half as often once it has been so many times.
+_PLENTY = 8
+#: A kind of step that has failed so often is avoided, so that other faults can show.
+_TOO_OFTEN = 3
+
+
+def tried(state: S, action: Action) -> Step[S]:
+    """Try an action on rules that may be broken. A crash counts as a refusal of its own kind."""
+    try:
+        return attempt(state, action)
+    except Exception as error:
+        crash = RuleViolation(f"{CRASH} {type(error).__name__}", f"the rules failed on '{action}'")
+        crash.__cause__ = error
+        return Step(state, action, state, (), crash)
+
+
+def walk(state: S, policy: Policy, rng: Random) -> Iterator[Step[S]]:
+    """Yield each step until the game ends, which some never do, or an action is refused."""
+    while not state.is_over:
+        yield (step := tried(state, policy(state, rng)))
+        if step.refusal:
+            return
+        state = step.after
 
 
 def fair(state: State, rng: Random) -> Action:
@@ -31,41 +64,22 @@ def hasty(state: State, rng: Random) -> Action:
     return kit_for(state.setup).positions.hasten(state, fair(state, rng), rng)
 
 
-def walk(state: S, policy: Policy, rng: Random) -> Iterator[Step[S]]:
-    """Yield each step until the game ends, which some never do, or an action is refused."""
-    while not state.is_over:
-        yield (step := attempt(state, policy(state, rng)))
-        if step.refusal:
-            return
-        state = step.after
+def mixed(haste: float) -> Policy:
+    """Be hasty in this share of actions, and fair in the rest."""
+    return lambda state, rng: (hasty if rng.random() < haste else fair)(state, rng)
 
 
 def probes(state: State) -> list[Action]:
     """List every choice at a table, and the actions that are nearest to being legal there."""
-    choices = kit_for(state.setup).oracle.choices(state)
-    return list(dict.fromkeys([*choices, *kit_for(state.setup).positions.near_misses(state)]))
+    kit = kit_for(state.setup)
+    return list(dict.fromkeys([*kit.oracle.choices(state), *kit.positions.near_misses(state)]))
 
 
 def illegal_actions(state: State) -> list[Action]:
     """List the probes that a clause forbids, and that any program for the set-up could read."""
-    oracle, positions = kit_for(state.setup).oracle, kit_for(state.setup).positions
-    return [
-        action
-        for action in probes(state)
-        if not positions.is_foreign(state.setup, action) and oracle.judge(state, action).faults
-    ]
-
-
-#: Some switches let a game go on for ever.
-LONGEST_GAME = 700
-#: The illegal actions that may be tried at one table.
-MOST_AT_ONCE = 8
-#: The share of actions that are hasty, for each game in rotation.
-_HASTE = (0.3, 0.8, 0.0, 0.6, 0.95)
-#: A thing is tried half as often once it has been so many times.
-_PLENTY = 8
-#: A kind of step that has failed so often is avoided, so that other faults can show.
-_TOO_OFTEN = 3
+    kit = kit_for(state.setup)
+    readable = (each for each in probes(state) if not kit.positions.is_foreign(state.setup, each))
+    return [action for action in readable if kit.oracle.judge(state, action).faults]
 
 
 def _kind(step: Step[State]) -> object:
@@ -73,39 +87,45 @@ def _kind(step: Step[State]) -> object:
 
 
 class Generator:
-    """Makes games that lean towards the kinds of step that earlier ones have had least of."""
+    """A policy that leans towards the kinds of step that its earlier games have had least of."""
 
     def __init__(self, rng: Random) -> None:
-        self._rng = rng
-        self._games = 0
+        self._rng, self._games = rng, 0
+        self._turn: list[Step[State]] = []
         self._seen: Counter[object] = Counter()
         self._failed: Counter[object] = Counter()
+
+    def __call__(self, state: State, rng: Random) -> Action:
+        """Try a few turns from a table, and keep to the one that is least stale."""
+        if not self._turn:
+            turns = [self._any_turn(state, rng) for _ in range(1 + self._games % 3)]
+            self._turn = min(turns, key=lambda turn: self._staleness(_kind(turn[-1])))
+        step = self._turn.pop(0)
+        self._seen[_kind(step)] += 1
+        return step.action
 
     def failed(self, step: Step[State]) -> None:
         """Note a step that the program got wrong."""
         self._failed[_kind(step)] += 1
 
     def game(self, setup: Record) -> Record:
-        """Play one game in a record's set-up."""
+        """Play one game in a record's set-up, with illegal actions here and there."""
         self._games += 1
-        state, actions = setup.start(), list[Action]()
-        while not state.is_over and len(actions) < LONGEST_GAME:
-            turns = [self._turn(state) for _ in range(1 + self._games % 3)]
-            for step in min(turns, key=lambda turn: self._staleness(_kind(turn[-1]))):
-                state, kind = step.after, _kind(step)
-                self._seen[kind] += 1
-                actions.append(step.action)
-                if self._is_due((cited(step)[-1:], type(state.phase))):
-                    actions += self._illegal(state)
+        self._turn, actions = [], list[Action]()
+        for step in walk(setup.start(), self, self._rng):
+            actions.append(step.action)
+            if self._is_due((cited(step)[-1:], type(step.after.phase))):
+                actions += self._illegal(step.after)
+            if len(actions) >= LONGEST_GAME:
+                break
         return evolve(setup, actions=tuple(map(str, actions)))
 
-    def _turn(self, state: State) -> list[Step[State]]:
+    def _any_turn(self, state: State, rng: Random) -> list[Step[State]]:
         """Take one action, and the choice that follows it."""
-        policy = hasty if self._rng.random() < _HASTE[self._games % len(_HASTE)] else fair
         # Some games deal from one end of the deck, so that it runs out of a kind.
         if state.expects == "deal" and (end := (None, min, None, max)[self._games % 4]):
-            return [attempt(state, end((fair(state, self._rng) for _ in range(4)), key=str))]
-        steps = walk(state, policy, self._rng)
+            return [attempt(state, end((fair(state, rng) for _ in range(4)), key=str))]
+        steps = walk(state, mixed(_HASTE[self._games % len(_HASTE)]), rng)
         first = next(steps)
         return [first, *islice(steps, first.after.expects == "choice")]
 

@@ -1,98 +1,71 @@
-"""Play a plan that may no longer be legal, changing each action until the rules accept it."""
+"""Shrink a record, by cutting its actions and following what is left as nearly as is legal."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from operator import eq
 from random import Random
 
 from attrs import evolve
 
-from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, State
-from dicespec.engine.step import Crash, Step, attempt, cited
+from dicespec.engine.step import Step, cited
 from dicespec.formats import Record
 from dicespec.formats.records import actions_of
-from dicespec.games import game_of
 from dicespec.kits import kit_for
-from dicespec.sampling.games import Policy, fair, hasty
+from dicespec.sampling.games import CRASH, Policy, fair, hasty, tried, walk
 
-_CRASH = "crash"
-
-
-def tried(state: State, action: Action) -> Step[State]:
-    """Try an action on rules that may be broken. A crash counts as a refusal of its own kind."""
-    try:
-        return attempt(state, action)
-    except Crash as crash:
-        kind = type(crash.__cause__).__name__
-        return Step(state, action, state, (), RuleViolation(f"{_CRASH} {kind}", str(crash)))
+#: Candidates are planned on the reference, which is far cheaper than an attempt but not free.
+_STEPS_PER_ATTEMPT = 400
+#: A game of so many actions is easier to follow than a position.
+_SHORT = 20
 
 
 class Follower:
-    """Keeps each seat to its own part of each round or match of a plan, from a table on.
+    """A policy that keeps each seat to its own part of each round or match of a plan.
 
     So cutting one player's turn does not hand their dice to the next. Where the plan has nothing
     to say, ``policy`` plays. ``done`` says that the plan's last step is behind.
     """
 
-    def __init__(
-        self, state: State, plan: Sequence[Step[State]], policy: Policy, rng: Random
-    ) -> None:
+    def __init__(self, state: State, plan: Sequence[Step[State]], policy: Policy) -> None:
         self._stage = stage = kit_for(state.setup).positions.stage
         stages = list(dict.fromkeys(stage(step.before) for step in plan))
         self._parts: defaultdict[object, deque[Step[State]]] = defaultdict(deque)
         for step in plan:
             self._parts[_part(step.before, stages.index(stage(step.before)))].append(step)
-        self._plan, self._policy, self._rng, self._opening = plan, policy, rng, stage(state)
+        self._plan, self._policy, self._opening = plan, policy, stage(state)
         self.done = not plan
 
-    def step(self, state: State) -> Step[State]:
-        """Take the next step at a table."""
+    def __call__(self, state: State, rng: Random) -> Action:
+        """Take the next action that was planned for a table, or the legal one most like it."""
         part = self._parts[_part(state, self._stage(state) - self._opening)]
         while part and part[0].before.expects == "choice" != state.expects:
             part.popleft()
-        if part and part[0].before.expects == state.expects:
-            self.done = self.done or part[0] is self._plan[-1]
-            return _nearest(state, part.popleft().action, self._rng)
-        return tried(state, self._policy(state, self._rng))
+        if not part or part[0].before.expects != state.expects:
+            return self._policy(state, rng)
+        self.done = self.done or part[0] is self._plan[-1]
+        kit, wanted = kit_for(state.setup), part.popleft().action
+        refusal = tried(state, wanted).refusal
+        if not refusal or refusal.clause.startswith(CRASH):
+            return wanted
+        if legal := kit.game.legal_actions(state):
+            return max(legal, key=lambda choice: sum(map(eq, str(choice), str(wanted))))
+        return kit.positions.refit(wanted, kit.game.sample(state, rng))
 
 
 def follow(
     state: State, plan: Sequence[Step[State]], policy: Policy, rng: Random
 ) -> Iterator[tuple[Step[State], bool]]:
     """Play to the end of the game, and say with each step whether the plan's last is behind."""
-    follower = Follower(state, plan, policy, rng)
+    follower = Follower(state, plan, policy)
     with suppress(Exception):  # Broken rules may offer no way on. The game then stops there.
-        while not state.is_over:
-            step = follower.step(state)
-            yield step, follower.done
-            if step.refusal:
-                return
-            state = step.after
+        yield from ((step, follower.done) for step in walk(state, follower, rng))
 
 
 def _part(state: State, index: int) -> tuple[int, int | None]:
     return index, None if state.expects == "deal" else state.turn
-
-
-def _nearest(state: State, wanted: Action, rng: Random) -> Step[State]:
-    game, step = game_of(state.setup), tried(state, wanted)
-    if not step.refusal or step.refusal.clause.startswith(_CRASH):
-        return step
-    if legal := game.legal_actions(state):
-        return tried(state, max(legal, key=lambda choice: _likeness(choice, wanted)))
-    return tried(state, kit_for(state.setup).positions.refit(wanted, game.sample(state, rng)))
-
-
-def _likeness(one: Action, other: Action) -> int:
-    return sum(mine == theirs for mine, theirs in zip(str(one), str(other), strict=False))
-
-
-#: Candidates are planned on the reference, which is far cheaper than an attempt but not free.
-_STEPS_PER_ATTEMPT = 400
-#: A game of so many actions is easier to follow than a position.
-_SHORT = 20
 
 
 def shrink(
@@ -118,7 +91,7 @@ def shrink(
         for strict in (True, False):
             if not keep_setup:
                 search.simplify_the_setup(strict)
-            search.start_afresh(strict)
+            search.start_afresh(search.best, strict, steps=4_000, offers=12)
             search.cut_the_middle(strict)
     if from_position:
         search.start_later()
@@ -142,6 +115,10 @@ def _steps(record: Record) -> list[Step[State]]:
                 break
             state = step.after
     return steps
+
+
+def _written(setup: Record, steps: Sequence[Step[State]]) -> Record:
+    return evolve(setup, actions=tuple(str(step.action) for step in steps), names=(), expect={})
 
 
 def _simpler_setups(record: Record) -> Iterator[Record]:
@@ -175,21 +152,29 @@ class _Search:
 
     def cut_the_end(self) -> None:
         """Find the first action that fails, which is most often the last."""
-        self._offer(self._written(self.best, self.steps))  # Nothing counts after a refusal.
+        self._offer(_written(self.best, self.steps))  # Nothing counts after a refusal.
         passing, length = -1, len(self.steps) - 1
         while passing < length < len(self.steps):
-            if not self._offer(self._written(self.best, self.steps[:length])):
+            if not self._offer(_written(self.best, self.steps[:length])):
                 passing = length
             length = (passing + len(self.steps)) // 2
 
     def simplify_the_setup(self, strict: bool) -> None:
         """Play the same game, or a new one, with one thing less in the set-up."""
-        while any(self._moved_to(setup, strict) for setup in _simpler_setups(self.best)):
-            pass
+        for setup in _simpler_setups(self.best):
+            same = self._planned(setup, self.steps, strict)
+            if self._offer(same) or self.start_afresh(setup, strict, steps=600, offers=2):
+                self.simplify_the_setup(strict)
+                return
 
-    def start_afresh(self, strict: bool) -> None:
+    def start_afresh(self, setup: Record, strict: bool, steps: int, offers: int) -> bool:
         """Look for the goal in new games from the opening."""
-        self._afresh(self.best, strict, steps=4_000, offers=12)
+        opening, games = evolve(setup, position=None), 8 + steps // (_size(self.best)[0] + 4)
+        found = filter(None, (self._planned(opening, [], strict) for _ in range(games)))
+        ranked = sorted({record.actions: record for record in found}.values(), key=_size)
+        # The very shortest may all be too plain to fail, so the offers thin out to longer ones.
+        places = {n + n**3 // 16 for n in range(offers)}
+        return any(self._offer(record) for at, record in enumerate(ranked) if at in places)
 
     def cut_the_middle(self, strict: bool) -> None:
         """Leave out ever shorter runs of actions, and mend what is left."""
@@ -209,21 +194,8 @@ class _Search:
             if self.steps[at].before.expects != "choice" and self._can_go_on():
                 with suppress(Exception):  # Broken rules may leave a table that cannot be written.
                     later = Record.of(self.steps[at].before, [])
-                    if self._offer(self._written(later, self.steps[at:])):
+                    if self._offer(_written(later, self.steps[at:])):
                         return
-
-    def _moved_to(self, setup: Record, strict: bool) -> bool:
-        return self._offer(self._planned(setup, self.steps, strict)) or self._afresh(
-            setup, strict, steps=600, offers=2
-        )
-
-    def _afresh(self, setup: Record, strict: bool, steps: int, offers: int) -> bool:
-        opening, games = evolve(setup, position=None), 8 + steps // (_size(self.best)[0] + 4)
-        found = filter(None, (self._planned(opening, [], strict) for _ in range(games)))
-        ranked = sorted({record.actions: record for record in found}.values(), key=_size)
-        # The very shortest may all be too plain to fail, so the offers thin out to longer ones.
-        places = {n + n**3 // 16 for n in range(offers)}
-        return any(self._offer(record) for at, record in enumerate(ranked) if at in places)
 
     def _planned(self, setup: Record, plan: Sequence[Step[State]], strict: bool) -> Record | None:
         if not (self.steps and self._can_go_on()):
@@ -243,11 +215,7 @@ class _Search:
             if found and done and (plan or self._rng.random() < 0.6):
                 break
             played.append(step)
-        return self._written(setup, found) if found else None
-
-    @staticmethod
-    def _written(setup: Record, steps: Sequence[Step[State]]) -> Record:
-        return evolve(setup, actions=tuple(str(step.action) for step in steps), names=(), expect={})
+        return _written(setup, found) if found else None
 
     def _can_go_on(self) -> bool:
         return self._attempts > self._reserve and self._steps_left > 0
@@ -266,8 +234,5 @@ class _Search:
 
 
 def _alike(step: Step[State], goal: Step[State], strict: bool) -> bool:
-    if type(step.action) is not type(goal.action):
-        return False
-    if strict:
-        return set(cited(goal)) <= set(cited(step))
-    return cited(step)[-1:] == cited(goal)[-1:]
+    alike = set(cited(goal)) <= set(cited(step)) if strict else cited(step)[-1:] == cited(goal)[-1:]
+    return alike and type(step.action) is type(goal.action)

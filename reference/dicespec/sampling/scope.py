@@ -31,15 +31,15 @@ class Scope:
     keep their defaults.
     """
 
-    game: Game
+    game: Game = field(converter=find_game)
     players: int | None = None
     variants: tuple[str, ...] | None = None
     rulings: Mapping[str, Any] = field(factory=dict)
     varied: bool = True
 
     def __reduce__(self) -> tuple[object, ...]:
-        # A module cannot be pickled, so a worker process finds the game in the list.
-        return _unpickled, (self.game.NAME, self.players, self.variants, self.rulings, self.varied)
+        # A module cannot be pickled, so a worker process is given the game's name.
+        return Scope, (self.game.NAME, self.players, self.variants, self.rulings, self.varied)
 
     def record(self, players: int, variants: Iterable[str]) -> Record:
         """Write down one set-up, playable or not, that has the scope's switches."""
@@ -102,10 +102,6 @@ class Scope:
         return draw(Random(pick(range(10_000)))) if draw else pick(kit.other_values(switch))
 
 
-def _unpickled(game: str, *choices: Any) -> Scope:
-    return Scope(GAMES[game], *choices)
-
-
 def is_playable(record: Record) -> bool:
     """Whether the spec allows a record's set-up. The oracle says, for the rules may be wrong."""
     return not judged(record).faults
@@ -133,7 +129,8 @@ def scope_of(
     if players is None and not names and not rulings:
         return Scope(game, None, names)
     setup, known = some_setup(game, players, names or (), rulings), switches(game.Setup)
-    fixed = {name: written(getattr(setup, known[name].name)) for name in _slugs(rulings or ())}
+    given = [slug(name, "a switch") for name in rulings or ()]
+    fixed = {name: written(getattr(setup, known[name].name)) for name in given}
     return Scope(game, players, None if names is None else setup.variants, fixed)
 
 
@@ -146,7 +143,7 @@ def scopes(
     switch_of = {name: each for each in GAMES.values() for name in switches(each.Setup)}
     named = {f"the game {find_game(game).NAME}": find_game(game)} if game is not None else {}
     for what, names, owners in (("variant", variants, variant_of), ("switch", rulings, switch_of)):
-        for name in _slugs(names, f"a {what}"):
+        for name in (slug(name, f"a {what}") for name in names):
             named[f"the {what} {name}"] = owners[one_of(name, owners, what)]
     for (one, its_game), (other, another) in combinations(named.items(), 2):
         if its_game is not another:
@@ -160,7 +157,3 @@ def scopes(
     if not found:
         raise refusals[0]
     return found
-
-
-def _slugs(names: Iterable[str], what: str = "a switch") -> list[str]:
-    return [slug(name, what) for name in names]

@@ -1,7 +1,7 @@
 """The invariants, for testing any code that plays these games.
 
 Each is named as its claim. Calling one returns the clauses that it had something to check for,
-or raises ``Broken``.
+or raises ``Broken``. A ``game`` is a game's module, or anything that has the same five functions.
 """
 
 import signal
@@ -27,7 +27,6 @@ from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Game, State
 from dicespec.engine.assertions import Broken, Invariant, StepInvariant, expect, named, require
 from dicespec.engine.oracle import Judgement
-from dicespec.engine.step import Crash
 from dicespec.engine.step import Step as Transition
 from dicespec.formats.records import Record, dumps, loads
 from dicespec.formats.referee import replay
@@ -38,9 +37,268 @@ from dicespec.sampling.games import probes
 from dicespec.sampling.scope import judged, proposal_of
 from dicespec.verification.citations import cited_in
 
+__all__ = ["INVARIANTS", "Broken", "Invariant", "Transition", "check", "check_rules"]
+
+Clauses = Iterable[str]
+
 #: Seconds of CPU time for one call. The slowest, which lists the odds of a hand, takes under 1.
 PATIENCE = 4.0
 _GLANCES = 20
+#: By Chernoff's bound, a fair count is this surprising less than once in 10**12 tries.
+_SURPRISE = 29
+
+
+# Steps
+
+
+@Invariant
+def agrees_with_the_model(step: Transition[State]) -> list[str]:
+    """A step comes to the model's table, and its events cite the clauses that the model does."""
+    model = kit_for(step.before.setup).oracle.model(step.before, step.action)
+    if step.after != model.table():
+        model.compare(step.after)
+        raise Broken(tuple(model.at_work), "the table is not the one that the clauses call for")
+    told = model.told if step.events is None else [event.clause for event in step.events]
+    if sorted(told) != sorted(model.told):
+        # An event that is missing says more than one too many.
+        for clause in sorted(dict.fromkeys(model.told + told), key=told.count):
+            what = f"the number of events that cite {clause}"
+            expect(what, told.count(clause), model.told.count(clause), clause)
+    return model.at_work
+
+
+def _by_name(game: Game) -> Mapping[str, StepInvariant]:
+    invariants: list[StepInvariant] = [agrees_with_the_model, *kit_of(game).claims]
+    return MappingProxyType({holds.name: holds for holds in invariants})
+
+
+#: The comparison with the model and then each claim, by the name of their game and by their own.
+INVARIANTS = MappingProxyType({name: _by_name(game) for name, game in GAMES.items()})
+
+
+def check(step: Transition[State]) -> set[str]:
+    """Check that an action was legal, and that every invariant of its game holds over it."""
+    if not isinstance(step, Transition):
+        raise wrong_type(step, "the step", "a Transition")
+    game = game_at(step.before)
+    judgement = kit_of(game).oracle.judge(step.before, step.action)
+    if judgement.faults:
+        raise Broken(judgement.clauses, f"'{step.action}' is illegal, but was accepted")
+    return {clause for holds in INVARIANTS[game.NAME].values() for clause in holds(step)}
+
+
+def check_rules(game: Game, state: State) -> set[str]:
+    """Check a game's functions at one table: what they list, accept, refuse, and do.
+
+    ``game`` is a game's module, or any object with the same functions over the same states.
+    """
+    oracle = kit_of(game_at(state)).oracle
+    exercised = the_listed_actions_are_the_legal_ones(game, state)
+    exercised |= a_live_game_has_something_to_do(game, state)
+    exercised |= chance_outcomes_sum_to_one(game, state, 100)
+    drawn = [game.sample(state, Random(0))] if is_chance(state) else []
+    for action in (*drawn, *probes(state)):
+        exercised |= apply_accepts_exactly_the_legal_actions(game, state, action)
+        if not oracle.judge(state, action).faults:
+            exercised |= apply_changes_nothing_it_is_given(game, state, action)
+            exercised |= check(Transition(state, action, *game.apply(state, action)))
+    return exercised
+
+
+# A game's five functions, its set-ups and its formats
+
+
+def upheld(judgement: Judgement, what: object, call: Callable[[], object]) -> tuple[str, ...]:
+    """Assert that a legal call is accepted, and any other refused by a clause that it breaks."""
+    clauses = judgement.clauses
+    try:
+        call()
+    except RuleViolation as refusal:
+        if not judgement.faults:
+            reason = f"{what} is legal, but was refused: {refusal.message}"
+            raise Broken(named([refusal.clause, *clauses]), reason) from refusal
+        if refusal.clause not in clauses:
+            reason = f"{what} was refused by {refusal.clause}, which it does not break"
+            raise Broken(clauses, reason) from refusal
+        # With two faults, either rule would hide the loss of the other.
+        return clauses if len(judgement.faults) == 1 else ()
+    except Exception as error:
+        raise crash(error, *clauses) from error
+    require(not judgement.faults, f"{what} is illegal, but was accepted", *clauses)
+    return clauses
+
+
+@Invariant
+def setups_follow_the_box(game: Game, record: Record) -> Clauses:
+    """A set-up is refused just when a clause forbids it, and otherwise opens as the box allows."""
+    kit, judgement = kit_of(game_named(record.game)), judged(record)
+    exercised = [*upheld(judgement, "the set-up", record.setup)]
+    if judgement.faults:
+        return exercised
+    setup = record.setup()
+    for name, field in switches(type(setup)).items():
+        default, clause, *_ = kit.switches[name]
+        wanted = kit.setting(name, record.rulings.get(name, default))
+        expect(f"the {name} switch", written(getattr(setup, field.name)), written(wanted), clause)
+        # A component such as a deck has no other check; a named reading has to show in play.
+        if not readings(field) and set(kit.needs(name)) <= set(setup.variants):
+            exercised.append(clause)
+    return exercised + kit.oracle.check_opening(proposal_of(record), game.start(setup))
+
+
+@Invariant
+def apply_accepts_exactly_the_legal_actions(game: Game, state: State, action: Action) -> Clauses:
+    """An action is accepted if the clauses allow it, and otherwise refused by one it breaks."""
+    judgement = kit_for(state.setup).oracle.judge(state, action)
+    return upheld(judgement, f"'{action}'", partial(game.apply, state, action))
+
+
+@Invariant
+def the_listed_actions_are_the_legal_ones(game: Game, state: State) -> Clauses:
+    """The list of choices has each legal one once, and nothing else."""
+    oracle, listed = kit_for(state.setup).oracle, Counter(game.legal_actions(state))
+    judged = {action: oracle.judge(state, action) for action in (*oracle.choices(state), *listed)}
+    # The plainest action that is wrongly listed says most about the cause.
+    for action, judgement in sorted(judged.items(), key=lambda pair: len(pair[1].clauses)):
+        wanted = int(not judgement.faults and state.expects == "choice")
+        what = f"the number of times that '{action}' is listed"
+        expect(what, listed[action], wanted, *judgement.clauses)
+    return [clause for each in judged.values() if len(each.faults) < 2 for clause in each.clauses]
+
+
+@Invariant
+def apply_changes_nothing_it_is_given(game: Game, state: State, action: Action) -> Clauses:
+    """A state and an action are left as they were, and give the same result a second time."""
+    clause, given = state.phase.clause, _fingerprint(state, action)
+    after, events = game.apply(state, action)
+    require(_fingerprint(state, action) == given, "apply changed what it was given", clause)
+    again = game.apply(state, action)
+    same = again[0] == after and list(again[1]) == list(events) and hash(again[0]) == hash(after)
+    require(same, "the same action at the same table had another result", clause)
+    require(after.setup == state.setup, "the action changed the set-up", clause)
+    return [clause]
+
+
+def _fingerprint(*things: Any) -> list[int]:
+    # A whole object may have cached its hash, and would hide a change.
+    return [hash(getattr(thing, part.name)) for thing in things for part in fields(type(thing))]
+
+
+@Invariant
+def actions_and_events_read_as_text(game: Game, state: State, action: Action) -> Clauses:
+    """An action reads back from its text, and every event is a sentence."""
+    read, (_, events) = parse_action(game.NAME, str(action)), game.apply(state, action)
+    expect(f"the reading of '{action}'", read, action, state.phase.clause)
+    for event in events:
+        sentence = str(event)
+        holds = sentence[0].isupper() and sentence.endswith(".")
+        require(holds, f"{sentence!r} is not a sentence", event.clause)
+    return [state.phase.clause, *(event.clause for event in events)]
+
+
+@Invariant
+def any_table_can_be_saved_and_loaded(state: State) -> Clauses:
+    """A table that play can reach is accepted as a position, and loads back equal."""
+    clause, text = state.phase.clause, dumps(state)
+    upheld(Judgement([], [clause]), "the table", partial(loads, text))
+    require(loads(text) == state, "the table loads back changed", clause)
+    return [clause]
+
+
+@Invariant
+def impossible_tables_are_refused(state: State) -> Clauses:
+    """A table with a bill, die or chip too many or out of place is refused by its clause."""
+    exercised: list[str] = []
+    for what, spoilt, clause in kit_for(state.setup).positions.impossible(state):
+        load = partial(loads, dumps(spoilt))
+        exercised += upheld(Judgement([(clause,)]), f"this table with {what}", load)
+    return exercised
+
+
+@Invariant
+def examples_replay_as_written(record: Record, *clauses: str) -> Clauses:
+    """Each example in the spec, and each directed case, comes to what it says."""
+    verdict = replay(record)
+    refusal = verdict.foul and f"action {verdict.foul.number} was refused: {verdict.foul.message}"
+    require(verdict.ok, "; ".join(map(str, verdict.differences)) or str(refusal), *clauses)
+    return clauses
+
+
+# Chance
+
+
+def is_chance(state: State) -> bool:
+    """Whether a deal or a roll comes next."""
+    return state.expects in {"deal", "roll"}
+
+
+def _clauses(game: Game, state: State) -> tuple[str, ...]:
+    """Name the clauses that allow whatever chance does here."""
+    return kit_for(state.setup).oracle.judge(state, game.sample(state, Random(0))).clauses
+
+
+@Invariant
+def a_live_game_has_something_to_do(game: Game, state: State) -> Clauses:
+    """Until the game is over there is a choice or a throw of chance to come, and never both."""
+    clause, choice = state.phase.clause, state.expects == "choice"
+    expect("whether there is a choice", bool(game.legal_actions(state)), choice, clause)
+    outcome = next(iter(game.chance_outcomes(state)), None)
+    expect("whether chance has an outcome", outcome is not None, is_chance(state), clause)
+    return [clause]
+
+
+@Invariant
+def chance_outcomes_sum_to_one(game: Game, state: State, most: int = 2_000) -> Clauses:
+    """Each outcome is listed once, with the odds that the clauses give it, and they sum to 1.
+
+    Of a roll with more outcomes than ``most``, only so many are checked, and not the sum.
+    """
+    if not is_chance(state):
+        return ()
+    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
+    outcomes = list(islice(game.chance_outcomes(state), most + 1))
+    expect("the number of different outcomes", len(dict(outcomes)), len(outcomes), *clauses)
+    for action, odds in outcomes:
+        if odds != (wanted := oracle.odds(state, action)) or not odds:
+            expect(f"the odds of '{action}'", odds, wanted or "unlisted", *clauses)
+    if len(outcomes) <= most:
+        expect("the sum of the odds", sum(odds for _, odds in outcomes), 1, *clauses)
+    return clauses
+
+
+@Invariant
+def sample_follows_the_odds(game: Game, state: State, draws: int = 12_000) -> Clauses:
+    """Each outcome, and each face of each kind of die, is drawn about as often as it should be."""
+    if not is_chance(state):
+        return ()
+    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
+    if state.expects == "deal":
+        draws *= 4  # One bill in a deck is a small bias, and a deal is cheap to draw.
+    rng, twin = Random(draws), Random(draws)
+    drawn = [game.sample(state, rng) for _ in range(draws)]
+    repeats = all(action == game.sample(state, twin) for action in drawn[:20])
+    require(repeats, "sample does not draw from the caller's generator alone", *clauses)
+    counts: Counter[Action] = Counter(drawn)
+    listed = (action for action, _ in islice(game.chance_outcomes(state), 200))
+    for action in dict.fromkeys([*listed, *(action for action, _ in counts.most_common(20))]):
+        _plausible(f"'{action}'", counts[action], draws, oracle.odds(state, action), *clauses)
+    dice = Counter(die for action in drawn for die in oracle.faces(action))
+    for kind in sorted({kind for kind, _ in dice}):
+        thrown = sum(dice[kind, face] for face in FACES)
+        for face in FACES:
+            _plausible(f"a {kind} {face}", dice[kind, face], thrown, 1 / 6, *clauses)
+    return clauses
+
+
+def _plausible(what: str, hits: int, tries: int, odds: SupportsFloat, *clauses: str) -> None:
+    due = tries * float(odds)
+    sides = [(seen, mean) for seen, mean in ((hits, due), (tries - hits, tries - due)) if seen]
+    possible = all(mean for _, mean in sides)
+    fair = possible and sum(n * log(n / mean) for n, mean in sides) < _SURPRISE
+    require(fair, f"{what} came {hits:,} times in {tries:,}, not about {due:,.0f}", *clauses)
+
+
+# Rules that crash or never return
 
 
 class Stalled(BaseException):
@@ -84,8 +342,6 @@ def crash(error: BaseException, *otherwise: str) -> Broken:
     """Name the innermost rule whose docstring cites a clause, and then these clauses."""
     if isinstance(error, Broken):
         return error
-    if isinstance(error, Crash) and error.__cause__:
-        error = error.__cause__
     cited: list[str] = []
     place = ""
     for frame, _ in walk_tb(error.__traceback__):
@@ -96,263 +352,3 @@ def crash(error: BaseException, *otherwise: str) -> Broken:
             cited = [clause for _, clause in cited_in(docstring or "")] or cited
     clauses = named([*cited[:2], *otherwise[:1], *cited, *otherwise])
     return Broken(clauses, f"{type(error).__name__}{place}: {error}")
-
-
-__all__ = ["INVARIANTS", "Broken", "Invariant", "Transition", "check", "check_rules"]
-
-
-@Invariant
-def agrees_with_the_model(step: Transition[State]) -> list[str]:
-    """A step comes to the model's table, and its events cite the clauses that the model does."""
-    model = kit_for(step.before.setup).oracle.model(step.before, step.action)
-    if step.after != model.table():
-        model.compare(step.after)
-        raise Broken(tuple(model.at_work), "the table is not the one that the clauses call for")
-    told = model.told if step.events is None else [event.clause for event in step.events]
-    if sorted(told) != sorted(model.told):
-        # An event that is missing says more than one too many.
-        for clause in sorted(dict.fromkeys(model.told + told), key=told.count):
-            what = f"the number of events that cite {clause}"
-            expect(what, told.count(clause), model.told.count(clause), clause)
-    return model.at_work
-
-
-def _by_name(game: Game) -> Mapping[str, StepInvariant]:
-    invariants: list[StepInvariant] = [agrees_with_the_model, *kit_of(game).claims]
-    return MappingProxyType({holds.name: holds for holds in invariants})
-
-
-#: The comparison with the model and then each claim, by the name of their game and by their own.
-INVARIANTS = MappingProxyType({name: _by_name(game) for name, game in GAMES.items()})
-
-
-def check(step: Transition[State]) -> set[str]:
-    """Check that an action was legal, and that every invariant of its game holds over it."""
-    if not isinstance(step, Transition):
-        raise wrong_type(step, "the step", "a Transition")
-    game = game_at(step.before)
-    judgement = kit_of(game).oracle.judge(step.before, step.action)
-    require(
-        not judgement.faults, f"'{step.action}' is illegal, but was accepted", *judgement.clauses
-    )
-    return {clause for holds in INVARIANTS[game.NAME].values() for clause in holds(step)}
-
-
-def check_rules(game: Game, state: State) -> set[str]:
-    """Check a game's functions at one table: what they list, accept, refuse, and do.
-
-    ``game`` is a game's module, or any object with the same functions over the same states.
-    """
-    oracle = kit_of(game_at(state)).oracle
-    exercised = the_listed_actions_are_the_legal_ones(game, state)
-    exercised |= a_live_game_has_something_to_do(game, state)
-    exercised |= chance_outcomes_sum_to_one(game, state, 100)
-    drawn = [game.sample(state, Random(0))] if is_chance(state) else []
-    for action in (*drawn, *probes(state)):
-        exercised |= apply_accepts_exactly_the_legal_actions(game, state, action)
-        if not oracle.judge(state, action).faults:
-            exercised |= apply_changes_nothing_it_is_given(game, state, action)
-            exercised |= check(Transition(state, action, *game.apply(state, action)))
-    return exercised
-
-
-#: By Chernoff's bound, a fair count is this surprising less than once in 10**12 tries.
-_SURPRISE = 29
-
-
-def upheld(judgement: Judgement, what: object, call: Callable[[], object]) -> tuple[str, ...]:
-    """Assert that a legal call is accepted, and any other refused by a clause that it breaks."""
-    clauses = judgement.clauses
-    try:
-        call()
-    except RuleViolation as refusal:
-        if refusal.clause not in clauses or not judgement.faults:
-            reason = f"{what} is legal, but was refused: {refusal.message}"
-            require(judgement.faults, reason, *named([refusal.clause, *clauses]))
-            reason = f"{what} was refused by {refusal.clause}, which it does not break"
-            require(False, reason, *clauses)
-        # With two faults, either rule would hide the loss of the other.
-        return clauses if len(judgement.faults) == 1 else ()
-    except Exception as error:
-        raise crash(error, *clauses) from error
-    require(not judgement.faults, f"{what} is illegal, but was accepted", *clauses)
-    return clauses
-
-
-@Invariant
-def setups_follow_the_box(game: Game, record: Record) -> Iterable[str]:
-    """A set-up is refused just when a clause forbids it, and otherwise opens as the box allows."""
-    kit, judgement = kit_of(game_named(record.game)), judged(record)
-    exercised = [*upheld(judgement, "the set-up", record.setup)]
-    if judgement.faults:
-        return exercised
-    setup = record.setup()
-    for name, field in switches(type(setup)).items():
-        default, clause, *_ = kit.switches[name]
-        got, wanted = (
-            getattr(setup, field.name),
-            kit.setting(name, record.rulings.get(name, default)),
-        )
-        expect(f"the {name} switch", written(got), written(wanted), clause)
-        # A component such as a deck has no other check; a named reading has to show in play.
-        if not readings(field) and set(kit.needs(name)) <= set(setup.variants):
-            exercised.append(clause)
-    return exercised + kit.oracle.check_opening(proposal_of(record), game.start(setup))
-
-
-@Invariant
-def apply_accepts_exactly_the_legal_actions(
-    game: Game, state: State, action: Action
-) -> Iterable[str]:
-    """An action is accepted if the clauses allow it, and otherwise refused by one it breaks."""
-    judgement = kit_for(state.setup).oracle.judge(state, action)
-    return upheld(judgement, f"'{action}'", partial(game.apply, state, action))
-
-
-@Invariant
-def the_listed_actions_are_the_legal_ones(game: Game, state: State) -> Iterable[str]:
-    """The list of choices has each legal one once, and nothing else."""
-    oracle, listed = kit_for(state.setup).oracle, Counter(game.legal_actions(state))
-    judged = {action: oracle.judge(state, action) for action in (*oracle.choices(state), *listed)}
-    # The plainest action that is wrongly listed says most about the cause.
-    for action, judgement in sorted(judged.items(), key=lambda pair: len(pair[1].clauses)):
-        wanted = int(not judgement.faults and state.expects == "choice")
-        what = f"the number of times that '{action}' is listed"
-        expect(what, listed[action], wanted, *judgement.clauses)
-    return [clause for each in judged.values() if len(each.faults) < 2 for clause in each.clauses]
-
-
-@Invariant
-def apply_changes_nothing_it_is_given(game: Game, state: State, action: Action) -> Iterable[str]:
-    """A state and an action are left as they were, and give the same result a second time."""
-    clause, given = state.phase.clause, _fingerprint(state, action)
-    after, events = game.apply(state, action)
-    require(_fingerprint(state, action) == given, "apply changed what it was given", clause)
-    again = game.apply(state, action)
-    same = again[0] == after and list(again[1]) == list(events) and hash(again[0]) == hash(after)
-    require(same, "the same action at the same table had another result", clause)
-    require(after.setup == state.setup, "the action changed the set-up", clause)
-    return [clause]
-
-
-def _fingerprint(*things: Any) -> list[int]:
-    # A whole object may have cached its hash, and would hide a change.
-    return [hash(getattr(thing, part.name)) for thing in things for part in fields(type(thing))]
-
-
-@Invariant
-def actions_and_events_read_as_text(game: Game, state: State, action: Action) -> Iterable[str]:
-    """An action reads back from its text, and every event is a sentence."""
-    read, (_, events) = parse_action(game.NAME, str(action)), game.apply(state, action)
-    expect(f"the reading of '{action}'", read, action, state.phase.clause)
-    for event in events:
-        sentence = str(event)
-        holds = sentence[0].isupper() and sentence.endswith(".")
-        require(holds, f"{sentence!r} is not a sentence", event.clause)
-    return [state.phase.clause, *(event.clause for event in events)]
-
-
-@Invariant
-def any_table_can_be_saved_and_loaded(state: State) -> Iterable[str]:
-    """A table that play can reach is accepted as a position, and loads back equal."""
-    clause, text = state.phase.clause, dumps(state)
-    return upheld(
-        Judgement([], [clause]),
-        "the table",
-        lambda: require(loads(text) == state, "the table loads back changed", clause),
-    )
-
-
-@Invariant
-def impossible_tables_are_refused(state: State) -> Iterable[str]:
-    """A table with a bill, die or chip too many or out of place is refused by its clause."""
-    exercised: list[str] = []
-    for what, spoilt, clause in kit_for(state.setup).positions.impossible(state):
-        load = partial(loads, dumps(spoilt))
-        exercised += upheld(Judgement([(clause,)]), f"this table with {what}", load)
-    return exercised
-
-
-@Invariant
-def examples_replay_as_written(record: Record, *clauses: str) -> Iterable[str]:
-    """Each example in the spec, and each directed case, comes to what it says."""
-    verdict = replay(record)
-    refusal = verdict.foul and f"action {verdict.foul.number} was refused: {verdict.foul.message}"
-    require(verdict.ok, "; ".join(map(str, verdict.differences)) or str(refusal), *clauses)
-    return clauses
-
-
-# Chance
-
-
-def is_chance(state: State) -> bool:
-    """Whether a deal or a roll comes next."""
-    return state.expects in {"deal", "roll"}
-
-
-def _clauses(game: Game, state: State) -> tuple[str, ...]:
-    """Name the clauses that allow whatever chance does here."""
-    return kit_for(state.setup).oracle.judge(state, game.sample(state, Random(0))).clauses
-
-
-@Invariant
-def a_live_game_has_something_to_do(game: Game, state: State) -> Iterable[str]:
-    """Until the game is over there is a choice or a throw of chance to come, and never both."""
-    clause, choice = state.phase.clause, state.expects == "choice"
-    expect("whether there is a choice", bool(game.legal_actions(state)), choice, clause)
-    outcome = next(iter(game.chance_outcomes(state)), None)
-    expect("whether chance has an outcome", outcome is not None, is_chance(state), clause)
-    return [clause]
-
-
-@Invariant
-def chance_outcomes_sum_to_one(game: Game, state: State, most: int = 2_000) -> Iterable[str]:
-    """Each outcome is listed once, with the odds that the clauses give it, and they sum to 1.
-
-    Of a roll with more outcomes than ``most``, only so many are checked, and not the sum.
-    """
-    if not is_chance(state):
-        return ()
-    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
-    outcomes = list(islice(game.chance_outcomes(state), most + 1))
-    expect("the number of different outcomes", len(dict(outcomes)), len(outcomes), *clauses)
-    for action, odds in outcomes:
-        if odds != (wanted := oracle.odds(state, action)) or not odds:
-            expect(f"the odds of '{action}'", odds, wanted or "unlisted", *clauses)
-    if len(outcomes) <= most:
-        expect("the sum of the odds", sum(odds for _, odds in outcomes), 1, *clauses)
-    return clauses
-
-
-@Invariant
-def sample_follows_the_odds(game: Game, state: State, draws: int = 12_000) -> Iterable[str]:
-    """Each outcome, and each face of each kind of die, is drawn about as often as it should be."""
-    if not is_chance(state):
-        return ()
-    oracle, clauses = kit_for(state.setup).oracle, _clauses(game, state)
-    if state.expects == "deal":
-        draws *= 4  # One bill in a deck is a small bias, and a deal is cheap to draw.
-    rng, twin = Random(draws), Random(draws)
-    drawn = [game.sample(state, rng) for _ in range(draws)]
-    repeats = all(action == game.sample(state, twin) for action in drawn[:20])
-    require(repeats, "sample does not draw from the caller's generator alone", *clauses)
-    counts: Counter[Action] = Counter(drawn)
-    listed = (action for action, _ in islice(game.chance_outcomes(state), 200))
-    for action in dict.fromkeys([*listed, *(action for action, _ in counts.most_common(20))]):
-        _plausible(f"'{action}'", counts[action], draws, oracle.odds(state, action), clauses)
-    dice = Counter(die for action in drawn for die in oracle.faces(action))
-    for kind in sorted({kind for kind, _ in dice}):
-        thrown = sum(dice[kind, face] for face in FACES)
-        for face in FACES:
-            _plausible(f"a {kind} {face}", dice[kind, face], thrown, 1 / 6, clauses)
-    return clauses
-
-
-def _plausible(
-    what: str, hits: int, tries: int, odds: SupportsFloat, clauses: tuple[str, ...]
-) -> None:
-    due = tries * float(odds)
-    sides = [(seen, mean) for seen, mean in ((hits, due), (tries - hits, tries - due)) if seen]
-    possible = all(mean for _, mean in sides)
-    fair = possible and sum(n * log(n / mean) for n, mean in sides) < _SURPRISE
-    require(fair, f"{what} came {hits:,} times in {tries:,}, not about {due:,.0f}", *clauses)

@@ -17,12 +17,11 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken, Invariant, require
 from dicespec.engine.kit import Theme
-from dicespec.engine.step import Crash, Step
+from dicespec.engine.step import Step
 from dicespec.formats.records import Record, actions_of, parse_record
 from dicespec.games import game_of
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Policy, Tally, fair, hasty, probes, walk
-from dicespec.sampling.reducer import tried
+from dicespec.sampling.games import Policy, Tally, fair, hasty, mixed, probes, tried, walk
 from dicespec.sampling.scope import Scope, judged
 from dicespec.scenarios import Case, cases
 from dicespec.verification import invariants
@@ -90,8 +89,6 @@ class Sampler:
                     return
                 if (count % every == 0 and count < most) or self.state.is_over:
                     self.examine()
-        except Crash as error:
-            self.play(tried(self.state, error.action))
         except Exception as error:  # The policy found nothing to do.
             self.examine()
             if not self.failed:
@@ -141,8 +138,10 @@ class Sampler:
             if self._is_due(("spoiling", phase), every=6):
                 self.check(invariants.impossible_tables_are_refused, state)
 
-    def examine_chance(self) -> None:
-        """List the odds at this table in full, and hold many draws to them."""
+    def examine_chance(self, start: State | None = None) -> None:
+        """List the odds in full and hold many draws to them, at a new table or the one in hand."""
+        if start:
+            self.begin(start)
         given = game_of(self.state.setup), self.state
         self.check(invariants.chance_outcomes_sum_to_one, *given, 2_000 * self.depth)
         self.check(invariants.sample_follows_the_odds, *given, 12_000 * self.depth)
@@ -156,18 +155,12 @@ def tasks(scope: Scope, seed: int, effort: float) -> Iterator[Task]:
     themes, seeded = _themes(scope), f"{seed} {scope.game.NAME}"
     games, each_edge = kit_of(scope.game).positions.sample
     counts = [max(1, round(n * effort / len(themes))) for n in (games, each_edge, _IN_DETAIL)]
-    yield partial(_borderline_setups, scope)
+    yield partial(_setups, scope)
     yield partial(_endings, scope, seeded, max(1, round(games * effort)))
     for number, theme in enumerate(themes):
         yield partial(_sample, theme, f"{seeded} {number}", counts)
     for part in range(_PARTS):
         yield partial(_directed, scope, part)
-
-
-def chance_task(state: State, sampler: Sampler) -> None:
-    """Make the slow checks of chance at one table."""
-    sampler.begin(state)
-    sampler.examine_chance()
 
 
 def _themes(scope: Scope) -> list[Scope]:
@@ -190,11 +183,10 @@ def _sample(scope: Scope, seed: str, counts: list[int], sampler: Sampler) -> Non
         *((edge, 12, 6) for edge in [*edges] * each_edge),
         *((rng.choice(edges), 20, 1) for _ in range(in_detail)),
     ]
-    policies: list[Policy] = [fair, hasty]
     for edge, most, every in starts:
         if _opens(scope, record := scope.draw(rng.choice, seatings), sampler):
             sampler.begin(edge(record.setup(), rng) if edge else record.start())
-            sampler.run(rng.choice(policies), rng, most, every)
+            sampler.run(rng.choice([fair, hasty]), rng, most, every)
             sampler.tally.played["positions" if edge else "games"] += 1
             sampler.tally.played["cut off"] += not (edge or sampler.state.is_over or sampler.failed)
 
@@ -202,11 +194,7 @@ def _sample(scope: Scope, seed: str, counts: list[int], sampler: Sampler) -> Non
 @Invariant
 def every_game_ends(table: State, rng: Random) -> list[str]:
     """A game ends in 1,000 actions, or else in 20,000 more whose dice are loaded to end it."""
-
-    def loaded(state: State, rng: Random) -> Action:
-        return (hasty if rng.random() < 0.8 else fair)(state, rng)
-
-    steps = islice(walk(table, loaded, rng), 20 * LONGEST_GAME)
+    steps = islice(walk(table, mixed(0.8), rng), 20 * LONGEST_GAME)
     ends = table.is_over or any(step.after.is_over or step.refusal for step in steps)
     require(ends, "a game came to this table, and even loaded dice could not end it from there")
     return [table.phase.clause]
@@ -231,12 +219,12 @@ def _opens(scope: Scope, record: Record, sampler: Sampler) -> bool:
     return not sampler.failed
 
 
-def _borderline_setups(scope: Scope, sampler: Sampler) -> None:
-    for record in borderline(scope):
+def _setups(scope: Scope, sampler: Sampler) -> None:
+    for record in _borderline(scope):
         _opens(scope, record, sampler)
 
 
-def borderline(scope: Scope) -> Iterator[Record]:
+def _borderline(scope: Scope) -> Iterator[Record]:
     """Yield set-ups on both sides of the line between playable and not."""
     names, kit = scope.game.VARIANTS, kit_of(scope.game)
     sets = [(), *zip(names), *combinations(names, 2)]

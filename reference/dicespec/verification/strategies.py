@@ -5,7 +5,7 @@ test fails, Hypothesis prints the shrunk table, and a record that ``dicespec rep
 """
 
 # mypy: disable-error-code="overload-overlap"
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from random import Random
 from typing import Any, TypeVar, overload
@@ -24,6 +24,8 @@ from dicespec.formats.records import Record
 from dicespec.formats.tables import LasVegas, Ricochet, Rulings
 from dicespec.games import game_of
 from dicespec.kits import kit_for
+from dicespec.kits.las_vegas import positions as tables
+from dicespec.kits.ricochet import positions as boards
 from dicespec.sampling.games import fair, hasty, walk
 from dicespec.sampling.scope import Scope, scope_of
 
@@ -55,7 +57,8 @@ def standard(game: Ricochet, players: int | None = None) -> Strategy[ricochet.Se
 def standard(game: Game | str, players: int | None = None) -> Strategy[Setup]: ...
 def standard(game: Any, players: int | None = None) -> Strategy[Setup]:
     """Draw set-ups of the standard game: no variant and no switch, for any number of players."""
-    return _setups(evolve(scope_of(game, players, ()), varied=False))
+    scope = evolve(scope_of(game, players, ()), varied=False)
+    return _setups(scope, scope.seatings())
 
 
 @overload
@@ -74,7 +77,8 @@ def setups(
     game: Any, players: int | None = None, variants: Names = None, rulings: Rulings = None
 ) -> Strategy[Setup]:
     """Draw playable set-ups. Whatever is not given varies; ``variants=()`` is the base game."""
-    return _setups(scope_of(game, players, variants, rulings))
+    scope = scope_of(game, players, variants, rulings)
+    return _setups(scope, scope.seatings())
 
 
 @overload
@@ -99,7 +103,7 @@ def actions(state: State) -> Strategy[Action]:
     game = game_of(state.setup)
     if state.expects in {"choice", None}:
         return st.sampled_from(legal) if (legal := game.legal_actions(state)) else st.nothing()
-    return _outcomes(lambda rng: game.sample(state, rng))
+    return _seeds.map(lambda seed: game.sample(state, Random(seed)))
 
 
 @overload
@@ -115,42 +119,37 @@ def games(setups: Strategy[Setup], most: int = 1_000) -> Played[State]:
 
 def plays(positions: Strategy[S], most: int = 20) -> Played[S]:
     """Draw the next ``most`` actions from each of these tables, or fewer if the game ends."""
-    played: Any = _played(positions, whole(most, "the most actions", 0))
-    return played  # type: ignore[no-any-return]
-
-
-def _edge(game: Game, kind: str, setups: Strategy[Setup]) -> Strategy[Any]:
-    return _positions(setups, kind, of=game.NAME)
+    return _played(positions, whole(most, "the most actions", 0))
 
 
 def multiway_ties(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
     """Draw Las Vegas tables at which placing the last die leaves several colours level."""
-    return _edge(las_vegas, "multiway_tie", setups)
+    return _positions(setups, las_vegas, tables.multiway_tie)
 
 
 def empty_decks(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
     """Draw Las Vegas tables at the end of a round, with the deck used up or nearly so."""
-    return _edge(las_vegas, "empty_deck", setups)
+    return _positions(setups, las_vegas, tables.empty_deck)
 
 
 def level_finishes(setups: Strategy[Setup]) -> Strategy[las_vegas.State]:
     """Draw Las Vegas tables at the last die of a game that is level on money, or nearly so."""
-    return _edge(las_vegas, "level_finish", setups)
+    return _positions(setups, las_vegas, tables.level_finish)
 
 
 def void_matches(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards on which the last movable chip is about to be lost."""
-    return _edge(ricochet, "void_match", setups)
+    return _positions(setups, ricochet, boards.void_match)
 
 
 def everyone_broke(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards on which nobody has a chip to move or to stake."""
-    return _edge(ricochet, "everyone_broke", setups)
+    return _positions(setups, ricochet, boards.everyone_broke)
 
 
 def last_greens(setups: Strategy[Setup]) -> Strategy[ricochet.State]:
     """Draw Ricochet boards one move from the end, with two players about level on chips."""
-    return _edge(ricochet, "last_green", setups)
+    return _positions(setups, ricochet, boards.last_green)
 
 
 # How they are drawn
@@ -210,37 +209,27 @@ class _Steps(tuple[Step[State], ...]):
         return f"<a game of {counted(len(self), 'action')}>"
 
 
-def _setups(scope: Scope) -> Strategy[Setup]:
-    """Draw a set-up in a scope."""
-    seatings = scope.seatings()
-
-    @st.composite
-    def setups(draw: st.DrawFn) -> Setup:
-        return scope.draw(lambda options: draw(st.sampled_from(options)), seatings).setup()
-
-    return setups()
+@st.composite
+def _setups(draw: st.DrawFn, scope: Scope, seatings: Sequence[Record]) -> Setup:
+    return scope.draw(lambda options: draw(st.sampled_from(options)), seatings).setup()
 
 
 @st.composite
-def _positions(draw: st.DrawFn, setups: Strategy[Any], edge: str = "", of: str = "") -> State:
-    """Draw a table of any kind that the kit has, or of one kind for the game named by ``of``."""
+def _positions(
+    draw: st.DrawFn, setups: Strategy[Setup], game: Game | None = None, lay_out: Any = None
+) -> Any:
+    """Draw a table of any kind that the kit has, or of one kind that is this game's."""
     setup = draw(setups)
-    if of and of != game_of(setup).NAME:
-        raise wrong_type(setup, "the set-up for this kind of table", f"one of {of}")
-    edges = {each.__name__: each for each in kit_for(setup).positions.edges}
-    lay_out = edges[edge or draw(st.sampled_from(list(edges)))]
+    if game and game is not game_of(setup):
+        raise wrong_type(setup, "the set-up for this kind of table", f"one of {game.NAME}")
+    lay_out = lay_out or draw(st.sampled_from(kit_for(setup).positions.edges))
     state = lay_out(setup, _Waning(draw(_seeds), draw(st.integers(0, 10_000))))
     note(_Shown("The table:", state, (), state))
     return state
 
 
 @st.composite
-def _outcomes(draw: st.DrawFn, sample: Callable[[Random], Action]) -> Action:
-    return sample(Random(draw(_seeds)))
-
-
-@st.composite
-def _played(draw: st.DrawFn, starts: Strategy[State], most: int) -> _Steps:
+def _played(draw: st.DrawFn, starts: Strategy[State], most: int) -> Any:
     """Draw the play from a table to the end, or to ``most`` actions.
 
     Play is fair for so many actions, and then hasty. A game gets shorter as that number shrinks.
@@ -252,9 +241,8 @@ def _played(draw: st.DrawFn, starts: Strategy[State], most: int) -> _Steps:
         return (fair if next(played) < at_leisure else hasty)(state, rng)
 
     steps = list(islice(walk(start, policy, rng), most))
-    for step in steps[-1:]:
-        if step.refusal:  # The rules have refused an action that they offered.
-            raise step.refusal
+    if steps and steps[-1].refusal:  # The rules have refused an action that they offered.
+        raise steps[-1].refusal
     actions, end = [step.action for step in steps], steps[-1].after if steps else start
     note(_Shown(f"The table after all {counted(len(steps), 'action')}:", start, actions, end))
     return _Steps(steps)

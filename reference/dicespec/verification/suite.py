@@ -17,8 +17,8 @@ from dicespec.engine.oracle import Proposal
 from dicespec.formats.records import Record, actions_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Tally
-from dicespec.sampling.reducer import shrink, tried
+from dicespec.sampling.games import Tally, tried
+from dicespec.sampling.reducer import shrink
 from dicespec.sampling.scope import Scope
 from dicespec.sampling.workers import on_jobs
 from dicespec.verification import invariants, sampler
@@ -110,7 +110,7 @@ def verify(  # noqa: PLR0913
     total = Sampler(depth=max(1, round(effort)))
     tasks = [task for scope in scopes for task in sampler.tasks(scope, seed, effort)]
     _perform(tasks, total, jobs, on_progress)
-    tasks = [partial(sampler.chance_task, state) for state in total.chance.values()]
+    tasks = [partial(Sampler.examine_chance, start=state) for state in total.chance.values()]
     _perform(tasks, total, jobs, on_progress)
 
     tally, played = total.tally, _played(total.tally.played)
@@ -121,11 +121,17 @@ def verify(  # noqa: PLR0913
     return Report(seed, played, tuple(sorted([*results, *proofs], key=lambda r: r.ok)), statuses)
 
 
+def stopped(seed: int, error: BaseException) -> Report:
+    """Report on rules that are too broken for a run to begin."""
+    result = _held(invariants.setups_follow_the_box, "nothing", Tally())
+    return Report(seed, "nothing", (refuted(result, crash(error), None),), ())
+
+
 def _perform(tasks: list[Task], total: Sampler, jobs: int, on_progress: OnProgress) -> None:
     """Add up the tasks in order. A rule that does not return would stall the rest, so they stop."""
     failures = total.tally.failures
     calls = [partial(_done, task, total.depth) for task in tasks if _RETURNS.name not in failures]
-    with closing(on_jobs(calls, min(jobs, len(calls) or 1))) as done:
+    with closing(on_jobs(calls, min(jobs, len(calls)))) as done:
         for count, (tally, chance) in enumerate(done, 1):
             total.tally.add(tally)
             total.chance = chance | total.chance
@@ -159,38 +165,33 @@ def _stall(error: Stalled) -> Broken:
 
 
 def _played(done: Mapping[str, int]) -> str:
-    cut_off = f" ({done['cut off']} cut off at {sampler.LONGEST_GAME:,} actions)"
-    return joined(
-        [
-            counted(done["games"], "whole game") + cut_off * bool(done["cut off"]),
-            counted(done["positions"], "generated position"),
-            counted(done["cases"], "directed case"),
-        ]
+    games = counted(done["games"], "whole game")
+    if done["cut off"]:
+        games += f" ({done['cut off']} cut off at {sampler.LONGEST_GAME:,} actions)"
+    positions = counted(done["positions"], "generated position")
+    return joined([games, positions, counted(done["cases"], "directed case")])
+
+
+def _held(holds: Invariant[...], played: str, tally: Tally) -> Result:
+    return Result(
+        name=holds.name,
+        claim=holds.claim,
+        scope=f"a sample from {played}",
+        method="sampled",
+        verdict="held",
+        cases=tally.cases[holds.name],
+        clauses=tuple(sorted(tally.clauses(holds.name))),
     )
 
 
 def _results(tally: Tally, played: str, scopes: list[Scope], jobs: int) -> list[Result]:
-    held = {
-        name: Result(
-            name=name,
-            claim=holds.claim,
-            scope=f"a sample from {played}",
-            method="sampled",
-            verdict="held",
-            cases=tally.cases[name],
-            clauses=tuple(sorted(tally.clauses(name))),
-        )
-        for name, holds in sorted(_PROPERTIES.items())
-        if tally.cases[name] or name in tally.failures
-    }
-    failed = [name for name in _PROPERTIES if name in tally.failures]
-    calls = [
-        partial(
-            _shrunk, name, tally.failures[name], scopes, attempts * (_RETURNS.name not in failed)
-        )
-        for name, attempts in zip(failed, chain(_ATTEMPTS, repeat(10)), strict=False)
-    ]
-    shrunk = zip(failed, on_jobs(calls, min(jobs, len(calls) or 1)), strict=True)
+    failures = tally.failures
+    names = sorted(name for name in _PROPERTIES if tally.cases[name] or name in failures)
+    held = {name: _held(_PROPERTIES[name], played, tally) for name in names}
+    failed = [name for name in _PROPERTIES if name in failures]
+    attempts = repeat(0) if _RETURNS.name in failed else chain(_ATTEMPTS, repeat(10))
+    calls = [partial(_shrunk, name, failures[name], scopes, next(attempts)) for name in failed]
+    shrunk = zip(failed, on_jobs(calls, min(jobs, len(calls))), strict=True)
     return [*[refuted(held.pop(name), *found) for name, found in shrunk], *held.values()]
 
 

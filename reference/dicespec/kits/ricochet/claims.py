@@ -7,7 +7,7 @@ and ``make properties`` then check it. A step has the board ``before``, the ``ac
 
 from dicespec.engine import step as engine
 from dicespec.engine.assertions import Claims, expect, require
-from dicespec.kits.ricochet.oracle import landing, standing, steps
+from dicespec.kits.ricochet.oracle import landing, rivals, standing, steps
 from dicespec.ricochet.state import State
 
 Step = engine.Step[State]
@@ -16,11 +16,8 @@ CLAIMS = Claims[State]()
 
 def wins_the_match(step: Step) -> bool:
     """Whether a GREEN is filled."""
-    mover = step.before.turn
-    return (
-        step.after.is_over
-        or step.after.sections[mover].greens != step.before.sections[mover].greens
-    )
+    had, has = (board.sections[step.before.turn].greens for board in (step.before, step.after))
+    return step.after.is_over or has != had
 
 
 def is_a_move(step: Step) -> bool:
@@ -69,17 +66,15 @@ def only_an_exact_count_wins_the_match(step: Step) -> None:
     expect("whether a GREEN is filled", wins_the_match(step), exact, "ricochet.match.won")
 
 
-@CLAIMS.about(
-    "ricochet.blue.capture", when=lambda s: _in_blue(s, s.before) and not wins_the_match(s)
-)
+@CLAIMS.about("ricochet.blue.capture", when=lambda s: _in_blue(s) and not wins_the_match(s))
 def only_landing_in_blue_captures(step: Step) -> None:
     """Landing in BLUE takes the rivals' chips there; nothing else touches them."""
-    setup, exposed = step.before.setup, _in_blue(step, step.before)
+    setup, exposed = step.before.setup, _in_blue(step)
     landings = {landing(setup.lane, square, pips) for square, pips in steps(step.action)}
     reach = landings if setup.blue_capture == "same-square" else exposed
     taken = reach if standing(setup.lane, [*landings], "B") else ()
     left = [square for square in exposed if square not in taken]
-    expect("the rivals' chips in BLUE", _in_blue(step, step.after), left)
+    expect("the rivals' chips in BLUE", rivals(step.after, step.before.turn, "B"), left)
 
 
 # The end of a match, and of the game
@@ -124,10 +119,9 @@ def the_most_chips_win_the_game(step: Step) -> None:
 # What the claims above are written in
 
 
-def _in_blue(step: Step, board: State) -> list[int]:
-    """List the squares of the mover's rivals in BLUE."""
-    rivals = (each for seat, each in enumerate(board.sections) if seat != step.before.turn)
-    return standing(board.setup.lane, [square for each in rivals for square in each.chips], "B")
+def _in_blue(step: Step) -> list[int]:
+    """List the squares of the mover's rivals in BLUE, before the action."""
+    return rivals(step.before, step.before.turn, "B")
 
 
 def _holdings(board: State) -> list[int]:

@@ -1,29 +1,11 @@
 """What a Ricochet action does, stated a second time."""
 
 from dicespec.core.game import Action, Phase
-from dicespec.engine import oracle
-from dicespec.engine.oracle import Oracle
-from dicespec.kits.ricochet.oracle import (
-    check_opening,
-    choices,
-    judge,
-    judge_setup,
-    odds,
-    standing,
-    steps,
-    walk,
-)
-from dicespec.ricochet.state import (
-    Choosing,
-    Over,
-    Pass,
-    Roll,
-    Rolling,
-    RollingOff,
-    Section,
-    State,
-    TakePot,
-)
+from dicespec.engine import oracle as engine
+from dicespec.kits.ricochet import oracle
+from dicespec.kits.ricochet.oracle import Steps, standing, steps, walk
+from dicespec.ricochet import Pass, Roll, Section, State, TakePot
+from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 # The clauses that change each field of a board, the most particular first.
 _GREENS = (
@@ -94,7 +76,7 @@ def played(before: State, action: Action) -> "Model":
     return model
 
 
-class Model(oracle.Model):
+class Model(engine.Model):
     """A board, with each seat's chips, GREENs and reserve in a list of their own."""
 
     def __init__(self, before: State) -> None:
@@ -162,7 +144,7 @@ class Model(oracle.Model):
             self.tell("ricochet.setup.first-roll")
             self.turn, self.phase = leaders[0], Rolling()
 
-    def move(self, move: tuple[tuple[int, int], ...]) -> None:
+    def move(self, move: Steps) -> None:
         """Move each chip in turn, until one fills a GREEN."""
         self.cite("ricochet.move.own-chip")
         self.cite("ricochet.move.forward")
@@ -301,11 +283,11 @@ def unbeaten(counts: list[int]) -> tuple[int, ...]:
     return tuple(at for at, count in enumerate(counts) if all(count >= other for other in counts))
 
 
-ORACLE = Oracle(
-    judge_setup=judge_setup,
-    check_opening=check_opening,
-    judge=judge,
-    choices=choices,
-    odds=odds,
+ORACLE = engine.Oracle(
+    judge_setup=oracle.judge_setup,
+    check_opening=oracle.check_opening,
+    judge=oracle.judge,
+    choices=oracle.choices,
+    odds=oracle.odds,
     model=played,
 )

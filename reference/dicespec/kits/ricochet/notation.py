@@ -7,23 +7,8 @@ from dicespec import ricochet
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Phase
-from dicespec.engine.fields import (
-    Fields,
-    Shape,
-    Verbs,
-    alone,
-    count,
-    dice_words,
-    each,
-    heap,
-    nullable,
-    required,
-    row,
-    some_of,
-    spaced,
-    word,
-    words,
-)
+from dicespec.engine import fields as read
+from dicespec.engine.fields import Fields, Shape
 from dicespec.engine.kit import Notation
 from dicespec.engine.text import folded, number
 from dicespec.ricochet import Move, Pass, Roll, Section, Setup, Split, State, TakePot
@@ -61,18 +46,18 @@ def position(state: State) -> Fields:
 
 def shape(_setup: Setup) -> Shape:
     """Return a reader for each field."""
-    roll_off = {"contenders": row(count), "totals": row(partial(whole, low=2, high=12))}
+    counts, totals = read.row(read.count), read.row(partial(whole, low=2, high=12))
     return {
-        "turn": nullable(whole),
-        "expects": nullable(word("roll", "choice")),
-        "roll": nullable(lambda value, name: _pair(_roll(spaced(value, name)))),
-        "chips": row(heap(count)),
-        "greens": row(count),
-        "reserve": row(count),
-        "pot": count,
-        "finisher": nullable(count),
-        "winners": heap(count),
-        "roll_off": nullable(some_of(roll_off)),
+        "turn": read.nullable(whole),
+        "expects": read.nullable(read.word("roll", "choice")),
+        "roll": read.nullable(lambda value, name: _pair(_roll(read.spaced(value, name)))),
+        "chips": read.row(read.heap(read.count)),
+        "greens": counts,
+        "reserve": counts,
+        "pot": read.count,
+        "finisher": read.nullable(read.count),
+        "winners": read.heap(read.count),
+        "roll_off": read.nullable(read.some_of({"contenders": counts, "totals": totals})),
     }
 
 
@@ -111,7 +96,7 @@ def turn_clause(state: State) -> str:
 
 def _roll(text: object) -> Roll:
     """Read ``3 4``, ``3,4``, ``3-4`` or ``34``."""
-    faces = dice_words(re.sub(r"(?<=\d) ?- ?(?=\d)", " ", folded(text, "a roll")))
+    faces = read.dice_words(re.sub(r"(?<=\d) ?- ?(?=\d)", " ", folded(text, "a roll")))
     if len(faces) != 2:
         raise InputError(f"a roll is two dice, not {len(faces)}")
     return Roll(*(number(face, "a die's number") for face in faces))
@@ -123,7 +108,7 @@ def _pair(roll: Roll) -> str:
 
 def _move(text: str) -> Move | Split:
     """Read ``8+5`` or ``0+3 8+4``."""
-    halves = [half.partition("+") for half in words(re.sub(r" ?\+ ?", "+", text))]
+    halves = [half.partition("+") for half in read.words(re.sub(r" ?\+ ?", "+", text))]
     if len(halves) not in {1, 2} or not all(plus for _, plus, _ in halves):
         raise InputError("write a move as 'move 8+5', or a split as 'move 0+3 8+4'")
     moves = [Move(number(at, "a square"), number(pips, "the pips")) for at, _, pips in halves]
@@ -132,10 +117,10 @@ def _move(text: str) -> Move | Split:
 
 def _sections(setup: Setup, fields: Fields) -> Sections:
     players = setup.players
-    greens = each(fields, "greens", [0] * players)
-    chips = each(fields, "chips", [[0] * (LANES - filled) for filled in greens])
+    greens = read.each(fields, "greens", [0] * players)
+    chips = read.each(fields, "chips", [[0] * (LANES - filled) for filled in greens])
     unstaked = [max(0, setup.chips - greens[seat] - len(chips[seat])) for seat in range(players)]
-    return tuple(map(Section, map(tuple, chips), greens, each(fields, "reserve", unstaked)))
+    return tuple(map(Section, map(tuple, chips), greens, read.each(fields, "reserve", unstaked)))
 
 
 def _phase(sections: Sections, fields: Fields) -> Phase:
@@ -144,15 +129,15 @@ def _phase(sections: Sections, fields: Fields) -> Phase:
     if fields.get("roll") is not None:
         return Choosing(_roll(fields["roll"]))
     if (roll_off := fields.get("roll_off")) is not None:
-        seats = required(roll_off, "contenders", "'roll_off'")
+        seats = read.required(roll_off, "contenders", "'roll_off'")
         return RollingOff(tuple(seats), tuple(roll_off.get("totals", ())))
     return ROLLING
 
 
-_VERBS: Verbs = {"roll": _roll, "move": _move, "take-pot": alone(TakePot()), "pass": alone(Pass())}
+_WORDS = {str(action): read.alone(action) for action in (TakePot(), Pass())}
 
 NOTATION = Notation(
-    verbs=lambda: _VERBS,
+    verbs=lambda: {"roll": _roll, "move": _move, **_WORDS},
     view=view,
     position=position,
     shape=shape,

@@ -8,19 +8,8 @@ from itertools import combinations
 from dicespec.core.game import Action, Phase
 from dicespec.engine.assertions import expect
 from dicespec.engine.oracle import Fault, Judgement, Proposal
-from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.state import (
-    Choosing,
-    Move,
-    Over,
-    Pass,
-    Roll,
-    Rolling,
-    RollingOff,
-    Split,
-    State,
-    TakePot,
-)
+from dicespec.ricochet import Move, Pass, Roll, Setup, Split, State, TakePot
+from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 # Moves
 
@@ -64,15 +53,25 @@ def standing(lane: str, chips: Sequence[int], colours: str) -> list[int]:
     return [square for square in chips if lane[square] in colours]
 
 
+def own(state: State, colours: str) -> list[int]:
+    """Pick out the mover's chips on these colours."""
+    return standing(state.setup.lane, state.sections[state.turn].chips, colours)
+
+
+def rivals(state: State, mover: int, colours: str) -> list[int]:
+    """Pick out everyone else's chips on these colours."""
+    others = (section for seat, section in enumerate(state.sections) if seat != mover)
+    return standing(state.setup.lane, [chip for each in others for chip in each.chips], colours)
+
+
 def legal_moves(setup: Setup, chips: Sequence[int], one: int, other: int) -> set[Action]:
     """State every move that a section's chips can make with two dice."""
     lane, total = setup.lane, one + other
     if purple := standing(lane, chips, "P"):
         return {action_of(((max(purple), total),))}
     free = standing(lane, chips, "SWB")
-    moves: set[Action] = set()
-    if total != 7 or (len(free) == 1 and setup.lone_seven == "use-total"):
-        moves.update([action_of(((square, total),)) for square in free])
+    whole = total != 7 or (len(free) == 1 and setup.lone_seven == "use-total")
+    moves: set[Action] = {action_of(((square, total),)) for square in free if whole}
     for square, partner in combinations(free, 2):
         moves |= _splits(square, partner, one, other)
     if setup.overshoot == "total-only":
@@ -105,12 +104,10 @@ def all_turn_back(lane: str, moves: set[Action]) -> bool:
 def legal_plays(state: State, roll: Roll) -> set[Action]:
     """State everything that the mover may do with a roll: move, take the POT or pass."""
     setup, chips = state.setup, state.sections[state.turn].chips
-    moves = legal_moves(setup, chips, roll.low, roll.high)
-    plays = moves.copy()
-    unbound = not standing(setup.lane, chips, "P")
+    plays, unbound = legal_moves(setup, chips, roll.low, roll.high), not own(state, "P")
+    declined = setup.overshoot == "optional" and all_turn_back(setup.lane, plays)
     if roll.low == roll.high and state.pot > 0 and (unbound or setup.pot_in_purple == "allowed"):
         plays.add(TakePot())
-    declined = setup.overshoot == "optional" and all_turn_back(setup.lane, moves)
     if not plays or declined or (unbound and setup.passing == "allowed"):
         plays.add(Pass())
     return plays
@@ -157,18 +154,21 @@ def check_opening(proposal: Proposal, state: State) -> list[str]:
 
 def judge(state: State, action: Action) -> Judgement:
     """Rule on an action."""
-    if isinstance(state.phase, Choosing) and not isinstance(action, Roll):
-        return judge_play(state, state.phase.roll, action)
-    clause = _AWAITED_BY[type(state.phase)]
-    faults = [] if odds(state, action) else [(clause,)]
-    return Judgement(faults, ["ricochet.turn.roll", clause])
+    if not isinstance(state.phase, Choosing) or isinstance(action, Roll):
+        clause = _AWAITED_BY[type(state.phase)]
+        return Judgement([] if odds(state, action) else [(clause,)], ["ricochet.turn.roll", clause])
+    roll, move = state.phase.roll, steps(action)
+    if not move:
+        return (_judge_passing if isinstance(action, Pass) else _judge_taking)(state, roll)
+    dice_faults = _total_faults if len(move) == 1 else _split_faults
+    faults = [*_chip_faults(state, move), *dice_faults(state, roll, move)]
+    return Judgement(faults, () if faults else _allowed_by(state, roll, move))
 
 
 def choices(state: State) -> Sequence[Action]:
     """List the legal choices."""
-    if not isinstance(state.phase, Choosing):
-        return []
-    return sorted(legal_plays(state, state.phase.roll), key=str)
+    phase = state.phase
+    return sorted(legal_plays(state, phase.roll), key=str) if isinstance(phase, Choosing) else []
 
 
 def odds(state: State, action: Action) -> Fraction:
@@ -181,24 +181,8 @@ def odds(state: State, action: Action) -> Fraction:
 # The clauses that allow or forbid a way to play a roll
 
 
-def judge_play(state: State, roll: Roll, action: Action) -> Judgement:
-    """Rule on a move, a split, taking the POT or passing."""
-    if isinstance(action, TakePot):
-        return _judge_taking(state, roll)
-    if isinstance(action, Pass):
-        return _judge_passing(state, roll)
-    move = steps(action)
-    dice_faults = _total_faults if len(move) == 1 else _split_faults
-    faults = [*_chip_faults(state, move), *dice_faults(state, roll, move)]
-    return Judgement(faults, () if faults else _allowed_by(state, roll, move))
-
-
-def _own(state: State, colours: str) -> list[int]:
-    return standing(state.setup.lane, state.sections[state.turn].chips, colours)
-
-
 def _judge_taking(state: State, roll: Roll) -> Judgement:
-    purple = _own(state, "P") and "ricochet.pot.in-purple"
+    purple = own(state, "P") and "ricochet.pot.in-purple"
     faults = (
         roll.low != roll.high and "ricochet.pot.doubles",
         state.pot == 0 and "ricochet.pot.empty",
@@ -208,18 +192,17 @@ def _judge_taking(state: State, roll: Roll) -> Judgement:
 
 
 def _judge_passing(state: State, roll: Roll) -> Judgement:
-    setup, chips = state.setup, _own(state, "SWBP")
-    if setup.passing == "allowed" and not _own(state, "P"):
+    setup, chips = state.setup, own(state, "SWBP")
+    if setup.passing == "allowed" and not own(state, "P"):
         return Judgement([], ["ricochet.turn.pass"])
     if moves := legal_moves(setup, chips, roll.low, roll.high):
         overshoot = all_turn_back(setup.lane, moves) and "ricochet.move.always"
         if overshoot and setup.overshoot == "optional":
             return Judgement([], [overshoot, "ricochet.turn.pass"])
-        waiting = chips == _own(state, "W") and "ricochet.white.no-waiting"
-        lone = roll.low + roll.high == 7 and len(chips) == 1 and not _own(state, "P")
-        return Judgement(
-            [(lone and "ricochet.move.lone-seven", "ricochet.turn.pass", waiting, overshoot)]
-        )
+        waiting = chips == own(state, "W") and "ricochet.white.no-waiting"
+        lone = roll.low + roll.high == 7 and len(chips) == 1 and not own(state, "P")
+        fault = lone and "ricochet.move.lone-seven", "ricochet.turn.pass", waiting, overshoot
+        return Judgement([fault])
     if not _judge_taking(state, roll).faults:
         return Judgement([("ricochet.pot.forced",)])
     stuck = "ricochet.move.always" if len(chips) > 1 else chips and "ricochet.move.lone-seven"
@@ -240,18 +223,18 @@ def _chip_faults(state: State, move: Steps) -> Iterator[Fault]:
 
 
 def _purple_fault(state: State, square: int) -> Fault:
-    return ("ricochet.purple.nearest" if square in _own(state, "P") else "ricochet.purple.first",)
+    return ("ricochet.purple.nearest" if square in own(state, "P") else "ricochet.purple.first",)
 
 
 def _total_faults(state: State, roll: Roll, move: Steps) -> Iterator[Fault]:
-    ((square, pips),), purple = move, _own(state, "P")
+    ((square, pips),), purple = move, own(state, "P")
     if pips != roll.low + roll.high:
         yield ("ricochet.move.total",)
     if purple:
         if square != max(purple):
             yield _purple_fault(state, square)
     elif roll.low + roll.high == 7:
-        if len(_own(state, "SWB")) != 1:
+        if len(own(state, "SWB")) != 1:
             yield ("ricochet.move.seven",)
         elif state.setup.lone_seven == "lose-turn":
             yield "ricochet.move.lone-seven", "ricochet.move.seven"
@@ -261,7 +244,7 @@ def _split_faults(state: State, roll: Roll, move: Steps) -> Iterator[Fault]:
     squares, pips = zip(*move, strict=True)
     if sorted(pips) != [roll.low, roll.high]:
         yield ("ricochet.move.split",)
-    if purple := _own(state, "P"):
+    if purple := own(state, "P"):
         bound = max(purple) in squares
         yield ("ricochet.purple.total",) if bound else _purple_fault(state, squares[0])
     if state.setup.overshoot == "total-only" and _a_die_turns_back(state.setup.lane, move):
@@ -272,24 +255,16 @@ def _allowed_by(state: State, roll: Roll, move: Steps) -> tuple[object, ...]:
     lane, (square, pips) = state.setup.lane, move[0]
     seven = roll.low + roll.high == 7
     overshoots = any(sum(step) >= len(lane) for step in move) and "ricochet.move.always"
-    instead = not _judge_taking(state, roll).faults and "ricochet.pot.doubles"
+    either = overshoots, not _judge_taking(state, roll).faults and "ricochet.pot.doubles"
     if lane[square] == "P":
-        several = len(set(_own(state, "P"))) > 1 and "ricochet.purple.nearest"
-        return (
-            overshoots,
-            instead,
-            seven and "ricochet.purple.seven",
-            several,
-            "ricochet.purple.total",
-        )
+        several = len(set(own(state, "P"))) > 1 and "ricochet.purple.nearest"
+        return *either, seven and "ricochet.purple.seven", several, "ricochet.purple.total"
     # A rival's chip in PURPLE binds nobody else, and one that enters on a split not yet.
-    rivals = any(standing(lane, section.chips, "P") for section in state.sections)
     enters = len(move) == 2 and lane[landing(lane, square, pips)] == "P"
-    resting = set(_own(state, "W")) - {square for square, _ in move}
+    resting = set(own(state, "W")) - {square for square, _ in move}
     return (
-        overshoots,
-        instead,
-        (rivals or enters) and "ricochet.purple.when",
+        *either,
+        (enters or rivals(state, state.turn, "P")) and "ricochet.purple.when",
         resting and "ricochet.white.free",
         seven and ("ricochet.move.seven" if len(move) == 2 else "ricochet.move.lone-seven"),
         len(move) == 2 and pips > move[1][1] and "ricochet.move.order",

@@ -12,31 +12,23 @@ from dicespec.core.game import Action
 from dicespec.engine.kit import Positions
 from dicespec.engine.oracle import Proposal
 from dicespec.kits.ricochet.oracle import Steps, action_of, landing, standing, steps
-from dicespec.ricochet.setup import Setup
-from dicespec.ricochet.state import (
-    Choosing,
-    Pass,
-    Roll,
-    Rolling,
-    RollingOff,
-    Section,
-    State,
-    TakePot,
-)
+from dicespec.ricochet import Pass, Roll, Section, Setup, State, TakePot
+from dicespec.ricochet.state import Choosing, Rolling, RollingOff
 
 
 class _Board:
     """A board whose chips are placed first; those left over fill the reserves and the POT."""
 
-    def __init__(self, setup: Setup, rng: Random) -> None:
+    def __init__(self, setup: Setup, rng: Random, colours: str = "") -> None:
         self.setup, self.rng, self.seats = setup, rng, range(setup.players)
         self.turn = rng.choice(self.seats)
         self.greens = [rng.choice([0, 0, 1, 2, 3, 4]) for _ in self.seats]
         self.chips: list[list[int]] = [[] for _ in self.seats]
         self.reserves = [0 for _ in self.seats]
         self.roll: Roll | None = None
+        self._scatter(colours)
 
-    def scatter(self, colours: str) -> None:
+    def _scatter(self, colours: str) -> None:
         """Put chips in some of the open lanes. A colour that is named twice is twice as likely."""
         lane, rng = self.setup.lane, self.rng
         for seat in rng.sample(self.seats, len(self.seats)):
@@ -72,13 +64,14 @@ class _Board:
         placed = sum(map(len, self.chips)) + sum(self.greens) + sum(self.reserves)
         return self.setup.chips * self.setup.players - placed
 
-    def pay_out(self) -> None:
+    def paid_out(self) -> State:
         """Fill the reserves, some of them barely, and leave a small POT or none."""
         pot = min(self.loose, self.rng.choice([0, 1, 1, 4]))
         *others, last = self.rng.sample(self.seats, len(self.seats))
         for seat in others:
             self.reserves[seat] += min(self.loose - pot, self.rng.choice([0, 1, 2, 5, 12]))
         self.reserves[last] += self.loose - pot
+        return self.state()
 
     def state(self) -> State:
         """Return the board, with every loose chip in the POT."""
@@ -94,46 +87,37 @@ def roll_off(setup: Setup, rng: Random) -> State:
         return mid_match(setup, rng)
     seats = sorted(rng.sample(range(setup.players), rng.randint(2, setup.players)))
     phase = RollingOff(tuple(seats), tuple(rng.choices([3, 7, 7, 8], k=len(seats) - 1)))
-    return State(
-        setup, seats[-1], phase, (Section((0,) * 5, 0, setup.chips - 5),) * setup.players, 0
-    )
+    sections = (Section((0,) * 5, 0, setup.chips - 5),) * setup.players
+    return State(setup, seats[-1], phase, sections, 0)
 
 
 def mid_match(setup: Setup, rng: Random) -> State:
     """Lay out any stage of a match, often crowded onto one colour and often after doubles."""
-    board = _Board(setup, rng)
-    board.scatter(rng.choice(["SWWWBPO", "SWWB", "WPP", "SWBBB", "SWOO", "W"]))
-    board.pay_out()
+    board = _Board(setup, rng, rng.choice(["SWWWBPO", "SWWB", "WPP", "SWBBB", "SWOO", "W"]))
     face = rng.choice(FACES)
     board.roll = rng.choice([None, Roll(face, face), Roll(face, 7 - face)])
-    return board.state()
+    return board.paid_out()
 
 
 def capture(setup: Setup, rng: Random) -> State:
     """Lay out a roll that can land a chip in BLUE, where others are likely to stand."""
-    board = _Board(setup, rng)
-    board.scatter("SWBBB")
+    board = _Board(setup, rng, "SWBBB")
     board.aim("B", split=rng.random() < 0.5)
-    board.pay_out()
-    return board.state()
+    return board.paid_out()
 
 
 def match_point(setup: Setup, rng: Random) -> State:
     """Lay out a roll that can fill a GREEN, with its total or with one die."""
-    board = _Board(setup, rng)
-    board.scatter("SSWWBPO")
+    board = _Board(setup, rng, "SSWWBPO")
     board.aim("G", split=rng.random() < 0.6)
-    board.pay_out()
-    return board.state()
+    return board.paid_out()
 
 
 def void_match(setup: Setup, rng: Random) -> State:
     """Lay out a roll that loses the last movable chip; on a lane with no hazard, it is gone."""
-    board = _Board(setup, rng)
-    board.scatter("O")
+    board = _Board(setup, rng, "O")
     board.aim("RO")
-    board.pay_out()
-    return board.state()
+    return board.paid_out()
 
 
 def everyone_broke(setup: Setup, rng: Random) -> State:
@@ -145,9 +129,9 @@ def everyone_broke(setup: Setup, rng: Random) -> State:
 
 def last_green(setup: Setup, rng: Random) -> State:
     """Lay out a roll that ends the game, with a rival level on chips or within two of it."""
-    board = _Board(setup, rng)
+    board = _Board(setup, rng, "SSSWO")
     board.greens[board.turn] = 4
-    board.scatter("SSSWO")
+    del board.chips[board.turn][1:]
     board.aim("G")
     rival = rng.choice([seat for seat in board.seats if seat != board.turn])
     on_start = [chips.count(0) for chips in board.chips]

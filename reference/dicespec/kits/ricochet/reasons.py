@@ -1,13 +1,14 @@
 """Where Ricochet's rulings decide something, and what lies behind a refusal."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from dicespec import ricochet
 from dicespec.core.game import Event
 from dicespec.engine.kit import Assumption, Cause, Reasons
 from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import name_of
-from dicespec.kits.ricochet.oracle import landing, standing, steps
+from dicespec.kits.ricochet.oracle import landing, own, rivals, standing, steps
 from dicespec.ricochet import Move, Split, State, events
 from dicespec.ricochet.setup import DEFAULT_LANE, LANES
 from dicespec.ricochet.state import RollingOff
@@ -27,36 +28,52 @@ def assumptions(start: State, told: Sequence[Event]) -> Iterator[Assumption]:
 def decided(step: Step[State]) -> dict[str, object]:
     """Say, of rulings with no switch, whether another reading would alter this step."""
     if not isinstance(step.action, Move | Split):
-        stuck = not _own(step.before, "SWBP")
+        stuck = not own(step.before, "SWBP")
         return {
             "ricochet.setup.roll-off-tie": step.told(events.RollOffTied),
             "ricochet.setup.first-roll": step.told(events.StarterFound),
             "ricochet.turn.no-chips": stuck and step.told(events.Rolled),
             "ricochet.pot.take": step.told(events.PotTaken),
         }
-    if not step.told(events.MatchWon):
-        return _decided_in_a_move(step)
-    return {**_decided_in_a_move(step), **_decided_at_a_green(step)}
+    at_a_green = _decided_at_a_green(step) if step.told(events.MatchWon) else {}
+    return _decided_in_a_move(step) | at_a_green
+
+
+def _decided_in_a_move(step: Step[State]) -> dict[str, object]:
+    before, action, after = step.before, step.action, step.after
+    lane, section = before.setup.lane, after.sections[before.turn]
+    landed = [lane[event.landing] for event in step.told(events.Moved)]
+    split, others = isinstance(action, Split), partial(rivals, before, before.turn)
+    dice = (before.roll.low, before.roll.high) if before.roll and not split else ()
+    halfway = {lane[landing(lane, steps(action)[0][0], die)] for die in dice}
+    return {
+        "ricochet.move.landing": halfway & set("ROG") or ("B" in halfway and others("B")),
+        "ricochet.move.double-line": step.told(events.Ricocheted),
+        "ricochet.red.at-once": "R" in landed,
+        "ricochet.blue.reserve": step.told(events.Captured)
+        and len(section.chips) + section.greens < LANES,
+        "ricochet.blue.own": "B" in landed and len(standing(lane, section.chips, "B")) > 1,
+        "ricochet.purple.when": split and (landed[0] == "P" or others("P")),
+    }
 
 
 def _decided_at_a_green(step: Step[State]) -> dict[str, object]:
     before, action, after = step.before, step.action, step.after
-    lane = before.setup.lane
+    lane, others = before.setup.lane, partial(rivals, before, before.turn)
     turned = isinstance(action, Split) and Split(action.second, action.first)
     last = lane[landing(lane, *steps(action)[-1])]
     swept = step.told(events.SpoilsTaken)
-    rivals_lost = len(_rivals(before, "WBPO")) - sum(
-        each.chips for each in step.told(events.Captured)
-    )
+    captured = sum(each.chips for each in step.told(events.Captured))
+    rivals_lost = len(others("WBPO")) - captured
     reserves = [section.reserve for section in after.sections]
     richest = tuple(seat for seat, chips in enumerate(reserves) if chips == max(reserves))
     return {
         "ricochet.move.order": turned and ricochet.apply(before, turned)[0] != after,
         "ricochet.match.at-once": step.told(events.SecondDieDropped) and last in "RG",
-        "ricochet.match.in-play": swept and (_rivals(before, "W") or swept[0].chips > rivals_lost),
+        "ricochet.match.in-play": swept and (others("W") or swept[0].chips > rivals_lost),
         "ricochet.match.closed": step.told(events.Staked)
         and any(section.greens and section.reserve for section in after.sections),
-        "ricochet.orange.lost": _own(before, "O") or _rivals(before, "O"),
+        "ricochet.orange.lost": own(before, "O") or others("O"),
         "ricochet.end.start-chips": after.is_over and richest != after.winners,
         "ricochet.end.shared": step.told(events.WinShared),
     }
@@ -78,39 +95,12 @@ def causes(
     if isinstance(state.phase, RollingOff):
         if moving:
             yield Cause("ricochet.setup.first", "To do without a roll-off, name a first seat.")
-    elif out_of_turn and not _own(state, "SWBP"):
+    elif out_of_turn and not own(state, "SWBP"):
         yield Cause("ricochet.turn.no-chips", f"{mover} has no chip to move, but has a turn.")
     elif foul.clause == "ricochet.move.own-chip":
         yield from _loss(state, foul, told, names)
-    elif foul.clause == "ricochet.turn.pass" and not _own(state, "SBP"):
+    elif foul.clause == "ricochet.turn.pass" and not own(state, "SBP"):
         yield Cause("ricochet.white.no-waiting", f"{mover} must move a chip from WHITE.")
-
-
-def _own(state: State, colours: str) -> list[int]:
-    return standing(state.setup.lane, state.sections[state.turn].chips, colours)
-
-
-def _rivals(state: State, colours: str) -> list[int]:
-    others = (section for seat, section in enumerate(state.sections) if seat != state.turn)
-    return standing(state.setup.lane, [chip for each in others for chip in each.chips], colours)
-
-
-def _decided_in_a_move(step: Step[State]) -> dict[str, object]:
-    before, action, after = step.before, step.action, step.after
-    lane, section = before.setup.lane, after.sections[before.turn]
-    landed = [lane[event.landing] for event in step.told(events.Moved)]
-    split = isinstance(action, Split)
-    dice = (before.roll.low, before.roll.high) if before.roll and not split else ()
-    halfway = {lane[landing(lane, steps(action)[0][0], die)] for die in dice}
-    return {
-        "ricochet.move.landing": halfway & set("ROG") or ("B" in halfway and _rivals(before, "B")),
-        "ricochet.move.double-line": step.told(events.Ricocheted),
-        "ricochet.red.at-once": "R" in landed,
-        "ricochet.blue.reserve": step.told(events.Captured)
-        and len(section.chips) + section.greens < LANES,
-        "ricochet.blue.own": "B" in landed and len(standing(lane, section.chips, "B")) > 1,
-        "ricochet.purple.when": split and (landed[0] == "P" or _rivals(before, "P")),
-    }
 
 
 def _loss(

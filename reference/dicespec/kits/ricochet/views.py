@@ -1,4 +1,4 @@
-"""Sketch a Ricochet board."""
+"""A Ricochet board as it is shown: sketched for a person, and in numbers for a program."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -7,25 +7,9 @@ from dicespec import ricochet
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action, Event
 from dicespec.core.wording import counted, joined
-from dicespec.engine.kit import (
-    PAINTS,
-    WHITE_PAINT,
-    Face,
-    Feature,
-    Observations,
-    Picture,
-    Place,
-    Row,
-    Sketch,
-    flags,
-    grid,
-    is_marked,
-    roll_names,
-    seat_label,
-    vector,
-    who_won,
-)
-from dicespec.ricochet import Move, Pass, Section, Setup, Split, State, TakePot, events
+from dicespec.engine import kit
+from dicespec.engine.kit import Face, Feature, Place, Row, Sketch, flags, grid, vector
+from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot, events
 from dicespec.ricochet.setup import BLUE, GREEN, LANES, NAMES, ORANGE, PURPLE, RED, START, WHITE
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
@@ -42,29 +26,25 @@ _SQUARES = {
 
 def sketch(state: State, names: Sequence[str]) -> Sketch:
     """Put the squares across, and the seats down. A seat's five lanes are drawn as one."""
-    lane = state.setup.lane
-    rolled = (state.roll.low, state.roll.high) if state.roll else ()
+    lane, rows = state.setup.lane, []
+    for seat, section in enumerate(state.sections):
+        counts = [*map(section.chips.count, range(len(lane) - 1)), section.greens]
+        chips, facts = [str(count or "") for count in counts], {"Reserve": str(section.reserve)}
+        name = kit.seat_label(seat, names[seat])
+        rows.append(Row(name, kit.PAINTS[seat], chips, facts, kit.is_marked(state, seat)))
     return Sketch(
         title="Ricochet",
         aside=f"POT {state.pot}",
-        places=[
-            Place(str(square), letter=letter, paint=_SQUARES[letter])
-            for square, letter in enumerate(lane)
-        ],
-        rows=[
-            Row(
-                seat_label(seat, names[seat]),
-                PAINTS[seat],
-                _chips(lane, section),
-                {"Reserve": str(section.reserve)},
-                is_marked(state, seat),
-            )
-            for seat, section in enumerate(state.sections)
-        ],
+        places=[Place(str(at), letter=each, paint=_SQUARES[each]) for at, each in enumerate(lane)],
+        rows=rows,
         notes=[],
         status=_status(state, names),
-        roll=[Face(pips, WHITE_PAINT) for pips in rolled],
+        roll=[Face(pips, kit.WHITE_PAINT) for pips in _rolled(state)],
     )
+
+
+def _rolled(state: State) -> tuple[int, ...]:
+    return (state.roll.low, state.roll.high) if state.roll else ()
 
 
 def effect(state: State, choice: ricochet.Action, _names: Sequence[str]) -> str:
@@ -94,16 +74,11 @@ def _results(happened: Sequence[Event], seat: int) -> Iterator[str]:
                 yield "wins the game" if len(winners) == 1 else "shares the game"
 
 
-def _chips(lane: str, section: Section) -> list[str]:
-    counts = [*map(section.chips.count, range(len(lane) - 1)), section.greens]
-    return [str(count or "") for count in counts]
-
-
 def _status(state: State, names: Sequence[str]) -> str:
     name = names[state.turn]
     match state.phase:
-        case Over(finisher, leaders):
-            return f"{names[finisher]} filled five GREENs. {who_won([names[s] for s in leaders])}"
+        case Over(_, leaders):
+            return f"{name} filled five GREENs. {kit.who_won([names[seat] for seat in leaders])}"
         case RollingOff(seats, totals) if totals:
             rolls = (f"{names[s]} rolled {total}" for s, total in zip(seats, totals, strict=False))
             return f"In the roll-off, {joined(rolls)}. {name} rolls next."
@@ -114,18 +89,15 @@ def _status(state: State, names: Sequence[str]) -> str:
     return f"{name} rolls next."
 
 
-PICTURE = Picture(sketch, effect)
+# As numbers
 
 
 def choice_names(setup: Setup) -> list[str]:
     """List every choice that the set-up could offer."""
     squares = range(len(setup.lane) - 1)
-    return [
-        str(Pass()),
-        str(TakePot()),
-        *(f"move {square}+total" for square in squares),
-        *(_split(*split) for split in product(squares, squares, (False, True))),
-    ]
+    totals = (f"move {square}+total" for square in squares)
+    splits = (_split(*split) for split in product(squares, squares, (False, True)))
+    return [str(Pass()), str(TakePot()), *totals, *splits]
 
 
 def name_in_list(action: Action) -> str:
@@ -144,8 +116,7 @@ def features(state: State) -> Iterator[tuple[str, Feature]]:
     chips_in_all = state.setup.chips * len(seats)
 
     yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
-    rolled = (state.roll.low, state.roll.high) if state.roll else ()
-    yield "roll", grid(zip(rolled), FACES, most=2)
+    yield "roll", grid(zip(_rolled(state)), FACES, most=2)
     chips = ((seat, square) for seat in seats for square in sections[seat].chips)
     yield "chips", grid(chips, seats, range(len(state.setup.lane) - 1), most=LANES)
     yield "greens", vector([section.greens for section in sections], LANES)
@@ -161,4 +132,5 @@ def _split(first: int, second: int, high_first: bool) -> str:
     return f"move {first}+high {second}+low" if high_first else f"move {first}+low {second}+high"
 
 
-OBSERVATIONS = Observations(choice_names, lambda _: roll_names(2), features, name_in_list)
+PICTURE = kit.Picture(sketch, effect)
+OBSERVATIONS = kit.Observations(choice_names, lambda _: kit.roll_names(2), features, name_in_list)
