@@ -153,6 +153,11 @@ def test_a_wrong_deck_fails(example, deck, draws):
     assert ("deck=2018" in report) == (deck == DECK_OF_2018)
 
 
+def test_a_right_deck_alone_is_no_pass(example):
+    blind = with_members(example(), view=lambda self: {})
+    assert "nothing was checked" in failing(blind, players=2, games=0)[0]
+
+
 def test_a_deck_passes_if_it_is_right_or_asked_for_or_known(example, tmp_path):
     assert_conforms(example()(), **OF_THE_DECK)
     glue = example((DECK, DECK_OF_2018))

@@ -11,7 +11,7 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.conformance.logs import fairness
 from dicespec.kits.las_vegas.logs import _shuffled
-from tests.logs.writing import HEADER, fair_dice, judged, piles, program_games
+from tests.logs.writing import HEADER, fair_dice, judged, piles, program_games, reference_game
 
 OPENING = las_vegas.start(las_vegas.Setup(2))
 DECK = Counter(OPENING.deck)
@@ -91,6 +91,17 @@ def test_a_deck_that_lacks_bills_is_found_or_the_log_is_called_too_short(missing
     (fault,) = long.faults()
     assert (fault.broken.clauses[0], fault.switch) == ("vegas.setup.deck", switch)
     assert ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)) in fault.broken.reason
+
+
+def test_the_report_tells_of_a_short_log_and_of_the_2018_box():
+    assert "too short to show two bills" in str(judged(program_games("las-vegas", count=1)))[-200:]
+    rng, rulings = Random(0), {"dice": 1}  # One die each makes the games short.
+    options = {"deals": False, "shown": ["casinos"], "rulings": rulings | {"deck": "2018"}}
+    lines = (line for _ in range(20) for line in reference_game("las-vegas", 2, rng, **options))
+    report = judged(line | {"rulings": rulings} if "game" in line else line for line in lines)
+    assert [(f.clauses[0], f.switches) for f in report.failures] == [
+        ("vegas.setup.deck", ("deck=2018",))
+    ]
 
 
 def test_a_long_log_shows_a_sound_deck_whole_and_the_counts_of_a_larger_one():

@@ -49,6 +49,8 @@ def assert_conforms(adapter: Adapter, **options: Any) -> Report:
 def _with_deck(report: Report, own: Counter[Any], request: Message) -> Report:
     """Judge the deck that the engine shuffled, which the protocol never shows the checker."""
     if own == (due := Counter[Any](request["bills"])):
+        if not (report.checked or _DECK in report.unreached):  # A deck alone checks no game.
+            return report
         unreached = tuple(name for name in report.unreached if name != _DECK)
         checked = (*report.checked, f"{las_vegas.NAME}: the bills of the engine's own deck")
         return evolve(report, checked=checked, unreached=unreached)
