@@ -104,7 +104,7 @@ def play(
     resume: Annotated[Path | None, Option(metavar="FILE", help="Play on from a record.")] = None,
     max_turns: Annotated[int, _PATIENCE] = MAX_TURNS,
 ) -> None:
-    """Play a game, by default one person against greedy bots.
+    """Play a game: one person against greedy bots, or as each --seat says.
 
     The game is saved as a record as it goes. Stop with quit, Ctrl-C or the end of input.
     """

@@ -32,7 +32,6 @@ _CITATION = re.compile(
 _SUBSCRIPTED = re.compile(r"[\w)\]]", re.ASCII)
 #: How like a real id a doubtful name must be, to count as a slip in typing one.
 _TYPO = 0.9
-_PARTS_OF_IDS = {part for name in clauses() for part in name.split(".")}
 _NOT_SOURCE = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules"}
 #: A folder that holds one of these is a virtual environment or a tool's cache.
 _MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
@@ -109,7 +108,8 @@ def cited_in(text: str) -> list[tuple[int, str]]:
 def _resembles_an_id(name: str) -> bool:
     parts = name.lower().split(".")
     # Comparing is slow, and most dotted names in code have no part in common with any id.
-    return len(parts) > 2 and bool(_PARTS_OF_IDS.intersection(parts) and near_misses(name, _TYPO))
+    shared = (part in parts for known in clauses() for part in known.split("."))
+    return len(parts) > 2 and any(shared) and bool(near_misses(name, _TYPO))
 
 
 def _files(root: str | os.PathLike[str]) -> Iterator[Path]:
