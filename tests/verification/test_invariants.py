@@ -9,7 +9,7 @@ from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record
 from dicespec.formats.records import steps_of
-from dicespec.kits.las_vegas import claims, oracle
+from dicespec.kits.las_vegas import claims, notation, oracle
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.state import DEALING, ROLLING, Over
@@ -201,3 +201,11 @@ def test_an_illegal_action_is_broken_whatever_came_of_it():
 )
 def test_the_payout_oracle_gives_the_known_answers(bills, dice, white, won, returned):
     assert oracle.payout(bills, dice, white) == (won, returned)
+
+
+def test_a_seat_with_no_bonus_card_earns_no_bonus():
+    setup = las_vegas.Setup(2, ["rainbow-bills", "bonus-cards"])
+    casinos = [{"bills": [60_000], "rainbows": 1, "dice": [8, 8]}, *[{"bills": [50_000]}] * 5]
+    state = notation.lay_out(setup, {"casinos": casinos})
+    deal = las_vegas.Deal(10_000)
+    assert check(Transition(state, deal, *las_vegas.apply(state, deal)))

@@ -75,7 +75,7 @@ def _pay_bonuses(model: Model) -> None:
     model.cite("boulevard.bonus-cards.reshuffle")
     model.cite("boulevard.bonus-cards.bonus")
     for seat, card in enumerate(cards):
-        casinos = [each.number for each in model.scorings if each.awards.get(seat) == card]
+        casinos = [each.number for each in model.scorings if each.awards.get(seat, 0) == card]
         # Only the replacement of a rainbow bill can bring a bill to a casino this late.
         late = any(card not in model.before.casinos[number - 1].bills for number in casinos)
         model.rest_on("boulevard.bonus-cards.rainbow", when=late)
