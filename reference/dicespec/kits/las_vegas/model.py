@@ -189,7 +189,7 @@ class Model(engine.Model):
         self.cite("vegas.end.four-rounds")
         self.piles, self.bets = {n: [] for n in self.piles}, {n: [] for n in self.bets}
         self.hands = [list(self.box.hand) for _ in self.hands]
-        last = self.round == self.box.rounds
+        last = self.round == self.setup.rounds
         self.round += not last
         self.turn = self.first_player()
         if last:

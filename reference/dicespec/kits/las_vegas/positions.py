@@ -175,7 +175,8 @@ def impossible(state: State) -> Iterator[tuple[str, State, str]]:
         bets = tuple(sorted((*first.bets, *[Bet(0, Die(1))] * (len(boxed.hand) + 1))))
         casinos = Casino(first.bills, bets), *others
         yield "too many dice on a casino", evolve(state, casinos=casinos), "vegas.setup.dice"
-        yield "a round too many", evolve(state, round=boxed.rounds + 1), "vegas.end.four-rounds"
+        late = evolve(state, round=state.setup.rounds + 1)
+        yield "a round too many", late, "vegas.end.four-rounds"
 
 
 def reaches(proposal: Proposal) -> dict[str, bool]:

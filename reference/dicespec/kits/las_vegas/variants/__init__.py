@@ -39,7 +39,6 @@ class Box:
     minimum: int
     hand: Hand
     colours: int
-    rounds: int
     #: All the dice of the colours that have no seat, and the colour of each kind of them.
     unseated: Hand = ()
     owners: Mapping[Kind, int] = {}
@@ -209,7 +208,6 @@ def box(setup: Setup) -> Box:
         minimum=setup.minimum,
         hand=(PLAIN,) * setup.dice,
         colours=setup.players,
-        rounds=setup.rounds,
     )
     for variant in variants(setup.variants):
         boxed = variant.box(boxed, setup)

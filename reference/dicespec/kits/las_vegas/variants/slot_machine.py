@@ -66,7 +66,8 @@ def _measure(bets: list[Bet]) -> tuple[int, int, int]:
 
 
 def _stakes(bets: list[Bet]) -> Stakes:
-    return {colour: _measure([bet for bet in bets if bet.colour == colour]) for colour, _ in bets}
+    colours = dict.fromkeys(colour for colour, _ in bets)
+    return {colour: _measure([bet for bet in bets if bet.colour == colour]) for colour in colours}
 
 
 def _review(model: Model) -> None:
@@ -237,7 +238,7 @@ def _rank(setup: Setup, pile: Bills, bets: list[Bet], checker: Checker) -> None:
     checker.play(*tables.last_die(setup, 1, {MACHINE: bets}, piles=((MACHINE, pile),)))
     for event in checker.events:
         if isinstance(event, SlotRanked):
-            own = _stakes(bets)[event.colour]
+            own = _measure([bet for bet in bets if bet.colour == event.colour])
             expect("a measure", astuple(event)[1:], own, "boulevard.slot-machine.ranking")
 
 
