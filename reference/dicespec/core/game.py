@@ -6,7 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from random import Random
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar, dataclass_transform
+
+from attrs import field, frozen
 
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import RuleViolation
@@ -30,6 +32,7 @@ class Event(ABC):
     """Something that happened, and the clause that made it so. ``str(event)`` is a sentence."""
 
     __slots__ = ()
+    __attrs_attrs__: ClassVar[Any]  # Tells a type checker that attrs.asdict takes an event.
     clause: ClassVar[str]
 
     def describe(self, names: Sequence[str] = ()) -> str:
@@ -52,6 +55,18 @@ class Event(ABC):
 
 
 Events = tuple[Event, ...]
+E = TypeVar("E", bound=Event)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def under(clause: str) -> Callable[[type[E]], type[E]]:
+    """Declare an event: a frozen record of something that happens under this clause."""
+
+    def declare(event: type[E]) -> type[E]:
+        event.clause = clause
+        return frozen(event)
+
+    return declare
 
 
 class Phase:

@@ -4,9 +4,7 @@
 ``WonOnBills``, ``WinShared`` and ``SoloDecided`` of ``GameWon``.
 """
 
-from attrs import frozen
-
-from dicespec.core.game import Event, Who
+from dicespec.core.game import Event, Who, under
 from dicespec.core.wording import Named, bill_of, dollars, joined
 from dicespec.las_vegas.dice import Colour, Die
 from dicespec.las_vegas.state import Bills
@@ -22,9 +20,8 @@ def faces(dice: tuple[Die, ...]) -> str:
     return " ".join(map(str, dice))
 
 
-@frozen
+@under("vegas.deal.random")
 class BillDealt(Event):
-    clause = "vegas.deal.random"
     casino: int
     bill: int
 
@@ -32,36 +29,32 @@ class BillDealt(Event):
         return f"{bill_of(self.bill).capitalize()} is dealt to {casino_name(self.casino)}"
 
 
-@frozen
+@under("vegas.deal.reshuffle")
 class Reshuffled(Event):
-    clause = "vegas.deal.reshuffle"
     bills: int
 
     def _words(self, who: Who) -> str:
         return f"The deck is used up, so the returned bills ({self.bills}) become the deck"
 
 
-@frozen
+@under("vegas.deal.short")
 class LeftShort(Event):
-    clause = "vegas.deal.short"
     casino: int
 
     def _words(self, who: Who) -> str:
         return f"No bill is left to deal, so the deal stops at {casino_name(self.casino)}"
 
 
-@frozen
+@under("vegas.turn.first")
 class PlayBegan(Event):
-    clause = "vegas.turn.first"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} holds the First Player card and begins"
 
 
-@frozen
+@under("vegas.turn.roll")
 class Rolled(Event):
-    clause = "vegas.turn.roll"
     seat: int
     dice: tuple[Die, ...]
 
@@ -69,9 +62,8 @@ class Rolled(Event):
         return f"{who(self.seat)} rolls {faces(self.dice)}"
 
 
-@frozen
+@under("vegas.turn.place")
 class Placed(Event):
-    clause = "vegas.turn.place"
     seat: int
     casino: int
     dice: tuple[Die, ...]
@@ -80,27 +72,24 @@ class Placed(Event):
         return f"{who(self.seat)} places {faces(self.dice)} on {casino_name(self.casino)}"
 
 
-@frozen
+@under("vegas.turn.skip")
 class Skipped(Event):
-    clause = "vegas.turn.skip"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} has no dice left and is skipped"
 
 
-@frozen
+@under("vegas.payout.when")
 class PayoutBegan(Event):
-    clause = "vegas.payout.when"
     round: int
 
     def _words(self, who: Who) -> str:
         return f"All the dice of round {self.round} are placed, so the casinos pay"
 
 
-@frozen
+@under("vegas.payout.ties")
 class Cancelled(Event):
-    clause = "vegas.payout.ties"
     casino: int
     colours: tuple[Colour, ...]
 
@@ -109,9 +98,8 @@ class Cancelled(Event):
         return f"{tied} tie at {casino_name(self.casino)} and win nothing there"
 
 
-@frozen
+@under("vegas.payout.most-dice")
 class BillWon(Event):
-    clause = "vegas.payout.most-dice"
     casino: int
     colour: Colour
     bill: int
@@ -120,25 +108,20 @@ class BillWon(Event):
         return f"{who(self.colour)} wins {dollars(self.bill)} at {casino_name(self.casino)}"
 
 
+@under("vegas.payout.runners-up")
 class RunnerUpPaid(BillWon):
-    __slots__ = ()
-    clause = "vegas.payout.runners-up"
-
     def _words(self, who: Who) -> str:
         return f"{super()._words(who)} as a runner-up"
 
 
+@under("vegas.phantom.returned")
 class WhiteWon(BillWon):
-    __slots__ = ()
-    clause = "vegas.phantom.returned"
-
     def _words(self, who: Who) -> str:
         return f"{super()._words(who)}, so that bill is returned"
 
 
-@frozen
+@under("vegas.payout.returned")
 class BillsReturned(Event):
-    clause = "vegas.payout.returned"
     casino: int
     bills: Bills
 
@@ -147,9 +130,8 @@ class BillsReturned(Event):
         return f"Nobody is left to win at {casino_name(self.casino)}, which returns {bills}"
 
 
-@frozen
+@under("vegas.round.first-player")
 class RoundBegan(Event):
-    clause = "vegas.round.first-player"
     round: int
     seat: int
 
@@ -157,16 +139,14 @@ class RoundBegan(Event):
         return f"The First Player card passes to {who(self.seat)} for round {self.round}"
 
 
+@under("vegas.round.first-player")
 class CardKept(RoundBegan):
-    __slots__ = ()
-
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} keeps the First Player card for round {self.round}"
 
 
-@frozen
+@under("vegas.end.most-money")
 class GameWon(Event):
-    clause = "vegas.end.most-money"
     colours: tuple[Colour, ...]
     money: int
 
@@ -174,25 +154,20 @@ class GameWon(Event):
         return f"{who(self.colours[0])} wins the game with {dollars(self.money)}"
 
 
+@under("vegas.end.most-bills")
 class WonOnBills(GameWon):
-    __slots__ = ()
-    clause = "vegas.end.most-bills"
-
     def _words(self, who: Who) -> str:
         return f"{super()._words(who)}, level on money but ahead on bills"
 
 
+@under("vegas.end.shared")
 class WinShared(GameWon):
-    __slots__ = ()
-    clause = "vegas.end.shared"
-
     def _words(self, who: Who) -> str:
         return f"{joined(map(who, self.colours))} share the win with {dollars(self.money)} each"
 
 
-@frozen
+@under("vegas.phantom.spare")
 class SparesRolled(Event):
-    clause = "vegas.phantom.spare"
     seat: int
     dice: tuple[Die, ...]
 
@@ -200,18 +175,16 @@ class SparesRolled(Event):
         return f"{who(self.seat)} rolls the spare dice onto the casinos: {faces(self.dice)}"
 
 
-@frozen
+@under("vegas.solo.opening")
 class RivalDrawn(Event):
-    clause = "vegas.solo.opening"
     rival: Colour
 
     def _words(self, who: Who) -> str:
         return f"{who(self.rival)} is drawn to open the round"
 
 
-@frozen
+@under("vegas.solo.opening")
 class RivalRolled(Event):
-    clause = "vegas.solo.opening"
     rival: Colour
     dice: tuple[Die, ...]
 
@@ -219,9 +192,8 @@ class RivalRolled(Event):
         return f"{who(self.rival)} rolls {faces(self.dice)} onto the casinos"
 
 
-@frozen
+@under("vegas.solo.winner")
 class SoloDecided(GameWon):
-    clause = "vegas.solo.winner"
     against: int
 
     def _words(self, who: Who) -> str:

@@ -113,11 +113,10 @@ def check_position(state: State) -> None:
     check_dice(state)
     for check in state.setup.ruleset.checks:
         check(state)
-    if state.is_over:
-        if state.round < rounds or state != cleared(state):
-            raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
-    else:
+    if not state.is_over:
         check_stage(state)
+    elif state.round < rounds or state != cleared(state):
+        raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
 
 
 def check_bills(state: State) -> None:
@@ -160,10 +159,8 @@ def check_piles(state: State) -> None:
             reason = f"{name} was dealt out of turn, while {casino_name(short)} had no bill"
             raise RuleViolation("vegas.deal.order", reason)
         if short and index >= short and len(casino.bills) > one_each:
-            raise RuleViolation(
-                "vegas.deal.minimum",
-                f"{name} was dealt while {casino_name(short)} was under {dollars(ruleset.minimum)}",
-            )
+            waiting = f"{casino_name(short)} was under {dollars(ruleset.minimum)}"
+            raise RuleViolation("vegas.deal.minimum", f"{name} was dealt while {waiting}")
         # Some bill came last, and the pile was still short without it.
         earlier = [ruleset.worth(without(casino.bills, last)) for last in set(casino.bills)]
         if earlier and min(earlier) >= ruleset.minimum:

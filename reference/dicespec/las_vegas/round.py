@@ -7,9 +7,15 @@ The ruleset's ``openings``, ``after_placing`` and ``after_payout`` are for varia
 in the base game. ``changed`` copies a state with some fields replaced.
 """
 
+from collections.abc import Callable
+from typing import Any
+
+from attrs import frozen
+
+from dicespec.core.chance import Distribution
 from dicespec.core.game import Events, Phase
 from dicespec.las_vegas import deal, payout, turn
-from dicespec.las_vegas.dice import Deal, Pass, Place, Roll
+from dicespec.las_vegas.dice import Action, Deal, Pass, Place, Roll
 from dicespec.las_vegas.events import CardKept, LeftShort, PlayBegan, RoundBegan
 from dicespec.las_vegas.state import (
     DEALING,
@@ -18,7 +24,6 @@ from dicespec.las_vegas.state import (
     Choosing,
     Dealing,
     Rolling,
-    Rule,
     State,
     Update,
     changed,
@@ -94,6 +99,26 @@ def cleared(state: State) -> State:
         casinos=(Casino(),) * len(state.casinos),
         hands=(state.setup.ruleset.hand,) * state.setup.players,
     )
+
+
+Stage = Callable[[State, Events], Update]
+"""A part of a round that needs no action. It adds to the events of the action that led to it."""
+
+
+@frozen
+class Rule:
+    """One kind of action in one phase."""
+
+    phase: type[Phase]
+    action: type[Action]
+    #: Carries the action out, or refuses it.
+    play: Callable[[State, Any], Update]
+    #: The odds, if chance decides.
+    odds: Callable[[State], Distribution[Any]] | None = None
+    #: The legal actions of this kind, if a player decides.
+    options: Callable[[State], tuple[Any, ...]] | None = None
+    #: What follows at once. With nothing, the game waits for the next action.
+    then: Stage | None = None
 
 
 RULES = (

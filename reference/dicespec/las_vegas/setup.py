@@ -1,19 +1,21 @@
-"""The set-up: who plays, with which variants, under which readings of the rules."""
+"""The set-up: who plays, with which variants and readings, and the ruleset that these make."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from numbers import Integral
 from typing import Any, Literal
 
-from attrs import asdict, field, frozen
+from attrs import Factory, asdict, define, field, frozen
 
 from dicespec.core import checks
+from dicespec.core.chance import Distribution
 from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.game import Events, Phase
 from dicespec.las_vegas import box
-from dicespec.las_vegas.dice import PLAIN
+from dicespec.las_vegas.dice import PLAIN, Action, Bet, Colour, Hand, Kind, Stakes
 from dicespec.las_vegas.payout import end_game
-from dicespec.las_vegas.round import RULES
-from dicespec.las_vegas.state import Ruleset, largest_first
+from dicespec.las_vegas.round import RULES, Rule, Stage
+from dicespec.las_vegas.state import Bills, Extra, State, largest_first
 
 ACTION_DECK = (("reroll", 5), ("take-back", 5))
 LARGEST_DECK = 1_000
@@ -34,11 +36,9 @@ def _counts(table: Table, name: str) -> list[tuple[Any, int]]:
 
 def _deck(table: Table | str | int) -> tuple[tuple[int, int], ...]:
     if isinstance(table, str | int | Integral):
-        if _digits(table) not in NAMED_DECKS:
-            raise checks.wrong_type(
-                table, "the deck", "a table of counts, or the year 2012 or 2018"
-            )
-        return NAMED_DECKS[_digits(table)]
+        if named := NAMED_DECKS.get(_digits(table)):
+            return named
+        raise checks.wrong_type(table, "the deck", "a table of counts, or the year 2012 or 2018")
     counts = _counts(table, "the deck")
     # JSON and TOML can only write a table's keys as text.
     deck = {checks.whole(_digits(bill), "a bill", 1): count for bill, count in counts}
@@ -52,11 +52,8 @@ def _digits(bill: object) -> object:
 
 
 def _action_deck(table: Table) -> tuple[tuple[str, int], ...]:
-    known = dict(ACTION_DECK)
-    deck = {
-        checks.one_of(card, known, "action card"): n
-        for card, n in _counts(table, "the action deck")
-    }
+    known, counts = dict(ACTION_DECK), _counts(table, "the action deck")
+    deck = {checks.one_of(card, known, "action card"): count for card, count in counts}
     return tuple(sorted((card, count) for card, count in deck.items() if count))
 
 
@@ -69,9 +66,8 @@ def _minimum(dollars: int) -> int:
 
 
 def _variants(names: Iterable[str]) -> tuple[str, ...]:
-    chosen = {
-        checks.one_of(name, extensions(), "variant") for name in checks.listed(names, "variants")
-    }
+    given = checks.listed(names, "variants")
+    chosen = {checks.one_of(name, extensions(), "variant") for name in given}
     return tuple(name for name in extensions() if name in chosen) if chosen else ()
 
 
@@ -101,7 +97,7 @@ class Setup:
     deal_order: Literal["by-casino", "one-each"] = checks.reading("by-casino")
     openers: int = checks.number("openers", 1, 1, 2)
     own_dice: int = checks.number("own-dice", box.DICE, 1, box.DICE)
-    ruleset: Ruleset = field(init=False, eq=False, repr=False)
+    ruleset: "Ruleset" = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "ruleset", assemble(self))
@@ -112,6 +108,63 @@ class Setup:
     def __reduce__(self) -> tuple[object, ...]:
         # A pickle holds the choices alone; the ruleset is assembled again from them.
         return partial(Setup, **asdict(self, recurse=False, filter=lambda f, _: f.init)), ()
+
+
+@define
+class Ruleset:
+    """What a set-up plays with: the one interface between the base game and its variants.
+
+    A variant is a function that refuses a set-up, or else changes the components here and adds
+    its rules and hooks. ``assemble`` calls each in turn, and nothing changes afterwards.
+    """
+
+    setup: Setup
+    deck: Bills
+    minimum: int
+    hand: Hand
+    #: The colours that keep what they win.
+    contenders: Sequence[Colour]
+    #: The fewest and the most who may play, and the clause that says so.
+    seats: tuple[int, int, str] = box.FEWEST_PLAYERS, box.MOST_PLAYERS, "vegas.setup.players"
+    casinos: tuple[int, ...] = box.CASINOS
+    white_dice: int = box.WHITE_DICE
+    #: Bills and kinds of dice that leave play when they are used.
+    spendable: tuple[int | Kind, ...] = ()
+    #: The records that variants keep in a state, as a game starts with them.
+    extras: tuple[Extra, ...] = ()
+    #: What a pile counts towards the minimum.
+    worth: Callable[[Bills], int] = sum
+    #: Casinos that rank their bets in a way of their own.
+    rankings: dict[int, Callable[[tuple[Bet, ...]], tuple[Stakes, Events]]] = Factory(dict)
+    #: Says who has won, after the last round.
+    ending: Stage = end_game
+
+    #: The base game's rules, and then the variants'. A later one replaces an earlier.
+    table: tuple[Rule, ...] = ()
+
+    #: Each names a phase that must still come between the deal and the first turn.
+    openings: tuple[Callable[[State], Phase | None], ...] = ()
+    #: Each follows a placing. One that changes the phase holds up play, and later resumes it.
+    after_placing: tuple[Stage, ...] = ()
+    #: Each follows the payout.
+    after_payout: tuple[Stage, ...] = ()
+    #: Each refuses a position that its variant could not have.
+    checks: tuple[Callable[[State], None], ...] = ()
+
+    # The table again, for looking up.
+    rules: dict[tuple[type[Phase], type[Action]], Rule] = Factory(dict)
+    chances: dict[type[Phase], Callable[[State], Distribution[Any]]] = Factory(dict)
+    choices: dict[type[Phase], list[Callable[[State], tuple[Any, ...]]]] = Factory(dict)
+
+    def add(self, *rules: Rule) -> None:
+        """Add rules to the table."""
+        self.table += rules
+        for rule in rules:
+            self.rules[rule.phase, rule.action] = rule
+            if rule.odds:
+                self.chances[rule.phase] = rule.odds
+            if rule.options:
+                self.choices.setdefault(rule.phase, []).append(rule.options)
 
 
 @cache
@@ -146,17 +199,8 @@ def assemble(setup: Setup) -> Ruleset:
     (:clause:`vegas.setup.dice`) at six casinos (:clause:`vegas.setup.casinos`), and
     holds the set-up's deck (:clause:`vegas.setup.deck`).
     """
-    ruleset = Ruleset(
-        setup=setup,
-        seats=(box.FEWEST_PLAYERS, box.MOST_PLAYERS, "vegas.setup.players"),
-        casinos=box.CASINOS,
-        deck=largest_first(bill for bill, count in setup.deck for _ in range(count)),
-        minimum=setup.minimum,
-        hand=(PLAIN,) * setup.dice,
-        white_dice=box.WHITE_DICE,
-        contenders=range(setup.players),
-        ending=end_game,
-    )
+    deck = largest_first(bill for bill, count in setup.deck for _ in range(count))
+    ruleset = Ruleset(setup, deck, setup.minimum, (PLAIN,) * setup.dice, range(setup.players))
     ruleset.add(*RULES)
     for variant in setup.variants:
         extensions()[variant](ruleset)

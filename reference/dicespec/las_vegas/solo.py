@@ -2,28 +2,18 @@
 
 from attrs import field, frozen
 
-from dicespec.core.chance import Distribution, Draw
+from dicespec.core.chance import Draw
 from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Events, Phase
 from dicespec.core.wording import Named, counted
 from dicespec.las_vegas import box
-from dicespec.las_vegas.dice import PLAIN, Action, Hand, Kind, Roll, taken_up, throw
+from dicespec.las_vegas.dice import PLAIN, Action, Hand, Kind, Roll, taken_up
 from dicespec.las_vegas.events import RivalDrawn, RivalRolled, Rolled, SoloDecided
-from dicespec.las_vegas.round import open_round, opening_due
-from dicespec.las_vegas.state import (
-    DEALING,
-    Choosing,
-    Over,
-    Rolling,
-    Rule,
-    Ruleset,
-    State,
-    Update,
-    changed,
-    money,
-)
-from dicespec.las_vegas.turn import require_dice, scatter
+from dicespec.las_vegas.round import Rule, open_round, opening_due
+from dicespec.las_vegas.setup import Ruleset
+from dicespec.las_vegas.state import DEALING, Choosing, Over, Rolling, State, Update, changed, money
+from dicespec.las_vegas.turn import fair, require_dice, scatter
 
 
 class Rival(Named):
@@ -85,7 +75,7 @@ def extend(ruleset: Ruleset) -> None:
     ruleset.seats = 1, 1, "vegas.solo.players"
     if setup.own_dice < box.DICE:
         ruleset.hand = (PLAIN,) * setup.own_dice
-    ruleset.add(Rule(Rolling, Roll, roll, odds=next_roll))
+    ruleset.add(Rule(Rolling, Roll, roll, odds=fair(one_of_each)))
     ruleset.ending = end_game
     Rivals(4, setup.openers, "vegas.solo.rivals").join(ruleset)
 
@@ -93,11 +83,6 @@ def extend(ruleset: Ruleset) -> None:
 def one_of_each(state: State) -> Hand:
     """Take one die of every colour that has any, the player's too (:clause:`vegas.solo.roll`)."""
     return tuple(dict.fromkeys(state.hands[0]))
-
-
-def next_roll(state: State) -> Distribution[Roll]:
-    """Those dice are fair."""
-    return throw(one_of_each(state))
 
 
 def roll(state: State, action: Roll) -> Update:
@@ -131,7 +116,7 @@ class Rivals:
         """The rivals rank, cancel and keep bills as players do (:clause:`vegas.solo.rivals`)."""
         ruleset.contenders = (0, *list(Rival)[: self.count])
         ruleset.add(Rule(self.drawing, DrawRival, self.draw, odds=next_rival))
-        ruleset.add(Rule(self.rolling, Roll, self.roll, odds=next_rival_roll, then=open_round))
+        ruleset.add(Rule(self.rolling, Roll, self.roll, odds=fair(rival_hand), then=open_round))
         ruleset.openings += (self.opening,)
         ruleset.after_placing += (lambda state, events: (with_rival_dice(state), events),)
         ruleset.checks += (self.check,)
@@ -202,11 +187,6 @@ def rival_hand(state: State) -> Hand:
     """Return all the dice of the rival that was drawn."""
     assert isinstance(state.phase, RivalRolling)
     return (RIVAL_DICE[state.phase.rival],) * state.setup.dice
-
-
-def next_rival_roll(state: State) -> Distribution[Roll]:
-    """The rival's dice are fair."""
-    return throw(rival_hand(state))
 
 
 def with_rival_dice(state: State) -> State:

@@ -1,15 +1,14 @@
-"""The table, what the game is waiting for, and the ruleset that variants add to."""
+"""The table, and what the game is waiting for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from dicespec.core import game
-from dicespec.core.chance import Distribution
 from dicespec.core.checks import whole
 from dicespec.core.game import Events, Phase
-from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Hand, Kind, Roll, Stakes, counts
+from dicespec.las_vegas.dice import WHITE, Bet, Colour, Hand, Roll, counts
 
 if TYPE_CHECKING:
     from dicespec.las_vegas.setup import Setup
@@ -142,91 +141,9 @@ def money(state: State, colour: Colour) -> int:
     return sum(state.won[colour]) + sum(extra.money(colour) for extra in state.extras)
 
 
-Stage = Callable[[State, Events], Update]
-"""A part of a round that needs no action. It adds to the events of the action that led to it."""
-
-
-@frozen
-class Rule:
-    """One kind of action in one phase."""
-
-    phase: type[Phase]
-    action: type[Action]
-    #: Carries the action out, or refuses it.
-    play: Callable[[State, Any], Update]
-    #: The odds, if chance decides.
-    odds: Callable[[State], Distribution[Any]] | None = None
-    #: The legal actions of this kind, if a player decides.
-    options: Callable[[State], tuple[Any, ...]] | None = None
-    #: What follows at once. With nothing, the game waits for the next action.
-    then: Stage | None = None
-
-
-@define(kw_only=True)
-class Ruleset:
-    """What a set-up plays with: the one interface between the base game and its variants.
-
-    A variant is a function that refuses a set-up, or else changes the components here and adds
-    its rules and hooks. ``setup.assemble`` calls each in turn, and nothing changes afterwards.
-    """
-
-    setup: "Setup"
-    #: The fewest and the most who may play, and the clause that says so.
-    seats: tuple[int, int, str]
-    casinos: tuple[int, ...]
-    deck: Bills
-    minimum: int
-    hand: Hand
-    white_dice: int
-    #: The colours that keep what they win.
-    contenders: Sequence[Colour]
-    #: Bills and kinds of dice that leave play when they are used.
-    spendable: tuple[int | Kind, ...] = ()
-    #: Whether a white die can pass from one player's hand to another's.
-    white_changes_hands: bool = False
-    #: The records that variants keep in a state, as a game starts with them.
-    extras: tuple[Extra, ...] = ()
-    #: What a pile counts towards the minimum.
-    worth: Callable[[Bills], int] = sum
-    #: Casinos that rank their bets in a way of their own.
-    rankings: dict[int, Callable[[tuple[Bet, ...]], tuple[Stakes, Events]]] = Factory(dict)
-    #: Says who has won, after the last round.
-    ending: Stage
-
-    #: The base game's rules, and then the variants'. A later one replaces an earlier.
-    table: tuple[Rule, ...] = ()
-
-    #: Each names a phase that must still come between the deal and the first turn.
-    openings: tuple[Callable[[State], Phase | None], ...] = ()
-    #: Each follows a placing. One that changes the phase holds up play, and later resumes it.
-    after_placing: tuple[Stage, ...] = ()
-    #: Each follows the payout.
-    after_payout: tuple[Stage, ...] = ()
-    #: Each refuses a position that its variant could not have.
-    checks: tuple[Callable[[State], None], ...] = ()
-
-    # The table again, for looking up.
-    rules: dict[tuple[type[Phase], type[Action]], Rule] = Factory(dict)
-    chances: dict[type[Phase], Callable[[State], Distribution[Any]]] = Factory(dict)
-    choices: dict[type[Phase], list[Callable[[State], tuple[Any, ...]]]] = Factory(dict)
-
-    def add(self, *rules: Rule) -> None:
-        """Add rules to the table."""
-        self.table += rules
-        for rule in rules:
-            self.rules[rule.phase, rule.action] = rule
-            if rule.odds:
-                self.chances[rule.phase] = rule.odds
-            if rule.options:
-                self.choices.setdefault(rule.phase, []).append(rule.options)
-
-
 def pending(state: State, openings: Iterable[Callable[[State], Phase | None]]) -> Phase | None:
     """Return the first phase that one of these openings still asks for."""
-    for opening in openings:
-        if phase := opening(state):
-            return phase
-    return None
+    return next((phase for opening in openings if (phase := opening(state))), None)
 
 
 def extra(state: State, kind: type[T]) -> T:

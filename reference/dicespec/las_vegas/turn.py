@@ -1,6 +1,7 @@
 """A turn: roll the dice in hand, choose a number, and place the dice that show it."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import reduce
 
 from dicespec.core.chance import Distribution
@@ -10,6 +11,8 @@ from dicespec.core.wording import counted, joined
 from dicespec.las_vegas.dice import Bet, Die, Hand, Pass, Place, Roll, bets_of, showing, throw
 from dicespec.las_vegas.events import Placed, Rolled, Skipped
 from dicespec.las_vegas.state import ROLLING, Casino, Choosing, State, Update, changed
+
+Casinos = tuple[Casino, ...]
 
 
 def next_roll(state: State) -> Distribution[Roll]:
@@ -73,6 +76,11 @@ def rolled(state: State) -> Roll:
     return state.phase.roll
 
 
+def fair(dice: Callable[[State], Hand]) -> Callable[[State], Distribution[Roll]]:
+    """Give the odds of a variant's roll, from the function that picks its dice."""
+    return lambda state: throw(dice(state))
+
+
 def require_dice(action: Roll, hand: Hand, clause: str) -> None:
     """Refuse a roll of any dice but these."""
     if action.hand != hand:
@@ -85,18 +93,14 @@ def _listing(hand: Hand) -> str:
     return joined(dice or ["no dice"])
 
 
-def with_bets(
-    casinos: tuple[Casino, ...], number: int, bets: tuple[Bet, ...]
-) -> tuple[Casino, ...]:
+def with_bets(casinos: Casinos, number: int, bets: tuple[Bet, ...]) -> Casinos:
     """Add bets to one casino."""
     casino = casinos[number - 1]
     casino = Casino(casino.bills, tuple(sorted(casino.bets + bets)))
     return replaced(casinos, number - 1, casino)
 
 
-def without_bets(
-    casinos: tuple[Casino, ...], number: int, bets: tuple[Bet, ...]
-) -> tuple[Casino, ...]:
+def without_bets(casinos: Casinos, number: int, bets: tuple[Bet, ...]) -> Casinos:
     """Take bets off one casino."""
     casino = casinos[number - 1]
     casino = Casino(casino.bills, reduce(without, bets, casino.bets))

@@ -1,6 +1,6 @@
 """Ricochet. The default lane is this project's own reconstruction.
 
-The rules follow the rulebook's order: ``setup``, ``turn``, ``pot``, ``colours``, ``match``.
+The rules follow the rulebook: ``setup``, ``game``, ``turn``, ``pot``, ``colours``, ``match``.
 """
 
 from dicespec.ricochet.game import apply, chance_outcomes, legal_actions, sample, start

@@ -69,10 +69,8 @@ def bound_chip(state: State) -> int | None:
 def check_bound(lane: str, bound: int, square: int) -> None:
     """The bound chip moves before any other (:clause:`ricochet.purple.first`)."""
     if square != bound:
-        raise RuleViolation(
-            "ricochet.purple.nearest" if lane[square] == PURPLE else "ricochet.purple.first",
-            f"the chip in PURPLE on square {bound} must move first",
-        )
+        clause = "ricochet.purple.nearest" if lane[square] == PURPLE else "ricochet.purple.first"
+        raise RuleViolation(clause, f"the chip in PURPLE on square {bound} must move first")
 
 
 @remembered

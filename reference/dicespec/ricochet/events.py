@@ -4,16 +4,15 @@
 ``GameWon``.
 """
 
-from attrs import field, frozen
+from attrs import field
 
-from dicespec.core.game import Event, Who
+from dicespec.core.game import Event, Who, under
 from dicespec.core.wording import counted, joined
 from dicespec.ricochet.state import Roll
 
 
-@frozen
+@under("ricochet.turn.roll")
 class Rolled(Event):
-    clause = "ricochet.turn.roll"
     seat: int
     roll: Roll
 
@@ -21,9 +20,8 @@ class Rolled(Event):
         return f"{who(self.seat)} rolls {self.roll.low} and {self.roll.high}"
 
 
-@frozen
+@under("ricochet.setup.roll-off")
 class RolledOff(Event):
-    clause = "ricochet.setup.roll-off"
     seat: int
     roll: Roll
 
@@ -31,36 +29,32 @@ class RolledOff(Event):
         return f"{who(self.seat)} rolls a total of {self.roll.total} for the start"
 
 
-@frozen
+@under("ricochet.setup.roll-off-tie")
 class RollOffTied(Event):
-    clause = "ricochet.setup.roll-off-tie"
     seats: tuple[int, ...]
 
     def _words(self, who: Who) -> str:
         return f"{joined(map(who, self.seats))} tie for the highest total and roll again"
 
 
-@frozen
+@under("ricochet.setup.first-roll")
 class StarterFound(Event):
-    clause = "ricochet.setup.first-roll"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} starts, with a fresh roll"
 
 
-@frozen
+@under("ricochet.turn.pass")
 class Passed(Event):
-    clause = "ricochet.turn.pass"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} passes"
 
 
-@frozen
+@under("ricochet.move.total")
 class Moved(Event):
-    clause = "ricochet.move.total"
     seat: int
     square: int
     pips: int
@@ -70,19 +64,18 @@ class Moved(Event):
         return f"{who(self.seat)} moves a chip by {self.pips}, from {self.square} to {self.landing}"
 
 
+@under("ricochet.move.split")
 class MovedOneDie(Moved):
-    __slots__ = ()
-    clause = "ricochet.move.split"
+    """The move is half of a split."""
 
 
+@under("ricochet.purple.total")
 class MovedFromPurple(Moved):
-    __slots__ = ()
-    clause = "ricochet.purple.total"
+    """The chip was the one that PURPLE binds."""
 
 
-@frozen
+@under("ricochet.move.ricochet")
 class Ricocheted(Event):
-    clause = "ricochet.move.ricochet"
     seat: int
     square: int
 
@@ -90,9 +83,8 @@ class Ricocheted(Event):
         return f"The chip overshot GREEN, and ricocheted back to {self.square}"
 
 
-@frozen
+@under("ricochet.pot.take")
 class PotTaken(Event):
-    clause = "ricochet.pot.take"
     seat: int
     chips: int
 
@@ -100,9 +92,8 @@ class PotTaken(Event):
         return f"{who(self.seat)} takes the POT of {counted(self.chips, 'chip')}"
 
 
-@frozen
+@under("ricochet.red.pot")
 class SentToPot(Event):
-    clause = "ricochet.red.pot"
     seat: int
     square: int
 
@@ -110,9 +101,8 @@ class SentToPot(Event):
         return f"Square {self.square} is RED, so the chip goes to the POT"
 
 
-@frozen
+@under("ricochet.blue.capture")
 class Captured(Event):
-    clause = "ricochet.blue.capture"
     seat: int
     rival: int
     chips: int
@@ -122,9 +112,8 @@ class Captured(Event):
         return f"{who(self.seat)} takes {chips} in BLUE from {who(self.rival)}"
 
 
-@frozen
+@under("ricochet.orange.frozen")
 class Frozen(Event):
-    clause = "ricochet.orange.frozen"
     seat: int
     square: int
 
@@ -132,9 +121,8 @@ class Frozen(Event):
         return f"Square {self.square} is ORANGE, so the chip is frozen until the match ends"
 
 
-@frozen
+@under("ricochet.match.won")
 class MatchWon(Event):
-    clause = "ricochet.match.won"
     seat: int
     greens: int
 
@@ -142,18 +130,16 @@ class MatchWon(Event):
         return f"{who(self.seat)} wins the match, and has filled {counted(self.greens, 'GREEN')}"
 
 
-@frozen
+@under("ricochet.match.at-once")
 class SecondDieDropped(Event):
-    clause = "ricochet.match.at-once"
     seat: int
 
     def _words(self, who: Who) -> str:
         return "The first die fills a GREEN, so the second is not played"
 
 
-@frozen
+@under("ricochet.match.spoils")
 class SpoilsTaken(Event):
-    clause = "ricochet.match.spoils"
     seat: int
     chips: int
 
@@ -161,9 +147,8 @@ class SpoilsTaken(Event):
         return f"{who(self.seat)} takes {counted(self.chips, 'chip')} from play"
 
 
-@frozen
+@under("ricochet.match.pot")
 class PotWon(Event):
-    clause = "ricochet.match.pot"
     seat: int
     chips: int
 
@@ -171,9 +156,8 @@ class PotWon(Event):
         return f"{who(self.seat)} takes the POT of {counted(self.chips, 'chip')}"
 
 
-@frozen
+@under("ricochet.match.void")
 class MatchVoided(Event):
-    clause = "ricochet.match.void"
     chips: int
 
     def _words(self, who: Who) -> str:
@@ -181,9 +165,8 @@ class MatchVoided(Event):
         return f"Nobody has a chip to move, so the match is void and the POT gains {chips}"
 
 
-@frozen
+@under("ricochet.match.refill")
 class Staked(Event):
-    clause = "ricochet.match.refill"
     seat: int
     chips: int
 
@@ -191,27 +174,24 @@ class Staked(Event):
         return f"{who(self.seat)} puts {counted(self.chips, 'chip')} on START"
 
 
-@frozen
+@under("ricochet.match.starter")
 class MatchBegan(Event):
-    clause = "ricochet.match.starter"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} starts the next match"
 
 
-@frozen
+@under("ricochet.end.five-greens")
 class Finished(Event):
-    clause = "ricochet.end.five-greens"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} has filled the last GREEN, and the game is over"
 
 
-@frozen
+@under("ricochet.end.spoils")
 class BoardSwept(Event):
-    clause = "ricochet.end.spoils"
     seat: int
     chips: int
     sweep: str = field(default="all", repr=False)
@@ -225,9 +205,8 @@ class BoardSwept(Event):
         return f"{who(self.seat)} takes {counted(self.chips, 'chip')} from {places[self.sweep]}"
 
 
-@frozen
+@under("ricochet.end.most-chips")
 class GameWon(Event):
-    clause = "ricochet.end.most-chips"
     seats: tuple[int, ...]
     chips: int
 
@@ -235,9 +214,7 @@ class GameWon(Event):
         return f"{who(self.seats[0])} is the ultimate winner, with {self.chips} chips"
 
 
+@under("ricochet.end.shared")
 class WinShared(GameWon):
-    __slots__ = ()
-    clause = "ricochet.end.shared"
-
     def _words(self, who: Who) -> str:
         return f"{joined(map(who, self.seats))} share the win, with {self.chips} chips each"

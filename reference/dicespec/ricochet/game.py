@@ -1,4 +1,4 @@
-"""The five functions that play a game, and the check of a board that was laid out by hand."""
+"""The opening, the five functions that play a game, and the check of a board laid out by hand."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -10,7 +10,7 @@ from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Phase, no_chance, out_of_place
 from dicespec.ricochet import turn
 from dicespec.ricochet.colours import exposed
-from dicespec.ricochet.match import roll_off
+from dicespec.ricochet.events import RolledOff, RollOffTied, StarterFound
 from dicespec.ricochet.setup import BLUE, LANES, RED, Setup
 from dicespec.ricochet.state import (
     ROLLING,
@@ -23,6 +23,7 @@ from dicespec.ricochet.state import (
     Section,
     State,
     Update,
+    changed,
 )
 
 _PAIR = Odds({Roll(*faces): ways for faces, ways in throws(2).items()})
@@ -40,6 +41,22 @@ def start(setup: Setup) -> State:
     if setup.first is None:
         return State(setup, 0, RollingOff(tuple(range(setup.players))), sections, 0)
     return State(setup, setup.first, ROLLING, sections, 0)
+
+
+def roll_off(state: State, phase: RollingOff, roll: Roll) -> Update:
+    """Each seat rolls in order, and the highest total starts (:clause:`ricochet.setup.roll-off`).
+
+    Those tied for it roll again (:clause:`ricochet.setup.roll-off-tie`). The starter then rolls
+    afresh (:clause:`ricochet.setup.first-roll`).
+    """
+    rolled = RolledOff(state.turn, roll)
+    seats, totals = phase.contenders, (*phase.totals, roll.total)
+    if len(totals) < len(seats):
+        return changed(state, turn=seats[len(totals)], phase=RollingOff(seats, totals)), (rolled,)
+    best = tuple(seat for index, seat in enumerate(seats) if totals[index] == max(totals))
+    if len(best) > 1:
+        return changed(state, turn=best[0], phase=RollingOff(best)), (rolled, RollOffTied(best))
+    return changed(state, turn=best[0], phase=ROLLING), (rolled, StarterFound(best[0]))
 
 
 def chance_outcomes(state: State) -> Iterator[tuple[Roll, Fraction]]:

@@ -1,40 +1,10 @@
-"""Matches: who starts the first, how one ends and the next begins, and who wins the game."""
+"""Matches: how one ends and the next begins, and who wins the game."""
 
 from dicespec.core.game import Events
 from dicespec.ricochet import colours
 from dicespec.ricochet import events as event
 from dicespec.ricochet.setup import LANES
-from dicespec.ricochet.state import (
-    ROLLING,
-    Over,
-    Roll,
-    RollingOff,
-    Section,
-    Sections,
-    State,
-    Update,
-    changed,
-    paid,
-)
-
-
-def roll_off(state: State, phase: RollingOff, roll: Roll) -> Update:
-    """Each seat rolls in order, and the highest total starts (:clause:`ricochet.setup.roll-off`).
-
-    Those tied for it roll again (:clause:`ricochet.setup.roll-off-tie`). The starter then rolls
-    afresh (:clause:`ricochet.setup.first-roll`).
-    """
-    rolled = event.RolledOff(state.turn, roll)
-    seats, totals = phase.contenders, (*phase.totals, roll.total)
-    if len(totals) < len(seats):
-        return changed(state, turn=seats[len(totals)], phase=RollingOff(seats, totals)), (rolled,)
-    best = tuple(seat for index, seat in enumerate(seats) if totals[index] == max(totals))
-    if len(best) > 1:
-        return changed(state, turn=best[0], phase=RollingOff(best)), (
-            rolled,
-            event.RollOffTied(best),
-        )
-    return changed(state, turn=best[0], phase=ROLLING), (rolled, event.StarterFound(best[0]))
+from dicespec.ricochet.state import ROLLING, Over, Section, Sections, State, Update, changed, paid
 
 
 def swept(sections: Sections) -> tuple[Sections, int]:
@@ -130,8 +100,7 @@ def end_game(state: State, sections: Sections, from_lanes: int, events: Events) 
     spoils += sum(section.greens for section in sections)
     sections = paid(tuple(Section(old.chips, 0, old.reserve) for old in sections), finisher, spoils)
     leaders = richest(sections)
-    result = (event.WinShared if len(leaders) > 1 else event.GameWon)(
-        leaders, holding(sections[leaders[0]])
-    )
+    won = event.WinShared if len(leaders) > 1 else event.GameWon
+    result = won(leaders, holding(sections[leaders[0]]))
     events += (event.Finished(finisher), event.BoardSwept(finisher, spoils, sweep), result)
     return changed(state, phase=Over(finisher, leaders), sections=sections, pot=pot), events

@@ -19,7 +19,6 @@ CHIPS = 20
 #: The lanes in each player's section [ricochet.setup.lanes].
 LANES = 5
 
-
 #: A lane has one letter for each square, from START to GREEN.
 START, WHITE, BLUE, RED, PURPLE, ORANGE, GREEN = "SWBRPOG"
 NAMES = {name[0]: name for name in ("START", "WHITE", "BLUE", "RED", "PURPLE", "ORANGE", "GREEN")}
@@ -68,10 +67,8 @@ class Setup:
 
     def __attrs_post_init__(self) -> None:
         if not FEWEST_PLAYERS <= self.players <= MOST_PLAYERS:
-            raise RuleViolation(
-                "ricochet.setup.players",
-                f"this game is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, not {self.players}",
-            )
+            allowed = f"this game is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players"
+            raise RuleViolation("ricochet.setup.players", f"{allowed}, not {self.players}")
         if self.first is not None and self.first not in range(self.players):
             reason = f"there is no seat {self.first} to start the game"
             raise RuleViolation("ricochet.setup.first", reason)

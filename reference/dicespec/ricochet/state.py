@@ -4,7 +4,7 @@ from attrs import field, frozen
 
 from dicespec.core import game
 from dicespec.core.checks import whole, wrong_type
-from dicespec.core.game import Events, Phase, remembered, replaced
+from dicespec.core.game import Events, Phase, replaced
 from dicespec.ricochet.setup import Setup
 
 
@@ -83,16 +83,6 @@ class Pass(Action):
 
 Choice = Move | Split | TakePot | Pass
 Chance = Roll
-
-
-move_of = remembered(Move)
-
-
-@remembered
-def splits_of(one: int, other: int, low: int, high: int) -> tuple[Split, ...]:
-    """Make a ``Split`` of two squares for each different order of the two dice."""
-    orders = dict.fromkeys([(low, high), (high, low)])
-    return tuple(Split(Move(one, first), Move(other, second)) for first, second in orders)
 
 
 Squares = tuple[int, ...]

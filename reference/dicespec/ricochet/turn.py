@@ -5,7 +5,7 @@ from itertools import permutations
 from typing import Any
 
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Events
+from dicespec.core.game import Events, remembered
 from dicespec.ricochet import colours, match, pot
 from dicespec.ricochet import events as event
 from dicespec.ricochet.setup import GREEN, ORANGE, PURPLE
@@ -22,8 +22,6 @@ from dicespec.ricochet.state import (
     TakePot,
     Update,
     changed,
-    move_of,
-    splits_of,
 )
 
 
@@ -221,6 +219,16 @@ def advance(state: State, action: Move, moved: type[event.Moved]) -> Update:
     if square != action.square + action.pips:
         events += (event.Ricocheted(state.turn, square),)
     return colours.land(state, action.square, square, events)
+
+
+move_of = remembered(Move)
+
+
+@remembered
+def splits_of(one: int, other: int, low: int, high: int) -> tuple[Split, ...]:
+    """Make a ``Split`` of two squares for each different order of the two dice."""
+    orders = dict.fromkeys([(low, high), (high, low)])
+    return tuple(Split(Move(one, first), Move(other, second)) for first, second in orders)
 
 
 PLAYS: Mapping[type, Callable[[State, Roll, Any], Update]]

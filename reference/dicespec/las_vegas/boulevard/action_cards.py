@@ -11,13 +11,12 @@ from dicespec.core.game import Events, Phase, replaced
 from dicespec.las_vegas.boulevard.bonus_cards import check_dealt, next_to_receive
 from dicespec.las_vegas.boulevard.events import ActionCardDealt, Rerolled, TakenBack
 from dicespec.las_vegas.dice import Action, Bet, taken_up
-from dicespec.las_vegas.round import open_round
+from dicespec.las_vegas.round import Rule, open_round
+from dicespec.las_vegas.setup import Ruleset
 from dicespec.las_vegas.state import (
     ROLLING,
     Choosing,
     Extra,
-    Rule,
-    Ruleset,
     State,
     Update,
     changed,
@@ -92,10 +91,10 @@ def extend(ruleset: Ruleset) -> None:
         raise RuleViolation("boulevard.action-cards.cards", reason)
     ruleset.extras += (ActionCards((None,) * setup.players),)
     ruleset.add(
-        Rule(DealingActionCards, DealActionCard, deal_card, odds=next_card, then=open_round)
+        Rule(DealingActionCards, DealActionCard, deal_card, odds=next_card, then=open_round),
+        Rule(Choosing, Reroll, reroll, options=rerolls),
+        Rule(Choosing, TakeBack, take_back, options=take_backs),
     )
-    ruleset.add(Rule(Choosing, Reroll, reroll, options=rerolls))
-    ruleset.add(Rule(Choosing, TakeBack, take_back, options=take_backs))
     ruleset.openings += (opening,)
     ruleset.after_payout += (gather_cards,)
     ruleset.checks += (check_cards,)
@@ -176,11 +175,8 @@ def take_back(state: State, action: TakeBack) -> Update:
         reason = f"the player has no dice on casino {action.casino}"
         raise RuleViolation("boulevard.action-cards.take-back", reason)
     hand = taken_up(state.hands[state.turn], *(bet.die.kind for bet in bets))
-    state = changed(
-        state,
-        casinos=without_bets(state.casinos, action.casino, bets),
-        hands=replaced(state.hands, state.turn, hand),
-    )
+    casinos = without_bets(state.casinos, action.casino, bets)
+    state = changed(state, casinos=casinos, hands=replaced(state.hands, state.turn, hand))
     return state, (TakenBack(state.turn, action.casino, len(bets)),)
 
 

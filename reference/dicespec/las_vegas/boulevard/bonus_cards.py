@@ -12,18 +12,9 @@ from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.boulevard.events import BonusCardDealt, BonusPaid
 from dicespec.las_vegas.dice import Action, Colour
 from dicespec.las_vegas.events import BillWon
-from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.state import (
-    DEALING,
-    Extra,
-    Rule,
-    Ruleset,
-    State,
-    Update,
-    extra,
-    pending,
-    with_extra,
-)
+from dicespec.las_vegas.round import Rule, open_round
+from dicespec.las_vegas.setup import Ruleset
+from dicespec.las_vegas.state import DEALING, Extra, State, Update, extra, pending, with_extra
 
 BONUS = 50_000
 

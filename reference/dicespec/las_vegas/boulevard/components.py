@@ -3,7 +3,8 @@
 from dicespec.core.errors import RuleViolation
 from dicespec.las_vegas import box
 from dicespec.las_vegas.dice import Kind, exchanged
-from dicespec.las_vegas.state import Ruleset, largest_first
+from dicespec.las_vegas.setup import Ruleset
+from dicespec.las_vegas.state import largest_first
 
 
 def add_extra_dice(ruleset: Ruleset) -> None:

@@ -3,23 +3,20 @@
 ``SlotPlayed`` is a kind of the base game's ``Placed``, and the rivals' events are kinds of its own.
 """
 
-from attrs import frozen
-
-from dicespec.core.game import Event, Who
+from dicespec.core.game import Event, Who, under
 from dicespec.core.wording import bill_of, counted, dollars
 from dicespec.las_vegas import events as base
 from dicespec.las_vegas.dice import Bet, Colour
 from dicespec.las_vegas.events import Placed, casino_name
 
 
+@under("boulevard.slot-machine.place")
 class SlotPlayed(Placed):
-    __slots__ = ()
-    clause = "boulevard.slot-machine.place"
+    """The dice go on the slot machine."""
 
 
-@frozen
+@under("boulevard.slot-machine.ranking")
 class SlotRanked(Event):
-    clause = "boulevard.slot-machine.ranking"
     colour: Colour
     dice: int
     pips: int
@@ -30,9 +27,8 @@ class SlotRanked(Event):
         return f"{who(self.colour)} has {dice} on the slot machine: {pips}, highest {self.highest}"
 
 
-@frozen
+@under("boulevard.kickers.spent")
 class KickersSpent(Event):
-    clause = "boulevard.kickers.spent"
     seat: int
     casino: int
     kickers: int
@@ -42,9 +38,8 @@ class KickersSpent(Event):
         return f"{who(self.seat)} spends {kickers} at {casino_name(self.casino)}"
 
 
-@frozen
+@under("boulevard.kickers.kick")
 class Kicked(Event):
-    clause = "boulevard.kickers.kick"
     seat: int
     casino: int
     target: Bet
@@ -55,9 +50,8 @@ class Kicked(Event):
         return f"{who(self.seat)} kicks {die} off {casino}, and {who(self.to)} takes it up"
 
 
-@frozen
+@under("boulevard.rainbow-bills.replace")
 class RainbowReplaced(Event):
-    clause = "boulevard.rainbow-bills.replace"
     casino: int
     bill: int
 
@@ -66,18 +60,16 @@ class RainbowReplaced(Event):
         return f"{bill} replaces a rainbow bill at {casino_name(self.casino)}"
 
 
-@frozen
+@under("boulevard.rainbow-bills.unreplaced")
 class RainbowLost(Event):
-    clause = "boulevard.rainbow-bills.unreplaced"
     casino: int
 
     def _words(self, who: Who) -> str:
         return f"No bill is left to replace a rainbow bill at {casino_name(self.casino)}"
 
 
-@frozen
+@under("boulevard.bonus-cards.deal")
 class BonusCardDealt(Event):
-    clause = "boulevard.bonus-cards.deal"
     seat: int
     bill: int
 
@@ -85,9 +77,8 @@ class BonusCardDealt(Event):
         return f"{who(self.seat)} is dealt the bonus card for {dollars(self.bill)}"
 
 
-@frozen
+@under("boulevard.bonus-cards.bonus")
 class BonusPaid(Event):
-    clause = "boulevard.bonus-cards.bonus"
     seat: int
     bill: int
     bonus: int
@@ -97,9 +88,8 @@ class BonusPaid(Event):
         return f"{who(self.seat)} gets a bonus of {bonus} for winning {bill}"
 
 
-@frozen
+@under("boulevard.action-cards.deal")
 class ActionCardDealt(Event):
-    clause = "boulevard.action-cards.deal"
     seat: int
     card: str
 
@@ -107,18 +97,16 @@ class ActionCardDealt(Event):
         return f"{who(self.seat)} is dealt a {self.card} card"
 
 
-@frozen
+@under("boulevard.action-cards.reroll")
 class Rerolled(Event):
-    clause = "boulevard.action-cards.reroll"
     seat: int
 
     def _words(self, who: Who) -> str:
         return f"{who(self.seat)} uses the reroll card"
 
 
-@frozen
+@under("boulevard.action-cards.take-back")
 class TakenBack(Event):
-    clause = "boulevard.action-cards.take-back"
     seat: int
     casino: int
     dice: int
@@ -128,11 +116,11 @@ class TakenBack(Event):
         return f"{who(self.seat)} takes {dice} back from {casino_name(self.casino)}"
 
 
+@under("boulevard.solitaire.opening")
 class RivalDrawn(base.RivalDrawn):
-    __slots__ = ()
-    clause = "boulevard.solitaire.opening"
+    """The same draw, under solitaire's clause."""
 
 
+@under("boulevard.solitaire.opening")
 class RivalRolled(base.RivalRolled):
-    __slots__ = ()
-    clause = "boulevard.solitaire.opening"
+    """The same roll, under solitaire's clause."""

@@ -8,23 +8,13 @@ from dicespec.core.chance import FACES
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Events, Phase, replaced, without
+from dicespec.las_vegas import dice
 from dicespec.las_vegas.boulevard.events import Kicked, KickersSpent
-from dicespec.las_vegas.dice import (
-    PLAIN,
-    WHITE,
-    WHITE_DIE,
-    Action,
-    Bet,
-    Colour,
-    Die,
-    Kind,
-    a_kind,
-    bets_of,
-    exchanged,
-    taken_up,
-)
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Colour, Die, Kind, taken_up
 from dicespec.las_vegas.events import Placed
-from dicespec.las_vegas.state import Rule, Ruleset, State, Update, changed
+from dicespec.las_vegas.round import Rule
+from dicespec.las_vegas.setup import Ruleset
+from dicespec.las_vegas.state import State, Update, changed
 from dicespec.las_vegas.turn import next_turn, without_bets
 
 KICKER = Kind("k", "kicker")
@@ -35,13 +25,13 @@ def _a_target(colour: Colour) -> Colour:
 
 
 @frozen
-class Kick(Action):
+class Kick(dice.Action):
     """Choice: kick a die of this seat, or a ``WHITE`` one. ``kind`` picks the large die."""
 
     colour: Colour = field(converter=_a_target)
     kind: Kind = field(
         default=Factory(lambda kick: WHITE_DIE if kick.colour is WHITE else PLAIN, takes_self=True),
-        converter=a_kind,
+        converter=dice.a_kind,
     )
 
     def __attrs_post_init__(self) -> None:
@@ -79,9 +69,8 @@ def extend(ruleset: Ruleset) -> None:
         needed = setup.dice - plain + kickers
         reason = f"these variants need {needed} dice each, not {setup.dice}"
         raise RuleViolation("boulevard.kickers.hand", reason)
-    ruleset.hand = exchanged(ruleset.hand, KICKER, kickers)
+    ruleset.hand = dice.exchanged(ruleset.hand, KICKER, kickers)
     ruleset.spendable += (KICKER,)
-    ruleset.white_changes_hands = True
     ruleset.add(Rule(Kicking, Kick, kick, options=kicks))
     ruleset.after_placing += (spend_kickers,)
     ruleset.checks += (check_kicking,)
@@ -94,18 +83,13 @@ def spend_kickers(state: State, events: Events) -> Update:
     the slot machine they have none (:clause:`boulevard.kickers.slot-machine`).
     """
     placed = next((event for event in events if isinstance(event, Placed)), None)
-    if placed is None:
+    if placed is None or all(die.kind != KICKER for die in placed.dice):
         return state, events
-    casino, bets = placed.casino, bets_of(placed.seat, placed.dice)
+    casino, bets = placed.casino, dice.bets_of(placed.seat, placed.dice)
     kickers = tuple(bet for bet in bets if bet.die.kind == KICKER)
-    if not kickers:
-        return state, events
     targets = without_bets(state.casinos, casino, bets)[casino - 1].bets if casino in FACES else ()
-    state = changed(
-        state,
-        casinos=without_bets(state.casinos, casino, kickers),
-        phase=Kicking(casino, len(kickers), targets) if targets else state.phase,
-    )
+    phase = Kicking(casino, len(kickers), targets) if targets else state.phase
+    state = changed(state, phase=phase, casinos=without_bets(state.casinos, casino, kickers))
     return state, (*events, KickersSpent(state.turn, casino, len(kickers)))
 
 
@@ -130,12 +114,9 @@ def kick(state: State, action: Kick) -> Update:
         raise RuleViolation("boulevard.kickers.targets", reason)
     seat = state.turn if action.colour == WHITE else action.colour
     rest = Kicking(casino, kickers - 1, without(targets, target))
-    state = changed(
-        state,
-        phase=rest,
-        casinos=without_bets(state.casinos, casino, (target,)),
-        hands=replaced(state.hands, seat, taken_up(state.hands[seat], action.kind)),
-    )
+    casinos = without_bets(state.casinos, casino, (target,))
+    hands = replaced(state.hands, seat, taken_up(state.hands[seat], action.kind))
+    state = changed(state, phase=rest, casinos=casinos, hands=hands)
     events = (Kicked(state.turn, casino, target, seat),)
     # The kicked die is in a hand again, so there is always a next turn.
     return (state, events) if rest.kickers and rest.targets else next_turn(state, events)

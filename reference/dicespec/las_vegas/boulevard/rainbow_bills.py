@@ -7,8 +7,9 @@ from dicespec.core.wording import Named
 from dicespec.las_vegas.boulevard.events import RainbowLost, RainbowReplaced
 from dicespec.las_vegas.deal import draw, next_bill
 from dicespec.las_vegas.dice import Deal
-from dicespec.las_vegas.round import close_round
-from dicespec.las_vegas.state import Bills, Casino, Rule, Ruleset, State, Update, changed
+from dicespec.las_vegas.round import Rule, close_round
+from dicespec.las_vegas.setup import Ruleset
+from dicespec.las_vegas.state import Bills, Casino, State, Update, changed
 
 
 class Bill(Named):

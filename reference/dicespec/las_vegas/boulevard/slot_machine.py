@@ -7,8 +7,9 @@ from dicespec.core.game import Event
 from dicespec.core.wording import Named
 from dicespec.las_vegas.boulevard.events import SlotPlayed, SlotRanked
 from dicespec.las_vegas.dice import WHITE, Action, Bet, Colour, Stakes, a_number
-from dicespec.las_vegas.round import end_turn
-from dicespec.las_vegas.state import Choosing, Rule, Ruleset, State, Update
+from dicespec.las_vegas.round import Rule, end_turn
+from dicespec.las_vegas.setup import Ruleset
+from dicespec.las_vegas.state import Choosing, State, Update
 from dicespec.las_vegas.turn import bet, rolled
 
 

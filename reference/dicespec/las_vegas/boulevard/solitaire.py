@@ -2,8 +2,8 @@
 
 from dicespec.las_vegas import solo
 from dicespec.las_vegas.boulevard.events import RivalDrawn, RivalRolled
+from dicespec.las_vegas.setup import Ruleset
 from dicespec.las_vegas.solo import Rival, Rivals, refuse_company
-from dicespec.las_vegas.state import Ruleset
 
 
 class DrawingRival(solo.DrawingRival):
