@@ -129,9 +129,7 @@ def _relink(_app: Sphinx, env: BuildEnvironment) -> Set[str]:
 
 def _check_base_url(_app: Sphinx, config: Config) -> None:
     # A relative address would be right for the pages of one folder only.
-    if config.dicespec_base_url and not re.fullmatch(
-        r"(\w+://|/)[^#?]*", str(config.dicespec_base_url)
-    ):
+    if (url := config.dicespec_base_url) and not re.fullmatch(r"(\w+://|/)[^#?]*", str(url)):
         raise ConfigError("dicespec_base_url must begin with https:// or /, and have no # or ?")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dicespec.core.catalogue import clauses
-from dicespec.verification.citations import cited_in, gaps, scan
+from dicespec.verification.citations import Scan, cited_in, gaps, scan
 from tests.rows import for_each
 
 TIES = "vegas.payout.ties"
@@ -79,7 +79,7 @@ def test_a_line_may_cite_several_ids_and_counts_each_once():
     assert cited_in(f"[{TIES},\n {INVENTED}]") == [(1, TIES), (2, INVENTED)]
 
 
-@for_each("encoding", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+@for_each("encoding", "utf-8", "utf-8-sig", "cp1252")
 @for_each("newline", "\n", "\r\n", "\r")
 def test_encodings_and_line_ends_make_no_difference(tmp_path, encoding, newline):
     file = tmp_path / "notes"
@@ -87,12 +87,15 @@ def test_encodings_and_line_ends_make_no_difference(tmp_path, encoding, newline)
     assert [(each.id, each.line) for each in scan(file).citations] == [(TIES, 1), (TYPO, 3)]
 
 
-def test_binary_files_are_reported_and_not_read(tmp_path):
-    (tmp_path / "image.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\r" + f"[{TYPO}]".encode())
-    (tmp_path / "empty").touch()
-    found = scan(tmp_path)
-    assert found.citations == ()
-    assert (found.binary, found.files) == ((tmp_path / "image.png",), (tmp_path / "empty",))
+@for_each("encoding", "ascii", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+@for_each("preface", 0, 20_000)
+def test_a_file_with_a_zero_byte_is_named_and_not_read(dicespec, tmp_path, encoding, preface):
+    file, empty = tmp_path / "notes", tmp_path / "empty"
+    text = "点" * preface + f"[{TYPO}]" + "\0" * (encoding == "ascii")
+    file.write_text(text, encoding, "replace")
+    empty.touch()
+    assert scan(tmp_path) == Scan(citations=(), files=(empty,), binary=(file,))
+    assert f"{file}: not read" in dicespec("citations", tmp_path).out
 
 
 @for_each("name", ".git", ".venv", "node_modules", "any-environment")

@@ -102,7 +102,9 @@ def citations(
     for each in found.unknown:
         hint = "".join(f"; did you mean {near}?" for near in near_misses(each.id)[:1])
         print(printable(f"{each.path}:{each.line}: unknown id {each.id}{hint}"))
-    skipped = f" ({counted(len(found.binary), 'binary file')} skipped)" if found.binary else ""
+    for path in found.binary:
+        print(printable(f"{path}: not read, as it is binary, UTF-16 or UTF-32"))
+    skipped = f" ({len(found.binary)} skipped)" if found.binary else ""
     print(
         f"Read {counted(len(found.files), 'file')}{skipped}: {len(wanted) - len(uncited)} of "
         f"{len(wanted)} clauses cited, {counted(len(found.unknown), 'unknown citation')}."

@@ -1,13 +1,11 @@
 """Find the citations of clauses in anybody's files, and trace each clause to its code and tests."""
 
 import ast
-import json
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from io import TextIOWrapper
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +46,10 @@ class Citation:
 
 @frozen
 class Scan:
-    """The ``citations`` found in the ``files`` that were read. ``binary`` files were not."""
+    """The ``citations`` found in the ``files`` that were read. ``binary`` files were not.
+
+    Text in UTF-16 or UTF-32 counts as binary.
+    """
 
     citations: tuple[Citation, ...]
     files: tuple[Path, ...]
@@ -90,12 +91,10 @@ def cited_in(text: str) -> list[tuple[int, str]]:
     line, counted, last_citation = 1, 0, 0
     for found in _CITATION.finditer(text):
         start = found.start()
-        subscript = (
-            found["brackets"] and start > last_citation and _SUBSCRIPTED.match(text[start - 1])
-        )
+        attached = start > last_citation and _SUBSCRIPTED.match(text[start - 1])
         group = found.lastgroup or 0
         for name in re.finditer(r"[\w.-]+", found[group]):
-            shaped = _ID.fullmatch(name[0]) and not subscript
+            shaped = _ID.fullmatch(name[0]) and not (found["brackets"] and attached)  # A subscript.
             if found["role"] == "clause" or shaped or _resembles_an_id(name[0]):
                 at = found.start(group) + name.start()
                 line, counted = line + text.count("\n", counted, at), at
@@ -131,12 +130,12 @@ def _is_source(folder: Path) -> bool:
 
 
 def _read(path: Path) -> str | None:
-    """Return a file's text, or None if it is binary."""
-    with path.open("rb") as file:
-        # Ids are ASCII, so an encoding that is not UTF-16 or UTF-32 can pass as UTF-8.
-        text = TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
-        head = text.read(8192)
-        return None if "\0" in head else head + text.read()
+    """Return a file's text, or None if it has a zero byte, as binary, UTF-16 and UTF-32 do."""
+    # Ids are ASCII, so any encoding that extends ASCII can pass as UTF-8.
+    with path.open(encoding="utf-8", errors="replace") as file:
+        head = file.read(8192)  # Most binary files show themselves here, and may be huge.
+        text = head if "\0" in head else head + file.read()
+    return None if "\0" in text else text
 
 
 class Carrier(NamedTuple):
