@@ -16,7 +16,7 @@ from dicespec.core.checks import switches
 from dicespec.games import game_named, game_of
 from dicespec.las_vegas import boulevard
 from dicespec.play import pictures
-from tests.playing import unusable
+from tests.playing import unusable, violation
 
 
 def test_events_use_the_players_names():
@@ -43,12 +43,32 @@ def test_every_public_name_exists(module):
         _ = module.x
 
 
-@pytest.mark.parametrize("game", [las_vegas, ricochet])
-def test_the_outcomes_are_true_exactly_when_chance_is_next(game):
+def at_a_choice(game):
     state, rng = game.start(game.Setup(2)), Random(1)
     while game.chance_outcomes(state):
         state, _ = game.apply(state, game.sample(state, rng))
+    return state
+
+
+@pytest.mark.parametrize("game", [las_vegas, ricochet])
+def test_at_a_choice_chance_has_no_outcomes_and_cannot_be_sampled(game):
+    state = at_a_choice(game)
     assert (state.expects, next(game.chance_outcomes(state), None)) == ("choice", None)
+    due = f"chance decides nothing now: {state.phase.awaits} [{state.phase.clause}]"
+    assert violation(game.sample, state, Random(1)) == due
+
+
+@pytest.mark.parametrize(("game", "title"), [(las_vegas, "Las Vegas"), (ricochet, "Ricochet")])
+def test_an_argument_of_the_wrong_type_is_named(game, title):
+    state, no_state = game.start(game.Setup(2)), f"the state must be a {title} State, not 1"
+    assert unusable(game.start, 4) == f"the set-up must be a {title} Setup, not 4"
+    assert unusable(game.legal_actions, 1) == unusable(game.chance_outcomes, 1) == no_state
+    assert unusable(game.sample, 1, Random(1)) == unusable(game.apply, 1, game.Pass()) == no_state
+    assert unusable(game.sample, state, 7) == "rng must be a random.Random, not 7"
+    foreign = (ricochet if game is las_vegas else las_vegas).Pass()
+    for now in (state, at_a_choice(game)):
+        said = unusable(game.apply, now, foreign)
+        assert said == f"the action must be a {title} action, not Pass()"
 
 
 @pytest.mark.parametrize("game", [las_vegas, ricochet])

@@ -43,9 +43,8 @@ class Page:
             skipping &= token.type != "heading_open"
             if token.type == "fence" and (run := runners.get(token.info.strip())):
                 line = token.map[0] + 1
-                skipping |= bool(IMPORTS_OPENSPIEL.search(token.content)) and not find_spec(
-                    "pyspiel"
-                )
+                needs_openspiel = bool(IMPORTS_OPENSPIEL.search(token.content))
+                skipping |= needs_openspiel and not find_spec("pyspiel")
                 if skipping:
                     self.skipped.append(f"{self.name}:{line}")
                 else:

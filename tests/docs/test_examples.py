@@ -9,6 +9,7 @@ import pytest
 
 from dicespec.core.catalogue import BOOKS
 from tests.docs.runner import Page
+from tests.rows import for_each
 
 ROOT = Path(__file__).parents[2]
 PAGES = [
@@ -26,7 +27,7 @@ def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
 
 
-@pytest.mark.parametrize("page", PAGES)
+@for_each("page", *PAGES)
 def test_the_examples_of_a_page(page):
     run = Page(page)
     if faults := list(run.faults((ROOT / page).read_text(encoding="utf-8"))):
@@ -44,35 +45,31 @@ def test_without_openspiel_only_its_section_is_skipped(monkeypatch):
     assert run.skipped == ["page:5", "page:8"]
 
 
-@pytest.mark.parametrize(
-    ("language", "text", "right"),
-    [
-        ("pycon", ">>> x = 2\n```\n```pycon\n>>> x\n2\n", True),
-        ("pycon", ">>> 1 + 1\n3\n", False),
-        ("pycon", "1 + 1\n", False),
-        ("console", "$ seq 4\n1\n...\n4\n$ false\n$ echo $?\n1\n", True),
-        ("console", "$ echo a \\\n  b\na b\n", True),
-        ("console", "$ cat > a <<'EOF'\n$ one\nEOF\n$ wc -l < a | tr -d ' '\n1\n", True),
-        ("console", "$ echo a\nb\n", False),
-        ("console", "$ echo a >&2\n", False),
-        ("console", "echo a\n", False),
-        ("toml", RECORD, True),
-        ("toml", RECORD + "[expect]\npot = 1\n", False),
-        ("toml", RECORD + "[expect\n", False),
-        ("sh", "$ false\nnever run\n", True),
-    ],
+@for_each(
+    "language, text, right",
+    ("pycon", ">>> x = 2\n```\n```pycon\n>>> x\n2\n", True),
+    ("pycon", ">>> 1 + 1\n3\n", False),
+    ("pycon", "1 + 1\n", False),
+    ("console", "$ seq 4\n1\n...\n4\n$ false\n$ echo $?\n1\n", True),
+    ("console", "$ echo a \\\n  b\na b\n", True),
+    ("console", "$ cat > a <<'EOF'\n$ one\nEOF\n$ wc -l < a | tr -d ' '\n1\n", True),
+    ("console", "$ echo a\nb\n", False),
+    ("console", "$ echo a >&2\n", False),
+    ("console", "echo a\n", False),
+    ("toml", RECORD, True),
+    ("toml", RECORD + "[expect]\npot = 1\n", False),
+    ("toml", RECORD + "[expect\n", False),
+    ("sh", "$ false\nnever run\n", True),
 )
 def test_the_runner_tells_right_examples_from_wrong(language, text, right):
     faults = list(Page("page").faults(f"```{language}\n{text}```\n"))
     assert (not faults) == right, faults
 
 
-@pytest.mark.parametrize(
-    ("page", "source"),
-    [
-        ("README.md", "tests/properties/test_las_vegas.py"),
-        ("docs/verify.md", "reference/dicespec/kits/ricochet/claims.py"),
-    ],
+@for_each(
+    "page, source",
+    ("README.md", "tests/properties/test_las_vegas.py"),
+    ("docs/verify.md", "reference/dicespec/kits/ricochet/claims.py"),
 )
 def test_a_page_quotes_a_real_property(page, source):
     (quoted,) = re.findall(r"```py\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

@@ -9,10 +9,12 @@ from sphinx.errors import ConfigError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from dicespec.core.catalogue import BOOKS, clauses, spec_version
+from tests.rows import for_each
 
 TIES, RULING = "vegas.payout.ties", "ricochet.match.pot"
 CITE = {"rst": ":clause:`{}`", "md": "{{clause}}`{}`"}
 QUOTE = {"rst": ".. clause:: {}\n", "md": "```{{clause}} {}\n```\n"}
+CITED, QUOTED = CITE["rst"].format(TIES), QUOTE["rst"].format(TIES)
 
 
 class Project:
@@ -45,7 +47,7 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-@pytest.mark.parametrize("kind", CITE)
+@for_each("kind", *CITE)
 def test_with_no_setting_a_citation_tells_the_rule_or_leads_to_its_quotation(project, kind):
     parts = [CITE[kind].format(TIES), CITE[kind].format(f"the POT <{RULING}>")]
     project.build({f"index.{kind}": "\n\n".join([*parts, *[QUOTE[kind].format(RULING)] * 2])})
@@ -68,53 +70,50 @@ def test_a_quotation_has_the_words_the_basis_and_the_version_of_every_clause(pro
         assert re.sub(r'[\s"*`]', "", said) in text
 
 
-@pytest.mark.parametrize(
-    ("builder", "output"),
-    [("latex", "*.tex"), ("man", "*.1"), ("texinfo", "*.texi"), ("singlehtml", "index.html")],
+@for_each(
+    "builder, output",
+    ("latex", "*.tex"),
+    ("man", "*.1"),
+    ("texinfo", "*.texi"),
+    ("singlehtml", "index.html"),
 )
 def test_other_kinds_of_output_have_the_citation_and_the_quotation(project, builder, output):
-    parts = [CITE["rst"].format(TIES), CITE["rst"].format(RULING), QUOTE["rst"].format(RULING)]
+    parts = [CITED, CITE["rst"].format(RULING), QUOTE["rst"].format(RULING)]
     project.build({"index.rst": "\n\n".join(["Mine\n====", *parts])}, builder)
     text = project.read(output)
     assert "Ties cancel; published" in text
     assert "The winner of a match" in text
 
 
-@pytest.mark.parametrize(
-    ("builder", "link", "label"),
-    [
-        ("latex", r"hyperref\[\\detokenize\{(.*?)\}", r"label\{\\detokenize\{(.*?)\}"),
-        ("texinfo", r"@ref\{(\w+),,vegas", r"@anchor\{(\w+)\}"),
-    ],
+@for_each(
+    "builder, link, label",
+    ("latex", r"hyperref\[\\detokenize\{(.*?)\}", r"label\{\\detokenize\{(.*?)\}"),
+    ("texinfo", r"@ref\{(\w+),,vegas", r"@anchor\{(\w+)\}"),
 )
 def test_a_link_reaches_a_quotation_on_the_root_page(project, builder, link, label):
-    index = f"Mine\n====\n\n{QUOTE['rst'].format(TIES)}\n.. toctree::\n\n   other"
-    project.build(
-        {"index.rst": index, "other.rst": f"Other\n=====\n\n{CITE['rst'].format(TIES)}"}, builder
-    )
+    index = f"Mine\n====\n\n{QUOTED}\n.. toctree::\n\n   other"
+    project.build({"index.rst": index, "other.rst": f"Other\n=====\n\n{CITED}"}, builder)
     text = project.read("*.tex*")
     links = re.findall(link, text)
     assert links == [links[0]] * 2  # Texinfo would give a dead link an anchor of its own.
     assert set(links) <= set(re.findall(label, text))
 
 
-@pytest.mark.parametrize(("html", "suffix"), [(False, "md"), (True, "html")])
+@for_each("html, suffix", (False, "md"), (True, "html"))
 def test_a_base_url_links_out(project, html, suffix):
-    page = f"{CITE['rst'].format(TIES)}\n\n{QUOTE['rst'].format(TIES)}"
-    project.build(
-        {"index.rst": page}, dicespec_base_url="https://example.org/r/", dicespec_html=html
-    )
+    pages = {"index.rst": f"{CITED}\n\n{QUOTED}"}
+    project.build(pages, dicespec_base_url="https://example.org/r/", dicespec_html=html)
     address = f"https://example.org/r/spec/las-vegas.{suffix}#{TIES}"
     assert project.read("index.html").count(f'href="{address}"') == 2
 
 
-@pytest.mark.parametrize("url", ["example.org", "../rules", "https://example.org/#top"])
+@for_each("url", "example.org", "../rules", "https://example.org/#top")
 def test_a_base_url_that_would_give_broken_links_is_refused(project, url):
     with pytest.raises(ConfigError, match="dicespec_base_url"):
         project.build({"index.rst": ""}, dicespec_base_url=url)
 
 
-@pytest.mark.parametrize("kind", CITE)
+@for_each("kind", *CITE)
 @pytest.mark.parametrize("form", [CITE, QUOTE], ids=["role", "directive"])
 def test_an_unknown_id_is_one_warning_with_its_place_and_a_suggestion(project, kind, form):
     project.build({f"index.{kind}": "Text.\n\n" + form[kind].format(TIES[:-1])}, "text")
@@ -124,11 +123,8 @@ def test_an_unknown_id_is_one_warning_with_its_place_and_a_suggestion(project, k
 
 
 def test_a_parallel_build_links_to_a_quotation_and_a_rebuild_forgets_one_that_is_gone(project):
-    citation = CITE["rst"].format(TIES)
-    pages = {f"page{number}.rst": citation for number in range(8)}
-    project.build(
-        {"index.rst": citation, **pages, "z/rules.rst": QUOTE["rst"].format(TIES)}, jobs=2
-    )
+    pages = {f"page{number}.rst": CITED for number in range(8)}
+    project.build({"index.rst": CITED, **pages, "z/rules.rst": QUOTED}, jobs=2)
     assert f'href="z/rules.html#{TIES}"' in project.read("page0.html")
     project.build({"z/rules.rst": "Gone."})
     assert "z/rules.html" not in project.read("page0.html")

@@ -1,5 +1,7 @@
 from fractions import Fraction
+from random import Random
 
+from dicespec.las_vegas import Deal, sample
 from tests.las_vegas.tables import DEAL, casino, k, last_die, opening
 from tests.playing import after, odds, refusal, seen, told
 
@@ -7,6 +9,7 @@ from tests.playing import after, odds, refusal, seen, told
 def test_each_undealt_bill_is_as_likely_as_another_and_no_other_is_dealt():
     assert odds(opening())["deal 20000"] == Fraction(8, 54)
     assert odds(opening(), "deal 20000")["deal 20000"] == Fraction(7, 53)
+    assert sample(opening(deck={10: 1}), Random(1)) == Deal(10)
     said = told(opening(), "deal 20k")
     assert said == ["A $20,000 bill is dealt to casino 1. [vegas.deal.random]"]
     said = refusal(opening(), *["deal 90k"] * 6)

@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 from attrs import evolve
 from attrs.exceptions import FrozenInstanceError
@@ -9,15 +7,7 @@ from dicespec.las_vegas import WHITE, Casino
 from dicespec.las_vegas.game import check_position
 from dicespec.las_vegas.state import ROLLING
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
-from tests.playing import after, unusable, violation
-
-
-def test_only_chance_can_be_sampled():
-    assert las_vegas.sample(opening(deck={10: 1}), Random(1)) == las_vegas.Deal(10)
-    assert violation(las_vegas.sample, table(roll="1 1 1 1 1 1 1 1"), Random(1)) == (
-        "chance decides nothing now: one of the numbers rolled must be placed on its casino "
-        "[vegas.turn.choose]"
-    )
+from tests.playing import after, violation
 
 
 def test_a_state_that_apply_made_is_frozen():
@@ -25,22 +15,6 @@ def test_a_state_that_apply_made_is_frozen():
     assert type(state) is las_vegas.State
     with pytest.raises(FrozenInstanceError):
         state.turn = 1
-
-
-@pytest.mark.parametrize(
-    ("function", "arguments", "message"),
-    [
-        (las_vegas.start, [4], "the set-up must be a Las Vegas Setup, not 4"),
-        (las_vegas.legal_actions, [1], "the state must be a Las Vegas State, not 1"),
-        (las_vegas.chance_outcomes, [1], "the state must be a Las Vegas State, not 1"),
-        (las_vegas.sample, [1, Random(1)], "the state must be a Las Vegas State, not 1"),
-        (las_vegas.apply, [1, las_vegas.Pass()], "the state must be a Las Vegas State, not 1"),
-        (las_vegas.sample, [opening(), 7], "rng must be a random.Random, not 7"),
-        (las_vegas.apply, [opening(), "pass"], "the action must be a Las Vegas action, not 'pass'"),
-    ],
-)
-def test_an_argument_of_the_wrong_type_is_named(function, arguments, message):
-    assert unusable(function, *arguments) == message
 
 
 def test_a_state_gives_each_seats_money_and_no_rivals():
@@ -52,7 +26,6 @@ def test_a_state_gives_each_seats_money_and_no_rivals():
 def test_a_casino_counts_a_large_die_as_two_and_white_apart():
     state = after(table(2, "large-dice", "phantom"), "roll 1 1 1b 1w 2 2 2 2 2 2w 2w 2w", "place 1")
     assert [state.casinos[0].count(colour) for colour in (0, 1, WHITE)] == [4, 0, 1]
-    assert unusable(Casino().count, -2) == "a colour must be at least -1, not -2"
 
 
 OVER = after(last_die(round=4), "place 6")

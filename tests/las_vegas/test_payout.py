@@ -1,23 +1,20 @@
-import pytest
-
 from dicespec.las_vegas import score_casino
 from tests.las_vegas.tables import k, last_die
 from tests.playing import after, legal, odds, refusal, seen, told, unusable
+from tests.rows import for_each
 
 
-@pytest.mark.parametrize(
-    ("dice", "white", "bills", "won", "returned"),
-    [
-        ([5, 3, 3, 1], 0, k(80, 30, 10), k(80, 0, 0, 30), k(10)),
-        ([2, 1, 2, 1], 0, k(80, 30), k(0, 0, 0, 0), k(80, 30)),
-        ([3, 2], 3, k(60, 20), k(0, 60), k(20)),
-        ([1, 0], 3, k(80, 30), k(30, 0), k(80)),
-        ([2, 0], 0, k(30, 20), k(30, 0), k(20)),
-        ([1, 3, 2], 0, k(10, 30), k(0, 30, 10), []),
-        ([4, 4, 4, 1], 0, k(50), k(0, 0, 0, 50), []),
-        ([1, 0], 3, k(30, 10, 10), k(10, 0), k(30, 10)),
-        ([0, 0], 0, [1], [0, 0], [1]),
-    ],
+@for_each(
+    "dice, white, bills, won, returned",
+    ([5, 3, 3, 1], 0, k(80, 30, 10), k(80, 0, 0, 30), k(10)),
+    ([2, 1, 2, 1], 0, k(80, 30), k(0, 0, 0, 0), k(80, 30)),
+    ([3, 2], 3, k(60, 20), k(0, 60), k(20)),
+    ([1, 0], 3, k(80, 30), k(30, 0), k(80)),
+    ([2, 0], 0, k(30, 20), k(30, 0), k(20)),
+    ([1, 3, 2], 0, k(10, 30), k(0, 30, 10), []),
+    ([4, 4, 4, 1], 0, k(50), k(0, 0, 0, 50), []),
+    ([1, 0], 3, k(30, 10, 10), k(10, 0), k(30, 10)),
+    ([0, 0], 0, [1], [0, 0], [1]),
 )
 def test_a_casino_pays_its_untied_colours_in_order(dice, white, bills, won, returned):
     """[vegas.payout.all-tied] [vegas.payout.no-dice] [vegas.phantom.rank]"""
@@ -39,22 +36,6 @@ def test_a_payout_explains_itself():
     ]
     due = ["White wins $80,000 at casino 6, so that bill is returned. [vegas.phantom.returned]"]
     assert explained(k(80), [1], 3, casino=6) == due
-
-
-@pytest.mark.parametrize(
-    ("keywords", "message"),
-    [
-        ({"bills": "80k"}, "bills must be a list, not '80k'"),
-        ({"bills": [0]}, "a bill must be at least 1, not 0"),
-        ({"dice": 3}, "dice must be a list, not 3"),
-        ({"dice": [-1]}, "a count of dice must be at least 0, not -1"),
-        ({"white": -1}, "white must be at least 0, not -1"),
-        ({"casino": 0}, "casino must be at least 1, not 0"),
-        ({"casino": 7}, "casino must be at most 6, not 7"),
-    ],
-)
-def test_meaningless_input_is_refused(keywords, message):
-    assert unusable(score_casino, **{"bills": [10], "dice": [1], **keywords}) == message
 
 
 def test_every_casino_pays_when_the_last_die_is_placed():

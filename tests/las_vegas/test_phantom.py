@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import pytest
 
-from dicespec.las_vegas import Setup
 from tests.las_vegas.tables import DEAL, casino, k, last_die, opening, table
 from tests.playing import after, legal, odds, refusal, seen, told, violation
 
@@ -11,12 +10,6 @@ from tests.playing import after, legal, odds, refusal, seen, told, violation
 def test_the_white_dice_are_shared_evenly(players, share):
     """[vegas.phantom.share]"""
     assert seen(opening(players, "phantom"), "hands", "white") == ([8] * players, [share] * players)
-
-
-@pytest.mark.parametrize("players", [0, 1, 5])
-def test_phantom_is_for_two_to_four(players):
-    said = violation(Setup, players, ["phantom"])
-    assert said == f"phantom is for 2 to 4 players, not {players} [vegas.phantom.players]"
 
 
 def test_with_three_players_the_first_rolls_the_spare_dice_onto_the_casinos():

@@ -5,17 +5,17 @@ import subprocess
 import sys
 from collections import Counter
 
-import pytest
 from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.las_vegas import Casino, Setup
 from dicespec.las_vegas.game import check_position
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
-from tests.playing import after, seen, told, unusable, violation
+from tests.playing import after, seen, told, violation
+from tests.rows import for_each
 
 
-@pytest.mark.parametrize("players", [2, 3, 4, 5])
+@for_each("players", 2, 3, 4, 5)
 def test_two_to_five_sit_down_with_eight_dice_at_six_empty_casinos(players):
     """[vegas.setup.players] [vegas.setup.dice] [vegas.setup.casinos] [vegas.setup.seats]"""
     empty = {"bills": [], "dice": [0] * players, "white": 0}
@@ -24,14 +24,19 @@ def test_two_to_five_sit_down_with_eight_dice_at_six_empty_casinos(players):
     assert seen(state, "hands", "casinos", "won") == ([8] * players, [empty] * 6, [[]] * players)
 
 
-@pytest.mark.parametrize("players", [0, 1, 6])
-def test_other_numbers_cannot_play(players):
-    said = violation(Setup, players)
-    assert said == f"this game is for 2 to 5 players, not {players} [vegas.setup.players]"
+@for_each(
+    "variants, counts, said",
+    ("", [0, 1, 6], "this game is for 2 to 5 players, not {} [vegas.setup.players]"),
+    ("phantom", [0, 1, 5], "phantom is for 2 to 4 players, not {} [vegas.phantom.players]"),
+    ("solo", [0, 2], "this game is for one player, not {} [vegas.solo.players]"),
+    ("solitaire", [0, 2], "this game is for one player, not {} [boulevard.solitaire.players]"),
+)
+def test_other_numbers_cannot_play(variants, counts, said):
+    assert [violation(Setup, n, variants.split()) for n in counts] == [*map(said.format, counts)]
 
 
 def test_the_deck_is_54_bills_or_that_of_a_named_box():
-    """[vegas.setup.bills] [vegas.setup.deck] [vegas.setup.deck]"""
+    """[vegas.setup.bills] [vegas.setup.deck]"""
     deck = opening().deck
     assert (len(deck), sum(deck)) == (54, 2_500_000)
     assert [Counter(deck)[10_000 * n] for n in range(1, 10)] == [6, 8, 8, 6, 6, 5, 5, 5, 5]
@@ -39,8 +44,6 @@ def test_the_deck_is_54_bills_or_that_of_a_named_box():
     for year in ("2018", 2018):
         counts = 5, 7, 7, 5, 6, 5, 5, 4, 4
         assert Setup(2, deck=year).deck == tuple(zip(k(*range(10, 100, 10)), counts, strict=True))
-    said = unusable(Setup, 2, deck="old")
-    assert said == "the deck must be a table of counts, or the year 2012 or 2018, not 'old'"
 
 
 def test_the_first_player_card_goes_to_any_seat_and_may_stay_put():
@@ -65,36 +68,7 @@ def test_a_set_up_is_the_same_however_it_is_written():
     assert Setup(2, ["phantom", "kickers", "phantom"]).variants == ("kickers", "phantom")
 
 
-@pytest.mark.parametrize(
-    ("keywords", "message"),
-    [
-        ({"players": True}, "players must be a whole number, not True"),
-        ({"first": "0"}, "first must be a whole number, not '0'"),
-        ({"variants": "phantom"}, "variants must be a list, not 'phantom'"),
-        ({"variants": ["fantom"]}, "unknown variant 'fantom'; did you mean 'phantom'?"),
-        ({"tie_break": "?"}, "unknown tie-break value '?'; choose from 'most-bills', 'shared'"),
-        ({"first_player": "?"}, "unknown first-player value '?'; choose from 'rotates', 'fixed'"),
-        ({"deal_order": "?"}, "unknown deal-order value '?'; choose from 'by-casino', 'one-each'"),
-        ({"deck": [10]}, "the deck must be a table of counts, not [10]"),
-        ({"deck": (10,)}, "the deck must be a table of counts, not (10,)"),
-        ({"deck": ((1, 2, 3),)}, "the deck must be a table of counts, not ((1, 2, 3),)"),
-        ({"deck": {}}, "the size of the deck must be at least 1, not 0"),
-        ({"deck": {10: 1_001}}, "the size of the deck must be at most 1,000, not 1001"),
-        ({"deck": {10: -1}}, "a count in the deck must be at least 0, not -1"),
-        ({"deck": {0: 1}}, "a bill must be at least 1, not 0"),
-        ({"deck": {"ten": 1}}, "a bill must be a whole number, not 'ten'"),
-        ({"deck": {"9" * 19: 1}}, f"a bill must be at most 1,000,000,000,000, not {'9' * 19}"),
-        ({"deck": {"9" * 20: 1}}, f"a bill must be a whole number, not '{'9' * 20}'"),
-        ({"deck": {10: 1, "10": 1}}, "the deck names one bill twice"),
-        ({"action_deck": {"rerol": 5}}, "unknown action card 'rerol'; did you mean 'reroll'?"),
-        ({"action_deck": 5}, "the action deck must be a table of counts, not 5"),
-    ],
-)
-def test_a_meaningless_set_up_is_refused_with_the_cause(keywords, message):
-    assert unusable(Setup, **{"players": 2, **keywords}) == message
-
-
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+@for_each("clone", copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x)))
 def test_states_copy_pickle_and_hash(clone):
     state = after(opening(3, "phantom", "kickers", first=1, tie_break="shared"), *DEAL)
     assert clone(state) == state
@@ -115,23 +89,7 @@ def piles(state):
     return [[bill // 1_000 for bill in casino.bills] for casino in state.casinos]
 
 
-@pytest.mark.parametrize(
-    ("switch", "low", "high"),
-    [("rounds", 1, 20), ("dice", 1, 12), ("openers", 1, 2), ("own_dice", 1, 8)],
-)
-def test_a_number_out_of_range_is_refused_with_its_range(switch, low, high):
-    name = switch.replace("_", "-")
-    for value in (low, high):
-        assert getattr(Setup(2, **{switch: value}), switch) == value
-    for value in (low - 1, high + 1):
-        message = f"{name} must be from {low} to {high}, not {value}"
-        assert unusable(Setup, 2, **{switch: value}) == message
-    for value in (False, "2", 2.0):
-        message = f"{name} must be a whole number, not {value!r}"
-        assert unusable(Setup, 2, **{switch: value}) == message
-
-
-@pytest.mark.parametrize("rounds", [1, 5])
+@for_each("rounds", 1, 5)
 def test_the_game_ends_after_its_rounds(rounds):
     """[vegas.end.four-rounds]"""
     rulings = {"rounds": rounds}
@@ -159,8 +117,6 @@ def test_the_minimum_is_any_amount():
     """[vegas.deal.minimum]"""
     state = after(opening(minimum=60_000), "deal 50k", "deal 10k", "deal 60k")
     assert piles(state)[:3] == [[50, 10], [60], []]
-    assert Setup(2, minimum=1).minimum == 1
-    assert unusable(Setup, 2, minimum=0) == "minimum must be at least 1, not 0"
     assert violation(Setup, 2, ["scaled-minimum"], minimum=30_000) == (
         "scaled-minimum sets the minimum itself, so the switch cannot "
         "[boulevard.scaled-minimum.amount]"
@@ -176,13 +132,11 @@ def test_each_casino_may_get_one_bill_before_any_is_topped_up():
     assert state.expects == "roll"
 
 
-@pytest.mark.parametrize(
-    ("dealt", "refusal"),
-    [
-        ([[20, 10], [], [], [], [], []], "casino 1 was dealt out of turn, while casino 2 had no"),
-        ([[20], [], [60], [], [], []], "casino 3 was dealt out of turn, while casino 2 had no"),
-        ([[20], [40, 10], [60], [60], [60], [60]], "casino 2 was dealt while casino 1 was under"),
-    ],
+@for_each(
+    "dealt, refusal",
+    ([[20, 10], [], [], [], [], []], "casino 1 was dealt out of turn, while casino 2 had no"),
+    ([[20], [], [60], [], [], []], "casino 3 was dealt out of turn, while casino 2 had no"),
+    ([[20], [40, 10], [60], [60], [60], [60]], "casino 2 was dealt while casino 1 was under"),
 )
 def test_piles_that_one_each_could_not_deal_are_refused(dealt, refusal):
     state = opening(deal_order="one-each")

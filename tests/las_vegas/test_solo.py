@@ -2,11 +2,10 @@
 
 from fractions import Fraction
 
-import pytest
-
 from dicespec.las_vegas import Setup
 from tests.las_vegas.tables import DEAL, casino, k, opening, table
 from tests.playing import after, odds, refusal, seen, told, violation
+from tests.rows import for_each
 
 DEALT = after(opening(1, "solo"), *DEAL)
 OPENING = ("rival 2", "roll " + "1r2 " * 7 + "6r2")
@@ -20,9 +19,6 @@ def late(own, rivals, **fields):
 def test_one_plays_against_four_rivals_alone_or_with_big_bills():
     """[vegas.solo.players] [vegas.solo.rivals] [vegas.solo.combinations]"""
     assert seen(DEALT, "hands", "rival_hands") == ([8], [8] * 4)
-    for players in (0, 2):
-        message = f"this game is for one player, not {players} [vegas.solo.players]"
-        assert violation(Setup, players, ["solo"]) == message
     assert violation(late, 0, [9, 0, 0, 0]) == "rival 1 has only 8 dice [vegas.solo.rivals]"
     said = violation(late, 0, [2, 0, 0, 0], rulings={"dice": 1})
     assert said.startswith("rival 1 has only 1 die ")
@@ -65,7 +61,7 @@ def test_no_rival_has_dice_down_before_its_time():
     assert violation(table, 1, "solo", at=placed).endswith("[vegas.payout.when]")
 
 
-@pytest.mark.parametrize(("dice", "own_dice", "hand"), [(8, 1, 1), (10, 7, 7), (10, 8, 10)])
+@for_each("dice, own_dice, hand", (8, 1, 1), (10, 7, 7), (10, 8, 10))
 def test_the_player_may_have_fewer_dice(dice, own_dice, hand):
     """[vegas.solo.own-dice]"""
     state = opening(1, "solo", dice=dice, own_dice=own_dice)
@@ -87,13 +83,11 @@ def test_each_colour_rolls_one_die_until_none_has_any():
     assert seen(after(state, "roll 2r4", "place 2"), "round", "expects") == (2, "deal")
 
 
-@pytest.mark.parametrize(
-    ("own", "winners", "said"),
-    [
-        (k(40), [0], "Seat 0 wins the game with $40,000, against $30,000."),
-        (k(30), [], "The rivals together win the game with $30,000, against $30,000."),
-        (k(20), [], "The rivals together win the game with $30,000, against $20,000."),
-    ],
+@for_each(
+    "own, winners, said",
+    (k(40), [0], "Seat 0 wins the game with $40,000, against $30,000."),
+    (k(30), [], "The rivals together win the game with $30,000, against $30,000."),
+    (k(20), [], "The rivals together win the game with $30,000, against $20,000."),
 )
 def test_the_player_must_beat_all_the_rivals_together(own, winners, said):
     """[vegas.solo.winner]"""

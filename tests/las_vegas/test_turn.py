@@ -1,14 +1,11 @@
 from collections import Counter
 from fractions import Fraction
-from functools import partial
 from itertools import product
 from random import Random
 
-import pytest
-
-from dicespec.las_vegas import PLAIN, WHITE_DIE, Deal, Die, Pass, Place, Roll, sample
+from dicespec.las_vegas import PLAIN, WHITE_DIE, Die, Pass, Roll, sample
 from tests.las_vegas.tables import DEAL, casino, last_die, opening, table
-from tests.playing import after, legal, odds, refusal, seen, told, unusable
+from tests.playing import after, legal, odds, refusal, seen, told
 
 
 def test_a_roll_is_read_in_any_order_and_written_ascending():
@@ -18,24 +15,6 @@ def test_a_roll_is_read_in_any_order_and_written_ascending():
     assert (roll.hand, roll.numbers) == ((PLAIN, PLAIN, PLAIN, WHITE_DIE), (1, 5))
     assert repr(Roll([2])) == "Roll(dice=(Die(face=2, kind=<plain>),))"
     assert not hasattr(Die(1), "__dict__")
-
-
-@pytest.mark.parametrize(
-    ("make", "value", "message"),
-    [
-        (Deal, 0, "a bill must be at least 1, not 0"),
-        (Deal, 50_000.0, "a bill must be a whole number, not 50000.0"),
-        (Place, 0, "a die's number must be at least 1, not 0"),
-        (Place, True, "a die's number must be a whole number, not True"),
-        (Roll, [7], "a die's number must be at most 6, not 7"),
-        (Die, 0, "a die's number must be at least 1, not 0"),
-        (Roll, [], "a roll needs at least one die"),
-        (Roll, "123", "a roll must be a list, not '123'"),
-        (partial(Die, 1), "w", "a die's kind must be a kind such as PLAIN, not 'w'"),
-    ],
-)
-def test_a_meaningless_action_cannot_be_made(make, value, message):
-    assert unusable(make, value) == message
 
 
 STATE = table(2, "phantom", at={1: {"dice": [6, 0], "white": 3}}, white=[1, 4])

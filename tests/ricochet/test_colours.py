@@ -1,7 +1,6 @@
-import pytest
-
 from tests.playing import after, legal, refusal, seen, step, told
 from tests.ricochet.boards import board
+from tests.rows import for_each
 
 
 def test_red_sends_a_chip_to_the_pot_as_it_lands():
@@ -45,15 +44,13 @@ FIRST = "the chip in PURPLE on square 10 must move first [ricochet.purple.first]
 TOTAL = "a chip in PURPLE must take the total [ricochet.purple.total]"
 
 
-@pytest.mark.parametrize(
-    ("move", "message"),
-    [
-        ("13+3", FIRST),
-        ("0+1 13+2", FIRST),
-        ("9+3", "the chip in PURPLE on square 10 must move first [ricochet.purple.nearest]"),
-        ("10+1 0+2", TOTAL),
-        ("0+1 10+2", TOTAL),
-    ],
+@for_each(
+    "move, message",
+    ("13+3", FIRST),
+    ("0+1 13+2", FIRST),
+    ("9+3", "the chip in PURPLE on square 10 must move first [ricochet.purple.nearest]"),
+    ("10+1 0+2", TOTAL),
+    ("0+1 10+2", TOTAL),
 )
 def test_no_other_move_is_allowed(move, message):
     """[ricochet.purple.first]"""
@@ -71,7 +68,7 @@ def test_a_chip_in_orange_is_frozen():
         assert said == "the chip in ORANGE on square 12 is frozen [ricochet.orange.frozen]"
 
 
-@pytest.mark.parametrize(("chip", "landing"), [(2, 6), (8, 12), (15, 13)])
+@for_each("chip, landing", (2, 6), (8, 12), (15, 13))
 def test_the_event_of_a_landing_says_whose_chip_it_was(chip, landing):
     _, (_, event) = step(board([0], [chip], turn=1), "roll 1 3", f"move {chip}+4")
     assert (event.seat, event.square) == (1, landing)

@@ -1,13 +1,12 @@
 from fractions import Fraction
 from random import Random
 
-import pytest
-
-from dicespec import las_vegas, ricochet
+from dicespec import ricochet
 from dicespec.formats import from_position
 from dicespec.ricochet import Setup, start
-from tests.playing import after, legal, odds, unusable, violation
+from tests.playing import after, legal, odds, violation
 from tests.ricochet.boards import board
+from tests.rows import for_each
 
 STATE = board([0])
 
@@ -21,29 +20,17 @@ def test_the_pair_of_dice_is_fair_and_is_never_rolled_at_a_choice():
     rng = Random(1)
     assert {str(ricochet.sample(STATE, rng)) for _ in range(300)} == set(odds(STATE))
     assert (legal(STATE), odds(STATE, "roll 1 2")) == ([], {})
-    said = violation(ricochet.sample, after(STATE, "roll 1 2"), Random(1))
-    assert said.startswith("chance decides nothing now")
 
 
-def test_an_argument_of_the_wrong_type_is_named():
-    assert unusable(start, 4) == "the set-up must be a Ricochet Setup, not 4"
-    assert unusable(ricochet.legal_actions, 1) == "the state must be a Ricochet State, not 1"
-    assert unusable(ricochet.sample, STATE, 7) == "rng must be a random.Random, not 7"
-    said = unusable(ricochet.apply, after(STATE, "roll 1 2"), las_vegas.Place(1))
-    assert said == "the action must be a Ricochet action, not Place(number=1)"
-
-
-@pytest.mark.parametrize(
-    ("chips", "fields", "message"),
-    [
-        ([[0]], {"turn": 2}, "there is no seat 2 [ricochet.turn.order]"),
-        ([[0] * 6], {}, "seat 0 has more chips out than lanes [ricochet.setup.lanes]"),
-        ([[]], {"greens": [5, 0]}, "seat 0 has already ended the game [ricochet.end.five-greens]"),
-        ([[16]], {}, "no chip stands on square 16, at or past GREEN [ricochet.move.exact]"),
-        ([[6]], {}, "no chip stays in RED, on square 6 [ricochet.red.pot]"),
-        ([[0]], {"reserve": [20, 19]}, "the game has 40 chips, not 41 [ricochet.setup.chips]"),
-        ([[4], [5]], {}, "rival chips cannot share BLUE [ricochet.blue.capture]"),
-    ],
+@for_each(
+    "chips, fields, message",
+    ([[0]], {"turn": 2}, "there is no seat 2 [ricochet.turn.order]"),
+    ([[0] * 6], {}, "seat 0 has more chips out than lanes [ricochet.setup.lanes]"),
+    ([[]], {"greens": [5, 0]}, "seat 0 has already ended the game [ricochet.end.five-greens]"),
+    ([[16]], {}, "no chip stands on square 16, at or past GREEN [ricochet.move.exact]"),
+    ([[6]], {}, "no chip stays in RED, on square 6 [ricochet.red.pot]"),
+    ([[0]], {"reserve": [20, 19]}, "the game has 40 chips, not 41 [ricochet.setup.chips]"),
+    ([[4], [5]], {}, "rival chips cannot share BLUE [ricochet.blue.capture]"),
 )
 def test_an_impossible_board_is_refused_with_its_clause(chips, fields, message):
     assert violation(board, *chips, **fields) == message
@@ -65,15 +52,13 @@ def test_a_roll_off_may_be_under_way():
     assert rolling_off([0, 2], [3], turn=2) == after(tied, "roll 1 2")
 
 
-@pytest.mark.parametrize("fields", [{"first": 0}, {"chips": [[1], [0], [0]]}])
+@for_each("fields", {"first": 0}, {"chips": [[1], [0], [0]]})
 def test_it_comes_before_everything_else(fields):
     said = violation(rolling_off, [0, 1], **fields)
     assert said == "this game is past its roll-off [ricochet.setup.roll-off]"
 
 
-@pytest.mark.parametrize(
-    ("seats", "totals"), [([0], []), ([1, 0], []), ([0, 1], [3]), ([0, 1], [3, 4])]
-)
+@for_each("seats, totals", ([0], []), ([1, 0], []), ([0, 1], [3]), ([0, 1], [3, 4]))
 def test_it_goes_in_order(seats, totals):
     said = violation(rolling_off, seats, totals)
     assert said == "two or more seats roll off, in order [ricochet.setup.roll-off]"

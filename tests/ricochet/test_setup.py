@@ -1,14 +1,14 @@
-import pytest
 from attrs import evolve
 
 from dicespec.ricochet import Section, Setup, start
 from dicespec.ricochet.game import check_position
 from dicespec.ricochet.setup import NAMES
-from tests.playing import after, legal, refusal, seen, unusable, violation
+from tests.playing import after, legal, refusal, seen, violation
 from tests.ricochet.boards import board
+from tests.rows import for_each
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
+@for_each("players", 2, 3, 4)
 def test_each_player_has_twenty_chips_five_of_them_on_start(players):
     """[ricochet.setup.chips] [ricochet.setup.start] [ricochet.setup.lanes]"""
     state = start(Setup(players))
@@ -16,7 +16,7 @@ def test_each_player_has_twenty_chips_five_of_them_on_start(players):
     assert seen(state, "greens", "pot", "finisher", "winners") == ([0] * players, 0, None, [])
 
 
-@pytest.mark.parametrize("players", [1, 5])
+@for_each("players", 1, 5)
 def test_two_to_four_play(players):
     said = violation(Setup, players)
     assert said == f"this game is for 2 to 4 players, not {players} [ricochet.setup.players]"
@@ -32,7 +32,7 @@ def test_the_default_lane_and_a_named_first_seat():
     assert said == "there is no seat 3 to start the game [ricochet.setup.first]"
 
 
-@pytest.mark.parametrize("lane", [f"S{'W' * 10}G", f"S{'W' * 30}G", f"S{'W' * 11}XG", "W" * 13])
+@for_each("lane", f"S{'W' * 10}G", f"S{'W' * 30}G", f"S{'W' * 11}XG", "W" * 13)
 def test_a_lane_has_eleven_to_twenty_nine_squares_between_its_ends(lane):
     assert [len(Setup(2, lane=f"S{'W' * n}G").lane) for n in (11, 29)] == [13, 31]
     assert violation(Setup, 2, lane=lane) == (
@@ -41,24 +41,7 @@ def test_a_lane_has_eleven_to_twenty_nine_squares_between_its_ends(lane):
     )
 
 
-@pytest.mark.parametrize(
-    ("keywords", "message"),
-    [
-        ({"players": 2.0}, "players must be a whole number, not 2.0"),
-        ({"first": False}, "first must be a whole number, not False"),
-        ({"variants": "x"}, "variants must be a list, not 'x'"),
-        ({"variants": ["phantom"]}, "unknown Ricochet variant 'phantom'; there are none"),
-        ({"passing": "?"}, "unknown passing value '?'; choose from 'when-stuck', 'allowed'"),
-        ({"chips": 4}, "chips must be from 5 to 100, not 4"),
-        ({"chips": 101}, "chips must be from 5 to 100, not 101"),
-        ({"lane": 5}, "the lane must be a text such as SWWWBBRWWPPWOWPWG, not 5"),
-    ],
-)
-def test_a_meaningless_set_up_is_refused_with_the_cause(keywords, message):
-    assert unusable(Setup, **{"players": 2, **keywords}) == message
-
-
-@pytest.mark.parametrize("chips", [5, 25, 100])
+@for_each("chips", 5, 25, 100)
 def test_each_player_starts_with_so_many_chips(chips):
     """[ricochet.setup.chips]"""
     assert start(Setup(3, chips=chips)).sections == (Section((0,) * 5, 0, chips - 5),) * 3
@@ -66,18 +49,16 @@ def test_each_player_starts_with_so_many_chips(chips):
     assert violation(check_position, other).startswith(f"the game has {2 * chips} chips, not 40")
 
 
-@pytest.mark.parametrize(
-    ("squares", "roll", "may_pass"),
-    [
-        ([14], "roll 1 2", True),  # Even from PURPLE.
-        ([14], "roll 1 1", False),  # An exact count.
-        ([13], "roll 1 1", False),
-        ([13, 0], "roll 4 5", False),  # Another chip can take the total.
-        ([15, 15], "roll 2 3", True),
-        ([15, 11], "roll 3 4", True),  # Only one die of each split overshoots.
-        ([15, 8], "roll 1 6", False),
-        ([15, 15], "roll 1 3", False),  # The 1 fills a GREEN, so the 3 is not played.
-    ],
+@for_each(
+    "squares, roll, may_pass",
+    ([14], "roll 1 2", True),  # Even from PURPLE.
+    ([14], "roll 1 1", False),  # An exact count.
+    ([13], "roll 1 1", False),
+    ([13, 0], "roll 4 5", False),  # Another chip can take the total.
+    ([15, 15], "roll 2 3", True),
+    ([15, 11], "roll 3 4", True),  # Only one die of each split overshoots.
+    ([15, 8], "roll 1 6", False),
+    ([15, 15], "roll 1 3", False),  # The 1 fills a GREEN, so the 3 is not played.
 )
 def test_a_player_may_pass_if_every_move_would_overshoot(squares, roll, may_pass):
     """[ricochet.move.always]"""

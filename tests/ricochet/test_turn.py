@@ -1,28 +1,12 @@
-import pytest
-
-from dicespec.ricochet import Move, Roll, Split
-from tests.playing import after, legal, refusal, seen, told, unusable
+from dicespec.ricochet import Roll
+from tests.playing import after, legal, refusal, seen, told
 from tests.ricochet.boards import board
+from tests.rows import for_each
 
 
 def test_a_roll_is_read_in_either_order():
     assert (str(Roll(6, 1)), repr(Roll(6, 1))) == ("roll 1 6", "Roll(low=1, high=6)")
     assert {Roll(6, 1)} == {Roll(1, 6)}
-
-
-@pytest.mark.parametrize(
-    ("make", "arguments", "message"),
-    [
-        (Roll, (0, 1), "a die's number must be at least 1, not 0"),
-        (Roll, (1, 7), "a die's number must be at most 6, not 7"),
-        (Move, (-1, 1), "a square must be at least 0, not -1"),
-        (Move, (0, 0), "the pips of a move must be at least 1, not 0"),
-        (Move, (0, 13), "the pips of a move must be at most 12, not 13"),
-        (Split, (Move(0, 12), (0, 1)), "each half of a split must be a Move, not (0, 1)"),
-    ],
-)
-def test_a_meaningless_action_cannot_be_made(make, arguments, message):
-    assert unusable(make, *arguments) == message
 
 
 def test_a_turn_is_one_roll_and_one_choice():
@@ -110,19 +94,17 @@ TWO_CHIPS = "a split moves two different chips [ricochet.move.two-chips]"
 NO_CHIP = "the player has no chip on square 3 [ricochet.move.own-chip]"
 
 
-@pytest.mark.parametrize(
-    ("chips", "roll", "move", "message"),
-    [
-        ([0], "1 2", "3+3", NO_CHIP),
-        ([0, 0], "1 2", "3+1 0+2", NO_CHIP),
-        ([0, 0], "1 2", "0+1 3+2", NO_CHIP),
-        ([0], "1 2", "0+2", ALONE),
-        ([0, 0], "1 2", "0+1 0+1", EACH_DIE),
-        ([0, 7], "1 2", "0+1 0+2", TWO_CHIPS),
-        ([0, 7], "1 2", "0+1 1+2", TWO_CHIPS),
-        ([0, 0], "3 4", "0+7", "a seven must be split between two chips [ricochet.move.seven]"),
-        ([0, 12], "3 4", "0+7", "one chip alone cannot play a seven [ricochet.move.lone-seven]"),
-    ],
+@for_each(
+    "chips, roll, move, message",
+    ([0], "1 2", "3+3", NO_CHIP),
+    ([0, 0], "1 2", "3+1 0+2", NO_CHIP),
+    ([0, 0], "1 2", "0+1 3+2", NO_CHIP),
+    ([0], "1 2", "0+2", ALONE),
+    ([0, 0], "1 2", "0+1 0+1", EACH_DIE),
+    ([0, 7], "1 2", "0+1 0+2", TWO_CHIPS),
+    ([0, 7], "1 2", "0+1 1+2", TWO_CHIPS),
+    ([0, 0], "3 4", "0+7", "a seven must be split between two chips [ricochet.move.seven]"),
+    ([0, 12], "3 4", "0+7", "one chip alone cannot play a seven [ricochet.move.lone-seven]"),
 )
 def test_an_illegal_move_is_refused_with_its_clause(chips, roll, move, message):
     """[ricochet.move.own-chip] [ricochet.move.two-chips]"""

@@ -1,9 +1,8 @@
 from fractions import Fraction
 
 from dicespec.las_vegas import Setup
-from dicespec.las_vegas.boulevard import DealActionCard, TakeBack
 from tests.las_vegas.tables import DEAL, casino, k, last_die, opening, table
-from tests.playing import after, legal, odds, refusal, seen, told, unusable, violation
+from tests.playing import after, legal, odds, refusal, seen, told, violation
 
 DEALT = after(opening(2, "action-cards", first=1), *DEAL)
 
@@ -92,10 +91,3 @@ def test_impossible_cards_are_refused():
     assert said == "a card was used during the deal [boulevard.action-cards.deal]"
     fields = {"bonus_cards": k(10, 20), "action_cards": ["reroll", "none"]}
     assert table(2, "action-cards", "bonus-cards", **fields).expects == "deal"
-
-
-def test_a_meaningless_action_cannot_be_made():
-    said = unusable(DealActionCard, "?")
-    assert said == "unknown action card '?'; choose from 'reroll', 'take-back'"
-    assert unusable(TakeBack, 0) == "a numbered casino must be at least 1, not 0"
-    assert unusable(TakeBack, 7) == "a numbered casino must be at most 6, not 7"

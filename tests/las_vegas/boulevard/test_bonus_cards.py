@@ -1,12 +1,12 @@
 from fractions import Fraction
 
-import pytest
 from attrs import evolve
 
 from dicespec.las_vegas.boulevard import DealBonusCard
 from dicespec.las_vegas.game import check_position
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
-from tests.playing import after, odds, refusal, seen, told, unusable, violation
+from tests.playing import after, odds, refusal, seen, told, violation
+from tests.rows import for_each
 
 DEALT = after(opening(3, "bonus-cards", first=1), *DEAL)
 
@@ -18,7 +18,6 @@ def test_one_card_names_each_value_in_the_box():
     said = refusal(DEALT, "bonus-card 10k", "bonus-card 10k")
     assert said == "no undealt card names $10,000 [boulevard.bonus-cards.cards]"
     assert str(DealBonusCard(1)) == "bonus-card 1"
-    assert unusable(DealBonusCard, 0) == "a bonus card must be at least 1, not 0"
 
 
 def test_each_player_is_dealt_one_after_the_bills_from_the_first_player_on():
@@ -67,20 +66,18 @@ NOT_IN_THE_BOX = "the box does not hold these cards [boulevard.bonus-cards.cards
 TOO_MUCH = "seat 0 cannot have {} in bonuses [boulevard.bonus-cards.once]"
 
 
-@pytest.mark.parametrize(
-    ("fields", "message"),
-    [
-        ({"bonus_cards": k(10, 10)}, NOT_IN_THE_BOX),
-        ({"bonus_cards": k(100, 10)}, NOT_IN_THE_BOX),
-        (
-            {"bonus_cards": k(0, 10)},
-            "the cards are dealt clockwise from the First Player [boulevard.bonus-cards.order]",
-        ),
-        ({"bonus_cards": k(10, 0), "at": {6: {"bills": []}}, "expects": "deal"}, NOT_NOW),
-        ({"bonus": k(50, 0), "won": [k(10), []]}, TOO_MUCH.format("$50,000")),
-        ({"bonus": k(50, 0), "round": 2}, TOO_MUCH.format("$50,000")),
-        ({"bonus": k(10, 0), "won": [k(10), []], "round": 2}, TOO_MUCH.format("$10,000")),
-    ],
+@for_each(
+    "fields, message",
+    ({"bonus_cards": k(10, 10)}, NOT_IN_THE_BOX),
+    ({"bonus_cards": k(100, 10)}, NOT_IN_THE_BOX),
+    (
+        {"bonus_cards": k(0, 10)},
+        "the cards are dealt clockwise from the First Player [boulevard.bonus-cards.order]",
+    ),
+    ({"bonus_cards": k(10, 0), "at": {6: {"bills": []}}, "expects": "deal"}, NOT_NOW),
+    ({"bonus": k(50, 0), "won": [k(10), []]}, TOO_MUCH.format("$50,000")),
+    ({"bonus": k(50, 0), "round": 2}, TOO_MUCH.format("$50,000")),
+    ({"bonus": k(10, 0), "won": [k(10), []], "round": 2}, TOO_MUCH.format("$10,000")),
 )
 def test_impossible_cards_and_bonuses_are_refused(fields, message):
     assert violation(table, 2, "bonus-cards", **fields) == message

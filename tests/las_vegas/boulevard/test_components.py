@@ -5,11 +5,15 @@ from tests.las_vegas.tables import casino, opening, table
 from tests.playing import after, refusal, seen, violation
 
 
-def test_up_to_eight_play_but_only_five_with_the_phantom():
+def test_up_to_eight_play_but_fewer_with_some_variants():
     assert [len(opening(players, "extra-dice").hands) for players in (2, 6, 8)] == [2, 6, 8]
-    for players in (1, 9):
-        due = f"this game is for 2 to 8 players, not {players} [boulevard.extra-dice.players]"
-        assert violation(Setup, players, ["extra-dice"]) == due
+    for players, variants, due in [
+        (1, [], "this game is for 2 to 8 players, not 1 [boulevard.extra-dice.players]"),
+        (9, [], "this game is for 2 to 8 players, not 9 [boulevard.extra-dice.players]"),
+        (8, ["kickers"], "kickers are for at most 7 players, not 8 [boulevard.kickers.players]"),
+        (8, ["large-dice"], "there are 7 large dice, too few for 8 [boulevard.large-dice.players]"),
+    ]:
+        assert violation(Setup, players, ["extra-dice", *variants]) == due
     due = "the white dice are enough for 5 players, not 6 [boulevard.extra-dice.phantom-limit]"
     assert violation(Setup, 6, ["extra-dice", "phantom"]) == due
 
@@ -40,7 +44,5 @@ def test_a_large_die_is_one_of_eight_for_up_to_seven_and_counts_as_two():
     assert seen(opening(7, "large-dice", "extra-dice"), "hands", "large") == ([8] * 7, [1] * 7)
     said = refusal(table(2, "large-dice"), "roll 1")
     assert said == "7 plain dice and 1 large die must be rolled, not 1 plain die [vegas.turn.roll]"
-    said = violation(Setup, 8, ["large-dice", "extra-dice"])
-    assert said == "there are 7 large dice, too few for 8 [boulevard.large-dice.players]"
     state = after(table(2, "large-dice"), "roll 1 1b 2 2 2 2 2 2", "place 1")
     assert (casino(state, 1)["dice"], seen(state, "hands")) == ([3, 0], [6, 8])

@@ -1,6 +1,6 @@
 import pytest
 
-from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Setup
+from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE
 from dicespec.las_vegas.boulevard import LARGE, Kick
 from tests.las_vegas.tables import casino, opening, table
 from tests.playing import after, legal, refusal, seen, told, unusable, violation
@@ -18,11 +18,6 @@ def test_kickers_are_among_the_eight_dice(players, kickers):
     """[boulevard.kickers.hand]"""
     state = opening(players, "kickers", "extra-dice")
     assert seen(state, "hands", "kickers") == ([8] * players, [kickers] * players)
-
-
-def test_eight_cannot_play_with_them():
-    said = violation(Setup, 8, ["kickers", "extra-dice"])
-    assert said == "kickers are for at most 7 players, not 8 [boulevard.kickers.players]"
 
 
 def test_a_kicker_with_no_target_is_spent_and_no_other_die_kicks():
@@ -128,7 +123,6 @@ def test_a_position_has_no_kicker_too_many_and_none_on_a_casino():
 
 def test_a_kick_names_a_colour_and_a_kind_of_die():
     assert [Kick(0), Kick(WHITE)] == [Kick(0, PLAIN), Kick(WHITE, WHITE_DIE)]
-    assert unusable(Kick, -1) == "the seat to kick must be at least 0, not -1"
     assert unusable(Kick, WHITE, LARGE) == "that colour has no large die"
     assert unusable(Kick, 1, WHITE_DIE) == "that colour has no white die"
     assert unusable(Kick, 1, "b") == "a die's kind must be a kind such as PLAIN, not 'b'"

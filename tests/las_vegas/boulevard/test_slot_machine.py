@@ -1,8 +1,6 @@
-import pytest
-
-from dicespec.las_vegas.boulevard import Slot
 from tests.las_vegas.tables import DEAL, opening, table
-from tests.playing import after, legal, refusal, told, unusable, violation
+from tests.playing import after, legal, refusal, told, violation
+from tests.rows import for_each
 
 ROLL = "roll 1 1 3 3 3 5 5 5"
 
@@ -19,7 +17,6 @@ def test_it_is_dealt_last_and_takes_a_number_instead_of_its_casino():
     said = told(slot_table(), ROLL, "slot 3")
     assert said == ["Seat 0 places 3 3 3 on the slot machine. [boulevard.slot-machine.place]"]
     assert after(slot_table(), ROLL, "slot 3") == slot_table(faces=["3 3 3", ""], turn=1)
-    assert unusable(Slot, 7) == "a die's number must be at most 6, not 7"
 
 
 def test_a_number_goes_there_only_once():
@@ -40,9 +37,12 @@ def test_white_dice_go_along_and_claim_the_number():
     assert after(state, "slot 3") == due
 
 
-@pytest.mark.parametrize(
-    ("faces", "winner"),
-    [(["1 1 1", "6 6"], 0), (["1 6", "3 5"], 1), (["2 5", "3 4"], 0), (["3 4", "1 6"], 1)],
+@for_each(
+    "faces, winner",
+    (["1 1 1", "6 6"], 0),
+    (["1 6", "3 5"], 1),
+    (["2 5", "3 4"], 0),
+    (["3 4", "1 6"], 1),
 )
 def test_it_ranks_by_dice_then_pips_then_the_highest_number(faces, winner):
     rest = [8 - len(each.split()) for each in faces]

@@ -3,9 +3,8 @@ from fractions import Fraction
 import pytest
 
 from dicespec.las_vegas import Setup
-from dicespec.las_vegas.boulevard import DrawRival
 from tests.las_vegas.tables import DEAL, casino, k, opening, table
-from tests.playing import after, odds, refusal, seen, told, unusable, violation
+from tests.playing import after, odds, refusal, seen, told, violation
 
 DEALT = after(opening(1, "solitaire"), *DEAL)
 OPENING = ("rival 2", "roll 1r2 1r2 1r2 1r2 1r2 1r2 1r2 6r2")
@@ -16,8 +15,6 @@ def late(dice, rivals, **fields):
 
 
 def test_one_plays_alone_or_with_big_bills():
-    for n in (0, 2):
-        assert violation(Setup, n, ["solitaire"]).endswith(f"not {n} [boulevard.solitaire.players]")
     assert Setup(1, ["big-bills", "solitaire"]).variants == ("solitaire", "big-bills")
     assert violation(Setup, 1, ["solitaire", "kickers"]) == (
         "solitaire combines only with big-bills, not with kickers "
@@ -33,8 +30,6 @@ def test_a_rival_is_drawn_after_the_deal():
     assert refusal(DEALT, "roll 1").endswith(
         "now: a rival must be drawn to open the round [boulevard.solitaire.opening]"
     )
-    assert unusable(DrawRival, 0) == "a rival must be at least 1, not 0"
-    assert unusable(DrawRival, 6) == "a rival must be at most 5, not 6"
 
 
 def test_one_rival_rolls_all_its_dice_onto_the_casinos():
