@@ -68,10 +68,7 @@ class LasVegas(Table):
     def roll(self, data):
         self.play(Roll(Die(data.draw(FACES), kind) for kind in self.state.hands[self.state.turn]))
 
-    @precondition(lambda self: self.legal(Place))
-    @rule(data=st.data())
-    def place(self, data):
-        self.play(Place(data.draw(st.sampled_from(self.state.roll.numbers))))
+    place = choice(Place)
 
     @rule()
     def try_to_pass(self):

@@ -39,12 +39,6 @@ def refusing(*_):
     raise RuleViolation("ricochet.pot.empty", "no")
 
 
-@pytest.mark.parametrize("state", [ROLLING, SEVEN, DEALING])
-def test_the_reference_keeps_every_property(state):
-    game = las_vegas if state is DEALING else ricochet
-    assert state.phase.clause in check_rules(game, state)
-
-
 @pytest.mark.parametrize(
     ("apply", "state", "action", "clause"),
     [

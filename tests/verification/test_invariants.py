@@ -1,6 +1,6 @@
 """Each invariant passes a real transition, and trips when that transition is tampered with."""
 
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from attrs import evolve
@@ -64,10 +64,6 @@ def mistimed(step):
     return after(round=step.before.round + (step.after.round == step.before.round))(step)
 
 
-def silent(step):
-    return evolve(step, events=())
-
-
 def hands(kept):
     return after(hands=lambda state: (state.hands[0][kept], *state.hands[1:]))
 
@@ -109,7 +105,7 @@ AGAINST_THE_MODEL = [
     ("vegas.phantom.spare", after(phase=ROLLING)),
     ("vegas.end.most-bills", after(phase=Over((0, 1)))),
     ("boulevard.rainbow-bills.leave", after(deck=lambda state: (*state.deck, -1))),
-    ("vegas.turn.roll", silent),
+    ("vegas.turn.roll", partial(evolve, events=())),
     ("ricochet.setup.roll-off-tie", after(turn=next_seat)),
     ("ricochet.match.won", undone("sections")),
     ("ricochet.match.void", after(pot=30)),

@@ -45,10 +45,11 @@ def test_setups_cover_every_count_variant_and_switch():
     assert len({setup.lane for setup in boards}) > 3
 
 
-def test_what_is_named_stays_fixed():
-    setups = drawn(strategies.setups("Las Vegas", 3, ["phantom"], {"tie_break": "most-bills"}))
-    for setup in setups:
-        assert (setup.players, setup.variants, setup.tie_break) == (3, ("phantom",), "most-bills")
+def test_what_is_named_stays_fixed_and_is_seated_where_it_can_be_played():
+    for setup in drawn(strategies.setups("Las Vegas", 3, ["phantom"], {"tie_break": "shared"}), 20):
+        assert (setup.players, setup.variants, setup.tie_break) == (3, ("phantom",), "shared")
+    large = strategies.setups("las-vegas", variants=["extra-dice", "kickers"], rulings={"dice": 1})
+    assert {setup.players for setup in drawn(large, 10)} <= {6, 7}
 
 
 def test_choices_that_nobody_can_play_are_refused_at_once():
@@ -63,7 +64,7 @@ def test_choices_that_nobody_can_play_are_refused_at_once():
 def test_positions_are_possible_and_keep_the_rules(state, data):
     game = game_of(state.setup)
     assert loads(dumps(state)) == state
-    assert check_rules(game, state)
+    assert state.phase.clause in check_rules(game, state)
     assert game.apply(state, data.draw(strategies.actions(state)))[1]
 
 
@@ -122,10 +123,11 @@ def report_of(strategy, test):
 
 
 def test_a_failing_position_shrinks_and_is_printed():
-    def nobody_has_bet_on_casino_1(state):
-        assert not state.casinos[0].bets
+    def no_seat_has_bet_on_casino_1(state):
+        # The rivals of solitaire bet before anyone plays, which would be a second plainest case.
+        assert all(bet.colour not in range(state.setup.players) for bet in state.casinos[0].bets)
 
-    said, (record,) = report_of(strategies.positions(VEGAS), nobody_has_bet_on_casino_1)
+    said, (record,) = report_of(strategies.positions(VEGAS), no_seat_has_bet_on_casino_1)
     table = replay(record).state
     assert table.setup == las_vegas.Setup(2)
     assert [bool(casino.bets) for casino in table.casinos] == [True] + [False] * 5
@@ -144,9 +146,3 @@ def test_a_failing_game_shrinks_and_says_where_the_test_stopped():
     (step,) = replay(last).steps
     assert "vegas.payout.when" in [event.clause for event in step.events]
     assert str(last.start()) in said
-
-
-@settings(QUICK, max_examples=10)
-@given(strategies.setups("las-vegas", variants=["extra-dice", "kickers"], rulings={"dice": 1}))
-def test_choices_that_only_a_large_table_can_play_are_seated_there(setup):
-    assert setup.players in {6, 7}

@@ -72,15 +72,16 @@ def test_a_variant_implies_its_game_and_narrows_the_clauses(dicespec):
         ("refill=never", False),
         ("lane=SRRRRRRRRRRRRWG", False),
         ("lane=SRRRRRRRRRRRWRRRRRRRRRRRWRRRRRG", True),  # Fair dice would need ages.
-        ("rounds=20", True),
+        ("rounds=20 dice=7 minimum=60k deck=2018", True),
     ],
 )
 def test_a_game_that_cannot_end_fails_and_a_long_one_does_not(dicespec, ruling, ends):
-    result = dicespec(*BASE, "--ruling", ruling, "--json")
+    result = dicespec(*BASE, *(f"--ruling={each}" for each in ruling.split()), "--json")
     failed = failures(result)
     assert result.status == (0 if ends else 1)
     assert [each["name"] for each in failed] == ([] if ends else ["every_game_ends"])
     assert "broken" not in statuses(result).values()
+    assert (statuses(result)["vegas.end.four-rounds"] == "verified") == ("rounds" in ruling)
     assert not any(replay(parse_record(each["counterexample"])).state.is_over for each in failed)
 
 
@@ -231,7 +232,7 @@ from dicespec.verification import sampler, strategies, suite
 multiprocessing.set_start_method("spawn")
 sampler.tasks = lambda scope, *_: [functools.partial(sampler._sample, scope, "3", [0, 2, 1])]
 perform = suite._perform
-suite._perform = lambda tasks, *rest: perform(tasks[:2], *rest)
+suite._perform = lambda tasks, *rest: perform(tasks[-2:], *rest)
 assert app.run(["verify", "--players=2", "--json", "--seed=3", "--jobs", sys.argv[1]]) == 0
 assert hypothesis.settings.default is settings
 """
@@ -244,9 +245,3 @@ def test_a_run_repeats_in_other_processes_and_changes_no_file_or_setting(tmp_pat
 
     assert run("1") == run("2")
     assert list(tmp_path.iterdir()) == []
-
-
-def test_a_table_with_its_own_numbers_is_verified(dicespec):
-    numbers = "rounds=5", "dice=7", "minimum=60k", "deck=2018"
-    result = dicespec(*BASE, *(f"--ruling={each}" for each in numbers), "--json")
-    assert (result.status, statuses(result)["vegas.end.four-rounds"]) == (0, "verified")

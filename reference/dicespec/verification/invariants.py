@@ -157,13 +157,13 @@ def apply_accepts_exactly_the_legal_actions(game: Game, state: State, action: Ac
 def the_listed_actions_are_the_legal_ones(game: Game, state: State) -> Clauses:
     """The list of choices has each legal one once, and nothing else."""
     oracle, listed = kit_for(state.setup).oracle, Counter(game.legal_actions(state))
-    judged = {action: oracle.judge(state, action) for action in (*oracle.choices(state), *listed)}
+    ruled = {action: oracle.judge(state, action) for action in (*oracle.choices(state), *listed)}
     # The plainest action that is wrongly listed says most about the cause.
-    for action, judgement in sorted(judged.items(), key=lambda pair: len(pair[1].clauses)):
+    for action, judgement in sorted(ruled.items(), key=lambda pair: len(pair[1].clauses)):
         wanted = int(not judgement.faults and state.expects == "choice")
         what = f"the number of times that '{action}' is listed"
         expect(what, listed[action], wanted, *judgement.clauses)
-    return [clause for each in judged.values() if len(each.faults) < 2 for clause in each.clauses]
+    return [clause for each in ruled.values() if len(each.faults) < 2 for clause in each.clauses]
 
 
 @Invariant
