@@ -8,7 +8,7 @@ from traceback import extract_tb
 from typing import Any
 
 from dicespec.analysis import best_choices, greedy_choice
-from dicespec.core.checks import listed, shown, wrong_type
+from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
 from dicespec.games import game_of
@@ -24,20 +24,27 @@ class BotError(InputError):
 
 def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Choose any legal action, each as likely as another."""
-    choices = listed(choices, "the choices")
+    _check(choices)
     return rng.choice(choices)
 
 
 def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
-    return greedy_choice(state, listed(choices, "the choices"), rng)
+    _check(choices)
+    return greedy_choice(state, choices, rng)
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Play by the odds, and between equal choices as the greedy bot does."""
-    if len(listed(choices, "the choices")) > 1:
+    _check(choices)
+    if len(choices) > 1:
         choices = best_choices(state, choices, rng.getrandbits(32))
     return greedy_bot(state, choices, rng)
+
+
+def _check(choices: object) -> None:
+    if not hasattr(choices, "__len__"):  # It runs for every choice, and isinstance is slower.
+        raise wrong_type(choices, "the choices", "a list of actions")
 
 
 BOTS: dict[str, Bot] = {"greedy": greedy_bot, "expert": expert_bot, "random": random_bot}

@@ -36,6 +36,8 @@ _RACE = 40
 _OUTSIDE = 0.05
 _DECISIVE = 10_000
 
+_Offer = tuple[int, Sequence[Choice]]
+
 
 def _worth(state: State, choice: Choice) -> float:
     """Return the player's lead in chips, GREENs and progress straight after this choice."""
@@ -79,10 +81,11 @@ def _step(node: Node, action: Any) -> Node | Payoffs:
     return [float(MatchWon in happened and seat == before.turn) for seat in seats]
 
 
-def _choices(setup: Setup, chips: Squares, roll: Roll) -> Sequence[Choice]:
-    """List what these chips may do with a roll, the POT apart."""
+def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll] = _ROLLS) -> Iterator[_Offer]:
+    """Yield the ways to throw each roll, and what these chips may do with it, the POT apart."""
     sections = (Section(chips, 0, 0),) * setup.players
-    return legal_actions(State(setup, 0, Choosing(roll), sections, 0))
+    for roll in rolls:
+        yield _ROLLS[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
 
 
 class _Race:
@@ -123,16 +126,19 @@ class _Race:
         return len(self._positions) - 1
 
     def _new_chance(self, turns: int, index: int) -> float:
-        if turns == 1:  # Only a roll that shows some chip's distance from GREEN need be tried.
-            chips = _chips(position := self._positions[index])
-            away = {self._green - square for square in chips}
-            near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
-            filling = (n for n, ends in self._ends(position, near) if max(ends) >= self._filled)
-            return sum(filling) / _WAYS
+        if turns == 1:
+            return self._ways_to_fill(self._positions[index]) / _WAYS
         ways, lengths, following = self._misses(index)
         later = map(self._within(turns - 1), following)
         hope = sum(way * max(islice(later, n)) for way, n in zip(ways, lengths, strict=True))
         return (_WAYS - sum(ways) + hope) / _WAYS
+
+    def _ways_to_fill(self, position: int) -> int:
+        chips, short = _chips(position), self._filled - position
+        away = {self._green - square for square in chips}
+        near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
+        offers = _offers(self._setup, chips, near)
+        return sum(ways for ways, each in offers if any(self._added(c) >= short for c in each))
 
     def _new_misses(self, index: int) -> tuple[bytes, bytes, Sequence[int]]:
         """List the rolls that cannot fill a GREEN, packed, for a long lane has 300,000 positions.
@@ -140,19 +146,14 @@ class _Race:
         Give the ways to throw each, how many positions it can lead to, and all those indexes.
         """
         missing, lengths, following = bytearray(), bytearray(), array("I")
-        for ways, ends in self._ends(self._positions[index], _ROLLS):
+        position = self._positions[index]
+        for ways, choices in _offers(self._setup, _chips(position)):
+            ends = {position + added for added in set(map(self._added, choices))}
             if max(ends) < self._filled:
                 missing.append(ways)
                 lengths.append(len(ends))
                 following.extend(map(self._index, ends))
         return bytes(missing), bytes(lengths), following
-
-    def _ends(self, position: int, rolls: Iterable[Roll]) -> Iterator[tuple[int, set[int]]]:
-        """Yield the ways to throw each roll, and the positions that it can lead to."""
-        chips = _chips(position)
-        for roll in rolls:
-            changes = set(map(self._added, _choices(self._setup, chips, roll)))
-            yield _ROLLS[roll], {position + added for added in changes}
 
     def _added(self, choice: Choice) -> int:
         change = self._change
@@ -212,8 +213,7 @@ def _first_home(setup: Setup, sections: Sections, seat: int, turns: int) -> floa
 def _landings(setup: Setup, chips: Squares) -> Counter[int]:
     """Count the ways to throw a roll that can land in BLUE, by the first square that it can."""
     found = Counter[int]()
-    for roll, ways in _ROLLS.items():
-        choices = _choices(setup, chips, roll)
+    for ways, choices in _offers(setup, chips):
         moves = [choice for choice in choices if isinstance(choice, Move)]
         moves += [choice.first for choice in choices if isinstance(choice, Split)]
         squares = {landing(setup.lane, move) for move in moves}
