@@ -9,11 +9,10 @@ from dicespec.engine.logs import Logs
 from dicespec.engine.text import folded
 from dicespec.kits.ricochet.claims import CLAIMS
 from dicespec.kits.ricochet.model import ORACLE
-from dicespec.kits.ricochet.notation import NOTATION
+from dicespec.kits.ricochet.notation import NOTATION, REASONS
 from dicespec.kits.ricochet.positions import POSITIONS
 from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL
-from dicespec.kits.ricochet.reasons import REASONS
 from dicespec.kits.ricochet.values import VALUES
 from dicespec.kits.ricochet.views import OBSERVATIONS, PICTURE
 
