@@ -115,7 +115,7 @@ def test_nothing_is_left_running_after_a_signal(tmp_path, number):
     # Whatever runs the tests may have these signals ignored, and a child would inherit that.
     checker = "from signal import *; signal(SIGINT, default_int_handler); signal(SIGHUP, SIG_DFL); "
     checker += "from dicespec.cli.app import main; main()"
-    command = [sys.executable, "-c", checker, "check", "--timeout", "100"]
+    command = [sys.executable, "-c", checker, "check", *map(str, BRIEFLY), "--timeout", "100"]
     program = python(FAMILY + "time.sleep(120)", lock)
     with subprocess.Popen([*command, *program], stderr=subprocess.PIPE, text=True) as process:
         eventually(lambda: lock.exists() and lock.read_text())

@@ -6,12 +6,8 @@ from random import Random
 import pytest
 
 from dicespec.conformance import Server, check
-from tests.conformance.planting import BRIEFLY, altered, planted, without
+from tests.conformance.planting import BRIEFLY, altered, plain, planted
 from tests.conformance.programs import ricochet, vegas
-
-
-def plain(program):
-    return without(program, "variants", "rulings", "position", "first")
 
 
 def asked(change, program):
@@ -29,13 +25,13 @@ def deck_in_thousands():
     return planted({"clause": "vegas", "old": "{k * 1000: count", "new": "{k: count"})
 
 
-def turns_from_one(reply):
-    if reply["view"]["turn"] is not None:
-        reply["view"]["turn"] += 1
+def from_one(name):
+    def change(reply):
+        view = reply["view"]
+        if view[name] is not None:
+            view[name] = view[name] + 1 if name == "turn" else [seat + 1 for seat in view[name]]
 
-
-def winners_from_one(reply):
-    reply["view"]["winners"] = [seat + 1 for seat in reply["view"]["winners"]]
+    return change
 
 
 def with_white_dice(request):
@@ -48,12 +44,9 @@ def own_dice(program, *, seeded):
     def change(request):
         if seeded and request["op"] == "start":
             rng.seed(0)
-        if request.get("action", "").startswith("roll"):
-            return {
-                **request,
-                "action": re.sub(r"\d", lambda _: rng.choice("123456"), request["action"]),
-            }
-        return request
+        if not (action := request.get("action", "")).startswith("roll"):
+            return request
+        return request | {"action": re.sub(r"\d", lambda _: rng.choice("123456"), action)}
 
     return asked(change, program)
 
@@ -72,8 +65,8 @@ def own_deck(*, seeded):
 SLIPS = {
     "shows thousands": (lambda: altered(thousands), "1,000s of dollars"),
     "takes thousands": (deck_in_thousands, "1,000s of dollars"),
-    "turns": (lambda: altered(turns_from_one), "seats from 1"),
-    "winners": (lambda: altered(winners_from_one), "seats from 1"),
+    "turns": (lambda: altered(from_one("turn")), "seats from 1"),
+    "winners": (lambda: altered(from_one("winners")), "seats from 1"),
     "white dice": (lambda: asked(with_white_dice, Server()), "plays 'phantom'"),
     "hidden white dice": (
         lambda: altered(lambda reply: reply["view"].pop("white"), asked(with_white_dice, Server())),
@@ -83,7 +76,7 @@ SLIPS = {
     "seeded dice": (lambda: own_dice(vegas.Program(True), seeded=True), "not use the dice"),
     "deck": (lambda: own_deck(seeded=False), "not deal the bills"),
     "seeded deck": (lambda: own_deck(seeded=True), "not deal the bills"),
-    "ricochet turns": (lambda: altered(turns_from_one, ricochet.Program()), "seats from 1"),
+    "ricochet turns": (lambda: altered(from_one("turn"), ricochet.Program()), "seats from 1"),
     "ricochet dice": (lambda: own_dice(ricochet.Program(), seeded=False), "not use the dice"),
     "ricochet seeded": (lambda: own_dice(ricochet.Program(), seeded=True), "not use the dice"),
 }
@@ -121,13 +114,8 @@ def test_a_program_may_refuse_choices_and_trust_chance():
     notes = "\n".join(report.not_checked)
     assert all(words in notes for words in ("illegal rolls, deals", "vegas.setup.deck"))
 
-    lax = planted(
-        {
-            "clause": "vegas",
-            "old": 'need(action in self.legal(), "not a legal choice")',
-            "new": "pass",
-        }
-    )
+    need = 'need(action in self.legal(), "not a legal choice")'
+    lax = planted({"clause": "vegas", "old": need, "new": "pass"})
     says = altered(lambda reply: reply.update(refuses="choices"), lax)
     assert check(plain(says), clauses=["vegas.turn.choose"], **BRIEFLY).failures
 

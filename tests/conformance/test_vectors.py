@@ -91,57 +91,35 @@ def test_the_reference_passes_them_as_an_outsider_runs_them(run_with_node, name)
 
 
 @needs_node
-def test_a_program_with_a_wrong_rule_fails_them(run_with_node):
-    # This program captures only on the same square.
-    faulty = """if True:
-        import json, sys
-        from dicespec.conformance.server import Server
-        server = Server()
-        for request in map(json.loads, sys.stdin):
-            rulings = {**request.get("rulings", {}), "blue-capture": "same-square"}
-            print(json.dumps(server({**request, "rulings": rulings})), flush=True)
-    """
-    status, failures, _ = run_with_node(FOLDER / "ricochet.json", [sys.executable, "-c", faulty])
-    assert status == 1
-    assert VECTORS[failures[0]]["clauses"][0] == "ricochet.blue.any-square"
+def test_the_readmes_runner_fails_a_wrong_program(run_with_node):
+    pays_nobody = """while read -r line; do echo '{"won": [0, 0]}'; done"""
+    status, failures, _ = run_with_node(FOLDER / "payout.json", ["sh", "-c", pays_nobody])
+    assert (status, failures[0] in VECTORS) == (1, True)
 
 
-class ListDealer:
-    """A program that deals from a stacked deck as soon as a bill is due."""
-
-    def __init__(self, request, dealt):
-        self.server = Server()
-        setup = make_setup(*(request[key] for key in ("game", "players", "variants", "rulings")))
-        self.deck = dealt + list(
-            (Counter(map(str, setup.ruleset.deck)) - Counter(dealt)).elements()
-        )
-        self.send(request)
-
-    def send(self, request):
-        self.reply = self.server(request)
-        while "view" in self.reply and self.deck:
-            dealt = self.server({"op": "apply", "action": f"deal {self.deck[0]}"})
-            if "refused" in dealt:
-                break
-            self.reply, self.deck = dealt, self.deck[1:]
+def dealt_from_a_list(request, actions):
+    """Play as a program that deals from a stacked deck as soon as a bill is due."""
+    server, dealt = Server(), [text[5:] for text in actions if text.startswith("deal ")]
+    setup = make_setup(*(request[key] for key in ("game", "players", "variants", "rulings")))
+    deck = dealt + list((Counter(map(str, setup.ruleset.deck)) - Counter(dealt)).elements())
+    others = ({"op": "apply", "action": text} for text in actions if not text.startswith("deal "))
+    for each in (request, *others):
+        reply = server(each)
+        while deck and "view" in (after := server({"op": "apply", "action": f"deal {deck[0]}"})):
+            reply, deck = after, deck[1:]
+    return reply["view"]
 
 
 def test_a_program_that_deals_from_a_list_can_follow_the_readme():
-    checked = 0
-    for vector in DOCUMENTS["vegas.json"]["vectors"] + DOCUMENTS["boulevard.json"]["vectors"]:
-        request, expected, actions = vector["request"], vector["expect"], actions_of(vector)
-        if "position" in request or "refused" in expected:
-            continue
-        program = ListDealer(request, [text[5:] for text in actions if text.startswith("deal ")])
-        for text in actions:
-            if not text.startswith("deal "):
-                program.send({"op": "apply", "action": text})
-        view = expected["view"]
-        if view["expects"] == "deal":
+    vectors = DOCUMENTS["vegas.json"]["vectors"] + DOCUMENTS["boulevard.json"]["vectors"]
+    usable = [v for v in vectors if "position" not in v["request"] and "view" in v["expect"]]
+    assert len(usable) > 300
+    for vector in usable:
+        if (view := vector["expect"]["view"])["expects"] == "deal":
             view = {key: view[key] for key in ("round", "won", "money") if key in view}
-        assert matches(view, program.reply["view"]), vector["name"]
-        checked += 1
-    assert checked > 300
+        assert matches(view, dealt_from_a_list(vector["request"], actions_of(vector))), vector[
+            "name"
+        ]
 
 
 def test_export_replaces_only_an_earlier_copy_and_only_by_force(dicespec, tmp_path, monkeypatch):

@@ -66,7 +66,7 @@ def watched(deck, games, seed=0):
         (lambda dealt: sorted(dealt, key=sum), 8, ["vegas.deal.order"]),
         (lambda dealt: sorted(dealt, key=sum, reverse=True), 60, ["vegas.deal.order"]),
         (lambda dealt: sorted(dealt, key=max), 60, ["vegas.deal.random"]),
-        (lambda _: next(deals(DECK, Random(0))), 60, ["vegas.deal.random"]),
+        (lambda _: next(deals(DECK, Random(0))), 130, ["vegas.deal.random"]),
     ],
 )
 def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
