@@ -22,6 +22,8 @@ LONGEST_GAME = 400
 MOST_OUTCOMES = 130
 #: Seconds of CPU time, shared evenly among the checks, before the proofs are run in full.
 FIRST_LOOK = 8
+#: That look skips so many cases for each second spent on a check, to get past the plainest.
+STRIDE = 200
 
 
 def course(start: Any, actions: list[str]) -> Iterator[str]:
@@ -103,7 +105,9 @@ def escapes_the_proofs(name: str) -> bool:
         spent = {iter(c.cases): 0.0 for c in checks_of(scope, work_on(scope, every_variant=False))}
         while spent and process_time() < FIRST_LOOK:
             cases, began = min(spent, key=spent.__getitem__), process_time()
-            if run(name, "first look", some := list(islice(cases, 1))).tally.failures:
+            skipped = int(STRIDE * spent[cases])
+            some = list(islice(cases, skipped, skipped + 1))
+            if run(name, "first look", some).tally.failures:
                 return False
             spent[cases] += process_time() - began
             if not some:

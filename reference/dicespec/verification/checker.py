@@ -117,8 +117,11 @@ class Checker:
     def play_to(self, table: State, action: Action, wanted: State, told: list[str]) -> None:
         """Play an action whose table and sorted event clauses the model has stated in advance."""
         self.cases += 1
-        self.last = Step(table, action, table)
-        after, events = self.game.apply(table, action)
+        try:
+            after, events = self.game.apply(table, action)
+        except BaseException:  # Noting each of millions of steps beforehand would be slow.
+            self.last = Step(table, action, table)
+            raise
         if after != wanted or sorted([event.clause for event in events]) != told:
             expect("the shortcut's board", wanted, self.play(table, action))
 

@@ -60,10 +60,8 @@ def dealt(setup: Setup, given: Piles = ()) -> tuple[tuple[Bills, ...], Bills]:
     boxed, taken = box(setup), Counter(bill for _, pile in given for bill in pile)
     deck = list(descending((Counter(boxed.bills) - taken).elements()))
     piles = [list(dict(given).get(number, ())) for number in range(1, boxed.casinos + 1)]
-    for number, pile in enumerate(piles, 1):
-        while number not in dict(given) and deck and is_short(setup, pile):
-            if deck[0] in boxed.spendable:
-                break
+    for pile in (pile for number, pile in enumerate(piles, 1) if number not in dict(given)):
+        while deck and deck[0] not in boxed.spendable and is_short(setup, pile):
             pile.append(deck.pop(0))
     return tuple(map(descending, piles)), tuple(deck)
 

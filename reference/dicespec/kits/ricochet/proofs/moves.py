@@ -196,11 +196,11 @@ def _play(table: State, checker: Checker) -> None:
 def _map(table: State, checker: Checker) -> Graph:
     """Check every legal action, and return the position's row of the move graph."""
     chips, row = table.sections[table.turn].chips, []
-    due = partial(_due, _accounts(_with_chips(table, table.turn, ())), table.turn, chips)
+    account = _accounts(_with_chips(table, table.turn, ()))
     for roll in ROLLS:
         rolled, ends = changed(table, phase=Choosing(roll)), []
         for action in checker.choices(rolled, legal_plays(rolled, roll)):
-            wanted, told = due(action)
+            wanted, told = _due(account, table.turn, chips, action)
             if len(chips) >= MANY:
                 checker.play_to(rolled, action, wanted, told)
             else:
