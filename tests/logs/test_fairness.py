@@ -47,13 +47,13 @@ def fill(pile, bills):
     return tuple(pile)
 
 
-def watched(deck, games, seed=0):
+def watched(deck, games, *, reseeded=False):
     """Show the piles of so many games to the tests, with none of the play."""
-    tests, rng = fairness.Fairness(las_vegas), Random(seed)
+    tests, rng = fairness.Fairness(las_vegas), Random(0)
     rolling = evolve(OPENING, phase=las_vegas.state.ROLLING)
     for _ in range(games):
         tests.start()
-        for number, dealt in enumerate(deals(deck, rng), 1):
+        for number, dealt in enumerate(deals(deck, Random(0) if reseeded else rng), 1):
             casinos = tuple(map(las_vegas.Casino, dealt))
             tests.watch(1, (), evolve(rolling, round=number, casinos=casinos))
     return tests
@@ -66,7 +66,7 @@ def watched(deck, games, seed=0):
         (lambda dealt: sorted(dealt, key=sum), 8, ["vegas.deal.order"]),
         (lambda dealt: sorted(dealt, key=sum, reverse=True), 60, ["vegas.deal.order"]),
         (lambda dealt: sorted(dealt, key=max), 60, ["vegas.deal.random"]),
-        (lambda _: next(deals(DECK, Random(0))), 130, ["vegas.deal.random"]),
+        (lambda _: next(deals(DECK, Random(0))), 60, ["vegas.deal.random"]),
     ],
 )
 def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
@@ -108,6 +108,7 @@ def test_a_long_log_shows_a_sound_deck_whole_and_the_counts_of_a_larger_one():
     sound, larger = watched(DECK, 150), watched(DECK + Counter([90000, 100000]), 50)
     assert ([*sound.faults()], sound.too_short(), sound.counts()) == ([], "", "")
     assert "90000:6,100000:1." in larger.counts()
+    assert not any(watched(DECK, 50, reseeded=True).faults())  # It lacks no bill for that.
 
 
 def test_the_evidence_has_a_mean_of_one_over_every_run_of_outcomes():
