@@ -13,7 +13,7 @@ from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record, replay
 from dicespec.sampling.scope import scope_of
-from dicespec.verification import Result, invariants, proofs, sampler, suite
+from dicespec.verification import Result, crashes, proofs, sampler, suite
 
 BASE = ("verify", "--seed", 1, "--players", 2)
 forks = pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="patches a worker")
@@ -158,7 +158,7 @@ def for_ever(*_):
 
 @pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=forks)])
 def test_a_rule_that_loops_for_ever_is_reported(dicespec, monkeypatch, jobs):
-    monkeypatch.setattr(invariants, "PATIENCE", 0.3)
+    monkeypatch.setattr(crashes, "PATIENCE", 0.3)
     monkeypatch.setattr(las_vegas.turn, "Skipped", for_ever)
     failure = failures(dicespec(*BASE, "--variant", "big-bills", "--jobs", jobs, "--json"))[0]
     assert failure["name"] == "every_call_of_the_rules_returns"
@@ -228,7 +228,7 @@ import functools, multiprocessing, sys
 import hypothesis
 settings = hypothesis.settings.default
 from dicespec.cli import app
-from dicespec.verification import sampler, strategies, suite
+from dicespec.verification import crashes, sampler, strategies, suite
 multiprocessing.set_start_method("spawn")
 sampler.tasks = lambda scope, *_: [functools.partial(sampler._sample, scope, "3", [0, 2, 1])]
 perform = suite._perform

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup, State
-from dicespec.engine.kit import Feature, flags
+from dicespec.engine.views import Feature, flags
 from dicespec.kits import kit_for
 
 

@@ -34,7 +34,8 @@ def _module_with(name: str) -> dict[str, Callable[..., None]]:
 
         return {"payout": payout, "replay": replay, "odds": odds}
     if name in {"play", "simulate"}:
-        from dicespec.cli.play import play, simulate
+        from dicespec.cli.play import play
+        from dicespec.cli.simulate import simulate
 
         return {"play": play, "simulate": simulate}
     if name in {"check", "serve", "vectors"}:

@@ -17,8 +17,9 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Setup, State
 from dicespec.core.wording import Named, counted, dollars, joined
-from dicespec.engine.kit import Unit, seat_names
+from dicespec.engine.kit import Unit
 from dicespec.engine.text import amounts, folded, name_of, number, player_names
+from dicespec.engine.views import seat_names
 from dicespec.formats import Record, Replay
 from dicespec.formats.referee import settings_that_allow, told
 from dicespec.formats.tables import setup_fields

@@ -21,7 +21,8 @@ from dicespec.engine.text import printable
 from dicespec.sampling.scope import Scope, scope_of, scopes
 from dicespec.sampling.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
-from dicespec.verification.invariants import Stalled, agrees_with_the_model, watched
+from dicespec.verification.crashes import Stalled, watched
+from dicespec.verification.invariants import agrees_with_the_model
 from dicespec.verification.suite import ClauseStatus, Report
 
 _Row = tuple[str, str, str, str]

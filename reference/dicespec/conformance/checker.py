@@ -43,9 +43,10 @@ from dicespec.core.wording import counted, joined
 from dicespec.engine.protocol import Exchange, Message, Reading
 from dicespec.formats import Record
 from dicespec.formats.tables import written
-from dicespec.sampling.games import MOST_AT_ONCE, Generator, Tally
+from dicespec.sampling.games import MOST_AT_ONCE, Generator
 from dicespec.sampling.reducer import shrink
 from dicespec.sampling.scope import is_playable, scopes
+from dicespec.sampling.tally import Tally
 from dicespec.scenarios import Case
 
 GAMES = 80

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from attrs import frozen
 
 from dicespec.core.game import State
-from dicespec.engine.kit import Face, Place, Row, Sketch, seat_names
+from dicespec.engine.views import Face, Place, Row, Sketch, seat_names
 from dicespec.games import game_at
 from dicespec.kits import kit_of
 

@@ -14,9 +14,11 @@ from dicespec.engine.step import Step, attempt
 from dicespec.formats import Record, position
 from dicespec.games import game_named
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Tally, illegal_actions
+from dicespec.sampling.games import illegal_actions
+from dicespec.sampling.tally import Tally
 from dicespec.verification import invariants
-from dicespec.verification.invariants import Stalled, agrees_with_the_model, crash, watched
+from dicespec.verification.crashes import Stalled, crash, watched
+from dicespec.verification.invariants import agrees_with_the_model
 
 S = TypeVar("S", bound=State)
 

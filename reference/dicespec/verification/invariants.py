@@ -4,23 +4,17 @@ Each is named as its claim. Calling one returns the clauses that it had somethin
 or raises ``Broken``. A ``game`` is a game's module, or anything that has the same five functions.
 """
 
-import signal
-import sys
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import islice
 from math import log
 from random import Random
-from traceback import walk_stack, walk_tb
-from types import FrameType, MappingProxyType
+from types import MappingProxyType
 from typing import Any, SupportsFloat
 
 from attrs import fields
 
-from dicespec import las_vegas, ricochet
 from dicespec.core.chance import FACES
 from dicespec.core.checks import readings, switches, wrong_type
 from dicespec.core.errors import RuleViolation
@@ -35,15 +29,12 @@ from dicespec.games import GAMES, game_at, game_named
 from dicespec.kits import kit_for, kit_of
 from dicespec.sampling.games import probes
 from dicespec.sampling.scope import judged, proposal_of
-from dicespec.verification.citations import cited_in
+from dicespec.verification.crashes import crash
 
 __all__ = ["INVARIANTS", "Broken", "Invariant", "Transition", "check", "check_rules"]
 
 Clauses = Iterable[str]
 
-#: Seconds of CPU time for one call. The slowest, which lists the odds of a hand, takes under 1.
-PATIENCE = 4.0
-_GLANCES = 20
 #: By Chernoff's bound, a fair count is this surprising less than once in 10**12 tries.
 _SURPRISE = 29
 
@@ -296,59 +287,3 @@ def _plausible(what: str, hits: int, tries: int, odds: SupportsFloat, *clauses: 
     possible = all(mean for _, mean in sides)
     fair = possible and sum(n * log(n / mean) for n, mean in sides) < _SURPRISE
     require(fair, f"{what} came {hits:,} times in {tries:,}, not about {due:,.0f}", *clauses)
-
-
-# Rules that crash or never return
-
-
-class Stalled(BaseException):
-    """One call of the rules has run for too long. No ``except Exception`` can swallow it."""
-
-
-def in_the_rules(frame: FrameType) -> bool:
-    """Whether a frame runs the code of a game."""
-    return str(frame.f_globals.get("__name__")).startswith((las_vegas.__name__, ricochet.__name__))
-
-
-@contextmanager
-def watched() -> Iterator[None]:
-    """Raise ``Stalled`` inside any call of the rules that takes too much CPU time.
-
-    Only a main thread can be interrupted, and Windows has no timer of CPU time.
-    """
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    call, glances = None, 0
-
-    def glance(_signal: int, frame: FrameType | None) -> None:
-        nonlocal call, glances
-        stack = [each for each, _ in walk_stack(frame)]
-        outermost = next(filter(in_the_rules, reversed(stack)), None)
-        call, glances = outermost, glances + 1 if outermost and outermost is call else 0
-        if glances >= _GLANCES:
-            raise Stalled(f"it had not returned after {PATIENCE:g} s")
-
-    usual = signal.signal(signal.SIGVTALRM, glance)
-    timer = signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE / _GLANCES, PATIENCE / _GLANCES)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
-        signal.signal(signal.SIGVTALRM, usual)
-
-
-def crash(error: BaseException, *otherwise: str) -> Broken:
-    """Name the innermost rule whose docstring cites a clause, and then these clauses."""
-    if isinstance(error, Broken):
-        return error
-    cited: list[str] = []
-    place = ""
-    for frame, _ in walk_tb(error.__traceback__):
-        if in_the_rules(frame):
-            name = frame.f_code.co_qualname
-            place = f" in {frame.f_globals['__name__']}.{name}"
-            docstring = name in frame.f_globals and frame.f_globals[name].__doc__
-            cited = [clause for _, clause in cited_in(docstring or "")] or cited
-    clauses = named([*cited[:2], *otherwise[:1], *cited, *otherwise])
-    return Broken(clauses, f"{type(error).__name__}{place}: {error}")

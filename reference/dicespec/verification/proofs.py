@@ -19,11 +19,11 @@ from dicespec.formats import Record
 from dicespec.formats.tables import SEATS
 from dicespec.games import game_of
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Tally
 from dicespec.sampling.scope import Scope, is_playable, scope_of
+from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import MOST_PROCESSES, on_jobs
 from dicespec.verification.checker import opens, run
-from dicespec.verification.invariants import Stalled, crash, in_the_rules, watched
+from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
 from dicespec.verification.results import Result, refuted
 
 __all__ = ["prove"]

@@ -21,11 +21,13 @@ from dicespec.engine.step import Step
 from dicespec.formats.records import Record, actions_of, parse_record
 from dicespec.games import game_of
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Policy, Tally, fair, hasty, mixed, probes, tried, walk
+from dicespec.sampling.games import Policy, fair, hasty, mixed, probes, tried, walk
 from dicespec.sampling.scope import Scope, judged
+from dicespec.sampling.tally import Tally
 from dicespec.scenarios import Case, cases
 from dicespec.verification import invariants
-from dicespec.verification.invariants import INVARIANTS, crash
+from dicespec.verification.crashes import crash
+from dicespec.verification.invariants import INVARIANTS
 
 #: A sampled game is cut off after so many actions, for under some switches it would never end.
 LONGEST_GAME = 1_000

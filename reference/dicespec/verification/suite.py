@@ -17,12 +17,14 @@ from dicespec.engine.oracle import Proposal
 from dicespec.formats.records import Record, actions_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_of
-from dicespec.sampling.games import Tally, tried
+from dicespec.sampling.games import tried
 from dicespec.sampling.reducer import shrink
 from dicespec.sampling.scope import Scope
+from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import on_jobs
 from dicespec.verification import invariants, sampler
-from dicespec.verification.invariants import INVARIANTS, Stalled, crash, in_the_rules, watched
+from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
+from dicespec.verification.invariants import INVARIANTS
 from dicespec.verification.results import Result, refuted
 from dicespec.verification.sampler import Sampler, Task
 

@@ -34,7 +34,7 @@ from dicespec.formats import Record, from_position, position
 from dicespec.formats.tables import find_game
 from dicespec.games import GAMES, game_of
 from dicespec.kits import kit_for, kit_of
-from dicespec.sampling.games import Tally
+from dicespec.sampling.tally import Tally
 
 #: The entries that are kept to play again. This bounds the memory, and the time for each line.
 _HISTORY = 600

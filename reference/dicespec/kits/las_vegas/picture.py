@@ -8,8 +8,8 @@ from dicespec import las_vegas
 from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
 from dicespec.core.wording import Named
-from dicespec.engine import kit
-from dicespec.engine.kit import Feature, flags, grid, roll_name, roll_names, vector
+from dicespec.engine import views
+from dicespec.engine.views import Feature, flags, grid, roll_name, roll_names, vector
 from dicespec.kits.las_vegas.oracle import actions_of, showing
 from dicespec.kits.las_vegas.positions import is_foreign
 from dicespec.kits.las_vegas.variants import Names, box, variants
@@ -25,7 +25,7 @@ _TALLEST_PILE = 5
 # The picture: the casinos across, and the colours down
 
 
-def sketch(state: State, names: Sequence[str]) -> kit.Sketch:
+def sketch(state: State, names: Sequence[str]) -> views.Sketch:
     """Say what the picture of a table shows."""
     ruleset = state.setup.ruleset
     colours = [*ruleset.contenders, *[WHITE] * (WHITE_DIE in ruleset.hand)]
@@ -34,14 +34,16 @@ def sketch(state: State, names: Sequence[str]) -> kit.Sketch:
     if not state.is_over and state.setup.players > 1:
         notes.append(f"{who[state.first_player]} holds the First Player card.")
     dice = state.roll.dice if state.roll else ()
-    return kit.Sketch(
+    return views.Sketch(
         title=f"Las Vegas, round {state.round} of {state.setup.rounds}",
         aside=f"deck {len(state.deck)}, returned {len(state.returned)}",
         places=[_place(number, casino) for number, casino in enumerate(state.casinos, 1)],
         rows=[_row(state, colour, name) for colour, name in who.items()],
         notes=notes,
         status=_status(state, who),
-        roll=[kit.Face(face, _paint(kind.colour or state.turn), kind.mark) for face, kind in dice],
+        roll=[
+            views.Face(face, _paint(kind.colour or state.turn), kind.mark) for face, kind in dice
+        ],
     )
 
 
@@ -52,18 +54,18 @@ def briefly(money: int) -> str:
     return f"${money // 1000:,}k" if money and not money % 1000 else f"${money:,}"
 
 
-def _place(number: int, casino: Casino) -> kit.Place:
+def _place(number: int, casino: Casino) -> views.Place:
     bills = tuple(map(briefly, casino.bills))
     if len(bills) > _TALLEST_PILE:
         bills = tuple(f"{count}x{bill}" for bill, count in Counter(bills).items())
-    return kit.Place(str(number) if number in FACES else "Slot", bills)
+    return views.Place(str(number) if number in FACES else "Slot", bills)
 
 
-def _row(state: State, colour: Colour, name: str) -> kit.Row:
+def _row(state: State, colour: Colour, name: str) -> views.Row:
     pieces = [_stake(casino, colour) for casino in state.casinos]
     facts = {} if colour == WHITE else _facts(state, colour)
-    row = kit.Row(name, _paint(colour), pieces, facts, kit.is_marked(state, colour))
-    return row if isinstance(colour, Named) else row._replace(name=kit.seat_label(colour, name))
+    row = views.Row(name, _paint(colour), pieces, facts, views.is_marked(state, colour))
+    return row if isinstance(colour, Named) else row._replace(name=views.seat_label(colour, name))
 
 
 def _stake(casino: Casino, colour: Colour) -> str:
@@ -92,7 +94,7 @@ def _status(state: State, who: Names) -> str:
             return status
     match state.phase:
         case Over(leaders):
-            return kit.who_won([who[colour] for colour in leaders])
+            return views.who_won([who[colour] for colour in leaders])
         case Rolling():
             return f"{who[state.turn]} rolls next."
         case Choosing():
@@ -101,7 +103,7 @@ def _status(state: State, who: Names) -> str:
 
 
 def _paint(colour: Colour) -> str:
-    return kit.WHITE_PAINT if colour == WHITE else kit.PAINTS[colour]
+    return views.WHITE_PAINT if colour == WHITE else views.PAINTS[colour]
 
 
 def effect(state: State, choice: Action, names: Sequence[str]) -> str:
@@ -112,7 +114,7 @@ def effect(state: State, choice: Action, names: Sequence[str]) -> str:
     return faces(tuple(showing(state, choice.number))) if isinstance(choice, Place | Slot) else ""
 
 
-PICTURE = kit.Picture(sketch, effect, shortcuts={number: Place(number) for number in FACES})
+PICTURE = views.Picture(sketch, effect, shortcuts={number: Place(number) for number in FACES})
 
 
 # The table as numbers
@@ -194,6 +196,6 @@ def lasting_dice(setup: Setup) -> tuple[tuple[Colour, Kind], ...]:
     return (*own, *((kind.colour, kind) for kind in kinds if kind.colour is not None))
 
 
-OBSERVATIONS = kit.Observations(
+OBSERVATIONS = views.Observations(
     choice_names, chance_names, features, name_in_list, factors, put_together
 )

@@ -7,8 +7,8 @@ from dicespec import ricochet
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action, Event
 from dicespec.core.wording import counted, joined
-from dicespec.engine import kit
-from dicespec.engine.kit import Face, Feature, Place, Row, Sketch, flags, grid, vector
+from dicespec.engine import views
+from dicespec.engine.views import Face, Feature, Place, Row, Sketch, flags, grid, vector
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot, events
 from dicespec.ricochet.setup import BLUE, GREEN, LANES, NAMES, ORANGE, PURPLE, RED, START, WHITE
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
@@ -30,8 +30,8 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
     for seat, section in enumerate(state.sections):
         counts = [*map(section.chips.count, range(len(lane) - 1)), section.greens]
         chips, facts = [str(count or "") for count in counts], {"Reserve": str(section.reserve)}
-        name = kit.seat_label(seat, names[seat])
-        rows.append(Row(name, kit.PAINTS[seat], chips, facts, kit.is_marked(state, seat)))
+        name = views.seat_label(seat, names[seat])
+        rows.append(Row(name, views.PAINTS[seat], chips, facts, views.is_marked(state, seat)))
     return Sketch(
         title="Ricochet",
         aside=f"POT {state.pot}",
@@ -39,7 +39,7 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
         rows=rows,
         notes=[],
         status=_status(state, names),
-        roll=[Face(pips, kit.WHITE_PAINT) for pips in _rolled(state)],
+        roll=[Face(pips, views.WHITE_PAINT) for pips in _rolled(state)],
     )
 
 
@@ -78,7 +78,7 @@ def _status(state: State, names: Sequence[str]) -> str:
     name = names[state.turn]
     match state.phase:
         case Over(_, leaders):
-            return f"{name} filled five GREENs. {kit.who_won([names[seat] for seat in leaders])}"
+            return f"{name} filled five GREENs. {views.who_won([names[seat] for seat in leaders])}"
         case RollingOff(seats, totals) if totals:
             rolls = (f"{names[s]} rolled {total}" for s, total in zip(seats, totals, strict=False))
             return f"In the roll-off, {joined(rolls)}. {name} rolls next."
@@ -132,5 +132,7 @@ def _split(first: int, second: int, high_first: bool) -> str:
     return f"move {first}+high {second}+low" if high_first else f"move {first}+low {second}+high"
 
 
-PICTURE = kit.Picture(sketch, effect)
-OBSERVATIONS = kit.Observations(choice_names, lambda _: kit.roll_names(2), features, name_in_list)
+PICTURE = views.Picture(sketch, effect)
+OBSERVATIONS = views.Observations(
+    choice_names, lambda _: views.roll_names(2), features, name_in_list
+)

@@ -14,9 +14,10 @@ from attrs import evolve, frozen
 
 from dicespec.core.game import Action, Phase
 from dicespec.engine.fields import Fields, Reader
-from dicespec.engine.kit import Feature, Switch
+from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.proofs import Check, Claim, Work
+from dicespec.engine.views import Feature
 from dicespec.las_vegas import PLAIN, VARIANTS, Casino, Die, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, Stakes
 from dicespec.las_vegas.state import Bills, Extra

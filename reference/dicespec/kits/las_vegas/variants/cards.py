@@ -14,10 +14,11 @@ from attrs import evolve
 from dicespec.core.chance import FACES
 from dicespec.core.game import Phase, replaced
 from dicespec.engine.fields import Fields, alone, counts, each, row, word
-from dicespec.engine.kit import Feature, Switch, grid, vector
+from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import Check, Checker, Work, claim, every_action
 from dicespec.engine.text import amount, number, slug
+from dicespec.engine.views import Feature, grid, vector
 from dicespec.kits.las_vegas import notation, picture, protocol
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.proofs import openings, tables

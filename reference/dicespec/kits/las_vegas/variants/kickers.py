@@ -13,10 +13,10 @@ from dicespec.core.checks import whole
 from dicespec.core.game import Action, without
 from dicespec.core.wording import counted
 from dicespec.engine.fields import Fields, count, each, nullable, required, row, some_of, spaced
-from dicespec.engine.kit import Feature, grid
 from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import SETUPS, Case, Check, Work, claim, explore
 from dicespec.engine.text import folded, number
+from dicespec.engine.views import Feature, grid
 from dicespec.kits.las_vegas import picture, protocol
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_counts
