@@ -10,11 +10,11 @@ from dicespec.engine.text import folded
 from dicespec.kits.ricochet.claims import CLAIMS
 from dicespec.kits.ricochet.model import ORACLE
 from dicespec.kits.ricochet.notation import NOTATION, REASONS
+from dicespec.kits.ricochet.picture import OBSERVATIONS, PICTURE
 from dicespec.kits.ricochet.positions import POSITIONS
 from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL
 from dicespec.kits.ricochet.values import VALUES
-from dicespec.kits.ricochet.views import OBSERVATIONS, PICTURE
 
 
 def _any_lane(rng: Random) -> str:
