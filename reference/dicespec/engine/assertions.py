@@ -78,8 +78,8 @@ def spoken(value: object) -> str:
 class Invariant(Generic[P]):
     """A claim about the rules. The function's name is its name, and the docstring its claim.
 
-    Calling it returns the clauses that it had something to check for, or raises ``Broken``.
-    ``checks`` does the same.
+    The function ``checks`` returns the clauses that it had something to check for, or raises
+    ``Broken``. Calling the invariant gives them as a set.
     """
 
     def __init__(self, checks: Callable[P, Iterable[str]]) -> None:

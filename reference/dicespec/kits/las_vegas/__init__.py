@@ -15,7 +15,8 @@ from dicespec.kits.las_vegas.claims import CLAIMS
 from dicespec.kits.las_vegas.logs import LOGS
 from dicespec.kits.las_vegas.model import played
 from dicespec.kits.las_vegas.notation import NOTATION, read_deck
-from dicespec.kits.las_vegas.picture import OBSERVATIONS, PICTURE
+from dicespec.kits.las_vegas.observations import OBSERVATIONS
+from dicespec.kits.las_vegas.picture import PICTURE
 from dicespec.kits.las_vegas.positions import POSITIONS
 from dicespec.kits.las_vegas.proofs import PROOFS
 from dicespec.kits.las_vegas.protocol import PROTOCOL

@@ -2,7 +2,8 @@
 
 To add one, write a function of a step under ``@CLAIMS.about(clause)``. Both ``dicespec verify``
 and ``make properties`` then check it. A step has the table ``before``, the ``action``, the table
-``after`` and the ``events``. A claim holds under any variant or switch that ``when`` lets in.
+``after`` and the ``events``. At a payout, ``after`` is already cleared. A claim is put to a sample
+of the steps that ``when`` lets in, under every variant and switch.
 """
 
 from collections import defaultdict
@@ -183,6 +184,7 @@ def _cards(table: State, kind: type[Bonuses | ActionCards]) -> list[object]:
 def _to_do(table: State) -> tuple[int, ...]:
     """Measure what is left of a game, weightiest first. Each part is bounded by the components."""
     phase, actions = table.phase, _cards(table, ActionCards)
+    # A kicker in hand counts twice, so that placing it and then kicking each use something up.
     kicks = 2 * sum(hand.count(KICKER) for hand in table.hands)
     kicks += phase.kickers if isinstance(phase, Kicking) else 0
     return (

@@ -135,6 +135,6 @@ def check_kicking(state: State) -> None:
         raise RuleViolation("boulevard.kickers.must-kick", reason)
     present, targets = Counter(state.casinos[phase.casino - 1].bets), Counter(phase.targets)
     just_placed = {bet.colour for bet in present - targets}
-    if not targets or targets - present or just_placed - {state.turn, WHITE}:
+    if not (targets and targets <= present and just_placed <= {state.turn, WHITE}):
         reason = "the targets are not the dice that were on the casino"
         raise RuleViolation("boulevard.kickers.targets", reason)

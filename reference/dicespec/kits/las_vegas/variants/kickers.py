@@ -1,4 +1,8 @@
-"""What the tools know of ``kickers``. The rule is in ``las_vegas/boulevard/kickers.py``."""
+"""What the tools know of ``kickers``. The rule is in ``las_vegas/boulevard/kickers.py``.
+
+The oracle and the model here are its check. In ``tell``, ``cite`` and ``rest_on``, the first clause
+has a say, and the rest are the base clauses that it amends. A picture shows a kicker by its mark.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -71,7 +75,7 @@ def _after_placing(model: Model, casino: int, dice: list[Die]) -> None:
 
 
 def _kick(model: Model, kick: Kick) -> None:
-    """The die goes back to its owner's hand, or a white one to the kicker's."""
+    """The die goes back to its owner's hand, or a white one to the player who kicks."""
     owed = model.phase
     assert isinstance(owed, Kicking)
     target = Bet(kick.colour, Die(owed.casino, kick.kind))
@@ -201,10 +205,11 @@ def _proofs(work: Work) -> Iterator[Check]:
         "each die alone is kicked from every seat. The casino, the dice that come along and "
         "the empty hands are drawn at random"
     )
-    yield Check(KICKS, setups, scope, chain(*map(_kicks, setups)))
+    yield Check(KICKS, setups, scope, chain(*map(_every_kick, setups)))
 
 
-def _kicks(setup: Setup) -> Iterator[Case]:
+def _every_kick(setup: Setup) -> Iterator[Case]:
+    """Lay out each set of targets that the box allows, and explore every run of kicks at it."""
     rng, hand, seats = Random(0), box(setup).hand, range(setup.players)
     dice = Counter((c, kind) for c, kinds in tables.dice_of(setup).items() for kind in kinds)
     sets = (each for n in range(4) for each in combinations_with_replacement(dice, n))
