@@ -1,12 +1,13 @@
 """Sound logs pass, each fault is reported once, and a filter or an excuse gives no false pass."""
 
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from dicespec.las_vegas import VARIANTS
-from tests.conformance.planting import FAULTS
+from tests.conformance.planting import FAULTS, load
 from tests.logs.writing import (
     HEADER,
     PILES,
@@ -218,6 +219,31 @@ def test_several_faults_are_found_in_one_log(shown):
     end, payout, first = sorted(failures, key=lambda failure: failure.clauses)
     assert payout.clauses[0] == "vegas.payout.ties"
     assert (first.switches, end.switches) == (("first-player=fixed",), ("rounds=3",))
+
+
+@pytest.mark.parametrize(
+    ("mix", "players"),
+    [
+        ("the-earlier-seat-wins-a-tie the-poorest-starts a-die-is-lost-in-round-four", 4),
+        ("any-tie-voids-the-casino the-largest-bill-wins casino-six-needs-only-30k", 4),
+        ("the-fewest-dice-win a-six-plays-again the-poorest-wins", 5),
+        ("single-dice-never-tie only-the-first-is-paid five-rounds", 3),
+        ("seat-one-takes-what-is-left the-second-takes-the-smallest the-last-to-place-starts", 3),
+        ("one-die-is-too-few-to-win casino-one-gets-two-bills four-dice-at-most", 4),
+    ],
+)
+def test_each_fault_leads_one_failure_where_only_money_and_winners_show(mix, players):
+    faults = [load(Path(__file__).with_name("faults.toml"))[name] for name in mix.split()]
+    patches, shown = ((f["old"], f["new"]) for f in faults), ["casinos", "money", "winners"]
+    report = judged(program_games("las-vegas", *patches, count=12, players=players, shown=shown))
+    assert sorted(likeliest(report)) == sorted(fault["clause"] for fault in faults)
+
+
+def test_a_switch_that_fits_by_chance_leaves_no_trace():
+    fault = "(self.first + self.round - 1) % n", "[0, 0, 2, 1][self.round - 1]"
+    (failure,) = judged(program_games("las-vegas", fault, shown=["casinos"])).failures
+    assert (failure.switches, failure.expected, failure.got) == ((), {"turn": 1}, {"turn": 0})
+    assert "keeps" not in str(failure)
 
 
 def test_a_game_that_cannot_be_followed_is_skipped_and_the_next_is_checked():

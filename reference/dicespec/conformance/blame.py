@@ -29,6 +29,8 @@ from dicespec.sampling.scope import judged, proposal_of
 
 _VERDICTS = {"legal", "refused", "accepted"}
 _WINNINGS = {"won", "money"}
+#: These say when the casinos pay, and not whom.
+_TIMING = {"vegas.turn.skip", "vegas.payout.when", "vegas.phantom.white-hand"}
 #: Of the replies that tell of the same events, so many are looked into.
 _SAMPLE = 100
 
@@ -77,14 +79,10 @@ def acting(subject: Subject) -> list[str]:
     if isinstance(subject, Question):
         found = subject.at_work()
     else:
-        found = [
-            clause for step in subject.steps if not step.refusal for clause in _model(step).at_work
-        ]
+        found = [c for step in subject.steps if not step.refusal for c in _model(step).at_work]
         if subject.after and not subject.action:
-            record = _opening(subject.after)
-            found += kit_for(subject.after.setup).oracle.check_opening(
-                proposal_of(record), record.start()
-            )
+            record, oracle = _opening(subject.after), kit_for(subject.after.setup).oracle
+            found += oracle.check_opening(proposal_of(record), record.start())
     cited = {event.clause for event in subject.events}
     return sorted({*found}, key=lambda c: (_place(c)[0], c in cited, _place(c)[1]), reverse=True)
 
@@ -125,9 +123,8 @@ def suspects(mismatch: Mismatch) -> list[str]:
     if kind in {"noise", "flood", "form", "slip"}:
         return []
     if isinstance(subject, Exchange) and (mismatch.clauses or kind in _VERDICTS):
-        return [
-            *dict.fromkeys([*mismatch.unseen, *(mismatch.clauses or _disputed(mismatch, subject))])
-        ]
+        judges = mismatch.clauses or _disputed(mismatch, subject)
+        return [*dict.fromkeys([*mismatch.unseen, *judges])]
     acted = acting(subject)
     if fields == {"casinos.bills"} and not could_have_stayed(subject.events, mismatch.got):
         acted = [clause for clause in acted if clause != "vegas.round.new-deal"]
@@ -158,10 +155,8 @@ def _disputed(mismatch: Mismatch, exchange: Exchange) -> list[str]:
 
 def _casinos(mismatch: Mismatch) -> list[tuple[tuple[int, ...], Mapping[int, Any]]]:
     """List the bills and stakes behind a wrong payout, if both sides agree that there was one."""
-    subject = mismatch.subject
-    if mismatch.kind not in {"view", "payout"} or mismatch.fields & {"round", "expects"}:
-        return []
-    if not mismatch.fields & _WINNINGS:
+    subject, fields = mismatch.subject, mismatch.got.keys()
+    if mismatch.kind == "form" or not fields & _WINNINGS or fields & {"round", "expects"}:
         return []
     if isinstance(subject, Question):
         stakes = [*enumerate(subject.request["dice"]), (WHITE, subject.request["white"])]
@@ -173,9 +168,8 @@ def could_cause(ids: Set[str], mismatch: Mismatch) -> bool:
     """Whether breaches of these clauses together could make a payout as wrong as this one."""
     if not (casinos := _casinos(mismatch)):
         return False
-    # Some clauses say only when the casinos pay, and some bring money of their own.
-    paying = {c for c in ids if shown_in(c)[0] & _WINNINGS and "round" not in shown_in(c)[1]}
-    if any(shown_in(clause)[0] != _WINNINGS for clause in paying):
+    paying = {clause for clause in ids if shown_in(clause)[0] & _WINNINGS} - _TIMING
+    if any(shown_in(clause)[0] != _WINNINGS for clause in paying):  # It has money of its own.
         return True
     name = "money" if "money" in mismatch.expected else "won"
     with suppress(TypeError, ValueError):  # The program's value may be anything at all.
@@ -231,18 +225,16 @@ def faults(
             rest += beyond
         elif groups[best][0].kind != "unfair":
             # A narrower clause of the same rule may have stood out by chance.
-            kin = (
-                c for c in groups if _section(c) == _section(best) or groups[c][0].kind == "deal"
-            )
+            deals = groups[best][0].kind == "deal"
+            kin = (clause for clause in groups if deals or _section(clause) == _section(best))
             for other in [c for c in kin if c != best and not is_known(c)]:
                 chance = all(best in blamed[m] and not _casinos(m) for m in groups[other])
                 groups[best] += groups.pop(other) if chance else ()
     found = [fault(group, clause) for clause, group in groups.items()]
     for mark, group in marked.items():
         settled = isinstance(mark, Reading) and not mark.mimics and clause_of(mark)
-        found.append(
-            Fault((settled,), sorted(group, key=Mismatch.size)) if settled else fault(group)
-        )
+        group.sort(key=Mismatch.size)
+        found.append(Fault((settled,), group) if settled else fault(group))
     return _joined(found + [Fault((), [each]) for each in rest], blamed, is_known)
 
 
@@ -291,26 +283,20 @@ def _joined(
         return (
             (lead in blamed[each] and not _beyond(lead, each))
             or ({each.kind, first.kind} <= _VERDICTS and _section(lead) == _section(own))
-            or (each.kind == "unfair" and own in whole.clauses)  # A wrong deck looks unfair too.
-            or (
-                pays and each.players == 1 and each.fields == {"winners"}
-            )  # Rivals' money is unseen.
+            # A wrong deck looks unfair, and unseen hands or rivals' money show in other fields.
+            or (each.kind == "unfair" and own in whole.clauses)
+            or (bool(first.unseen) and own in _TIMING)
+            or (pays and each.players == 1 and each.fields == {"winners"})
         )
 
-    for part in sorted(
-        found, key=lambda f: (not f.clauses or f.mismatches[0].kind == "unfair", -f.times)
-    ):
+    found.sort(key=lambda f: (not f.clauses or f.mismatches[0].kind == "unfair", -f.times))
+    for part in found:
         own = "".join(part.clauses[:1])
         takers = (w for w in kept if all(accounts_for(w, own, m) for m in part.mismatches))
         if whole := next(takers, None):
             whole.mismatches.extend(part.mismatches)
         else:
             kept.append(part)
-    # A clause may fit a few of the payouts that none accounts for, by chance.
-    for odd in [f for f in kept if not f.clauses and _casinos(f.mismatches[0])]:
-        for part in [f for f in kept if f.times < odd.times and _casinos(f.mismatches[0])]:
-            if not is_known(part.clauses[0]):
-                odd.mismatches.extend(kept.pop(kept.index(part)).mismatches)
     lax = [f for f in kept if all(m.kind == "accepted" and not m.line for m in f.mismatches)]
     if len(lax) > 2 and not any(is_known(f.clauses[0]) for f in lax):  # It hardly validates at all.
         kept = [fault for fault in kept if fault not in lax[1:]]

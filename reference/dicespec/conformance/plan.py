@@ -120,8 +120,7 @@ class Plan:
         self.asked, self.taken_up = set[Feature](), set[Feature]()
         self.lacks: dict[Feature, str] = {}
         self.breakdowns: list[Mismatch] = []
-        self._heeded = {Feature("variants", name) for name in scope.variants or ()}
-        self._heeded.update(options(scope.record(0, ())))
+        self._heeded = set(options(scope.record(0, scope.variants or ())))
         self._seats: dict[int, bool] = {}
 
     def _seatings(self, variants: Iterable[str], rulings: Mapping[str, Any]) -> list[Record]:
@@ -271,9 +270,8 @@ class Plan:
         seatings = [*filter(is_playable, (evolve(alone, players=players) for players in SEATS))]
         replies = [self._probed(setup) for setup in seatings]
         if replies and all(answer_of(reply) != "shown" for reply in replies):
-            return (
-                "" if feature in self.taken_up or _BROKE_DOWN in replies else _why_not(replies[0])
-            )
+            doubt = feature in self.taken_up or _BROKE_DOWN in replies
+            return "" if doubt else _why_not(replies[0])
         unknown = {feature.key: [_UNKNOWN] if feature.key == "variants" else {_UNKNOWN: _UNKNOWN}}
         if all(answer_of(self._probed(setup, **unknown)) != "shown" for setup in self.plain[:4]):
             return ""
@@ -300,10 +298,8 @@ def _why_not(reply: Message) -> str:
     if answer in {"refused", "error"}:
         return f"the program answers {answer}: {shown(reply[answer])}"
     if answer == "nothing":
-        return (
-            "the program broke down"
-            if reply is _BROKE_DOWN
-            else f"the program answers {shown(reply)}"
+        return "the program " + (
+            "broke down" if reply is _BROKE_DOWN else f"answers {shown(reply)}"
         )
     return "the program shows another game" if answer == "shown" else answer
 

@@ -1,6 +1,7 @@
 """The result of a check, as data and as plain text, under its filter and its known failures."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -112,9 +113,8 @@ def told(report: Report, *, adapter: bool) -> str:
         "Not checked": [note for note in report.not_checked if note not in caveats],
         "Listed as known, but not seen": report.stale,
     }.items():
-        blocks += ["\n".join([f"{title}:", *(_wrapped(item, "  - ") for item in items)])] * bool(
-            items
-        )
+        if items:
+            blocks.append("\n".join([f"{title}:", *(_wrapped(item, "  - ") for item in items)]))
     apart = [counted(len(report.known), "known failure")] * bool(report.known)
     apart += ["what was not checked"] * bool(report.not_checked)
     verdict = f"Passed{', apart from ' + joined(apart) if apart else ''} (seed {report.seed})."
@@ -144,9 +144,9 @@ def _rows(failure: Failure, *, adapter: bool) -> Iterator[tuple[str, str]]:
     )
     if adapter:
         message = message.replace("he program", "he engine").replace("he table", "he view")
-        for action in actions[-1:]:
-            message = message.replace(f"'{action}'", _call(action))
-        actions = [f"start({request.get('players')})", *map(_call, actions)]
+        message = re.sub(r"'((?:roll|place|deal) \d[^']*)'", lambda m: _call(m[1]), message)
+        calls = (_call(action) for action in actions if not action.startswith("deal"))
+        actions = [f"start({request.get('players')})", *calls]
     if len(actions) > _ACTIONS:
         actions[1:-3] = [f"... {len(actions) - 4} more ..."]
     yield "Line", str(failure.line or "")
@@ -191,14 +191,13 @@ def failure(game: Game, fault: Fault, advice: str = "") -> Failure:
         message = f"{message.removesuffix('.')}: {_difference(example)}."
     if example.kind in {"view", "payout"} and not fault.clauses:
         message += " No breach of a clause of vegas.payout could pay that."
-    asked = isinstance(subject, Question)
     return Failure(
         game=game.NAME,
         kind=example.kind,
         message=message + advice,
         clauses=fault.clauses,
         request=subject.request if isinstance(subject, Question) else example.request,
-        actions=example.record.actions if example.record and not asked else (),
+        actions=example.record.actions if example.record else (),
         expected=example.expected,
         got=example.got,
         events=tuple(str(event) for event in subject.events if event.clause in fault.clauses[:1]),
@@ -237,9 +236,7 @@ def _difference(example: Mismatch) -> str:
         return [*missing, *(f"{shown(c)} is not legal" for c in theirs if c not in ours)][0]
     by_seat = isinstance(ours, list) and path.rpartition(".")[2] not in {"winners", "bills"}
     if by_seat and isinstance(theirs, list) and len(ours) == len(theirs) and ours != theirs:
-        seat = next(
-            n for n, pair in enumerate(zip(ours, theirs, strict=True)) if pair[0] != pair[1]
-        )
+        seat = next(seat for seat, value in enumerate(ours) if value != theirs[seat])
         path, ours, theirs = f"{path}[{seat}]", ours[seat], theirs[seat]
     return f"{path} is {json.dumps(theirs)}, and should be {json.dumps(ours)}"
 

@@ -81,9 +81,7 @@ def check_log(
             missed -= account.close()
         else:
             notes.append(f"{account.game.NAME}: another game")
-    notes += (
-        f"{n}: asked for, but not reached, or left in doubt by a fault" for n in sorted(missed)
-    )
+    notes += (f"{name}: asked for, but not reached, or left in doubt" for name in sorted(missed))
     return results.report(sorted(missed))
 
 
@@ -181,9 +179,8 @@ def _compare(verdict: Verdict) -> None:
     mismatches, verdict.after = taken_apart(exchange, {"view": view}, found)
     verdict.mismatches += (evolve(each, clauses=ids, message=message) for each in mismatches)
     whole = (name for name in found.agreed if is_numbered(view.get(name)))
-    verdict.agreed = (
-        found.agreed | {f"{n}.{key}" for n in whole for key in view[n][0]}
-    ) - found.wrong
+    inner = {f"{name}.{key}" for name in whole for key in view[name][0]}
+    verdict.agreed = (found.agreed | inner) - found.wrong
 
 
 def _as_position(verdict: Verdict) -> State | None:
@@ -193,9 +190,7 @@ def _as_position(verdict: Verdict) -> State | None:
     if state.is_over or left_out & {"turn", *kit_for(state.setup).notation.basics}:
         return None
     # After an illegal action, or in the wrong phase, only the view can say what comes next.
-    stale = (
-        {"expects", "roll", "winners"} if verdict.wrong & {"refused", "expects"} else {"winners"}
-    )
+    stale = {"winners", *(("expects", "roll") if verdict.wrong & {"refused", "expects"} else ())}
     fields = {name: value for name, value in position(state).items() if name not in stale}
     with suppress(InputError, RuleViolation):
         table: State = from_position(state.setup, fields | view)
@@ -278,9 +273,8 @@ class Follower:
         opening, again = len(self._history) < _HISTORY, list[Verdict]()
         state = switched(verdicts[0].before, reading, opening=opening)
         for verdict in verdicts:
-            if not (
-                state and (new := judge(state, verdict.entry, self._rng)).faults <= verdict.faults
-            ):
+            new = state and judge(state, verdict.entry, self._rng)
+            if not (new and new.faults <= verdict.faults):
                 return []
             again.append(new)
             state = new.after
@@ -339,9 +333,7 @@ class Account:
         verdict, found = self._follower.follow(entry)
         for mismatch in found:
             if mismatch.reading and mismatch.reading.switch == "first":
-                told = (
-                    f"Seat {mismatch.reading.value} starts; if that is meant, say so with 'first'."
-                )
+                told = f"Seat {mismatch.reading.value} starts. If that is meant, give 'first'."
                 mismatch = stated(mismatch.kind, Broken(self._kit.logs.starts, told))  # noqa: PLW2901
             self._add(entry.line, mismatch)
         self._fairness.watch(entry.line, verdict.drawn, verdict.due)
@@ -360,9 +352,9 @@ class Account:
         played["lost"] += not verdict.after
         self._shown |= agreed | wrong
         for step in verdict.steps:
-            if (
-                step.before.expects == "choice"
-            ):  # It covers the last one's effects, but for the result.
+            if self._kit.logs.faces(step.action):  # A legal roll speaks for a hand, if only one.
+                self.tally.count("roll", {c for c in self._waiting if "hands" in shown_in(c)[0]})
+            if step.before.expects == "choice":  # Only the result still shows earlier effects.
                 lasting = set(self._kit.protocol.result) - {"expects"}
                 self._waiting = {c for c in self._waiting if shown_in(c)[0] & lasting}
             self._studied[cited(step)] += 1
@@ -409,9 +401,11 @@ class Account:
             reading = Reading(*switch.split("=")) if switch else None  # type: ignore[arg-type]
             self._add(line, evolve(stated("unfair", broken), reading=reading))
         mismatches = [each for alike in self._kept.values() for each in alike]
-        good = {clause: self.tally.checks(clause)["log"] for clause in self.tally.clauses()}
+        good = {c: sum(self.tally.checks(c).values()) for c in self.tally.clauses()}
         found = []
         for fault in faults(mismatches, good, results.is_known):
+            # A later line may have been judged by a reading that the log then belied.
+            fault.mismatches.sort(key=lambda each: (each.kind == "unfair", each.line))
             deck = fault.mismatches[0].kind == "deal" and fault.clauses[0] == "vegas.setup.deck"
             found.append(failure(self.game, fault, f" {fairness.counts()}".rstrip() * deck))
         failed = [clause for each in found for clause in each.clauses[:1]]
@@ -419,12 +413,12 @@ class Account:
         # Set-ups and opening tables alone check no game.
         lines = [f"{checked}, over {counted(played['games'], 'game')}"] * bool(played["actions"])
         results.add(self.game, found, [*lines, *fairness.checked()], self._not_checked(failed))
-        doubtful = {
-            *failed,
-            *(c for each in mismatches if not each.reading for c in suspects(each)),
-        }
+        doubtful = {c for each in mismatches if not each.reading for c in suspects(each)}
+        reached = self.tally.clauses("log")
         clear = [n for n in results.wanted if not (played["skipped"] or covers(n, doubtful))]
-        return {n for n in results.wanted if covers(n, failed) or (n in clear and covers(n, good))}
+        return {
+            n for n in results.wanted if covers(n, failed) or (n in clear and covers(n, reached))
+        }
 
     def _not_checked(self, failed: list[str]) -> Iterator[str]:
         """Name all that the log does not show, or that a fault kept out of reach."""
@@ -440,6 +434,6 @@ class Account:
         if unseen := [f"'{n}'" for n in base_fields(self.game) if n not in seen and "." not in n]:
             yield f"{joined(unseen)}: in no view"
         own = (c for c in governing(self.game, self._variants) if self._results.wants([c]))
-        if unreached := set(own) - self.tally.clauses() - set(failed):
+        if unreached := set(own) - self.tally.clauses("log") - set(failed):
             yield f"{briefly(unreached)}: not reached, or their fields not shown"
         yield from filter(None, [self._fairness.too_short()])

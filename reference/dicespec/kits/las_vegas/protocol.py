@@ -129,7 +129,7 @@ def _could_win(clause: str, seat: int, bills: Bills, stakes: Mapping[int, Any]) 
     ties = [stake for colour, stake in stakes.items() if colour not in ranking]
     match clause.removeprefix("vegas.payout."):
         case "most-dice" if place is not None:
-            return {*bills} if place else {0, *bills}
+            return {*bills} if place and len(ranking) <= len(bills) else {0, *bills}
         case "runners-up" if place is not None:
             return {0, *bills[1:], sum(bills[place:])} if place else {*accumulate(bills)}
         case "ties" | "all-tied" if ties and seat in stakes and stakes[seat] <= max(ties):
@@ -140,8 +140,9 @@ def _could_win(clause: str, seat: int, bills: Bills, stakes: Mapping[int, Any]) 
             return {*spare}
         case "returned" if place is not None:
             return {sum(bills[place : place + 1]) + more for more in (*spare, sum(spare))}
-    # A variant's clause may rank the colours in any way.
-    return set() if clause.startswith("vegas.payout") else {0, *bills}
+    # A variant's clause may rank the colours in any way, and any tie may void a whole casino.
+    voided = {0} if ties and clause.endswith(".ties") else set()
+    return voided if clause.startswith("vegas.payout") else {0, *bills}
 
 
 def could_pay(
