@@ -13,8 +13,9 @@ BRIEFLY = {"players": 2, "games": 1}
 def load(path):
     table = tomllib.loads(path.read_text(encoding="utf-8"))
     return {
-        name: {"clause": clause, "old": old, "new": new}
-        for clause, faults in table.items()
+        name: {"clause": f"{section}.{clause}", "old": old, "new": new}
+        for section, clauses in table.items()
+        for clause, faults in clauses.items()
         for name, (old, new) in faults.items()
     }
 

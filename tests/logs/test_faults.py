@@ -228,6 +228,7 @@ def test_several_faults_are_found_in_one_log(shown):
         ("any-tie-voids-the-casino the-largest-bill-wins casino-six-needs-only-30k", 4),
         ("the-fewest-dice-win a-six-plays-again the-poorest-wins", 5),
         ("single-dice-never-tie only-the-first-is-paid five-rounds", 3),
+        ("the-earlier-seat-wins-a-tie the-largest-bill-wins five-rounds", 5),
         ("seat-one-takes-what-is-left the-second-takes-the-smallest the-last-to-place-starts", 3),
         ("one-die-is-too-few-to-win casino-one-gets-two-bills four-dice-at-most", 4),
     ],

@@ -169,15 +169,20 @@ def _compare(verdict: Verdict) -> None:
     if not view or (entry.is_seat and view["turn"] == state.turn):  # As is usual, and far quicker.
         verdict.agreed = set() if state.is_over else set(view)
         return
-    found, message, ids = compare(state, {"view": view}), "", tuple[str, ...]()
+    found, message = compare(state, {"view": view}), ""
     if entry.is_seat:
         message = f"Seat {view['turn']} acts, but the turn is seat {state.turn}'s."
-    elif view.get("winners") and not state.is_over:
-        message = "The log names winners, but the game is not over."
-        ids = kit_for(state.setup).logs.ends * (found.wrong <= {"winners", "expects", "turn"})
     exchange = Exchange(entry.action, tuple(verdict.steps), state)
     mismatches, verdict.after = taken_apart(exchange, {"view": view}, found)
-    verdict.mismatches += (evolve(each, clauses=ids, message=message) for each in mismatches)
+    # Only a game for one can end with no winner.
+    untimely = bool(view.get("winners", state.is_over)) != state.is_over and state.setup.players > 1
+    for each in mismatches:
+        if untimely and each.fields <= {"winners", "expects", "turn"}:
+            told = "names no winner at" if state.is_over else "names winners before"
+            ends, told = kit_for(state.setup).logs.ends, f"The log {told} the end of the game."
+            verdict.mismatches.append(evolve(each, clauses=ends, message=told))
+        else:
+            verdict.mismatches.append(evolve(each, message=message))
     whole = (name for name in found.agreed if is_numbered(view.get(name)))
     inner = {f"{name}.{key}" for name in whole for key in view[name][0]}
     verdict.agreed = (found.agreed | inner) - found.wrong
