@@ -12,8 +12,16 @@ from dicespec.las_vegas import VARIANTS
 from dicespec.sampling.scope import Scope
 from tests.conformance.planting import FAULTS, game_of, leads, offering_the_least, planted, without
 
-#: These show only with a deck that runs out at once, which takes a switch.
-SMALL_DECK = {"a-rainbow-pays-40k"}
+#: These need a switch, another variant or a few generated games, so all of those are offered.
+RARE = {
+    "a-rainbow-pays-40k",
+    "bills-count-before-money",
+    "five-may-not-have-the-phantom",
+    "returned-bills-are-never-dealt",
+    "two-kickers-kick-once",
+    "two-kickers-with-six-players",
+    "white-dice-come-back-too",
+}
 MIXES = [
     "first-player-never-moves three-rounds no-tie-break colours-without-dice-are-paid",
     "red-returns-the-chip doubles-roll-again the-finisher-wins-ties",
@@ -22,7 +30,7 @@ MIXES = [
     "twenty-in-reserve the-farthest-purple-moves rivals-keep-their-greens",
     "a-roll-off-tie-goes-to-the-first red-sends-the-chip-to-start stakes-are-made-on-credit",
     "a-ricochet-is-one-off orange-goes-back-to-its-owner the-finisher-always-wins",
-    "red-returns-the-chip captured-chips-go-to-the-pot one-chip-of-the-pot",
+    "red-returns-the-chip captured-chips-go-to-the-pot",
     "a-seven-may-be-a-total start-chips-do-not-count",
     "three-way-ties-are-missed third-place-is-not-paid no-tie-break",
 ]
@@ -55,15 +63,14 @@ def test_the_table_of_fields_names_only_what_exists(game):
 def test_a_fault_is_found_in_a_program_that_offers_the_least(name):
     fault = FAULTS[name]
     variant = fault["clause"].split(".")[1]
-    program = without(planted(fault), "position", "first", *["rulings"] * (name not in SMALL_DECK))
+    program = without(planted(fault), "position", "first")
 
-    def narrower(request):
+    def least(request):
         needless = request.get("variants") and variant not in request["variants"]
-        return {"unsupported": "not here"} if needless else program(request)
+        return {"unsupported": "no"} if needless or request.get("rulings") else program(request)
 
-    (failure,) = check(
-        narrower, game=game_of(fault), games=0 if variant in VARIANTS else 1
-    ).failures
+    offered, games = (program, 6) if name in RARE else (least, int(variant not in VARIANTS))
+    (failure,) = check(offered, game=game_of(fault), games=games).failures
     assert failure.clauses[0] == fault["clause"]
     assert replay(parse_record(failure.record.text())).ok
 

@@ -8,7 +8,7 @@ likeliest is the one that had a say in the most mismatches and in the fewest rep
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from attrs import evolve
@@ -31,6 +31,8 @@ _VERDICTS = {"legal", "refused", "accepted"}
 _WINNINGS = {"won", "money"}
 #: These say when the casinos pay, and not whom.
 _TIMING = {"vegas.turn.skip", "vegas.payout.when", "vegas.phantom.white-hand"}
+#: These say whom they pay, the most particular first.
+_RANKING = [f"vegas.payout.{c}" for c in ("no-dice", "ties", "runners-up", "returned", "most-dice")]
 #: Of the replies that tell of the same events, so many are looked into.
 _SAMPLE = 100
 
@@ -114,7 +116,7 @@ def traced(mismatch: Mismatch, steps: Steps, unseen: Set[str]) -> Mismatch:
     opens = len(since) == len(steps)
     earlier = acting(Exchange(None if opens else since[0].action, (*since[:-1],), since[0].before))
     found = (c for c in earlier if fields & (shown_in(c)[0] | shown_in(c)[1] & {"returned"}))
-    return evolve(mismatch, unseen=tuple(found))
+    return evolve(mismatch, unseen=tuple(c for c in found if opens or ".setup." not in c))
 
 
 def suspects(mismatch: Mismatch) -> list[str]:
@@ -130,8 +132,7 @@ def suspects(mismatch: Mismatch) -> list[str]:
         acted = [clause for clause in acted if clause != "vegas.round.new-deal"]
     own, further = ([c for c in acted if fields & shown_in(c)[n]] for n in (0, 1))
     if _casinos(mismatch):
-        ranking = (c for c in reversed([*clauses()]) if c.startswith("vegas.payout"))
-        return [c for c in dict.fromkeys([*own, *ranking]) if could_cause({c}, mismatch)]
+        return [c for c in dict.fromkeys([*own, *_RANKING]) if could_cause({c}, mismatch)]
     whole = [clause for clause in own if fields <= shown_in(clause)[1]]
     return whole or own or further or [*dict.fromkeys([*acted, *judging(subject)])]
 
@@ -153,6 +154,7 @@ def _disputed(mismatch: Mismatch, exchange: Exchange) -> list[str]:
     return [clause for clause, _ in found.most_common()] or [state.phase.clause]
 
 
+@lru_cache(maxsize=512)
 def _casinos(mismatch: Mismatch) -> list[tuple[tuple[int, ...], Mapping[int, Any]]]:
     """List the bills and stakes behind a wrong payout, if both sides agree that there was one."""
     subject, fields = mismatch.subject, mismatch.got.keys()
@@ -169,6 +171,7 @@ def could_cause(ids: Set[str], mismatch: Mismatch) -> bool:
     if not (casinos := _casinos(mismatch)):
         return False
     paying = {clause for clause in ids if shown_in(clause)[0] & _WINNINGS} - _TIMING
+    paying &= {*_RANKING, *(acting(mismatch.subject) if paying - {*_RANKING} else ())}
     if any(shown_in(clause)[0] != _WINNINGS for clause in paying):  # It has money of its own.
         return True
     name = "money" if "money" in mismatch.expected else "won"
@@ -203,11 +206,14 @@ def faults(
         return [c for c, score in scores.most_common() if 2 * score >= max(scores.values())]
 
     def fault(group: list[Mismatch], *first: str) -> Fault:
+        group.sort(key=Mismatch.size)
+        if (reading := group[0].reading) and not reading.mimics:
+            return Fault((clause_of(reading),), group)
         ids = [*first, *ranked(group), *group[0].clauses]
         # A fault that shows only where directed cases make one point is about that point.
         aims = [aim for aim in group[0].aims if all(aim in each.aims for each in group)]
         ids = [*dict.fromkeys([c for c in ids[:1] if c in aims] + aims + ids)]
-        group.sort(key=lambda each: (not {*ids[:1]} <= {*blamed[each]}, each.size()))
+        group.sort(key=lambda each: not {*ids[:1]} <= {*blamed[each]})
         return Fault(tuple(ids[:3]), group)
 
     marked: defaultdict[object, list[Mismatch]] = defaultdict(list)
@@ -219,6 +225,8 @@ def faults(
         best = likeliest[0]
         groups[best] = [each for each in rest if best in _leading(each, blamed[each])]
         rest = [each for each in rest if each not in groups[best]]
+        if _casinos(groups[best][0]):
+            blamed |= {each: _besides({*groups}, each) for each in filter(_casinos, rest)}
         if is_known(best):
             beyond = [*filter(None, (_beyond(best, each) for each in groups[best]))]
             blamed |= {each: [c for c in suspects(each) if c != best] for each in beyond}
@@ -228,14 +236,17 @@ def faults(
             deals = groups[best][0].kind == "deal"
             kin = (clause for clause in groups if deals or _section(clause) == _section(best))
             for other in [c for c in kin if c != best and not is_known(c)]:
-                chance = all(best in blamed[m] and not _casinos(m) for m in groups[other])
+                chance = best not in _RANKING and all(best in blamed[m] for m in groups[other])
                 groups[best] += groups.pop(other) if chance else ()
     found = [fault(group, clause) for clause, group in groups.items()]
-    for mark, group in marked.items():
-        settled = isinstance(mark, Reading) and not mark.mimics and clause_of(mark)
-        group.sort(key=Mismatch.size)
-        found.append(Fault((settled,), group) if settled else fault(group))
+    found += map(fault, marked.values())
     return _joined(found + [Fault((), [each]) for each in rest], blamed, is_known)
+
+
+def _besides(found: Set[str], mismatch: Mismatch) -> list[str]:
+    """List the clauses that could pay so along with those found, if it takes one more."""
+    more = () if could_cause(found, mismatch) else dict.fromkeys([*suspects(mismatch), *_RANKING])
+    return [clause for clause in more if could_cause({clause, *found}, mismatch)]
 
 
 def _leading(mismatch: Mismatch, ids: list[str]) -> list[str]:

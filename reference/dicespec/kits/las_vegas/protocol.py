@@ -31,7 +31,7 @@ DEAL = f"{BILLS}; expects casinos.rainbows"
 #: No view shows the deck, so its clauses are put to the test only by what is dealt.
 DECK = f"{DEAL} deck"
 #: What changes if a round ends at the wrong time.
-ROUND = f"round turn expects winners {BILLS} {DICE} {WINNINGS}"
+ROUND = f"round turn expects winners white casinos.white {BILLS} {DICE} {WINNINGS}"
 
 RESHUFFLE = "vegas.deal.reshuffle"
 #: The fields that are compared when nothing fixes the bills that a program deals next.
@@ -46,7 +46,7 @@ _SHOWN_IN = {
     "vegas.deal.returned": DECK,
     RESHUFFLE: f"expects {DECK}",
     "vegas.turn.first": "turn",
-    "vegas.turn.place": f"{DICE}; white casinos.white {ROUND}",
+    "vegas.turn.place": f"{DICE}; {ROUND}",
     "vegas.turn.order": "turn",
     "vegas.turn.skip": f"turn expects {WINNINGS}; {ROUND}",
     "vegas.payout": PAYOUT,
@@ -132,10 +132,10 @@ def _could_win(clause: str, seat: int, bills: Bills, stakes: Mapping[int, Any]) 
             return {*bills} if place and len(ranking) <= len(bills) else {0, *bills}
         case "runners-up" if place is not None:
             return {0, *bills[1:], sum(bills[place:])} if place else {*accumulate(bills)}
-        case "ties" | "all-tied" if ties and seat in stakes and stakes[seat] <= max(ties):
+        case "ties" if ties and seat in stakes and stakes[seat] <= max(ties):
             rest = bills[sum(stake > max(ties) for stake in stakes.values()) :]
             shares = (total // max(1, ties.count(stakes[seat])) for total in accumulate(rest))
-            return {0, *rest, *shares} if clause.endswith(".ties") or not ranking else set()
+            return {0, *rest, *shares}
         case "no-dice" if seat not in stakes:
             return {*spare}
         case "returned" if place is not None:

@@ -353,5 +353,5 @@ ACTION_CARDS = Variant(
     cards=lambda setup: [DealActionCard(card) for card, _ in setup.action_deck],
     features=_action_features,
     proofs=_prove_action_cards,
-    shown_in={"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards turn expects"},
+    shown_in={"boulevard.action-cards": f"{protocol.ANY_DICE} action_cards {protocol.ROUND}"},
 )

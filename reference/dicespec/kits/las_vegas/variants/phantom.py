@@ -117,7 +117,7 @@ VARIANT = Variant(
     shown_in={
         "vegas.phantom": "white casinos.white",
         "vegas.phantom.spare": "white casinos.white; turn expects",
-        "vegas.phantom.white-hand": f"turn expects {protocol.WINNINGS}; white {protocol.ROUND}",
+        "vegas.phantom.white-hand": f"turn expects {protocol.WINNINGS}; {protocol.ROUND}",
         "vegas.phantom.rank": protocol.PAYOUT,
         "vegas.phantom.returned": f"{protocol.PAYOUT} returned",
     },

@@ -168,7 +168,7 @@ class _ForOne:
             arrange=_arrange,
             facts=lambda state, at: {"Hand": str(_dice_left(state)[at - 1])} if at else {},
             shown_in={
-                section: f"{protocol.DICE}; rival rival_hands casinos.rivals expects",
+                section: f"{protocol.DICE}; rival rival_hands casinos.rivals {protocol.ROUND}",
                 f"{section}.winner": "winners",
             },
             proofs=lambda work: [proofs.openings(opens, work.setups((name,), vary=["openers"]))],
