@@ -225,8 +225,8 @@ def faults(
         best = likeliest[0]
         groups[best] = [each for each in rest if best in _leading(each, blamed[each])]
         rest = [each for each in rest if each not in groups[best]]
-        if _casinos(groups[best][0]):
-            blamed |= {each: _besides({*groups}, each) for each in filter(_casinos, rest)}
+        payouts = filter(_casinos, rest if _casinos(groups[best][0]) else ())
+        blamed |= {each: _besides({*groups}, each) for each in payouts}
         if is_known(best):
             beyond = [*filter(None, (_beyond(best, each) for each in groups[best]))]
             blamed |= {each: [c for c in suspects(each) if c != best] for each in beyond}
@@ -250,8 +250,10 @@ def _besides(found: Set[str], mismatch: Mismatch) -> list[str]:
 
 
 def _leading(mismatch: Mismatch, ids: list[str]) -> list[str]:
-    """Of the clauses that a mismatch names for itself, only the first can lead its fault."""
-    return ids[:1] if mismatch.clauses and not mismatch.unseen else ids
+    """List the suspects that can lead: what set an unseen hand, or a mismatch's own first."""
+    if mismatch.kind == "accepted" and mismatch.unseen:
+        return [clause for clause in ids if clause not in judging(mismatch.subject)] or ids
+    return ids[:1] if mismatch.clauses else ids
 
 
 def _variants(mismatch: Mismatch) -> Sequence[str]:

@@ -258,7 +258,7 @@ VARIANT = Variant(
     proofs=_proofs,
     also_proved={SETUPS: ["boulevard.kickers.players", "boulevard.kickers.hand"]},
     shown_in={
-        "boulevard.kickers": f"{protocol.ANY_DICE} kickers kick {protocol.ROUND}",
+        "boulevard.kickers": f"kick {protocol.ANY_DICE} kickers {protocol.ROUND}",
         "boulevard.kickers.next-seat": "turn",
     },
 )
