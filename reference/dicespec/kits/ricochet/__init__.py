@@ -10,7 +10,8 @@ from dicespec.engine.text import folded
 from dicespec.kits.ricochet.claims import CLAIMS
 from dicespec.kits.ricochet.model import ORACLE
 from dicespec.kits.ricochet.notation import NOTATION, REASONS
-from dicespec.kits.ricochet.observations import OBSERVATIONS, PICTURE
+from dicespec.kits.ricochet.observations import OBSERVATIONS
+from dicespec.kits.ricochet.picture import PICTURE
 from dicespec.kits.ricochet.positions import POSITIONS
 from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL

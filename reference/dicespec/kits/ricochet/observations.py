@@ -7,7 +7,7 @@ from dicespec.core.chance import FACES
 from dicespec.core.game import Action
 from dicespec.engine import views
 from dicespec.engine.views import Feature, flags, grid, vector
-from dicespec.kits.ricochet.picture import effect, sketch
+from dicespec.kits.ricochet.picture import rolled
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
@@ -37,7 +37,7 @@ def features(state: State) -> Iterator[tuple[str, Feature]]:
     chips_in_all = state.setup.chips * len(seats)
 
     yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
-    yield "roll", grid(zip(_rolled(state)), FACES, most=2)
+    yield "roll", grid(zip(rolled(state)), FACES, most=2)
     chips = ((seat, square) for seat in seats for square in sections[seat].chips)
     yield "chips", grid(chips, seats, range(len(state.setup.lane) - 1), most=LANES)
     yield "greens", vector([section.greens for section in sections], LANES)
@@ -53,7 +53,6 @@ def _split(first: int, second: int, high_first: bool) -> str:
     return f"move {first}+high {second}+low" if high_first else f"move {first}+low {second}+high"
 
 
-PICTURE = views.Picture(sketch, effect)
 OBSERVATIONS = views.Observations(
     choice_names, lambda _: views.roll_names(2), features, name_in_list
 )

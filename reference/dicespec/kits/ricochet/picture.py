@@ -37,11 +37,12 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
         rows=rows,
         notes=[],
         status=_status(state, names),
-        roll=[Face(pips, views.WHITE_PAINT) for pips in _rolled(state)],
+        roll=[Face(pips, views.WHITE_PAINT) for pips in rolled(state)],
     )
 
 
-def _rolled(state: State) -> tuple[int, ...]:
+def rolled(state: State) -> tuple[int, ...]:
+    """Give the dice that are to be played, if any."""
     return (state.roll.low, state.roll.high) if state.roll else ()
 
 
@@ -85,3 +86,6 @@ def _status(state: State, names: Sequence[str]) -> str:
         case Choosing():
             return f"{name} has rolled"
     return f"{name} rolls next."
+
+
+PICTURE = views.Picture(sketch, effect)
