@@ -2,6 +2,7 @@
 
 # ruff: noqa: PLC0415
 import errno
+import gc
 import io
 import os
 import sys
@@ -85,6 +86,7 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     """Run ``dicespec`` as a program, whatever the state of its standard streams."""
+    gc.set_threshold(100_000)  # Tables are many small objects with no cycles to search for.
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
