@@ -12,13 +12,15 @@ import pytest
 from attrs import evolve
 from pettingzoo.test import api_test, seed_test
 
-from dicespec import InputError, las_vegas, ricochet
+from dicespec import las_vegas, ricochet
 from dicespec.adapters import choice_numbers, choices, features, rewards
 from dicespec.adapters.pettingzoo import Environment, env
 from dicespec.formats import view
 from dicespec.games import game_at
 from dicespec.las_vegas.state import Over
-from tests.play.tables import KINDS, SETUPS, random_game
+from tests.playing import unusable
+from tests.rows import for_each
+from tests.tables import KINDS, SETUPS, random_game
 
 # PettingZoo advises against the table with a mask that its own board games observe.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo.test")
@@ -78,15 +80,13 @@ def test_a_ricochet_number_means_the_same_with_any_roll():
     }
 
 
-@pytest.mark.parametrize(
-    ("name", "leaders", "expected"),
-    [
-        ("las-vegas", (1,), [-0.5, 1, -0.5]),
-        ("las-vegas", (0, 2), [0.25, -0.5, 0.25]),
-        ("las-vegas", (0, 1, 2), [0, 0, 0]),
-        ("solitaire", (0,), [1]),
-        ("solitaire", (3,), [-1]),
-    ],
+@for_each(
+    "name, leaders, expected",
+    ("las-vegas", (1,), [-0.5, 1, -0.5]),
+    ("las-vegas", (0, 2), [0.25, -0.5, 0.25]),
+    ("las-vegas", (0, 1, 2), [0, 0, 0]),
+    ("solitaire", (0,), [1]),
+    ("solitaire", (3,), [-1]),
 )
 def test_rewards(name, leaders, expected):
     assert rewards(evolve(las_vegas.start(SETUPS[name]), phase=Over(leaders))) == expected
@@ -165,8 +165,7 @@ def test_only_the_agent_on_turn_has_legal_actions():
 @pytest.mark.parametrize("action", [0, -1, 10**6, None, True, 2.0, "pass"])
 def test_an_illegal_action_raises_and_changes_nothing(action):
     before = (game := started("ricochet")).table
-    with pytest.raises(InputError, match="action"):
-        game.step(action)
+    assert "action" in unusable(game.step, action)
     assert game.table is before
 
 
@@ -179,5 +178,4 @@ def test_the_class_has_metadata_and_an_instance_names_its_game():
 def test_rendering(capsys):
     quiet, _loud = (started("ricochet", render_mode=mode) for mode in ("ansi", "human"))
     assert capsys.readouterr().out == f"{quiet.render()}\n\n" == f"{quiet.table}\n\n"
-    with pytest.raises(InputError, match="render mode 'rgb_array'"):
-        env(SETUPS["ricochet"], render_mode="rgb_array")
+    assert "render mode 'rgb_array'" in unusable(env, SETUPS["ricochet"], render_mode="rgb_array")

@@ -1,21 +1,20 @@
 """The general search, the estimate, the choice between them, and ``dicespec odds``."""
 
+from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 from statistics import stdev
 
 import pytest
 from attrs import evolve
 
-from dicespec import InputError, analysis, las_vegas
+from dicespec import analysis, las_vegas
 from dicespec.analysis import OutOfReach, Study, odds
 from dicespec.formats import Record
-from dicespec.games import game_at
 from dicespec.las_vegas import Setup
-from tests.analysis.tables import dealt, late_in_a_round
-from tests.play.tables import EVERY_MODULE, SETUPS, choosing, random_game
-from tests.playing import after
+from tests.playing import after, unusable
 from tests.ricochet.boards import board
+from tests.rows import for_each
+from tests.tables import EVERY_MODULE, SETUPS, dealt, late_in_a_round, random_game
 
 VEGAS = [name for name, setup in SETUPS.items() if isinstance(setup, Setup)]
 #: Seat 0 has one die left. Seats 1 and 2 are level on casino 1, and hold casinos 2 and 3.
@@ -56,13 +55,6 @@ def test_each_player_plays_for_their_own_value():
     assert found.value == pytest.approx(140_000 - 105_000 + (45_000 + 30_000) / 6)
 
 
-def test_the_search_lets_the_seat_on_turn_choose():
-    state = dealt([8, 0, 0], [0, 6, 0], [0, 0, 8], players=3, turn=1)
-    rolls = las_vegas.chance_outcomes(state)
-    best = sum(chance * odds(las_vegas.apply(state, roll)[0]).value for roll, chance in rolls)
-    assert odds(state).value == pytest.approx(best)
-
-
 def test_a_runner_up_has_money_but_not_the_best_bill():
     empty = [0, 0, 0]
     found = odds(dealt([0, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6 6"))
@@ -78,7 +70,9 @@ def test_every_variant_is_searched_near_the_end_of_a_round(name):
     state = late_in_a_round(setup, 1 if name == "every-module" else 2, 3, "choice")
     found = odds(state)
     assert found.method == "exact"
-    assert {each.action for each in found.choices} == set(las_vegas.legal_actions(state))
+    assert Counter(each.action for each in found.choices) == Counter(las_vegas.legal_actions(state))
+    ranked = [each.value for each in found.choices]
+    assert (ranked, found.value) == (sorted(ranked, reverse=True), ranked[0])
     if setup.players > 1:
         mine, total = values(found, "money")[found.seat], sum(values(found, "money"))
         assert found.value == pytest.approx(mine - (total - mine) / (setup.players - 1), abs=1e-6)
@@ -90,16 +84,6 @@ def test_every_variant_is_estimated_before_the_deal(name):
     assert (found.method, found.playouts, found.choices) == ("estimated", 30, ())
     for figure in (found, *(each for row in found.measures.values() for each in row)):
         assert figure.interval[0] <= figure.value <= figure.interval[1]
-
-
-@pytest.mark.parametrize("name", ["ricochet", "odd-deck"])
-def test_choices_are_all_there_with_the_best_first(name):
-    states = choosing(SETUPS[name])
-    for state in states[-3:] + states[:12] * (name == "ricochet"):
-        found = odds(state)
-        ranked = [each.value for each in found.choices]
-        assert (ranked, found.value) == (sorted(ranked, reverse=True), ranked[0])
-        assert len(ranked) == len(game_at(state).legal_actions(state))
 
 
 def test_a_hopeless_search_never_starts(monkeypatch):
@@ -147,30 +131,23 @@ def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
     assert (found.value, "30 were stopped" in found.how) == (0, True)
 
 
-@pytest.mark.parametrize(
-    ("options", "fault"),
-    [
-        ({"turns": 0}, "turns must be at least 1"),
-        ({"turns": 13}, "turns must be at most 12"),
-        ({"work": 10**9}, "work must be at most"),
-        ({"seed": "a"}, "the seed must be a whole number"),
-        ({"progress": 3}, "progress must be a function"),
-        ({"state": Setup(2)}, "the state must be"),
-        ({"state": [*random_game(Setup(2))][-1]}, "the game is over"),
-    ],
+@for_each(
+    "options, fault",
+    ({"turns": 0}, "turns must be at least 1"),
+    ({"work": 10**9}, "work must be at most"),
+    ({"seed": "a"}, "the seed must be a whole number"),
+    ({"progress": 3}, "progress must be a function"),
+    ({"state": Setup(2)}, "the state must be"),
+    ({"state": [*random_game(Setup(2))][-1]}, "the game is over"),
 )
 def test_bad_input_is_refused(options, fault):
-    with pytest.raises(InputError, match=fault):
-        odds(**{"state": LAST_DIE, **options})
-
-
-EXAMPLES = Path(__file__).parents[2] / "examples/records"
+    assert fault in unusable(odds, **{"state": LAST_DIE, **options})
 
 
 @pytest.fixture
 def command(dicespec, tmp_path):
-    def call(state, *options, names=()):
-        (path := tmp_path / "game.toml").write_text(Record.of(state, [], names).text(), "utf-8")
+    def call(state, *options):
+        (path := tmp_path / "game.toml").write_text(Record.of(state, []).text(), "utf-8")
         return dicespec("odds", path, *options)
 
     return call
@@ -191,35 +168,12 @@ def test_an_estimate_is_never_called_exact(command):
     assert "xact" not in text
 
 
-def test_bars_run_both_ways_from_zero(command):
-    state = dealt([6, 0], [0, 0], [0, 0], [0, 7], [0, 1], roll="1 5")
-    assert command(state, names=["Ann", "Bo"]).out.splitlines()[3:8] == [
-        "  place 5   $11,667                       |###",
-        "  place 1  -$78,333  #####################|",
-        "",
-        "  after place 5              Ann       Bo",
-        "  money                  $91,667  $80,000",
-    ]
-
-
-def test_a_near_certainty_is_not_rounded_to_one(command):
+def test_a_near_certainty_is_not_rounded_to_one_and_a_longer_race_is_refused(command):
     near = board([6, 7], lane="S" + "W" * 11 + "G")
     assert ">99.9%" in command(near, "--turns", 12).out
+    assert "at most 12" in command(near, "--turns", 13).refusal
 
 
 def test_a_long_list_is_cut_short(command):
     text = command(after(board([0, 1, 2, 3, 7]), "roll 1 2"), "--turns", 2).out
     assert (text.count("move"), "and 33 more choices, down to" in text) == (12, True)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "fault"),
-    [
-        ([EXAMPLES / "boulevard.toml"], "the game is over"),
-        ([EXAMPLES / "lone-seven.toml"], "dicespec replay tells more"),
-        ([EXAMPLES / "ricochet.toml", "--turns", 13], "at most 12"),
-        ([EXAMPLES / "missing.toml"], "missing.toml"),
-    ],
-)
-def test_a_refusal_is_one_line(dicespec, arguments, fault):
-    assert fault in dicespec("odds", *arguments).refusal

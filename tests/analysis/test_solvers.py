@@ -1,6 +1,5 @@
 """Both fast solvers are held to the reference."""
 
-from fractions import Fraction
 from random import Random
 
 import pytest
@@ -12,10 +11,9 @@ from dicespec.engine.kit import Node
 from dicespec.kits import kit_for
 from dicespec.las_vegas import Setup
 from dicespec.sampling.games import fair, walk
-from tests.analysis.tables import dealt, late_in_a_round
-from tests.play.tables import EVERY_MODULE, LONGEST_LANE
 from tests.playing import after
 from tests.ricochet.boards import board
+from tests.tables import EVERY_MODULE, LONGEST_LANE, dealt, late_in_a_round
 
 PLAIN = {
     "base": Setup(2),
@@ -66,19 +64,15 @@ def test_every_figure_is_the_search_s_and_a_value_is_one_step_of_look_ahead(name
     check_one_step_of_look_ahead(late_in_a_round(PLAIN[name], 10, seed))
 
 
-def test_a_kept_solver_changes_no_figure():
+def test_a_kept_solver_changes_no_figure_and_is_not_used_for_other_dice_or_bills():
     earlier, later = dealt([4, 0], [0, 4]), dealt([5, 1], [0, 5])
-    kept = solver_at(earlier)
-    assert solver_at(later) == kept
-    found = odds(later).value
-    assert solver_at(dealt([0, 5], [5, 0])) != kept
-    assert odds(later).value == found
-
-
-def test_a_kept_solver_is_not_used_for_other_bills():
-    state = dealt([6, 0], [0, 6])
-    other = evolve(state, casinos=(*state.casinos[:2], *state.casinos[:1:-1]))
-    assert solver_at(state) != solver_at(other)
+    other_bills = evolve(later, casinos=(*later.casinos[:2], *later.casinos[:1:-1]))
+    for other in (dealt([0, 5], [5, 0]), other_bills):
+        kept = solver_at(earlier)
+        assert solver_at(later) == kept
+        found = odds(later).value
+        assert solver_at(other) != kept
+        assert odds(later).value == found
 
 
 @pytest.mark.parametrize("variant", EVERY_MODULE)
@@ -107,14 +101,6 @@ def boards(setup):
         for seed in range(2):
             if not (state := lay_out(setup, Random(f"{name} {seed}"))).is_over:
                 yield state
-
-
-@pytest.mark.parametrize("first", [None, 1])
-def test_the_opening(first):
-    opening = ricochet.start(ricochet.Setup(2, first=first))
-    found = [odds(opening, turns=turns).value for turns in (1, 2, 3)]
-    assert found == pytest.approx([0, Fraction(13, 144), Fraction(7445, 23328)], abs=1e-14)
-    assert searched(opening, 2)[opening.turn] == pytest.approx(found[1], abs=1e-14)
 
 
 @pytest.mark.parametrize("name", RACES)

@@ -6,12 +6,12 @@ from random import Random
 from dicespec import las_vegas, ricochet
 from dicespec.games import game_of
 from dicespec.sampling.games import fair, walk
+from tests.tables import EVERY_MODULE
 
-BOULEVARD = [name for name in las_vegas.VARIANTS if name not in {"solitaire", "solo"}]
 SETUPS = {
     "las-vegas": las_vegas.Setup(2, first=1, tie_break="shared"),
     "phantom": las_vegas.Setup(3, ["phantom"]),
-    "boulevard": las_vegas.Setup(3, BOULEVARD),
+    "boulevard": las_vegas.Setup(3, EVERY_MODULE),
     "small-deck": las_vegas.Setup(2, ["rainbow-bills", "kickers"], deck={20_000: 4, 50_000: 5}),
     "solo": las_vegas.Setup(1, ["solo"], openers=2, own_dice=5, rounds=2),
     "own-numbers": las_vegas.Setup(2, rounds=2, dice=7, minimum=60_000, deck="2018"),

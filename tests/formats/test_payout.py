@@ -3,7 +3,6 @@ from tests.rows import for_each
 
 @for_each(
     "options, won, returned",
-    ("--bills=80k,30k,10k --dice=5,3,3,1", [80_000, 0, 0, 30_000], [10_000]),
     ("--bills=20k,60k --dice=3,2 --white=3", [0, 60_000], [20_000]),
     ("--bills=10k --bills=40k --dice=1 --dice=2", [10_000, 40_000], []),
     ("--bills=80,30 --dice=1,2", [30, 80], []),

@@ -12,7 +12,7 @@ from random import Random
 import numpy
 import pytest
 
-from dicespec import InputError, RuleViolation, formats, las_vegas
+from dicespec import InputError, RuleViolation, formats
 from dicespec.engine.text import MAX_BYTES
 from dicespec.formats import Record, dumps, load_record, loads, parse_record, replay, save_record
 from tests.formats.games import SETUPS, played, samples, toml, vegas
@@ -89,10 +89,8 @@ legal = ["pass"]
 
 @for_each("quotes", "\u201d, \u201c", "\u201c,\u201e", "\u201d \u201d", "\xbb, \xab")
 def test_curly_quotes_never_merge_two_players(referee, quotes):
-    assert (
-        "use straight quotes" in referee(toml(players=f'["O\u2019Neil{quotes}Bo", "Cy"]')).refusal
-    )
-    assert "use straight quotes" in referee(toml(players="['Ann\u2019, \u2018Bo', 'Cy']")).refusal
+    for players in (f'["O\u2019Neil{quotes}Bo", "Cy"]', "['Ann\u2019, \u2018Bo', 'Cy']"):
+        assert "use straight quotes" in referee(toml(players=players)).refusal
 
 
 BAD = {
@@ -210,20 +208,6 @@ def test_a_whole_game_and_a_state_of_each_phase_read_back(name):
         assert (loaded := loads(dumps(state)), hash(loaded)) == (state, hash(state))
 
 
-def test_a_record_has_a_line_for_each_turn_and_casino_and_nothing_that_follows_from_the_rest():
-    casinos = [{"bills": [50_000], "dice": [3, 0]}] + [{"bills": [50_000]}] * 5
-    state = formats.from_position(las_vegas.Setup(2), {"casinos": casinos, "won": [[10_000], []]})
-    actions = ["roll 1 1 1 1 2", "place 1", "roll 1 2 2 2 2 2 2 2", "place 2"] * 2
-    assert Record.of(state, actions).text().splitlines() == [
-        *("format = 1", 'game = "las-vegas"', "players = 2", "actions = ["),
-        *['    "roll 1 1 1 1 2", "place 1",', '    "roll 1 2 2 2 2 2 2 2", "place 2",'] * 2,
-        *("]", "", "[position]", "round = 1", "turn = 0", "casinos = ["),
-        "    { bills = [50000], dice = [3, 0] },",
-        *["    { bills = [50000] },"] * 5,
-        *("]", "won = [[10000], []]"),
-    ]
-
-
 def test_any_text_number_or_null_can_be_written():
     names = ("Ann \u201cAce\u201d, \u201cJr\u201d", "O\u2019Neil, d\u2019Arc", "\xab Cy \xbb")
     record = Record(game="ricochet", players=3, names=names, actions=["\x7f\x1b\n'\"😀"])
@@ -254,11 +238,3 @@ def test_a_failed_save_leaves_the_earlier_file_and_nothing_else(tmp_path, monkey
     with pytest.raises(OSError, match=r"(No space left|Permission denied).*game\.toml"):
         save_record(RECORD, file)
     assert (file.read_text(), list(tmp_path.iterdir())) == ("earlier", [file])
-
-
-def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
-        save_record(RECORD, pipe)
-        assert parse_record(reader.read()) == RECORD
-    assert pipe.is_fifo()

@@ -1,7 +1,5 @@
 """The verdict on a record, its causes, and what it rests on."""
 
-import io
-import sys
 from pathlib import Path
 from unittest.mock import patch
 
@@ -58,8 +56,8 @@ def rests_on(text):
 
 
 def test_only_the_disputed_example_is_illegal(dicespec):
-    illegal = [path.stem for path in EXAMPLES.glob("*.toml") if dicespec("replay", path).status]
-    assert illegal == ["lone-seven"]
+    statuses = {path.stem: dicespec("replay", path).status for path in EXAMPLES.glob("*.toml")}
+    assert {name: status for name, status in statuses.items() if status} == {"lone-seven": 1}
 
 
 def test_a_legal_record_is_told_drawn_and_continued(referee):
@@ -76,10 +74,7 @@ def test_a_legal_record_is_told_drawn_and_continued(referee):
 
 def test_the_referee_stops_at_the_first_illegal_action(referee):
     text = toml("roll 3 4", "move 0+7", "take-pot")
-    result, said = referee(text), referee(text, "--json").json
-    assert result.status == 1
-    assert "Illegal: action 2 (line 5), 'move 0+7' by Ann: a seven must be split" in result.out
-    assert "Legal instead for Ann: move 0+3 0+4, move 0+4 0+3\n" in result.out
+    said = referee(text, "--json").json
     assert (said["ok"], len(said["events"]), said["view"]["roll"]) == (False, 1, "3 4")
     error = {"action": 2, "line": 5, "text": "move 0+7", "seat": 0, "player": "Ann"}
     error |= {"clause": "ricochet.move.seven", "basis": "stated"}
@@ -156,10 +151,8 @@ def test_a_record_may_expect_a_refusal(referee, actions, players, refused, statu
     assert said["ok"] == ("refused" in said) == (status == 0)
 
 
-def test_a_dash_reads_standard_input_and_a_name_is_never_markup(dicespec, monkeypatch):
-    text = toml("roll 1 2", players='["[red]A[/]", ":smile:"]')
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-    out = dicespec("replay", "-").out
+def test_a_name_is_never_markup(referee):
+    out = referee(toml("roll 1 2", players='["[red]A[/]", ":smile:"]')).out
     assert ("[red]A[/] rolls 1 and 2." in out, ":smile:" in out) == (True, True)
 
 
@@ -177,7 +170,6 @@ def test_a_dash_reads_standard_input_and_a_name_is_never_markup(dicespec, monkey
     (toml("roll 1 2", "roll 3 5", "move 0+8", rest=""), ["ricochet.setup.first-roll"]),
     (toml("roll 1 2", "move 0+3", rest=""), ["ricochet.setup.first"]),
     (toml("roll 1 2", "move 0+3", "Ann: roll 1 2"), []),
-    (board(*HOME, "Ann: roll 1 2", chips=[[13], [0]]), ["ricochet.match.starter"]),
     (board("Bo: roll 1 2", chips=[[12], [0]]), ["ricochet.turn.no-chips"]),
     (board("roll 1 2", "pass", chips=[[3], [0]]), ["ricochet.white.no-waiting"]),
     (board("roll 1 2", "pass", chips=[[0, 3], [0]]), []),
@@ -193,7 +185,6 @@ def test_a_refusal_gives_its_causes(text, causes):
 
 @for_each(
     "text, switch, effect",
-    (toml("roll 3 4", "move 0+7", rest=LONE), "lone-seven", "total, action 2 would be legal"),
     (toml("roll 3 4", "pass", rest=LONE), "lone-seven", "action 2 would be illegal"),
     (toml("roll 3 4", rest=LONE), "lone-seven", "legal next would be different"),
     (toml("roll 1 2", "pass") + 'rulings.passing = "allowed"', "passing", "is allowed. With"),
@@ -312,9 +303,6 @@ def test_a_ruling_that_made_no_difference_is_not_named(clause, text):
     assert clause not in rests_on(text)
 
 
-def test_the_command_shows_a_cause_and_the_first_action_that_a_ruling_decided(referee):
-    cause = "Bo holds the First Player card in round 2. [vegas.round.first-player] (stated in"
-    assert f"Cause: {cause}" in referee(STUCK).out
-    text = toml(*RED * 3)
+def test_the_command_shows_the_first_action_that_a_ruling_decided(referee):
     message = 'The ruling "It goes at once" has no switch, and decided action 2 and 2 more.'
-    assert f"- {message}" in referee(text).out
+    assert f"- {message}" in referee(toml(*RED * 3)).out

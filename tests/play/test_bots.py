@@ -6,27 +6,25 @@ from random import Random
 
 import pytest
 
-from dicespec import InputError, RuleViolation, analysis, las_vegas, ricochet
+from dicespec import analysis, las_vegas, ricochet
 from dicespec.analysis import odds
 from dicespec.games import game_at
 from dicespec.kits.las_vegas.values import VALUES, worth
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
-from tests.analysis.tables import dealt, late_in_a_round
-from tests.play.tables import KINDS, SETUPS, choosing
-from tests.playing import after
+from tests.playing import after, unusable, violation
 from tests.ricochet.boards import board
+from tests.rows import for_each
+from tests.tables import KINDS, SETUPS, choosing, dealt, late_in_a_round
 
 PAIR = las_vegas.Setup(2)
 
 
-@pytest.mark.parametrize(
-    ("setup", "games", "bots", "least"),
-    [
-        (PAIR, 30, ["greedy", "random"], 0.7),
-        (ricochet.Setup(2), 30, ["greedy", "random"], 0.7),
-        (ricochet.Setup(2), 100, ["expert", "greedy"], 0.5),
-        (SETUPS["every-module"], 8, ["greedy", *["random"] * 4], 1 / 5),
-    ],
+@for_each(
+    "setup, games, bots, least",
+    (PAIR, 30, ["greedy", "random"], 0.7),
+    (ricochet.Setup(2), 30, ["greedy", "random"], 0.7),
+    (ricochet.Setup(2), 100, ["expert", "greedy"], 0.5),
+    (SETUPS["every-module"], 8, ["greedy", *["random"] * 4], 1 / 5),
 )
 def test_the_better_bot_clearly_wins(setup, games, bots, least):
     assert simulate(setup, games, bots=bots).intervals[0][0] > least
@@ -36,8 +34,7 @@ def test_the_better_bot_clearly_wins(setup, games, bots, least):
 def test_a_bot_refuses_swapped_arguments(bot):
     choices = las_vegas.legal_actions(state := choosing(PAIR)[0])
     for arguments in (choices, state, Random(0)), (state, Random(0), choices):
-        with pytest.raises(InputError, match="the choices must be a list"):
-            bot(*arguments)
+        assert "the choices must be a list" in unusable(bot, *arguments)
 
 
 @pytest.mark.parametrize(
@@ -52,29 +49,22 @@ def test_weighing_all_choices_at_once_gives_the_very_same_numbers(setup):
 
 def test_greedy_does_not_weigh_an_illegal_choice():
     state = dealt(roll="1 1 1 1 2 2 2 2")
-    with pytest.raises(RuleViolation, match="shows a 3"):
-        greedy_bot(state, [las_vegas.Place(1), las_vegas.Place(3)], Random(0))
+    choices = [las_vegas.Place(1), las_vegas.Place(3)]
+    assert "shows a 3" in violation(greedy_bot, state, choices, Random(0))
 
 
-def test_a_bot_may_answer_in_text():
-    in_text = simulate(PAIR, 5, bots=lambda state, choices, rng: str(choices[0]))
-    assert in_text.clauses == simulate(PAIR, 5, bots=lambda s, choices, r: choices[0]).clauses
-
-
-@pytest.mark.parametrize(
-    ("bot", "fault"),
-    [
-        (lambda s, c, r: 1 / 0, r"in seat 0 raised ZeroDivisionError.*test_bots.py, line \d+"),
-        (lambda s, c, r: sys.exit(0), "raised SystemExit"),
-        (lambda state: None, r"raised TypeError.*bot\(state, choices, rng\)"),
-        (lambda s, c, r: None, "returned None, but the legal choices are: place"),
-        (lambda s, c, r: [], r"returned \[\]"),
-        (lambda s, c, r: las_vegas.Pass(), "returned 'pass'"),
-        ("gredy", "unknown bot 'gredy'; choose greedy"),
-        ("no_such_module:bot", "cannot load.*No module named"),
-        ("math:nothing", "cannot load.*nothing"),
-        ("math:pi", "not a function"),
-    ],
+@for_each(
+    "bot, fault",
+    (lambda s, c, r: 1 / 0, r"in seat 0 raised ZeroDivisionError.*test_bots.py, line \d+"),
+    (lambda s, c, r: sys.exit(0), "raised SystemExit"),
+    (lambda state: None, r"raised TypeError.*bot\(state, choices, rng\)"),
+    (lambda s, c, r: None, "returned None, but the legal choices are: place"),
+    (lambda s, c, r: [], r"returned \[\]"),
+    (lambda s, c, r: las_vegas.Pass(), "returned 'pass'"),
+    ("gredy", "unknown bot 'gredy'; choose greedy"),
+    ("no_such_module:bot", "cannot load.*No module named"),
+    ("math:nothing", "cannot load.*nothing"),
+    ("math:pi", "not a function"),
 )
 def test_a_faulty_bot_is_named(bot, fault):
     with pytest.raises(BotError, match=fault):
@@ -102,16 +92,13 @@ def test_an_estimate_rules_out_only_what_is_clearly_worse():
     assert list(map(str, analysis.best_choices(state, choices, 0))) == ["place 5"]
 
 
-@pytest.mark.parametrize(
-    ("bot", "state", "roll", "expected"),
-    [
-        (greedy_bot, board([0, 13]), "1 2", "move 13+3"),
-        (expert_bot, board([0, 13]), "1 2", "move 13+3"),
-        (expert_bot, board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1), "1 1", "take-pot"),
-        (expert_bot, board([0, 0], [0, 0]), "2 2", "move 0+2 0+2"),
-        (expert_bot, board([0, 0], [12, 12]), "2 2", "move 0+4"),
-    ],
-    ids=["green", "green", "no-green-that-loses", "blue-in-reach", "blue-out-of-reach"],
+@for_each(
+    "bot, state, roll, expected",
+    (greedy_bot, board([0, 13]), "1 2", "move 13+3"),
+    (expert_bot, board([0, 13]), "1 2", "move 13+3"),
+    (expert_bot, board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1), "1 1", "take-pot"),
+    (expert_bot, board([0, 0], [0, 0]), "2 2", "move 0+2 0+2"),
+    (expert_bot, board([0, 0], [12, 12]), "2 2", "move 0+4"),
 )
 def test_a_ricochet_choice(bot, state, roll, expected):
     assert choice(after(state, f"roll {roll}"), bot) == expected

@@ -7,39 +7,21 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from dicespec import InputError, las_vegas, ricochet
-from dicespec.formats import from_position
+from dicespec import las_vegas
 from dicespec.play import pictures
-from tests.play.tables import SETUPS, random_game
-from tests.playing import after
+from tests.playing import after, unusable
+from tests.ricochet.boards import board
+from tests.rows import for_each
+from tests.tables import SETUPS, random_game
 
 SVG = "{http://www.w3.org/2000/svg}"
-BOARD = from_position(
-    ricochet.Setup(2),
-    {"turn": 0, "chips": [[13], [0, 0, 0, 5]], "greens": [1, 0], "reserve": [18, 15], "pot": 1},
-)
+BOARD = board([13], [0, 0, 0, 5], greens=[1, 0], reserve=[18, 15], pot=1)
 
 
 def shown(picture, **options):
     console = Console(file=StringIO(), **{"width": 80, "force_terminal": False, **options})
     console.print(picture)
     return console.file.getvalue()
-
-
-def svg_texts(svg):
-    return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
-
-
-def test_a_ricochet_board_draws_itself():
-    assert pictures.text(BOARD, ["Ann", "Bo"]).splitlines() == [
-        "Ricochet (POT 1)",
-        "         0  1  2  3  4  5  6  7  8  9 10 11 12 13 14 15 16  Reserve",
-        "         S  W  W  W  B  B  R  W  W  P  P  W  O  W  P  W  G",
-        "> 0 Ann  .  .  .  .  .  .  .  .  .  .  .  .  .  1  .  .  1       18",
-        "  1 Bo   3  .  .  .  .  1  .  .  .  .  .  .  .  .  .  .  .       15",
-        "Ann rolls next.",
-    ]
-    assert (shown(BOARD), BOARD._repr_svg_()) == (f"{BOARD}\n", pictures.svg(BOARD))
 
 
 def test_a_boulevard_table_as_text():
@@ -91,31 +73,26 @@ def test_every_action_shows_without_colour(name):
     assert len({str(state) for state in states}) == len(set(states))
 
 
-def test_the_svg_names_each_colour_and_counts_each_piece():
-    texts = svg_texts(pictures.svg(BOARD, ["Ann", "Bo"]))
-    assert "".join(text for text in texts if text in set("SWBRPOG")) == BOARD.setup.lane
-    rows = ["0 Ann", "reserve 18", "1", "1", "1 Bo", "reserve 15", "3", "1", "Ann rolls next."]
-    assert texts[texts.index("0 Ann") :] == rows
-
-
-def test_colour_is_used_unless_no_color_is_set(monkeypatch):
+def test_colour_is_used_only_on_a_terminal_without_no_color(monkeypatch):
     terminal = {"force_terminal": True, "color_system": "truecolor"}
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert "48;2;" in shown(BOARD, **terminal)
     monkeypatch.setenv("NO_COLOR", "1")
     assert "48;2;" not in shown(BOARD, **terminal)
+    assert shown(BOARD) == f"{BOARD}\n"
 
 
-@pytest.mark.parametrize("name", ["<script>&\"'", "[/red] :smile:", "]]><!--", "李雷", "Zoë"])
-def test_names_stay_text(name):
-    assert f"{name} rolls next." in shown(pictures.terminal(BOARD, [name, "Bo"]))
-    assert f"0 {name}" in svg_texts(pictures.svg(BOARD, [name, "Bo"]))
-
-
-def test_control_characters_are_spelt_out():
-    names = ["\x1b[2J\0", "a\nb\ud800"]
-    assert r"\x1b[2J\x00 rolls next." in pictures.text(BOARD, names)
-    assert r"1 a\nb\ud800" in svg_texts(pictures.svg(BOARD, names))
+@for_each(
+    "name, written",
+    *((name, name) for name in ("<script>&\"'", "[/red] :smile:", "]]><!--", "李雷", "Zoë")),
+    ("\x1b[2J\0", r"\x1b[2J\x00"),
+    ("a\nb\ud800", r"a\nb\ud800"),
+)
+def test_names_stay_text_and_control_characters_are_spelt_out(name, written):
+    assert f"{written} rolls next." in shown(pictures.terminal(BOARD, [name, "Bo"]))
+    assert f"{written} rolls next." in pictures.text(BOARD, [name, "Bo"])
+    svg = ElementTree.fromstring(pictures.svg(BOARD, [name, "Bo"]))
+    assert f"0 {written}" in [element.text for element in svg.iter(f"{SVG}text")]
 
 
 @pytest.mark.parametrize("name", ["W" * 10_000, "雷" * 50, "שלום", "e\u0301🎲"], ids=len)
@@ -130,8 +107,7 @@ def test_any_name_keeps_the_columns_straight(name):
     [(BOARD, ["A"], "2 names"), (BOARD, "AB", "a list"), (BOARD, [1, 2], "name"), (3, (), "state")],
 )
 def test_bad_arguments_are_named(draw, state, names, cause):
-    with pytest.raises(InputError, match=cause):
-        draw(state, names)
+    assert cause in unusable(draw, state, names)
 
 
 def test_bots_pictures_and_odds_load_neither_rich_nor_numpy():

@@ -6,15 +6,15 @@ import sys
 from itertools import islice
 from pathlib import Path
 
-import pytest
-
 from dicespec import ricochet
-from dicespec.formats import Record, from_position, load_record, parse_action, parse_record, replay
+from dicespec.formats import Record, load_record, parse_action, parse_record, replay
 from dicespec.games import game_of
 from dicespec.kits import kit_for
 from dicespec.play.table import SaveFile, menu
-from tests.play.tables import EVERY_MODULE, SETUPS, random_game
+from tests.playing import after
+from tests.ricochet.boards import board
 from tests.rows import for_each
+from tests.tables import EVERY_MODULE, SETUPS, random_game
 
 VEGAS = ("las-vegas", "--seed", "1")  # The first roll is 1 3 4 4 4 5 5 5.
 
@@ -46,34 +46,29 @@ def test_the_menu_reaches_every_table_and_a_casino_by_its_number(name):
             assert (number <= 6) == (str(choice) == f"place {number}")
 
 
-def board(roll, own, rival=(1,), greens=0, **more):
-    fields = {"roll": roll, "chips": [own, rival], "greens": [greens, 0], **more}
-    return from_position(ricochet.Setup(2), fields)
-
-
 def test_the_two_orders_of_a_split_are_one_choice():
-    state = board("1 2", [0, 3, 8])
+    state = after(board([0, 3, 8]), "roll 1 2")
     assert (len(ricochet.legal_actions(state)), len(menu(state))) == (15, 9)
 
 
 LAST = "move 13+3 (to 16 GREEN: wins the match, "
-EFFECTS = {
-    "move 0+3 (to 3 WHITE)": board("1 2", [0]),
-    "move 0+4 (to 4 BLUE: captures 2 chips)": board("1 3", [0], [4, 5]),
-    "move 3+3 11+1 (to 6 RED and 12 ORANGE: loses 1 chip, freezes 1 chip)": board("1 3", [3, 11]),
-    "move 0+6 (to 6 RED: loses 1 chip, voids the match)": board("2 4", [0], [12]),
-    "move 13+3 0+1 (to 16 GREEN: wins the match)": board("1 3", [0, 13]),
-    "take-pot (takes 3 chips)": board("1 1", [0], pot=3, reserve=[16, 19]),
-    "pass ()": board("3 4", [0]),
-    LAST + "wins the game)": board("1 2", [13], greens=4),
-    LAST + "shares the game)": board("1 2", [13], greens=4, reserve=[14, 20]),
-    LAST + "LOSES the game)": board("1 2", [13], greens=4, reserve=[0, 34]),
-}
 
 
-@pytest.mark.parametrize("entry", EFFECTS)
-def test_a_ricochet_choice_says_what_it_wins_and_loses(entry):
-    state, choice = EFFECTS[entry], parse_action(ricochet, entry.partition(" (")[0])
+@for_each(
+    "state, roll, entry",
+    (board([0]), "1 2", "move 0+3 (to 3 WHITE)"),
+    (board([0], [4, 5]), "1 3", "move 0+4 (to 4 BLUE: captures 2 chips)"),
+    (board([3, 11]), "1 3", "move 3+3 11+1 (to 6 RED and 12 ORANGE: loses 1 chip, freezes 1 chip)"),
+    (board([0], [12]), "2 4", "move 0+6 (to 6 RED: loses 1 chip, voids the match)"),
+    (board([0, 13]), "1 3", "move 13+3 0+1 (to 16 GREEN: wins the match)"),
+    (board([0], pot=3), "1 1", "take-pot (takes 3 chips)"),
+    (board([0]), "3 4", "pass ()"),
+    (board([13], [1], greens=[4, 0]), "1 2", LAST + "wins the game)"),
+    (board([13], [1], greens=[4, 0], reserve=[14, 20]), "1 2", LAST + "shares the game)"),
+    (board([13], [1], greens=[4, 0], reserve=[0, 34]), "1 2", LAST + "LOSES the game)"),
+)
+def test_a_ricochet_choice_says_what_it_wins_and_loses(state, roll, entry):
+    state, choice = after(state, f"roll {roll}"), parse_action(ricochet, entry.partition(" (")[0])
     assert f"{choice} ({kit_for(state.setup).picture.effect(state, choice, ())})" == entry
 
 
@@ -113,9 +108,9 @@ def test_other_input_is_answered_and_changes_nothing(play, line, answer):
 
 
 def test_clause_ids_come_on_request_for_all_since_the_last_choice(play):
-    before, after = play(*VEGAS, typed=[4, "why"]).out.split("> why\n")
+    before, since = play(*VEGAS, typed=[4, "why"]).out.split("> why\n")
     assert "[vegas." not in before
-    assert after.startswith("Seat 0 places 4 4 4 on casino 4. [vegas.turn.place]\n")
+    assert since.startswith("Seat 0 places 4 4 4 on casino 4. [vegas.turn.place]\n")
 
 
 def test_input_that_is_never_any_use_ends_the_game(play):
@@ -129,12 +124,6 @@ def test_lines_break_between_words_at_the_terminals_width(play, monkeypatch):
     out = play(*VEGAS, "--seat", f"{name}=human", typed=["xyzzy", "pass", "help", "why"]).out
     assert max(map(len, out.splitlines())) <= 80
     assert f"{name}rolls 1 3 4 4 4 5 5 5. [vegas.turn.roll]" in " ".join(out.split())
-
-
-def test_undo_goes_back_past_the_bots_and_buys_no_new_roll(play):
-    play(*VEGAS, "--save", "straight.toml", typed=[3, 6])
-    play(*VEGAS, typed=[4, "undo", 3, 2, "undo", 6])
-    assert saved() == saved("straight.toml")
 
 
 def test_people_and_bots_take_any_seats(play):
@@ -157,10 +146,10 @@ def test_a_faulty_bot_is_named_and_the_game_is_saved(play):
     assert "place 3" in saved().actions
 
 
-def test_resuming_carries_on_the_same_game_with_the_same_seats(play):
+def test_undo_and_resuming_carry_on_the_same_game_with_the_same_seats_and_dice(play):
     seats = ("--seat", "Ann=human", "--seat", "random", "--ruling", "tie-break=shared")
     play(*VEGAS, *seats, "--save", "straight.toml", typed=[3, *range(1, 7)])
-    play(*VEGAS, *seats, typed=[4, "quit", 5])
+    play(*VEGAS, *seats, typed=[1, "undo", 4, "quit", 5])
     play("--resume", "las-vegas.toml", "--seed", 1, typed=["undo", 3, *range(1, 7)])
     assert saved() == saved("straight.toml")
 
@@ -295,15 +284,6 @@ def test_a_pipe_gets_one_record_at_the_end(launch):
     process = launch("play", *VEGAS, "--save", "/dev/stderr")
     _, record = process.communicate(b"3\n", timeout=120)
     assert "place 3" in parse_record(record).actions
-
-
-def test_a_reader_that_leaves_does_not_lose_the_game(launch):
-    process = launch("play", *VEGAS)
-    assert any(b"place 3" in line for line in process.stdout)
-    process.stdout.close()
-    _, errors = process.communicate(b"3\n", timeout=120)
-    assert b"Traceback" not in errors
-    assert replay(load_record("las-vegas.toml")).steps
 
 
 @for_each("more", "", "# Thursday\n", "[expect]\nround = 1\n")

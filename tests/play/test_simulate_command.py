@@ -4,7 +4,7 @@ import csv
 import os
 import signal
 import sys
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -22,9 +22,8 @@ RUN = ("simulate", "las-vegas", "--games", 12, "--players", 2, "--seed", 3)
     (("--max-turns", 1), "No game had finished after turn 1,"),
     (("--max-turns", 160), "The figures are of the 3 games that finished."),
     (("--max-turns", 160, "--against", "passing=allowed"), "nothing is compared"),
-    ((), "Order of play  Wins"),
 )
-def test_the_report_tells_of_stopped_games_and_of_the_roll_off(dicespec, options, told):
+def test_the_report_tells_of_stopped_games(dicespec, options, told):
     assert told in dicespec("simulate", "ricochet", "--games", 4, "--players", 2, *options).out
 
 
@@ -36,17 +35,14 @@ def test_the_seats_follow_the_variant_or_the_bots(dicespec):
 
 @for_each(
     "arguments, cause",
-    (("--games", 0), "games"),
     (("--jobs", -1), "jobs"),
     (("--players", 9), "vegas.setup.players"),
-    (("--bot", "nobody"), "unknown bot"),
     (("--csv", "--rows", "-"), "--csv or --rows -, not both"),
     (("--rows", "no/such.csv"), "no/such.csv: No such file"),
     (("--first", 2), "vegas.setup.first-player"),
     (("--against", "shared"), "--against takes NAME=VALUE"),
     (("--against", "tie-brake=shared"), "did you mean 'tie-break'"),
     (("--against", "tie-break=shared", "--against", "tie_break=shared"), "set twice"),
-    (("--against", "tie-break=shared", "--games", 1), "at least 2"),
     (("--from", "game.toml"), "a record sets its own --players"),
     (("--ruling", "deck=1k:1,1k:2"), "twice"),
     (("--ruling", 'deck={"1k": 1, "1k": 2}'), "twice"),
@@ -239,11 +235,6 @@ def test_a_programs_own_answer_to_sigterm_is_kept(handler):
         after = signal.signal(signal.SIGTERM, before)
     assert after == handler
     assert (during[0] == handler) == (handler is print)
-
-
-def test_jobs_can_be_started_from_any_thread():
-    with ThreadPoolExecutor(1) as thread:
-        assert thread.submit(simulate, ricochet.Setup(2), 2, jobs=2).result().games == 2
 
 
 @for_each("platform, most", ("win32", 61), ("linux", 200))

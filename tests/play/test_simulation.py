@@ -18,12 +18,14 @@ import pytest
 from attrs import astuple, evolve
 from distributed import Client, LocalCluster
 
-from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.analysis import student, wilson
 from dicespec.formats import from_position, view
 from dicespec.kits import kit_for
 from dicespec.play import BotError, csv_rows, random_bot, simulate
-from tests.play.tables import SETUPS, choosing, random_game
+from tests.playing import unusable
+from tests.rows import for_each
+from tests.tables import SETUPS, choosing, random_game
 
 TRIO = las_vegas.Setup(3, ["phantom"])
 BOTS = ["greedy", random_bot, "dicespec.play:random_bot"]
@@ -49,9 +51,9 @@ def trial(**how):
     return played(TRIO, 9, bots=BOTS, seed=5, against=other, rotate=True, **how)
 
 
-@pytest.mark.parametrize("jobs", [2, 3])
-def test_any_number_of_jobs_gives_the_same_result(jobs):
-    assert trial(jobs=jobs) == trial()
+def test_any_number_of_jobs_from_any_thread_gives_the_same_result():
+    with ThreadPoolExecutor(1) as thread:
+        assert trial() == trial(jobs=2) == thread.submit(trial, jobs=3).result()
     assert not multiprocessing.active_children()
 
 
@@ -133,43 +135,34 @@ def test_no_csv_cell_is_a_formula(name):
     assert {row[2][0] for row in rows if row[0] == "bot"} in ({"'"}, {"\\"})
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        ({"games": 0}, "games must be at least 1"),
-        ({"games": True}, "games must be a whole number"),
-        ({"jobs": 0}, "jobs must be at least 1"),
-        ({"jobs": 10_000}, "jobs must be at most"),
-        ({"seed": "1"}, "seed"),
-        ({"max_turns": 0}, "max_turns"),
-        ({"bots": ["random"] * 3}, "or 2, not 3"),
-        ({"bots": []}, "not 0"),
-        ({"bots": [1, 2]}, "a bot must be a function"),
-        ({"rotate": "no"}, "rotate must be True or False"),
-        ({"on_game": "games.csv"}, "on_game must be a function"),
-        ({"progress": True}, "progress must be a function"),
-        ({"against": TINY}, "games to compare must be at least 2"),
-        ({"against": TRIO, "games": 2}, "same game and players"),
-        ({"against": ricochet.Setup(2), "games": 2}, "same game and players"),
-        ({"against": {"tie-break": "shared"}, "games": 2}, "set-up"),
-        ({"bots": lambda *_: None, "games": 2, "jobs": 2}, "<lambda> cannot be sent"),
-        ({"setup": [*random_game(TINY)][-1]}, "the game is over"),
-        ({"executor": 4}, "executor"),
-        ({"setup": "ricochet"}, "set-up"),
-    ],
+@for_each(
+    "arguments, cause",
+    ({"games": 0}, "games must be at least 1"),
+    ({"games": True}, "games must be a whole number"),
+    ({"jobs": 0}, "jobs must be at least 1"),
+    ({"jobs": 10_000}, "jobs must be at most"),
+    ({"seed": "1"}, "seed"),
+    ({"max_turns": 0}, "max_turns"),
+    ({"bots": ["random"] * 3}, "or 2, not 3"),
+    ({"bots": []}, "not 0"),
+    ({"bots": [1, 2]}, "a bot must be a function"),
+    ({"rotate": "no"}, "rotate must be True or False"),
+    ({"on_game": "games.csv"}, "on_game must be a function"),
+    ({"progress": True}, "progress must be a function"),
+    ({"against": TINY}, "games to compare must be at least 2"),
+    ({"against": TRIO, "games": 2}, "same game and players"),
+    ({"against": ricochet.Setup(2), "games": 2}, "same game and players"),
+    ({"against": {"tie-break": "shared"}, "games": 2}, "set-up"),
+    ({"bots": lambda *_: None, "games": 2, "jobs": 2}, "<lambda> cannot be sent"),
+    ({"setup": [*random_game(TINY)][-1]}, "the game is over"),
+    ({"executor": 4}, "executor"),
+    ({"setup": "ricochet"}, "set-up"),
 )
 def test_bad_arguments_are_named(arguments, cause):
-    with pytest.raises(InputError, match=cause):
-        simulate(**{"setup": TINY, "games": 1, **arguments})
+    assert cause in unusable(simulate, **{"setup": TINY, "games": 1, **arguments})
 
 
-def test_each_reading_of_a_pair_gets_the_result_that_it_gets_alone():
-    paired = simulate(FEW, 10, seed=2, against=MORE)
-    assert evolve(paired, against=None, differences=None) == simulate(FEW, 10, seed=2)
-    assert paired.against == simulate(MORE, 10, seed=2)
-
-
-def test_the_differences_are_paired_means_with_their_standard_errors():
+def test_each_reading_gets_its_own_result_and_the_differences_are_paired_means():
     result, games = played(FEW, 40, against=MORE, rotate=True)
     pairs, found = list(zip(games[::2], games[1::2], strict=True)), result.differences
 
@@ -182,6 +175,8 @@ def test_the_differences_are_paired_means_with_their_standard_errors():
     def won(game, seat):
         return (seat % 3 in game.winners) / len(game.winners)
 
+    assert result.against == simulate(MORE, 40, rotate=True)
+    assert evolve(result, against=None, differences=None) == simulate(FEW, 40, rotate=True)
     assert result.shared > 0
     assert astuple(found.turns) == expected(lambda game: game.turns)
     assert astuple(found.margin) == expected(lambda g: max(g.scores) - sorted(g.scores)[-2])

@@ -1,13 +1,16 @@
-"""Set-ups and states for the tests of pictures, bots and adapters."""
+"""Set-ups and states for the tests of pictures, bots, odds and adapters."""
 
+from itertools import count
 from random import Random
 
 from dicespec import las_vegas, ricochet
+from dicespec.formats import from_position
 from dicespec.games import game_of
 from dicespec.sampling.games import fair, walk
 
 EVERY_MODULE = [variant for variant in las_vegas.VARIANTS if variant not in {"solitaire", "solo"}]
 LONGEST_LANE = "S" + "WWBWRWPWWO" * 2 + "W" * 9 + "G"
+PILES = ([50_000], [60_000], [70_000], [80_000], [90_000], [30_000, 20_000])
 
 SETUPS = {
     "las-vegas": las_vegas.Setup(3),
@@ -38,3 +41,17 @@ def random_game(setup, seed=0):
 def choosing(setup, seed=0):
     """List the states of a random game at which a choice is next."""
     return [state for state in random_game(setup, seed) if state.expects == "choice"]
+
+
+def dealt(*dice, players=2, **fields):
+    """The piles whose values are known, with these dice on the first casinos."""
+    casinos = [{"bills": bills} for bills in PILES]
+    for casino, counts in zip(casinos, dice, strict=False):
+        casino["dice"] = counts
+    return from_position(las_vegas.Setup(players), {"casinos": casinos, **fields})
+
+
+def late_in_a_round(setup, dice, seed, expects="roll"):
+    """Play at random until no more than so many dice are left in all the hands."""
+    states = (state for each in count(seed, 1000) for state in random_game(setup, each))
+    return next(at for at in states if at.expects == expects and sum(map(len, at.hands)) <= dice)
