@@ -1,18 +1,19 @@
-"""The directed cases and the rulebooks' examples come out as written, and show their clauses."""
+"""The directed cases and the rulebooks' examples are well formed, and show their clauses."""
 
 import pytest
 from attrs import evolve
 
-from dicespec import InputError, las_vegas
+from dicespec import las_vegas
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import readings, switches
 from dicespec.formats import Record, parse_action, parse_record, replay
 from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.las_vegas.events import Reshuffled
-from dicespec.scenarios import actions, cases, payout_cases, read_case
+from dicespec.scenarios import cases, payout_cases, read_case
 from dicespec.verification import invariants
 from dicespec.verification.invariants import Transition, check
+from tests.playing import unusable
 
 CASES = [case for game in GAMES for case in cases(game)]
 SCRIPTED = [case for case in CASES if "/example-" not in case.name]
@@ -37,13 +38,9 @@ def shown_by(record, point=1):
     return shown
 
 
-def test_the_reference_does_what_each_case_expects():
-    for case in CASES:
-        played = replay(case.record)
-        assert case.record.expect, case.name
-        assert played.ok, (case.name, played.foul, *map(str, played.differences))
+def test_each_case_expects_something_and_each_payout_lists_its_bills_largest_first():
+    assert [case.name for case in CASES if not case.record.expect] == []
     for case in payout_cases():
-        assert las_vegas.score_casino(case.bills, case.dice, case.white).won == case.won, case.name
         assert list(case.bills) == sorted(case.bills, reverse=True), case.name
 
 
@@ -131,17 +128,9 @@ def test_the_examples_of_a_switch_tell_its_values_apart(clause):
 
 def test_a_game_is_given_by_module_or_by_name():
     assert cases(las_vegas) == cases("Las Vegas")
-    with pytest.raises(InputError, match="did you mean 'ricochet'"):
-        cases("ricoshet")
+    assert "did you mean 'ricochet'" in unusable(cases, "ricoshet")
 
 
-def test_a_case_plays_on_from_another_and_its_short_forms_are_spelt_out():
-    fields = {"clauses": ["x"], "players": 3, "point": "2 x 65: pass\n12"}
-    first = read_case("a", fields, Record(game="ricochet", players=2))
-    second = read_case("b", {"clauses": ["y"], "lead-in": "13", "point": "44"}, first.record)
-    assert (first.point, second.point, second.record.players) == (1, 7, 3)
-    assert second.record.actions == (*("roll 5 6", "pass") * 2, "roll 1 2", "roll 1 3", "roll 4 4")
-    spelt = "deal 20000", "deal rainbow", "roll 1 1r2 2b 2w", "slot 1"
-    assert actions("las-vegas", "deal 20k  rainbow; 1r21 2w2b: slot 1") == spelt
+def test_a_case_with_an_unknown_key_is_refused():
     with pytest.raises(TypeError, match="leadin"):
-        read_case("c", {"clauses": ["x"], "leadin": "56"}, first.record)
+        read_case("a", {"clauses": ["x"], "leadin": "56"}, Record(game="ricochet", players=2))

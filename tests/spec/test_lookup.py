@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from dicespec import InputError
 from dicespec.core.catalogue import clauses, spec_directory, spec_version
 from dicespec.core.lookup import find_clauses
+from tests.playing import unusable
 from tests.rows import for_each
 
 TIES = "vegas.payout.ties"
@@ -22,8 +22,7 @@ def test_a_query_is_a_text_and_with_none_every_clause_is_listed(dicespec):
     assert ids(listed) == list(clauses())
     assert all(each[key] for each in listed.json for key in ("title", "text", "basis"))
     assert [line.split()[0] for line in dicespec("clause").out.splitlines()] == list(clauses())
-    with pytest.raises(InputError, match="must be a text"):
-        find_clauses(7)
+    assert "must be a text" in unusable(find_clauses, 7)
 
 
 def test_ids_sections_and_books_can_be_named(dicespec):
@@ -115,5 +114,4 @@ def test_the_forms_of_a_word_find_the_same_clauses(forms):
 
 @for_each("question", "how do I castle in chess", "dice tower", "poker chips")
 def test_a_question_about_something_else_is_refused(question):
-    with pytest.raises(InputError, match="no clause has the words"):
-        find_clauses(question)
+    assert "no clause has the words" in unusable(find_clauses, question)

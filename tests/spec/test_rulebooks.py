@@ -30,7 +30,6 @@ def test_a_clause_is_plain_text_and_gives_its_reason_if_it_is_ours():
     for clause in clauses().values():
         assert clause.text.endswith("."), clause.id
         assert not re.search(r"\]\(|\*\*|<|```", clause.text + clause.reason), clause.id
-    for clause in clauses().values():
         assert bool(clause.reason) == (clause.basis in {"ruling", "reconstructed"}), clause.id
         assert clause.other_readings or clause.basis != "ruling", clause.id
 
