@@ -3,7 +3,6 @@
 A ``pycon`` fence is a doctest, and a page's fences share their names. In a ``console`` fence,
 bash runs each ``$ command``, which must print what follows it. A ``toml`` fence that names a
 ``game`` is a record, and must replay. ``...`` stands for any output.
-Without OpenSpiel, an example that imports it is skipped, with the rest of its section.
 """
 
 import doctest
@@ -12,7 +11,6 @@ import re
 import subprocess
 import sysconfig
 import tomllib
-from importlib.util import find_spec
 
 from markdown_it import MarkdownIt
 
@@ -24,7 +22,6 @@ COMMAND = re.compile(
     r"(?P<output>.*?)(?=^\$ |\Z)",
     re.MULTILINE | re.DOTALL,
 )
-IMPORTS_OPENSPIEL = re.compile(r"\b(import|from) \S*(pyspiel|open_?spiel)")
 PATIENCE = 600
 
 
@@ -33,22 +30,14 @@ class Page:
         self.name = name
         self.names = {"__name__": "__main__"}
         self.status = 0
-        self.skipped = []
 
     def faults(self, markdown):
         """Yield a report on each example that does not do what the page says."""
         runners = {"pycon": self.pycon, "console": self.console, "toml": self.toml}
-        skipping = False
         for token in MarkdownIt().parse(markdown):
-            skipping &= token.type != "heading_open"
             if token.type == "fence" and (run := runners.get(token.info.strip())):
                 line = token.map[0] + 1
-                needs_openspiel = bool(IMPORTS_OPENSPIEL.search(token.content))
-                skipping |= needs_openspiel and not find_spec("pyspiel")
-                if skipping:
-                    self.skipped.append(f"{self.name}:{line}")
-                else:
-                    yield from (f"{self.name}:{line}: {f}" for f in run(token.content, line))
+                yield from (f"{self.name}:{line}: {f}" for f in run(token.content, line))
 
     def pycon(self, text, line):
         test = doctest.DocTestParser().get_doctest(text, self.names, self.name, self.name, line)

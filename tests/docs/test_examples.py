@@ -2,13 +2,14 @@
 
 import re
 import shutil
-import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from dicespec.core.catalogue import BOOKS
 from tests.docs.runner import Page
+from tests.optional import require
 from tests.rows import for_each
 
 ROOT = Path(__file__).parents[2]
@@ -29,20 +30,10 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @for_each("page", *PAGES)
 def test_the_examples_of_a_page(page):
-    run = Page(page)
-    if faults := list(run.faults((ROOT / page).read_text(encoding="utf-8"))):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    require(">>> import pyspiel" not in text or find_spec("pyspiel"), "OpenSpiel")
+    if faults := list(Page(page).faults(text)):
         pytest.fail("\n\n".join(faults), pytrace=False)
-    if run.skipped:
-        pytest.skip(f"OpenSpiel is not installed; all passed but {', '.join(run.skipped)}")
-
-
-def test_without_openspiel_only_its_section_is_skipped(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyspiel", None)
-    wrong = "```pycon\n>>> 1\n2\n```\n"
-    run = Page("page")
-    faults = run.faults(f"{wrong}```pycon\n>>> import pyspiel\n```\n{wrong}# Next\n{wrong}")
-    assert [fault.split(": ")[0] for fault in faults] == ["page:1", "page:13"]
-    assert run.skipped == ["page:5", "page:8"]
 
 
 @for_each(

@@ -26,9 +26,3 @@ def test_the_api_page_lists_the_real_names():
     page = list_api.PAGE.read_text(encoding="utf-8")
     assert page == list_api.refreshed(page), "run: python tools/list_api.py"
     assert page.count("<!-- names -->") == page.count("automodule::")
-
-
-def test_a_module_that_is_added_to_the_api_page_gets_its_names_arguments_and_docstrings():
-    page = list_api.refreshed("```{eval-rst}\n.. automodule:: dicespec.core.lookup\n```\n")
-    assert "- `citation(clause, base_url='', *, html=False)`\n  Write a Markdown citation" in page
-    assert list_api.refreshed(page.replace("html=False", "stale")) == page

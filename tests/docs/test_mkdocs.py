@@ -21,18 +21,12 @@ def project(tmp_path, monkeypatch):
     Path("mkdocs.yml").write_text(SETTINGS)
 
 
-def build():
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict"]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
 def test_a_citation_of_every_clause_passes_a_strict_build(dicespec):
     assert dicespec("rulebooks").status == 0
     Path("docs/index.md").write_text(dicespec("clause", "--base-url", ".").out)
     Path("docs/guide").mkdir()
     Path("docs/guide/deep.md").write_text(dicespec("clause", "--base-url", "..").out)
-    built = build()
-    assert built.returncode == 0, built.stderr
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], check=True)
     links = re.findall(r'href="(spec/[^"#]+)#([^"]+)"', Path("site/index.html").read_text("utf-8"))
     assert [anchor for _, anchor in links] == list(clauses())
     for page, anchor in links:
@@ -55,9 +49,7 @@ def test_a_file_that_differs_stops_the_whole_copy_unless_it_is_ours_and_forced(d
     mine = Path("docs/spec/ricochet.md")
     mine.parent.mkdir(parents=True)
     mine.write_text("# Ricochet, of old")
-    result = dicespec("rulebooks")
-    assert (result.status, result.out) == (2, "")
-    assert "ricochet.md is in the way" in result.err
+    assert "ricochet.md is in the way" in dicespec("rulebooks").refusal
     assert (list(mine.parent.iterdir()), mine.read_text()) == ([mine], "# Ricochet, of old")
     assert dicespec("rulebooks", "--force").status == 0
     assert mine.read_text("utf-8").startswith("# Ricochet\n")
@@ -69,6 +61,5 @@ def test_a_file_that_differs_stops_the_whole_copy_unless_it_is_ours_and_forced(d
 def test_a_file_where_a_folder_belongs_is_refused_before_anything_is_written(dicespec, file):
     Path(file).parent.mkdir(parents=True, exist_ok=True)
     Path(file).touch()
-    result = dicespec("rulebooks", "--force")
-    assert (result.status, result.err) == (2, f"dicespec: {Path(file)} is not a directory\n")
+    assert dicespec("rulebooks", "--force").refusal == f"dicespec: {file} is not a directory\n"
     assert not list(Path().rglob("*.md"))

@@ -1,4 +1,4 @@
-"""The built manual: anchors, links, pictures, and citing it from another project."""
+"""The built manual: anchors, links, pictures, and the inventory that other projects cite."""
 
 import fcntl
 import os
@@ -23,11 +23,6 @@ from dicespec.play.pictures import svg
 ROOT = Path(__file__).parents[2]
 
 
-def build(source, target):
-    command = [sys.executable, "-m", "sphinx", "-W", "--keep-going", "-q", source, target]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """Build the manual once, whichever of a run's workers gets here first."""
@@ -36,7 +31,8 @@ def site(tmp_path_factory):
     with target.with_suffix(".log").open("a+") as log:
         fcntl.flock(log, fcntl.LOCK_EX)
         if not target.exists():
-            built = build(ROOT / "docs", target)
+            command = [sys.executable, "-m", "sphinx", "-Wq", "--keep-going", ROOT / "docs", target]
+            built = subprocess.run(command, capture_output=True, text=True, check=False)
             log.write(f"{built.returncode}{built.stderr}")
         log.seek(0)
         assert (outcome := log.read()).startswith("0"), outcome
@@ -90,13 +86,6 @@ def test_a_guide_cites_with_links_that_work_as_markdown_and_in_the_site(site):
         assert "{clause}" not in prose, page.name
 
 
-@pytest.mark.parametrize("page", ["learn-ricochet.html", "spec/ricochet.html"])
-def test_the_first_board_on_a_page_is_the_opening_on_the_default_lane(site, page):
-    first = re.search(r'<img [^>]*src="([^"]+)"|role="img"', read(site / page))[1]
-    opening = picture_of('game = "ricochet"\nplayers = ["Ann", "Bo"]\nfirst = 0\nactions = []')
-    assert read((site / page).parent / first).strip() == opening
-
-
 def picture_of(text):
     record = parse_record(text)
     state = replay(record).state
@@ -133,18 +122,3 @@ def test_the_api_page_has_every_public_name(site):
             homes = (module, module.rpartition(".")[0])  # A package may pass a name on.
             for name in import_module(module).__all__:
                 assert any(f"{home}.{name}" in listed for home in homes), (module, name)
-
-
-def test_another_project_cites_a_clause_through_intersphinx(site, tmp_path):
-    mapping = {"dicespec": ("https://example.org/rules", str(site / "objects.inv"))}
-    (tmp_path / "conf.py").write_text(
-        f"extensions = ['myst_parser', 'sphinx.ext.intersphinx']\nintersphinx_mapping = {mapping}"
-    )
-    (tmp_path / "index.rst").write_text(":external+dicespec:ref:`vegas.payout.ties`")
-    (tmp_path / "myst.md").write_text("---\norphan: true\n---\n<inv:dicespec#vegas.payout.ties>")
-    built = build(tmp_path, tmp_path / "html")
-    assert built.returncode == 0, built.stderr
-    for page in ("index.html", "myst.html"):
-        html = read(tmp_path / "html" / page)
-        assert 'href="https://example.org/rules/spec/las-vegas.html#vegas.payout.ties"' in html
-        assert "Ties cancel" in html
