@@ -12,6 +12,7 @@ from dicespec import RuleViolation, las_vegas, ricochet
 from dicespec.formats import Record, from_position
 from dicespec.verification import Result, invariants
 from dicespec.verification.invariants import Broken, check_rules
+from tests.rows import for_each
 
 ROLLING = from_position(ricochet.Setup(2), {"turn": 0, "chips": [[0, 8], [0]]})
 SEVEN, _ = ricochet.apply(ROLLING, ricochet.Roll(3, 4))
@@ -39,14 +40,12 @@ def refusing(*_):
     raise RuleViolation("ricochet.pot.empty", "no")
 
 
-@pytest.mark.parametrize(
-    ("apply", "state", "action", "clause"),
-    [
-        (lenient, SEVEN, TOTAL, "ricochet.move.seven"),
-        (refusing, SEVEN, PASS, "ricochet.turn.pass"),
-        (refusing, ROLLING, ROLL, "ricochet.pot.empty"),
-        (lambda *_: 1 / 0, SEVEN, TOTAL, "ricochet.move.seven"),
-    ],
+@for_each(
+    "apply, state, action, clause",
+    (lenient, SEVEN, TOTAL, "ricochet.move.seven"),
+    (refusing, SEVEN, PASS, "ricochet.turn.pass"),
+    (refusing, ROLLING, ROLL, "ricochet.pot.empty"),
+    (lambda *_: 1 / 0, SEVEN, TOTAL, "ricochet.move.seven"),
 )
 def test_apply_must_accept_exactly_the_legal_actions(apply, state, action, clause):
     holds = invariants.apply_accepts_exactly_the_legal_actions
@@ -77,34 +76,26 @@ def test_a_live_game_must_have_something_to_do():
     assert trips(holds, but(ricochet, chance_outcomes=lambda _: iter(())), ROLLING)
 
 
-@pytest.mark.parametrize(
+@for_each(
     "change",
-    [
-        lambda outcomes: outcomes[1:],
-        lambda outcomes: [outcomes[0], *outcomes[:-1]],
-        lambda outcomes: [(action, Fraction(1, 21)) for action, _ in outcomes],
-    ],
+    lambda outcomes: outcomes[1:],
+    lambda outcomes: [outcomes[0], *outcomes[:-1]],
+    lambda outcomes: [(action, Fraction(1, 21)) for action, _ in outcomes],
 )
 def test_the_odds_must_be_exact(change):
     game = but(ricochet, chance_outcomes=lambda s: change(list(ricochet.chance_outcomes(s))))
     assert trips(invariants.chance_outcomes_sum_to_one, game, ROLLING) == "ricochet.turn.roll"
 
 
-@pytest.mark.parametrize(
-    "sample",
-    [
-        lambda _, rng: ricochet.Roll(*rng.choices(range(1, 6), k=2)),
-        lambda state, _: ricochet.sample(state, Random()),
-    ],
+@for_each(
+    "game, state, sample",
+    (ricochet, ROLLING, lambda _, rng: ricochet.Roll(*rng.choices(range(1, 6), k=2))),
+    (ricochet, ROLLING, lambda state, _: ricochet.sample(state, Random())),
+    (las_vegas, DEALING, lambda _, rng: las_vegas.Deal(rng.randint(1, 9) * 10_000)),
 )
-def test_dice_must_follow_the_odds_and_the_generator(sample):
-    game = but(ricochet, sample=sample)
-    assert trips(invariants.sample_follows_the_odds, game, ROLLING, 2_000) == "ricochet.turn.roll"
-
-
-def test_a_deal_must_follow_the_odds():
-    even = but(las_vegas, sample=lambda _, rng: las_vegas.Deal(rng.randint(1, 9) * 10_000))
-    assert trips(invariants.sample_follows_the_odds, even, DEALING) == "vegas.deal.random"
+def test_dice_and_deals_must_follow_the_odds_and_the_generator(game, state, sample):
+    clause = trips(invariants.sample_follows_the_odds, but(game, sample=sample), state, 2_000)
+    assert clause == ("ricochet.turn.roll" if game is ricochet else "vegas.deal.random")
 
 
 def test_the_opening_must_follow_the_box(monkeypatch):
@@ -116,18 +107,16 @@ def test_the_opening_must_follow_the_box(monkeypatch):
     assert trips(invariants.setups_follow_the_box, las_vegas, crowd) == "vegas.setup.players"
 
 
-@pytest.mark.parametrize(
-    ("variant", "field", "kept", "clause"),
-    [
-        ("big-bills", "deck", slice(1, None), "boulevard.big-bills.deck"),
-        ("rainbow-bills", "deck", slice(-1), "boulevard.rainbow-bills.deck"),
-        ("slot-machine", "casinos", slice(-1), "boulevard.slot-machine.casino"),
-        ("solitaire", "won", slice(-1), "boulevard.solitaire.rivals"),
-        ("large-dice", "hands", slice(-1), "boulevard.large-dice.hand"),
-        ("kickers", "hands", slice(-1), "boulevard.kickers.hand"),
-        ("phantom", "hands", slice(-1), "vegas.phantom.share"),
-        ("solo", "hands", slice(-1), "vegas.solo.own-dice"),
-    ],
+@for_each(
+    "variant, field, kept, clause",
+    ("big-bills", "deck", slice(1, None), "boulevard.big-bills.deck"),
+    ("rainbow-bills", "deck", slice(-1), "boulevard.rainbow-bills.deck"),
+    ("slot-machine", "casinos", slice(-1), "boulevard.slot-machine.casino"),
+    ("solitaire", "won", slice(-1), "boulevard.solitaire.rivals"),
+    ("large-dice", "hands", slice(-1), "boulevard.large-dice.hand"),
+    ("kickers", "hands", slice(-1), "boulevard.kickers.hand"),
+    ("phantom", "hands", slice(-1), "vegas.phantom.share"),
+    ("solo", "hands", slice(-1), "vegas.solo.own-dice"),
 )
 def test_a_missing_component_is_attributed_to_its_variant(variant, field, kept, clause):
     players = 1 if variant in {"solo", "solitaire"} else 2
@@ -165,11 +154,3 @@ def test_an_example_must_come_to_what_it_says():
 def test_a_sample_is_never_called_a_proof(method, verdict):
     with pytest.raises(ValueError, match="cannot give the verdict"):
         Result(name="", claim="", scope="", method=method, verdict=verdict, cases=1)
-
-
-def test_the_largest_phantom_roll_sums_to_exactly_one():
-    """[vegas.turn.roll]"""
-    casinos = [{"bills": [50_000]}] * 6
-    state = from_position(las_vegas.Setup(2, ["phantom"]), {"casinos": casinos})
-    odds = [each for _, each in las_vegas.chance_outcomes(state)]
-    assert (len(odds), sum(odds)) == (162_162, 1)

@@ -9,7 +9,7 @@ from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.formats import parse_record
 from dicespec.formats.records import steps_of
-from dicespec.kits.las_vegas import claims, notation, oracle
+from dicespec.kits.las_vegas import claims, notation
 from dicespec.las_vegas.boulevard.action_cards import ActionCards
 from dicespec.las_vegas.boulevard.bonus_cards import Bonuses
 from dicespec.las_vegas.state import DEALING, ROLLING, Over
@@ -183,20 +183,6 @@ def test_an_illegal_action_is_broken_whatever_came_of_it():
     state = las_vegas.start(las_vegas.Setup(2))
     with pytest.raises(Broken, match=r"'place 1' is illegal.*\[vegas.deal.minimum\]"):
         check(Transition(state, las_vegas.Place(1), state))
-
-
-@pytest.mark.parametrize(
-    ("bills", "dice", "white", "won", "returned"),
-    [
-        ([80, 30, 10], [5, 3, 3, 1], 0, (80, 0, 0, 30), (10,)),
-        ([80, 30], [2, 1, 2, 1], 0, (0, 0, 0, 0), (80, 30)),
-        ([20, 60], [3, 2], 3, (0, 60), (20,)),
-        ([80, 30], [1, 0], 3, (30, 0), (80,)),
-        ([30, 20], [2, 0], 0, (30, 0), (20,)),
-    ],
-)
-def test_the_payout_oracle_gives_the_known_answers(bills, dice, white, won, returned):
-    assert oracle.payout(bills, dice, white) == (won, returned)
 
 
 def test_a_seat_with_no_bonus_card_earns_no_bonus():

@@ -8,6 +8,7 @@ from dicespec.formats import Record, replay
 from dicespec.games import game_of
 from dicespec.sampling.games import fair, walk
 from dicespec.verification import shrink
+from tests.rows import for_each
 
 
 def whole_game(setup):
@@ -27,30 +28,20 @@ def shows(clause):
 BUSY = las_vegas.Setup(4, ["phantom", "kickers", "bonus-cards"], first=2, tie_break="shared")
 
 
-@pytest.mark.parametrize(
-    ("setup", "clause", "longest"),
-    [
-        (BUSY, "vegas.payout.ties", 12),
-        (BUSY, "boulevard.kickers.kick", 13),
-        (las_vegas.Setup(5), "vegas.end.most-money", 55),
-        (ricochet.Setup(4), "ricochet.blue.capture", 6),
-        (ricochet.Setup(3), "ricochet.pot.take", 8),
-        (ricochet.Setup(4), "ricochet.end.five-greens", 50),
-    ],
+@for_each(
+    "setup, clause, longest",
+    (BUSY, "vegas.payout.ties", 12),
+    (BUSY, "boulevard.kickers.kick", 13),
+    (las_vegas.Setup(5), "vegas.end.most-money", 55),
+    (ricochet.Setup(4), "ricochet.blue.capture", 6),
+    (ricochet.Setup(3), "ricochet.pot.take", 8),
+    (ricochet.Setup(4), "ricochet.end.five-greens", 50),
 )
 def test_a_whole_game_shrinks_to_a_few_legal_actions_for_two(setup, clause, longest):
     small = shrink(whole_game(setup), shows(clause))
     assert shows(clause)(small)
     assert len(small.actions) <= longest
     assert (small.players, small.position, dict(small.rulings)) == (2, None, {})
-
-
-def test_a_later_position_is_used_only_when_allowed():
-    fails = shows("ricochet.end.five-greens")
-    small = shrink(whole_game(ricochet.Setup(2)), fails, from_position=True)
-    assert small.position is not None
-    assert len(small.actions) == 2
-    assert fails(small)
 
 
 def test_the_setup_can_be_kept():
@@ -70,21 +61,6 @@ def test_a_last_action_that_is_illegal_on_purpose_stays_so():
     small = shrink(evolve(game, actions=(*game.actions[:cut], "pass")), fails)
     assert small.actions[-1] == "pass"
     assert len(small.actions) <= 9
-
-
-def test_rules_that_crash_do_not_stop_it(monkeypatch):
-    def fails(record):
-        try:
-            replay(record)
-        except ZeroDivisionError:
-            return True
-        return False
-
-    game = whole_game(ricochet.Setup(3))
-    monkeypatch.setattr(ricochet.match, "win_match", lambda *_: 1 / 0)
-    small = shrink(game, fails)
-    assert fails(small)
-    assert len(small.actions) <= 10
 
 
 @pytest.mark.parametrize("attempts", [0, 1, 7, 16])

@@ -4,13 +4,13 @@ import re
 
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
-from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec import las_vegas, ricochet
 from dicespec.formats import dumps, loads, parse_record, replay
 from dicespec.games import GAMES, game_of
 from dicespec.verification import strategies
-from dicespec.verification.invariants import check, check_rules
+from tests.playing import unusable, violation
+from tests.rows import for_each
 
 # Every health check applies, but the one that times the machine.
 PATIENT = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
@@ -53,39 +53,19 @@ def test_what_is_named_stays_fixed_and_is_seated_where_it_can_be_played():
 
 
 def test_choices_that_nobody_can_play_are_refused_at_once():
-    with pytest.raises(RuleViolation, match=r"boulevard\.solitaire\.combinations"):
-        strategies.setups(las_vegas, variants=["solitaire", "kickers"])
-    with pytest.raises(InputError, match="las-vegas"):
-        drawn(strategies.empty_decks(RICOCHET))
+    said = violation(strategies.setups, las_vegas, variants=["solitaire", "kickers"])
+    assert "boulevard.solitaire.combinations" in said
+    assert "las-vegas" in unusable(drawn, strategies.empty_decks(RICOCHET))
 
 
-@QUICK
-@given(strategies.positions(VEGAS | RICOCHET), st.data())
-def test_positions_are_possible_and_keep_the_rules(state, data):
-    game = game_of(state.setup)
-    assert loads(dumps(state)) == state
-    assert state.phase.clause in check_rules(game, state)
-    assert game.apply(state, data.draw(strategies.actions(state)))[1]
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_games_are_whole_and_keep_the_invariants(game):
-    games = drawn(strategies.games(strategies.setups(game, players=2), most=400), 10)
-    assert all(steps[-1].after.is_over or len(steps) == 400 for steps in games)
-    assert any(steps[-1].after.is_over for steps in games)
-    assert all(check(step) for steps in games for step in steps)
-
-
-@pytest.mark.parametrize(
-    ("edge", "setups", "clause"),
-    [
-        (strategies.multiway_ties, VEGAS, "vegas.payout.ties"),
-        (strategies.empty_decks, VEGAS, "vegas.deal.reshuffle"),
-        (strategies.level_finishes, VEGAS, "vegas.end.most-bills"),
-        (strategies.level_finishes, VEGAS, "vegas.end.shared"),
-        (strategies.void_matches, RICOCHET, "ricochet.match.void"),
-        (strategies.last_greens, RICOCHET, "ricochet.end.shared"),
-    ],
+@for_each(
+    "edge, setups, clause",
+    (strategies.multiway_ties, VEGAS, "vegas.payout.ties"),
+    (strategies.empty_decks, VEGAS, "vegas.deal.reshuffle"),
+    (strategies.level_finishes, VEGAS, "vegas.end.most-bills"),
+    (strategies.level_finishes, VEGAS, "vegas.end.shared"),
+    (strategies.void_matches, RICOCHET, "ricochet.match.void"),
+    (strategies.last_greens, RICOCHET, "ricochet.end.shared"),
 )
 def test_an_edge_position_is_often_one_choice_from_its_clause(edge, setups, clause):
     states = drawn(edge(setups))

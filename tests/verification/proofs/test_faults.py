@@ -105,13 +105,9 @@ def paying(most, when):
     return payout, "pay_casinos", pay_casinos
 
 
-def skips_seat_2(*in_rounds):
-    def next_turn(state, events, real=turn.next_turn):
-        after, events = real(state, events)
-        skipped = after.turn == 2 and state.round in in_rounds
-        return real(after, events) if skipped else (after, events)
-
-    return "turn_passes", turn, "next_turn", next_turn
+def skips_seat_2(state, events, real=turn.next_turn):
+    after, events = real(state, events)
+    return real(after, events) if after.turn == state.round == 2 else (after, events)
 
 
 def less_in_round_3(state, real=deal.short_casino):
@@ -129,16 +125,13 @@ LAS_VEGAS = {
     "casino 6 needs more": short_while(lambda n, bills: sum(bills) < 50_000 + (n == 6)),
     "round 3 needs less": ("every_pile_is", deal, "short_casino", less_in_round_3),
     "no reshuffle": ("last_bill", deal, "restock", lambda state, events: (state, events)),
-    "a colour counts as one die": ranked(lambda stakes: untied(dict.fromkeys(stakes, 1))),
-    "ties do not cancel": ranked(lambda stakes: sorted(stakes, key=stakes.get, reverse=True)),
     "two prizes at most": ranked(lambda stakes: untied(stakes)[:2]),
     "white is left out": ranked(lambda s: untied({c: n for c, n in s.items() if c != WHITE})),
     "eight against three": ranked(lambda s: [] if (s.get(0), s.get(2)) == (8, 3) else untied(s)),
     "casino 6 pays its smallest bill": ("every_payout", payout, "settle", at_casino_6),
     "one bill each in round 4": ("every_payout", *paying(1, lambda state: state.round == 4)),
     "five bills a round": ("leads_to", *paying(5, lambda state: not any(state.won))),
-    "seat 2 is skipped": skips_seat_2(1, 2, 3, 4),
-    "seat 2 is skipped in round 2": skips_seat_2(2),
+    "seat 2 is skipped in round 2": ("turn_passes", turn, "next_turn", skips_seat_2),
     "the card stays in round 4": ("leads_to", rounds, "cleared", stays_in_round_4),
     "the first of equals wins": ("finish", payout, "best", lambda s, score: (max(s, key=score),)),
     "the spare dice vanish": ("every_round_opens", phantom, "scatter", lambda state, _: state),

@@ -13,6 +13,7 @@ from dicespec.formats import Record, make_setup, replay
 from dicespec.kits.ricochet.proofs import ending, moves
 from dicespec.ricochet import Section, Setup, State, match
 from dicespec.ricochet.state import Rolling
+from tests.rows import for_each
 
 ENDS = "SWWRRRRRRRRRG"
 LONGEST = "SWWWBBRWWPPWOWPWWWWBBWWPPWWWPWG"
@@ -53,16 +54,14 @@ def test_each_literal_reading_has_a_trap(monkeypatch, lane, players):
     assert f"the trap is {players} whole tables" in waiting.scope
 
 
-@pytest.mark.parametrize(
-    ("choices", "words"),
-    [
-        ({"lane": f"S{'W' * 29}G", "refill": "never"}, "too few chips left"),
-        ({"lane": "SRRRRRRRRRRRRWG"}, "No chip can get past square 12"),
-        ({"lane": f"S{'W' * 8}{'ORO' * 4}{'W' * 9}G"}, "No chip can get past square 20"),
-        ({"lane": "SWRRRRRORRRRRRG"}, "No chip can get past square 13"),
-        ({"lane": "SRRRRRRRRRRRWG", "mapped": 5}, "every match can be void"),
-        ({"lane": "SRRWRRRRRWWWWG", "mapped": 5, "players": 3}, "can answer every roll for ever"),
-    ],
+@for_each(
+    "choices, words",
+    ({"lane": f"S{'W' * 29}G", "refill": "never"}, "too few chips left"),
+    ({"lane": "SRRRRRRRRRRRRWG"}, "No chip can get past square 12"),
+    ({"lane": f"S{'W' * 8}{'ORO' * 4}{'W' * 9}G"}, "No chip can get past square 20"),
+    ({"lane": "SWRRRRRORRRRRRG"}, "No chip can get past square 13"),
+    ({"lane": "SRRRRRRRRRRRWG", "mapped": 5}, "every match can be void"),
+    ({"lane": "SRRWRRRRRWWWWG", "mapped": 5, "players": 3}, "can answer every roll for ever"),
 )
 def test_a_lane_can_be_a_trap(monkeypatch, choices, words):
     monkeypatch.setattr(ending, "MOST_TABLES", 60)
