@@ -1,6 +1,7 @@
 """Ricochet boards that random play seldom reaches, and actions that are nearly legal."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -142,13 +143,15 @@ def last_green(setup: Setup, rng: Random) -> State:
     return board.state()
 
 
-_ONE_OF_EACH = (Roll(1, 2), Pass(), TakePot(), action_of(((0, 3),)), action_of(((0, 1), (0, 2))))
+@cache  # Made on demand, so that broken actions are reported and do not stop the import.
+def _one_of_each() -> tuple[Action, ...]:
+    return (Roll(1, 2), Pass(), TakePot(), action_of(((0, 3),)), action_of(((0, 1), (0, 2))))
 
 
 def near_misses(state: State) -> Sequence[Action]:
     """List actions that a careless program might allow here. Some may be legal."""
     if not isinstance(state.phase, Choosing):
-        return _ONE_OF_EACH
+        return _one_of_each()
     lane, low, high = state.setup.lane, state.phase.roll.low, state.phase.roll.high
     own = sorted(set(state.sections[state.turn].chips))
     others = [square for section in state.sections for square in section.chips] + [*FACES]
@@ -159,7 +162,7 @@ def near_misses(state: State) -> Sequence[Action]:
         near += [((square, low), (other, high)) for other in (*own, stranger)]
         near.append(((square, high), (landing(lane, square, high), low)))
         near += [((square, high), (own[0], pips)) for pips in (high, low + 1)]
-    return [*map(action_of, near), *_ONE_OF_EACH]
+    return [*map(action_of, near), *_one_of_each()]
 
 
 def impossible(state: State) -> Iterator[tuple[str, State, str]]:
