@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from dicespec import las_vegas
 from dicespec.core.game import Action, Event, State
+from dicespec.engine.kit import nearest
 from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading, Steps
 from dicespec.engine.step import Step, attempt
 from dicespec.kits.las_vegas import notation
@@ -206,7 +207,7 @@ def _other_values(exchange: Exchange, got: Message) -> Iterator[Reading]:
     if exchange.refusal and isinstance(action, Roll):
         yield Reading("dice", setup.dice + len(action.dice) - len(state.hands[state.turn]))
     if any(map(is_dealing, exchange.steps)):
-        amounts = sorted(range(10_000, 210_000, 10_000), key=lambda n: abs(n - setup.minimum))
+        amounts = nearest(range(10_000, 210_000, 10_000), setup.minimum)
         yield from (Reading("minimum", dollars) for dollars in amounts)
     if isinstance(action, Deal) and _awaits_bill(state) and action.bill in dict(setup.deck):
         # The nearest deck in which the disputed bill could, or could not, have been dealt.
