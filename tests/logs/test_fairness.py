@@ -87,10 +87,10 @@ def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
 def test_a_deck_that_lacks_bills_is_found_or_the_log_is_called_too_short(missing, switch):
     deck = DECK - Counter(missing)
     short, long = watched(deck, 3), watched(deck, 150)
-    assert ([*short.faults()], "too short to show two bills" in short.too_short()) == ([], True)
+    assert ([*short.faults()], "too short to show two bills" in next(short.not_checked())) == ([], True)
     (fault,) = long.faults()
-    assert (fault.broken.clauses[0], fault.switch) == ("vegas.setup.deck", switch)
-    assert ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)) in fault.broken.reason
+    assert (fault.clauses[0], str(fault.reading or "")) == ("vegas.setup.deck", switch)
+    assert ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)) in fault.message
 
 
 def test_the_report_tells_of_a_short_log_and_of_the_2018_box():
@@ -106,7 +106,7 @@ def test_the_report_tells_of_a_short_log_and_of_the_2018_box():
 
 def test_a_long_log_shows_a_sound_deck_whole_and_the_counts_of_a_larger_one():
     sound, larger = watched(DECK, 150), watched(DECK + Counter([90000, 100000]), 50)
-    assert ([*sound.faults()], sound.too_short(), sound.counts()) == ([], "", "")
+    assert ([*sound.faults()], [*sound.not_checked()], sound.counts()) == ([], [], "")
     assert "90000:6,100000:1." in larger.counts()
     assert not any(watched(DECK, 50, reseeded=True).faults())  # It lacks no bill for that.
 

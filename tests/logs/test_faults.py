@@ -18,6 +18,8 @@ from tests.logs.writing import (
     reference_game,
 )
 
+FAULTS = FAULTS | load(Path(__file__).with_name("faults.toml"))
+MONEY = ["casinos", "money", "winners"]
 SMALL_DECK = {"10000": 5, "20000": 4, "30000": 3, "50000": 2, "70000": 2}
 
 
@@ -238,6 +240,15 @@ def test_each_fault_leads_one_failure_where_only_money_and_winners_show(mix, pla
     patches, shown = ((f["old"], f["new"]) for f in faults), ["casinos", "money", "winners"]
     report = judged(program_games("las-vegas", *patches, count=12, players=players, shown=shown))
     assert sorted(likeliest(report)) == sorted(fault["clause"] for fault in faults)
+
+
+@pytest.mark.parametrize("ending", [None, "five-rounds", "the-poorest-wins"])
+@pytest.mark.parametrize("hand", ["a-die-is-lost-in-round-four", "only-one-die-is-placed"])
+def test_a_wrong_hand_hides_no_fault_of_the_ending(hand, ending):
+    names = [hand, *filter(None, [ending])]
+    report = judged(planted("las-vegas", *names, count=1, players=2, shown=MONEY))
+    assert likeliest(report) == [FAULTS[name]["clause"] for name in names]
+    assert not any("the end of" in note for note in report.not_checked)
 
 
 def test_a_switch_that_fits_by_chance_leaves_no_trace():

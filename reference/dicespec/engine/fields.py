@@ -228,7 +228,7 @@ def differences(written: Any, actual: Any, path: str = "") -> Iterator[Differenc
 
 def is_numbered(value: object) -> bool:
     """Whether a field is a list of tables, such as the casinos. Those are numbered from 1."""
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def numbered(entries: list[Any] | Fields) -> Fields:

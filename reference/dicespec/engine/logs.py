@@ -25,13 +25,6 @@ class Dealt(NamedTuple):
     at_random: bool = False
 
 
-def illegal(step: Step[Any]) -> Broken:
-    """Say that a program has played an action that the rules refuse."""
-    assert step.refusal
-    reason = f"The program plays '{step.action}', but {step.refusal.message}."
-    return Broken((step.refusal.clause,), reason)
-
-
 @frozen(kw_only=True)
 class Logs:
     """What a log may leave out, and which clauses its faults point to."""
@@ -43,5 +36,11 @@ class Logs:
     faces: Callable[[Action], Sequence[int]]
     #: Make the deals that a view shows and the log has left out, if there are any.
     dealt: Callable[[Any, View, Random], Dealt | None] = lambda *_: None
-    #: Say what is wrong with an action, and give a table that would allow it, if one does.
-    refused: Callable[[Step[Any]], tuple[Broken, State | None]] = lambda step: (illegal(step), None)
+    #: If a refused step deals a bill too many, say so, and deal it in spite of the rules.
+    overdrawn: Callable[[Step[Any]], tuple[Broken, Step[Any]] | None] = lambda _: None
+    #: Give the clauses behind a refusal, where they need not be inferred, and any hint.
+    advice: Callable[[Step[Any]], tuple[tuple[str, ...], str]] = lambda _: ((), "")
+    #: Whether an action and a view come after the payout of the round at this table.
+    is_paid: Callable[[Any, Action | None, View], bool] = lambda *_: True
+    #: Lay out a table of the same round, at which this choice would end it.
+    last_turn: Callable[[Any, Action | None], State | None] = lambda *_: None

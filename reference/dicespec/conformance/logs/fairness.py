@@ -11,17 +11,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, count
 from math import comb, factorial, inf, log, prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import evolve
 
 from dicespec import las_vegas
+from dicespec.conformance.comparison import Mismatch
+from dicespec.conformance.logs.following import stated
 from dicespec.core.chance import FACES
 from dicespec.core.game import Game, State
 from dicespec.core.wording import counted, dollars, joined
 from dicespec.engine.assertions import Broken
-from dicespec.engine.step import Step
+from dicespec.engine.protocol import Reading
+from dicespec.engine.step import Step, cited
 from dicespec.kits import kit_of
+from dicespec.kits.las_vegas.logs import lasts
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.events import casino_name
@@ -32,17 +36,9 @@ _RARELY = f"in at most 1 log in {1 / FALSE_ALARM:,.0f}"
 #: A prediction starts out as if each outcome had come this often, just as the rules expect.
 _PRIOR = 10
 _FAIR_DIE = {f"a {face}": 1 / len(FACES) for face in FACES}
-_SHUFFLE = "vegas.deal.random"
+_SHUFFLE, _DECK = "vegas.deal.random", "vegas.setup.deck"
 
 Odds = Mapping[str, float]
-
-
-class Unfair(NamedTuple):
-    """A fault of chance, the line by which it showed, and any switch that would explain it."""
-
-    line: int
-    broken: Broken
-    switch: str = ""
 
 
 class Test:
@@ -97,11 +93,9 @@ class Census:
     def count(self, line: int, table: las_vegas.State, dealt: Counter[int]) -> None:
         """Take in a round's piles, and add them to what their game has ``dealt``."""
         ruleset, piles = table.setup.ruleset, [casino.bills for casino in table.casinos]
-        # Each casino is short without its last bill, and each rainbow bill may cost another.
-        smallest = sorted((self.box - dealt).elements())[
-            : -len(piles) - ruleset.deck.count(RAINBOW)
-        ]
-        if sum(smallest) < len(piles) * ruleset.minimum:
+        left = sorted((self.box - dealt).elements(), reverse=True)
+        # Each rainbow bill may cost another.
+        if not lasts(table.setup, left[ruleset.deck.count(RAINBOW) :]):
             return
         if table.round == 1:
             self._deals["again" if piles == self._opening else "new"] += 1
@@ -121,19 +115,19 @@ class Census:
         """Whether most games repeat the deal before, which then says nothing of the deck."""
         return self._deals["again"] >= self._deals["new"]
 
-    def faults(self) -> Iterator[Unfair]:
+    def faults(self) -> Iterator[Mismatch]:
         """Find piles sorted, and bills missing."""
         if self.is_stuck:
             return
         for way in (way for way, evidence in self._sorted.items() if evidence >= self._enough):
             reason = f"In every deal the piles are sorted by their total, {way} from casino 1 on."
-            yield Unfair(self._line, Broken(("vegas.deal.order", _SHUFFLE), reason))
+            yield stated("unfair", Broken(("vegas.deal.order", _SHUFFLE), reason), line=self._line)
         if self.most <= self.box and self._refutes(self.box):
             of_2018 = self.most <= self._of_2018 and not self._refutes(self._of_2018)
             whose = "is that of 2018, not" if of_2018 else "lacks some bills of"
-            reason = f"The deck {whose} the one in play. {self.counts()}"
-            clauses = ("vegas.setup.deck", _SHUFFLE)
-            yield Unfair(self._line, Broken(clauses, reason), "deck=2018" * of_2018)
+            broken = Broken((_DECK, _SHUFFLE), f"The deck {whose} the one in play.{self.counts()}")
+            reading = Reading("deck", "2018") if of_2018 else None
+            yield stated("unfair", broken, line=self._line, reading=reading)
 
     def _refutes(self, deck: Counter[int]) -> bool:
         others = [self._of_2018, *(deck - Counter([bill]) for bill in deck)]
@@ -151,7 +145,7 @@ class Census:
             ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)[:30])
             for deck in (self.most, self.box)
         )
-        return f"The most of each bill in one game is {most}. The deck should be {box}."
+        return f" The most of each bill in one game is {most}. The deck should be {box}."
 
 
 def _bills(setup: las_vegas.Setup) -> Counter[int]:
@@ -166,7 +160,7 @@ class Fairness:
         self._shares = (FALSE_ALARM / 2 / (k * (k + 1)) for k in count(1))
         self._tests: dict[object, Test] = {}
         self._decks: dict[object, Census] = {}
-        self._failed: dict[str, Unfair] = {}
+        self._failed: dict[str, Mismatch] = {}
         self._tested: Counter[str] = Counter()
         self._last: Sequence[int] = ()
         self.start()
@@ -188,11 +182,9 @@ class Fairness:
                 self._decks[deck].count(line, table, self._dealt)
 
     def _test(self, line: int, step: Step[Any]) -> None:
-        clauses: tuple[str, ...] = (
-            step.events[0].clause if step.events else step.before.phase.clause,
-        )
+        clauses = cited(step)[:1] or (step.before.phase.clause,)
         if isinstance(step.action, las_vegas.Deal):
-            clauses = (_SHUFFLE, "vegas.setup.deck")
+            clauses = (_SHUFFLE, _DECK)
         elif self._logs.faces(step.action):
             clauses = (f"{self._game.BOOKS[0]}.turn.roll",)
         for among, odds, outcomes in () if clauses[0] in self._failed else self._trials(step):
@@ -201,7 +193,7 @@ class Fairness:
             if self._tests[key].fails(odds, outcomes):
                 reason = f"Chance is not fair: among {among}, {self._tests[key].worst()}."
                 reason += f" Fair play sets off this alarm {_RARELY}."
-                self._failed[clauses[0]] = Unfair(line, Broken(clauses, reason))
+                self._failed[clauses[0]] = stated("unfair", Broken(clauses, reason), line=line)
                 return
 
     def _trials(self, step: Step[Any]) -> Iterator[tuple[str, Odds, Sequence[str]]]:
@@ -223,7 +215,7 @@ class Fairness:
             odds = {"the same roll again": chance, "another roll": 1 - chance}
             yield "rolls that follow one of as many dice", odds, [[*odds][faces != last]]
 
-    def faults(self) -> Iterator[Unfair]:
+    def faults(self) -> Iterator[Mismatch]:
         """Say what was unfair. A wrong deck, or piles out of order, explain any odd deals."""
         yield from (fault for census in self._decks.values() for fault in census.faults())
         spoilt = self._deals_are_spoilt()
@@ -240,23 +232,17 @@ class Fairness:
             yield f"the fairness of {joined(tested)}, {alarm}"
 
     def not_checked(self) -> Iterator[str]:
-        """Say what another fault has kept from being tested."""
+        """Say what another fault has kept from being tested, and what the log is too short for."""
         if self._deals_are_spoilt():
             yield "whether the deck is well shuffled: the deals have another fault"
+        for census in self._decks.values():
+            if (unseen := census.box - census.most).total() >= 2 and not any(census.faults()):
+                why = f"no game is seen to deal all its {dollars(max(unseen))} bills"
+                yield f"The log is too short to show two bills missing from the deck: {why}."
 
     def counts(self) -> str:
         """Give the counts of a deck that has bills too many, if there is one."""
         return next((each.counts() for each in self._decks.values() if each.most - each.box), "")
-
-    def too_short(self) -> str:
-        """Say so if two bills of a deck are unaccounted for, since no game dealt all their kind."""
-        for census in self._decks.values():
-            if (unseen := census.box - census.most).total() >= 2 and not any(census.faults()):
-                return (
-                    "The log is too short to show two bills missing from the deck: no game is "
-                    f"seen to deal all its {dollars(max(unseen))} bills."
-                )
-        return ""
 
 
 def _showing(numbers: int) -> str:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from functools import lru_cache
 from io import TextIOWrapper
 from pathlib import Path
@@ -20,8 +20,6 @@ from dicespec.formats import Record, parse_action, view
 from dicespec.formats.tables import find_game, shape
 from dicespec.games import game_of
 
-Log = str | os.PathLike[str] | IO[str] | IO[bytes]
-
 _SETUP = ("game", "players", "variants", "rulings", "first", "position")
 _KEYS = {*_SETUP, "seat", "action", "view"}
 #: The fields by which a view of a finished game differs from any before the first action.
@@ -29,29 +27,12 @@ _RESULT = ("round", "won", "money", "winners", "chips", "reserve")
 _MOST_STRANGERS = 20
 
 
-class Start(NamedTuple):
-    """A new game. Its set-up may be one that the rules forbid, and then no entry follows."""
-
-    line: int
-    header: Record
-
-
 class Entry(NamedTuple):
     """One thing to judge. A line's ``seat`` is a view of the turn before its action."""
 
-    line: int
     action: Action | None
     view: Message
     is_seat: bool = False
-
-
-@contextmanager
-def at_line(number: int) -> Iterator[None]:
-    """Say in which line of a log any bad input was."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
 
 
 class Reader:
@@ -63,47 +44,46 @@ class Reader:
         self._setup: Any = None
         self._labelled = self._decided = False
 
-    def read(self, log: Log, is_over: Callable[[], bool]) -> Iterator[Start | Entry]:
-        """Yield all that the log says. ``is_over`` tells whether its last game has ended."""
-        for number, line in enumerate(_lines(log), 1):
-            with at_line(number):
-                # Files that were joined end to end each bring their own byte-order mark.
-                if line.strip("\ufeff \t\r\n") or len(line) > LONGEST_LINE:
-                    yield from self._line(number, self._known(_decoded(line), _KEYS), is_over)
+    def read(self, line: str, *, is_over: bool) -> Iterator[Record | Entry]:
+        """Yield any game that a line starts, and its entries. The last game may be over.
 
-    def _line(
-        self, line: int, keys: Message, is_over: Callable[[], bool]
-    ) -> Iterator[Start | Entry]:
-        if "game" in keys and not self._goes_on(keys, is_over):
-            yield self._start(line, {key: keys[key] for key in _SETUP if key in keys})
+        A set-up may be one that the rules forbid, and then no entry follows.
+        """
+        if (keys := _decoded(line)) is None:
+            return
+        keys = self._known(keys, _KEYS)
+        if "game" in keys and not self._goes_on(keys, is_over=is_over):
+            yield self._start({key: keys[key] for key in _SETUP if key in keys})
         self._labelled = "game" in keys
         if not self._given:
             raise InputError("a log begins with a line that has 'game' and 'players'")
         if not keys.keys() & {"game", "action", "view"}:
             raise InputError("a line needs 'game', 'action' or 'view'")
-        action = _action(self._given["game"], _text(keys["action"])) if "action" in keys else None
+        if not isinstance(text := keys.get("action", ""), str):
+            raise wrong_type(text, "'action'", "a text")
+        action = _action(self._given["game"], text) if "action" in keys else None
         if self._setup is None:
             return
         fields, seats = self._view(keys), range(self._setup.players)
         if "seat" in keys and (seat := whole(keys["seat"], "'seat'")) not in seats:
             raise InputError(f"there is no seat {seat}: seats count from 0 to {seats[-1]}")
         if action and "seat" in keys:
-            yield Entry(line, None, {"turn": seat}, is_seat=True)
+            yield Entry(None, {"turn": seat}, is_seat=True)
         if action or fields:
-            yield Entry(line, action, fields)
+            yield Entry(action, fields)
         self._decided |= bool(fields.get("winners"))
 
-    def _goes_on(self, keys: Message, is_over: Callable[[], bool]) -> bool:
+    def _goes_on(self, keys: Message, *, is_over: bool) -> bool:
         """Whether a line with ``game`` only repeats it, as some loggers do on every line."""
         same = all(keys[key] == self._given.get(key) for key in _SETUP if key in keys)
         if not (same and self._labelled and keys.keys() & {"action", "view"}):
             return False
-        if self._setup is None or not (self._decided or is_over()):
+        if self._setup is None or not (self._decided or is_over):
             return True
         fields, opening = self._view(keys), _opening(self._setup)
         return any(fields[name] != opening[name] for name in _RESULT if name in fields)
 
-    def _start(self, line: int, given: Message) -> Start:
+    def _start(self, given: Message) -> Record:
         if "position" in given:
             raise InputError("a logged game starts from the opening, so it takes no 'position'")
         players = whole(required(given, "players", "a line with 'game'"), "'players'")
@@ -112,7 +92,7 @@ class Reader:
         self._given, self._setup, self._decided = given, None, False
         with suppress(RuleViolation):
             self._setup = header.setup()
-        return Start(line, header)
+        return header
 
     def _view(self, keys: Message) -> Message:
         """Write a line's view as the reference would, with its heaps in order."""
@@ -141,7 +121,7 @@ class Reader:
         return once_each(kept, "the line")
 
 
-def _lines(log: Log) -> Iterator[str]:
+def lines_of(log: str | os.PathLike[str] | IO[str] | IO[bytes]) -> Iterator[str]:
     """Yield each line with its end, or as much as shows that it is too long."""
     with ExitStack() as stack:
         file: Any = log
@@ -155,10 +135,12 @@ def _lines(log: Log) -> Iterator[str]:
         yield from iter(lambda: file.readline(LONGEST_LINE + 1), "")
 
 
-def _decoded(line: str) -> Message:
+def _decoded(line: str) -> Message | None:
     if len(line) > LONGEST_LINE:
         raise InputError(f"a line may take at most {LONGEST_LINE:,} characters")
-    text = line.strip("\ufeff \t\r\n")
+    # Files that were joined end to end each bring their own byte-order mark.
+    if not (text := line.strip("\ufeff \t\r\n")):
+        return None
     with suppress(json.JSONDecodeError, RecursionError):
         if isinstance(message := _JSON.decode(text), dict):
             return message
@@ -183,12 +165,6 @@ _JSON = json.JSONDecoder(
 )
 
 
-def _text(action: object) -> str:
-    if not isinstance(action, str):
-        raise wrong_type(action, "'action'", "a text")
-    return re.sub(r"(?<=\d)\.0(?!\d)", "", action)
-
-
 def _read(read: Callable[[Any, str], Any], value: object, name: str) -> Any:
     """Read a field. A number that is too low is no slip of the pen, but a wrong table."""
     try:
@@ -208,7 +184,11 @@ def _positive(value: object) -> object:
     return max(value, 1) if type(value) is int else None
 
 
-_action = lru_cache(maxsize=1024)(parse_action)
+@lru_cache(maxsize=1024)
+def _action(game: str, text: str) -> Action:
+    return parse_action(game, re.sub(r"(?<=\d)\.0(?!\d)", "", text))
+
+
 _readers = lru_cache(maxsize=16)(shape)
 
 

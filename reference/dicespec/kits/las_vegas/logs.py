@@ -8,17 +8,17 @@ from random import Random
 from attrs import evolve
 
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action, without
+from dicespec.core.game import Action, replaced, without
 from dicespec.core.wording import dollars, joined
 from dicespec.engine.assertions import Broken
-from dicespec.engine.logs import Dealt, Logs, View, illegal
+from dicespec.engine.logs import Dealt, Logs, View
 from dicespec.engine.step import Step, attempt
-from dicespec.las_vegas import Deal, Roll, State
+from dicespec.las_vegas import PLAIN, Deal, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.state import DEALING, ROLLING, Bills, largest_first
+from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Choosing, largest_first
 
 Piles = Sequence[Bills]
 """The bills that each casino has yet to get."""
@@ -26,41 +26,40 @@ Piles = Sequence[Bills]
 
 def _deal(state: State, piles: Piles, rng: Random, *, half_done: bool) -> Dealt:
     """Deal these bills by the rules if some order allows it, and otherwise in spite of them."""
-    misshapen = list(_misshapen(state, piles, half_done=half_done))
-    overdrawn = list(_overdraft(state, [*chain(*piles)]))
-    at_random = not half_done and _lasts(state)
-    if not (misshapen or overdrawn):
+    broken = [*_misshapen(state, piles, half_done=half_done)]
+    broken += filter(None, [_overdraft(state, [*chain(*piles)])])
+    begins = not any(casino.bills for casino in state.casinos)
+    at_random = begins and not half_done and lasts(state.setup, state.deck)
+    if not broken:
         for order in [_shuffled(state, piles, rng)] if at_random else _orders(state, piles):
             steps = _steps(state, order)
-            if len(steps) == sum(map(len, piles)) and (
-                half_done or steps[-1].after.phase != DEALING
-            ):
+            all_dealt = len(steps) == sum(map(len, piles))
+            if all_dealt and (half_done or steps[-1].after.phase != DEALING):
                 return Dealt(steps[-1].after, steps, at_random=at_random)
-    no_order = Broken(
-        ("vegas.deal.order", "vegas.deal.returned"), "No order of dealing makes these piles."
-    )
-    return Dealt(_forced(state, piles), (), [*misshapen, *overdrawn] or [no_order])
+        clauses = "vegas.deal.order", "vegas.deal.returned"
+        broken.append(Broken(clauses, "No order of dealing makes these piles."))
+    return Dealt(_forced(state, piles), (), broken)
 
 
-def _overdraft(state: State, bills: Sequence[int]) -> Iterator[Broken]:
+def _overdraft(state: State, bills: Sequence[int]) -> Broken | None:
     """Find a bill that the deck cannot give. The returned ones count once it is used up."""
     wanted, deck = Counter(bills), Counter(state.deck)
     boxed = Counter(state.setup.ruleset.deck)
     for bill in wanted - deck - Counter(state.returned):
         if bill not in boxed and bill * 1000 in boxed:
             raise InputError(f"amounts are in dollars: write {bill * 1000}, not {bill}")
-        yield Broken(
+        return Broken(
             ("vegas.setup.deck", "vegas.deal.random", "vegas.setup.bills"),
             f"One {dollars(bill)} bill too many is dealt: the deck has {boxed[bill]} in all. Is it "
             "another deck, or made afresh each round, or does a dealt bill stay in it?",
         )
-        return
     if wanted - deck and deck - wanted:
-        yield Broken(
+        return Broken(
             ("vegas.deal.returned", "vegas.setup.deck", "vegas.deal.random"),
             f"A {dollars(max(wanted - deck))} bill is dealt, though all that are left of them have "
             "been returned, under the deck.",
         )
+    return None
 
 
 def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Broken]:
@@ -85,14 +84,11 @@ def _last_bills(state: State, pile: Bills, earlier: Bills = ()) -> list[int]:
     return [b for b in pile if ruleset.worth(earlier + without(pile, b)) < ruleset.minimum]
 
 
-def _lasts(state: State) -> bool:
-    """Whether a deal is just beginning, and cannot use the deck up however the bills fall."""
-    ruleset = state.setup.ruleset
-    casinos = len(ruleset.casinos)
+def lasts(setup: Setup, deck: Sequence[int]) -> bool:
+    """Whether a whole deal cannot use these bills up, however they fall."""
+    ruleset, casinos = setup.ruleset, len(setup.ruleset.casinos)
     # Each casino is short without its last bill, so all the other bills are worth less than this.
-    most = casinos * ruleset.minimum
-    least = ruleset.worth(_ascending(state, state.deck)[: max(0, len(state.deck) - casinos)])
-    return least >= most and not any(casino.bills for casino in state.casinos)
+    return sum(sorted(ruleset.worth((b,)) for b in deck)[:-casinos]) >= casinos * ruleset.minimum
 
 
 def _shuffled(state: State, piles: Piles, rng: Random) -> Piles:
@@ -109,13 +105,10 @@ def _orders(state: State, piles: Piles) -> Iterator[Piles]:
 
     If the deck runs out during ``one-each``, it also matters which bill each casino gets first.
     """
-    yield (piles := [_ascending(state, pile) for pile in piles])
+    worth = state.setup.ruleset.worth
+    yield (piles := [tuple(sorted(pile, key=lambda bill: worth((bill,)))) for pile in piles])
     if state.setup.deal_order == "one-each" and len(state.deck) < sum(map(len, piles)):
         yield from product(*({(b, *without(pile, b)) for b in pile} or {()} for pile in piles))
-
-
-def _ascending(state: State, bills: Bills) -> Bills:
-    return tuple(sorted(bills, key=lambda bill: state.setup.ruleset.worth((bill,))))
 
 
 def _steps(state: State, piles: Piles) -> list[Step[State]]:
@@ -146,38 +139,55 @@ def _forced(state: State, piles: Piles) -> State:
     return open_round(*restock(state, ()))[0]
 
 
-def _pile(casino: View) -> Bills:
-    return tuple(casino["bills"]) + (RAINBOW,) * int(casino.get("rainbows", 0))
+def _piles(state: State, view: View) -> list[Counter[int]]:
+    """Read the piles of a view, if it shows them all."""
+    casinos = view.get("casinos", ())
+    if len(casinos) != len(state.casinos) or not all("bills" in casino for casino in casinos):
+        return []
+    return [Counter(each["bills"] + [RAINBOW] * each.get("rainbows", 0)) for each in casinos]
 
 
 def _dealt(state: State, view: View, rng: Random) -> Dealt | None:
-    casinos = view.get("casinos", ())
-    if state.phase != DEALING or len(casinos) != len(state.casinos):
+    if state.phase != DEALING or view.get("winners") or not (shown := _piles(state, view)):
         return None
-    if not all("bills" in casino for casino in casinos):
-        return None
-    shown = [Counter(_pile(casino)) for casino in casinos]
-    held = [Counter(casino.bills) for casino in state.casinos]
-    pairs = list(zip(shown, held, strict=True))
-    if shown == held or not all(theirs >= ours for theirs, ours in pairs):
-        return None
+    pairs = [(pile, Counter(c.bills)) for pile, c in zip(shown, state.casinos, strict=True)]
     wanted = [tuple((theirs - ours).elements()) for theirs, ours in pairs]
+    if not any(wanted) or any(ours - theirs for theirs, ours in pairs):
+        return None
     return _deal(state, wanted, rng, half_done=view.get("expects") == "deal")
 
 
-def _refused(step: Step[State]) -> tuple[Broken, State | None]:
-    state, action, broken = step.before, step.action, illegal(step)
-    if state.phase == DEALING and not isinstance(action, Deal):
-        hint = " A log gives every deal, or else a view of the piles before the first roll."
-        return Broken(broken.clauses, broken.reason + hint), None
-    if isinstance(action, Deal) and state.phase == ROLLING:
-        return Broken(("vegas.deal.enough", *broken.clauses), broken.reason), None
-    if isinstance(action, Deal) and broken.clauses[0].startswith("vegas.deal"):
-        for broken in _overdraft(state, [action.bill]):
-            returned = Counter(state.returned) - Counter([action.bill])
-            deck = largest_first((*state.deck, action.bill))
-            return broken, evolve(state, deck=deck, returned=largest_first(returned.elements()))
-    return broken, None
+def _overdrawn(step: Step[State]) -> tuple[Broken, Step[State]] | None:
+    state, action = step.before, step.action
+    if isinstance(action, Deal) and step.refusal and step.refusal.clause.startswith("vegas.deal"):
+        returned = largest_first((Counter(state.returned) - Counter([action.bill])).elements())
+        table = evolve(state, deck=largest_first((*state.deck, action.bill)), returned=returned)
+        if (broken := _overdraft(state, [action.bill])) and not attempt(table, action).refusal:
+            return broken, attempt(table, action)
+    return None
+
+
+def _advice(step: Step[State]) -> tuple[tuple[str, ...], str]:
+    if isinstance(step.action, Deal):
+        return ("vegas.deal.enough",) * (step.before.phase == ROLLING), ""
+    hint = " A log gives every deal, or else a view of the piles before the first roll."
+    return (), hint * (step.before.phase == DEALING)
+
+
+def _is_paid(state: State, action: Action | None, view: View) -> bool:
+    piles = [Counter(casino.bills) for casino in state.casinos]
+    return (
+        isinstance(action, Deal)
+        or bool(view.get("winners"))
+        or _piles(state, view) not in ([], piles)
+    )
+
+
+def _last_turn(state: State, choice: Action | None) -> State | None:
+    if state.setup.variants or state.expects in {"deal", None} or not isinstance(choice, Place):
+        return None
+    hands = replaced(((),) * state.setup.players, state.turn, (PLAIN,))
+    return evolve(state, hands=hands, phase=Choosing(Roll([Die(choice.number)])))
 
 
 def _faces(action: Action) -> Sequence[int]:
@@ -190,5 +200,8 @@ LOGS = Logs(
     ends=("vegas.end.four-rounds",),
     faces=_faces,
     dealt=_dealt,
-    refused=_refused,
+    overdrawn=_overdrawn,
+    advice=_advice,
+    is_paid=_is_paid,
+    last_turn=_last_turn,
 )
