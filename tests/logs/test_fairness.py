@@ -10,7 +10,7 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.conformance.logs import fairness
-from dicespec.kits.las_vegas.logs import _shuffled
+from dicespec.conformance.logs.piles import _shuffled
 from tests.logs.writing import HEADER, fair_dice, judged, piles, program_games, reference_game
 
 OPENING = las_vegas.start(las_vegas.Setup(2))
@@ -87,7 +87,10 @@ def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
 def test_a_deck_that_lacks_bills_is_found_or_the_log_is_called_too_short(missing, switch):
     deck = DECK - Counter(missing)
     short, long = watched(deck, 3), watched(deck, 150)
-    assert ([*short.faults()], "too short to show two bills" in next(short.not_checked())) == ([], True)
+    assert ([*short.faults()], "too short to show two bills" in next(short.not_checked())) == (
+        [],
+        True,
+    )
     (fault,) = long.faults()
     assert (fault.clauses[0], str(fault.reading or "")) == ("vegas.setup.deck", switch)
     assert ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)) in fault.message

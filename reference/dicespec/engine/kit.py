@@ -12,7 +12,6 @@ from dicespec.core.checks import readings, switches
 from dicespec.core.game import Action, Event, Game, State
 from dicespec.engine.assertions import StepInvariant
 from dicespec.engine.fields import Fields, Shape, Verbs
-from dicespec.engine.logs import Logs
 from dicespec.engine.oracle import Oracle, Proposal
 from dicespec.engine.proofs import Proofs
 from dicespec.engine.protocol import GameProtocol
@@ -189,7 +188,6 @@ class Kit:
     observations: Observations
     proofs: Proofs
     protocol: GameProtocol
-    logs: Logs
     values: Values
 
     def setting(self, switch: str, value: object) -> object:

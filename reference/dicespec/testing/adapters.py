@@ -15,12 +15,11 @@ from threading import Thread
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from dicespec import las_vegas, ricochet
+from dicespec.conformance.logs.following import faces
 from dicespec.core.chance import FACES
 from dicespec.core.game import Action
 from dicespec.engine.protocol import Message
 from dicespec.formats import parse_action
-from dicespec.games import game_named
-from dicespec.kits import kit_of
 from dicespec.las_vegas import box as vegas_box
 from dicespec.ricochet import setup as ricochet_box
 
@@ -162,7 +161,7 @@ class Adapter(ABC):
 
     def _die(self) -> int:
         while not self._dice:
-            self._dice += self._faces(self._next("roll"))
+            self._dice += faces(self._next("roll"))
             self._instead = {} if self._dice else {"refused": "the engine wants another die"}
         return self._dice.popleft()
 
@@ -173,15 +172,15 @@ class Adapter(ABC):
         self._other_sides = sides
 
     def _choice(self) -> Action:
-        while self._faces(action := self._next("choice")):
+        while faces(action := self._next("choice")):
             self._instead = {"refused": "the engine wants a choice; does it roll with rng?"}
         return action
 
     def _dispatch(self, action: Action) -> None:
-        if faces := list(self._faces(action)):
-            self._dice += faces
-            self.roll(list(faces))
-            if len(self._dice) == len(faces):  # They were handed over.
+        if dice := faces(action):
+            self._dice += dice
+            self.roll(list(dice))
+            if len(self._dice) == len(dice):  # They were handed over.
                 self._dice.clear()
             return
         try:
@@ -190,9 +189,6 @@ class Adapter(ABC):
             self._instead = {"refused": repr(refusal)}
 
     # Each game's own.
-
-    def _faces(self, action: Action) -> Sequence[int]:
-        return kit_of(game_named(self._game)).logs.faces(action)
 
     @abstractmethod
     def _apply(self, action: Action) -> None: ...

@@ -12,7 +12,7 @@ from dicespec.conformance.blame import acting, could_cause, faults, judging, sus
 from dicespec.conformance.comparison import Mismatch, base_fields, shown_in
 from dicespec.conformance.examiner import start_request
 from dicespec.conformance.logs.fairness import Fairness
-from dicespec.conformance.logs.following import Tracker, Verdict, stated
+from dicespec.conformance.logs.following import ENDS, Tracker, Verdict, faces, stated
 from dicespec.conformance.logs.reading import Entry, Reader, lines_of
 from dicespec.conformance.report import Report, Results, briefly, covers, failure, governing
 from dicespec.core.checks import shown
@@ -79,7 +79,7 @@ class Account:
     """All that a log holds of one game."""
 
     def __init__(self, game: Game, results: Results, rng: Random) -> None:
-        self.game, self._kit, self._results = game, kit_of(game), results
+        self.game, self._protocol, self._results = game, kit_of(game).protocol, results
         self.played, self.is_over = Counter[str](), False
         self._tracker, self._fairness = Tracker(rng), Fairness(game)
         self._header, self._variants = Record(game=game.NAME, players=0), set[str]()
@@ -110,7 +110,7 @@ class Account:
 
     def follow(self, line: int, entry: Entry) -> None:
         """Judge an entry of the game in progress."""
-        played, progress = self.played, self._kit.protocol.progress
+        played, progress = self.played, self._protocol.progress
         if not self._tracker.state:
             if not (rest := self._tracker.rejoin(entry)):
                 played["skipped"] += not entry.is_seat
@@ -138,10 +138,10 @@ class Account:
         played["lost"] += not verdict.after
         self._shown |= agreed | wrong
         for step in verdict.steps:
-            if self._kit.logs.faces(step.action):
+            if faces(step.action):
                 self._rolled.update(self._awaiting({"hands"}))
             if step.before.expects == "choice":  # Only the result still shows earlier effects.
-                self._waiting = self._awaiting(set(self._kit.protocol.result) - {"expects"})
+                self._waiting = self._awaiting(set(self._protocol.result) - {"expects"})
             self._studied[cited(step)] += 1
             if self._results.wanted or self._studied[cited(step)] <= _STUDIED:
                 self._study(Exchange.of(step))
@@ -156,7 +156,7 @@ class Account:
     def _study(self, exchange: Exchange) -> None:
         assert exchange.after
         # That a game goes on does not show when it ends.
-        acted = set(acting(exchange)) - set(() if exchange.after.is_over else self._kit.logs.ends)
+        acted = set(acting(exchange)) - set(() if exchange.after.is_over else ENDS[self.game.NAME])
         # A roll or a deal is its own effect, while a choice has one that a view must show.
         by_chance = any(step.before.expects != "choice" for step in exchange.steps)
         self._borne_out.update(set(judging(exchange)) - (set() if by_chance else acted))
@@ -205,7 +205,7 @@ class Account:
             if times >= _ALIKE and 2 * times > self.played["games"] - self.played["lost"]:
                 line = next(line for place, line in self._stops.values() if place == where)
                 message = f"{times:,} games stop {where}, and that is not the end."
-                yield stated("view", Broken(self._kit.logs.ends, message), line=line, times=times)
+                yield stated("view", Broken(ENDS[self.game.NAME], message), line=line, times=times)
 
     def _not_checked(self, failed: list[str]) -> Iterator[str]:
         """Name all that the log does not show, or that a fault kept out of reach."""
@@ -214,7 +214,7 @@ class Account:
             yield f"{counted(skipped, 'line')} after a fault, first at line {self._first_skipped}"
         if unfinished := self.played["games"] - self.played["finished"]:
             yield f"the end of {counted(unfinished, 'game')}: unfinished, or cut short by a fault"
-        seen = {"roll", *self._kit.protocol.derived, *(f.partition(".")[0] for f in self._shown)}
+        seen = {"roll", *self._protocol.derived, *(f.partition(".")[0] for f in self._shown)}
         if unseen := [f"'{n}'" for n in base_fields(self.game) if n not in seen and "." not in n]:
             yield f"{joined(unseen)}: in no view"
         own = (c for c in governing(self.game, self._variants) if self._results.wants([c]))

@@ -17,15 +17,14 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.conformance.comparison import Mismatch
-from dicespec.conformance.logs.following import stated
+from dicespec.conformance.logs.following import faces, stated
+from dicespec.conformance.logs.piles import lasts
 from dicespec.core.chance import FACES
 from dicespec.core.game import Game, State
 from dicespec.core.wording import counted, dollars, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.protocol import Reading
 from dicespec.engine.step import Step, cited
-from dicespec.kits import kit_of
-from dicespec.kits.las_vegas.logs import lasts
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.events import casino_name
@@ -156,7 +155,7 @@ class Fairness:
     """All the tests of one game in a log."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._logs = game, kit_of(game).logs
+        self._game = game
         self._shares = (FALSE_ALARM / 2 / (k * (k + 1)) for k in count(1))
         self._tests: dict[object, Test] = {}
         self._decks: dict[object, Census] = {}
@@ -185,7 +184,7 @@ class Fairness:
         clauses = cited(step)[:1] or (step.before.phase.clause,)
         if isinstance(step.action, las_vegas.Deal):
             clauses = (_SHUFFLE, _DECK)
-        elif self._logs.faces(step.action):
+        elif faces(step.action):
             clauses = (f"{self._game.BOOKS[0]}.turn.roll",)
         for among, odds, outcomes in () if clauses[0] in self._failed else self._trials(step):
             if (key := (clauses, among)) not in self._tests:
@@ -198,22 +197,22 @@ class Fairness:
 
     def _trials(self, step: Step[Any]) -> Iterator[tuple[str, Odds, Sequence[str]]]:
         """Yield each test that a step belongs to, whatever its outcome, with odds and outcomes."""
-        if not (faces := sorted(self._logs.faces(step.action))):
+        if not (roll := sorted(faces(step.action))):
             odds = {f"'{act}'": float(p) for act, p in self._game.chance_outcomes(step.before)}
             casino = step.before.phase == DEALING and short_casino(step.before)
             target = casino_name(casino) if casino else f"seat {step.before.turn}"
             for among in ("all draws", f"the draws for {target}"):
                 yield among, odds, [f"'{step.action}'"]
             return
-        dice, last, self._last = len(faces), self._last, faces
+        dice, last, self._last = len(roll), self._last, roll
         for among in ("all dice", f"the dice of seat {step.before.turn}"):
-            yield among, _FAIR_DIE, [f"a {face}" for face in faces]
+            yield among, _FAIR_DIE, [f"a {face}" for face in roll]
         # Dice that are fair one by one may still depend on each other, or on the roll before.
-        yield f"the rolls of {dice} dice", _variety(dice), [_showing(len(set(faces)))]
+        yield f"the rolls of {dice} dice", _variety(dice), [_showing(len(set(roll)))]
         if dice == len(last):
             chance = _arrangements(last) / len(FACES) ** dice
             odds = {"the same roll again": chance, "another roll": 1 - chance}
-            yield "rolls that follow one of as many dice", odds, [[*odds][faces != last]]
+            yield "rolls that follow one of as many dice", odds, [[*odds][roll != last]]
 
     def faults(self) -> Iterator[Mismatch]:
         """Say what was unfair. A wrong deck, or piles out of order, explain any odd deals."""

@@ -8,12 +8,14 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
+from dicespec import las_vegas, ricochet
 from dicespec.conformance.blame import traced
 from dicespec.conformance.comparison import Mismatch, compare, taken_apart
+from dicespec.conformance.logs import piles
 from dicespec.conformance.logs.reading import Entry
 from dicespec.conformance.readings import candidates, switched, with_reading
 from dicespec.core.errors import InputError, RuleViolation
-from dicespec.core.game import Action, State
+from dicespec.core.game import Action, State, replaced
 from dicespec.engine.assertions import Broken
 from dicespec.engine.fields import is_numbered
 from dicespec.engine.protocol import Exchange, Reading
@@ -21,11 +23,27 @@ from dicespec.engine.step import Step, attempt
 from dicespec.formats import from_position, position
 from dicespec.games import game_of
 from dicespec.kits import kit_for
+from dicespec.las_vegas import PLAIN, Deal, Die, Place, Roll
+from dicespec.las_vegas.state import DEALING, ROLLING, Choosing
 
+#: The clauses that say who starts each game, and when it is over.
+_STARTS = {
+    "las-vegas": ("vegas.setup.first-player", "vegas.turn.first"),
+    "ricochet": ("ricochet.setup.roll-off", "ricochet.setup.first"),
+}
+ENDS = {"las-vegas": ("vegas.end.four-rounds",), "ricochet": ("ricochet.end.five-greens",)}
+_NO_DEAL = " A log gives every deal, or else a view of the piles before the first roll."
 #: The entries that are kept to play again. This bounds the memory, and the time for each line.
 _HISTORY = 600
 #: So few entries are always worth playing again, and so often for each kind of fault.
 _FEW, _TRIES = 30, 8
+
+
+def faces(action: Action) -> list[int]:
+    """List the numbers of a roll, with any white dice last. Any other action has none."""
+    if isinstance(action, Roll):
+        return [die.face for die in sorted(action.dice, key=lambda die: die.kind)]
+    return [action.low, action.high] if isinstance(action, ricochet.Roll) else []
 
 
 def stated(kind: str, broken: Broken, **more: Any) -> Mismatch:
@@ -61,6 +79,13 @@ class Verdict:
         """All that is wrong, to hold against a verdict under another reading."""
         return {*self.wrong, *(each.clauses for each in self.mismatches if not each.expected)}
 
+    def take(self, dealt: piles.Dealt) -> None:
+        """Go on from the table after some deals."""
+        self.due = dealt.after
+        self.steps += dealt.steps
+        self.drawn += dealt.steps if dealt.at_random else ()
+        self.mismatches += (stated("deal", broken) for broken in dealt.broken)
+
 
 def judge(state: State, entry: Entry, rng: Random) -> Verdict:
     """Play an entry's action and any deals that its view implies, and compare the view."""
@@ -78,33 +103,29 @@ def judge(state: State, entry: Entry, rng: Random) -> Verdict:
 
 
 def _play(verdict: Verdict, action: Action, rng: Random) -> None:
-    logs, step = kit_for(verdict.due.setup).logs, attempt(verdict.due, action)
-    # The view that shows the piles may be on the line of the first roll.
-    if step.refusal and logs.faces(action) and _deal(verdict, rng):
-        step = attempt(verdict.due, action)
-    if not (refusal := step.refusal):
-        verdict.drawn += [step] * (step.before.expects != "choice")
-    elif overdrawn := logs.overdrawn(step):
-        broken, step = overdrawn
-        verdict.mismatches.append(stated("deal", broken))
+    if faces(action):  # The view that shows the piles may be on the line of the first roll.
+        _deal(verdict, rng)
+    state: Any = verdict.due
+    step = attempt(state, action)
+    if not step.refusal:
+        verdict.due = step.after
+        verdict.steps.append(step)
+        verdict.drawn += [step] * (state.expects != "choice")
+    elif isinstance(action, Deal) and (dealt := piles.overdrawn(state, action)):
+        verdict.take(dealt)
     else:
-        ids, hint = logs.advice(step)
-        message = f"The program plays '{action}', but {refusal.message}.{hint}"
-        due, got = {"refused": refusal.clause}, {"accepted": True}
+        message = f"The program plays '{action}', but {step.refusal.message}."
+        message += _NO_DEAL * (state.phase == DEALING)
+        ids = ("vegas.deal.enough",) * (isinstance(action, Deal) and state.phase == ROLLING)
+        due, got = {"refused": step.refusal.clause}, {"accepted": True}
         mismatch = Mismatch("accepted", Exchange.of(step), due, got, message, clauses=ids)
         verdict.mismatches.append(evolve(mismatch, since=(step,)))
-        return
-    verdict.steps.append(step)
-    verdict.due = step.after
 
 
-def _deal(verdict: Verdict, rng: Random) -> bool:
-    if dealt := kit_for(verdict.due.setup).logs.dealt(verdict.due, verdict.entry.view, rng):
-        verdict.due = dealt.after
-        verdict.steps += dealt.steps
-        verdict.drawn += dealt.steps if dealt.at_random else ()
-        verdict.mismatches += (stated("deal", broken) for broken in dealt.broken)
-    return bool(dealt)
+def _deal(verdict: Verdict, rng: Random) -> None:
+    state, view = verdict.due, verdict.entry.view
+    if isinstance(state, las_vegas.State) and (dealt := piles.dealt(state, view, rng)):
+        verdict.take(dealt)
 
 
 def _compare(verdict: Verdict) -> None:
@@ -124,7 +145,7 @@ def _compare(verdict: Verdict) -> None:
             message = f"Seat {view['turn']} acts, but the turn is seat {state.turn}'s."
         elif untimely and each.fields <= {"winners", "expects", "turn"}:
             told = "names no winner at" if state.is_over else "names winners before"
-            ids, message = kit_for(state.setup).logs.ends, f"The log {told} the end of the game."
+            ids, message = ENDS[game_of(state.setup).NAME], f"The log {told} the end of the game."
         verdict.mismatches.append(evolve(each, clauses=ids, message=message))
     whole = (name for name in found.agreed if is_numbered(view.get(name)))
     inner = {f"{name}.{key}" for name in whole for key in view[name][0]}
@@ -146,6 +167,12 @@ def _as_position(verdict: Verdict) -> State | None:
     return None
 
 
+def _is_paid(state: las_vegas.State, entry: Entry) -> bool:
+    """Whether an entry comes after the payout of the round at this table."""
+    view = entry.view
+    return bool(isinstance(entry.action, Deal) or view.get("winners") or piles.changes(state, view))
+
+
 class Tracker:
     """Holds the table of the game in progress, which is ``None`` while it cannot be followed.
 
@@ -160,7 +187,7 @@ class Tracker:
         #: The searches for a reading that came to nothing.
         self._tries: Counter[frozenset[str]] = Counter()
         #: In a round that was lost: its last table, and the last choice with all shown since.
-        self._lost: tuple[State, Entry] | None = None
+        self._lost: tuple[las_vegas.State, Entry] | None = None
 
     def start(self, setup: Any) -> None:
         """Begin a game. With no set-up, there is nothing to follow."""
@@ -182,7 +209,7 @@ class Tracker:
             mended = next(each for each in verdict.mismatches if each.fields - again.wrong)
             if reading.switch == "first":
                 told = f"Seat {reading.value} starts. If that is meant, give 'first'."
-                starts = kit_for(again.due.setup).logs.starts
+                starts = _STARTS[game_of(again.due.setup).NAME]
                 found.append(stated(mended.kind, Broken(starts, told)))
             else:
                 found.append(evolve(self._traced(mended, verdict), reading=reading))
@@ -191,8 +218,8 @@ class Tracker:
         found += (self._traced(each, verdict) for each in verdict.mismatches)
         self._history.append(verdict)
         self.state, due = verdict.after, verdict.due
-        if not (self.state or kit_for(due.setup).logs.is_paid(due, entry.action, entry.view)):
-            self._lost = due, entry
+        if isinstance(due, las_vegas.State) and not (self.state or due.setup.variants):
+            self._lost = None if due.phase == DEALING or _is_paid(due, entry) else (due, entry)
         return verdict, found
 
     def rejoin(self, entry: Entry) -> Entry | None:
@@ -202,16 +229,16 @@ class Tracker:
         """
         if not self._lost:
             return None
-        (state, last), kit = self._lost, kit_for(self._lost[0].setup)
-        is_choice = entry.action and kit.protocol.is_choice(entry.action)
+        (state, last), is_choice = self._lost, isinstance(entry.action, Place)
         last = entry if is_choice else last._replace(view=last.view | entry.view)
-        self._lost = state, last
-        if not kit.logs.is_paid(state, entry.action, entry.view):
+        self._lost = None if _is_paid(state, entry) else (state, last)
+        winnings = {name: value for name, value in last.view.items() if name in {"won", "money"}}
+        if self._lost or state.is_over or not (winnings and isinstance(last.action, Place)):
             return None
-        self._lost, winnings = None, {n: v for n, v in last.view.items() if n in {"won", "money"}}
-        if winnings and (table := kit.logs.last_turn(state, last.action)):
-            self._history.append(judge(table, Entry(last.action, winnings), self._rng))
-            self.state = self._history[-1].after
+        hands = replaced(((),) * state.setup.players, state.turn, (PLAIN,))
+        state = evolve(state, hands=hands, phase=Choosing(Roll([Die(last.action.number)])))
+        self._history.append(judge(state, Entry(last.action, winnings), self._rng))
+        self.state = self._history[-1].after
         return Entry(None if is_choice else entry.action, entry.view) if self.state else None
 
     def _traced(self, mismatch: Mismatch, verdict: Verdict) -> Mismatch:

@@ -12,7 +12,6 @@ from dicespec.engine.step import Refusal
 from dicespec.engine.text import amount, name_of
 from dicespec.kits.las_vegas import oracle, variants
 from dicespec.kits.las_vegas.claims import CLAIMS
-from dicespec.kits.las_vegas.logs import LOGS
 from dicespec.kits.las_vegas.model import played
 from dicespec.kits.las_vegas.notation import NOTATION, read_deck
 from dicespec.kits.las_vegas.observations import OBSERVATIONS
@@ -142,6 +141,5 @@ KIT = Kit(
     observations=OBSERVATIONS,
     proofs=PROOFS,
     protocol=PROTOCOL,
-    logs=LOGS,
     values=VALUES,
 )

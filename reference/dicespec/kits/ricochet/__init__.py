@@ -5,7 +5,6 @@ from random import Random
 
 from dicespec import ricochet
 from dicespec.engine.kit import Kit, Switch
-from dicespec.engine.logs import Logs
 from dicespec.engine.text import folded
 from dicespec.kits.ricochet.claims import CLAIMS
 from dicespec.kits.ricochet.model import ORACLE
@@ -54,13 +53,6 @@ _SWITCHES = {
     "last-sweep": Switch("all", "ricochet.end.in-play"),
 }
 
-_LOGS = Logs(
-    starts=("ricochet.setup.roll-off", "ricochet.setup.first"),
-    ends=("ricochet.end.five-greens",),
-    faces=lambda action: (action.low, action.high) if isinstance(action, ricochet.Roll) else (),
-)
-
-
 KIT = Kit(
     game=ricochet,
     cases=Path(__file__).parent / "cases",
@@ -74,6 +66,5 @@ KIT = Kit(
     observations=OBSERVATIONS,
     proofs=PROOFS,
     protocol=PROTOCOL,
-    logs=_LOGS,
     values=VALUES,
 )

@@ -1,33 +1,60 @@
-"""Las Vegas in a log, which may show piles in place of deals."""
+"""The deals of a Las Vegas log, which may show only the piles that they made."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from random import Random
+from typing import NamedTuple
 
 from attrs import evolve
 
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action, replaced, without
+from dicespec.core.game import without
 from dicespec.core.wording import dollars, joined
 from dicespec.engine.assertions import Broken
-from dicespec.engine.logs import Dealt, Logs, View
+from dicespec.engine.protocol import Message
 from dicespec.engine.step import Step, attempt
-from dicespec.las_vegas import PLAIN, Deal, Die, Place, Roll, Setup, State
+from dicespec.las_vegas import Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
 from dicespec.las_vegas.deal import restock, short_casino
 from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Choosing, largest_first
+from dicespec.las_vegas.state import DEALING, Bills, largest_first
 
 Piles = Sequence[Bills]
 """The bills that each casino has yet to get."""
 
 
-def _deal(state: State, piles: Piles, rng: Random, *, half_done: bool) -> Dealt:
-    """Deal these bills by the rules if some order allows it, and otherwise in spite of them."""
-    broken = [*_misshapen(state, piles, half_done=half_done)]
-    broken += filter(None, [_overdraft(state, [*chain(*piles)])])
+class Dealt(NamedTuple):
+    """The table after some deals, their steps, and why no deal could make it.
+
+    ``at_random`` says that the steps are as likely as if the log had given them itself.
+    """
+
+    after: State
+    steps: Sequence[Step[State]] = ()
+    broken: Sequence[Broken] = ()
+    at_random: bool = False
+
+
+def changes(state: State, view: Message) -> list[tuple[Bills, Bills]]:
+    """List the bills that each casino has gained and lost, if a view shows that any has."""
+    casinos = view.get("casinos", ())
+    if len(casinos) != len(state.casinos) or not all("bills" in casino for casino in casinos):
+        return []
+    shown = (Counter(each["bills"] + [RAINBOW] * each.get("rainbows", 0)) for each in casinos)
+    pairs = zip(shown, (Counter(casino.bills) for casino in state.casinos), strict=True)
+    found = [((*(new - old).elements(),), (*(old - new).elements(),)) for new, old in pairs]
+    return found if any(map(any, found)) else []
+
+
+def dealt(state: State, view: Message, rng: Random) -> Dealt | None:
+    """Deal any new piles of a view: by the rules if some order allows it, or in spite of them."""
+    found = changes(state, view) if state.phase == DEALING and not view.get("winners") else []
+    if not found or any(lost for _, lost in found):
+        return None
+    piles, half_done = [gained for gained, _ in found], view.get("expects") == "deal"
+    broken = [*_misshapen(state, piles, half_done=half_done), *_overdraft(state, [*chain(*piles)])]
     begins = not any(casino.bills for casino in state.casinos)
     at_random = begins and not half_done and lasts(state.setup, state.deck)
     if not broken:
@@ -41,25 +68,32 @@ def _deal(state: State, piles: Piles, rng: Random, *, half_done: bool) -> Dealt:
     return Dealt(_forced(state, piles), (), broken)
 
 
-def _overdraft(state: State, bills: Sequence[int]) -> Broken | None:
+def overdrawn(state: State, deal: Deal) -> Dealt | None:
+    """Deal a bill that the deck cannot give, if one is due."""
+    returned = largest_first((Counter(state.returned) - Counter([deal.bill])).elements())
+    table = evolve(state, deck=largest_first((*state.deck, deal.bill)), returned=returned)
+    step = attempt(table, deal)
+    return None if step.refusal else Dealt(step.after, [step], [*_overdraft(state, [deal.bill])])
+
+
+def _overdraft(state: State, bills: Sequence[int]) -> Iterator[Broken]:
     """Find a bill that the deck cannot give. The returned ones count once it is used up."""
     wanted, deck = Counter(bills), Counter(state.deck)
     boxed = Counter(state.setup.ruleset.deck)
-    for bill in wanted - deck - Counter(state.returned):
+    if bill := next(iter(wanted - deck - Counter(state.returned)), None):
         if bill not in boxed and bill * 1000 in boxed:
             raise InputError(f"amounts are in dollars: write {bill * 1000}, not {bill}")
-        return Broken(
+        yield Broken(
             ("vegas.setup.deck", "vegas.deal.random", "vegas.setup.bills"),
             f"One {dollars(bill)} bill too many is dealt: the deck has {boxed[bill]} in all. Is it "
             "another deck, or made afresh each round, or does a dealt bill stay in it?",
         )
-    if wanted - deck and deck - wanted:
-        return Broken(
+    elif wanted - deck and deck - wanted:
+        yield Broken(
             ("vegas.deal.returned", "vegas.setup.deck", "vegas.deal.random"),
             f"A {dollars(max(wanted - deck))} bill is dealt, though all that are left of them have "
             "been returned, under the deck.",
         )
-    return None
 
 
 def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Broken]:
@@ -137,71 +171,3 @@ def _forced(state: State, piles: Piles) -> State:
         returned=largest_first((Counter(state.returned) - (wanted - deck)).elements()),
     )
     return open_round(*restock(state, ()))[0]
-
-
-def _piles(state: State, view: View) -> list[Counter[int]]:
-    """Read the piles of a view, if it shows them all."""
-    casinos = view.get("casinos", ())
-    if len(casinos) != len(state.casinos) or not all("bills" in casino for casino in casinos):
-        return []
-    return [Counter(each["bills"] + [RAINBOW] * each.get("rainbows", 0)) for each in casinos]
-
-
-def _dealt(state: State, view: View, rng: Random) -> Dealt | None:
-    if state.phase != DEALING or view.get("winners") or not (shown := _piles(state, view)):
-        return None
-    pairs = [(pile, Counter(c.bills)) for pile, c in zip(shown, state.casinos, strict=True)]
-    wanted = [tuple((theirs - ours).elements()) for theirs, ours in pairs]
-    if not any(wanted) or any(ours - theirs for theirs, ours in pairs):
-        return None
-    return _deal(state, wanted, rng, half_done=view.get("expects") == "deal")
-
-
-def _overdrawn(step: Step[State]) -> tuple[Broken, Step[State]] | None:
-    state, action = step.before, step.action
-    if isinstance(action, Deal) and step.refusal and step.refusal.clause.startswith("vegas.deal"):
-        returned = largest_first((Counter(state.returned) - Counter([action.bill])).elements())
-        table = evolve(state, deck=largest_first((*state.deck, action.bill)), returned=returned)
-        if (broken := _overdraft(state, [action.bill])) and not attempt(table, action).refusal:
-            return broken, attempt(table, action)
-    return None
-
-
-def _advice(step: Step[State]) -> tuple[tuple[str, ...], str]:
-    if isinstance(step.action, Deal):
-        return ("vegas.deal.enough",) * (step.before.phase == ROLLING), ""
-    hint = " A log gives every deal, or else a view of the piles before the first roll."
-    return (), hint * (step.before.phase == DEALING)
-
-
-def _is_paid(state: State, action: Action | None, view: View) -> bool:
-    piles = [Counter(casino.bills) for casino in state.casinos]
-    return (
-        isinstance(action, Deal)
-        or bool(view.get("winners"))
-        or _piles(state, view) not in ([], piles)
-    )
-
-
-def _last_turn(state: State, choice: Action | None) -> State | None:
-    if state.setup.variants or state.expects in {"deal", None} or not isinstance(choice, Place):
-        return None
-    hands = replaced(((),) * state.setup.players, state.turn, (PLAIN,))
-    return evolve(state, hands=hands, phase=Choosing(Roll([Die(choice.number)])))
-
-
-def _faces(action: Action) -> Sequence[int]:
-    dice = action.dice if isinstance(action, Roll) else ()
-    return [die.face for die in sorted(dice, key=lambda die: die.kind)]
-
-
-LOGS = Logs(
-    starts=("vegas.setup.first-player", "vegas.turn.first"),
-    ends=("vegas.end.four-rounds",),
-    faces=_faces,
-    dealt=_dealt,
-    overdrawn=_overdrawn,
-    advice=_advice,
-    is_paid=_is_paid,
-    last_turn=_last_turn,
-)
