@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from dicespec import __version__
-from dicespec.cli.app import COMMANDS
 
+COMMANDS = "verify clause citations rulebooks payout replay check serve vectors play simulate odds"
 RECORD = Path(__file__).parents[1] / "examples/records/ricochet.toml"
 
 
@@ -26,7 +26,7 @@ def shell(arguments, redirection="", **streams):
 def test_help_lists_every_command(dicespec):
     result = dicespec()
     assert result.status == 0
-    assert all(command in result.out for command in COMMANDS)
+    assert all(f"\n  {command} " in result.out for command in COMMANDS.split())
     assert dicespec("--version").out == f"dicespec {__version__}\n"
 
 

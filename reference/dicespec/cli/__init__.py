@@ -6,20 +6,22 @@ The games take longer to load than a clause takes to find, so they are imported 
 # ruff: noqa: PLC0415
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import fill
 from time import monotonic
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.text import Text
 from typer import Option
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.engine.fields import counts_in_text, once_each, read_json
+from dicespec.engine.fields import counts_in_text, once_each
 from dicespec.engine.text import printable
 
 BROKEN = 1
@@ -35,7 +37,7 @@ Rulings = Annotated[Many, Option("--ruling", metavar="NAME=VALUE", help=_RULING)
 
 
 def parse_rulings(settings: Many, option: str = "--ruling") -> dict[str, Any]:
-    """Read each ``--ruling``. A deck is ``10k:9,50k:6``, or a JSON table."""
+    """Read each ``--ruling``. A deck is ``10k:9,50k:6``."""
     rulings = once_each((_setting(text, option) for text in settings or ()), option)
     warn_of_doubts(rulings)
     return rulings
@@ -46,8 +48,6 @@ def _setting(text: str, option: str) -> tuple[str, object]:
     if not equals:
         raise InputError(f"{option} takes NAME=VALUE, not {shown(text)}")
     what = f"the value of {shown(name)}"
-    if value.startswith("{"):
-        return name, read_json(value, what)
     return name, counts_in_text(value.split(","), what) if ":" in value else value
 
 
@@ -64,14 +64,28 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
+def show(lines: Iterable[str], styles: Mapping[str, str]) -> None:
+    """Print plain lines. On a terminal, each style goes to whatever matches its pattern."""
+    text = Text("\n".join(lines))
+    for style, pattern in styles.items():
+        text.highlight_regex(f"(?m){pattern}", style)
+    console().print(text, soft_wrap=True)
+
+
+def indented(text: str, hanging: int = 2) -> str:
+    """Fold a paragraph to the terminal's width, and keep each clause's id in one piece."""
+    width = max(40, min(console().width, 100))
+    return fill(f"  {text}", width, subsequent_indent=" " * hanging, break_on_hyphens=False)
+
+
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(title: str, *, hidden: bool = False) -> Iterator[Callable[[int, int], None]]:
     """Yield a function that shows so much done of so much, if standard error is a terminal.
 
     The bar runs no thread, which would not be safe in a process that goes on to fork workers.
     """
     errors, drawn = Console(stderr=True), 0.0
-    errors.quiet = hidden = not errors.is_terminal
+    errors.quiet = hidden = hidden or not errors.is_terminal
     columns = *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn()
     bar = Progress(*columns, console=errors, auto_refresh=False, transient=True, disable=hidden)
     task = bar.add_task(title, total=None)
@@ -94,9 +108,9 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
         yield "  ".join(a + gap if n < left else gap + a for n, (a, gap) in enumerate(cells))
 
 
-def print_json(document: object, file: TextIO | None = None) -> None:
+def print_json(document: object) -> None:
     """Print the one document that ``--json`` promises."""
-    print(json.dumps(document, indent=2), file=file)
+    print(json.dumps(document, indent=2))
 
 
 def print_error(message: str) -> None:

@@ -1,51 +1,45 @@
 """The ``dicespec`` command: it finds the subcommand, and turns every failure into a status."""
 
-# ruff: noqa: PLC0415
-import errno
 import gc
-import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from io import TextIOWrapper
 from itertools import takewhile
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option, Typer, TyperException
 
 from dicespec import InputError, RuleViolation, __version__
 from dicespec.cli import UNUSABLE, print_error, print_json
+from dicespec.cli.rulebooks import citations, clause, rulebooks
 
-COMMANDS = (
-    *("verify", "clause", "citations", "rulebooks", "payout", "replay"),
-    *("check", "serve", "vectors", "play", "simulate", "odds"),
-)
 #: What a shell reports for any program whose reader stops early, as `head` does.
 READER_GONE = 141
+_Commands = dict[str, Callable[..., None]]
 
 
-def _module_with(name: str) -> dict[str, Callable[..., None]]:
-    """Load the commands of one module. To load them all would slow the start of each."""
-    if name in {"clause", "citations", "rulebooks"}:
-        from dicespec.cli.rulebooks import citations, clause, rulebooks
+def _commands(wanted: str) -> _Commands:
+    """Return the commands by name. Those about the rulebooks start without loading the games."""
+    books: _Commands = {"clause": clause, "citations": citations, "rulebooks": rulebooks}
+    if wanted in books:
+        return books
+    from dicespec.cli import check, play, referee, simulate, verify  # noqa: PLC0415
 
-        return {"clause": clause, "citations": citations, "rulebooks": rulebooks}
-    if name in {"payout", "replay", "odds"}:
-        from dicespec.cli.referee import odds, payout, replay
-
-        return {"payout": payout, "replay": replay, "odds": odds}
-    if name in {"play", "simulate"}:
-        from dicespec.cli.play import play
-        from dicespec.cli.simulate import simulate
-
-        return {"play": play, "simulate": simulate}
-    if name in {"check", "serve", "vectors"}:
-        from dicespec.cli.check import command, serve, vectors
-
-        return {"check": command, "serve": serve, "vectors": vectors}
-    from dicespec.cli import verify
-
-    return {"verify": verify.command}
+    return {
+        "verify": verify.command,
+        **books,
+        "payout": referee.payout,
+        "replay": referee.replay,
+        "check": check.command,
+        "serve": check.serve,
+        "vectors": check.vectors,
+        "play": play.play,
+        "simulate": simulate.simulate,
+        "odds": referee.odds,
+    }
 
 
 def _root(version: Annotated[bool, Option("--version", help="Print the version.")] = False) -> None:
@@ -63,8 +57,8 @@ def run(arguments: Sequence[str]) -> int:
     app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     settings = {"help_option_names": ["-h", "--help"]}
     app.callback(invoke_without_command="--version" in arguments, context_settings=settings)(_root)
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(_module_with(name)[name])
+    for name, command in _commands(arguments[0] if arguments else "").items():
+        app.command(name)(command)
     try:
         return app(list(arguments or ["--help"]), "dicespec", standalone_mode=False) or 0
     except TyperException as error:
@@ -87,15 +81,13 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     """Run ``dicespec`` as a program, whatever the state of its standard streams."""
     gc.set_threshold(100_000)  # Tables are many small objects with no cycles to search for.
-    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
-    sys.stderr = sys.stderr or io.StringIO()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A name that the terminal cannot show is no reason to crash.
-            stream.reconfigure(errors="backslashreplace")
+    nowhere = Path(os.devnull).open("r+", errors="replace")  # noqa: SIM115 (never closed)
+    sys.stdin, sys.stderr = sys.stdin or nowhere, sys.stderr or nowhere
+    if not isinstance(sys.stdout, TextIOWrapper):
+        print_error("cannot write to standard output: it is closed")
+        sys.exit(UNUSABLE)
+    sys.stdout.reconfigure(errors="backslashreplace")  # The terminal may lack a name's letters.
     try:
-        if not sys.stdout:
-            raise OSError(errno.EBADF, "it is closed")
         status = run(sys.argv[1:])
         sys.stdout.flush()
     except (OSError, SystemExit) as error:
@@ -103,9 +95,11 @@ def main() -> None:
         cause = error.__context__ if isinstance(error, SystemExit) else error
         if not isinstance(cause, OSError):
             raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try again on its way out.
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())  # Or Python would try again as it ends.
         status = READER_GONE if isinstance(cause, BrokenPipeError) else UNUSABLE
         if status == UNUSABLE:
             with suppress(OSError):
                 print_error(f"cannot write to standard output: {cause.strerror}")
+    finally:
+        sys.stdout = sys.stderr  # A bot's exit handler may yet print.
     sys.exit(status)

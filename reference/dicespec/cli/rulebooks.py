@@ -1,16 +1,15 @@
 """The commands about the rulebooks themselves: ``clause``, ``citations`` and ``rulebooks``."""
 
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from textwrap import TextWrapper
 from typing import Annotated
 
 from attrs import asdict
-from rich.text import Text
 from typer import Argument, Exit, Option
 
 from dicespec import cli
-from dicespec.cli import BROKEN, AsJson, Force, Many, console, print_json
+from dicespec.cli import BROKEN, AsJson, Force, Many, print_json
 from dicespec.core.catalogue import BOOKS, Clause, clauses, spec_directory, spec_version
 from dicespec.core.checks import one_of
 from dicespec.core.lookup import citation, find_clauses, link, near_misses
@@ -19,6 +18,7 @@ from dicespec.engine.text import printable
 
 #: More clauses than this are listed by title alone.
 MOST_IN_FULL = 12
+_STYLES = {"cyan": r"^\S+(?=  )", "bold": r"^\S+  .*|^  [A-Z][a-z]+( readings)?:"}
 
 _QUERY = Argument(metavar="ID|WORDS", help="Ids, a section or book, or words to find.")
 _BOOK = Option(metavar="NAME", help="Keep the uncited to vegas, boulevard or ricochet. Repeatable.")
@@ -39,9 +39,8 @@ def clause(
     elif cite or base_url or html:
         print(*(citation(each, base_url, html=html) for each in found), sep="\n")
     elif full or len(found) <= MOST_IN_FULL:
-        for number, each in enumerate(found):
-            print(end="\n" if number else "")
-            _print_clause(each, examples=full)
+        lines = [line for each in found for line in ("", *_in_full(each, examples=full))]
+        cli.show(lines[1:], _STYLES)
     else:
         width = max(len(each.id) for each in found)
         for each in found:
@@ -53,9 +52,7 @@ def _document(rule: Clause, base_url: str, *, html: bool) -> dict[str, object]:
     return {**asdict(rule), "version": spec_version(), "link": address, "citation": cited}
 
 
-def _print_clause(rule: Clause, *, examples: bool) -> None:
-    out = console()
-    out.print(Text.assemble((rule.id, "bold cyan"), "  ", (rule.title, "bold")), soft_wrap=True)
+def _in_full(rule: Clause, *, examples: bool) -> Iterator[str]:
     notes = {
         "Basis": f"{rule.basis}, with the switch {rule.switch}" if rule.switch else rule.basis,
         "Changes": ", ".join(rule.changes),
@@ -63,14 +60,10 @@ def _print_clause(rule: Clause, *, examples: bool) -> None:
         "Reason": rule.reason,
         "Other readings": rule.other_readings,
     }
-    paragraphs = [Text(paragraph) for paragraph in rule.text.split("\n\n")]
-    paragraphs += [Text.assemble((f"{name}: ", "bold"), n) for name, n in notes.items() if n]
-    for paragraph in paragraphs:
-        for line in paragraph.wrap(out, max(20, min(out.width, 100) - 2)):
-            line.rstrip()
-            out.print(Text("  ") + line)
-    for example in rule.examples if examples else ():
-        print(f"\n{example}", end="")
+    yield f"{rule.id}  {rule.title}"
+    yield from (cli.indented(line) for line in rule.text.splitlines() if line)
+    yield from (cli.indented(f"{name}: {note}") for name, note in notes.items() if note)
+    yield from (f"\n{example.rstrip()}" for example in rule.examples if examples)
 
 
 def citations(
@@ -96,9 +89,8 @@ def citations(
         print_json({"ok": not unknown, **ids, **read})
         raise Exit(BROKEN if unknown else 0)
     if uncited:
-        wrapper = TextWrapper(max(40, console().width), "  ", "    ", break_on_hyphens=False)
         sections = groupby(uncited, key=lambda name: known[name].section)
-        print("Not yet cited:", *(wrapper.fill(" ".join(s)) for _, s in sections), "", sep="\n")
+        print("Not yet cited:", *(cli.indented(" ".join(s), 4) for _, s in sections), "", sep="\n")
     for each in found.unknown:
         hint = "".join(f"; did you mean {near}?" for near in near_misses(each.id)[:1])
         print(printable(f"{each.path}:{each.line}: unknown id {each.id}{hint}"))

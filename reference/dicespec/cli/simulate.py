@@ -1,13 +1,11 @@
 """``dicespec simulate``: play many games between bots, and report on them."""
 
-import atexit
-import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 from attrs import evolve
 from typer import Option
@@ -65,34 +63,38 @@ def simulate(
     kept = {name: value for name, value in rulings_of(start.setup).items() if name not in changed}
     other = evolve(record, rulings=kept | changes).setup() if changes else None
     sys.path.append("")  # The last place to look for a bot is this folder.
-    with _reserved_stdout() as out:
-        # A bar would be drawn over rows that go to the terminal.
-        bar = nullcontext() if rows == "-" and out.isatty() else cli.progress_bar("Playing")
-        with _row_writer(rows, out) as on_game, bar as advance:
-            result = simulation.simulate(
-                start,
-                games,
-                bots=bots or "random",
-                seed=seed,
-                max_turns=max_turns,
-                jobs=jobs,
-                progress=(lambda played: advance(played, games)) if advance else None,
-                against=other,
-                rotate=rotate,
-                on_game=on_game,
-            )
-        if as_json:
-            cli.print_json(result.to_dict(), out)
-        elif as_csv:
-            out.write(result.to_csv())
-        elif rows != "-":
-            print(*_report(result), sep="\n", file=out)
+    encoding = sys.stdout.encoding
+    if sys.stdout is sys.__stdout__:
+        # A bot's C library or child process prints to descriptor 1, so the report takes another.
+        sys.stdout = os.fdopen(os.dup(1), "w", 1, encoding, "backslashreplace")
+        os.dup2(sys.stderr.fileno(), 1)
+    # A bar would be drawn over rows that go to the terminal.
+    bar = cli.progress_bar("Playing", hidden=rows == "-" and sys.stdout.isatty())
+    with _row_writer(rows) as on_game, redirect_stdout(sys.stderr), bar as advance:
+        result = simulation.simulate(
+            start,
+            games,
+            bots=bots or "random",
+            seed=seed,
+            max_turns=max_turns,
+            jobs=jobs,
+            progress=lambda played: advance(played, games),
+            against=other,
+            rotate=rotate,
+            on_game=on_game,
+        )
+    if as_json:
+        cli.print_json(result.to_dict())
+    elif as_csv:
+        print(result.to_csv(), end="")
+    elif rows != "-":
+        print(*_report(result), sep="\n")
 
 
 @contextmanager
-def _row_writer(name: str | None, out: TextIO) -> Iterator[Callable[[Outcome], None] | None]:
+def _row_writer(name: str | None) -> Iterator[Callable[[Outcome], None] | None]:
     if name is None or name == "-":
-        yield csv_rows(out) if name else None
+        yield csv_rows(sys.stdout) if name else None
         return
     path = Path(name).absolute()  # A bot may change the folder.
     cli.refuse_foreign_file(path, "seed,number,against,finished,")
@@ -182,28 +184,3 @@ def _clauses(result: Simulation) -> Iterator[str]:
         rate, *other = (f"{firing.times / n:,.2f}" if n else "-" for firing, n in counts)
         rows.append([clause, f"{fired[0].times:,}", rate, f"{fired[0].games:,}", *other])
     return aligned(rows if rows[1:] else [])
-
-
-@contextmanager
-def _reserved_stdout() -> Iterator[TextIO]:
-    """Yield the only way to standard output. Whatever else is printed goes to standard error.
-
-    That holds for C libraries and child processes, and until the program ends, because a
-    buffer, a thread or an exit handler may print after the report.
-    """
-    stdout, captured = sys.stdout, sys.stdout is not sys.__stdout__
-    if captured:  # The command runs inside another program, which wants its stream back.
-        with redirect_stdout(sys.stderr):
-            yield stdout
-        return
-    errors = 2 if sys.__stderr__ else os.open(os.devnull, os.O_WRONLY)
-    raw = io.FileIO(os.dup(1), "w", closefd=False)
-    reserved = io.TextIOWrapper(raw, stdout.encoding, stdout.errors, write_through=True)
-    os.dup2(errors, 1)
-    sys.stdout = sys.stderr
-    try:
-        yield reserved
-    except Exception:
-        sys.stdout = reserved  # With --json, the refusal is the report.
-        atexit.register(setattr, sys, "stdout", sys.stderr)
-        raise

@@ -4,15 +4,13 @@ import secrets
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from textwrap import fill
 from typing import Annotated, Any
 
 from attrs import asdict
-from rich.text import Text
 from typer import Exit, Option
 
 from dicespec import cli
-from dicespec.cli import AsJson, Rulings, Variants, console, parse_rulings, progress_bar
+from dicespec.cli import AsJson, Rulings, Variants, parse_rulings, progress_bar
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
@@ -27,39 +25,35 @@ from dicespec.verification.suite import ClauseStatus, Report
 
 _Row = tuple[str, str, str, str]
 
-_DEEP = 10
+# A status or a verdict fills a cell of a table, or opens a line.
+_STATUS = r"(^|(?<=  ))({})(?=  |[:.]|$)"
 _STYLES = {
-    **dict.fromkeys(["verified", "sampled", "held", "proved"], "green"),
-    **dict.fromkeys(["broken", "refuted"], "bold red"),
-    **dict.fromkeys(["suspect", "not reached", "undecided", "finding"], "yellow"),
-    "not applicable": "dim",
+    "green": _STATUS.format("verified|sampled|held|proved|OK"),
+    "bold red": _STATUS.format("broken|refuted|NOT OK"),
+    "yellow": _STATUS.format("suspect|not reached|undecided|finding"),
+    "dim": _STATUS.format("not applicable"),
+    "bold": "^(Clause|Sampled property)  .*|^Exhaustive checks$",
 }
 #: One fault can break many properties. The first few say enough.
 _FAILURES_IN_FULL = 3
 
+_GAME = Option("--game", metavar="GAME", help="Only las-vegas, or only ricochet.")
+_SEED = Option(metavar="S", help="Repeat the run that printed this seed.")
+_DEEP = Option("--deep", help="Sample ten times as much, and allow larger proofs.")
+_PROVE = Option("--prove", help="Add exhaustive checks: proved, refuted or undecided.")
+_JOBS = Option(metavar="N", help="Use so many processes, not one a core.")
+
 
 def command(
-    game: Annotated[
-        str | None, Option("--game", metavar="GAME", help="Only las-vegas, or only ricochet.")
-    ] = None,
-    players: Annotated[
-        int | None, Option("--players", metavar="N", help="Only games of so many players.")
-    ] = None,
+    game: Annotated[str | None, _GAME] = None,
+    players: Annotated[int | None, Option(metavar="N", help="Only games of N players.")] = None,
     variants: Variants = None,
     rulings: Rulings = None,
-    seed: Annotated[
-        int | None, Option("--seed", metavar="S", help="Repeat the run that printed this seed.")
-    ] = None,
-    deep: Annotated[
-        bool, Option("--deep", help="Sample ten times as much, and allow larger proofs.")
-    ] = False,
-    prove: Annotated[
-        bool, Option("--prove", help="Add exhaustive checks: proved, refuted or undecided.")
-    ] = False,
+    seed: Annotated[int | None, _SEED] = None,
+    deep: Annotated[bool, _DEEP] = False,
+    prove: Annotated[bool, _PROVE] = False,
     as_json: AsJson = False,
-    jobs: Annotated[
-        int | None, Option("--jobs", metavar="N", help="Use so many processes, not one a core.")
-    ] = None,
+    jobs: Annotated[int | None, _JOBS] = None,
 ) -> None:
     """Check the rules against every clause of the spec.
 
@@ -78,7 +72,7 @@ def command(
     except (Exception, Stalled) as error:  # The options are put to the rules, which may be broken.
         report = suite.stopped(seed, error)
     else:
-        effort = _DEEP if deep else 1
+        effort = 10 if deep else 1
         with progress_bar(f"Sampling with seed {seed}") as advance:
             report = suite.verify(
                 chosen, seed, effort=effort, jobs=workers, proofs=proved, on_progress=advance
@@ -86,7 +80,7 @@ def command(
     if as_json:
         cli.print_json(_document(report))
     else:
-        console().print(*_lines(report), sep="\n", soft_wrap=True)
+        cli.show(_lines(report), _STYLES)
     if not report.ok:
         raise Exit(cli.BROKEN)
 
@@ -122,7 +116,7 @@ def _document(report: Report) -> dict[str, Any]:
 # The report, for a person
 
 
-def _lines(report: Report) -> Iterator[Text | str]:
+def _lines(report: Report) -> Iterator[str]:
     """Give the clauses, the properties, any failures, and last the verdict."""
     sampled = [result for result in report.properties if result.method == "sampled"]
     exhaustive = [result for result in report.properties if result.method == "exhaustive"]
@@ -132,7 +126,7 @@ def _lines(report: Report) -> Iterator[Text | str]:
     yield from _table(("Sampled property", "Verdict", "Cases", ""), *cases)
     yield f"Sampled from {report.played}."
     if exhaustive:
-        yield Text("\nExhaustive checks", "bold")
+        yield "\nExhaustive checks"
     by_clause: dict[tuple[str, ...], Result] = {}
     for result in (result for result in sampled if not result.ok):
         by_clause.setdefault(result.clauses[:1], result)
@@ -149,10 +143,10 @@ def _lines(report: Report) -> Iterator[Text | str]:
         yield f"Of those verified, {proved} proved and {rest} only sampled."
     yield from _totals("Sampled properties", [result.verdict for result in sampled])
     yield from _totals("Exhaustive checks", [result.verdict for result in exhaustive])
-    verdict = Text("OK", "bold green") if report.ok else Text("NOT OK", "bold red")
+    verdict = "OK" if report.ok else "NOT OK"
     if report.ok and any(result.finding for result in exhaustive):
-        verdict = Text.assemble(verdict, ". The game works, and no rule is broken. See the finding")
-    yield Text.assemble(verdict, f". Repeat this run with --seed {report.seed}.")
+        verdict += ". The game works, and no rule is broken. See the finding"
+    yield f"{verdict}. Repeat this run with --seed {report.seed}."
 
 
 def _totals(title: str, words: Sequence[str]) -> Iterator[str]:
@@ -160,13 +154,11 @@ def _totals(title: str, words: Sequence[str]) -> Iterator[str]:
         yield f"{title}: {joined(f'{n} {word}' for word, n in Counter(words).most_common())}."
 
 
-def _table(heading: _Row, *rows: _Row) -> Iterator[Text | str]:
-    first, second, third, _ = (max(map(len, cells)) for cells in zip(heading, *rows, strict=True))
-    for name, status, count, note in (heading, *rows) if rows else ():
-        line = Text(f"{name:{first}}  {status:{second}}  {count:>{third}}  {note}".rstrip())
-        span = (first + 2, first + 2 + len(status)) if status in _STYLES else (0, None)
-        line.stylize(_STYLES.get(status, "bold"), *span)
-        yield line
+def _table(heading: _Row, *rows: _Row) -> Iterator[str]:
+    """Set all but the last cell in columns. That one is a note, of any length."""
+    table = [heading, *rows] if rows else []
+    for line, row in zip(cli.aligned([row[:-1] for row in table], left=2), table, strict=True):
+        yield f"{line}  {row[-1]}".rstrip()
     yield ""
 
 
@@ -185,22 +177,18 @@ def _rows(coverage: Sequence[ClauseStatus], with_proofs: bool) -> Iterator[_Row]
         yield name, status, count, by.replace("_", " ")
 
 
-def _in_full(result: Result) -> Iterator[Text | str]:
-    word = result.verdict
+def _in_full(result: Result) -> Iterator[str]:
     how = ", by cases and a written argument" if result.reasoned else ""
-    yield Text.assemble("\n", (word, _STYLES[word]), f": {result.name}{how}")
+    yield f"\n{result.verdict}: {result.name}{how}"
     lines = [("Claim", result.claim)]
     if result.method == "exhaustive":
         lines += [("Scope", result.scope), ("Cases", f"{result.cases:,}")]
     lines += [("Reason", result.reason), *(("Note", note) for note in result.notes)]
-    if word == "refuted" and result.clauses:
+    if result.verdict == "refuted" and result.clauses:
         first, *others = result.clauses
         text = clauses()[first].text.partition("\n")[0] if first in clauses() else ""
         lines += [("Clause", f"[{first}] {text}"), ("Or else", " ".join(f"[{c}]" for c in others))]
-    for label, text in lines:
-        if text:
-            line = f"  {label:9}{printable(text)}"
-            yield fill(line, console().width, subsequent_indent=" " * 11, break_on_hyphens=False)
+    yield from (cli.indented(f"{label:9}{printable(text)}", 11) for label, text in lines if text)
     if result.counterexample:
         # Unwrapped and unindented, so that it can be pasted into a file for `dicespec replay`.
         yield f"\n{result.counterexample.text().rstrip()}"
