@@ -110,11 +110,29 @@ def test_bad_arguments_are_named(draw, state, names, cause):
     assert cause in unusable(draw, state, names)
 
 
-def test_bots_pictures_and_odds_load_neither_rich_nor_numpy():
-    program = (
-        "import sys; from dicespec import analysis, las_vegas, play, ricochet\n"
-        "for state in (game.start(game.Setup(2)) for game in (las_vegas, ricochet)):\n"
-        "    str(state), play.pictures.svg(state), analysis.odds(state, turns=1, work=1)\n"
-        "sys.exit(' '.join({'numpy', 'rich'} & set(sys.modules)) or None)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
+WITHOUT_RICH = """
+import sys
+sys.modules.update(rich=None, typer=None)  # To import either now fails.
+
+from dicespec import analysis, formats, las_vegas, play, ricochet
+from dicespec.play.table import Session, menu
+
+for game in (las_vegas, ricochet):
+    start = game.start(game.Setup(2))
+    session = Session(start, ["Ann", "Bo (greedy)"], 1, [])
+    for _ in range(20):
+        state = session.state
+        person = session.awaits_person(state)
+        session.play(next(iter(menu(state).values())) if person else session.automatic())
+    assert session.undo()
+    assert formats.replay(formats.parse_record(session.record().text())).state == session.state
+    assert formats.loads(formats.dumps(state)) == state
+    assert str(state) in play.pictures.svg(state).replace("&gt;", ">")
+    assert "win_rate" in play.simulate(start, 1, bots=["greedy", "random"]).to_csv()
+    analysis.odds(start, turns=1, work=1)
+assert "numpy" not in sys.modules
+"""
+
+
+def test_play_and_formats_need_neither_rich_nor_typer():
+    subprocess.run([sys.executable, "-c", WITHOUT_RICH], check=True)
