@@ -26,13 +26,12 @@ _LEFT_TO_RIGHT = "\u200e"
 # Pictures
 
 
-class Place(NamedTuple):
-    """A casino with its bills, or a square with its colour and that colour's letter."""
+class Cell(NamedTuple):
+    """A word or a figure, on a patch of ``paint`` or none. With ``pips``, it stands for a die."""
 
-    label: str
-    bills: tuple[str, ...] = ()
-    letter: str = ""
+    text: str
     paint: str = ""
+    pips: int = 0
 
 
 class Row(NamedTuple):
@@ -45,24 +44,17 @@ class Row(NamedTuple):
     marked: bool = False
 
 
-class Face(NamedTuple):
-    """A die that has been rolled, and the mark of its kind."""
-
-    pips: int
-    paint: str
-    mark: str = ""
-
-
 class Sketch(NamedTuple):
     """Places across, colours down. The ``roll`` finishes the sentence that ``status`` begins."""
 
     title: str
     aside: str
-    places: Sequence[Place]
+    #: What heads each column: a casino over its bills, or a square's number over its colour.
+    places: Sequence[Sequence[Cell]]
     rows: Sequence[Row]
     notes: Sequence[str]
     status: str
-    roll: Sequence[Face]
+    roll: Sequence[Cell]
 
 
 class Picture(NamedTuple):

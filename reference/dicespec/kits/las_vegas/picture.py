@@ -10,6 +10,7 @@ from dicespec.core.chance import FACES
 from dicespec.core.game import Action
 from dicespec.core.wording import Named
 from dicespec.engine import views
+from dicespec.engine.views import Cell
 from dicespec.kits.las_vegas.oracle import showing
 from dicespec.kits.las_vegas.variants import Names, variants
 from dicespec.las_vegas import WHITE, WHITE_DIE, Place
@@ -19,9 +20,7 @@ from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.state import Casino, Choosing, Over, Rolling, State, money
 
 _TALLEST_PILE = 5
-
-
-# The picture: the casinos across, and the colours down
+_BANKNOTE = "#d7ecc6"
 
 
 def sketch(state: State, names: Sequence[str]) -> views.Sketch:
@@ -40,9 +39,7 @@ def sketch(state: State, names: Sequence[str]) -> views.Sketch:
         rows=[_row(state, colour, name) for colour, name in who.items()],
         notes=notes,
         status=_status(state, who),
-        roll=[
-            views.Face(face, _paint(kind.colour or state.turn), kind.mark) for face, kind in dice
-        ],
+        roll=[Cell(f"{n}{kind.mark}", _paint(kind.colour or state.turn), n) for n, kind in dice],
     )
 
 
@@ -53,11 +50,12 @@ def briefly(money: int) -> str:
     return f"${money // 1000:,}k" if money and not money % 1000 else f"${money:,}"
 
 
-def _place(number: int, casino: Casino) -> views.Place:
+def _place(number: int, casino: Casino) -> list[Cell]:
     bills = tuple(map(briefly, casino.bills))
     if len(bills) > _TALLEST_PILE:
         bills = tuple(f"{count}x{bill}" for bill, count in Counter(bills).items())
-    return views.Place(str(number) if number in FACES else "Slot", bills)
+    sign = Cell(f"[{number}]", views.WHITE_PAINT, number) if number in FACES else Cell("[Slot]")
+    return [sign, *(Cell(bill, _BANKNOTE) for bill in bills)]
 
 
 def _row(state: State, colour: Colour, name: str) -> views.Row:

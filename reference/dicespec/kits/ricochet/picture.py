@@ -6,7 +6,7 @@ from dicespec import ricochet
 from dicespec.core.game import Event
 from dicespec.core.wording import counted, joined
 from dicespec.engine import views
-from dicespec.engine.views import Face, Place, Row, Sketch
+from dicespec.engine.views import Cell, Row, Sketch
 from dicespec.ricochet import State, events
 from dicespec.ricochet.setup import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
 from dicespec.ricochet.state import Choosing, Over, RollingOff
@@ -33,11 +33,11 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
     return Sketch(
         title="Ricochet",
         aside=f"POT {state.pot}",
-        places=[Place(str(at), letter=each, paint=_SQUARES[each]) for at, each in enumerate(lane)],
+        places=[[Cell(str(at)), Cell(f" {each}", _SQUARES[each])] for at, each in enumerate(lane)],
         rows=rows,
         notes=[],
         status=_status(state, names),
-        roll=[Face(pips, views.WHITE_PAINT) for pips in rolled(state)],
+        roll=[Cell(str(pips), views.WHITE_PAINT, pips) for pips in rolled(state)],
     )
 
 
