@@ -69,7 +69,7 @@ LAST = "move 13+3 (to 16 GREEN: wins the match, "
 )
 def test_a_ricochet_choice_says_what_it_wins_and_loses(state, roll, entry):
     state, choice = after(state, f"roll {roll}"), parse_action(ricochet, entry.partition(" (")[0])
-    assert f"{choice} ({kit_for(state.setup).picture.effect(state, choice, ())})" == entry
+    assert f"{choice} ({kit_for(state.setup).views.effect(state, choice, ())})" == entry
 
 
 @for_each("line", "4", "place 4", " PLACE  4 ")

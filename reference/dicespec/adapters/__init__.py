@@ -26,18 +26,18 @@ def needs(extra: str) -> Iterator[None]:
 @lru_cache(maxsize=1024)
 def choice_numbers(setup: Setup) -> dict[str, int]:
     """Number every choice that a set-up could offer, by its name."""
-    return {name: n for n, name in enumerate(kit_for(setup).observations.choice_names(setup))}
+    return {name: n for n, name in enumerate(kit_for(setup).views.choice_names(setup))}
 
 
 def choices(state: State) -> dict[int, Action]:
     """Number the legal choices."""
     kit, numbers = kit_for(state.setup), choice_numbers(state.setup)
-    return {numbers[kit.observations.name(each)]: each for each in kit.game.legal_actions(state)}
+    return {numbers[kit.views.name(each)]: each for each in kit.game.legal_actions(state)}
 
 
 def features(state: State, seat: int) -> dict[str, Feature]:
     """Write the table for one seat. Only ``observer`` differs from seat to seat."""
-    seats, own = range(state.setup.players), kit_for(state.setup).observations.features(state)
+    seats, own = range(state.setup.players), kit_for(state.setup).views.features(state)
     return {"observer": flags([seat], seats), "turn": flags([state.turn], seats), **dict(own)}
 
 

@@ -30,7 +30,7 @@ _AS_THE_RULES_SAY = -1
 
 @lru_cache(maxsize=1024)
 def _chance_numbers(setup: Setup) -> dict[str, int]:
-    return {name: n for n, name in enumerate(kit_for(setup).observations.chance_names(setup))}
+    return {name: n for n, name in enumerate(kit_for(setup).views.chance_names(setup))}
 
 
 @lru_cache(maxsize=1024)
@@ -38,7 +38,7 @@ def _node(setup: Setup, factor: Distribution[Action] | None) -> dict[int, tuple[
     """Number a node's outcomes. Ricochet has no factors, since every roll is like the first."""
     kit, numbers = kit_for(setup), _chance_numbers(setup)
     outcomes = factor.outcomes() if factor else kit.game.chance_outcomes(kit.game.start(setup))
-    return {numbers[kit.observations.name(each)]: (each, float(p)) for each, p in outcomes}
+    return {numbers[kit.views.name(each)]: (each, float(p)) for each, p in outcomes}
 
 
 class _Progress(NamedTuple):
@@ -87,7 +87,7 @@ class State(pyspiel.State):
             return {}
         # A hand of mixed dice can fall in millions of ways, so each kind has a node of its own.
         table, rolled, _ = self._now
-        factors: Sequence[Any] = kit_for(table.setup).observations.factors(table)
+        factors: Sequence[Any] = kit_for(table.setup).views.factors(table)
         return _node(table.setup, factors[len(rolled)] if factors else None)
 
     def _actions(self) -> dict[int, Action]:
@@ -102,9 +102,9 @@ class State(pyspiel.State):
         table, rolled, moves_left = self._now
         rolled += (pick(self._actions(), number),)
         kit = kit_for(table.setup)
-        factors = () if table.expects == "choice" else kit.observations.factors(table)
+        factors = () if table.expects == "choice" else kit.views.factors(table)
         if len(rolled) >= len(factors):
-            action = kit.observations.joined(rolled) if factors else rolled[0]
+            action = kit.views.joined(rolled) if factors else rolled[0]
             table, rolled = kit.game.apply(table, action)[0], ()
         self._now = _Progress(table, rolled, moves_left - 1)
 

@@ -242,7 +242,7 @@ class _Dialogue:
         if not line and len(choices) == 1:
             return next(iter(choices.values()))
         # A number that always means one action need not be legal: the rules will say why not.
-        numbered = {**choices, **self._kit.picture.shortcuts}
+        numbered = {**choices, **self._kit.views.shortcuts}
         if line and (choice := numbered.get(number(line, "a choice"))):
             return choice
         raise InputError(f"choose one of {', '.join(map(str, choices))}")
@@ -256,7 +256,7 @@ class _Dialogue:
         state, names, entries = self._session.state, self._session.names, []
         self._console.print("", pictures.terminal(state, names))
         for key, choice in menu(state).items() if self._session.awaits_person(state) else ():
-            note = self._kit.picture.effect(state, choice, names)
+            note = self._kit.views.effect(state, choice, names)
             spans = (f"{key:>3}) ", "bold"), str(choice), (note and f" ({note})", "dim")
             entries.append(Text.assemble(*spans))
         many = len(entries) > 8

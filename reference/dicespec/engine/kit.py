@@ -17,7 +17,7 @@ from dicespec.engine.proofs import Proofs
 from dicespec.engine.protocol import GameProtocol
 from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import folded, slug
-from dicespec.engine.views import Observations, Picture
+from dicespec.engine.views import Views
 
 
 @frozen(kw_only=True)
@@ -184,8 +184,7 @@ class Kit:
     #: What holds of every step, and needs no model.
     claims: Sequence[StepInvariant]
     positions: Positions
-    picture: Picture
-    observations: Observations
+    views: Views
     proofs: Proofs
     protocol: GameProtocol
     values: Values

@@ -1,4 +1,4 @@
-"""The parts of a kit that show a table: as a picture for people, and as numbers for programs."""
+"""How a kit shows a table: as a picture for people, and as numbers for programs."""
 
 import unicodedata
 from collections import Counter
@@ -57,16 +57,6 @@ class Sketch(NamedTuple):
     roll: Sequence[Cell]
 
 
-class Picture(NamedTuple):
-    """How a table and its choices are shown to a person, given the seats' names."""
-
-    sketch: Callable[[Any, Sequence[str]], Sketch]
-    #: Says in a few words what a choice would do, where its text does not.
-    effect: Callable[[Any, Any, Sequence[str]], str]
-    #: The numbers that always mean one action in a menu, whether it is legal or not.
-    shortcuts: Mapping[int, Action] = {}
-
-
 def seat_names(names: Sequence[str], players: int) -> tuple[str, ...]:
     """Return a name for each seat that is safe to show."""
     given = listed(names, "names")
@@ -112,23 +102,6 @@ class Feature(NamedTuple):
     most: float
 
 
-@frozen
-class Observations:
-    """A set-up's choices, outcomes of chance and tables, each in a fixed order."""
-
-    #: List every choice that a set-up could offer, and every outcome of one of its chance nodes.
-    choice_names: Callable[[Any], list[str]]
-    chance_names: Callable[[Any], list[str]]
-    #: Writes the whole table.
-    features: Callable[[Any], Iterator[tuple[str, Feature]]]
-    #: Finds an action in its list.
-    name: Callable[[Action], str]
-    #: Splits what chance does next into independent nodes, if it can be too large for one.
-    factors: Callable[[Any], Sequence[Distribution[Action]]] = lambda _: ()
-    #: Puts the outcomes of those nodes together.
-    joined: Callable[[Sequence[Action]], Action] = lambda outcomes: outcomes[0]
-
-
 def roll_name(faces: Iterable[int]) -> str:
     """Name a roll by its faces alone."""
     return " ".join(["roll", *map(str, faces)])
@@ -153,3 +126,26 @@ def grid(items: Iterable[tuple[object, ...]], *axes: Sequence[object], most: int
     """Count the items in each cell of a grid. An item has one coordinate for each axis."""
     found = Counter(items)
     return Feature([found.get(cell, 0) for cell in product(*axes)], tuple(map(len, axes)), most)
+
+
+@frozen
+class Views:
+    """How a table and its choices are shown to a person, and numbered for a program."""
+
+    #: Says what the picture of a table shows, given the seats' names.
+    sketch: Callable[[Any, Sequence[str]], Sketch]
+    #: Says in a few words what a choice would do, where its text does not.
+    effect: Callable[[Any, Any, Sequence[str]], str]
+    #: Writes the whole table.
+    features: Callable[[Any], Iterator[tuple[str, Feature]]]
+    #: List every choice that a set-up could offer, and every outcome of one of its chance nodes.
+    choice_names: Callable[[Any], list[str]]
+    chance_names: Callable[[Any], list[str]]
+    #: Finds an action in its list.
+    name: Callable[[Action], str]
+    #: Splits what chance does next into independent nodes, if it can be too large for one.
+    factors: Callable[[Any], Sequence[Distribution[Action]]] = lambda _: ()
+    #: Puts the outcomes of those nodes together.
+    joined: Callable[[Sequence[Action]], Action] = lambda outcomes: outcomes[0]
+    #: The numbers that always mean one action in a menu, whether it is legal or not.
+    shortcuts: Mapping[int, Action] = {}

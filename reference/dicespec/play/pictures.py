@@ -61,8 +61,8 @@ def svg(state: State, names: Sequence[str] = ()) -> str:
 
 
 def _sketch(state: State, names: Sequence[str]) -> Sketch:
-    picture, safe = kit_of(game_at(state)).picture, seat_names(names, state.setup.players)
-    return picture.sketch(state, [_shortened(name, _LONGEST_NAME) for name in safe])
+    views, safe = kit_of(game_at(state)).views, seat_names(names, state.setup.players)
+    return views.sketch(state, [_shortened(name, _LONGEST_NAME) for name in safe])
 
 
 # The layout

@@ -14,8 +14,6 @@ from dicespec.kits.las_vegas import oracle, variants
 from dicespec.kits.las_vegas.claims import CLAIMS
 from dicespec.kits.las_vegas.model import played
 from dicespec.kits.las_vegas.notation import NOTATION, read_deck
-from dicespec.kits.las_vegas.observations import OBSERVATIONS
-from dicespec.kits.las_vegas.picture import PICTURE
 from dicespec.kits.las_vegas.positions import POSITIONS
 from dicespec.kits.las_vegas.proofs import PROOFS
 from dicespec.kits.las_vegas.protocol import PROTOCOL
@@ -29,6 +27,7 @@ from dicespec.kits.las_vegas.variants import (
     rivals,
     slot_machine,
 )
+from dicespec.kits.las_vegas.views import VIEWS
 from dicespec.las_vegas.setup import NAMED_DECKS
 
 variants.join(
@@ -137,8 +136,7 @@ KIT = Kit(
     ),
     claims=CLAIMS.stated,
     positions=POSITIONS,
-    picture=PICTURE,
-    observations=OBSERVATIONS,
+    views=VIEWS,
     proofs=PROOFS,
     protocol=PROTOCOL,
     values=VALUES,

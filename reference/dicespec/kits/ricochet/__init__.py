@@ -9,12 +9,11 @@ from dicespec.engine.text import folded
 from dicespec.kits.ricochet.claims import CLAIMS
 from dicespec.kits.ricochet.model import ORACLE
 from dicespec.kits.ricochet.notation import NOTATION, REASONS
-from dicespec.kits.ricochet.observations import OBSERVATIONS
-from dicespec.kits.ricochet.picture import PICTURE
 from dicespec.kits.ricochet.positions import POSITIONS
 from dicespec.kits.ricochet.proofs import PROOFS
 from dicespec.kits.ricochet.protocol import PROTOCOL
 from dicespec.kits.ricochet.values import VALUES
+from dicespec.kits.ricochet.views import VIEWS
 
 
 def _any_lane(rng: Random) -> str:
@@ -62,8 +61,7 @@ KIT = Kit(
     oracle=ORACLE,
     claims=CLAIMS.stated,
     positions=POSITIONS,
-    picture=PICTURE,
-    observations=OBSERVATIONS,
+    views=VIEWS,
     proofs=PROOFS,
     protocol=PROTOCOL,
     values=VALUES,

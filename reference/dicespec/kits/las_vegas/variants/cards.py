@@ -19,7 +19,7 @@ from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import Check, Checker, Work, claim, every_action
 from dicespec.engine.text import amount, number, slug
 from dicespec.engine.views import Feature, grid, vector
-from dicespec.kits.las_vegas import notation, picture, protocol
+from dicespec.kits.las_vegas import notation, protocol, views
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.proofs import openings, tables
 from dicespec.kits.las_vegas.variants import Awaited, Field, Variant, box
@@ -113,7 +113,7 @@ def _any_bonuses(table: Model, rng: Random) -> Bonuses:
 
 
 def _bonus_facts(state: State, seat: Colour) -> dict[str, str]:
-    return {"Bonus": picture.briefly(card) if (card := _bonus_cards_held(state)[seat]) else "none"}
+    return {"Bonus": views.briefly(card) if (card := _bonus_cards_held(state)[seat]) else "none"}
 
 
 def _bonus_features(state: State) -> dict[str, Feature]:

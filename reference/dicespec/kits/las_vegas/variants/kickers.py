@@ -21,7 +21,7 @@ from dicespec.engine.oracle import Fault, Judgement, Proposal
 from dicespec.engine.proofs import SETUPS, Case, Check, Work, claim, explore
 from dicespec.engine.text import folded, number
 from dicespec.engine.views import Feature, grid
-from dicespec.kits.las_vegas import observations, protocol
+from dicespec.kits.las_vegas import protocol, views
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_counts
 from dicespec.kits.las_vegas.proofs import tables
@@ -180,9 +180,7 @@ def _features(state: State) -> dict[str, Feature]:
     targets = (((colour, die.kind),) for kick in kicks for colour, die in kick.targets)
     return {
         "kickers": grid(owed, FACES, most=setup.ruleset.hand.count(KICKER)),
-        "targets": grid(
-            targets, observations.lasting_dice(setup), most=observations.most_dice(setup)
-        ),
+        "targets": grid(targets, views.lasting_dice(setup), most=views.most_dice(setup)),
     }
 
 

@@ -1,15 +1,17 @@
-"""What a picture of Ricochet shows: the squares across, and the seats down."""
+"""How Ricochet is shown: as a picture, and as numbers for the adapters."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from dicespec import ricochet
-from dicespec.core.game import Event
+from dicespec.core.chance import FACES
+from dicespec.core.game import Action, Event
 from dicespec.core.wording import counted, joined
 from dicespec.engine import views
-from dicespec.engine.views import Cell, Row, Sketch
-from dicespec.ricochet import State, events
-from dicespec.ricochet.setup import BLUE, GREEN, NAMES, ORANGE, PURPLE, RED, START, WHITE
-from dicespec.ricochet.state import Choosing, Over, RollingOff
+from dicespec.engine.views import Cell, Feature, Row, Sketch, flags, grid, roll_names, vector
+from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot, events
+from dicespec.ricochet.setup import BLUE, GREEN, LANES, NAMES, ORANGE, PURPLE, RED, START, WHITE
+from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
 
 _SQUARES = {
     START: "#aab4b0",
@@ -37,11 +39,11 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
         rows=rows,
         notes=[],
         status=_status(state, names),
-        roll=[Cell(str(pips), views.WHITE_PAINT, pips) for pips in rolled(state)],
+        roll=[Cell(str(pips), views.WHITE_PAINT, pips) for pips in _rolled(state)],
     )
 
 
-def rolled(state: State) -> tuple[int, ...]:
+def _rolled(state: State) -> tuple[int, ...]:
     """Give the dice that are to be played, if any."""
     return (state.roll.low, state.roll.high) if state.roll else ()
 
@@ -88,4 +90,47 @@ def _status(state: State, names: Sequence[str]) -> str:
     return f"{name} rolls next."
 
 
-PICTURE = views.Picture(sketch, effect)
+# The table as numbers
+
+
+def choice_names(setup: Setup) -> list[str]:
+    """List every choice that the set-up could offer."""
+    squares = range(len(setup.lane) - 1)
+    totals = (f"move {square}+total" for square in squares)
+    splits = (_split(*split) for split in product(squares, squares, (False, True)))
+    return [str(Pass()), str(TakePot()), *totals, *splits]
+
+
+def name_in_list(action: Action) -> str:
+    """Leave out the pips, so that a choice has one number whatever the roll."""
+    match action:
+        case Move(square):
+            return f"move {square}+total"
+        case Split(first, second):
+            return _split(first.square, second.square, first.pips > second.pips)
+    return str(action)
+
+
+def features(state: State) -> Iterator[tuple[str, Feature]]:
+    """Write the whole board."""
+    phase, sections, seats = state.phase, state.sections, range(state.setup.players)
+    chips_in_all = state.setup.chips * len(seats)
+
+    yield "phase", flags([type(phase)], (RollingOff, Rolling, Choosing, Over))
+    yield "roll", grid(zip(_rolled(state)), FACES, most=2)
+    chips = ((seat, square) for seat in seats for square in sections[seat].chips)
+    yield "chips", grid(chips, seats, range(len(state.setup.lane) - 1), most=LANES)
+    yield "greens", vector([section.greens for section in sections], LANES)
+    yield "reserve", vector([section.reserve for section in sections], chips_in_all)
+    yield "pot", vector([state.pot], chips_in_all)
+    roll_off = phase if isinstance(phase, RollingOff) else RollingOff(())
+    totals = dict(zip(roll_off.contenders, roll_off.totals, strict=False))
+    yield "roll_off", flags(roll_off.contenders, seats)
+    yield "roll_off_totals", vector([totals.get(seat, 0) for seat in seats], 2 * max(FACES))
+
+
+def _split(first: int, second: int, high_first: bool) -> str:
+    return f"move {first}+high {second}+low" if high_first else f"move {first}+low {second}+high"
+
+
+VIEWS = views.Views(sketch, effect, features, choice_names, lambda _: roll_names(2), name_in_list)
