@@ -102,7 +102,10 @@ def escapes_the_proofs(name: str) -> bool:
     gc.set_threshold(100_000)  # As `verify` does: the cases are many objects with no cycles.
     # Most mutants fail one of the first cases of some check, which saves listing all the others.
     with suppress(Exception):
-        spent = {iter(c.cases): 0.0 for c in checks_of(scope, work_on(scope, every_variant=False))}
+        spent = {
+            iter(c.cases(c.setups)): 0.0
+            for c in checks_of(scope, work_on(scope, every_variant=False))
+        }
         while spent and process_time() < FIRST_LOOK:
             cases, began = min(spent, key=spent.__getitem__), process_time()
             skipped = int(STRIDE * spent[cases])

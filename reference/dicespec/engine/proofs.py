@@ -1,34 +1,15 @@
 """What a kit gives the exhaustive checks: claims, every case of each, and one conclusion."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, Protocol, Self, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dicespec.core.game import Action, Event, Setup, State
 from dicespec.engine.step import Step
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
-
-
-class Claim(NamedTuple):
-    """What is to be proved. Of its ``clauses``, only those that have a say in a case count."""
-
-    name: str
-    sentence: str
-    clauses: tuple[str, ...]
-
-
-def claim(name: str, sentence: str, *clauses: str) -> Claim:
-    """State a claim. A clause belongs to the one claim whose cases list all that it reads."""
-    return Claim(name, sentence, clauses)
-
-
-SETUPS = claim(
-    "every_set_up_follows_the_box",
-    "A set-up is refused just when a clause forbids it, and otherwise opens as the box allows.",
-)
 
 
 class Checker(Protocol):
@@ -54,33 +35,58 @@ Case = Callable[[Checker], Mapping[Any, Any] | None]
 """A table or a few, to be checked in any process. It may return something for the conclusion."""
 
 
-@frozen
-class Check:
-    """A claim with all its cases for some set-ups, the plainest first. ``scope`` describes them."""
-
-    claim: Claim
-    setups: Sequence[Setup]
-    scope: str
-    cases: Iterable[Case] = ()
-    limit: int = 200_000
-    #: Why the check is not begun, if the kit can tell that it is over a limit.
-    too_large: str = ""
+Cases = Callable[[Sequence[Any]], Iterable[Case]]
+"""Lists every case of a claim for some set-ups, the plainest first."""
 
 
 @frozen
-class Conclusion:
-    """What follows from the checks. It is ``reasoned`` if it also needs a written argument."""
+class Proof:
+    """A claim about some set-ups, the cases that decide it, and what is known of it so far."""
 
-    claim: Claim
-    setups: Sequence[Setup]
-    scope: str
+    name: str
+    claim: str
+    scope: str = ""
+    #: Clauses or whole sections, each claimed by one proof. Only those that have a say count.
+    clauses: tuple[str, ...] = ()
+    cases: Cases = lambda _: ()
+    setups: Sequence[Setup] = ()
     verdict: Literal["proved", "refuted", "finding", "undecided"] = "undecided"
-    cases: int = 0
     reason: str = ""
+    count: int = 0
     notes: tuple[str, ...] = ()
+    #: Whether the verdict also needs a written argument.
     reasoned: bool = False
     #: A game from the opening of the first set-up, and some of what the table then shows.
     example: tuple[Sequence[Action], Mapping[str, Any]] | None = None
+
+    def of(self, setups: Sequence[Setup], too_large: str = "") -> Self:
+        """Make the claim of these set-ups. If the work is too large, it is not begun."""
+        return evolve(self, setups=setups, reason=too_large)
+
+    def restated(self, name: str, *clauses: str, claim: str = "") -> Self:
+        """Put the same cases to a variant's clauses."""
+        return evolve(self, name=name, claim=claim or self.claim, clauses=clauses)
+
+
+def proves(*clauses: str) -> Callable[[Cases], Proof]:
+    """Name a proof after the function that lists its cases, which cover all that the clauses read.
+
+    The first line of the docstring is the claim, and the rest is printed as the scope.
+    """
+
+    def state(cases: Cases) -> Proof:
+        claim, _, rest = (cases.__doc__ or "").partition("\n")
+        scope = " ".join(rest.split()).removesuffix(".")
+        return Proof(cases.__name__, claim, scope[:1].lower() + scope[1:], clauses, cases)
+
+    return state
+
+
+#: Its cases are the same for both games, so a kit gives only the clauses.
+SETUPS = Proof(
+    "every_set_up_follows_the_box",
+    "A set-up is refused just when a clause forbids it, and otherwise opens as the box allows.",
+)
 
 
 @frozen
@@ -110,22 +116,17 @@ class Work:
 class Proofs:
     """A game's exhaustive checks."""
 
-    #: Yields the checks, the quickest first.
-    checks: Callable[[Work], Iterable[Check]]
-    #: Decides the last of the ``main`` claims. It is told which of the checks that it ``rests_on``
-    #: is not proved, if one is not, and what the cases returned.
-    conclude: Callable[[Work, str, Mapping[Any, Any]], Conclusion]
-    rests_on: tuple[str, ...]
+    #: Yields the proofs, the quickest first.
+    checks: Callable[[Work], Iterable[Proof]]
+    #: Decides the last of the ``main`` claims. It is told which of the proofs that it ``rests_on``
+    #: has failed, if one has, and what the cases returned.
+    conclude: Callable[[Work, str, Mapping[Any, Any]], Proof]
+    rests_on: tuple[Proof, ...]
     #: The results that ``prove`` always returns, in order.
-    main: tuple[Claim, ...]
-    #: The clauses that say who may play and what the opening table holds.
-    opening: tuple[str, ...]
-    #: Lists the variants' clauses that one of the base game's claims covers.
-    also_proved: Callable[[Work, Claim], Iterable[str]] = lambda _work, _claim: ()
-    #: The claims that count the pieces, with their clauses. They are checked at every step.
-    conserved: Mapping[Callable[[Step[Any]], object], tuple[str, ...]]
-    #: The claim about who has won, which is checked at the last step of a game.
-    final: Callable[[Step[Any]], object]
+    main: tuple[Proof, ...]
+    #: The claims that are checked at every step, and the clauses of those that count the pieces.
+    claims: tuple[Callable[[Step[Any]], object], ...]
+    conserved: tuple[str, ...]
 
 
 def reach(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> Iterator[T]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence, Set
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import evolve
@@ -10,15 +11,14 @@ from attrs import evolve
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.assertions import Broken, expect
 from dicespec.engine.proofs import Case
-from dicespec.engine.step import Step, attempt
+from dicespec.engine.step import attempt
 from dicespec.formats import Record, position
 from dicespec.games import game_named
 from dicespec.kits import kit_of
-from dicespec.sampling.games import illegal_actions
+from dicespec.sampling.games import probes
 from dicespec.sampling.tally import Tally
 from dicespec.verification import invariants
 from dicespec.verification.crashes import Stalled, crash, watched
-from dicespec.verification.invariants import agrees_with_the_model
 
 S = TypeVar("S", bound=State)
 
@@ -69,7 +69,7 @@ class Checker:
         #: Choosing". One that came up and was never played has a count of 0.
         self.played: Counter[str] = Counter()
         #: What was last put to the rules, for a counterexample.
-        self.last: Record | State | Step[Any] | None = None
+        self.last: Record | State | tuple[State, Action] | None = None
         self.events: Sequence[Event] = ()
 
     def examine(self, table: State) -> Sequence[Action]:
@@ -80,11 +80,14 @@ class Checker:
             expect("the winners so far", table.winners, ())
         clauses |= invariants.the_listed_actions_are_the_legal_ones(game, table)
         clauses |= invariants.chance_outcomes_sum_to_one(game, table, _MOST_OUTCOMES)
-        for action in illegal_actions(table):
-            self.last = Step(table, action, table)
-            self.cases += 1
-            clauses |= invariants.apply_accepts_exactly_the_legal_actions(game, table, action)
         actions = [*game.legal_actions(table), *(each for each, _ in game.chance_outcomes(table))]
+        for action in probes(table):
+            if action in actions or self.kit.positions.is_foreign(table.setup, action):
+                continue
+            self.last = table, action
+            self.cases += 1
+            judgement = self.kit.oracle.judge(table, action)
+            clauses.update(invariants.upheld(judgement, "it", partial(game.apply, table, action)))
         self.played.update({_kind(table, action): 0 for action in actions})
         return actions
 
@@ -100,31 +103,28 @@ class Checker:
     def play(self, table: S, action: Action) -> S:
         """Apply a legal action, and compare the whole next table and the events with the model."""
         self.cases += 1
-        self.last = Step(table, action, table)
-        self.last = step = attempt(table, action)
+        self.last = table, action
+        step = attempt(table, action)
         if refusal := step.refusal:
             raise Broken((refusal.clause,), f"it is legal, but was refused: {refusal.message}")
         self.events = step.events or ()
-        self.clauses |= agrees_with_the_model(step)
-        for holds in self.kit.proofs.conserved:
+        self.clauses |= invariants.agrees_with_the_model(step)
+        for holds in self.kit.proofs.claims:
             holds(step)
-        if step.after.is_over:
-            self.kit.proofs.final(step)
-        else:
-            self.played[type(step.after.phase).__name__] += 0
+        if not self.played[kind := _kind(table, action)]:  # A counterexample is given as text.
+            invariants.actions_and_events_read_as_text(self.game, table, action)
+        self.played[kind] += 1
         self.played[type(table.phase).__name__] += 1
-        self.played[_kind(table, action)] += 1
+        if not step.after.is_over:
+            self.played[type(step.after.phase).__name__] += 0
         return step.after
 
     def play_to(self, table: State, action: Action, wanted: State, told: list[str]) -> None:
         """Play an action whose table and sorted event clauses the model has stated in advance."""
         self.cases += 1
-        try:
-            after, events = self.game.apply(table, action)
-        except BaseException:  # Noting each of millions of steps beforehand would be slow.
-            self.last = Step(table, action, table)
-            raise
-        if after != wanted or sorted([event.clause for event in events]) != told:
+        self.last = table, action
+        after, events = self.game.apply(table, action)
+        if not (after == wanted and sorted([event.clause for event in events]) == told):
             expect("the shortcut's board", wanted, self.play(table, action))
 
     def record(self) -> Record | None:
@@ -133,12 +133,15 @@ class Checker:
         if isinstance(last, State):
             legal = [str(a) for a in oracle.choices(last) if not oracle.judge(last, a).faults]
             return evolve(Record.of(last, []), expect={"legal": legal} if legal else {})
-        if not isinstance(last, Step):
+        if not isinstance(last, tuple):
             return last
-        record = Record.of(last.before, [last.action])
-        if (judgement := oracle.judge(last.before, last.action)).faults:
+        (table, action), got = last, position(last[0])
+        record = Record.of(table, [action])
+        if (judgement := oracle.judge(table, action)).faults:
             return evolve(record, expect={"refused": judgement.clauses[0]})
-        got, due = position(last.after), position(oracle.model(last.before, last.action).table())
+        with suppress(Exception, Stalled), watched():
+            got = position(attempt(table, action).after)
+        due = position(oracle.model(table, action).table())
         return evolve(record, expect={key: due[key] for key in due if due[key] != got[key]})
 
 

@@ -10,11 +10,12 @@ from typing import Any
 
 from attrs import evolve
 
+from dicespec.core.catalogue import clauses
 from dicespec.core.checks import listed, readings, switches, whole
 from dicespec.core.game import Game, Setup
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
-from dicespec.engine.proofs import SETUPS, Case, Check, Conclusion, Proofs, Work, claim
+from dicespec.engine.proofs import SETUPS, Case, Proof, Work
 from dicespec.formats import Record
 from dicespec.formats.tables import SEATS
 from dicespec.games import game_of
@@ -30,15 +31,17 @@ __all__ = ["prove"]
 
 OnProgress = Callable[[str, int, int], object]
 
+MOST_CASES = 400_000
 #: Each check is cut into so many parts, which each take cases from all over it.
 _PARTS = 61
 #: Parts differ a hundredfold in length, and a long one should not leave the other workers idle.
 _AHEAD = 16
 
-_FINISH = claim("the_proofs_finish", "The rules answer every case that is put to them.")
-_CONSERVED = claim(
+_FINISH = Proof("the_proofs_finish", "The rules answer every case put to them.", "every proof")
+_CONSERVED = Proof(
     "every_piece_is_conserved",
     "The opening table has the pieces of the box, and no kind of step adds one or loses one.",
+    "every opening, and every step that the other checks play in full on the model",
 )
 
 
@@ -95,16 +98,14 @@ def _setups(scope: Scope, *options: tuple[str, ...], vary: Sequence[str] = ()) -
     return [record.setup() for record in (*records, *filter(is_playable, others))]
 
 
-def checks_of(scope: Scope, work: Work) -> Iterator[Check]:
-    """Yield the check of the set-ups and then the kit's own, with the variants' clauses added."""
-    proofs = kit_of(scope.game).proofs
-    for check in chain([_openings(scope)], proofs.checks(work)):
-        own = proofs.opening if check.claim == SETUPS else check.claim.clauses
-        clauses = (*own, *proofs.also_proved(work, check.claim))
-        yield evolve(check, claim=check.claim._replace(clauses=clauses))
+def checks_of(scope: Scope, work: Work) -> Iterator[Proof]:
+    """Yield a kit's proofs, each with its clauses written out."""
+    for proof in kit_of(scope.game).proofs.checks(work):
+        ids = [each.id for each in clauses().values() if {each.id, each.section} & {*proof.clauses}]
+        yield evolve(_openings(scope) if proof.name == SETUPS.name else proof, clauses=tuple(ids))
 
 
-def _openings(scope: Scope) -> Check:
+def _openings(scope: Scope) -> Proof:
     every, kit, known = scope.game.VARIANTS, kit_of(scope.game), switches(scope.game.Setup)
     counts = [scope.players] if scope.players else range(max(SEATS) + 2)
     few = [names for size in range(3) for names in combinations(every, size)]
@@ -122,7 +123,8 @@ def _openings(scope: Scope) -> Check:
     who = counted(counts[0], "player") if scope.players else f"0 to {counts[-1]} players"
     which = ", with no variant, each variant and each pair" if every and not scope.variants else ""
     words = f"{who}{which}; each first seat, none, and one past the last; and each switch changed"
-    return Check(SETUPS, (), words, (partial(opens, each) for each in chain(seated, switched)))
+    cases = (partial(opens, each) for each in chain(seated, switched))
+    return evolve(SETUPS, scope=words, cases=lambda _: cases)
 
 
 def each_proof(
@@ -132,26 +134,24 @@ def each_proof(
     try:
         yield from _decide(scope, work, jobs, on_progress or (lambda _name, _done, _total: None))
     except (Exception, Stalled) as error:  # The rules under test may be broken in any way.
-        reason = f"The proofs stopped at {error!r}."
-        stopped = _result(Conclusion(_FINISH, (), "every proof", reason=reason))
+        stopped = evolve(_FINISH, reason=f"The proofs stopped at {error!r}.")
         if any(in_the_rules(frame) for frame, _ in walk_tb(error.__traceback__)):
             stopped = evolve(stopped, verdict="refuted", clauses=crash(error).clauses)
-        yield stopped
+        yield _result(stopped)
 
 
 def _decide(scope: Scope, work: Work, jobs: int, on_progress: OnProgress) -> Iterator[Result]:
     results, cases = dict[str, Result](), dict[str, list[Case]]()
-    for check in checks_of(scope, work):
-        name = check.claim.name
-        every = [] if check.too_large else list(islice(check.cases, work.limit(check.limit) + 1))
-        reason = check.too_large or work.over(len(every), check.limit, "There are too many cases")
-        undecided = _result(Conclusion(check.claim, check.setups, check.scope, reason=reason))
-        if reason:
-            results[name] = undecided
-            yield undecided
-        elif every:  # Otherwise nobody can play this variant here, or the lane lacks a colour.
-            results[name], cases[name] = undecided, every
-            on_progress(name, 0, len(every))
+    for proof in checks_of(scope, work):
+        with watched():
+            every = () if proof.reason else proof.cases(proof.setups)
+            every = list(islice(every, work.limit(MOST_CASES) + 1))
+        if reason := proof.reason or work.over(len(every), MOST_CASES, "There are too many cases"):
+            results[proof.name] = _result(evolve(proof, reason=reason))
+            yield results[proof.name]
+        elif every:  # Otherwise the lane lacks a colour.
+            results[proof.name], cases[proof.name] = _result(proof), every
+            on_progress(proof.name, 0, len(every))
 
     # One part of each check goes first, for most faults show in any.
     parts = [(name, part) for name in cases for part in range(min(_PARTS, len(cases[name])))]
@@ -172,11 +172,12 @@ def _decide(scope: Scope, work: Work, jobs: int, on_progress: OnProgress) -> Ite
                 yield results[name]
 
     proofs = kit_of(scope.game).proofs
-    yield _result(_conserved(proofs, _missing(results, results), tally))
-    last = Conclusion(proofs.main[-1], (), "every game", reason=_missing(results, ()))
-    if not last.reason:  # Nothing is concluded of rules that are broken.
-        with watched():
-            last = proofs.conclude(work, _missing(results, proofs.rests_on), found)
+    yield _result(_conserved(proofs.conserved, _missing(results, results), tally.played))
+    if broken := _missing(results, ()):  # Nothing is concluded of rules that are broken.
+        yield _result(evolve(proofs.main[-1], reason=broken))
+        return
+    with watched():
+        last = proofs.conclude(work, _missing(results, [p.name for p in proofs.rests_on]), found)
     yield _result(last)
 
 
@@ -199,35 +200,34 @@ def _verdict(result: Result, tally: Tally, record: Record | None) -> Result:
     return refuted(result, Broken(broken.clauses or result.clauses, where + broken.reason), record)
 
 
-def _conserved(proofs: Proofs, unproved: str, tally: Tally) -> Conclusion:
+def _conserved(pieces: tuple[str, ...], unproved: str, played: Mapping[str, int]) -> Proof:
     """Draw the induction, if the steps that were played leave no kind of step out."""
-    kinds = {kind: count for kind, count in tally.played.items() if count and " when " in kind}
-    conserved = _CONSERVED._replace(clauses=tuple(chain(*proofs.conserved.values())))
-    scope = "every opening, and every step that the other checks play in full on the model: "
-    scope += joined(sorted(kinds) or ["none"])
-    if gaps := {kind.split()[-1] for kind, count in tally.played.items() if not count}:
+    if gaps := {kind.split()[-1] for kind, count in played.items() if not count}:
         unproved = unproved or f"No check plays every step when {joined(sorted(gaps))}."
-    proved = Conclusion(conserved, (), scope, "proved", sum(kinds.values()))
-    return Conclusion(conserved, (), scope, reason=unproved) if unproved else proved
+    if unproved:
+        return evolve(_CONSERVED, clauses=pieces, reason=unproved)
+    kinds = sorted(kind for kind in played if " when " in kind)
+    scope, count = f"{_CONSERVED.scope}: {joined(kinds)}", sum(played[kind] for kind in kinds)
+    return evolve(_CONSERVED, clauses=pieces, scope=scope, verdict="proved", count=count)
 
 
-def _result(conclusion: Conclusion) -> Result:
-    setups, record = conclusion.setups, None
-    if conclusion.example:
-        actions, shown = conclusion.example
+def _result(proof: Proof) -> Result:
+    setups, record = proof.setups, None
+    if proof.example:
+        actions, shown = proof.example
         record = evolve(Record.of(game_of(setups[0]).start(setups[0]), actions), expect=shown)
     return Result(
-        name=conclusion.claim.name,
-        claim=conclusion.claim.sentence,
-        scope=conclusion.scope + (_for(setups) if setups else ""),
+        name=proof.name,
+        claim=proof.claim,
+        scope=proof.scope + (_for(setups) if setups else ""),
         method="exhaustive",
-        verdict=conclusion.verdict,
-        cases=conclusion.cases,
-        clauses=conclusion.claim.clauses,
-        reason=conclusion.reason,
-        notes=conclusion.notes,
+        verdict=proof.verdict,
+        cases=proof.count,
+        clauses=proof.clauses,
+        reason=proof.reason,
+        notes=proof.notes,
         counterexample=record,
-        reasoned=conclusion.reasoned,
+        reasoned=proof.reasoned,
     )
 
 

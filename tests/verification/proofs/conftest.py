@@ -12,7 +12,7 @@ def alone(monkeypatch):
     def results(word, game, players=2, *variants, **switches):
         scope = scope_of(game, players, variants, switches)
         work = proofs.work_on(scope)
-        chosen = next(check for check in every(scope, work) if word in check.claim.name)
+        chosen = next(check for check in every(scope, work) if word in check.name)
         monkeypatch.setattr(proofs, "checks_of", lambda *_: [chosen])
         return proofs.each_proof(scope, work)
 

@@ -13,8 +13,9 @@ from dicespec.core.catalogue import clauses
 from dicespec.formats import from_position, position
 from dicespec.games import GAMES
 from dicespec.kits import kit_of
-from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts, ways_to_bet
-from dicespec.kits.las_vegas.proofs.tables import parts_of, rankings
+from dicespec.kits.las_vegas.proofs.payouts import ways_to_bet
+from dicespec.kits.las_vegas.proofs.piles import every_pile
+from dicespec.kits.las_vegas.proofs.tables import is_short, parts_of, rankings
 from dicespec.las_vegas import PLAIN, WHITE_DIE, Setup, setup
 from dicespec.sampling.scope import Scope, scope_of
 from dicespec.verification.checker import Checker
@@ -62,10 +63,10 @@ def test_a_whole_run_on_one_process_and_its_main_claims_on_two(table):
     assert main == results[-len(main) :]
 
 
-def test_the_standard_deck_makes_86_piles(check):
+def test_the_standard_deck_makes_86_piles_and_12_short_ones():
     """[vegas.deal.minimum] [vegas.deal.enough]"""
-    result = check("every_pile_is", "las-vegas", rounds=1, deal_order="by-casino")
-    assert (result.verdict, "86 different piles" in result.scope) == ("proved", True)
+    short = [is_short(Setup(2), pile) for pile in every_pile(Setup(2))]
+    assert (short.count(False), short.count(True)) == (86, 12)
 
 
 def test_the_payouts_are_counted_exactly(check):
@@ -73,12 +74,6 @@ def test_the_payouts_are_counted_exactly(check):
     result = check("every_payout", "las-vegas", 2, "big-bills", deck={50_000: 9})
     orders, counts, piles, patterns = 3 * 2, 9**2 // 2 + 1, 3, 2 * 2
     assert (result.verdict, result.cases) == ("proved", 6 * (orders + counts) + piles * patterns)
-
-
-def test_a_scope_names_each_shortcut_that_it_takes():
-    crowded = of_counts(PAYOUTS, [las_vegas.Setup(6, ["extra-dice"])]).scope
-    assert "every two colours' counts instead" in crowded
-    assert "those that rise or fall round the table" in crowded
 
 
 def test_a_clause_that_had_no_say_is_not_claimed(check):
@@ -141,8 +136,8 @@ class Strict(Checker):
 @pytest.mark.parametrize(("game", "players", "variants", "rulings"), SETUPS)
 def test_cases_from_all_over_each_check_pass(game, players, variants, rulings):
     scope, checker = scope_of(game, players, variants, rulings), Strict(game)
-    for check in checks_of(scope, work_on(scope)):
-        cases = list(islice(check.cases, 1_000))
+    for check in (each for each in checks_of(scope, work_on(scope)) if not each.reason):
+        cases = list(islice(check.cases(check.setups), 1_000))
         for case in cases[len(cases) // 20 :: len(cases) // 10 + 1]:
             checker.left = 11
             with suppress(StopIteration):
@@ -154,8 +149,8 @@ def test_no_clause_is_claimed_twice_and_the_manual_lists_those_that_are_not_clai
     claimed = []
     for game in GAMES.values():
         scope = scope_of(game, None, ())
-        claimed += chain(*(check.claim.clauses for check in checks_of(scope, work_on(scope))))
-        claimed += chain(*kit_of(game).proofs.conserved.values())
+        claimed += chain(*(check.clauses for check in checks_of(scope, work_on(scope))))
+        claimed += kit_of(game).proofs.conserved
     page = (Path(__file__).parents[3] / "docs/findings.md").read_text(encoding="utf-8")
     section = page.partition("### What is only sampled")[2].partition("\n#")[0]
     assert sorted(claimed + re.findall(r"\[`(.+?)`\]", section)) == sorted(clauses())

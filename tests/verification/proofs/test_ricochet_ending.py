@@ -8,7 +8,7 @@ import pytest
 
 from dicespec import ricochet
 from dicespec.core.checks import readings, switches
-from dicespec.engine.proofs import Conclusion, Work, reach
+from dicespec.engine.proofs import Work, reach
 from dicespec.formats import Record, make_setup, replay
 from dicespec.kits.ricochet.proofs import ending, moves
 from dicespec.ricochet import Section, Setup, State, match
@@ -91,7 +91,7 @@ def test_captures_count_against_a_proof():
 @pytest.mark.parametrize("chips", [(), (0,) * 5], ids=["never entered", "left at once"])
 def test_a_trap_that_does_not_hold_refutes_nothing(chips):
     trap = ending.Trap(lambda table, seat: table.sections[seat].chips != chips, "", "", ())
-    assert not ending.refute(Conclusion(ending.ENDING, (), ""), Setup(2, lane=ENDS), trap)
+    assert not ending.refute(ending.ENDING, Setup(2, lane=ENDS), trap)
 
 
 @pytest.mark.parametrize("switch", [{"chips": 5}, {"overshoot": "optional"}])
@@ -104,7 +104,7 @@ def can_go_on_for_ever(setup):
     options = {}
 
     def following(table):
-        rolls = (ending.answers(table, roll) for roll in moves.ROLLS)
+        rolls = (ending.answers(table, roll) for roll in moves.rolls())
         options[table] = [{after for _, after in each if not after.is_over} for each in rolls]
         return set().union(*options[table])
 

@@ -11,78 +11,40 @@ from attrs import evolve
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import replaced
-from dicespec.engine.proofs import Case, Check, Checker, Claim, Proofs, Work, claim, explore
+from dicespec.engine.proofs import SETUPS, Case, Checker, Proof, Proofs, Work, explore, proves
 from dicespec.kits.las_vegas import claims
 from dicespec.kits.las_vegas.oracle import awaited, chance_keys
 from dicespec.kits.las_vegas.proofs import payouts, piles, tables
-from dicespec.kits.las_vegas.proofs.tables import IN_FULL, bets_on, dice_of, last_die, rankings
+from dicespec.kits.las_vegas.proofs.tables import bets_on, dice_of, last_die, rankings
 from dicespec.kits.las_vegas.variants import box, descending, variants
 from dicespec.las_vegas import Deal, Die, Place, Roll, Setup, State
 from dicespec.las_vegas.dice import Hand
-from dicespec.las_vegas.state import Bills, Dealing, Rolling
+from dicespec.las_vegas.state import Bills, Dealing, Over, Rolling
 
-#: A hand's rolls are played one by one up to so many, which is what eight like dice have.
+#: What eight like dice have.
 MOST_ROLLS = 1_287
 _MONEY, _SMALL_BILL = 100_000, 1_000
 
-PLACINGS = claim(
-    "every_roll_is_placed_by_number",
-    "A roll is fair, any number in it may be chosen, and just its dice go to that casino.",
-    "vegas.turn.roll",
-    "vegas.turn.choose",
-    "vegas.turn.place",
-    "vegas.turn.no-pass",
-)
-TURN_ORDERS = claim(
-    "every_turn_passes_clockwise",
-    "The next seat that holds a die rolls, and the casinos pay just when there is none.",
-    "vegas.setup.seats",
-    "vegas.turn.order",
-    "vegas.turn.skip",
-    "vegas.payout.when",
-)
-CHANGES = claim(
-    "every_round_leads_to_the_next",
-    "A payout clears the table. The card moves on and a new deal begins, or else the game ends.",
-    "vegas.round.dice-back",
-    "vegas.round.first-player",
-    "vegas.round.new-deal",
-    "vegas.end.four-rounds",
-)
-OPENINGS = claim(
-    "every_round_opens_in_order",
-    "After the deal comes whatever a variant needs, and then the First Player's turn.",
-    "vegas.turn.first",
-)
-FINISHES = claim(
-    "every_finish_finds_the_winners",
-    "The clauses decide the winners: in the base game by money, then by bills, or else shared.",
-    "vegas.end.most-money",
-    "vegas.end.most-bills",
-    "vegas.end.shared",
-)
 
+@proves("vegas.turn.roll", "vegas.turn.choose", "vegas.turn.place", "vegas.turn.no-pass")
+def every_roll_is_placed_by_number(setups: Sequence[Setup]) -> Iterator[Case]:
+    """A roll is fair, any number in it may be chosen, and just its dice go to that casino.
 
-def placings(setups: Sequence[Setup]) -> Check:
-    """Play each hand at one seat, and check that shortcut on one hand of each size."""
-    scope = (
-        f"every part of a full hand. One with up to {MOST_ROLLS:,} rolls has each played, with "
-        "its odds, every choice and the nearest illegal actions, at one seat drawn at random. "
-        "Every hand is also split in every way into dice that show a number and dice that do "
-        "not, for each number; and to check the shortcut, its one-kind parts at every seat"
-    )
-    seats: dict[Hand, list[tuple[Setup, int]]] = {}
+    Every part of a full hand. One with no more rolls than eight like dice has each played, with its
+    odds, every choice and the nearest illegal actions, at one seat drawn at random. Every hand is
+    also split in every way into dice that show a number and dice that do not, for each number; and
+    to check the shortcut, its one-kind parts at every seat.
+    """
+    seats, rng = dict[Hand, list[tuple[Setup, int]]](), Random(0)
     for setup in setups:
         borrowed = [kind for each in variants(setup.variants) for kind in each.borrowed(setup)]
         for hand in tables.parts_of([*box(setup).hand, *borrowed])[1:]:
             seats.setdefault(hand, []).extend((setup, seat) for seat in range(setup.players))
-    rng, cases = Random(0), list[Case]()
     for hand in sorted(seats, key=len):
         for setup, seat in seats[hand] if len(set(hand)) == 1 else [rng.choice(seats[hand])]:
-            cases.append(partial(_splits, setup, seat, hand, rng.random()))
+            yield partial(_splits, setup, seat, hand, rng.random())
         if prod(comb(count + 5, 5) for count in Counter(hand).values()) <= MOST_ROLLS:
-            cases.append(partial(_rolls, *rng.choice(seats[hand]), hand, rng.random()))
-    return Check(PLACINGS, setups, scope, cases)
+            yield partial(_rolls, *rng.choice(seats[hand]), hand, rng.random())
 
 
 def _turn(setup: Setup, seat: int, hand: Hand, rng: Random) -> State:
@@ -113,19 +75,17 @@ def _splits(setup: Setup, seat: int, hand: Hand, seed: float, checker: Checker) 
             checker.play(checker.play(before, Roll(dice)), Place(number))
 
 
-def turn_orders(setups: Sequence[Setup]) -> Check:
-    """Place a die from every seat, whoever has dice left afterwards."""
-    scope = (
-        "every seat in every round, with every pattern of empty hands after its placing; the hands "
-        "that are not empty hold one die, of each kind in turn, or all but one"
-    )
-    cases = (
-        partial(_pass_on, setup, round_, seat, held)
-        for setup in setups
-        for held in product([False, True], repeat=setup.players)
-        for round_, seat in product(range(1, setup.rounds + 1), range(setup.players))
-    )
-    return Check(TURN_ORDERS, setups, scope, cases)
+@proves("vegas.setup.seats", "vegas.turn.order", "vegas.turn.skip", "vegas.payout.when")
+def every_turn_passes_clockwise(setups: Sequence[Setup]) -> Iterator[Case]:
+    """The next seat that holds a die rolls, and the casinos pay just when there is none.
+
+    Every seat in every round, with every pattern of empty hands after its placing; the hands that
+    are not empty hold one die, of each kind in turn, or all but one.
+    """
+    for setup in setups:
+        patterns = product([False, True], repeat=setup.players)
+        for held, (_, seat, round_) in product(patterns, _seats_and_rounds([setup])):
+            yield partial(_pass_on, setup, round_, seat, held)
 
 
 def _pass_on(setup: Setup, round_: int, seat: int, held: Sequence[bool], checker: Checker) -> None:
@@ -140,20 +100,21 @@ def _pass_on(setup: Setup, round_: int, seat: int, held: Sequence[bool], checker
         checker.play(checker.play(before, roll), Place(number))
 
 
-def _rounds(setups: Sequence[Setup]) -> Iterator[tuple[Setup, int]]:
+def _seats_and_rounds(setups: Sequence[Setup]) -> Iterator[tuple[Setup, int, int]]:
     for setup in setups:
-        for first, round_ in product(range(setup.players), range(1, setup.rounds + 1)):
-            yield evolve(setup, first=first), round_
+        yield from product([setup], range(setup.players), range(1, setup.rounds + 1))
 
 
-def changes(setups: Sequence[Setup]) -> Check:
-    """End every round, whoever began the game and whoever places last."""
-    scope = (
-        "every first seat, round and seat to place last, with 0, 1 or many bills in the deck and "
-        "with returned bills or none; a round in which a seat bets on every casino, and one in "
-        "which every bill is won"
-    )
-    return Check(CHANGES, setups, scope, (partial(_change, *r) for r in _rounds(setups)))
+@proves("vegas.round", "vegas.end.four-rounds")
+def every_round_leads_to_the_next(setups: Sequence[Setup]) -> Iterator[Case]:
+    """A payout clears the table. The card moves on and a new deal begins, or else the game ends.
+
+    Every first seat, round and seat to place last, with 0, 1 or many bills in the deck and with
+    returned bills or none; a round in which a seat bets on every casino, and one in which every
+    bill is won.
+    """
+    for setup, first, round_ in _seats_and_rounds(setups):
+        yield partial(_change, evolve(setup, first=first), round_)
 
 
 def _change(setup: Setup, round_: int, checker: Checker) -> None:
@@ -170,18 +131,21 @@ def _change(setup: Setup, round_: int, checker: Checker) -> None:
     checker.play(*last_die(setup, seat, bets, round=round_))
     lone = tables.with_deck(setup, [box(setup).minimum])
     bets = {1: bets_on(1, [(0, dice_of(lone)[0])])}
-    if (after := checker.play(*last_die(lone, 0, bets, rest=2, round=round_))).is_over:
+    after = checker.play(*last_die(lone, 0, bets, rest=2, round=round_))
+    if isinstance(after.phase, Over):
         checker.examine(after)
 
 
-def openings(claim: Claim, setups: Sequence[Setup]) -> Check:
-    """Follow everything that chance does between the deal and the first turn."""
-    scope = (
-        "the deal of the largest bills in every round, from every first seat. Then, from one "
-        "table for each heap of cards or hand of dice, every outcome with its odds: all of them "
-        "in the first round from seat 0, and otherwise the first"
-    )
-    return Check(claim, setups, scope, (partial(_open, *r) for r in _rounds(setups)))
+@proves("vegas.turn.first")
+def every_round_opens_in_order(setups: Sequence[Setup]) -> Iterator[Case]:
+    """After the deal comes whatever a variant needs, and then the First Player's turn.
+
+    The deal of the largest bills in every round, from every first seat. Then, from one table for
+    each heap of cards or hand of dice, every outcome with its odds: all of them in the first round
+    from seat 0, and otherwise the first.
+    """
+    for setup, first, round_ in _seats_and_rounds(setups):
+        yield partial(_open, evolve(setup, first=first), round_)
 
 
 def _open(setup: Setup, round_: int, checker: Checker) -> None:
@@ -198,24 +162,21 @@ def _opening(table: State) -> Hashable:
     return not isinstance(table.phase, Rolling) and (table.phase, chance_keys(table)[1])
 
 
-def finishes(setups: Sequence[Setup]) -> Check:
-    """End the game with the colours in every order of money, and the richest in every of bills."""
-    scope = (
-        "every order of money, with every order of numbers of bills among the richest, while the "
-        "others have more bills than they or fewer"
-    )
-    if any(box(setup).colours > IN_FULL for setup in setups):
-        scope += f". Over {IN_FULL} colours, the orders are those that rise or fall round the table"
-    return Check(FINISHES, setups, scope, chain(*map(_finishes, setups)))
+@proves("vegas.end.most-money", "vegas.end.most-bills", "vegas.end.shared")
+def every_finish_finds_the_winners(setups: Sequence[Setup]) -> Iterator[Case]:
+    """The clauses decide the winners: in the base game by money, then by bills, or else shared.
 
-
-def _finishes(setup: Setup) -> Iterator[Case]:
-    colours, boxed = box(setup).colours, box(setup)
-    levels = product(range(1, colours + 1), range(1, colours + 3))
-    largest = {_winnings(money, count)[0] for money, count in levels}
-    small, closers = [_SMALL_BILL] * colours * (colours + 1), [boxed.minimum] * boxed.casinos
-    rich = tables.with_deck(setup, [*[*largest] * colours, *small, *closers])
-    return (partial(_finish, rich, money) for money in rankings(colours))
+    Every order of money, with every order of numbers of bills among the richest, while the others
+    have more bills than they or fewer. Over five colours, the orders are those that rise or fall
+    round the table.
+    """
+    for setup in setups:
+        colours, boxed = box(setup).colours, box(setup)
+        levels = product(range(1, colours + 1), range(1, colours + 3))
+        largest = {_winnings(money, count)[0] for money, count in levels}
+        small, closers = [_SMALL_BILL] * colours * (colours + 1), [boxed.minimum] * boxed.casinos
+        rich = tables.with_deck(setup, [*[*largest] * colours, *small, *closers])
+        yield from (partial(_finish, rich, money) for money in rankings(colours))
 
 
 def _winnings(money: int, count: int) -> Bills:
@@ -239,44 +200,37 @@ def _finish(setup: Setup, money: Sequence[int], checker: Checker) -> None:
         checker.play(evolve(last, won=tuple(won), deck=descending(deck)), action)
 
 
-def checks(work: Work) -> Iterator[Check]:
-    """Yield the checks of the base game, with white dice and without, and then the variants'."""
+def _checks(work: Work) -> Iterator[Proof]:
+    """Yield the proofs of the base game, with the variants' clauses that they cover too."""
+    covered = [each.also_proved for each in variants(work.variants or ("phantom",))]
+    for proof in _of_the_base_game(work):
+        more = (ids for each in covered for base, ids in each.items() if base.name == proof.name)
+        yield evolve(proof, clauses=(*proof.clauses, *chain(*more)))
+    for variant in variants(work.variants):
+        yield from (proof for proof in variant.proofs(work) if proof.setups)
 
-    def setups(*vary: str) -> list[Setup]:
+
+def _of_the_base_game(work: Work) -> Iterator[Proof]:
+    def with_white_too(*vary: str) -> list[Setup]:
         return list(dict.fromkeys(work.setups(vary=vary) + work.setups(("phantom",), vary=vary)))
 
-    yield turn_orders(setups())
-    yield piles.deals(piles.PILES, work.setups(), work, work.setups(vary=["deal-order", "minimum"]))
-    yield piles.last_bills(work.setups(vary=["deal-order"]))
-    yield changes(setups("first-player", "rounds", "dice"))
-    yield openings(OPENINGS, setups("spare-white", "openers", "first-player"))
-    yield finishes(work.setups(vary=["tie-break"]))
-    yield placings(setups())
-    yield payouts.every_payout(setups(), work)
-    for variant in variants(work.variants):
-        yield from variant.proofs(work)
-
-
-def _also_proved(work: Work, base: Claim) -> list[str]:
-    played = variants(work.variants or ("phantom",))
-    return [clause for each in played for clause in each.also_proved.get(base, ())]
+    boxed = "vegas.setup.players", "vegas.setup.casinos", "vegas.setup.deck"
+    yield evolve(SETUPS, clauses=(*boxed, "vegas.setup.first-player"))
+    yield every_turn_passes_clockwise.of(with_white_too())
+    yield piles.of_every_deal(work)
+    yield piles.every_last_bill_is_dealt_in_turn.of(work.setups(vary=["deal-order"]))
+    yield every_round_leads_to_the_next.of(with_white_too("first-player", "rounds", "dice"))
+    yield every_round_opens_in_order.of(with_white_too("spare-white", "openers", "first-player"))
+    yield every_finish_finds_the_winners.of(work.setups(vary=["tie-break"]))
+    yield every_roll_is_placed_by_number.of(setups := with_white_too())
+    yield payouts.every_payout_is_by_rank.of(setups, payouts.too_many(setups, work))
 
 
 PROOFS = Proofs(
-    checks=checks,
+    checks=_checks,
     conclude=piles.prove_deck,
-    rests_on=(piles.PILES.name, CHANGES.name),
-    main=(piles.PILES, payouts.PAYOUTS, piles.DECK),
-    opening=(
-        "vegas.setup.players",
-        "vegas.setup.casinos",
-        "vegas.setup.deck",
-        "vegas.setup.first-player",
-    ),
-    also_proved=_also_proved,
-    conserved={
-        claims.bills_are_conserved: ("vegas.setup.bills",),
-        claims.dice_are_conserved: ("vegas.setup.dice",),
-    },
-    final=claims.the_richest_player_wins,
+    rests_on=(piles.every_pile_is_just_enough, every_round_leads_to_the_next),
+    main=(piles.every_pile_is_just_enough, payouts.every_payout_is_by_rank, piles.DECK),
+    claims=(claims.bills_are_conserved, claims.dice_are_conserved, claims.the_richest_player_wins),
+    conserved=("vegas.setup.bills", "vegas.setup.dice"),
 )

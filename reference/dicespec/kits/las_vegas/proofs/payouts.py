@@ -5,7 +5,7 @@ A payout reads only the order of the counts. The cases check that, and then use 
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, product
 from math import comb, prod
 from random import Random
 
@@ -13,80 +13,80 @@ from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.core.chance import FACES
-from dicespec.core.wording import counted
 from dicespec.engine.assertions import expect
-from dicespec.engine.proofs import Case, Check, Checker, Claim, Work, claim
+from dicespec.engine.proofs import Case, Checker, Work, proves
 from dicespec.kits.las_vegas import oracle
-from dicespec.kits.las_vegas.proofs import tables
-from dicespec.kits.las_vegas.proofs.piles import every_pile, too_many_deals
-from dicespec.kits.las_vegas.proofs.tables import (
-    IN_FULL,
-    Piles,
-    dice_of,
-    is_short,
-    rankings,
-    rising,
-)
+from dicespec.kits.las_vegas.proofs import piles, tables
+from dicespec.kits.las_vegas.proofs.tables import Piles, dice_of, is_short, rankings, rising
 from dicespec.kits.las_vegas.variants import box, descending
 from dicespec.las_vegas import WHITE, Setup
 from dicespec.las_vegas.dice import Hand
 from dicespec.las_vegas.state import Bills
 
 MOST_PAYOUTS = 300_000
-#: Every way to bet is played up to so many, which is what five colours of eight dice have.
+#: What five colours of eight dice have.
 MOST_BETS = 9**5
-#: A list of up to so many bets is played at every casino.
 FEW = 400
-
-PAYOUTS = claim(
-    "every_payout_is_by_rank",
-    "On a numbered casino, level colours cancel, the others take one bill each by rank, and "
-    "every other bill is returned.",
-    "vegas.payout.ties",
-    "vegas.payout.most-dice",
-    "vegas.payout.runners-up",
-    "vegas.payout.no-dice",
-    "vegas.payout.returned",
-    "vegas.payout.all-tied",
-)
+_CLAUSES = (*oracle.RANKS, "vegas.payout.no-dice", "vegas.payout.returned", "vegas.payout.all-tied")
 
 Stakes = tuple[Hand, ...]
 """The dice that each colour has on one casino. Its others are all on a second."""
 
 
-def every_payout(setups: Sequence[Setup], work: Work) -> Check:
-    """Try every count against unlike bills, and every pile against every pattern of ties."""
-    if reason := too_many_deals(setups, work):
-        return Check(PAYOUTS, setups, "every pile", too_large=reason)
-    piles, size = {setup: set[Bills]() for setup in setups}, 0
+@proves(*_CLAUSES)
+def every_count_is_paid_by_rank(setups: Sequence[Setup]) -> Iterator[Case]:
+    """On a numbered casino, ties cancel, others take a bill each by rank, and the rest go back.
+
+    Against unlike bills: every count for every colour, to check that only order matters, and every
+    order. Past the ways that five colours of eight dice have, the counts are every two colours'
+    and, unless those are as many, every set of counts, shared among the players at random. Over
+    five colours, the orders are those that rise or fall round the table. A list of up to 400 is
+    played at every casino, a longer one at random ones.
+    """
+    for usual in setups:
+        (setup, pile), rng = unlike_bills(usual), Random(0)
+        for listed in (_staked(setup, rankings(len(dice_of(setup)))), ways_to_bet(setup)):
+            for stakes in listed:
+                for casino in FACES if len(listed) <= FEW else [rng.choice(FACES)]:
+                    second = (casino + rng.randrange(5)) % 6 + 1
+                    given = (casino, pile), (second, pile)
+                    yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
+
+
+def _counts_and_piles(setups: Sequence[Setup]) -> Iterator[Case]:
+    yield from every_count_is_paid_by_rank.cases(setups)
     for setup in setups:
-        patterns = 2 ** len(dice_of(setup))
-        for pile in _at_the_payout(setup, work):
-            # A tall pile takes as long as several.
-            size += patterns * (1 + len(pile) // 10) * (pile not in piles[setup])
-            piles[setup].add(pile)
-            if reason := work.over(size, MOST_PAYOUTS, "These piles make too many payouts"):
-                return Check(PAYOUTS, setups, "every pile", too_large=reason)
-    every = counted(len({pile for each in piles.values() for pile in each}), "pile")
-    check = of_counts(PAYOUTS, setups, f". All {every}, short ones too, meet every pattern of ties")
-    cases = (case for setup in setups for case in _against_piles(setup, piles[setup]))
-    return evolve(check, cases=chain(check.cases, cases))
+        rng, colours = Random(0), len(dice_of(setup))
+        for pile in sorted(set(_at_the_payout(setup)), key=lambda pile: (len(pile), pile)):
+            for stakes in _staked(setup, (rng.sample(each, colours) for each in rising(colours))):
+                casino = rng.choice(FACES)
+                # A pile is short only if the bills ran out there.
+                later = range(casino + 1, box(setup).casinos + 1) if is_short(setup, pile) else ()
+                given = (casino, pile), *((number, ()) for number in later)
+                yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
 
 
-def of_counts(claim: Claim, setups: Sequence[Setup], more: str = "") -> Check:
-    """Try every count, and every order of counts, against bills that all differ."""
-    scope = "against unlike bills: every count for every colour, to check that only order matters"
-    if large := [setup for setup in setups if prod(map(len, _options(setup))) > MOST_BETS]:
-        scope += f" (where that makes over {MOST_BETS:,} ways, every two colours' counts instead"
-        if all(next(_at_random_seats(setup), None) for setup in large):
-            scope += ", and every set of counts, shared among the players at random"
-        scope += ")"
-    scope += ", and every order"
-    if any(len(dice_of(setup)) > IN_FULL for setup in setups):
-        scope += f" (over {IN_FULL} colours, those that rise or fall round the table)"
-    scope += f". A list of up to {FEW:,} is played at every casino, a longer one at random ones"
-    cases = (case for setup in setups for case in _against_unlike_bills(setup))
-    return Check(claim, setups, scope + more, cases, MOST_PAYOUTS)
+every_payout_is_by_rank = evolve(
+    every_count_is_paid_by_rank,
+    name="every_payout_is_by_rank",
+    scope=f"{every_count_is_paid_by_rank.scope}. Every pile, short ones too, meets all ways to tie",
+    cases=_counts_and_piles,
+)
+
+
+def too_many(setups: Sequence[Setup], work: Work) -> str:
+    """Say so if the piles make more payouts than can be played. A tall one counts as several."""
+    size, what = 0, "These piles make too many payouts"
+    for setup in setups:
+        if reason := piles.too_many([setup], work):
+            return reason
+        seen = set[Bills]()
+        for pile in (pile for pile in _at_the_payout(setup) if pile not in seen):
+            seen.add(pile)
+            size += 2 ** len(dice_of(setup)) * (1 + len(pile) // 10)
+            if reason := work.over(size, MOST_PAYOUTS, what):
+                return reason
+    return ""
 
 
 def _options(setup: Setup) -> list[list[Hand]]:
@@ -139,50 +139,29 @@ def unlike_bills(setup: Setup) -> tuple[Setup, Bills]:
     return tables.with_deck(setup, [*pile, *pile, *[minimum] * box(setup).casinos]), pile
 
 
-def _against_unlike_bills(usual: Setup) -> Iterator[Case]:
-    (setup, pile), rng = unlike_bills(usual), Random(0)
-    for listed in (_staked(setup, rankings(len(dice_of(setup)))), ways_to_bet(setup)):
-        for stakes in listed:
-            for casino in FACES if len(listed) <= FEW else [rng.choice(FACES)]:
-                second = (casino + rng.randrange(5)) % 6 + 1
-                given = (casino, pile), (second, pile)
-                yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
-
-
-def _at_the_payout(setup: Setup, work: Work) -> Iterator[Bills]:
+def _at_the_payout(setup: Setup) -> Iterator[Bills]:
     """Yield the piles, each bill that is spent replaced by any or by none."""
     spent = box(setup).spendable
     amounts = sorted(set(box(setup).bills) - set(spent))
-    for pile in every_pile(setup, work):
+    for pile in piles.every_pile(setup):
         kept = [bill for bill in pile if bill not in spent]
         for count in range(len(pile) - len(kept) + 1):
             for replacements in combinations_with_replacement(amounts, count):
                 yield descending((*kept, *replacements))
 
 
-def _against_piles(setup: Setup, piles: set[Bills]) -> Iterator[Case]:
-    rng, colours = Random(0), len(dice_of(setup))
-    for pile in sorted(piles, key=lambda pile: (len(pile), pile)):
-        for stakes in _staked(setup, (rng.sample(each, colours) for each in rising(colours))):
-            casino = rng.choice(FACES)
-            # A pile is short only if the bills ran out there.
-            later = range(casino + 1, box(setup).casinos + 1) if is_short(setup, pile) else ()
-            given = (casino, pile), *((number, ()) for number in later)
-            yield partial(_pay, setup, stakes, given, rng.getrandbits(16))
-
-
-def _pay(setup: Setup, stakes: Stakes, piles: Piles, draw: int, checker: Checker) -> None:
+def _pay(setup: Setup, stakes: Stakes, given: Piles, draw: int, checker: Checker) -> None:
     """Play the last die, and then put the same casino to ``score_casino``."""
-    (casino, pile), *others = piles
+    (casino, pile), *others = given
     rest = next((number for number, _ in others if number in FACES), casino % 6 + 1)
     staked = dict(zip(dice_of(setup), stakes, strict=True))
     bets = {casino: tables.bets_on(casino, staked.items())}
-    left = tables.heaps(setup, tables.dealt(setup, piles)[1], 0, 0) if is_short(setup, pile) else {}
+    left = tables.heaps(setup, tables.dealt(setup, given)[1], 0, 0) if is_short(setup, pile) else {}
     seat, round_ = draw % setup.players, draw // 8 % setup.rounds + 1
-    checker.play(*tables.last_die(setup, seat, bets, rest=rest, piles=piles, round=round_, **left))
+    checker.play(*tables.last_die(setup, seat, bets, rest=rest, piles=given, round=round_, **left))
 
     counts = {colour: sum([kind.weight for kind in kinds]) for colour, kinds in staked.items()}
     white, dice = counts.pop(WHITE, 0), list(counts.values())
     paid = las_vegas.score_casino(pile, dice, white)
     if (got := (paid.won, descending(paid.returned))) != (due := oracle.payout(pile, dice, white)):
-        expect(f"the answer of score_casino({pile}, {dice}, {white})", got, due, *PAYOUTS.clauses)
+        expect(f"the answer of score_casino({pile}, {dice}, {white})", got, due, *_CLAUSES)

@@ -1,18 +1,18 @@
 """Deal every pile and the last bills of a deck, and decide whether the deck can run out."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from itertools import chain, compress, cycle, islice, product, zip_longest
-from math import gcd, inf, prod
+from itertools import chain, compress, cycle, product, zip_longest
+from math import gcd, prod
 from typing import Any
 
 from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.core.game import replaced
-from dicespec.core.wording import counted, dollars, joined
-from dicespec.engine.proofs import Check, Checker, Claim, Conclusion, Work, claim, explore, reach
+from dicespec.core.wording import counted, dollars
+from dicespec.engine.proofs import Case, Checker, Proof, Work, explore, proves, reach
 from dicespec.kits.las_vegas.oracle import next_casino
 from dicespec.kits.las_vegas.proofs.tables import before_the_deal, heaps, is_short
 from dicespec.kits.las_vegas.variants import box, descending
@@ -29,66 +29,53 @@ _MISSED = {"vegas.deal.short", "boulevard.rainbow-bills.unreplaced"}
 
 Heaps = list[list[int]]
 
-PILES = claim(
-    "every_pile_is_just_enough",
-    "Every pile meets the minimum with no bill too many, unless no bill is left to deal.",
-    "vegas.deal.minimum",
-    "vegas.deal.enough",
-    "vegas.deal.order",
-    "vegas.deal.random",
-)
-LAST_BILLS = claim(
-    "every_last_bill_is_dealt_in_turn",
-    "Returned bills wait until the deck is used up, and with none of those the deal stops.",
-    "vegas.deal.returned",
-    "vegas.deal.reshuffle",
-    "vegas.deal.short",
-)
-DECK = claim(
+DECK = Proof(
     "the_deck_never_runs_out",
     "In a whole game, no bill is needed after every bill has been dealt once.",
-    "vegas.setup.deck",
-    "vegas.deal.returned",
+    "every order of the deck",
+    ("vegas.setup.deck", "vegas.deal.returned"),
 )
 
 
-def every_pile(setup: Setup, work: Work) -> set[Bills]:
-    """List the piles that a casino can hold, finished or not, or none if they are too many."""
+def every_pile(setup: Setup) -> Iterator[Bills]:
+    """Yield the piles that a casino can hold, finished or not."""
     deck = Counter(box(setup).bills)
 
     def taller(pile: Bills) -> list[Bills]:
-        return [descending((*pile, bill)) for bill in deck if pile.count(bill) < deck[bill]]
+        left = deck - Counter(pile) if is_short(setup, pile) else ()
+        return [descending((*pile, bill)) for bill in left]
 
-    each = len(deck) * box(setup).casinos * (_ONE_EACH if setup.deal_order == "one-each" else 1)
-    most = work.limit(MOST_DEALS) // each
-    short = reach([Bills()], lambda pile: (p for p in taller(pile) if is_short(setup, p)))
-    unfinished = list(islice(short, most + 1))
-    return set(unfinished).union(*map(taller, unfinished)) if len(unfinished) <= most else set()
+    return reach([Bills()], taller)
 
 
-def too_many_deals(setups: Sequence[Setup], work: Work) -> str:
-    """Say so if some set-up's piles cannot be listed."""
-    size = 0 if all(every_pile(setup, work) for setup in setups) else inf
-    return work.over(size, MOST_DEALS, "This deck allows too many deals")
+def too_many(setups: Sequence[Setup], work: Work) -> str:
+    """Say so if some set-up has more deals than can be played."""
+    for setup in setups:
+        each = len(set(box(setup).bills)) * box(setup).casinos
+        each *= _ONE_EACH if setup.deal_order == "one-each" else 1
+        for count, _ in enumerate(filter(partial(is_short, setup), every_pile(setup)), 1):
+            if reason := work.over(count * each, MOST_DEALS, "This deck allows too many deals"):
+                return reason
+    return ""
 
 
-def deals(claim: Claim, usual: Sequence[Setup], work: Work, varied: Sequence[Setup] = ()) -> Check:
-    """Deal from a full deck. A casino has what is left once those before it have a pile."""
-    if (reason := too_many_deals(usual, work)) or not usual:
-        return Check(claim, usual, "every pile", too_large=reason)
-    # One number of players is enough for the other values of the switches.
+@proves("vegas.deal.minimum", "vegas.deal.enough", "vegas.deal.order", "vegas.deal.random")
+def every_pile_is_just_enough(setups: Sequence[Setup]) -> Iterator[Case]:
+    """Every pile meets the minimum with no bill too many, unless no bill is left to deal.
+
+    From a full deck, every next bill, with its odds, on every unfinished pile at each casino; the
+    rounds and the set-ups taken in turn.
+    """
+    for at, setup in zip(range(max(len(setups), setups[0].rounds)), cycle(setups)):
+        yield partial(_deal, setup, at % setup.rounds + 1, {})
+
+
+def of_every_deal(work: Work) -> Proof:
+    """Deal under the other values of the switches too, for which one number of players will do."""
+    usual, varied = work.setups(), work.setups(vary=["deal-order", "minimum"])
     fewest = [each for each in varied[len(usual) :] if each.players == usual[0].players]
-    setups = [*usual, *(each for each in fewest if every_pile(each, work))]
-    full = {p for each in usual for p in every_pile(each, work) if not is_short(each, p)}
-    minimums = joined(map(dollars, sorted({box(setup).minimum for setup in usual})))
-    scope = (
-        "every next bill, with its odds, on every unfinished pile at each casino, which makes "
-        f"{counted(len(full), 'different pile')} at a minimum of {minimums}, the rounds and the "
-        "set-ups taken in turn"
-    )
-    turns = zip(range(max(len(setups), usual[0].rounds)), cycle(setups))
-    cases = (partial(_deal, setup, at % setup.rounds + 1, {}) for at, setup in turns)
-    return Check(claim, setups, scope, cases)
+    others = [each for each in fewest if not too_many([each], work)]
+    return every_pile_is_just_enough.of(usual + others, too_many(usual, work))
 
 
 def _deal(setup: Setup, round_: int, left: dict[str, Any], checker: Checker) -> None:
@@ -104,23 +91,22 @@ def _stage(table: State) -> Hashable:
     return isinstance(table.phase, Dealing) and (marks, first, left)
 
 
-def last_bills(setups: Sequence[Setup]) -> Check:
-    """Let the deck end at every point of a deal."""
-    scope = (
-        "a deck of each size that can end during a deal, in large and small bills, with 0 to 2 "
-        "returned under it: every next bill, the rounds and the set-ups taken in turn"
-    )
+@proves("vegas.deal.returned", "vegas.deal.reshuffle", "vegas.deal.short")
+def every_last_bill_is_dealt_in_turn(setups: Sequence[Setup]) -> Iterator[Case]:
+    """Returned bills wait until the deck is used up, and with none of those the deal stops.
+
+    A deck of each size that can end during a deal, in large and small bills, with 0 to 2 returned
+    under it: every next bill, the rounds and the set-ups taken in turn.
+    """
     sizes = product(range(1, box(setups[0]).casinos + 3), range(3), ("by-casino", "one-each"))
-    cases = (
-        partial(_deal, setup, at // 2 % setup.rounds + 1, heaps(setup, box(setup).bills, *left))
-        for at, (*left, order) in enumerate(sizes)
-        if (alike := [each for each in setups if each.deal_order == order])
-        for setup in [alike[at % len(alike)]]
-    )
-    return Check(LAST_BILLS, setups, scope, cases)
+    for at, (undealt, returned, order) in enumerate(sizes):
+        if alike := [each for each in setups if each.deal_order == order]:
+            setup = alike[at % len(alike)]
+            left = heaps(setup, box(setup).bills, undealt, returned)
+            yield partial(_deal, setup, at // 2 % setup.rounds + 1, left)
 
 
-def prove_deck(work: Work, unproved: str, _found: object = None) -> Conclusion:
+def prove_deck(work: Work, unproved: str, _found: object = None) -> Proof:
     """Find an order that runs the deck out and play it, or show that there is none.
 
     A pile is some bills under the minimum, and one more that closes it. To run out, the deck must
@@ -138,7 +124,7 @@ def prove_deck(work: Work, unproved: str, _found: object = None) -> Conclusion:
     rest = [worth] * len(hidden) + others[len(hidden) :]
     shares, cases = pack(rest, piles, minimum, work.limit(MOST_PARTS))
     scope = f"every order of {counted(len(deck), 'bill')} over {piles} piles, by counting"
-    result = Conclusion(DECK, work.setups(), scope)
+    result = evolve(DECK, setups=work.setups(), scope=scope)
     too_large = work.over(cases, MOST_PARTS, "An exact search of this deck has too many cases")
     if shares is None and (too_large or unproved):
         return evolve(result, reason=too_large or unproved)
@@ -147,9 +133,9 @@ def prove_deck(work: Work, unproved: str, _found: object = None) -> Conclusion:
             f"At a minimum of {dollars(minimum)}, let the {piles - 1} largest bills close all but "
             f"the last of the {piles} piles. No way to share out the others leaves that one open."
         )
-        return evolve(result, verdict="proved", cases=cases, notes=(note,), reasoned=True)
+        return evolve(result, verdict="proved", count=cases, notes=(note,), reasoned=True)
 
-    actions, table = _use_up(setup, *_order(shares, closers, hidden, rainbows, worth))
+    game, table = _use_up(setup, *_order(shares, closers, hidden, rainbows, worth))
     if not table:
         return evolve(result, reason="An order that should run the deck out did not, in play.")
     reason = (
@@ -158,11 +144,9 @@ def prove_deck(work: Work, unproved: str, _found: object = None) -> Conclusion:
         "for that: returned bills are dealt again, and with none of those a casino stays short. "
         "No rule is broken, and nothing needs mending unless you want every bill to be fresh."
     )
-    used = DECK._replace(clauses=("vegas.setup.deck", "vegas.deal.reshuffle", "vegas.deal.short"))
-    game = actions, {"round": table.round}
-    return Conclusion(
-        used, [setup], "one order of the deck", "finding", cases, reason, example=game
-    )
+    used = "vegas.setup.deck", "vegas.deal.reshuffle", "vegas.deal.short"
+    found = evolve(DECK.of([setup]), scope="one order of the deck", clauses=used, count=cases)
+    return evolve(found, verdict="finding", reason=reason, example=(game, {"round": table.round}))
 
 
 def pack(bills: Sequence[int], count: int, minimum: int, limit: int) -> tuple[Heaps | None, int]:

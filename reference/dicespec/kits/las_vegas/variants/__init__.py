@@ -16,7 +16,7 @@ from dicespec.core.game import Action, Phase
 from dicespec.engine.fields import Fields, Reader
 from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Judgement, Proposal
-from dicespec.engine.proofs import Check, Claim, Work
+from dicespec.engine.proofs import Proof, Work
 from dicespec.engine.views import Feature
 from dicespec.las_vegas import PLAIN, VARIANTS, Casino, Die, Setup, State
 from dicespec.las_vegas.dice import Bet, Colour, Hand, Kind, Stakes
@@ -179,9 +179,9 @@ class Variant:
     bonus: int = 0
 
     # proofs
-    proofs: Callable[[Work], Iterable[Check]] = lambda _: ()
+    proofs: Callable[[Work], Iterable[Proof]] = lambda _: ()
     #: Its clauses that a proof of the base game covers.
-    also_proved: Mapping[Claim, Sequence[str]] = {}
+    also_proved: Mapping[Proof, Sequence[str]] = {}
     #: The most dice that a player can hold beside those of the box's hand.
     borrowed: Callable[[Setup], Iterable[Kind]] = lambda _: ()
 

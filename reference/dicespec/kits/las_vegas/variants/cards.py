@@ -4,7 +4,7 @@ The rules are ``bonus_cards.py`` and ``action_cards.py`` in ``las_vegas/boulevar
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle, product
 from random import Random
@@ -16,12 +16,12 @@ from dicespec.core.game import Phase, replaced
 from dicespec.engine.fields import Fields, alone, counts, each, row, word
 from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Fault, Judgement, Proposal
-from dicespec.engine.proofs import Check, Checker, Work, claim, every_action
+from dicespec.engine.proofs import Case, Checker, Proof, Work, every_action, proves
 from dicespec.engine.text import amount, number, slug
 from dicespec.engine.views import Feature, grid, vector
 from dicespec.kits.las_vegas import notation, protocol, views
 from dicespec.kits.las_vegas.model import Model
-from dicespec.kits.las_vegas.proofs import openings, tables
+from dicespec.kits.las_vegas.proofs import every_round_opens_in_order, tables
 from dicespec.kits.las_vegas.variants import Awaited, Field, Variant, box
 from dicespec.las_vegas import WHITE, Die, Setup
 from dicespec.las_vegas.boulevard import DealActionCard, DealBonusCard, Reroll, TakeBack
@@ -123,32 +123,29 @@ def _bonus_features(state: State) -> dict[str, Feature]:
     return {"bonus_cards": held, "bonuses": paid}
 
 
-BONUSES = claim(
-    "every_bonus_is_paid_once",
-    "A card earns one bonus if its holder wins a bill of its value, and is then gathered in.",
-    "boulevard.bonus-cards.bonus",
-    "boulevard.bonus-cards.once",
-    "boulevard.bonus-cards.reshuffle",
-)
-BONUS_DEALS = claim(
-    "every_bonus_card_is_dealt_in_turn",
-    "Each player is dealt a bonus card at random, from the First Player on.",
-    "boulevard.bonus-cards.cards",
-    "boulevard.bonus-cards.deal",
-    "boulevard.bonus-cards.order",
-)
+def _prove_dealing(kind: str) -> Proof:
+    clauses = (f"boulevard.{kind}-cards.{name}" for name in ("cards", "deal", "order"))
+    claim = f"Each player is dealt one {kind} card at random, from the First Player on."
+    name = f"every_{kind}_card_is_dealt_in_turn"
+    return every_round_opens_in_order.restated(name, *clauses, claim=claim)
 
 
-def _prove_bonuses(work: Work) -> Iterator[Check]:
+@proves(
+    "boulevard.bonus-cards.bonus", "boulevard.bonus-cards.once", "boulevard.bonus-cards.reshuffle"
+)
+def every_bonus_is_paid_once(setups: Sequence[Setup]) -> Iterator[Case]:
+    """A card earns one bonus if its holder wins a bill of its value, and is then gathered in.
+
+    Every seat with every card, as it or the next seat wins each bill once or twice.
+    """
+    for setup in setups:
+        for seat, card in product(range(setup.players), _bonus_cards(setup)):
+            yield partial(_bonus, setup, seat, card)
+
+
+def _prove_bonuses(work: Work) -> list[Proof]:
     setups = work.setups(("big-bills", "bonus-cards"))
-    yield openings(BONUS_DEALS, setups)
-    scope = "every seat with every card, as it or the next seat wins each bill once or twice"
-    cases = (
-        partial(_bonus, setup, seat, card)
-        for setup in setups
-        for seat, card in product(range(setup.players), _bonus_cards(setup))
-    )
-    yield Check(BONUSES, setups, scope, cases)
+    return [_prove_dealing("bonus").of(setups), every_bonus_is_paid_once.of(setups)]
 
 
 def _bonus(usual: Setup, seat: int, card: int, checker: Checker) -> None:
@@ -284,37 +281,27 @@ def _action_features(state: State) -> dict[str, Feature]:
     return {"action_cards": grid(enumerate(_action_cards_held(state)), seats, _CARDS, most=1)}
 
 
-CARD_PLAYS = claim(
-    "every_action_card_is_played_once",
-    "A card throws the roll away, and a take-back returns the player's own dice from one casino.",
+@proves(
     "boulevard.action-cards.reroll",
     "boulevard.action-cards.take-back",
     "boulevard.action-cards.own-dice",
     "boulevard.action-cards.once",
 )
-CARD_DEALS = claim(
-    "every_action_card_is_dealt_in_turn",
-    "Each player is dealt an action card at random, from the First Player on.",
-    "boulevard.action-cards.cards",
-    "boulevard.action-cards.deal",
-    "boulevard.action-cards.order",
-)
+def every_action_card_is_played_once(setups: Sequence[Setup]) -> Iterator[Case]:
+    """A card throws the roll away, and a take-back returns the player's own dice from one casino.
+
+    Every seat with each card or a used one, and every part of its other dice on a casino, alone or
+    beside a die of every colour; the casinos taken in turn.
+    """
+    for setup in setups:
+        for seat, card in product(range(setup.players), (*dict(setup.action_deck), "used")):
+            yield partial(_play_card, setup, seat, card)
 
 
-def _prove_action_cards(work: Work) -> Iterator[Check]:
+def _prove_action_cards(work: Work) -> list[Proof]:
     cards = "large-dice", "bonus-cards", "action-cards", "phantom"
     setups = work.setups(cards, cards[:3], cards[2:3])
-    yield openings(CARD_DEALS, setups)
-    scope = (
-        "every seat with each card or a used one, and every part of its other dice on a "
-        "casino, alone or beside a die of every colour; the casinos taken in turn"
-    )
-    cases = (
-        partial(_play_card, setup, seat, card)
-        for setup in setups
-        for seat, card in product(range(setup.players), (*dict(setup.action_deck), "used"))
-    )
-    yield Check(CARD_PLAYS, setups, scope, cases)
+    return [_prove_dealing("action").of(setups), every_action_card_is_played_once.of(setups)]
 
 
 def _play_card(setup: Setup, seat: int, card: str, checker: Checker) -> None:

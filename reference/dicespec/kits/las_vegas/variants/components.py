@@ -9,13 +9,13 @@ from dicespec.core.chance import FACES
 from dicespec.core.errors import RuleViolation
 from dicespec.engine.fields import Fields, each
 from dicespec.engine.oracle import Judgement, Proposal
-from dicespec.engine.proofs import SETUPS, Check, Work, claim
+from dicespec.engine.proofs import SETUPS, Proof, Work
 from dicespec.kits.las_vegas import protocol
 from dicespec.kits.las_vegas.model import Model
 from dicespec.kits.las_vegas.notation import read_counts
 from dicespec.kits.las_vegas.oracle import RANKS, all_bets
-from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS, of_counts
-from dicespec.kits.las_vegas.proofs.piles import PILES, deals
+from dicespec.kits.las_vegas.proofs import piles
+from dicespec.kits.las_vegas.proofs.payouts import every_count_is_paid_by_rank
 from dicespec.kits.las_vegas.variants import Box, CasinoField, Field, Names, Variant
 from dicespec.las_vegas import Casino, Die, Setup, State
 from dicespec.las_vegas.boulevard import LARGE
@@ -39,10 +39,11 @@ def _review_scaling(model: Model) -> None:
     model.cite("boulevard.scaled-minimum.amount", *amended, when=model.dealt_to)
 
 
-def _prove_scaling(work: Work) -> Iterator[Check]:
-    clause = "boulevard.scaled-minimum.amount"
-    scaled = claim("every_pile_meets_the_scaled_minimum", PILES.sentence, clause)
-    yield deals(scaled, work.setups(("scaled-minimum",), ("extra-dice", "scaled-minimum")), work)
+def _prove_scaling(work: Work) -> Iterator[Proof]:
+    name, clause = "every_pile_meets_the_scaled_minimum", "boulevard.scaled-minimum.amount"
+    scaled = piles.every_pile_is_just_enough.restated(name, clause)
+    setups = work.setups(("scaled-minimum",), ("extra-dice", "scaled-minimum"))
+    yield scaled.of(setups, piles.too_many(setups, work))
 
 
 SCALED_MINIMUM = Variant(
@@ -55,11 +56,11 @@ SCALED_MINIMUM = Variant(
 )
 
 
-def _prove_crowds(work: Work) -> Iterator[Check]:
+def _prove_crowds(work: Work) -> Iterator[Proof]:
     if not work.named:
-        crowded = claim("every_crowded_payout_is_by_rank", PAYOUTS.sentence)
+        crowded = every_count_is_paid_by_rank.restated("every_crowded_payout_is_by_rank")
         every = work.setups(("extra-dice", "phantom"), ("extra-dice",))
-        yield of_counts(crowded, [setup for setup in every if setup.players > 4])
+        yield crowded.of([setup for setup in every if setup.players > 4])
 
 
 _CROWDED = "boulevard.extra-dice.players", "boulevard.extra-dice.phantom-limit"
@@ -120,10 +121,10 @@ def _note(state: State, _who: Names) -> str:
     return "* includes a large die, counted as two." * placed
 
 
-WEIGHTS = claim(
+WEIGHTS = every_count_is_paid_by_rank.restated(
     "every_large_die_counts_as_two",
-    "At the payout a large die counts as two dice, for ties as for the lead.",
     "boulevard.large-dice.weight",
+    claim="At the payout a large die counts as two dice, for ties as for the lead.",
 )
 
 
@@ -139,7 +140,7 @@ LARGE_DICE = Variant(
     reaches=lambda _: {"boulevard.large-dice.players": False},  # Only a refusal shows it.
     note=_note,
     # Each further player multiplies the bets by sixteen.
-    proofs=lambda work: [of_counts(WEIGHTS, work.setups(("large-dice",))[:3])],
+    proofs=lambda work: [WEIGHTS.of(work.setups(("large-dice",))[:3])],
     also_proved={SETUPS: ["boulevard.large-dice.players", "boulevard.large-dice.hand"]},
     shown_in={
         "boulevard.large-dice": f"{protocol.DICE}; large casinos.large",

@@ -5,7 +5,7 @@ has a say, and the rest are the base clauses that it amends. A picture shows a k
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, combinations_with_replacement, product
 from random import Random
@@ -18,7 +18,7 @@ from dicespec.core.game import Action, without
 from dicespec.core.wording import counted
 from dicespec.engine.fields import Fields, count, each, nullable, required, row, some_of, spaced
 from dicespec.engine.oracle import Fault, Judgement, Proposal
-from dicespec.engine.proofs import SETUPS, Case, Check, Work, claim, explore
+from dicespec.engine.proofs import SETUPS, Case, Proof, Work, explore, proves
 from dicespec.engine.text import folded, number
 from dicespec.engine.views import Feature, grid
 from dicespec.kits.las_vegas import protocol, views
@@ -186,9 +186,8 @@ def _features(state: State) -> dict[str, Feature]:
 
 # The proofs
 
-KICKS = claim(
-    "every_kick_returns_one_die",
-    "Each kicker is spent, and must send one die that was there before back to a hand.",
+
+@proves(
     "boulevard.kickers.spent",
     "boulevard.kickers.kick",
     "boulevard.kickers.must-kick",
@@ -196,16 +195,19 @@ KICKS = claim(
     "boulevard.kickers.white",
     "boulevard.kickers.next-seat",
 )
+def every_kick_returns_one_die(setups: Sequence[Setup]) -> Iterable[Case]:
+    """Each kicker is spent, and must send one die that was there before back to a hand.
+
+    One kicker or two, against every set of up to three dice, with every run of kicks; each die
+    alone is kicked from every seat. The casino, the dice that come along and the empty hands are
+    drawn at random.
+    """
+    return chain(*map(_every_kick, setups))
 
 
-def _proofs(work: Work) -> Iterator[Check]:
+def _proofs(work: Work) -> Iterator[Proof]:
     setups = work.setups(("large-dice", "kickers", "phantom"), ("extra-dice", "kickers"))
-    scope = (
-        "one kicker or two, against every set of up to three dice, with every run of kicks; "
-        "each die alone is kicked from every seat. The casino, the dice that come along and "
-        "the empty hands are drawn at random"
-    )
-    yield Check(KICKS, setups, scope, chain(*map(_every_kick, setups)))
+    yield every_kick_returns_one_die.of(setups)
 
 
 def _every_kick(setup: Setup) -> Iterator[Case]:

@@ -10,10 +10,9 @@ from dicespec.engine.fields import Fields, each
 from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.proofs import SETUPS
-from dicespec.kits.las_vegas import oracle, positions, protocol
+from dicespec.kits.las_vegas import oracle, positions, proofs, protocol
 from dicespec.kits.las_vegas.model import Model
-from dicespec.kits.las_vegas.proofs import CHANGES, OPENINGS, PLACINGS, TURN_ORDERS
-from dicespec.kits.las_vegas.proofs.payouts import PAYOUTS
+from dicespec.kits.las_vegas.proofs import payouts
 from dicespec.kits.las_vegas.variants import Awaited, Box, Variant
 from dicespec.las_vegas import WHITE, WHITE_DIE, Roll, Setup, State
 from dicespec.las_vegas.dice import taken_up
@@ -108,11 +107,14 @@ VARIANT = Variant(
     arrange=_arrange,
     also_proved={
         SETUPS: ["vegas.phantom.players"],
-        CHANGES: ["vegas.phantom.share"],
-        OPENINGS: ["vegas.phantom.spare"],
-        PLACINGS: ["vegas.phantom.place", "vegas.phantom.white-number"],
-        TURN_ORDERS: ["vegas.phantom.white-hand"],
-        PAYOUTS: ["vegas.phantom.rank", "vegas.phantom.returned"],
+        proofs.every_round_leads_to_the_next: ["vegas.phantom.share"],
+        proofs.every_round_opens_in_order: ["vegas.phantom.spare"],
+        proofs.every_roll_is_placed_by_number: [
+            "vegas.phantom.place",
+            "vegas.phantom.white-number",
+        ],
+        proofs.every_turn_passes_clockwise: ["vegas.phantom.white-hand"],
+        payouts.every_payout_is_by_rank: ["vegas.phantom.rank", "vegas.phantom.returned"],
     },
     shown_in={
         "vegas.phantom": "white casinos.white",

@@ -1,14 +1,14 @@
 """What the tools know of ``rainbow-bills``. Its rule is in ``las_vegas/boulevard``."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import cycle, product
 
 from attrs import evolve
 
 from dicespec.engine.fields import Fields
-from dicespec.engine.proofs import SETUPS, Check, Checker, Work, claim, every_action
+from dicespec.engine.proofs import SETUPS, Case, Checker, Proof, Work, every_action, proves
 from dicespec.engine.text import amount
 from dicespec.kits.las_vegas import oracle, protocol
 from dicespec.kits.las_vegas.model import Model
@@ -98,30 +98,31 @@ def _note(state: State, _who: Names) -> str:
 
 # The proofs
 
-RAINBOWS = claim(
-    "every_rainbow_bill_is_replaced",
-    "Before the payout each rainbow bill leaves the game, for the next bill if there is one.",
+
+@proves(
     "boulevard.rainbow-bills.replace",
     "boulevard.rainbow-bills.order",
     "boulevard.rainbow-bills.again",
     "boulevard.rainbow-bills.leave",
     "boulevard.rainbow-bills.unreplaced",
 )
+def every_rainbow_bill_is_replaced(setups: Sequence[Setup]) -> Iterable[Case]:
+    """Before the payout each rainbow bill leaves the game, for the next bill if there is one.
 
-
-def _proofs(work: Work) -> Iterator[Check]:
-    if not (setups := work.setups(("rainbow-bills",))):
-        return
-    name, clause = "every_rainbow_pile_is_just_enough", "boulevard.rainbow-bills.minimum"
-    yield piles.deals(claim(name, piles.PILES.sentence, clause), setups[:1], work)
-    scope = (
-        "every way to have up to two rainbow bills on each casino, with every next bill, and "
-        "with 0 to 2 bills left to deal; the set-ups and the rounds taken in turn"
-    )
+    Every way to have up to two rainbow bills on each casino, with every next bill, and with 0 to 2
+    bills left to deal; the set-ups and the rounds taken in turn.
+    """
     every = product(range(3), repeat=box(setups[0]).casinos)
     counts = (each for each in every if 0 < sum(each) <= box(setups[0]).bills.count(RAINBOW))
-    cases = (partial(_replace, setup, each) for each, setup in zip(counts, cycle(setups)))
-    yield Check(RAINBOWS, setups, scope, cases)
+    return (partial(_replace, setup, each) for each, setup in zip(counts, cycle(setups)))
+
+
+def _proofs(work: Work) -> Iterator[Proof]:
+    name, clause = "every_rainbow_pile_is_just_enough", "boulevard.rainbow-bills.minimum"
+    dealt = piles.every_pile_is_just_enough.restated(name, clause)
+    setups = work.setups(("rainbow-bills",))
+    yield dealt.of(setups[:1], piles.too_many(setups[:1], work))
+    yield every_rainbow_bill_is_replaced.of(setups)
 
 
 def _replace(setup: Setup, counts: Sequence[int], checker: Checker) -> None:

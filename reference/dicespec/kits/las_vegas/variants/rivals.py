@@ -14,7 +14,7 @@ from dicespec.core.game import Phase
 from dicespec.engine.fields import Fields, each, nullable, row
 from dicespec.engine.kit import Switch
 from dicespec.engine.oracle import Judgement, Proposal
-from dicespec.engine.proofs import SETUPS, claim
+from dicespec.engine.proofs import SETUPS
 from dicespec.engine.text import number
 from dicespec.kits.las_vegas import oracle, positions, proofs, protocol
 from dicespec.kits.las_vegas.model import Model
@@ -140,7 +140,8 @@ class _ForOne:
         """Put it all together. The proof of the opening has ``proved`` these clauses."""
         section, name = self.section, self.section.partition(".")[2]
         sentence = "A rival is drawn at random, and its whole roll goes on the casinos."
-        opens = claim(f"every_{name}_round_opens_with_a_rival", sentence, *proved)
+        title = f"every_{name}_round_opens_with_a_rival"
+        opens = proofs.every_round_opens_in_order.restated(title, *proved, claim=sentence)
         return Variant(
             name=name,
             seats=(range(1, 2), f"{section}.players"),
@@ -171,7 +172,7 @@ class _ForOne:
                 section: f"{protocol.DICE}; rival rival_hands casinos.rivals {protocol.ROUND}",
                 f"{section}.winner": "winners",
             },
-            proofs=lambda work: [proofs.openings(opens, work.setups((name,), vary=["openers"]))],
+            proofs=lambda work: [opens.of(work.setups((name,), vary=["openers"]))],
             also_proved={SETUPS: [f"{section}.players", f"{section}.combinations"]},
             borrowed=lambda setup: _next_dice(setup, ())[setup.openers :],
         )

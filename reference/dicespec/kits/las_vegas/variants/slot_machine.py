@@ -1,6 +1,6 @@
 """What the tools know of ``slot-machine``. The rule is ``las_vegas/boulevard/slot_machine.py``."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, combinations, compress, cycle, permutations, product
 from itertools import combinations_with_replacement as multisets
@@ -13,7 +13,7 @@ from dicespec.core.errors import InputError, RuleViolation
 from dicespec.engine.assertions import expect
 from dicespec.engine.fields import Fields, each, row, spaced
 from dicespec.engine.oracle import Fault, Judgement
-from dicespec.engine.proofs import SETUPS, Case, Check, Checker, Work, claim, every_action
+from dicespec.engine.proofs import SETUPS, Case, Checker, Proof, Work, every_action, proves
 from dicespec.engine.text import number
 from dicespec.kits.las_vegas import positions, protocol
 from dicespec.kits.las_vegas.model import Model
@@ -136,40 +136,42 @@ def _note(state: State, who: Names) -> str:
 
 # The proofs
 
-RANKING = claim(
-    "every_slot_ranking_is_in_order",
-    "The slot machine ranks by dice, then pips, then highest number, and level colours cancel.",
-    "boulevard.slot-machine.ranking",
-    "boulevard.slot-machine.large-pips",
-    "boulevard.slot-machine.level",
-)
-SLOT_PLAYS = claim(
-    "every_slot_play_takes_a_free_number",
-    "The machine takes all the dice of a number, if no die there shows it.",
+
+@proves(
     "boulevard.slot-machine.place",
     "boulevard.slot-machine.free-number",
     "boulevard.slot-machine.white",
 )
+def every_slot_play_takes_a_free_number(setups: Sequence[Setup]) -> Iterable[Case]:
+    """The machine takes all the dice of a number, if no die there shows it.
+
+    Every number at every seat: with every set of numbers taken, by the colours in turn; and with
+    every part of a hand showing it, one seat for each.
+    """
+    return chain(*map(_slot_plays, setups))
 
 
-def _proofs(work: Work) -> Iterator[Check]:
+@proves(
+    "boulevard.slot-machine.ranking",
+    "boulevard.slot-machine.large-pips",
+    "boulevard.slot-machine.level",
+)
+def every_slot_ranking_is_in_order(setups: Sequence[Setup]) -> Iterable[Case]:
+    """The slot machine ranks by dice, then pips, then highest number, and level colours cancel.
+
+    At the smallest table and the largest, every two colours, each with one or two small dice or a
+    large one, and all the colours at once. At the smallest, every bet of seat 0 alone, its measure
+    read from the event; and white, if it plays, against a bet of each measure, the next lower and
+    the next higher.
+    """
+    return chain(*map(_close_bets, dict.fromkeys([setups[0], setups[-1]])), _every_bet(setups[0]))
+
+
+def _proofs(work: Work) -> list[Proof]:
     full = "large-dice", "slot-machine", "phantom"
     setups = work.setups(full, full[:2], full[1:2])
-    scope = (
-        "every number at every seat: with every set of numbers taken, by the colours in turn; "
-        "and with every part of a hand showing it, one seat for each"
-    )
-    yield Check(SLOT_PLAYS, setups, scope, chain(*map(_slot_plays, setups)))
-    scope = (
-        "at the smallest table and the largest, every two colours, each with one or two small "
-        "dice or a large one, and all the colours at once; at the smallest, every bet of "
-        "seat 0 alone, its measure read from the event"
-    )
-    if any(WHITE in tables.dice_of(setup) for setup in setups):
-        scope += ", and white against a bet of each measure, the next lower and the next higher"
-    ends = dict.fromkeys(setups[:1] + setups[-1:])
-    cases = chain(*map(_close_bets, ends), *map(_every_bet, setups[:1]))
-    yield Check(RANKING, setups, scope, cases)
+    proofs = every_slot_play_takes_a_free_number, every_slot_ranking_is_in_order
+    return [proof.of(setups) for proof in proofs]
 
 
 def _slot_plays(setup: Setup) -> Iterator[Case]:

@@ -5,8 +5,8 @@ manual's page of findings gives the argument, and marks the steps that are check
 not if a game can get into a trap: a set of tables in which every roll has an answer that stays in.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial, reduce
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from heapq import heappop, heappush
 from itertools import chain, islice
 from typing import NamedTuple
@@ -16,9 +16,9 @@ from attrs import evolve
 from dicespec import ricochet
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import named
-from dicespec.engine.proofs import Conclusion, Work, claim, reach
+from dicespec.engine.proofs import Proof, Work, reach
 from dicespec.kits.ricochet.proofs import moves
-from dicespec.kits.ricochet.proofs.moves import ROLLS, Graph, filled_green, squares
+from dicespec.kits.ricochet.proofs.moves import Graph, Seat, filled_green, rolls, squares
 from dicespec.ricochet import Action, Move, Pass, Roll, Setup, State
 from dicespec.ricochet.colours import exposed
 from dicespec.ricochet.setup import BLUE, LANES
@@ -34,27 +34,34 @@ MOST_TABLES = 1_000
 #: Stands for a distance that the graph does not show.
 _FAR = 99
 
-ENDING = claim(
+Answer = tuple[Action, State]
+
+ENDING = Proof(
     "every_game_ends",
     "Every game ends with probability 1, however it is played.",
-    "ricochet.match.void",
-    "ricochet.match.refill",
-    "ricochet.pot.forced",
-    "ricochet.end.five-greens",
+    "every game",
+    (
+        "ricochet.match.void",
+        "ricochet.match.refill",
+        "ricochet.pot.forced",
+        "ricochet.end.five-greens",
+    ),
 )
 
 
-def prove_ending(work: Work, unproved: str, graph: Graph) -> Conclusion:
+def prove_ending(work: Work, unproved: str, graph: Graph) -> Proof:
     """Look for a trap, and failing that for a proof. Only the proof needs the whole graph."""
     setups, setup = work.setups(), work.setups()[0]
-    result = Conclusion(ENDING, setups, f"every game on {setup.lane}", notes=_dead_squares(setup))
+    result = evolve(
+        ENDING.of(setups), scope=f"every game on {setup.lane}", notes=_dead_squares(setup)
+    )
     for trap in traps(setup, sketch(setup) if unproved else graph):
         if refuted := next(filter(None, (refute(result, each, trap) for each in setups)), None):
             return refuted
     if unproved:
         return evolve(result, reason=f"No trap was found, and there is no proof. {unproved}")
     positions = set(reach(STARTS, lambda each: _after_capture(setup, each).union(*graph[each])))
-    result = evolve(result, cases=len(positions) * len(ROLLS))
+    result = evolve(result, count=len(positions) * len(rolls()))
     if gap := _gap_in_the_proof(setup, graph, positions):
         return evolve(result, reason=f"{gap} No trap for a whole table was found.")
     scope = (
@@ -100,7 +107,7 @@ def _dead_squares(setup: Setup) -> tuple[str, ...]:
     return (f"Dead squares: {joined(dead)}. {never}",) if dead else ()
 
 
-def answers(table: State, roll: Roll) -> list[tuple[Action, State]]:
+def answers(table: State, roll: Roll) -> list[Answer]:
     """List each way to play a roll, and the table that it leads to."""
     rolled, _ = ricochet.apply(table, roll)
     return [(each, ricochet.apply(rolled, each)[0]) for each in ricochet.legal_actions(rolled)]
@@ -110,9 +117,9 @@ def sketch(setup: Setup, positions: Iterable[Squares] = ()) -> Graph:
     """Map, unchecked, the starts, the lone chips and these positions. A rival waits on START."""
     graph = {}
     for chips in {*moves.positions(setup.lane, 1, "SWBP"), *STARTS, *positions}:
-        table = moves.board(setup, 0, {0: (chips, 0, None), 1: ((0,), 0, None)})
+        table = moves.board(setup, 0, {0: Seat(chips), 1: Seat((0,))})
         assert table
-        ends = ([after for _, after in answers(table, roll)] for roll in ROLLS)
+        ends = ([after for _, after in answers(table, roll)] for roll in rolls())
         graph[chips] = tuple(moves.on_offer(table, each) for each in ends)
     return graph
 
@@ -266,44 +273,50 @@ def _circles(setup: Setup, graph: Graph, to_lose: Callable[[State, int], int]) -
         )
 
 
-def refute(result: Conclusion, setup: Setup, trap: Trap) -> Conclusion | None:
+def refute(result: Proof, setup: Setup, trap: Trap) -> Proof | None:
     """Refute the claim if a game can get into this trap and stay there."""
     if not (way_in := _enter(setup, trap)):
         return None
     table, actions = way_in
+    tables, seen = [table], {table}
+    for each in islice(tables, MOST_TABLES):
+        for roll in rolls():
+            if not (answer := _stay(trap, each, roll, seen)):
+                return None
+            if answer[1] not in seen:
+                seen.add(answer[1])
+                tables.append(answer[1])
     for roll in [Roll(1, 2)] * setup.players:  # One more turn each shows the trap at work.
-        if inside := _inside(table, roll, trap):
-            table, actions = inside[0][1], (*actions, roll, inside[0][0])
-    if not (found := _survey(table, trap)):
-        return None
-    played = min(found, MOST_TABLES)
-    how = f"the trap is {counted(found, 'whole table')}, each played with all 21 rolls"
-    if found > played:
+        if answer := _stay(trap, table, roll, ()):
+            table, actions = answer[1], (*actions, roll, answer[0])
+    played = min(len(tables), MOST_TABLES)
+    how = f"the trap is {counted(played, 'whole table')}, each played with all 21 rolls"
+    if len(tables) > played:
         how = f"{played:,} tables of the trap were played with all 21 rolls. Beyond, {trap.closed}"
-    shown = {"chips": [list(section.chips) for section in table.sections]}
     return evolve(
-        result,
-        claim=ENDING._replace(clauses=trap.clauses),
-        setups=[setup],
+        result.of([setup]),
         scope=f"on {setup.lane}, {how}",
+        clauses=trap.clauses,
         verdict="refuted",
-        cases=played * len(ROLLS),
         reason=trap.reason,
-        reasoned=found > played,
-        example=(actions, shown),
+        count=played * len(rolls()),
+        reasoned=len(tables) > played,
+        example=(actions, {"chips": [list(section.chips) for section in table.sections]}),
     )
 
 
 def _enter(setup: Setup, trap: Trap) -> tuple[State, tuple[Action, ...]] | None:
     """Choose the rolls and the moves, always from the table that seems nearest to the trap."""
     actions: tuple[Action, ...] = (Roll(6, 6), *[Roll(1, 1)] * (setup.players - 1))
-    table = _after(ricochet.start(setup), actions)
+    table = ricochet.start(setup)
+    for action in actions:
+        table, _ = ricochet.apply(table, action)
     queue, seen = [((trap.distance_from(table), 0, 0, 0), table, actions)], {table}
     while queue and len(seen) - len(queue) < MOST_STEPS:
         (distance, *_), table, actions = heappop(queue)
         if not distance:
             return table, actions
-        for roll in ROLLS:
+        for roll in rolls():
             for action, after in answers(table, roll):
                 if after not in seen and not filled_green(table, after):
                     seen.add(after)
@@ -314,36 +327,12 @@ def _enter(setup: Setup, trap: Trap) -> tuple[State, tuple[Action, ...]] | None:
     return None
 
 
-def _survey(start: State, trap: Trap) -> int | None:
-    """Answer every roll within the trap, and count its tables. ``None`` if a roll forces a way out.
+def _stay(trap: Trap, table: State, roll: Roll, seen: Collection[State]) -> Answer | None:
+    """Answer a roll within the trap, keeping to few tables, and with a GREEN only if forced."""
 
-    Each seat keeps to positions that it has had before when it can, so that few tables come up.
-    """
-    tables, seen, habits = [start], {start}, dict[object, Action]()
-    visited = {(seat, _position(start, seat)) for seat in range(start.setup.players)}
-    for table in islice(tables, MOST_TABLES):
-        seat = table.turn
-        for roll in ROLLS:
-            if (situation := (seat, _position(table, seat), roll, table.pot > 0)) not in habits:
-                if not (inside := _inside(table, roll, trap)):
-                    return None
-                known = (each for each, end in inside if (seat, _position(end, seat)) in visited)
-                habits[situation] = next(known, inside[0][0])
-            if trap.distance_from(after := _after(table, [roll, habits[situation]])):
-                return None
-            if after not in seen:
-                seen.add(after)
-                tables.append(after)
-                visited.add((seat, _position(after, seat)))
-    return len(tables)
+    def cost(answer: Answer) -> tuple[bool, ...]:
+        action, after = answer
+        return filled_green(table, after), not isinstance(action, Pass), after not in seen
 
-
-def _inside(table: State, roll: Roll, trap: Trap) -> list[tuple[Action, State]]:
-    """List the answers that stay inside: a pass first, and a GREEN only as the last resort."""
-    inside = [answer for answer in answers(table, roll) if not trap.distance_from(answer[1])]
-    inside.sort(key=lambda answer: not isinstance(answer[0], Pass))
-    return [answer for answer in inside if not filled_green(table, answer[1])] or inside
-
-
-def _after(table: State, actions: Sequence[Action]) -> State:
-    return reduce(lambda before, action: ricochet.apply(before, action)[0], actions, table)
+    ranked = sorted(answers(table, roll), key=cost)
+    return next((answer for answer in ranked if not trap.distance_from(answer[1])), None)

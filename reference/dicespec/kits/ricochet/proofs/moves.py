@@ -5,28 +5,25 @@ from functools import cache, lru_cache, partial
 from itertools import combinations_with_replacement
 from math import comb
 from random import Random
+from typing import NamedTuple
 
 from attrs import evolve
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import remembered, replaced
 from dicespec.engine.assertions import expect
-from dicespec.engine.proofs import Case, Check, Checker, Work, claim, every_action
+from dicespec.engine.proofs import Case, Checker, Work, every_action, proves
 from dicespec.kits.ricochet.model import Model
 from dicespec.kits.ricochet.oracle import legal_plays, standing, steps
 from dicespec.ricochet import Action, Pass, Roll, Section, Setup, State, TakePot
 from dicespec.ricochet.setup import LANES
 from dicespec.ricochet.state import Choosing, Rolling, Squares, changed
 
-ROLLS = tuple(Roll(*faces) for faces in combinations_with_replacement(FACES, 2))
 MOST_POSITIONS = 35_000
 #: The positions of up to so many chips are played at every seat, and under every reading.
 FEW = 2
 #: Those of so many chips or more are most of the work, and take a shortcut.
 MANY = 4
-
-Seat = tuple[Squares, int, int | None]
-"""A section's chips, its GREENs, and its reserve if that matters."""
 
 Graph = Mapping[Squares, tuple[tuple[Squares, ...], ...]]
 """For each position of one player's movable chips and each roll, the positions on offer.
@@ -34,39 +31,19 @@ Graph = Mapping[Squares, tuple[tuple[Squares, ...], ...]]
 A move that fills a GREEN reaches none. Taking the POT is left out, for it only puts a move off.
 """
 
-MOVES = claim(
-    "every_move_is_lawful",
-    "The legal actions are those that the clauses state, and each leads to the board they state.",
-    "ricochet.turn.roll",
-    "ricochet.turn.order",
-    "ricochet.turn.pass",
-    "ricochet.turn.no-chips",
-    "ricochet.move.own-chip",
-    "ricochet.move.forward",
-    "ricochet.move.total",
-    "ricochet.move.split",
-    "ricochet.move.two-chips",
-    "ricochet.move.order",
-    "ricochet.move.landing",
-    "ricochet.move.seven",
-    "ricochet.move.lone-seven",
-    "ricochet.move.exact",
-    "ricochet.move.ricochet",
-    "ricochet.move.double-line",
-    "ricochet.move.always",
-    "ricochet.red.at-once",
-    "ricochet.white.free",
-    "ricochet.white.no-waiting",
-    "ricochet.blue.own",
-    "ricochet.purple.first",
-    "ricochet.purple.nearest",
-    "ricochet.purple.total",
-    "ricochet.purple.seven",
-    "ricochet.purple.when",
-    "ricochet.orange.frozen",
-    "ricochet.match.won",
-    "ricochet.match.at-once",
-)
+
+class Seat(NamedTuple):
+    """A section, with its reserve left open unless that matters."""
+
+    chips: Squares = ()
+    greens: int = 0
+    reserve: int | None = None
+
+
+@cache
+def rolls() -> list[Roll]:
+    """List the 21 rolls."""
+    return [Roll(*faces) for faces in combinations_with_replacement(FACES, 2)]
 
 
 def board(
@@ -76,7 +53,7 @@ def board(
 
     The reserves that are left open share the rest of the chips, or else the POT gets them.
     """
-    every = [seats.get(seat, ((), 0, None)) for seat in range(setup.players)]
+    every = [seats.get(seat, Seat()) for seat in range(setup.players)]
     used = sum(len(chips) + greens + (reserve or 0) for chips, greens, reserve in every)
     loose = setup.chips * setup.players - used - pot
     if loose < 0 or any(len(chips) + greens > LANES for chips, greens, _ in every):
@@ -102,11 +79,13 @@ def positions(lane: str, most: int = LANES, colours: str = "SWBPO") -> Iterator[
 
 def too_long(lane: str, work: Work) -> str:
     """Say so if a lane has more positions than can be played."""
-    return work.over(_size(lane), MOST_POSITIONS, f"This lane has {_size(lane):,} positions")
+    size = comb(len(squares(lane, "SWBPO")) + LANES, LANES)
+    return work.over(size, MOST_POSITIONS, f"This lane has {size:,} positions")
 
 
-def _size(lane: str) -> int:
-    return comb(len(squares(lane, "SWBPO")) + LANES, LANES)
+def usual(setups: Sequence[Setup]) -> list[Setup]:
+    """Leave out the set-ups that have other readings than the first."""
+    return [each for each in setups if evolve(each, players=setups[0].players) == setups[0]]
 
 
 @remembered  # The graph names each position many times over, so it shares one copy of each.
@@ -127,24 +106,29 @@ def on_offer(table: State, ends: Sequence[State]) -> tuple[Squares, ...]:
     return tuple({movable(table.setup.lane, chips) for chips in held})
 
 
-def every_move(work: Work) -> Check:
-    """Play each position at one seat, and check that shortcut on the positions of few chips."""
-    setups, lane = work.setups(), work.setups()[0].lane
-    varied = work.setups(vary=("passing", "lone-seven", "pot-in-purple", "overshoot"))
-    scope = (
-        f"all {_size(lane):,} positions of up to five chips on {lane}, with all 21 rolls and every "
-        f"legal action, each at one seat drawn at random. From {MANY} chips the table is the "
-        "smallest, and the model is shown only the moved chips and a count of the others, which "
-        f"those of {MANY - 1} check. Those of up to {FEW} chips check the seats: they are played "
-        "at every one, and also with the odds, the nearest illegal actions and the other readings"
-    )
-    cases = _cases(setups, varied[len(setups) :])
-    return Check(MOVES, varied, scope, cases, too_large=too_long(lane, work))
+@proves(
+    "ricochet.turn",
+    "ricochet.move",
+    "ricochet.purple",
+    "ricochet.red.at-once",
+    "ricochet.white.free",
+    "ricochet.white.no-waiting",
+    "ricochet.blue.own",
+    "ricochet.orange.frozen",
+    "ricochet.match.won",
+    "ricochet.match.at-once",
+)
+def every_move_is_lawful(varied: Sequence[Setup]) -> Iterator[Case]:
+    """The legal actions are those that the clauses state, and each leads to the board they state.
 
-
-def _cases(setups: Sequence[Setup], others: Sequence[Setup]) -> Iterator[Case]:
-    rng, lane = Random(0), setups[0].lane
-    readings = [others[at : at + len(setups)] for at in range(0, len(others), len(setups))]
+    Every position of up to five chips, with all 21 rolls and every legal action, each at one seat
+    drawn at random. From four chips the table is the smallest, and the model is shown only the
+    moved chips and a count of the others, which those of three check. Those of up to two chips
+    check the seats: they are played at every one, and also with the odds, the nearest illegal
+    actions and the other readings.
+    """
+    rng, lane, setups = Random(0), varied[0].lane, usual(varied)
+    readings = [varied[at : at + len(setups)] for at in range(0, len(varied), len(setups))][1:]
     for chips in positions(lane, FEW):
         yield partial(_examine, _table(rng.choice(setups), None, chips, rng))
         for setup in map(rng.choice, readings):
@@ -166,11 +150,11 @@ def _table(setup: Setup, seat: int | None, chips: Squares, rng: Random) -> State
     lane, own = setup.lane, standing(setup.lane, chips, "B")
     blue = [] if own and setup.blue_capture == "any-square" else squares(lane, "B")
     bait = [square for square in blue if square not in own][:2]
-    rival = (0, *bait, rng.choice(squares(lane, "SWPO"))), 0, None
+    rival = Seat((0, *bait, rng.choice(squares(lane, "SWPO"))))
     other = rng.choice([each for each in range(setup.players) if each != seat])
     greens = rng.randint(0, LANES - max(1, len(chips)))
-    table = board(setup, seat, {seat: (chips, greens, None), other: rival}, rng.randint(1, 3))
-    table = table or board(setup, seat, {seat: (chips, 0, None), other: rival}, pot=1)
+    table = board(setup, seat, {seat: Seat(chips, greens), other: rival}, rng.randint(1, 3))
+    table = table or board(setup, seat, {seat: Seat(chips), other: rival}, pot=1)
     assert table
     return table
 
@@ -187,8 +171,9 @@ def _examine(table: State, checker: Checker) -> None:
 
 
 def _play(table: State, checker: Checker) -> None:
-    for roll in ROLLS:
+    for roll in rolls():
         rolled = checker.play(table, roll)
+        expect("the roll", rolled.roll, roll, "ricochet.turn.roll")
         for action in checker.choices(rolled, legal_plays(rolled, roll)):
             checker.play(rolled, action)
 
@@ -197,7 +182,7 @@ def _map(table: State, checker: Checker) -> Graph:
     """Check every legal action, and return the position's row of the move graph."""
     chips, row = table.sections[table.turn].chips, []
     account = _accounts(_with_chips(table, table.turn, ()))
-    for roll in ROLLS:
+    for roll in rolls():
         rolled, ends = changed(table, phase=Choosing(roll)), []
         for action in checker.choices(rolled, legal_plays(rolled, roll)):
             wanted, told = _due(account, table.turn, chips, action)
