@@ -83,10 +83,11 @@ def main() -> None:
     gc.set_threshold(100_000)  # Tables are many small objects with no cycles to search for.
     nowhere = Path(os.devnull).open("r+", errors="replace")  # noqa: SIM115 (never closed)
     sys.stdin, sys.stderr = sys.stdin or nowhere, sys.stderr or nowhere
-    if not isinstance(sys.stdout, TextIOWrapper):
+    if not sys.stdout:
         print_error("cannot write to standard output: it is closed")
         sys.exit(UNUSABLE)
-    sys.stdout.reconfigure(errors="backslashreplace")  # The terminal may lack a name's letters.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a name's letters.
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
