@@ -45,6 +45,7 @@ def test_the_seats_follow_the_variant_or_the_bots(dicespec):
     (("--against", "tie-break=shared", "--against", "tie_break=shared"), "set twice"),
     (("--from", "game.toml"), "a record sets its own --players"),
     (("--ruling", "deck=1k:1,1k:2"), "twice"),
+    (("--ruling", 'deck={"1k": 1, "1k": 2}'), "twice"),
     (("--ruling", "deck=10,000:6"), "has no count"),
 )
 def test_bad_options_get_one_line(dicespec, arguments, cause):

@@ -21,7 +21,7 @@ from typer import Option
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.engine.fields import counts_in_text, once_each
+from dicespec.engine.fields import counts_in_text, once_each, read_json
 from dicespec.engine.text import printable
 
 BROKEN = 1
@@ -37,7 +37,7 @@ Rulings = Annotated[Many, Option("--ruling", metavar="NAME=VALUE", help=_RULING)
 
 
 def parse_rulings(settings: Many, option: str = "--ruling") -> dict[str, Any]:
-    """Read each ``--ruling``. A deck is ``10k:9,50k:6``."""
+    """Read each ``--ruling``. A deck is ``10k:9,50k:6``, or a JSON table."""
     rulings = once_each((_setting(text, option) for text in settings or ()), option)
     warn_of_doubts(rulings)
     return rulings
@@ -48,6 +48,8 @@ def _setting(text: str, option: str) -> tuple[str, object]:
     if not equals:
         raise InputError(f"{option} takes NAME=VALUE, not {shown(text)}")
     what = f"the value of {shown(name)}"
+    if value.startswith("{"):
+        return name, read_json(value, what)
     return name, counts_in_text(value.split(","), what) if ":" in value else value
 
 
