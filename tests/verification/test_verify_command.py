@@ -140,6 +140,28 @@ def test_rules_that_are_broken_to_the_core_get_a_report(dicespec, monkeypatch, r
     assert (result.status, "ZeroDivisionError" in result.out) == (1, True)
 
 
+UNBUILDABLE = """
+import attrs, sys
+from dicespec import las_vegas, ricochet
+
+las_vegas.VARIANTS  # Loads them.
+rules = las_vegas.__name__, ricochet.__name__
+for module in [module for name, module in sys.modules.items() if name.startswith(rules)]:
+    for each in vars(module).values():
+        if isinstance(each, type) and each.__module__.startswith(rules) and attrs.has(each):
+            each.__init__ = lambda *_, **__: 1 / 0
+from dicespec.cli import app
+sys.exit(app.run(["verify", "--prove", "--players=2", "--jobs=1"]))
+"""
+
+
+def test_nothing_of_the_rules_is_built_on_import_so_that_any_fault_gets_a_report():
+    done = subprocess.run([sys.executable, "-c", UNBUILDABLE], capture_output=True, check=False)
+    assert (done.returncode, b"Traceback" in done.stderr) == (1, False)
+    assert b"ZeroDivisionError" in done.stdout
+    assert done.stdout.splitlines()[-1].startswith(b"NOT OK")
+
+
 def for_ever(*_):
     while True:
         with suppress(Exception):  # Not even this keeps the watchdog out.

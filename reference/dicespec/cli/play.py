@@ -242,7 +242,7 @@ class _Dialogue:
         if not line and len(choices) == 1:
             return next(iter(choices.values()))
         # A number that always means one action need not be legal: the rules will say why not.
-        numbered = {**choices, **self._kit.views.shortcuts}
+        numbered = {**choices, **self._kit.views.shortcuts()}
         if line and (choice := numbered.get(number(line, "a choice"))):
             return choice
         raise InputError(f"choose one of {', '.join(map(str, choices))}")

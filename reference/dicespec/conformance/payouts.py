@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import product
 from random import Random
 from typing import Any
@@ -17,8 +18,12 @@ from dicespec.formats import Record, replay, view
 from dicespec.kits.las_vegas.model import Model
 from dicespec.las_vegas import WHITE, Die, score_casino
 from dicespec.las_vegas.dice import Bet
+from dicespec.las_vegas.setup import Ruleset
 
-_BOX = las_vegas.Setup(2).ruleset
+
+@cache
+def _box() -> Ruleset:
+    return las_vegas.Setup(2).ruleset
 
 
 @frozen(eq=False)
@@ -54,11 +59,11 @@ class Question:
     def record(self) -> Record | None:
         """Set the casino in a round that has one die left. The other dice lie on a second one."""
         bills, dice, white = (self.request[key] for key in ("bills", "dice", "white"))
-        rest = [len(_BOX.hand) - count for count in dice]
-        spare = list((Counter(_BOX.deck) - Counter(bills)).elements())
+        rest = [len(_box().hand) - count for count in dice]
+        spare = list((Counter(_box().deck) - Counter(bills)).elements())
         casinos: list[dict[str, Any]] = [{"bills": bills}, *({"bills": [b]} for b in spare[:5])]
         casinos[0] |= {"dice": list(dice), "white": white}
-        casinos[1] |= {"dice": rest, "white": len(_BOX.hand) - white if white else 0}
+        casinos[1] |= {"dice": rest, "white": len(_box().hand) - white if white else 0}
         turn, last = (rest.index(max(rest)), 2) if any(rest) else (0, 1)
         casinos[last - 1]["dice"][turn] -= 1
         record = Record(
@@ -99,8 +104,8 @@ def payouts(rng: Random | None = None) -> Iterator[Question]:
         for counts in product(range(4), repeat=seats):
             yield _payout((60_000, 20_000, 10_000), counts, white)
     for _ in range(400):
-        deck = rng.sample(_BOX.deck[-rng.choice([14, 28, len(_BOX.deck)]) :], 5)
-        size = next(n for n in range(1, 6) if sum(deck[:n]) >= _BOX.minimum)
+        deck = rng.sample(_box().deck[-rng.choice([14, 28, len(_box().deck)]) :], 5)
+        size = next(n for n in range(1, 6) if sum(deck[:n]) >= _box().minimum)
         seats, most = rng.randint(2, 5), rng.choice([2, 4, 8])
         dice = [rng.randint(0, most) for _ in range(seats)]
         white = rng.choice([0, rng.randint(0, most)]) if seats < 5 else 0

@@ -171,13 +171,13 @@ def verb_of(action: Action) -> str:
     return str(action).partition(" ")[0]
 
 
-def alone(action: Action) -> Callable[[str], Action]:
+def alone(kind: Callable[[], Action]) -> Callable[[str], Action]:
     """Read a verb that takes no arguments."""
 
     def read(rest: str) -> Action:
         if rest:
-            raise InputError(f"nothing may follow '{action}'")
-        return action
+            raise InputError(f"nothing may follow '{kind()}'")
+        return kind()
 
     return read
 

@@ -147,5 +147,5 @@ class Views:
     factors: Callable[[Any], Sequence[Distribution[Action]]] = lambda _: ()
     #: Puts the outcomes of those nodes together.
     joined: Callable[[Sequence[Action]], Action] = lambda outcomes: outcomes[0]
-    #: The numbers that always mean one action in a menu, whether it is legal or not.
-    shortcuts: Mapping[int, Action] = {}
+    #: Gives the numbers that always mean one action in a menu, whether it is legal or not.
+    shortcuts: Callable[[], Mapping[int, Action]] = dict

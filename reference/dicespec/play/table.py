@@ -102,7 +102,7 @@ def menu(state: State) -> dict[int, Action]:
     game, distinct = game_at(state), dict[tuple[str, State], Action]()
     for choice in game.legal_actions(state):
         distinct.setdefault((verb_of(choice), game.apply(state, choice)[0]), choice)
-    fixed = {action: number for number, action in kit_for(state.setup).views.shortcuts.items()}
+    fixed = {action: number for number, action in kit_for(state.setup).views.shortcuts().items()}
     spare = count(len(fixed) + 1)
     return {fixed.get(choice) or next(spare): choice for choice in distinct.values()}
 

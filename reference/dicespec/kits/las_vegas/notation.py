@@ -45,7 +45,7 @@ def verbs() -> Verbs:
         "deal": lambda rest: Deal(amount(rest)),
         "roll": lambda rest: Roll(read_dice(rest)),
         "place": lambda rest: Place(number(rest, "the number to place")),
-        "pass": read.alone(Pass()),
+        "pass": read.alone(Pass),
         **{verb: reader for variant in variants() for verb, reader in variant.verbs.items()},
     }
 

@@ -201,5 +201,5 @@ VIEWS = views.Views(
     name=name_in_list,
     factors=factors,
     joined=put_together,
-    shortcuts={number: Place(number) for number in FACES},
+    shortcuts=lambda: {number: Place(number) for number in FACES},
 )

@@ -136,7 +136,7 @@ def _phase(sections: Sections, fields: Fields) -> Phase:
     return ROLLING
 
 
-_WORDS = {str(action): read.alone(action) for action in (TakePot(), Pass())}
+_WORDS = {"take-pot": read.alone(TakePot), "pass": read.alone(Pass)}
 
 NOTATION = Notation(
     verbs=lambda: {"roll": _roll, "move": _move, **_WORDS},

@@ -24,10 +24,8 @@ from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, RED
 from dicespec.ricochet.state import ROLLING, Choosing, Section, Sections, Squares, changed
 from dicespec.ricochet.turn import filled_green, landing
 
-#: The ways to throw each roll.
-_ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}
-_WAYS = sum(_ROLLS.values())
-_PIPS = range(1, max(roll.total for roll in _ROLLS) + 1)
+_WAYS = 36
+_PIPS = range(1, 13)
 # What a filled GREEN is thought to be worth, in chips.
 _GREEN = 6
 # What it is thought to be worth, in chips, to be sure of the race.
@@ -81,11 +79,17 @@ def _step(node: Node, action: Any) -> Node | Payoffs:
     return [float(MatchWon in happened and seat == before.turn) for seat in seats]
 
 
-def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll] = _ROLLS) -> Iterator[_Offer]:
+@cache
+def _rolls() -> dict[Roll, int]:
+    """Count the ways to throw each roll."""
+    return {Roll(*faces): ways for faces, ways in throws(2).items()}
+
+
+def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll] | None = None) -> Iterator[_Offer]:
     """Yield the ways to throw each roll, and what these chips may do with it, the POT apart."""
     sections = (Section(chips, 0, 0),) * setup.players
-    for roll in rolls:
-        yield _ROLLS[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
+    for roll in _rolls() if rolls is None else rolls:
+        yield _rolls()[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
 
 
 class _Race:
@@ -136,7 +140,7 @@ class _Race:
     def _ways_to_fill(self, position: int) -> int:
         chips, short = _chips(position), self._filled - position
         away = {self._green - square for square in chips}
-        near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
+        near = [roll for roll in _rolls() if away & {roll.low, roll.high, roll.total}]
         offers = _offers(self._setup, chips, near)
         return sum(ways for ways, each in offers if any(self._added(c) >= short for c in each))
 

@@ -35,12 +35,12 @@ _CARDS = ("reroll", "take-back", "used")
 _Dealt = DealBonusCard | DealActionCard
 
 
-def _opening(section: str, kind: type[Extra], dealing: Phase, model: Model) -> Phase | None:
+def _opening(section: str, kind: type[Extra], dealing: type[Phase], model: Model) -> Phase | None:
     """Cards are dealt until every seat has one, in the record of this ``kind``."""
     if None not in model.extras[kind].cards:
         return None
     model.cite(f"{section}.order", "vegas.turn.first")
-    return dealing
+    return dealing()
 
 
 def _deal(section: str, kind: type[Extra], model: Model, dealt: _Dealt) -> None:
@@ -170,7 +170,7 @@ BONUS_CARDS = Variant(
     actions=lambda _: map(DealBonusCard, range(10_000, 110_001, 10_000)),
     waits={DealingBonusCards: _await_bonus_card},
     plays={(DealingBonusCards, DealBonusCard): partial(_deal, "boulevard.bonus-cards", Bonuses)},
-    opening=partial(_opening, "boulevard.bonus-cards", Bonuses, DealingBonusCards()),
+    opening=partial(_opening, "boulevard.bonus-cards", Bonuses, DealingBonusCards),
     after_payout=_pay_bonuses,
     review=_review_bonuses,
     verbs={"bonus-card": lambda rest: DealBonusCard(amount(rest, "a bonus card"))},
@@ -326,11 +326,11 @@ ACTION_CARDS = Variant(
         (Choosing, Reroll): lambda model, _: _use(model, "boulevard.action-cards.reroll"),
         (Choosing, TakeBack): _take_back,
     },
-    opening=partial(_opening, "boulevard.action-cards", ActionCards, DealingActionCards()),
+    opening=partial(_opening, "boulevard.action-cards", ActionCards, DealingActionCards),
     after_payout=_gather_in,
     verbs={
         "action-card": lambda rest: DealActionCard(slug(rest, "an action card")),
-        "reroll": alone(Reroll()),
+        "reroll": alone(Reroll),
         "take-back": lambda rest: TakeBack(number(rest, "the casino")),
     },
     fields={"action_cards": Field(row(_read_card), _action_cards_held)},
