@@ -26,12 +26,13 @@ _LEFT_TO_RIGHT = "\u200e"
 # Pictures
 
 
-class Cell(NamedTuple):
-    """A word or a figure, on a patch of ``paint`` or none. With ``pips``, it stands for a die."""
+class Place(NamedTuple):
+    """A casino with its bills, or a square with its colour and that colour's letter."""
 
-    text: str
+    label: str
+    bills: tuple[str, ...] = ()
+    letter: str = ""
     paint: str = ""
-    pips: int = 0
 
 
 class Row(NamedTuple):
@@ -44,17 +45,24 @@ class Row(NamedTuple):
     marked: bool = False
 
 
+class Face(NamedTuple):
+    """A die that has been rolled, and the mark of its kind."""
+
+    pips: int
+    paint: str
+    mark: str = ""
+
+
 class Sketch(NamedTuple):
     """Places across, colours down. The ``roll`` finishes the sentence that ``status`` begins."""
 
     title: str
     aside: str
-    #: What heads each column: a casino over its bills, or a square's number over its colour.
-    places: Sequence[Sequence[Cell]]
+    places: Sequence[Place]
     rows: Sequence[Row]
     notes: Sequence[str]
     status: str
-    roll: Sequence[Cell]
+    roll: Sequence[Face]
 
 
 def seat_names(names: Sequence[str], players: int) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
 from dicespec.core.wording import Named
 from dicespec.engine import views
-from dicespec.engine.views import Cell, Feature, flags, grid, roll_name, roll_names, vector
+from dicespec.engine.views import Feature, flags, grid, roll_name, roll_names, vector
 from dicespec.kits.las_vegas.oracle import actions_of, showing
 from dicespec.kits.las_vegas.positions import is_foreign
 from dicespec.kits.las_vegas.variants import Names, box, variants
@@ -22,7 +22,9 @@ from dicespec.las_vegas.events import faces
 from dicespec.las_vegas.state import Casino, Choosing, Over, Rolling, State, money
 
 _TALLEST_PILE = 5
-_BANKNOTE = "#d7ecc6"
+
+
+# The picture: the casinos across, and the colours down
 
 
 def sketch(state: State, names: Sequence[str]) -> views.Sketch:
@@ -41,7 +43,9 @@ def sketch(state: State, names: Sequence[str]) -> views.Sketch:
         rows=[_row(state, colour, name) for colour, name in who.items()],
         notes=notes,
         status=_status(state, who),
-        roll=[Cell(f"{n}{kind.mark}", _paint(kind.colour or state.turn), n) for n, kind in dice],
+        roll=[
+            views.Face(face, _paint(kind.colour or state.turn), kind.mark) for face, kind in dice
+        ],
     )
 
 
@@ -52,12 +56,11 @@ def briefly(money: int) -> str:
     return f"${money // 1000:,}k" if money and not money % 1000 else f"${money:,}"
 
 
-def _place(number: int, casino: Casino) -> list[Cell]:
+def _place(number: int, casino: Casino) -> views.Place:
     bills = tuple(map(briefly, casino.bills))
     if len(bills) > _TALLEST_PILE:
         bills = tuple(f"{count}x{bill}" for bill, count in Counter(bills).items())
-    sign = Cell(f"[{number}]", views.WHITE_PAINT, number) if number in FACES else Cell("[Slot]")
-    return [sign, *(Cell(bill, _BANKNOTE) for bill in bills)]
+    return views.Place(str(number) if number in FACES else "Slot", bills)
 
 
 def _row(state: State, colour: Colour, name: str) -> views.Row:

@@ -8,7 +8,7 @@ from dicespec.core.chance import FACES
 from dicespec.core.game import Action, Event
 from dicespec.core.wording import counted, joined
 from dicespec.engine import views
-from dicespec.engine.views import Cell, Feature, Row, Sketch, flags, grid, roll_names, vector
+from dicespec.engine.views import Face, Feature, Place, Row, Sketch, flags, grid, roll_names, vector
 from dicespec.ricochet import Move, Pass, Setup, Split, State, TakePot, events
 from dicespec.ricochet.setup import BLUE, GREEN, LANES, NAMES, ORANGE, PURPLE, RED, START, WHITE
 from dicespec.ricochet.state import Choosing, Over, Rolling, RollingOff
@@ -35,11 +35,11 @@ def sketch(state: State, names: Sequence[str]) -> Sketch:
     return Sketch(
         title="Ricochet",
         aside=f"POT {state.pot}",
-        places=[[Cell(str(at)), Cell(f" {each}", _SQUARES[each])] for at, each in enumerate(lane)],
+        places=[Place(str(at), letter=each, paint=_SQUARES[each]) for at, each in enumerate(lane)],
         rows=rows,
         notes=[],
         status=_status(state, names),
-        roll=[Cell(str(pips), views.WHITE_PAINT, pips) for pips in _rolled(state)],
+        roll=[Face(pips, views.WHITE_PAINT) for pips in _rolled(state)],
     )
 
 
