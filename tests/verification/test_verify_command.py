@@ -12,8 +12,7 @@ import pytest
 
 from dicespec import las_vegas, ricochet
 from dicespec.core.catalogue import clauses
-from dicespec.formats import parse_record, replay
-from dicespec.sampling.scope import scope_of
+from dicespec.formats import Record, parse_record, replay
 from dicespec.verification import Result, crashes, proofs, sampler, suite
 from tests.rows import for_each
 
@@ -187,32 +186,20 @@ def test_a_full_run_that_misses_a_clause_is_not_ok(dicespec, monkeypatch):
     assert (result.status, statuses(result)["vegas.payout.ties"]) == (1, "not reached")
 
 
-def test_a_proof_marks_its_clauses_and_a_refuted_one_gives_its_record(dicespec, monkeypatch):
-    command = (*BASE, "--prove", "--ruling", "lane=SRRRRRRRRRRRRWG", "--ruling", "chips=6")
-    scope = scope_of("ricochet", 2, (), {"lane": "SRRRRRRRRRRRRWG", "chips": 6})
-    found = list(proofs.each_proof(scope, proofs.work_on(scope), 1, skipped))
-    monkeypatch.setattr(proofs, "each_proof", lambda *_: found)  # One proof serves both reports.
-    result, table = dicespec(*command, "--json"), dicespec(*command).out.splitlines()
-    (refuted,) = (each for each in failures(result) if each["method"] == "exhaustive")
-    assert (result.status, refuted["verdict"]) == (1, "refuted")
-    assert replay(parse_record(refuted["counterexample"])).ok
-    assert refuted["reason"] in result.err
-    rows = dict(line.split()[:2] for line in table if line.startswith("ricochet."))
-    proved = {each["id"]: each["proved_by"] for each in result.json["clauses"] if each["proved"]}
-    assert proved["ricochet.move.split"] == "every_move_is_lawful"
-    assert rows["ricochet.setup.lane-shape"] == "sampled"
-    assert [name for name in rows if rows[name] == "proved"] == list(proved)
-
-
-@pytest.mark.parametrize(("verdict", "status"), [("proved", 0), ("undecided", 1)])
-def test_only_a_proof_is_ok(dicespec, monkeypatch, verdict, status):
+@for_each("verdict, status", ("proved", 0), ("undecided", 1), ("refuted", 1))
+def test_only_a_proof_is_ok_and_marks_its_clauses(dicespec, monkeypatch, verdict, status):
     words = {"name": "it_ends", "claim": "It ends.", "scope": "all [b]", "reason": "Just so."}
-    answer = Result(**words, method="exhaustive", verdict=verdict, cases=1234, notes=("Dead: 3.",))
+    ties, record = "vegas.payout.ties", Record(game="las-vegas", players=2)
+    rest = {"cases": 1234, "notes": ("Dead: 3.",), "clauses": (ties,), "counterexample": record}
+    answer = Result(**words, **rest, method="exhaustive", verdict=verdict)
     monkeypatch.setattr(proofs, "each_proof", lambda *_: [answer])
     result = dicespec(*BASE, "--prove", "--variant", "big-bills")
-    assert result.status == status
-    for text in (f"{verdict}: it_ends", "It ends.", "all [b]", "1,234", "Just so.", "Dead: 3."):
+    assert (result.status, "Just so." in result.err) == (status, bool(status))
+    for text in (f"{verdict}: it_ends", *words.values(), "1,234", "Dead: 3.", record.text()):
         assert text in result.out
+    rows = dict(line.split()[:2] for line in result.out.splitlines() if line.startswith("vegas."))
+    assert [name for name in rows if rows[name] == "proved"] == ([] if status else [ties])
+    assert rows["vegas.turn.roll"] == "sampled"
 
 
 def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
@@ -225,7 +212,10 @@ def test_a_deck_that_runs_out_is_a_finding_and_breaks_no_clause(dicespec):
     assert replay(parse_record(deck["counterexample"])).ok
     assert "The game works, and no rule is broken." in result.out.splitlines()[-1]
     assert not {"refuted", "NOT", "suspect"} & set(result.out.replace(":", " ").split())
-    assert ["vegas.setup.deck", "proved"] in [row.split()[:2] for row in result.out.splitlines()]
+    proved = {each["id"]: each["proved_by"] for each in report["clauses"] if each["proved"]}
+    assert proved["vegas.payout.ties"] == "every_payout_is_by_rank"
+    assert "vegas.setup.deck" in proved
+    assert [row.split()[0] for row in result.out.splitlines() if "  proved " in row] == [*proved]
 
 
 @forks
