@@ -8,7 +8,7 @@ NEWEST ?= python3.14
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 NEWEST_TESTS := tests/docs/test_examples.py tests/adapters tests/conformance/test_adapters.py
 
-.PHONY: verify properties prove test newest openspiel faults coverage lint docs wheel peer mutate score bench clean
+.PHONY: verify properties prove test newest openspiel extras faults coverage lint docs wheel peer mutate score bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
@@ -30,6 +30,11 @@ newest: build/newest/.installed
 
 openspiel: $(VENV)/.openspiel
 
+# All that the other targets install, in one pass of pip, which is quicker.
+extras: $(VENV)/.core
+	$(BIN)/python $(INSTALL) --editable ".[lint,mutate,openspiel,test]"
+	@touch $(addprefix $(VENV)/.,lint mutate openspiel test)
+
 faults: $(VENV)/.test
 	$(BIN)/pytest --quiet -n auto -m faults tests/conformance $(ARGS)
 
@@ -47,8 +52,8 @@ docs: $(VENV)/.docs
 	$(BIN)/sphinx-build -W --keep-going -q -b html docs build/docs
 	@echo "The manual is at build/docs/index.html"
 
-wheel: $(VENV)/.core
-	PYTHON=$(BIN)/python bash tools/try-install.sh
+wheel:
+	PYTHON=$(PYTHON) bash tools/try-install.sh
 
 mutate: $(VENV)/.mutate
 	$(BIN)/python tools/mutate.py $(ARGS)
