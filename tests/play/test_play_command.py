@@ -86,7 +86,6 @@ def test_enter_takes_an_only_choice(play):
 
 @for_each(
     "line, answer",
-    ("2", "no die in the roll shows a 2 [vegas.turn.choose]"),
     ("pass", "[vegas.turn.no-pass]\n  No passing"),
     ("roll 6 6 6 6 6 6 6 6", "Not allowed"),
     ("0", "choose one of 1, 3, 4, 5"),

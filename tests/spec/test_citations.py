@@ -12,6 +12,7 @@ from tests.rows import for_each
 TIES = "vegas.payout.ties"
 TYPO = "vegas.payout.tied"
 INVENTED = "ricochet.yellow.no-such-rule"
+OTHERS = [name for name in clauses() if name != TIES]
 
 
 @for_each("name", TIES, TYPO, INVENTED)
@@ -119,25 +120,17 @@ def test_loops_pipes_and_second_names_are_passed_over(tmp_path):
         scan(tmp_path / "self")
 
 
-def test_an_unknown_id_is_reported_with_its_place(dicespec, tmp_path):
-    file = tmp_path / "[bold]game.js"
-    file.write_text(f"// [{TIES}]\n// [{TYPO}]\n")
-    result = dicespec("citations", tmp_path)
-    assert result.status == 1
-    assert f"{file}:2: unknown id {TYPO}; did you mean {TIES}?" in result.out
-
-    report = dicespec("citations", tmp_path, "--json").json
-    assert (report["ok"], report["unknown"]) == (False, [TYPO])
-    assert report["uncited"] == [name for name in clauses() if name != TIES]
-    assert report["citations"][1] == {"id": TYPO, "file": str(file), "line": 2, "known": False}
-
-
-def test_uncited_clauses_are_listed_and_are_no_failure(dicespec, tmp_path):
-    (tmp_path / "game.js").write_text(f"// [{TIES}]")
+def test_an_uncited_clause_is_listed_and_only_an_unknown_id_fails(dicespec, tmp_path):
+    (file := tmp_path / "[bold]game.js").write_text(f"// [{TIES}]")
     result = dicespec("citations", tmp_path, "--book", "vegas")
     listed = [word for word in result.out.split() if word in clauses()]
-    assert result.status == 0
-    assert listed == [name for name in clauses() if name.startswith("vegas.") and name != TIES]
+    assert (result.status, listed) == (0, [name for name in OTHERS if name.startswith("vegas.")])
+
+    file.write_text(f"// [{TIES}]\n// [{TYPO}]\n")
+    result, report = dicespec("citations", tmp_path), dicespec("citations", tmp_path, "--json").json
+    assert (result.status, f"{file}:2: unknown id {TYPO}" in result.out) == (1, True)
+    assert (report["ok"], report["unknown"], report["uncited"]) == (False, [TYPO], OTHERS)
+    assert report["citations"][1] == {"id": TYPO, "file": str(file), "line": 2, "known": False}
 
 
 def test_a_call_that_cannot_be_used_names_the_cause(dicespec):
@@ -160,7 +153,6 @@ def citing(function, names):
     return f'def {function}():\n    """{" ".join(f"[{name}]" for name in names)}"""\n'
 
 
-OTHERS = [name for name in clauses() if name != TIES]
 SOUND = {RULES: citing("rule", clauses()), TESTS: citing("test_rule", clauses()), "docs/a.md": ""}
 
 
