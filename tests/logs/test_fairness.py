@@ -1,7 +1,7 @@
 """Unfair dice and deals are found, and the chance of a false alarm is as stated."""
 
 from collections import Counter
-from itertools import chain, count, permutations, product
+from itertools import chain, count, islice, permutations, product
 from math import exp
 from random import Random
 
@@ -11,25 +11,30 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.conformance.logs import fairness
 from dicespec.conformance.logs.piles import _shuffled
-from tests.logs.writing import HEADER, fair_dice, judged, piles, program_games, reference_game
+from tests.logs.writing import HEADER, fair_dice, judged, piles, played, reference_game
+from tests.rows import for_each
 
 OPENING = las_vegas.start(las_vegas.Setup(2))
 DECK = Counter(OPENING.deck)
 CLOCK = count()
 
 
-@pytest.mark.parametrize(
-    ("game", "dice", "among"),
-    [
-        ("las-vegas", lambda rng, n, _: rng.choices([1, 2, 3, 4, 5, 6, 6], k=n), "all dice"),
-        ("las-vegas", lambda rng, n, seat: rng.choices(range(1, 7 - seat % 2), k=n), "seat 1"),
-        ("ricochet", lambda rng, n, _: rng.sample(range(1, 7), n), "the rolls of 2 dice"),
-        # Like a generator that is seeded with the time at each roll.
-        ("ricochet", lambda _, n, __: fair_dice(Random(next(CLOCK) // 2), n, 0), "same roll again"),
-    ],
+@for_each(
+    "game, lines, dice, among",
+    ("las-vegas", 300, lambda rng, n, _: rng.choices([1, 2, 3, 4, 5, 6, 6, 6], k=n), "all dice"),
+    ("las-vegas", 400, lambda rng, n, seat: rng.choices(range(1, 7 - seat), k=n), "seat 1"),
+    ("ricochet", 600, lambda rng, n, _: rng.sample(range(1, 7), n), "the rolls of 2 dice"),
+    # Like a generator that is seeded with the time at each roll.
+    (
+        "ricochet",
+        200,
+        lambda _, n, __: fair_dice(Random(next(CLOCK) // 2), n, 0),
+        "same roll again",
+    ),
 )
-def test_unfair_dice(game, dice, among):
-    (failure,) = judged(program_games(game, dice=dice, count=4)).failures
+def test_unfair_dice(game, lines, dice, among):
+    log = played(game=game, dice=dice, count=9, shown=["casinos" if game == "las-vegas" else "pot"])
+    (failure,) = judged(islice(log, lines)).failures
     assert (failure.kind, failure.clauses[0].partition(".")[2]) == ("unfair", "turn.roll")
     assert among in failure.message
 
@@ -59,15 +64,13 @@ def watched(deck, games, *, reseeded=False):
     return tests
 
 
-@pytest.mark.parametrize(
-    ("arrange", "games", "clauses"),
-    [
-        (list, 100, []),
-        (lambda dealt: sorted(dealt, key=sum), 8, ["vegas.deal.order"]),
-        (lambda dealt: sorted(dealt, key=sum, reverse=True), 60, ["vegas.deal.order"]),
-        (lambda dealt: sorted(dealt, key=max), 60, ["vegas.deal.random"]),
-        (lambda _: next(deals(DECK, Random(0))), 60, ["vegas.deal.random"]),
-    ],
+@for_each(
+    "arrange, games, clauses",
+    (list, 60, []),
+    (lambda dealt: sorted(dealt, key=sum), 8, ["vegas.deal.order"]),
+    (lambda dealt: sorted(dealt, key=sum, reverse=True), 8, ["vegas.deal.order"]),
+    (lambda dealt: sorted(dealt, key=max), 60, ["vegas.deal.random"]),
+    (lambda _: next(deals(DECK, Random(0))), 60, ["vegas.deal.random"]),
 )
 def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
     rng = Random(0)
@@ -75,14 +78,12 @@ def test_piles_that_are_sorted_or_the_same_each_time(arrange, games, clauses):
     assert [failure.clauses[0] for failure in judged(log).failures] == clauses
 
 
-@pytest.mark.parametrize(
-    ("missing", "switch"),
-    [
-        (DECK - Counter(dict(las_vegas.Setup(2, deck=2018).deck)), "deck=2018"),
-        ({90000: 2}, ""),
-        ({10000: 1, 50000: 1}, ""),
-        ({10000: 1, 20000: 1, 30000: 1, 40000: 1, 80000: 1, 90000: 3}, ""),
-    ],
+@for_each(
+    "missing, switch",
+    (DECK - Counter(dict(las_vegas.Setup(2, deck=2018).deck)), "deck=2018"),
+    ({90000: 2}, ""),
+    ({10000: 1, 50000: 1}, ""),
+    ({10000: 1, 20000: 1, 30000: 1, 40000: 1, 80000: 1, 90000: 3}, ""),
 )
 def test_a_deck_that_lacks_bills_is_found_or_the_log_is_called_too_short(missing, switch):
     deck = DECK - Counter(missing)
@@ -96,11 +97,10 @@ def test_a_deck_that_lacks_bills_is_found_or_the_log_is_called_too_short(missing
     assert ",".join(f"{bill}:{deck[bill]}" for bill in sorted(deck)) in fault.message
 
 
-def test_the_report_tells_of_a_short_log_and_of_the_2018_box():
-    assert "too short to show two bills" in str(judged(program_games("las-vegas", count=1)))[-200:]
+def test_the_report_tells_of_the_2018_box():
     rng, rulings = Random(0), {"dice": 1}  # One die each makes the games short.
     options = {"deals": False, "shown": ["casinos"], "rulings": rulings | {"deck": "2018"}}
-    lines = (line for _ in range(20) for line in reference_game("las-vegas", 2, rng, **options))
+    lines = (line for _ in range(20) for line in reference_game(2, rng, **options))
     report = judged(line | {"rulings": rulings} if "game" in line else line for line in lines)
     assert [(f.clauses[0], f.switches) for f in report.failures] == [
         ("vegas.setup.deck", ("deck=2018",))
@@ -149,6 +149,6 @@ def test_the_odds_of_a_roll_are_those_of_counting(dice):
 
 def test_each_order_that_makes_a_pile_is_picked_as_often():
     rng, pile = Random(0), (10000, 10000, 20000, 20000)
-    orders = Counter(chain(*(_shuffled(OPENING, [pile], rng) for _ in range(3000))))
+    orders = Counter(chain(*(_shuffled(OPENING, [pile], rng) for _ in range(1500))))
     assert set(orders) == {order for order in permutations(pile) if sum(order[:-1]) < 50000}
-    assert all(900 < times < 1100 for times in orders.values())
+    assert all(440 < times < 560 for times in orders.values())

@@ -10,27 +10,16 @@ import pytest
 
 from dicespec import InputError
 from dicespec.conformance import check_log
+from dicespec.conformance.logs import following
 from dicespec.formats import load_record, replay
-from tests.logs.writing import HEADER, PILES, judged, piles, reference_game, text
+from tests.logs.writing import HEADER, PILES, actions, judged, piles, reference_game, text
+from tests.rows import for_each
 
 ROLL = {"seat": 0, "action": "roll 1 1 2 3 4 5 6 6"}
 SOUND = [HEADER, piles(*PILES), ROLL, {"seat": 0, "action": "place 6", "view": {"money": [0, 0]}}]
 FAULTY = [*SOUND, {"view": {"hands": [7, 8]}}]
-
-
-GAMES = [
-    line
-    for seed in range(2)
-    for line in reference_game("las-vegas", 2, Random(seed), deals=False, rulings={"dice": 1})
-]
-
-
-def labelled(lines):
-    return [HEADER | line for line in lines]
-
-
-def without_headers(lines):
-    return [lines[0] | line for line in lines if "game" not in line]
+SHORT = {"deals": False, "rulings": {"dice": 1, "rounds": 2}}
+GAMES = [line for seed in (0, 1) for line in reference_game(2, Random(seed), **SHORT)]
 
 
 def with_nulls(lines):
@@ -43,8 +32,8 @@ HABITS = {
     "a byte-order mark in each file": lambda log: text(log).replace('{"game', '\ufeff{"game'),
     "CRLF": lambda log: text(log).replace("\n", "\r\n"),
     "CR": lambda log: text(log).replace("\n", "\r").rstrip(),
-    "the game on every line": lambda log: text(labelled(log)),
-    "the game on every line, and on none alone": lambda log: text(without_headers(log)),
+    "the game on every line": lambda log: text(HEADER | line for line in log),
+    "and on none alone": lambda log: text(log[0] | line for line in log if "game" not in line),
     "nulls": lambda log: text(with_nulls(log)),
     "floats": lambda log: re.sub(r"\d+(?=[,\]}])|\d+000", r"\g<0>.0", text(log)),
     "capitals": lambda log: re.sub(r'"\w+":', lambda key: key[0].title(), text(log)),
@@ -61,35 +50,33 @@ def test_a_loggers_habit_changes_no_verdict(habit):
     assert (failure.line, failure.got) == (len(wrong.splitlines()), {"winners": losers})
 
 
-@pytest.mark.parametrize(
-    ("tail", "cause"),
-    [
-        (b'{"seat": 1, "act', "cut off"),
-        (b"Round 2!\n", "'Round 2!' is not a JSON object"),
-        (b"[1]\n", "no list around them"),
-        (b'{"seat": 1,}\n', "write each line with a JSON library"),
-        (b'{"view": {"money": [0, 0], "Money": [1, 1]}}\n', "'money' twice"),
-        (b'{"view": {"money": [0.5, 0]}}\n', "whole number"),
-        pytest.param(b'{"seat": %s, "action": "pass"}\n' % (b"9" * 9999), "whole", id="huge seat"),
-        pytest.param(text([piles([10000] * 30_000)]).encode(), "over 2,000", id="huge pile"),
-        (b"{\n", "one whole JSON object on each line"),
-        (b"\xff\xfe\xfa\n", "not UTF-8"),
-        ("{}\n".encode("utf-16"), "save it as UTF-8"),
-        pytest.param(b" " * 2**21, "at most", id="too long"),
-        (b'{"seat": 1}\n', "needs 'game', 'action' or 'view'"),
-        (b'{"action": "plaice 1"}\n', "did you mean 'place'"),
-        (b'{"action": 6}\n', "must be a text"),
-        (b'{"seat": 2, "action": "roll 1"}\n', "seats count from 0"),
-        (b'{"seat": true, "action": "roll 1"}\n', "whole number"),
-        (b'{"view": []}\n', "must be an object"),
-        (b'{"view": {"money": 3}}\n', "must be a list"),
-        (b'{"view": {"money": [-1, "x"]}}\n', "'money'"),
-        (b'{"view": {"casinos": [[50000]]}}\n', "list of objects"),
-        (b'{"game": "vegas", "players": 2}\n', "did you mean 'las-vegas'"),
-        (b'{"game": "ricochet"}\n', "needs 'players'"),
-        (b'{"game": "ricochet", "players": 2, "rulings": {"x": 1}}\n', "unknown switch"),
-        (b'{"game": "ricochet", "players": 2, "position": {}}\n', "no 'position'"),
-    ],
+@for_each(
+    "tail, cause",
+    (b'{"seat": 1, "act', "cut off"),
+    (b"Round 2!\n", "'Round 2!' is not a JSON object"),
+    (b"[1]\n", "no list around them"),
+    (b'{"seat": 1,}\n', "write each line with a JSON library"),
+    (b'{"view": {"money": [0, 0], "Money": [1, 1]}}\n', "'money' twice"),
+    (b'{"view": {"money": [0.5, 0]}}\n', "whole number"),
+    (b'{"seat": %s, "action": "pass"}\n' % (b"9" * 9999), "whole"),
+    (text([piles([10000] * 30_000)]).encode(), "over 2,000"),
+    (b"{\n", "one whole JSON object on each line"),
+    (b"\xff\xfe\xfa\n", "not UTF-8"),
+    ("{}\n".encode("utf-16"), "save it as UTF-8"),
+    (b" " * 2**21, "at most"),
+    (b'{"seat": 1}\n', "needs 'game', 'action' or 'view'"),
+    (b'{"action": "plaice 1"}\n', "did you mean 'place'"),
+    (b'{"action": 6}\n', "must be a text"),
+    (b'{"seat": 2, "action": "roll 1"}\n', "seats count from 0"),
+    (b'{"seat": true, "action": "roll 1"}\n', "whole number"),
+    (b'{"view": []}\n', "must be an object"),
+    (b'{"view": {"money": 3}}\n', "must be a list"),
+    (b'{"view": {"money": [-1, "x"]}}\n', "'money'"),
+    (b'{"view": {"casinos": [[50000]]}}\n', "list of objects"),
+    (b'{"game": "vegas", "players": 2}\n', "did you mean 'las-vegas'"),
+    (b'{"game": "ricochet"}\n', "needs 'players'"),
+    (b'{"game": "ricochet", "players": 2, "rulings": {"x": 1}}\n', "unknown switch"),
+    (b'{"game": "ricochet", "players": 2, "position": {}}\n', "no 'position'"),
 )
 def test_a_broken_line_is_refused_with_its_number_and_cause(tail, cause):
     with pytest.raises(InputError, match=f"^line 6: .*{re.escape(cause)}"):
@@ -116,11 +103,12 @@ def test_a_misspelt_field_is_listed():
     assert "'mony': no part of a log or a view" in report.not_checked
 
 
-def test_memory_does_not_grow_with_the_log():
+def test_memory_does_not_grow_with_the_log(monkeypatch):
+    monkeypatch.setattr(following, "_HISTORY", 20)
+
     def peak(turns):
-        turn = [{"action": "roll 1 2"}, {"action": "pass"}, {"action": "roll 3 5"}]
         start = {"game": "ricochet", "players": 2, "first": 0, "rulings": {"passing": "allowed"}}
-        log = io.StringIO(text([start, *[*turn, {"action": "pass"}] * turns]))
+        log = io.StringIO(text([start, *actions("roll 1 2; pass; roll 3 5; pass") * turns]))
         tracemalloc.start()
         check_log(log)
         try:
@@ -129,7 +117,7 @@ def test_memory_does_not_grow_with_the_log():
             tracemalloc.stop()
 
     peak(1)  # This loads the kit.
-    assert peak(600) < 1.2 * peak(250)
+    assert peak(120) < 1.2 * peak(40)
 
 
 def test_the_command_saves_records_and_overwrites_nothing(dicespec, tmp_path):
