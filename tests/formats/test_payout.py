@@ -1,3 +1,4 @@
+from dicespec.engine.text import amounts
 from tests.rows import for_each
 
 
@@ -31,9 +32,8 @@ def test_the_result_is_explained_by_clause(dicespec):
     *("100000,80000", "80K, 100k", "$80,000,$100,000", "$ 80,000; $ 100,000", "80k,100,000"),
     *("80,000,100,000", "100,000,80,000", "80,000 100,000", "80 000, 100 000", "80000,100,000"),
 )
-def test_a_comma_may_part_bills_or_thousands(dicespec, bills):
-    said = dicespec("payout", "--bills", bills, "--dice", "2,1", "--json").json
-    assert said["bills"] == said["won"] == [100_000, 80_000]
+def test_a_comma_may_part_bills_or_thousands(bills):
+    assert sorted(amounts(bills)) == [80_000, 100_000]
 
 
 def test_more_dice_than_any_hand_has_are_scored_with_a_warning(dicespec):

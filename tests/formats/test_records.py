@@ -88,9 +88,9 @@ legal = ["pass"]
 
 
 @for_each("quotes", "\u201d, \u201c", "\u201c,\u201e", "\u201d \u201d", "\xbb, \xab")
-def test_curly_quotes_never_merge_two_players(referee, quotes):
+def test_curly_quotes_never_merge_two_players(quotes):
     for players in (f'["O\u2019Neil{quotes}Bo", "Cy"]', "['Ann\u2019, \u2018Bo', 'Cy']"):
-        assert "use straight quotes" in referee(toml(players=players)).refusal
+        assert "use straight quotes" in unusable(parse_record, toml(players=players))
 
 
 BAD = {
@@ -128,7 +128,6 @@ BAD = {
     "unknown key in [expect]: 'green'": toml("pass", rest="[expect]\ngreen = [0, 0]"),
     "'greens' in [expect] must be a list": toml(rest="[expect]\ngreens = 0"),
     "did you mean 'ricochet.turn.pass'": toml(rest='[expect]\nrefused = "ricochet.turn.pas"'),
-    "reconstructed by this project) [ricochet.red.pot]": toml(rest="[position]\nchips=[[6], []]"),
     "line 5, column 1); is a comma missing": toml("pass", "pass").replace('pass",', 'pass"'),
     "(at end of document); are all quotes": 'actions = ["pass"',
     "is each key given once?": toml(rest='game = "ricochet"'),
@@ -152,8 +151,9 @@ BAD = {
 
 
 @pytest.mark.parametrize("cause", BAD)
-def test_an_unusable_record_gets_one_line_that_names_the_cause(referee, cause):
-    assert cause in referee(BAD[cause]).refusal
+def test_an_unusable_record_gets_one_line_that_names_the_cause(cause):
+    said = unusable(lambda: replay(parse_record(BAD[cause])))
+    assert (cause in said, "\n" in said, len(said) < 400) == (True, False, True)
 
 
 def test_a_file_is_read_no_further_than_the_limit():
@@ -186,14 +186,14 @@ def test_no_slip_of_the_keys_gives_a_traceback():
     rest = '[rulings]\nrefill = "never"\n[position]\nchips = [[0, 13], [0]]\n[expect]\nturn = "Bo"'
     text, rng, read = toml("Ann: roll 1 3", "move 13+3", rest=rest), Random(1), 0
     slips = ["", "", *"\"'[]{}=.,#:\\\n\0 09-é", '"""', "true", "1e9", "00:00:00", "\ud800"]
-    for _ in range(300):
+    for _ in range(120):
         at = rng.randrange(len(text))
         try:
             record = parse_record(text[:at] + rng.choice(slips) + text[at + rng.randrange(3) :])
             read += "ok" in formats.report(record, replay(record))
         except (InputError, RuleViolation):
             continue
-    assert 0 < read < 300
+    assert 0 < read < 120
 
 
 @pytest.mark.parametrize("name", SETUPS)

@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from dicespec.core.catalogue import clauses
+from dicespec.engine.kit import nearest
 from dicespec.formats import parse_record, replay, report
 from dicespec.formats.referee import MOST_REPLAYED
 from tests.formats.games import board, toml, vegas
@@ -146,9 +147,9 @@ def test_expect_compares_what_is_meant(expect, missed):
 )
 def test_a_record_may_expect_a_refusal(referee, actions, players, refused, status):
     text = toml(*actions, players=players, rest=f'first = 0\n[expect]\nrefused = "{refused}"')
-    assert referee(text).status == status
-    said = referee(text, "--json").json
-    assert said["ok"] == ("refused" in said) == (status == 0)
+    result = referee(text, "--json")
+    assert result.status == status
+    assert result.json["ok"] == ("refused" in result.json) == (status == 0)
 
 
 def test_a_name_is_never_markup(referee):
@@ -249,10 +250,12 @@ DEALT = "[position]\ncasinos = [" + '{ bills = ["60k"] }, { bills = ["70k"] }, '
     (vegas(rest=DEALT.replace('k"', '"')), "(did you mean 60k?) [vegas.setup.bills]"),
     (vegas(rest=DEALT + "round = 2\nwon = [[40], []]"), "(did you mean 40k?)"),
     (vegas(rest=DEALT + "deck = [20]"), "(did you mean 20k?)"),
+    (board(chips=[[6], []]), "reconstructed by this project) [ricochet.red.pot]"),
     (vegas(rest=DEALT + 'round = 2\nwon = [["40k"], []]\nmoney = [40, 0]'), "you mean 40k?"),
 )
 def test_an_impossible_position_gets_the_advice_that_fits(referee, text, advice):
-    assert advice in referee(text).refusal
+    with patch("dicespec.formats.referee.nearest", lambda *given: nearest(*given)[:12]):  # Quicker.
+        assert advice in referee(text).refusal
 
 
 @for_each(
