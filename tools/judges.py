@@ -94,6 +94,7 @@ def escapes_the_proofs(name: str) -> bool:
     try:
         from dicespec.sampling.scope import scope_of
         from dicespec.verification.checker import run
+        from dicespec.verification.crashes import Stalled, watched
         from dicespec.verification.proofs import checks_of, each_proof, work_on
 
         scope = scope_of(name, None, ())
@@ -101,11 +102,9 @@ def escapes_the_proofs(name: str) -> bool:
         return True
     gc.set_threshold(100_000)  # As `verify` does: the cases are many objects with no cycles.
     # Most mutants fail one of the first cases of some check, which saves listing all the others.
-    with suppress(Exception):
-        spent = {
-            iter(c.cases(c.setups)): 0.0
-            for c in checks_of(scope, work_on(scope, every_variant=False))
-        }
+    with suppress(Exception, Stalled), watched():
+        proofs = checks_of(scope, work_on(scope, every_variant=False))
+        spent = {iter(proof.cases(proof.setups)): 0.0 for proof in proofs}
         while spent and process_time() < FIRST_LOOK:
             cases, began = min(spent, key=spent.__getitem__), process_time()
             skipped = int(STRIDE * spent[cases])

@@ -9,7 +9,6 @@ import gc
 import multiprocessing
 import os
 import resource
-import signal
 import sys
 import tomllib
 from argparse import ArgumentParser
@@ -104,13 +103,12 @@ def _change(original: str, mutated: str) -> str:
 
 
 def passes(mutant: Mutant, test: Callable[[], object], seconds: int) -> bool | None:
-    """Whether a test is true of a mutant, in a child process. ``None`` if it runs out of time."""
+    """Whether a test is true of a mutant, in a child process. ``None`` if out of CPU time."""
     if child := os.fork():
         status = os.waitpid(child, 0)[1]
         return None if os.WIFSIGNALED(status) else status == 0
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
-    signal.alarm(30 * seconds)
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     get_code, target = SourceFileLoader.get_code, str(mutant.path.resolve())

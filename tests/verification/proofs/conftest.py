@@ -1,7 +1,18 @@
+import gc
+
 import pytest
 
 from dicespec.sampling.scope import scope_of
 from dicespec.verification import proofs
+
+
+@pytest.fixture(autouse=True)
+def collect_seldom():
+    """As the command does: tables are many small objects with no cycles."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture

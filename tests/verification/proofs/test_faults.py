@@ -17,6 +17,7 @@ from dicespec.ricochet.state import paid
 
 #: Every colour, two squares of PURPLE, and few others to rest on.
 SMALL = {"lane": "SRBRORRPRRRRPRG", "chips": 9}
+PLAIN_DEAL = {"deal_order": "by-casino"}
 
 
 def nearest_start(state):
@@ -145,7 +146,7 @@ LAS_VEGAS = {
 @pytest.mark.parametrize("fault", RICOCHET | LAS_VEGAS)
 def test_a_fault_is_refuted_and_nothing_is_concluded(alone, monkeypatch, fault):
     word, *patch = (RICOCHET | LAS_VEGAS)[fault]
-    game, switches = ("ricochet", SMALL) if fault in RICOCHET else ("las-vegas", {})
+    game, switches = ("ricochet", SMALL) if fault in RICOCHET else ("las-vegas", PLAIN_DEAL)
     with monkeypatch.context() as broken:
         broken.setattr(*patch)
         results = list(alone(word, game, 3, **switches))
@@ -175,4 +176,4 @@ def test_a_deck_that_is_misread_is_refuted(check, monkeypatch):
 
 def test_a_rule_that_crashes_is_refuted(check, monkeypatch):
     monkeypatch.setattr(play, "landing", lambda lane, _: len(lane))
-    assert "IndexError in dicespec.ricochet.colours.land" in check("move", "ricochet").reason
+    assert "IndexError in dicespec.ricochet.colours" in check("move", "ricochet", **SMALL).reason

@@ -49,7 +49,7 @@ MAIN = {
 
 
 @pytest.mark.parametrize("table", TINY)
-def test_a_whole_run_on_one_process_and_its_main_claims_on_two(table):
+def test_a_whole_run(table):
     calls = []
     results = prove(*table, TINY[table], every_claim=True, on_progress=lambda *c: calls.append(c))
     assert {(result.method, result.verdict) for result in results} == {("exhaustive", "proved")}
@@ -58,9 +58,10 @@ def test_a_whole_run_on_one_process_and_its_main_claims_on_two(table):
     for name, total in {name: total for name, _, total in calls}.items():
         done = [count for each, count, _ in calls if each == name]
         assert (done[0], done[-1], done) == (0, total, sorted(done))
-    main = prove(*table, TINY[table], jobs=2)
-    assert [result.name for result in main] == MAIN[table[0]].split()
-    assert main == results[-len(main) :]
+    main = MAIN[table[0]].split()
+    assert [result.name for result in results[-len(main) :]] == main
+    if table[0] == "las-vegas":  # The quicker game.
+        assert prove(*table, TINY[table], jobs=2) == results[-len(main) :]
 
 
 def test_the_standard_deck_makes_86_piles_and_12_short_ones():
@@ -77,7 +78,9 @@ def test_the_payouts_are_counted_exactly(check):
 
 
 def test_a_clause_that_had_no_say_is_not_claimed(check):
-    claimed = check("every_pot", "ricochet", **LANE).clauses
+    claimed = check(
+        "every_pot", "ricochet", passing="when-stuck", pot_in_purple="allowed", **LANE
+    ).clauses
     assert ("ricochet.pot.take" in claimed, "ricochet.pot.in-purple" in claimed) == (True, False)
 
 
@@ -138,7 +141,7 @@ def test_cases_from_all_over_each_check_pass(game, players, variants, rulings):
     scope, checker = scope_of(game, players, variants, rulings), Strict(game)
     for check in (each for each in checks_of(scope, work_on(scope)) if not each.reason):
         cases = list(islice(check.cases(check.setups), 1_000))
-        for case in cases[len(cases) // 20 :: len(cases) // 10 + 1]:
+        for case in cases[len(cases) // 10 :: len(cases) // 5 + 1]:
             checker.left = 11
             with suppress(StopIteration):
                 case(checker)

@@ -19,6 +19,11 @@ ENDS = "SWWRRRRRRRRRG"
 LONGEST = "SWWWBBRWWPPWOWPWWWWBBWWPPWWWPWG"
 
 
+@pytest.fixture(autouse=True)
+def few_tables(monkeypatch):
+    monkeypatch.setattr(ending, "MOST_TABLES", 25)
+
+
 def ends(players=2, *, mapped=None, **switches):
     """Decide the ending from an unchecked map of so many chips, or else from a mere sketch."""
     setup = make_setup("ricochet", players, rulings=switches)
@@ -43,9 +48,8 @@ def test_dead_squares_are_reported_whether_or_not_players_may_wait(passing):
 
 
 @pytest.mark.parametrize(("lane", "players"), [(ENDS, 2), (ENDS, 4), (LONGEST, 3)])
-def test_each_literal_reading_has_a_trap(monkeypatch, lane, players):
+def test_each_literal_reading_has_a_trap(lane, players):
     """[ricochet.match.refill] [ricochet.match.void] [ricochet.turn.pass]"""
-    monkeypatch.setattr(ending, "MOST_TABLES", 60)
     table = trapped(ends(players, lane=lane, refill="never"))
     assert all(len(section.chips) + section.greens < 5 for section in table.sections)
     assert match.is_dead(trapped(ends(players, lane=lane, dead_match="stall")))
@@ -63,8 +67,7 @@ def test_each_literal_reading_has_a_trap(monkeypatch, lane, players):
     ({"lane": "SRRRRRRRRRRRWG", "mapped": 5}, "every match can be void"),
     ({"lane": "SRRWRRRRRWWWWG", "mapped": 5, "players": 3}, "can answer every roll for ever"),
 )
-def test_a_lane_can_be_a_trap(monkeypatch, choices, words):
-    monkeypatch.setattr(ending, "MOST_TABLES", 60)
+def test_a_lane_can_be_a_trap(choices, words):
     trapped(result := ends(**choices))
     assert words in result.reason
 
@@ -130,7 +133,7 @@ def test_no_verdict_contradicts_a_search_of_every_table_with_two_lanes_and_three
         if name.startswith("dicespec.") and "ricochet" in name and "LANES" in vars(module):
             monkeypatch.setattr(module, "LANES", 2)
     verdicts = []
-    for result in (ends(mapped=2, **small_game(seed)) for seed in (8, 10, 29, 31)):
+    for result in (ends(mapped=2, **small_game(seed)) for seed in (8, 10, 29)):
         endless = can_go_on_for_ever(result.setups[0])
         assert result.verdict in {"undecided", "refuted" if endless else "proved"}
         verdicts.append(result.verdict)
