@@ -67,6 +67,10 @@ def plain(program):
     return without(program, "position", "first", "rulings", "variants")
 
 
+def patched(old, new, game="vegas", **options):
+    return planted({"clause": game, "old": old, "new": new}, **options)
+
+
 def offering_the_least(*names, **options):
     return plain(planted(*(FAULTS[name] for name in names), **options))
 

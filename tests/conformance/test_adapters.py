@@ -5,13 +5,15 @@ import runpy
 import sys
 import threading
 from pathlib import Path
+from random import Random
 from types import ModuleType
 
 import pytest
 
 from dicespec import InputError
-from dicespec.testing import LasVegasAdapter, RicochetAdapter, assert_conforms
+from dicespec.testing import LasVegasAdapter, RicochetAdapter, adapters, assert_conforms
 from tests.conformance.planting import BRIEFLY, FAULTS, planted
+from tests.conformance.programs import ricochet, vegas
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/python/test_casino.py"
@@ -94,9 +96,12 @@ def test_the_manuals_example_passes_and_warns_of_what_it_did_not_check(example):
     assert glue in (ROOT / "docs/check.md").read_text(encoding="utf-8")
     threads = threading.active_count()
     with pytest.warns(UserWarning, match="Not checked") as warned:
-        report = assert_conforms(example()(), games=2)
+        report = assert_conforms(example()(), **BRIEFLY)
     assert warned[0].filename == __file__
-    assert all(line in str(warned[0].message) for line in report.not_checked)
+    notes = str(warned[0].message)
+    assert len(notes.splitlines()) == len(report.not_checked)  # A title in place of 'payout'.
+    assert "vegas.deal.random" in notes
+    assert not re.search(r"program|vegas\.setup\.deck", notes)
     assert threading.active_count() == threads
 
 
@@ -125,6 +130,9 @@ def test_each_style_of_engine_passes_unless_its_die_is_wrong(example, style):
         ("self.rng.randint(1, 5)", "a die of 5 sides"),
         ("self.rng.choice([0, 1, 2, 3, 4, 5, 6])", "a die of 7 sides"),
         ("self.rng.choices(range(1, 7), [1, 1, 1, 1, 1, 2])[0]", "a loaded die"),
+        ("self.rng.randint(0, 5)", "never rolls a 6"),
+        ("int(self.rng.random() * 5) + 1", "never rolls a 6"),
+        ("self.rng.choice([2, 2, 3, 4, 5, 6])", "never rolls a 1"),
     ]:
         options = BRIEFLY if (style, "5" in words) == ("told to roll", True) else OF_THE_DICE
         report, clauses = failing(STYLES[style](example((ROLL, roll))), **options)
@@ -134,15 +142,20 @@ def test_each_style_of_engine_passes_unless_its_die_is_wrong(example, style):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (("if level[dice] == 1]", "]"), r"FAIL las-vegas \[vegas\.payout\.(all-)?tie"),
+        (
+            ("(sum(bills), len(bills))", "sum(bills)"),
+            r"place\(\d\): winners .*roll\(\[\d, ",
+        ),
         (("[8 for", "[7 for"), "leaves 1 of these dice unrolled"),
         (("pile.sort()", "pile.srot()"), "raised AttributeError.*srot"),
         (("pile.sort()", "raise SystemExit"), r"called exit\(\)"),
-        ((ROLL, "random.Random(0).randint(1, 6)"), "does not pass"),
+        ((ROLL, "random.Random(0).randint(1, 6)"), "does not use the dice"),
     ],
 )
 def test_a_fault_fails_the_assertion_with_the_report(example, change, words):
-    assert re.search(words, failing(example(change)(), **BRIEFLY)[0])
+    report, _ = failing(example(change)(), **BRIEFLY)
+    assert re.search(words, report)
+    assert not re.search('"op"|program|Not checked', report)
 
 
 @pytest.mark.parametrize("draws", [[], DRAWS_EACH_BILL])
@@ -163,7 +176,7 @@ def test_a_deck_passes_if_it_is_right_or_asked_for_or_known(example, tmp_path):
     glue = example((DECK, DECK_OF_2018))
     assert_conforms(with_members(glue, offers=["deck"]), rulings={"deck": 2018}, **OF_THE_DECK)
     (known := tmp_path / "known").write_text("vegas.setup.deck")
-    report = assert_conforms(glue(), known_failures=known, **BRIEFLY)
+    report = assert_conforms(glue(), known_failures=known, **OF_THE_DECK)
     assert (len(report.known), report.stale) == (1, ())
 
 
@@ -186,6 +199,25 @@ def test_slips_in_the_glue_are_named_and_their_cures_work(example, changes, advi
     with pytest.raises(InputError, match=advice):
         assert_conforms(example(*changes)(), **QUICKLY)
     assert_conforms(with_members(example(*changes), **cure), **QUICKLY)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ((ROLL, "self.rng.getrandbits(8) % 6 + 1"), "cannot script getrandbits"),
+        (("pile.sort()", "pile.sort(); self.rng.gauss(0, 1)"), "such as gauss"),
+        (("rng.shuffle(self.deck)", "self.deck.sort(key=lambda _: rng.random())"), "as it starts"),
+        (("rng.shuffle(self.deck)", "rng.randrange(len(self.deck))"), "a place in its deck"),
+    ],
+)
+def test_a_draw_that_cannot_be_scripted_is_named_and_blames_no_rule(example, change, words):
+    with pytest.raises(InputError, match=words):
+        assert_conforms(example(change)(), **QUICKLY)
+
+
+def test_no_draw_of_random_is_left_to_chance():
+    public = {name for name in dir(Random) if name.islower() and not name.startswith("_")}
+    assert public - vars(adapters._Script).keys() == {"seed", "getstate", "setstate"}
 
 
 def test_choices_and_refusals_are_checked_if_the_adapter_offers_them(example):
@@ -245,17 +277,13 @@ class RicochetLoop(Ricochet):
                 self.move(self.ask())
 
 
-def sound(section):
-    return planted({"clause": section, "old": "class Program:", "new": "class Program:"})
-
-
 def test_an_engine_that_is_told_each_bill_and_has_variants():
-    assert_conforms(Vegas(sound("vegas")), variants=["phantom", "bonus-cards"], **BRIEFLY)
+    assert_conforms(Vegas(vegas.Program()), variants=["phantom", "bonus-cards"], **QUICKLY)
 
 
 @pytest.mark.parametrize("adapter", [Ricochet, RicochetLoop])
 def test_ricochet(adapter):
     options = BRIEFLY | {"clauses": ["ricochet.pot"]}
-    assert_conforms(adapter(sound("ricochet")), **options)
+    assert_conforms(adapter(ricochet.Program()), **options)
     with pytest.raises(AssertionError, match=r"\[ricochet\.pot"):
         assert_conforms(adapter(planted(FAULTS["one-chip-of-the-pot"])), **options)

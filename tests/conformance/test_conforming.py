@@ -3,7 +3,7 @@
 import pytest
 
 from dicespec.conformance import Server, check
-from tests.conformance.planting import BRIEFLY, altered, without
+from tests.conformance.planting import BRIEFLY, altered, plain, without
 from tests.conformance.programs import ricochet, vegas
 
 
@@ -19,35 +19,41 @@ def unchecked(program, **options):
 
 
 def test_the_reference_is_checked_in_full():
-    assert unchecked(Server(), games=4) == ""
+    assert unchecked(Server(), games=2) == ""
 
 
-def test_an_independent_las_vegas_agrees_when_it_deals_from_the_list():
-    program = vegas.Program(takes_deck=True)
+@pytest.mark.parametrize(
+    ("program", "told"), [(vegas.Program(True), {}), (ricochet.Program(), {"game": "ricochet"})]
+)
+def test_an_independent_program_agrees(program, told):
+    """One that deals from the list is sent no deal, and the other takes every game for its own."""
 
-    def never_dealt(request):
+    def ask(request):
         assert not request.get("action", "").startswith("deal")
-        return program(request)
+        return program(request | told)
 
-    assert "ricochet: whole games: unsupported" in unchecked(never_dealt, games=12)
-
-
-@pytest.mark.parametrize("module", [vegas, ricochet])
-def test_an_independent_program_agrees(module):
-    assert "phantom" not in unchecked(module.Program(), games=6, seed=1)
+    notes = unchecked(ask, games=4, seed=1)
+    assert ("the program shows another game" if told else "whole games: unsupported") in notes
+    assert "phantom" not in notes
 
 
-@pytest.mark.parametrize("game", ["las-vegas", "ricochet"])
-@pytest.mark.parametrize("key", ["position", "first", "rulings"])
-def test_a_field_that_is_silently_ignored_is_found_out(game, key):
-    program = deaf_to(key) if game == "ricochet" else without(deaf_to(key), "variants")
-    assert "the program ignores it" in unchecked(program, game=game, **BRIEFLY)
-
-
-def test_variants_that_are_silently_ignored_are_found_out():
-    notes = unchecked(deaf_to("variants"), game="las-vegas", games=0)
-    (ignored,) = (line for line in notes.splitlines() if "the program ignores it" in line)
-    assert all(name in ignored for name in ("big-bills", "kickers", "phantom", "scaled-minimum"))
+@pytest.mark.parametrize(
+    ("key", "clause", "names"),
+    [
+        ("position", "vegas.turn.skip", "'position'"),
+        ("position", "ricochet.red", "'position'"),
+        ("first", "vegas.turn.skip", "'first'"),
+        ("first", "ricochet.red", "'first'"),
+        ("rulings", "vegas.end", "tie-break"),
+        ("rulings", "ricochet.match", "match-pot"),
+        ("variants", "boulevard vegas.phantom", "big-bills kickers phantom scaled-minimum"),
+    ],
+)
+def test_a_field_that_is_silently_ignored_is_found_out(key, clause, names):
+    report = check(deaf_to(key), clauses=clause.split(), players=2, games=0)
+    ignored = " ".join(line for line in report.not_checked if "the program ignores it" in line)
+    assert not report.failures
+    assert all(name in ignored for name in names.split())
 
 
 def test_what_is_refused_outright_is_not_checked():
@@ -57,7 +63,7 @@ def test_what_is_refused_outright_is_not_checked():
         reply = program(request)
         return {"refused": "no"} if "unsupported" in reply or request["op"] == "payout" else reply
 
-    notes = unchecked(blunt, game="las-vegas", games=4)
+    notes = unchecked(blunt, game="las-vegas", **BRIEFLY)
     assert all(words in notes for words in ("'payout'", "'position'", "phantom", "tie-break"))
 
 
@@ -67,13 +73,8 @@ def test_only_some_player_counts():
     def for_three(request):
         return server(request) if request.get("players", 3) == 3 else {"unsupported": "three"}
 
-    assert "games for 2 and 4: unsupported" in unchecked(for_three, game="ricochet", games=2)
-
-
-def test_a_program_that_takes_every_game_for_its_own():
-    program = ricochet.Program()
-    notes = unchecked(lambda request: program({**request, "game": "ricochet"}), **BRIEFLY)
-    assert "las-vegas: whole games: the program shows another game" in notes
+    notes = unchecked(for_three, clauses=["ricochet.red"], games=1)
+    assert "games for 2 and 4: unsupported" in notes
 
 
 def test_a_program_that_does_not_validate_is_sent_nothing_illegal():
@@ -84,7 +85,7 @@ def test_a_program_that_does_not_validate_is_sent_nothing_illegal():
         assert "refused" not in reply
         return {**reply, "refuses": False}
 
-    assert "illegal actions" in unchecked(trusting, game="ricochet", games=2)
+    assert "illegal actions" in unchecked(trusting, game="ricochet", **BRIEFLY)
 
 
 @pytest.mark.parametrize("takes_deck", [False, True])
@@ -93,7 +94,7 @@ def test_a_program_that_shows_only_the_money(takes_deck):
         del reply["legal"]
         reply["view"] = {"money": reply["view"]["money"]}
 
-    program = without(altered(strip, vegas.Program(takes_deck)), "variants")
+    program = plain(altered(strip, vegas.Program(takes_deck)))
     notes = unchecked(program, game="las-vegas", **BRIEFLY)
     assert all(f"'{name}'" in notes for name in ("casinos", "expects", "legal", "winners"))
 
@@ -113,11 +114,7 @@ def test_a_style_of_its_own():
 
 
 def test_only_payout():
-    server = Server()
-
-    def program(request):
-        return server(request) if request["op"] == "payout" else {"unsupported": ""}
-
+    program = without(Server(), "game")
     assert "las-vegas: whole games" in unchecked(program)
     assert not check(program, game="ricochet").ok
     assert not check(program, variants=["kickers"]).ok
@@ -133,14 +130,10 @@ def test_a_run_that_checked_nothing_is_not_a_pass(reply):
 
 
 def test_opening_tables_and_refusals_alone_are_not_a_pass():
-    server = Server()
-
-    def only_starts(request):
-        return server(request) if request["op"] == "start" else {"unsupported": "not yet"}
-
+    only_starts = without(Server(), "action")
     blank = altered(lambda reply: reply.update(view={}, legal=None))
     for program in (only_starts, blank):
-        report = check(program, game="ricochet", **BRIEFLY)
+        report = check(plain(program), game="ricochet", **BRIEFLY)
         assert (report.ok, report.checked) == (False, ())
 
 

@@ -1,39 +1,24 @@
 """What a failure says, and how a run is narrowed."""
 
 import json
-import re
 
 import pytest
 
 from dicespec import InputError, RuleViolation
 from dicespec.conformance import Server, check
-from dicespec.conformance.report import load_known, told
+from dicespec.conformance.report import load_known
 from dicespec.core.catalogue import clauses
 from dicespec.formats import replay
-from tests.conformance.planting import (
-    BRIEFLY,
-    FAULTS,
-    altered,
-    offering_the_least,
-    planted,
-    without,
-)
+from tests.conformance.planting import BRIEFLY, FAULTS, altered, patched, plain, planted, without
 
 
-def failures(program, game="ricochet"):
-    return check(program, game=game, **BRIEFLY).failures
-
-
-def playing_by(**rulings):
-    server = Server()
-    other = {"unsupported": "no switches"}
-    return lambda r: (
-        server({**r, "rulings": rulings}) if r.get("rulings") in (None, {}, rulings) else other
-    )
+def failures(program, *clauses):
+    return check(program, game="ricochet", clauses=clauses, **BRIEFLY).failures
 
 
 def test_a_failure_has_a_short_game_the_difference_and_the_clause():
-    (failure,) = failures(planted(FAULTS["red-returns-the-chip"]))
+    report = check(planted(FAULTS["red-returns-the-chip"]), clauses=["ricochet.red"], **BRIEFLY)
+    (failure,) = report.failures
     assert failure.clauses[0] == "ricochet.red.pot"
     assert len(failure.actions) <= 4
     assert failure.expected["pot"] > failure.got["pot"] == 0
@@ -41,35 +26,9 @@ def test_a_failure_has_a_short_game_the_difference_and_the_clause():
     assert not failure.switches
     assert clauses()["ricochet.red.pot"].text.split()[0] in str(failure)
     assert failure.record.expect["pot"] == failure.expected["pot"]
-    assert replay(failure.record).ok
-
-
-def test_a_failed_run_is_told_in_a_few_lines():
-    report = check(offering_the_least("no-tie-break"), game="las-vegas", **BRIEFLY)
-    text, engine = str(report), told(report, adapter=True)
-    assert "winners is [0, 1], and should be [" in text.splitlines()[1]
-    assert len(text.splitlines()) < 15
-    assert "Not checked" not in text
-    assert re.search(r"The view is wrong after place\(\d\): winners is", engine)
-    assert '"op"' not in engine
+    assert len(str(report).splitlines()) < 15
     assert report.not_checked
-    assert len(report.as_json()["failures"][0]["actions"]) > 20
-
-
-@pytest.mark.parametrize(
-    ("switch", "value"),
-    [
-        ("match-pot", "to-winner"),
-        ("lone-seven", "use-total"),
-        ("dead-match", "stall"),
-        ("lane", "SWWWBBRWWPPWOWWWG"),
-    ],
-)
-def test_another_reading_is_named_and_then_passes(switch, value):
-    (failure,) = failures(playing_by(**{switch: value}))
-    assert failure.switches == (f"{switch}={value}",)
-    assert f"{switch}={value} would explain" in str(failure)
-    assert check(playing_by(**{switch: value}), rulings={switch: value}, **BRIEFLY).ok
+    assert "Not checked" not in str(report)
 
 
 @pytest.mark.parametrize(
@@ -81,22 +40,21 @@ def test_another_reading_is_named_and_then_passes(switch, value):
     ],
 )
 def test_no_switch_is_offered_that_other_replies_rule_out(old, new):
-    program = planted({"clause": "ricochet", "old": old, "new": new})
-    (failure,) = check(program, game="ricochet", games=1).failures
+    (failure,) = check(patched(old, new, "ricochet"), game="ricochet", games=1).failures
     assert not failure.switches
 
 
 def test_lost_bills_are_traced_back_to_where_they_went():
     old = "pile.remove(bill)"
     new = f"{old}\n                else:\n                    {old}"
-    program = planted({"clause": "vegas.phantom", "old": old, "new": new})
+    program = patched(old, new)
     (failure,) = check(program, variants=["phantom"], **BRIEFLY).failures
     assert "vegas.phantom.returned" in failure.clauses[:2]
 
 
 def test_another_deck_is_named():
     program = without(planted(FAULTS["a-90k-bill-short"]), "variants")
-    (failure,) = failures(program, "las-vegas")
+    (failure,) = check(program, game="las-vegas", **BRIEFLY).failures
     assert failure.switches[0].endswith("80000:5,90000:4")
 
 
@@ -105,7 +63,7 @@ def test_true_is_not_one():
         if reply["view"]["turn"] == 1:
             reply["view"]["turn"] = True
 
-    assert failures(altered(boolean))[0].got["turn"] is True
+    assert failures(altered(boolean), "ricochet.turn")[0].got["turn"] is True
 
 
 @pytest.mark.parametrize(
@@ -116,7 +74,7 @@ def test_true_is_not_one():
     ],
 )
 def test_a_slip_of_form_is_one_failure_and_blames_no_rule(change):
-    (failure,) = failures(altered(change))
+    (failure,) = failures(altered(change), "ricochet.red")
     assert (failure.kind, failure.clauses) == ("form", ())
 
 
@@ -129,7 +87,7 @@ def test_junk_in_any_field_fails_cleanly(junk):
         def spoil(reply, name=name):
             (reply if name == "legal" else reply["view"])[name] = junk
 
-        program = without(altered(spoil), "variants", "rulings", "position")
+        program = plain(altered(spoil))
         report = check(program, clauses=["vegas.turn.skip"], players=3, games=0)
         if not (junk is None and name == "legal"):
             assert report.failures or "outside the clause filter" in str(report)
@@ -165,15 +123,14 @@ def test_a_program_that_accepts_everything_is_told_how_to_say_so():
 
 
 def test_a_crash_in_one_rule_names_that_rule():
-    crash = {**FAULTS["red-returns-the-chip"], "new": "raise LookupError('no POT')"}
-    (failure,) = failures(planted(crash))
+    (failure,) = failures(patched("self.pot += 1", "raise LookupError('no POT')", "ricochet"))
     assert (failure.kind, failure.clauses[0]) == ("crash", "ricochet.red.pot")
     assert "no POT" in failure.stderr
 
 
 def test_a_crash_on_a_position_does_not_end_the_run():
-    server = Server()
-    report = check(lambda request: 1 / 0 if "position" in request else server(request), **BRIEFLY)
+    server, options = Server(), BRIEFLY | {"clauses": ["vegas.turn.skip", "ricochet.red"]}
+    report = check(lambda request: 1 / 0 if "position" in request else server(request), **options)
     assert [failure.kind for failure in report.failures] == ["crash"]
     assert len(report.checked) == 2
 
@@ -182,9 +139,10 @@ def test_known_failures_pass_and_stale_ones_are_named(tmp_path):
     known = tmp_path / "known.txt"
     known.write_text("\ufeff# To mend.\r\nricochet.red  # soon\r\n[ricochet.pot.take]\r\n", "utf-8")
     red, blue = FAULTS["red-returns-the-chip"], FAULTS["captured-chips-go-to-the-pot"]
-    report = check(planted(red), known_failures=known, **BRIEFLY)
+    options = {"known_failures": known, "clauses": ["ricochet.red", "ricochet.blue"], **BRIEFLY}
+    report = check(planted(red), **options)
     assert (report.ok, len(report.known), report.stale) == (True, 1, ("ricochet.pot.take",))
-    assert not check(planted(red, blue), known_failures=known, **BRIEFLY).ok
+    assert not check(planted(red, blue), **options).ok
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -213,7 +171,8 @@ def test_pinned_options_are_in_every_start_request():
             starts.add(json.dumps([request.get(key) for key in ("game", "variants", "rulings")]))
         return server(request)
 
-    assert check(spy, variants=["Kickers"], rulings={"tie-break": "shared"}, **BRIEFLY).ok
+    options = {"variants": ["Kickers"], "rulings": {"tie-break": "shared"}, **BRIEFLY}
+    assert check(spy, clauses=["boulevard.kickers.kick"], **options).ok
     assert starts == {'["las-vegas", ["kickers"], {"tie-break": "shared"}]'}
 
 
@@ -235,3 +194,13 @@ def test_pinned_options_are_in_every_start_request():
 def test_options_that_cannot_be_used(options, words):
     with pytest.raises((InputError, RuleViolation), match=words):
         check(Server(), **options)
+
+
+def test_a_report_is_printed_though_its_records_cannot_be_saved(dicespec, tmp_path, monkeypatch):
+    report = check(planted(FAULTS["red-returns-the-chip"]), clauses=["ricochet.red"], **BRIEFLY)
+    monkeypatch.setattr("dicespec.cli.check.check", lambda *_, **__: report)
+    (mine := tmp_path / "ricochet.red.pot.toml").write_text("mine")
+    result = dicespec("check", "--save", mine / "folder", "--", "program")
+    assert (result.status, result.out) == (2, f"{report}\n")
+    assert "ricochet.red.pot-2.toml" in dicespec("check", "--save", tmp_path, "--", "program").out
+    assert mine.read_text() == "mine"

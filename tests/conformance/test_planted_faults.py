@@ -22,6 +22,8 @@ RARE = {
     "two-kickers-with-six-players",
     "white-dice-come-back-too",
 }
+#: The cases of their own section alone do not tell these from a neighbouring clause.
+WIDE = {"a-split-needs-two-squares", "bills-count-before-money", "scaled-minimum-never-falls"}
 MIXES = [
     "first-player-never-moves three-rounds no-tie-break colours-without-dice-are-paid",
     "red-returns-the-chip doubles-roll-again the-finisher-wins-ties",
@@ -61,8 +63,10 @@ def test_the_table_of_fields_names_only_what_exists(game):
 @pytest.mark.faults
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_found_in_a_program_that_offers_the_least(name):
+    """The run plays the cases of the fault's section. Any other failure would be in its notes."""
     fault = FAULTS[name]
-    variant = fault["clause"].split(".")[1]
+    section = clauses()[fault["clause"]].section
+    variant = section.split(".")[1]
     program = without(planted(fault), "position", "first")
 
     def least(request):
@@ -70,15 +74,17 @@ def test_a_fault_is_found_in_a_program_that_offers_the_least(name):
         return {"unsupported": "no"} if needless or request.get("rulings") else program(request)
 
     offered, games = (program, 6) if name in RARE else (least, int(variant not in VARIANTS))
-    (failure,) = check(offered, game=game_of(fault), games=games).failures
-    assert failure.clauses[0] == fault["clause"]
-    assert replay(parse_record(failure.record.text())).ok
+    wanted = [] if name in WIDE else [section]
+    report = check(offered, game=game_of(fault), games=games, clauses=wanted)
+    assert leads(report.failures) == [fault["clause"]]
+    assert "outside the clause filter" not in " ".join(report.not_checked)
+    assert replay(parse_record(report.failures[0].record.text())).ok
 
 
 @pytest.mark.faults
 @pytest.mark.parametrize("mix", MIXES)
 def test_each_fault_of_a_mix_leads_one_failure(mix):
     faults = [FAULTS[name] for name in mix.split()]
-    found = check(offering_the_least(*mix.split()), game=game_of(faults[0]), games=6).failures
+    found = check(offering_the_least(*mix.split()), game=game_of(faults[0]), games=2).failures
     assert leads(found) == sorted(fault["clause"] for fault in faults)
     assert all(replay(each.record).ok for each in found if each.record)

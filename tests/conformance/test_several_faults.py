@@ -11,9 +11,9 @@ from tests.conformance.planting import (
     BRIEFLY,
     FAULTS,
     altered,
-    game_of,
     leads,
     offering_the_least,
+    patched,
     plain,
     planted,
     without,
@@ -47,9 +47,9 @@ def test_a_known_failure_excuses_only_what_its_clause_could_cause(tmp_path):
             view["money"][seat] += 180_000
 
     (known := tmp_path / "known.txt").write_text("vegas.payout.ties")
-    options = {"game": "las-vegas", "known_failures": known, **BRIEFLY, "players": 3}
+    options = {"clauses": ["vegas.payout"], "known_failures": known, **BRIEFLY, "players": 3}
     program = offering_the_least("ties-cancel-only-at-the-top")
-    assert check(program, **options).ok
+    assert not check(program, **options).failures
     report = check(altered(windfall, program), **options)
     assert leads(report.known) == ["vegas.payout.ties"]
     assert [failure.clauses for failure in report.failures] == [()]
@@ -79,9 +79,7 @@ def test_a_clause_is_checked_behind_another_fault():
 
 def test_a_clause_that_a_fault_keeps_out_of_reach_is_no_pass(tmp_path):
     """The game cannot go on after the second round, but the cases that end sooner pass."""
-    old = "self.round += 1\n"
-    stuck = {"clause": "vegas.round", "old": old, "new": "self.round = 2\n"}
-    program = plain(planted(stuck))
+    program = plain(patched("self.round += 1\n", "self.round = 2\n"))
     report = check(program, clauses=["vegas.turn.place", "vegas.end.most-bills"], **BRIEFLY)
     assert (report.ok, report.failures, report.unreached) == (False, (), ("vegas.end.most-bills",))
     assert str(report).endswith("Not a pass: vegas.end.most-bills could not be checked.")
@@ -97,11 +95,7 @@ def test_a_clause_that_a_fault_keeps_out_of_reach_is_no_pass(tmp_path):
 def test_fields_that_go_wrong_in_one_reply_are_separate_faults():
     """With no payout requests and three seats, every round ends with the wrong turn."""
     program = offering_the_least("first-player-moves-backwards", "smallest-bill-first")
-
-    def games_only(request):
-        return {"unsupported": ""} if request["op"] == "payout" else program(request)
-
-    found = check(games_only, game="las-vegas", players=3, games=1).failures
+    found = check(without(program, "dice"), game="las-vegas", players=3, games=1).failures
     assert sorted((each.clauses[0], *each.expected) for each in found) == [
         ("vegas.payout.most-dice", "won", "money"),
         ("vegas.round.first-player", "turn"),
@@ -114,22 +108,23 @@ def test_fields_that_go_wrong_in_one_reply_are_separate_faults():
         ("las-vegas", {"dice": 10, "minimum": 80_000, "rounds": 6}),
         ("las-vegas", {"deck": "2018", "deal-order": "one-each", "rounds": 1}),
         ("ricochet", {"chips": 12, "match-pot": "to-winner", "next-starter": "winner"}),
+        ("ricochet", {"lone-seven": "use-total", "dead-match": "stall"}),
+        ("ricochet", {"lane": "SWWWBBRWWPPWOWWWG"}),
     ],
 )
 def test_each_switch_that_a_program_plays_by_is_named(game, rulings):
     server = Server()
-    program = without(
-        lambda request: server({**request, "rulings": rulings}), "rulings", "variants", "position"
-    )
+    lacks = ("variants", "position") if len(rulings) > 2 else ()
+    program = without(lambda request: server(request | {"rulings": rulings}), "rulings", *lacks)
     found = check(program, game=game, **BRIEFLY).failures
     assert sorted(each.switches for each in found) == sorted(
         (f"{name}={value}",) for name, value in rulings.items()
     )
+    assert all(f"{each.switches[0]} would explain" in str(each) for each in found)
 
 
 def test_another_minimum_is_named_in_a_program_that_deals_for_itself():
-    fault = {"clause": "vegas.deal", "old": "in on else 50_000", "new": "in on else 70_000"}
-    program = without(planted(fault, takes_deck=True), "rulings", "variants", "position")
+    program = plain(patched("in on else 50_000", "in on else 70_000", takes_deck=True))
     (failure,) = check(program, game="las-vegas", **BRIEFLY).failures
     assert failure.switches == ("minimum=70000",)
 
@@ -144,7 +139,7 @@ def test_a_program_for_one_larger_table_meets_the_directed_cases(name, players):
         seated = request["op"] != "payout" and request.get("players", players) == players
         return program(request) if seated else {"unsupported": "not so many"}
 
-    (failure,) = check(only, game=game_of(fault), games=0).failures
+    (failure,) = check(only, games=0, clauses=[fault["clause"]]).failures
     assert failure.clauses[0] == fault["clause"]
 
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from dicespec.conformance import Server, check
-from tests.conformance.planting import BRIEFLY, altered, plain, planted
+from tests.conformance.planting import BRIEFLY, altered, patched, plain
 from tests.conformance.programs import ricochet, vegas
 
 
@@ -21,10 +21,6 @@ def thousands(reply):
     view["money"] = [dollars // 1000 for dollars in view["money"]]
 
 
-def deck_in_thousands():
-    return planted({"clause": "vegas", "old": "{k * 1000: count", "new": "{k: count"})
-
-
 def from_one(name):
     def change(reply):
         view = reply["view"]
@@ -34,8 +30,8 @@ def from_one(name):
     return change
 
 
-def with_white_dice(request):
-    return {**request, "variants": ["phantom"]}
+def with_white_dice():
+    return asked(lambda request: request | {"variants": ["phantom"]}, Server())
 
 
 def own_dice(program, *, seeded):
@@ -47,6 +43,15 @@ def own_dice(program, *, seeded):
         if not (action := request.get("action", "")).startswith("roll"):
             return request
         return request | {"action": re.sub(r"\d", lambda _: rng.choice("123456"), action)}
+
+    return asked(change, program)
+
+
+def with_faces(faces, program):
+    def change(request):
+        if not (action := request.get("action", "")).startswith("roll"):
+            return request
+        return request | {"action": action.translate(str.maketrans("123456", faces))}
 
     return asked(change, program)
 
@@ -64,12 +69,12 @@ def own_deck(*, seeded):
 
 SLIPS = {
     "shows thousands": (lambda: altered(thousands), "1,000s of dollars"),
-    "takes thousands": (deck_in_thousands, "1,000s of dollars"),
+    "takes thousands": (lambda: patched("{k * 1000: count", "{k: count"), "1,000s of dollars"),
     "turns": (lambda: altered(from_one("turn")), "seats from 1"),
     "winners": (lambda: altered(from_one("winners")), "seats from 1"),
-    "white dice": (lambda: asked(with_white_dice, Server()), "plays 'phantom'"),
+    "white dice": (with_white_dice, "plays 'phantom'"),
     "hidden white dice": (
-        lambda: altered(lambda reply: reply["view"].pop("white"), asked(with_white_dice, Server())),
+        lambda: altered(lambda reply: reply["view"].pop("white"), with_white_dice()),
         "plays 'phantom'",
     ),
     "dice": (lambda: own_dice(vegas.Program(), seeded=False), "not use the dice"),
@@ -78,6 +83,7 @@ SLIPS = {
     "seeded deck": (lambda: own_deck(seeded=True), "not deal the bills"),
     "ricochet turns": (lambda: altered(from_one("turn"), ricochet.Program()), "seats from 1"),
     "ricochet dice": (lambda: own_dice(ricochet.Program(), seeded=False), "not use the dice"),
+    "reversed faces": (lambda: with_faces("654321", Server()), "a 1 as a 6"),
     "ricochet seeded": (lambda: own_dice(ricochet.Program(), seeded=True), "not use the dice"),
 }
 
@@ -90,6 +96,23 @@ def test_a_slip_is_named_and_blames_no_rule(name):
     (failure,) = check(plain(program()), game=game, clauses=[section], **BRIEFLY).failures
     assert (failure.kind, failure.clauses) == ("slip", ())
     assert words in failure.message
+
+
+def test_a_ricochet_die_with_no_six_breaks_the_rule_of_the_roll():
+    program = with_faces("123455", ricochet.Program())
+    (failure,) = check(program, game="ricochet", **BRIEFLY).failures
+    assert failure.clauses == ("ricochet.turn.roll",)
+    assert "never rolls a 6" in failure.message
+
+
+def test_a_start_that_does_not_reset_the_game_blames_no_rule():
+    pots = iter(range(1000))
+
+    def leak(reply):
+        reply["view"]["pot"] *= 1 + (reply["view"]["pot"] > 0 and next(pots) == 8)
+
+    (failure,) = check(altered(leak), clauses=["ricochet.red"], **BRIEFLY).failures
+    assert (failure.clauses, "'start' reset" in failure.message) == ((), True)
 
 
 def trusting_chance(says, *, raises=False):
@@ -109,13 +132,13 @@ def trusting_chance(says, *, raises=False):
 
 def test_a_program_may_refuse_choices_and_trust_chance():
     program = trusting_chance({"refuses": "choices"}, raises=True)
-    report = check(program, game="las-vegas", **BRIEFLY)
+    report = check(program, clauses=["vegas.turn.choose"], **BRIEFLY)
     assert report.ok
     notes = "\n".join(report.not_checked)
     assert all(words in notes for words in ("illegal rolls, deals", "vegas.setup.deck"))
 
     need = 'need(action in self.legal(), "not a legal choice")'
-    lax = planted({"clause": "vegas", "old": need, "new": "pass"})
+    lax = patched(need, "pass")
     says = altered(lambda reply: reply.update(refuses="choices"), lax)
     assert check(plain(says), clauses=["vegas.turn.choose"], **BRIEFLY).failures
 

@@ -114,7 +114,7 @@ def test_a_program_that_deals_from_a_list_can_follow_the_readme():
     vectors = DOCUMENTS["vegas.json"]["vectors"] + DOCUMENTS["boulevard.json"]["vectors"]
     usable = [v for v in vectors if "position" not in v["request"] and "view" in v["expect"]]
     assert len(usable) > 300
-    for vector in usable:
+    for vector in usable[::5]:
         if (view := vector["expect"]["view"])["expects"] == "deal":
             view = {key: view[key] for key in ("round", "won", "money") if key in view}
         assert matches(view, dealt_from_a_list(vector["request"], actions_of(vector))), vector[

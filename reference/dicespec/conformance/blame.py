@@ -1,8 +1,11 @@
-"""Sort mismatches into faults, and name the clause behind each.
+"""How a mismatch becomes a blamed clause.
 
-A wrong field can come only from a clause that had a say in that field. Of those suspects, the
-likeliest is the one that had a say in the most mismatches and in the fewest replies that were right
-(the Ochiai measure). It takes its mismatches as one fault, and the search begins again on the rest.
+1. The model says which clauses had a say in a request: those ``judging`` it, and those ``acting``.
+2. Of these, the ``suspects`` are the ones that take effect in the wrong fields. For a payout, they
+   are the ones whose breach could pay those amounts.
+3. The likeliest suspect had a say in the most mismatches and the fewest right replies (the Ochiai
+   measure). It takes its mismatches as one fault, and the search begins again on the rest.
+4. A fault that a commoner one accounts for is folded into it.
 """
 
 from collections import Counter, defaultdict
@@ -13,21 +16,22 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from dicespec.conformance.comparison import Mismatch, Subject, field_of, shown_in, texts
-from dicespec.conformance.payouts import Question
+from dicespec.conformance.comparison import Mismatch, field_of, shown_in, texts
+from dicespec.conformance.payouts import at_work
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
-from dicespec.engine.protocol import Exchange, Reading, Steps
+from dicespec.engine.protocol import Exchange, Steps
 from dicespec.engine.step import Step
 from dicespec.formats import Record, parse_action
 from dicespec.games import game_of
 from dicespec.kits import kit_for
 from dicespec.kits.las_vegas.protocol import could_have_stayed, could_pay
-from dicespec.las_vegas import VARIANTS, WHITE
+from dicespec.las_vegas import VARIANTS
 from dicespec.sampling.scope import judged, proposal_of
 
-_VERDICTS = {"legal", "refused", "accepted"}
+#: The kinds of mismatch that dispute what is allowed, and those that break no rule.
+_DISPUTES, _BLAMELESS = {"legal", "refused", "accepted"}, {"noise", "flood", "form", "slip"}
 _WINNINGS = {"won", "money"}
 #: These say when the casinos pay, and not whom.
 _TIMING = {"vegas.turn.skip", "vegas.payout.when", "vegas.phantom.white-hand"}
@@ -37,30 +41,50 @@ _RANKING = [f"vegas.payout.{c}" for c in ("no-dice", "ties", "runners-up", "retu
 _SAMPLE = 100
 
 
-class Fault(NamedTuple):
-    """Mismatches that seem to have one cause, plainest first, and its likeliest clauses."""
-
-    clauses: tuple[str, ...]
-    mismatches: list[Mismatch]
-
-    @property
-    def times(self) -> int:
-        """How often it was seen."""
-        return sum(each.times for each in self.mismatches)
+# 1. Which clauses had a say
 
 
-def judging(subject: Subject) -> list[str]:
+def judging(exchange: Exchange) -> list[str]:
     """List the clauses that allow or forbid a request, the most particular first."""
-    if isinstance(subject, Question):
-        return []
-    if subject.action:
-        return _verdict(subject.steps[0].before, subject.action)
-    if subject.after is None:
-        return [subject.refusal.clause] if subject.refusal else []
-    return [*judged(_opening(subject.after)).clauses]
+    if exchange.action:
+        return _judges(exchange.steps[0].before, exchange.action)
+    if exchange.after:
+        return [*judged(_opening(exchange.after)).clauses]
+    return [exchange.refusal.clause] if exchange.refusal else []
 
 
-def _verdict(state: State, action: Action) -> list[str]:
+def acting(exchange: Exchange) -> list[str]:
+    """List the clauses that make the result of a request, the most particular first.
+
+    That is a variant's, then one that an event cites, and then the later in the rulebook, which
+    gives a rule before its exceptions.
+    """
+    found = {c for step in exchange.steps if not step.refusal for c in _model(step).at_work}
+    if exchange.casino:
+        found.update(at_work(exchange.casino))
+    elif exchange.is_start and exchange.after:
+        record, oracle = _opening(exchange.after), kit_for(exchange.after.setup).oracle
+        found.update(oracle.check_opening(proposal_of(record), record.start()))
+    cited = {event.clause for event in exchange.events}
+    ranked = sorted((c.split(".")[1] in VARIANTS, c in cited, _place(c), c) for c in found)
+    return [clause for *_, clause in reversed(ranked)]
+
+
+def harmless(agreed: Iterable[Exchange]) -> Mapping[str, float]:
+    """Count the right replies in which each clause had a say, sampling the commonest kinds."""
+    kinds: defaultdict[object, list[Exchange]] = defaultdict(list)
+    for exchange in agreed:
+        kinds[frozenset(event.clause for event in exchange.events)].append(exchange)
+    counts: defaultdict[str, float] = defaultdict(float)
+    for alike in kinds.values():
+        sample = alike[:: 1 + len(alike) // _SAMPLE]
+        for exchange in sample:
+            for clause in {*judging(exchange), *acting(exchange)}:
+                counts[clause] += len(alike) / len(sample)
+    return counts
+
+
+def _judges(state: State, action: Action) -> list[str]:
     return [*kit_for(state.setup).oracle.judge(state, action).clauses]
 
 
@@ -72,73 +96,35 @@ def _opening(state: State) -> Record:
     return Record.of(game_of(state.setup).start(state.setup), ())
 
 
-def acting(subject: Subject) -> list[str]:
-    """List the clauses that make the result of a request, the most particular first.
-
-    That is a variant's, then one that an event cites, and then the later in the rulebook, which
-    gives a rule before its exceptions.
-    """
-    if isinstance(subject, Question):
-        found = subject.at_work()
-    else:
-        found = [c for step in subject.steps if not step.refusal for c in _model(step).at_work]
-        if subject.after and not subject.action:
-            record, oracle = _opening(subject.after), kit_for(subject.after.setup).oracle
-            found += oracle.check_opening(proposal_of(record), record.start())
-    cited = {event.clause for event in subject.events}
-    return sorted({*found}, key=lambda c: (_place(c)[0], c in cited, _place(c)[1]), reverse=True)
-
-
 @cache
-def _place(clause: str) -> tuple[bool, int]:
-    return clause.split(".")[1] in VARIANTS, [*clauses()].index(clause)
+def _place(clause: str) -> int:
+    return [*clauses()].index(clause)
 
 
-def harmless(agreed: Iterable[Subject]) -> Mapping[str, float]:
-    """Count the right replies in which each clause had a say, sampling the commonest kinds."""
-    kinds: defaultdict[object, list[Subject]] = defaultdict(list)
-    for subject in agreed:
-        kinds[frozenset([event.clause for event in subject.events])].append(subject)
-    counts: defaultdict[str, float] = defaultdict(float)
-    for alike in kinds.values():
-        sample = alike[:: 1 + len(alike) // _SAMPLE]
-        for subject in sample:
-            for clause in {*judging(subject), *acting(subject)}:
-                counts[clause] += len(alike) / len(sample)
-    return counts
-
-
-def traced(mismatch: Mismatch, steps: Steps, unseen: Set[str]) -> Mismatch:
-    """Trace a dispute over the last step's action to fields that the program has not shown."""
-    fields, since = kit_for(steps[-1].before.setup).protocol.behind(steps)
-    if not (fields := fields & unseen):
-        return mismatch
-    opens = len(since) == len(steps)
-    earlier = acting(Exchange(None if opens else since[0].action, (*since[:-1],), since[0].before))
-    found = (c for c in earlier if fields & (shown_in(c)[0] | shown_in(c)[1] & {"returned"}))
-    return evolve(mismatch, unseen=tuple(c for c in found if opens or ".setup." not in c))
+# 2. Which of them could be behind a mismatch
 
 
 def suspects(mismatch: Mismatch) -> list[str]:
     """List the clauses that could be behind a mismatch, the most particular first."""
-    subject, kind, fields = mismatch.subject, mismatch.kind, mismatch.fields
-    if kind in {"noise", "flood", "form", "slip"}:
+    exchange, fields = mismatch.subject, mismatch.fields
+    if mismatch.kind in _BLAMELESS:
         return []
-    if isinstance(subject, Exchange) and (mismatch.clauses or kind in _VERDICTS):
-        judges = mismatch.clauses or _disputed(mismatch, subject)
-        return [*dict.fromkeys([*mismatch.unseen, *judges])]
-    acted = acting(subject)
-    if fields == {"casinos.bills"} and not could_have_stayed(subject.events, mismatch.got):
+    if mismatch.clauses or mismatch.kind in _DISPUTES:
+        return [*dict.fromkeys([*mismatch.unseen, *(mismatch.clauses or _disputed(mismatch))])]
+    acted = acting(exchange)
+    if fields == {"casinos.bills"} and not could_have_stayed(exchange.events, mismatch.got):
         acted = [clause for clause in acted if clause != "vegas.round.new-deal"]
-    own, further = ([c for c in acted if fields & shown_in(c)[n]] for n in (0, 1))
+    in_a_field = [clause for clause in acted if fields & shown_in(clause).own]
     if _casinos(mismatch):
-        return [c for c in dict.fromkeys([*own, *_RANKING]) if could_cause({c}, mismatch)]
-    whole = [clause for clause in own if fields <= shown_in(clause)[1]]
-    return whole or own or further or [*dict.fromkeys([*acted, *judging(subject)])]
+        return [c for c in dict.fromkeys(in_a_field + _RANKING) if could_cause({c}, mismatch)]
+    in_every_field = [clause for clause in in_a_field if fields <= shown_in(clause).spoilt]
+    indirectly = [clause for clause in acted if fields & shown_in(clause).spoilt]
+    return in_every_field or in_a_field or indirectly or [*dict.fromkeys(acted + judging(exchange))]
 
 
-def _disputed(mismatch: Mismatch, exchange: Exchange) -> list[str]:
+def _disputed(mismatch: Mismatch) -> list[str]:
     """Ask what allows the choices that a program lacks, and what forbids those that it adds."""
+    exchange = mismatch.subject
     state: Any = exchange.after
     if mismatch.kind == "legal":
         choices = set(mismatch.expected["legal"]) ^ set(texts(mismatch.got["legal"]))
@@ -150,29 +136,41 @@ def _disputed(mismatch: Mismatch, exchange: Exchange) -> list[str]:
     # Whether a player may pass follows from the other choices.
     for text in sorted(choices - {"pass"} or choices):
         with suppress(InputError):
-            found.update(_verdict(state, parse_action(game_of(state.setup), text)))
+            found.update(_judges(state, parse_action(game_of(state.setup), text)))
     return [clause for clause, _ in found.most_common()] or [state.phase.clause]
+
+
+def traced(mismatch: Mismatch, steps: Steps, unseen: Set[str]) -> Mismatch:
+    """Trace a dispute over the last step's action to fields that the program has not shown."""
+    fields, since = kit_for(steps[-1].before.setup).protocol.behind(steps)
+    if not (fields := fields & unseen):
+        return mismatch
+    opens = len(since) == len(steps)  # Only then has the set-up had a say.
+    earlier = acting(Exchange(None if opens else since[0].action, (*since[:-1],), since[0].before))
+    # No view has the returned bills, so the table lists them among what a clause may spoil.
+    found = (c for c in earlier if fields & (shown_in(c).own | shown_in(c).spoilt & {"returned"}))
+    return evolve(mismatch, unseen=tuple(c for c in found if opens or ".setup." not in c))
 
 
 @lru_cache(maxsize=512)
 def _casinos(mismatch: Mismatch) -> list[tuple[tuple[int, ...], Mapping[int, Any]]]:
     """List the bills and stakes behind a wrong payout, if both sides agree that there was one."""
-    subject, fields = mismatch.subject, mismatch.got.keys()
+    exchange, fields = mismatch.subject, mismatch.got.keys()
     if mismatch.kind == "form" or not fields & _WINNINGS or fields & {"round", "expects"}:
         return []
-    if isinstance(subject, Question):
-        stakes = [*enumerate(subject.request["dice"]), (WHITE, subject.request["white"])]
-        return [(tuple(subject.request["bills"]), {colour: n for colour, n in stakes if n})]
-    return [(each.bills, each.stakes) for step in subject.steps for each in _model(step).scorings]
+    if exchange.casino:
+        return [(exchange.casino.bills, exchange.casino.stakes)]
+    return [(each.bills, each.stakes) for step in exchange.steps for each in _model(step).scorings]
 
 
 def could_cause(ids: Set[str], mismatch: Mismatch) -> bool:
     """Whether breaches of these clauses together could make a payout as wrong as this one."""
     if not (casinos := _casinos(mismatch)):
         return False
-    paying = {clause for clause in ids if shown_in(clause)[0] & _WINNINGS} - _TIMING
-    paying &= {*_RANKING, *(acting(mismatch.subject) if paying - {*_RANKING} else ())}
-    if any(shown_in(clause)[0] != _WINNINGS for clause in paying):  # It has money of its own.
+    paying = {clause for clause in ids if shown_in(clause).own & _WINNINGS} - _TIMING
+    if paying - {*_RANKING}:  # A variant's clause counts only where it was at work.
+        paying &= {*_RANKING, *acting(mismatch.subject)}
+    if any(shown_in(clause).own != _WINNINGS for clause in paying):  # It has money of its own.
         return True
     name = "money" if "money" in mismatch.expected else "won"
     with suppress(TypeError, ValueError):  # The program's value may be anything at all.
@@ -191,144 +189,172 @@ def could_cause(ids: Set[str], mismatch: Mismatch) -> bool:
     return False
 
 
+# 3. Which is the likeliest
+
+
+class Fault(NamedTuple):
+    """Mismatches that seem to have one cause, plainest first, and its likeliest clauses."""
+
+    clauses: tuple[str, ...]
+    mismatches: list[Mismatch]
+
+    @property
+    def lead(self) -> str:
+        """The likeliest clause, or an empty text."""
+        return self.clauses[0] if self.clauses else ""
+
+    @property
+    def times(self) -> int:
+        """How often it was seen."""
+        return sum(each.times for each in self.mismatches)
+
+
 def faults(
     mismatches: Sequence[Mismatch], good: Mapping[str, float], is_known: Callable[[str], bool]
 ) -> list[Fault]:
     """Group mismatches into faults. ``good`` counts the times that each clause did no harm."""
-    blamed = {mismatch: suspects(mismatch) for mismatch in mismatches}
-
-    def ranked(some: Iterable[Mismatch]) -> list[str]:
-        """List the likeliest clause, and any that is at least half as likely."""
-        bad: Counter[str] = Counter()
-        for each in sorted(some, key=Mismatch.size):
-            bad.update(dict.fromkeys(_leading(each, blamed[each]), each.times))
-        scores = Counter({clause: n * n / (n + good.get(clause, 0)) for clause, n in bad.items()})
-        return [c for c, score in scores.most_common() if 2 * score >= max(scores.values())]
-
-    def fault(group: list[Mismatch], *first: str) -> Fault:
-        group.sort(key=Mismatch.size)
-        if (reading := group[0].reading) and not reading.mimics:
-            return Fault((clause_of(reading),), group)
-        ids = [*first, *ranked(group), *group[0].clauses]
-        # A fault that shows only where directed cases make one point is about that point.
-        aims = [aim for aim in group[0].aims if all(aim in each.aims for each in group)]
-        ids = [*dict.fromkeys([c for c in ids[:1] if c in aims] + aims + ids)]
-        group.sort(key=lambda each: not {*ids[:1]} <= {*blamed[each]})
-        return Fault(tuple(ids[:3]), group)
-
+    inquiry = _Inquiry(mismatches, good, is_known)
     marked: defaultdict[object, list[Mismatch]] = defaultdict(list)
     for mismatch in mismatches:
         marked[_mark(mismatch)].append(mismatch)
-    rest, groups = marked.pop(None, []), dict[str, list[Mismatch]]()
-    # What goes wrong in the base game is no variant's doing, so it is explained first.
-    while likeliest := ranked(m for m in rest if not _variants(m)) or ranked(rest):
-        best = likeliest[0]
-        groups[best] = [each for each in rest if best in _leading(each, blamed[each])]
-        rest = [each for each in rest if each not in groups[best]]
-        payouts = filter(_casinos, rest if _casinos(groups[best][0]) else ())
-        blamed |= {each: _besides({*groups}, each) for each in payouts}
-        if is_known(best):
-            beyond = [*filter(None, (_beyond(best, each) for each in groups[best]))]
-            blamed |= {each: [c for c in suspects(each) if c != best] for each in beyond}
-            rest += beyond
-        elif groups[best][0].kind != "unfair":
-            # A narrower clause of the same rule may have stood out by chance.
-            deals = groups[best][0].kind == "deal"
-            kin = (clause for clause in groups if deals or _section(clause) == _section(best))
-            for other in [c for c in kin if c != best and not is_known(c)]:
-                chance = best not in _RANKING and all(best in blamed[m] for m in groups[other])
-                groups[best] += groups.pop(other) if chance else ()
-    found = [fault(group, clause) for clause, group in groups.items()]
-    found += map(fault, marked.values())
-    return _joined(found + [Fault((), [each]) for each in rest], blamed, is_known)
-
-
-def _besides(found: Set[str], mismatch: Mismatch) -> list[str]:
-    """List the clauses that could pay so along with those found, if it takes one more."""
-    more = () if could_cause(found, mismatch) else dict.fromkeys([*suspects(mismatch), *_RANKING])
-    return [clause for clause in more if could_cause({clause, *found}, mismatch)]
-
-
-def _leading(mismatch: Mismatch, ids: list[str]) -> list[str]:
-    """List the suspects that can lead: what set an unseen hand, or a mismatch's own first."""
-    if mismatch.kind == "accepted" and mismatch.unseen:
-        return [clause for clause in ids if clause not in judging(mismatch.subject)] or ids
-    return ids[:1] if mismatch.clauses else ids
-
-
-def _variants(mismatch: Mismatch) -> Sequence[str]:
-    subject, record = mismatch.subject, mismatch.record
-    return subject.variants if isinstance(subject, Question) else record.variants if record else ()
+    groups, unexplained = inquiry.by_clause(marked.pop(None, []))
+    found = [inquiry.fault(group, clause) for clause, group in groups.items()]
+    found += map(inquiry.fault, marked.values())
+    found += (Fault((), [each]) for each in unexplained)
+    return inquiry.folded(found)
 
 
 def _mark(mismatch: Mismatch) -> object:
     """Mark a mismatch whose fault shows in its kind, whatever clauses were at work."""
     if mismatch.reading or mismatch.kind == "form":
         return mismatch.reading or mismatch.fields
-    if mismatch.kind in {"changed", "crash", "hang", "noise", "flood", "slip"}:
+    if mismatch.kind in {"changed", "crash", "hang", *_BLAMELESS}:
         return mismatch.kind, mismatch.message
-    return None if mismatch.repeatable else "unrepeatable"
+    return None
+
+
+class _Inquiry:
+    """Holds the suspects of each mismatch, which narrow as faults are found."""
+
+    def __init__(
+        self, some: Iterable[Mismatch], good: Mapping[str, float], is_known: Callable[[str], bool]
+    ) -> None:
+        self.suspects = {mismatch: suspects(mismatch) for mismatch in some}
+        self.good, self.is_known = good, is_known
+
+    def leaders(self, mismatch: Mismatch) -> list[str]:
+        """List the suspects that can lead: what set an unseen hand, or a mismatch's own first."""
+        ids = self.suspects[mismatch]
+        if mismatch.kind == "accepted" and mismatch.unseen:
+            return [clause for clause in ids if clause not in judging(mismatch.subject)] or ids
+        return ids[:1] if mismatch.clauses else ids
+
+    def likeliest(self, some: Iterable[Mismatch]) -> list[str]:
+        """List the likeliest clause, and any that is at least half as likely."""
+        bad: Counter[str] = Counter()
+        for each in sorted(some, key=Mismatch.size):  # The plainest mismatch breaks a tie.
+            bad.update(dict.fromkeys(self.leaders(each), each.times))
+        scores = Counter({c: n * n / (n + self.good.get(c, 0)) for c, n in bad.items()})
+        return [c for c, score in scores.most_common() if 2 * score >= max(scores.values())]
+
+    def by_clause(self, rest: list[Mismatch]) -> tuple[dict[str, list[Mismatch]], list[Mismatch]]:
+        """Give the likeliest clause its mismatches, over and over. Return also what is left."""
+        groups: dict[str, list[Mismatch]] = {}
+        # What goes wrong in the base game is no variant's doing, so it is explained first.
+        while top := self.likeliest(m for m in rest if not m.record.variants) or self.likeliest(
+            rest
+        ):
+            best = top[0]
+            groups[best] = taken = [each for each in rest if best in self.leaders(each)]
+            rest = [each for each in rest if best not in self.leaders(each)]
+            if _casinos(taken[0]):  # Any other wrong payout may be this fault's, with one more.
+                self.suspects |= {m: _accomplices({*groups}, m) for m in rest if _casinos(m)}
+            if self.is_known(best):  # It excuses no field that it could not spoil.
+                for each in filter(None, (_beyond(best, each) for each in taken)):
+                    self.suspects[each] = [clause for clause in suspects(each) if clause != best]
+                    rest.append(each)
+            elif taken[0].kind != "unfair":
+                for other in [c for c in groups if self.stood_out(c, groups[c], best, taken)]:
+                    taken += groups.pop(other)
+        return groups, rest
+
+    def stood_out(self, other: str, its: list[Mismatch], best: str, taken: list[Mismatch]) -> bool:
+        """Whether an earlier clause is a narrow case of this one, and led only by chance."""
+        if other == best or self.is_known(other) or best in _RANKING:
+            return False
+        akin = _section(other) == _section(best) or taken[0].kind == "deal"
+        return akin and all(best in self.suspects[each] for each in its)
+
+    def fault(self, group: list[Mismatch], *first: str) -> Fault:
+        """Name the clauses of a group, and put its plainest example of the likeliest first."""
+        group.sort(key=Mismatch.size)
+        if (reading := group[0].reading) and not reading.mimics:  # A switch settles the matter.
+            return Fault(
+                (next(c.id for c in clauses().values() if c.switch == reading.switch),), group
+            )
+        ids = [*first, *self.likeliest(group), *group[0].clauses]
+        # A fault that shows only where directed cases make one point is about that point.
+        aims = [aim for aim in group[0].aims if all(aim in each.aims for each in group)]
+        if aims and not (ids and ids[0] in aims):
+            ids = aims + ids
+        group.sort(key=lambda each: bool(ids) and ids[0] not in self.suspects[each])
+        return Fault(tuple(dict.fromkeys(ids[:1] + aims + ids))[:3], group)
+
+    # 4. Which faults are one
+
+    def folded(self, found: list[Fault]) -> list[Fault]:
+        """Fold each fault into a commoner one, if that accounts for all of it."""
+        kept: list[Fault] = []
+        found.sort(key=lambda f: (not f.clauses or f.mismatches[0].kind == "unfair", -f.times))
+        for part in found:
+            for whole in kept:
+                if all(self.accounts_for(whole, part.lead, each, kept) for each in part.mismatches):
+                    whole.mismatches.extend(part.mismatches)
+                    break
+            else:
+                kept.append(part)
+        # A program that accepts illegal actions of three kinds hardly validates at all.
+        lax = [f for f in kept if all(m.kind == "accepted" and not m.line for m in f.mismatches)]
+        if len(lax) > 2 and not any(self.is_known(fault.lead) for fault in lax):
+            lax[0].mismatches.extend(each for fault in lax[1:] for each in fault.mismatches)
+            return [fault for fault in kept if fault not in lax[1:]]
+        return kept
+
+    def accounts_for(self, whole: Fault, own: str, mismatch: Mismatch, kept: list[Fault]) -> bool:
+        """Whether a fault accounts for a mismatch that was put down to the clause ``own``."""
+        lead, first, known = whole.lead, whole.mismatches[0], self.is_known(whole.lead)
+        if lead == own:
+            return bool(lead) or _mark(mismatch) == _mark(first)
+        if not lead or first.reading or (_mark(mismatch) and not mismatch.reading):
+            return False
+        pays = bool(_casinos(first) and shown_in(lead).own & _WINNINGS)
+        if known or (pays and _casinos(mismatch)):
+            # Two faults may meet in one payout. If one is known, only known ones may share it.
+            leads = {f.lead for f in kept if f.lead and (self.is_known(f.lead) or not known)}
+            return pays and could_cause(leads, mismatch)
+        return (
+            (lead in self.suspects[mismatch] and not _beyond(lead, mismatch))
+            or ({mismatch.kind, first.kind} <= _DISPUTES and _section(lead) == _section(own))
+            # A wrong deck looks unfair, and unseen hands or rivals' money show in other fields.
+            or (mismatch.kind == "unfair" and own in whole.clauses)
+            or (bool(first.unseen) and own in _TIMING)
+            or (pays and mismatch.record.players == 1 and mismatch.fields == {"winners"})
+        )
+
+
+def _accomplices(found: Set[str], mismatch: Mismatch) -> list[str]:
+    """List the clauses that could pay so along with those found, if it takes one more."""
+    more = () if could_cause(found, mismatch) else dict.fromkeys(suspects(mismatch) + _RANKING)
+    return [clause for clause in more if could_cause({clause, *found}, mismatch)]
 
 
 def _beyond(clause: str, mismatch: Mismatch) -> Mismatch | None:
     """Keep the wrong fields that no breach of a clause could spoil, if there are any."""
-    others = mismatch.fields - shown_in(clause)[1] if mismatch.kind == "view" else set()
+    others = mismatch.fields - shown_in(clause).spoilt if mismatch.kind == "view" else set()
     expected = {path: v for path, v in mismatch.expected.items() if field_of(path) in others}
     got = {path: mismatch.got[path] for path in expected}
     return evolve(mismatch, expected=expected, got=got) if expected else None
 
 
-def _joined(
-    found: list[Fault], blamed: Mapping[Mismatch, list[str]], is_known: Callable[[str], bool]
-) -> list[Fault]:
-    """Fold each fault into a commoner one, if that accounts for all of it."""
-    kept: list[Fault] = []
-
-    def accounts_for(whole: Fault, own: str, each: Mismatch) -> bool:
-        lead, first = "".join(whole.clauses[:1]), whole.mismatches[0]
-        if lead == own or not lead or first.reading or (_mark(each) and not each.reading):
-            return lead == own and (bool(own) or _mark(each) == _mark(first))
-        pays = bool(_casinos(first) and shown_in(lead)[0] & _WINNINGS)
-        # Two faults may meet in one payout. If one is known, only known ones may share it.
-        leads = {c for other in kept for c in other.clauses[:1] if is_known(c) >= is_known(lead)}
-        if is_known(lead) or (pays and _casinos(each)):
-            return pays and could_cause(leads, each)
-        return (
-            (lead in blamed[each] and not _beyond(lead, each))
-            or ({each.kind, first.kind} <= _VERDICTS and _section(lead) == _section(own))
-            # A wrong deck looks unfair, and unseen hands or rivals' money show in other fields.
-            or (each.kind == "unfair" and own in whole.clauses)
-            or (bool(first.unseen) and own in _TIMING)
-            or (pays and each.players == 1 and each.fields == {"winners"})
-        )
-
-    found.sort(key=lambda f: (not f.clauses or f.mismatches[0].kind == "unfair", -f.times))
-    for part in found:
-        own = "".join(part.clauses[:1])
-        takers = (w for w in kept if all(accounts_for(w, own, m) for m in part.mismatches))
-        if whole := next(takers, None):
-            whole.mismatches.extend(part.mismatches)
-        else:
-            kept.append(part)
-    lax = [f for f in kept if all(m.kind == "accepted" and not m.line for m in f.mismatches)]
-    if len(lax) > 2 and not any(is_known(f.clauses[0]) for f in lax):  # It hardly validates at all.
-        kept = [fault for fault in kept if fault not in lax[1:]]
-        lax[0].mismatches.extend(each for fault in lax[1:] for each in fault.mismatches)
-    return kept
-
-
 def _section(clause: str) -> str:
     return clause.rpartition(".")[0]
-
-
-def is_a_choice(exchange: Exchange) -> bool:
-    """Whether a request is a player's choice, legal or not, at a table that waits for one."""
-    if not exchange.action:
-        return False
-    before = exchange.steps[0].before
-    return before.expects == "choice" and kit_for(before.setup).protocol.is_choice(exchange.action)
-
-
-def clause_of(reading: Reading) -> str:
-    """Name the clause that a reading's switch belongs to."""
-    return next(each.id for each in clauses().values() if each.switch == reading.switch)

@@ -1,53 +1,42 @@
-"""Check an implementation: ask for payouts, play directed cases and games, and report."""
+"""Check an implementation: ask for payouts, play directed cases and games, and report.
+
+The ``Plan`` says what to play, and its ``Examiner`` plays it and finds the mismatches. A ``Run``
+gathers those, and keeps the ``Coverage`` of the replies. In the end ``blame`` sorts the mismatches
+into faults, and each fault is shrunk and reported.
+"""
 
 import json
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 from typing import Any
 
 from attrs import evolve
 
 from dicespec import las_vegas
-from dicespec.conformance.blame import Fault, faults, harmless, is_a_choice, suspects
-from dicespec.conformance.comparison import Mismatch, Subject, shown_in
-from dicespec.conformance.examiner import Played, exchanges_of, legal_until_last, start_request
-from dicespec.conformance.payouts import Question, payouts
-from dicespec.conformance.plan import (
-    POSITION,
-    Plan,
-    described,
-    directed,
-    features,
-    makes_point,
-    refitted,
-)
+from dicespec.conformance import slips
+from dicespec.conformance.blame import Fault, faults, harmless, suspects
+from dicespec.conformance.comparison import Mismatch, shown_in
+from dicespec.conformance.examiner import DECK, Played, exchanges_of, is_a_choice, legal_until_last
+from dicespec.conformance.payouts import casinos
+from dicespec.conformance.plan import POSITION, Plan, directed, features, makes_point, refitted
 from dicespec.conformance.program import FATAL, Implementation, running
 from dicespec.conformance.readings import Replies
-from dicespec.conformance.report import (
-    Failure,
-    Report,
-    Results,
-    briefly,
-    covers,
-    failure,
-    governing,
-)
-from dicespec.conformance.slips import slips
+from dicespec.conformance.report import Report, Results, briefly, covers, failure, governing
 from dicespec.core.checks import whole, wrong_type
 from dicespec.core.errors import InputError
 from dicespec.core.wording import counted, joined
-from dicespec.engine.protocol import Exchange, Message, Reading
+from dicespec.engine.protocol import Casino, Exchange, Reading
 from dicespec.formats import Record
 from dicespec.formats.tables import written
 from dicespec.sampling.games import MOST_AT_ONCE, Generator
 from dicespec.sampling.reducer import shrink
 from dicespec.sampling.scope import is_playable, scopes
 from dicespec.sampling.tally import Tally
-from dicespec.scenarios import Case
+from dicespec.scenarios import Case, payout_cases
 
 GAMES = 80
 TIMEOUT = 10.0
@@ -60,6 +49,7 @@ _REPLIES_KEPT = 50_000
 #: A value that explains a reply may give way to a nearer one, but only so often.
 _MOST_READINGS = 20
 _PLAYED = _CASINO, _DIRECTED, _GENERATED = "casino", "directed case", "generated game"
+_UNREPEATABLE = "A game went wrong, but not when it was played again. Does 'start' reset it all?"
 
 
 def check(  # noqa: PLR0913
@@ -98,9 +88,76 @@ def check(  # noqa: PLR0913
             run = Run(Plan(scope, program), results)
             run.play(games, progress)
             run.report()
-            reached |= run.tally.clauses("reached") - run.blocked - run.stood_in
-            blocked |= run.blocked
+            reached |= run.coverage.reached
+            blocked |= run.coverage.blocked
     return results.report(n for n in results.wanted if covers(n, blocked) or not covers(n, reached))
+
+
+class Coverage:
+    """What the replies of a run have checked, and what they have not.
+
+    The ``tally`` holds the clauses that an event or a case has "met", and those that a reply has
+    "tested". A clause is ``blocked`` if a failure has spoilt one of its cases.
+    """
+
+    def __init__(self) -> None:
+        self.tally, self.notes = Tally(), list[str]()
+        self.agreed, self.left_out = deque[Exchange](maxlen=_REPLIES_KEPT), set[str]()
+        #: Those for which the adapter has ``stood_in`` were never the program's to get wrong.
+        self.blocked, self.stood_in = set[str](), set[str]()
+
+    @property
+    def reached(self) -> set[str]:
+        """The clauses that have been checked in full."""
+        return self.tally.clauses("tested") - self.blocked - self.stood_in
+
+    def add(self, played: Played, aims: Sequence[str]) -> None:
+        """Count the replies to a game or a casino, which was aimed at some clauses."""
+        agreed, last, tally = played.agreed, played.last, self.tally
+        self.agreed += agreed
+        self.left_out |= played.left_out
+        tally.played["replies"] += len(agreed)
+        tally.played["results"] += sum(not (each.is_start or each.refusal) for each in agreed)
+        # A set-up is declined for something that is named in any case.
+        tally.played["declined"] += sum(not each.is_start for each in played.declined)
+        tally.played["cut short"] += played.cut_short
+        tally.count("met", {*aims, *(event.clause for each in agreed for event in each.events)})
+        tally.count("tested", played.checked)
+        if (agreed or played.mismatches) and not (played.declined or played.withheld):
+            tally.count("tested", [aim for aim in aims if not last or last.shows(aim)])
+
+    def settle(self, clauses: set[str]) -> None:
+        """Count some clauses as checked, whatever became of their cases."""
+        self.tally.count("tested", clauses)
+        self.blocked -= clauses
+        self.stood_in -= clauses
+
+    def checked(self) -> str:
+        """Say how much was compared."""
+        counts = self.tally.played
+        played = [counted(counts[kind], kind) for kind in _PLAYED if counts[kind]]
+        return f"{counts['replies']:,} replies agreed, over {joined(played or ['set-ups'])}"
+
+    def not_checked(self, plan: Plan) -> Iterator[str]:
+        """Name all that was left out, for whatever reason."""
+        yield from self.notes
+        if games := self.tally.played["cut short"]:
+            yield f"the rest of {counted(games, 'game')}, after a failure"
+        yield from plan.not_offered()
+        if requests := self.tally.played["declined"]:
+            yield f"{counted(requests, 'request')} that the program did not take up"
+        if self.left_out:
+            fields = joined(f"'{name}'" for name in sorted(self.left_out))
+            yield f"{fields}: left out of some or all replies, or not in the spec's shape"
+        absent, blocked = {each.name for each in plan.missing()}, self.blocked - self.stood_in
+        untested = self.tally.clauses("met") - self.tally.clauses("tested") - self.stood_in
+        for reason, ids in {
+            "the adapter stands in for the deck's order, or takes any deal on trust": self.stood_in,
+            "a failure kept some or all of their cases out of reach": blocked,
+            "cases not played, or their fields not shown": untested - blocked,
+        }.items():
+            if listed := {clause for clause in ids if clause.split(".")[1] not in absent}:
+                yield f"{briefly(listed)}: {reason}"
 
 
 class _Stopped(Exception):
@@ -108,20 +165,14 @@ class _Stopped(Exception):
 
 
 class Run:
-    """One program at one game.
-
-    The ``tally`` holds the clauses that an event or a case has "met", and those that a reply has
-    "reached" by putting them to the test.
-    """
+    """One program at one game."""
 
     def __init__(self, plan: Plan, results: Results) -> None:
         self.plan, self.examiner, self.results = plan, plan.examiner, results
-        self.tally, self.mismatches = Tally(), list[Mismatch]()
-        #: The clauses whose cases a failure has spoilt, and those that the adapter stands in for.
-        self.blocked, self.stood_in = set[str](), set[str]()
-        self._agreed, self._left_out = deque[Subject](maxlen=_REPLIES_KEPT), set[str]()
-        self._replies = Replies(self._agreed, self._left_out, plan.examiner.validates)
-        self._notes, self._failed, self._tried = list[str](), list[Case | Record](), set[Reading]()
+        self.coverage, self.mismatches = Coverage(), list[Mismatch]()
+        self._replies = Replies(self.coverage.agreed, self.coverage.left_out, self.examiner)
+        #: The cases and set-ups to play again under another reading, and the readings so far.
+        self._failed, self._readings = list[Case | Record](), set[Reading]()
         self._rng = Random(f"{results.seed} {plan.scope.game.NAME}")
         self._generator = Generator(self._rng)
 
@@ -134,66 +185,80 @@ class Run:
         def do(tasks: Iterable[Case | Record], kind: str = _DIRECTED) -> None:
             for task in tasks:
                 progress(game.NAME, min(next(done), total), total)
-                self.tally.played[kind] += self._do(task)
+                self.coverage.tally.played[kind] += self._do(task)
 
         try:
             self._ask_for_payouts()
-            do(simple if self._probe() else ())
-            self._look_for_slips()
-            if not self.plan.setup:
+            if setup := self._probe():
+                self._stop_for(slips.in_short_games(self.examiner, setup))
+                do(simple)
+            self._stop_for(slips.in_the_replies(self.mismatches))
+            if not setup:
                 return
-            # The cases of a few clauses are too few to rule a value out.
+            # The cases of a few clauses are too few to rule a reading out.
             if self.results.wanted and self._replies.explained(self.mismatches, ()):
                 do(case for case in directed(game)[0] if not wants(case.clauses))
             self._take_readings()
             do(islice(self._setups(), games), _GENERATED)
             do(others)
-            for setup in self.plan.plain:
-                self._takes_up(setup)
+            for plain in self.plan.plain:
+                self._takes_up(plain)
             self._take_readings()
         except _Stopped as stopped:
-            self._notes.append(f"the rest of the run: {stopped}")
+            self.coverage.notes.append(f"the rest of the run: {stopped}")
 
     def _ask_for_payouts(self) -> None:
-        scope, counts = self.plan.scope, self.tally.played
+        scope, counts = self.plan.scope, self.coverage.tally.played
+        aimed = {Casino(c.bills, c.dice, c.white): c.clauses for c in payout_cases()}
         fits = scope.game is las_vegas and set(scope.variants or ()) <= {"phantom"}
-        if not (fits and self.results.wants(aim for each in payouts() for aim in each.aims)):
+        if not (fits and any(map(self.results.wants, aimed.values()))):
             return
-        for question in (q for q in payouts(self._rng) if scope.players in {None, q.players}):
-            played = self.examiner.ask(question)
+        every = chain(aimed, casinos(self._rng))
+        for casino in (each for each in every if scope.players in {None, len(each.dice)}):
+            played, aims = self.examiner.ask(casino), aimed.get(casino, ())
             # An error is a fault only in a program that has shown that it knows the request.
             if counts[_CASINO] or played.agreed or {m.kind for m in played.mismatches} - {"error"}:
                 counts[_CASINO] += not played.declined
-                self._count(played, question.aims, question.aims if played.mismatches else ())
-                self._note(*played.mismatches)
+                self.coverage.add(played, aims)
+                self.coverage.blocked.update(aims if played.mismatches else ())
+                self._note(*(evolve(each, aims=aims) for each in played.mismatches))
             if any(mismatch.message for mismatch in played.mismatches):
                 break
-        self._notes += ["'payout' requests: the program takes none"] * (not counts[_CASINO])
+        if not counts[_CASINO]:
+            self.coverage.notes.append("'payout' requests: the program takes none")
 
-    def _probe(self) -> bool:
-        reason, examiner = self.plan.why_not_the_game(), self.examiner
+    def _probe(self) -> Record | None:
+        """Find out how the program plays, and return the plainest set-up that it starts."""
+        examiner, coverage = self.examiner, self.coverage
+        setup, reason = self.plan.probe()
         self._note(*self.plan.breakdowns)
-        if reason:
-            self._notes.append(f"whole games: {reason}")
+        if not setup:
+            coverage.notes.append(f"whole games: {reason}")
         elif examiner.refuses is not True:
             what = "rolls, deals and set-ups" if examiner.refuses else "actions"
             said = json.dumps(examiner.refuses)
-            self._notes.append(f'illegal {what}: the program says "refuses": {said}')
+            coverage.notes.append(f'illegal {what}: the program says "refuses": {said}')
         if examiner.deals or examiner.refuses is not True:
             table = self.plan.protocol.shown_in()
-            self.stood_in = {clause for clause in table if "deck" in table[clause].split()}
-        return not reason
+            coverage.stood_in = {clause for clause in table if "deck" in table[clause].split()}
+        return setup
 
-    def _look_for_slips(self) -> None:
-        def start(record: Record) -> Message:
-            return start_request(record, exchanges_of(record))
+    def _stop_for(self, slipped: list[Mismatch]) -> None:
+        """Let any slips take the place of all that has been found, which may be their doing."""
+        if slipped:
+            self.mismatches, self.coverage = slipped, Coverage()
+            raise _Stopped("that must be mended first")
 
-        examiner, wrong = self.examiner, [(m.players, m.expected, m.got) for m in self.mismatches]
-        if found := slips(examiner.program, self.plan.setup, start, examiner.deals, wrong):
-            slip = evolve(min(self.mismatches, key=Mismatch.size), kind="slip", repeatable=False)
-            self.mismatches = [evolve(slip, message=message) for message in found]
-            self.tally, self.blocked = Tally(), set()
-            raise _Stopped("the adapter must be mended first")
+    def _note(self, *mismatches: Mismatch) -> None:
+        for mismatch in mismatches:
+            if mismatch.kind == "flood":  # Earlier replies may have answered other requests.
+                self.mismatches.clear()
+            self.mismatches.append(mismatch)
+            self.coverage.tally.played[mismatch.kind] += 1
+            if mismatch.kind in FATAL or self.coverage.tally.played["crash"] >= MOST_CRASHES:
+                raise _Stopped("the program broke down")
+
+    # Playing games
 
     def _setups(self) -> Iterator[Record]:
         """Yield the set-ups that the program takes up, until a hundred in a row are not."""
@@ -207,72 +272,52 @@ class Run:
 
     def _do(self, task: Case | Record) -> bool:
         """Play a case, or a generated game in a set-up. Return whether the program played along."""
-        before, along = len(self.mismatches), False
-        if isinstance(task, Record):
+        before = len(self.mismatches)
+        if isinstance(task, Case):
+            along = self._play_case(task)
+        else:
             along = self._play(self._generator.game(self.examiner.read(task)))
-        elif setup := self.plan.seated(task.record):
-            self.tally.count("met", task.clauses)
-            if not self.plan.fitted(setup):
-                return False
-            moved = refitted(task, read := self.examiner.read(setup))
-            if record := moved and self.plan.fitted(moved):
-                along = self._play(record, task.clauses, len(setup.actions) - task.point)
-            elif read != setup:
-                self.blocked.update(task.clauses)
-                self._failed.append(task)
-        self._failed += [task] * (len(self.mismatches) > before)
+        if len(self.mismatches) > before:
+            self._failed.append(task)
         return along
 
-    def _play(self, record: Record, aims: tuple[str, ...] = (), tail: int = 0) -> bool:
-        """Play one game, which makes the point of its ``aims`` before its last ``tail`` actions."""
+    def _play_case(self, case: Case) -> bool:
+        if not (seated := self.plan.seated(case.record)):
+            return False
+        self.coverage.tally.count("met", case.clauses)
+        if not self.plan.fitted(seated):
+            return False
+        moved = refitted(case, read := self.examiner.read(seated))
+        if record := moved and self.plan.fitted(moved):
+            point = len(record.actions) - (len(seated.actions) - case.point)
+            return self._play(record, case.clauses, point)
+        if read != seated:  # It cannot be played by the program's reading.
+            self.coverage.blocked.update(case.clauses)
+            self._failed.append(case)
+        return False
+
+    def _play(self, record: Record, aims: tuple[str, ...] = (), point: int = 0) -> bool:
+        """Play one game, which is about its ``aims`` from action number ``point`` on."""
         played = self.examiner.play(record, resume=record.position is None)
         if any(map(self.plan.excuses, played.mismatches)):
             return False
-        declined = [each for each in played.declined if isinstance(each, Exchange)]
-        began = all(each.action for each in declined)
+        began = not any(each.is_start for each in played.declined)
         if began and is_playable(record):
             self.plan.taken_up.update(features(self.examiner.told(record)))
-        self._count(played, aims, _spoilt(played, record, aims))
+        self.coverage.add(played, aims)
+        self.coverage.blocked.update(_spoilt(played, record, aims))
         for mismatch in played.mismatches:
-            assert isinstance(mismatch.subject, Exchange)
             for step in mismatch.subject.steps[:1]:
                 self._generator.failed(step)
-            on_point = (
-                mismatch.record and len(mismatch.record.actions) >= len(record.actions) - tail
-            )
-            self._note(found := evolve(self._isolated(mismatch), aims=aims if on_point else ()))
-            if found.kind == "changed" or not found.repeatable:
+            found = self._isolated(mismatch)
+            on_point = len(mismatch.record.actions) >= point and found.kind not in {"slip", "form"}
+            self._note(evolve(found, aims=aims if on_point else ()))
+            if found.kind in {"changed", "slip"}:
                 break  # There is no telling what table the program went on from.
-        return began and all(each.refusal for each in declined)
-
-    def _count(self, played: Played, aims: Sequence[str], spoilt: Iterable[str]) -> None:
-        agreed, last, tally = played.agreed, played.last, self.tally
-        self._agreed += agreed
-        self._left_out |= played.left_out
-        # A set-up is declined for something that is named in any case.
-        tally.played["declined"] += sum(
-            isinstance(e, Question) or bool(e.action) for e in played.declined
-        )
-        self.blocked.update(spoilt)
-        results = sum(isinstance(e, Question) or bool(e.action and not e.refusal) for e in agreed)
-        tally.played.update({"replies": len(agreed), "results": results, "cut": played.cut_short})
-        tally.count("met", {*aims, *(event.clause for each in agreed for event in each.events)})
-        tally.count("reached", played.checked)
-        if (agreed or played.mismatches) and not (played.declined or played.withheld):
-            tally.count("reached", [aim for aim in aims if not last or last.shows(aim)])
-
-    def _note(self, *mismatches: Mismatch) -> None:
-        for mismatch in mismatches:
-            if mismatch.kind == "flood":  # Earlier replies may have answered other requests.
-                self.mismatches.clear()
-            self.mismatches.append(mismatch)
-            self.tally.played[mismatch.kind] += 1
-            if mismatch.kind in FATAL or self.tally.played["crash"] >= MOST_CRASHES:
-                raise _Stopped("the program broke down")
+        return began and all(each.refusal for each in played.declined)
 
     def _isolated(self, mismatch: Mismatch) -> Mismatch:
         """Play the game again, to tell a wrong rule from a refusal that changed the table."""
-        assert mismatch.record
         record, clean = mismatch.record, legal_until_last(mismatch.record)
         if mismatch.since or mismatch.message or mismatch.kind == "form":
             return evolve(mismatch, record=clean)
@@ -284,7 +329,7 @@ class Run:
                 return evolve(
                     again, kind="changed", subject=exchange, clauses=(why.clause,), unseen=()
                 )
-        return evolve(mismatch, record=clean, repeatable=False)
+        return evolve(mismatch, kind="slip", message=_UNREPEATABLE, record=clean)
 
     def _recurs(self, record: Record, like: Mismatch) -> Mismatch | None:
         """Play a record, and return its mismatch of the same kind, if it has one."""
@@ -293,118 +338,82 @@ class Run:
         alike = (each for each in found if each.kind == like.kind and not each.since)
         return next((each for each in alike if each.fields & like.fields), None)
 
+    # Other readings
+
     def _take_readings(self) -> None:
-        """Take each value that explains mismatches, and play the games that failed again."""
-        examiner = self.examiner
-        while explained := self._replies.explained(self.mismatches, self._tried):
-            reading = explained[0].reading
-            assert reading
-            self._tried.add(reading)
-            name, value, _ = reading
-            if len(self._tried) > _MOST_READINGS:
+        """Take each value of a switch that explains mismatches."""
+        while explained := self._replies.explained(self.mismatches, self._readings):
+            reading, examples = explained
+            self._readings.add(reading)
+            if len(self._readings) > _MOST_READINGS:
                 return
-            if name not in examiner.pinned and any(name in m.request["rulings"] for m in explained):
-                continue  # It is the switch that the program gets wrong.
-            # A value may give way to a nearer one, and keeps the examples that led to the first.
-            earlier = [m for m in self.mismatches if m.reading and m.reading.switch == name]
-            kept = (m for m in self.mismatches if m.reading or m.message or not m.record)
-            self.mismatches = [m for m in kept if m not in earlier]
-            self.mismatches += (evolve(m, reading=reading) for m in earlier or explained)
-            examiner.assumed = {**examiner.assumed, name: written(value)}
-            questions = (m.subject for m in self.mismatches if isinstance(m.subject, Question))
-            self.blocked = {aim for question in questions for aim in question.aims}
-            self.tally.played["cut"], self._generator = 0, Generator(self._rng)
-            failed, self._failed = self._failed, []
-            for task in failed:
-                self._do(task)
+            # If the plan told the program this switch, it is the switch that it gets wrong.
+            told = any(reading.switch in each.request["rulings"] for each in examples)
+            if reading.switch in self.examiner.pinned or not told:
+                self._take(reading, examples)
+
+    def _take(self, reading: Reading, examples: list[Mismatch]) -> None:
+        """Let the reference play by a reading, and play the games that failed again."""
+        # A value may give way to a nearer one, and keeps the examples that led to the first.
+        earlier = [m for m in self.mismatches if m.reading and m.reading.switch == reading.switch]
+        stand = (m for m in self.mismatches if m.reading or m.message or m.subject.casino)
+        self.mismatches = [m for m in stand if m not in earlier]
+        self.mismatches += (evolve(m, reading=reading) for m in earlier or examples)
+        self.examiner.assumed = {**self.examiner.assumed, reading.switch: written(reading.value)}
+        self.coverage.blocked = {aim for m in self.mismatches if m.subject.casino for aim in m.aims}
+        self.coverage.tally.played["cut short"], self._generator = 0, Generator(self._rng)
+        failed, self._failed = self._failed, []
+        for task in failed:
+            self._do(task)
+
+    # The report
 
     def report(self) -> None:
         """Add each fault to the results, with one short game, and say what was checked."""
-        tally, found = self.tally, list[Failure]()
-        good = harmless(self._agreed) if self.mismatches else {}
-        every = faults(self.mismatches, good, self.results.is_known)
-        for fault in every:
+        game, coverage, results = self.plan.scope.game, self.coverage, self.results
+        deck_faults = self.examiner.deck_faults
+        good = harmless(coverage.agreed) if self.mismatches else {}
+        found = faults(self.mismatches + (deck_faults or []), good, results.is_known)
+        failures = []
+        for fault in found:
             if not any(mismatch.kind in FATAL for mismatch in self.mismatches):
                 with suppress(_Stopped):
-                    self._shrink(fault, min(150, _ATTEMPTS // len(every)))
-            found.append(self._failure(fault))
-        broken = {clause for each in found for clause in each.clauses[:1]}
-        self.blocked -= broken
-        self.stood_in -= broken
-        tally.count("reached", broken)
-        played = joined([counted(n, w) for w in _PLAYED if (n := tally.played[w])] or ["set-ups"])
-        checked = [f"{tally.played['replies']:,} replies agreed, over {played}"]
+                    self._shrink(fault, min(150, _ATTEMPTS // len(found)))
+            # A program that breaks down at a start, or before any right reply, has reached no rule.
+            example = fault.mismatches[0]
+            early = example.kind in {"crash", "hang"} and (example.subject.is_start or not good)
+            blamed = fault._replace(clauses=()) if early else fault
+            failures.append(failure(game, blamed, _advice(fault)))
+        coverage.settle({c for each in failures for c in each.clauses[:1]})
+        coverage.settle(set() if deck_faults is None else {DECK})
         # Opening tables and refusals alone check no game, though they may check a clause.
-        wanted = self.results.wanted
-        some = self.results.wants(tally.clauses("reached")) if wanted else tally.played["results"]
-        self.results.add(self.plan.scope.game, found, checked if some else (), self._not_checked())
+        tested = results.wants(coverage.tally.clauses("tested"))
+        some = tested if results.wanted else coverage.tally.played["results"]
+        checked = [coverage.checked()] if some else []
+        results.add(game, failures, checked, coverage.not_checked(self.plan))
 
     def _shrink(self, fault: Fault, attempts: int) -> None:
         """Put the shortest game that still shows a fault in the place of its first mismatch."""
-        example, plan, examiner = fault.mismatches[0], self.plan, self.examiner
-        record, reading, examiner.assumed = example.record, example.reading, example.assumed
+        example, reading = fault.mismatches[0], fault.mismatches[0].reading
+        if example.since or example.subject.casino or example.kind in {"changed", "slip"}:
+            return
+        self.examiner.assumed = example.assumed
 
         def fails(candidate: Record) -> bool:
-            told = examiner.told(candidate)
-            offered = all(map(plan.offers, features(told))) and plan.imposed(told) == told
-            if not (offered and examiner.read(told) == candidate):
+            again = self.plan.can_play(candidate) and self._recurs(candidate, example)
+            if not again:
                 return False
-            again = self._recurs(candidate, example)
-            if not again or (reading and not self._replies.explains(reading, again)):
-                return False
-            if alike := bool(reading) or {*fault.clauses[:1]} <= {*suspects(again)}:
-                again = evolve(again, reading=reading)
-                fault.mismatches[0] = min(again, fault.mismatches[0], key=Mismatch.size)
+            if reading:
+                alike = bool(self._replies.explains(reading, again))
+            else:
+                alike = set(fault.clauses[:1]) <= set(suspects(again))
+            if alike and again.size() <= fault.mismatches[0].size():
+                fault.mismatches[0] = evolve(again, reading=reading)
             return alike
 
-        if record and example.repeatable and not example.since and example.kind != "changed":
-            attempts = _RESTARTS if example.kind == "crash" else attempts
-            shrink(record, fails, attempts=attempts, from_position=POSITION not in plan.lacks)
-
-    def _failure(self, fault: Fault) -> Failure:
-        example, advice = fault.mismatches[0], ""
-        # A program that breaks down as a game starts has not reached any rule.
-        if example.message and not (self._agreed and example.repeatable):
-            fault = fault._replace(clauses=())
-        probes = [m.subject for m in fault.mismatches if isinstance(m.subject, Exchange)]
-        refusals = {each.refusal and each.refusal.clause for each in probes}
-        if example.kind == "refused" and not (example.record and example.record.actions):
-            advice = " A set-up that it does not offer should be answered 'unsupported'."
-        elif example.kind in {"accepted", "crash"} and probes and all(refusals):
-            if not any(map(is_a_choice, probes)) and any(each.action for each in probes):
-                advice = ' If it trusts rolls and deals, it should start with "refuses": "choices".'
-            elif len(refusals) > 3:
-                advice = ' If it does not validate, it should start with "refuses": false.'
-        elif not (example.repeatable or example.message):
-            advice = " It did not happen again on a replay: does 'start' reset everything?"
-        if example.since:
-            advice += " After an earlier fault, this game had gone on from the program's own table."
-        return failure(self.plan.scope.game, fault, advice)
-
-    def _not_checked(self) -> Iterator[str]:
-        """Name all that was left out, for whatever reason."""
-        yield from self._notes
-        if games := self.tally.played["cut"]:
-            yield f"the rest of {counted(games, 'game')}, after a failure"
-        missing = (
-            dict.fromkeys(self.plan.asked - self.plan.taken_up, "unsupported") | self.plan.lacks
-        )
-        for reason in sorted(set(missing.values())):
-            yield f"{described(each for each in missing if missing[each] == reason)}: {reason}"
-        if requests := self.tally.played["declined"]:
-            yield f"{counted(requests, 'request')} that the program did not take up"
-        if self._left_out:
-            fields = joined(f"'{name}'" for name in sorted(self._left_out))
-            yield f"{fields}: left out of some or all replies, or not in the spec's shape"
-        absent, blocked = {feature.name for feature in missing}, self.blocked - self.stood_in
-        unreached = self.tally.clauses("met") - self.tally.clauses("reached") - self.stood_in
-        for reason, ids in {
-            "the adapter stands in for the deck's order, or takes any deal on trust": self.stood_in,
-            "a failure kept some or all of their cases out of reach": blocked,
-            "cases not played, or their fields not shown": unreached - blocked,
-        }.items():
-            if listed := {clause for clause in ids if clause.split(".")[1] not in absent}:
-                yield f"{briefly(listed)}: {reason}"
+        attempts = _RESTARTS if example.kind == "crash" else attempts
+        from_position = POSITION not in self.plan.lacks
+        shrink(example.record, fails, attempts=attempts, from_position=from_position)
 
 
 def _spoilt(played: Played, record: Record, aims: Sequence[str]) -> Iterable[str]:
@@ -415,4 +424,19 @@ def _spoilt(played: Played, record: Record, aims: Sequence[str]) -> Iterable[str
         goal = exchanges_of(record)[-1].steps[-1]
         if not any(makes_point(step, goal, aims) for step in played.steps):
             return aims
-    return [aim for aim in aims if played.wrong & shown_in(aim)[0]]
+    return [aim for aim in aims if played.wrong & shown_in(aim).own]
+
+
+def _advice(fault: Fault) -> str:
+    """Say what to do about a fault that may lie in the use of the protocol."""
+    example, requests = fault.mismatches[0], [each.subject for each in fault.mismatches]
+    if example.kind == "refused" and example.subject.is_start:
+        return " A set-up that it does not offer should be answered 'unsupported'."
+    if example.kind in {"accepted", "crash"} and all(each.refusal for each in requests):
+        if not any(map(is_a_choice, requests)) and any(each.action for each in requests):
+            return ' If it trusts rolls and deals, it should start with "refuses": "choices".'
+        if len({each.refusal.clause for each in requests if each.refusal}) > 3:
+            return ' If it does not validate, it should start with "refuses": false.'
+    if example.since:
+        return " After an earlier fault, this game had gone on from the program's own table."
+    return ""

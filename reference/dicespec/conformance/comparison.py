@@ -4,16 +4,15 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, define, field, frozen
 
-from dicespec.conformance.payouts import Question
 from dicespec.conformance.server import reply_at
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, State
-from dicespec.engine.fields import count, row
+from dicespec.engine.fields import count, is_numbered, row
 from dicespec.engine.protocol import Exchange, Message, Reading, Steps
 from dicespec.formats import Record, view
 from dicespec.formats.tables import shape, some_setup
@@ -21,8 +20,8 @@ from dicespec.games import GAMES, game_of
 from dicespec.kits import kit_of
 from dicespec.kits.las_vegas.protocol import BEFORE_THE_DEAL
 
-Subject = Exchange | Question
 _LONGEST_VALUE = 2_000
+_NO_GAME = Record(game="", players=0)
 
 
 def _reportable(fields: Message) -> Message:
@@ -44,11 +43,11 @@ class Mismatch:
     """
 
     kind: str
-    subject: Subject
+    subject: Exchange
     expected: Message
     got: Message = field(converter=_reportable)
     message: str = ""
-    record: Record | None = None
+    record: Record = _NO_GAME
     #: The request that began the game, and the switches that the reference had besides.
     request: Message = Factory(dict)
     assumed: Mapping[str, Any] = Factory(dict)
@@ -63,7 +62,6 @@ class Mismatch:
     #: The value of a switch under which this would be no mismatch.
     reading: Reading | None = None
     stderr: str = ""
-    repeatable: bool = True
     line: int | None = None
     times: int = 1
 
@@ -72,19 +70,18 @@ class Mismatch:
         """The fields that differ."""
         return frozenset(map(field_of, self.expected))
 
-    @property
-    def players(self) -> int:
-        """The number of seats."""
-        return self.record.players if self.record else len(self.expected["won"])
-
     def size(self) -> tuple[int, ...]:
-        """How much a reader would have to take in. Any question is less than a game."""
-        if isinstance(self.subject, Question):
-            return 0, self.subject.size
-        assert self.record
+        """How much a reader would have to take in. Any casino is less than a game."""
         record = self.record
+        if casino := self.subject.casino:
+            return 0, len(casino.bills) + len(casino.dice) + sum(casino.dice) + 2 * casino.white
         options = len(record.variants) + len(record.rulings) + (record.position is not None)
         return 1, self.line or 0, bool(self.since), len(record.actions) + 12 * options
+
+
+def stated(kind: str, message: str, clauses: tuple[str, ...] = ()) -> Mismatch:
+    """Make a mismatch of a fault that has its own words and clauses, and nothing to compare."""
+    return Mismatch(kind, Exchange(), {}, {}, message, clauses=clauses)
 
 
 @define
@@ -140,7 +137,7 @@ class Comparison:
     def shows(self, clause: str) -> bool:
         """Whether a field in which a clause takes effect was compared."""
         seen = self.agreed | self.wrong
-        return any(name in seen or name.partition(".")[0] in seen for name in shown_in(clause)[0])
+        return any(name in seen or name.partition(".")[0] in seen for name in shown_in(clause).own)
 
 
 def compare(state: State, reply: Message, *, blind: bool = False) -> Comparison:
@@ -197,13 +194,20 @@ def _adopted(state: State, got: Message, found: Comparison) -> State | None:
     return None
 
 
+class Fields(NamedTuple):
+    """The fields in which a clause takes effect, and all that a breach of it may spoil."""
+
+    own: set[str]
+    spoilt: set[str]
+
+
 @cache
-def shown_in(clause: str) -> tuple[set[str], set[str]]:
-    """Look up the fields that bear a clause out, and all that a breach of it may spoil."""
+def shown_in(clause: str) -> Fields:
+    """Look a clause up in its game's table."""
     game = next(game for game in GAMES.values() if clause.partition(".")[0] in game.BOOKS)
     table = kit_of(game).protocol.shown_in()
     own, _, others = table[max(filter(clause.startswith, table), key=len)].partition(";")
-    return set(own.split()), {*own.split(), *others.split()}
+    return Fields({*own.split()}, {*own.split(), *others.split()})
 
 
 @cache
@@ -219,11 +223,6 @@ def base_fields(game: Game) -> tuple[str, ...]:
 def field_of(path: str) -> str:
     """Drop an item's number: ``items.3.dice`` is the field ``items.dice``."""
     return ".".join(path.split(".")[::2])
-
-
-def is_numbered(value: object) -> bool:
-    """Whether a value is a list of objects, which a path counts from 1."""
-    return isinstance(value, list) and set(map(type, value)) == {dict}
 
 
 def same(expected: object, got: object) -> bool:

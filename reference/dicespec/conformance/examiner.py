@@ -1,27 +1,27 @@
-"""Put games and questions to a program, and note where its replies go wrong."""
+"""Put games and casinos to a program, and note where its replies go wrong."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, Literal
 
 from attrs import Factory, define, evolve
 
-from dicespec import las_vegas
-from dicespec.conformance.blame import is_a_choice, traced
+from dicespec import las_vegas, ricochet
+from dicespec.conformance.blame import traced
 from dicespec.conformance.comparison import (
     Comparison,
     Mismatch,
-    Subject,
     compare,
     same,
     taken_apart,
 )
-from dicespec.conformance.payouts import Question
+from dicespec.conformance.payouts import last_turn
 from dicespec.conformance.program import Breakdown
 from dicespec.conformance.server import Responder
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import State
-from dicespec.engine.protocol import Exchange, Message, Steps
+from dicespec.engine.protocol import Casino, Exchange, Message, Reading, Steps
 from dicespec.engine.step import Step
 from dicespec.formats import Record, position
 from dicespec.formats.records import steps_of
@@ -35,14 +35,16 @@ from dicespec.sampling.games import LONGEST_GAME, hasty, tried
 from dicespec.sampling.reducer import Follower
 from dicespec.sampling.scope import is_playable
 
+DECK = "vegas.setup.deck"
+
 
 def exchanges_of(record: Record) -> list[Exchange]:
     """Play a record on the reference, going on past refusals. The first exchange is ``start``."""
     try:
         steps = list(steps_of(record))
-        start = Exchange(None, (), steps[0].before if steps else record.start())
+        start = Exchange(after=steps[0].before if steps else record.start())
     except RuleViolation as refusal:
-        return [Exchange(None, (), None, refusal.with_traceback(None))]
+        return [Exchange(refusal=refusal.with_traceback(None))]
     return [start, *map(Exchange.of, steps)]
 
 
@@ -78,7 +80,13 @@ def answer_of(reply: Message) -> str:
     return "shown" if shows and isinstance(reply.get("view") or {}, dict) else "nothing"
 
 
-def broke(breakdown: Breakdown, subject: Subject, due: Message) -> Mismatch:
+def is_a_choice(exchange: Exchange) -> bool:
+    """Whether a request is a player's choice, legal or not, at a table that waits for one."""
+    is_choice = isinstance(exchange.action, las_vegas.Choice | ricochet.Choice)
+    return is_choice and exchange.steps[0].before.expects == "choice"
+
+
+def broke(breakdown: Breakdown, subject: Exchange, due: Message) -> Mismatch:
     """Turn a breakdown into the mismatch of the request that it happened on."""
     kind, message = breakdown.kind, breakdown.message
     return Mismatch(kind, subject, due, {kind: message}, message, stderr=breakdown.stderr)
@@ -86,15 +94,15 @@ def broke(breakdown: Breakdown, subject: Subject, due: Message) -> Mismatch:
 
 @define
 class Played:
-    """The replies to one game or question: those that agreed, were wrong, or were no answer.
+    """The replies to one game or casino: those that agreed, were wrong, or were no answer.
 
     ``withheld`` says that some requests could not be sent to a program of its kind, and
     ``cut_short`` that a mismatch ended the game.
     """
 
-    agreed: list[Subject] = Factory(list)
+    agreed: list[Exchange] = Factory(list)
     mismatches: list[Mismatch] = Factory(list)
-    declined: list[Subject] = Factory(list)
+    declined: list[Exchange] = Factory(list)
     withheld: bool = False
     cut_short: bool = False
     #: The fields that were left out, and the clauses that a reply has borne out.
@@ -108,6 +116,11 @@ class Played:
     #: The table to go on from, and the number of steps before it was last the program's own.
     table: State | None = None
     resumed_at: int | None = None
+
+    @property
+    def course(self) -> object:
+        """All that tells one play of a game from another."""
+        return len(self.agreed), [(each.kind, each.got) for each in self.mismatches]
 
     def keep(self, mismatch: Mismatch, record: Record, sent: Exchange) -> None:
         """Note a mismatch with its game, unless it is more of what has gone wrong there already."""
@@ -138,6 +151,8 @@ class Examiner:
     assumed: Mapping[str, Any] = Factory(dict)
     deals: bool = False
     refuses: bool | Literal["choices"] = True
+    #: What is wrong with its own deck, or ``None`` if it has never shown one.
+    deck_faults: list[Mismatch] | None = None
 
     def validates(self, exchange: Exchange) -> bool:
         """Whether the program undertakes to refuse such a request, if it is illegal."""
@@ -158,27 +173,21 @@ class Examiner:
         return evolve(record, rulings=rulings | pinned) if self.assumed else record
 
     def send(self, request: Message) -> Message:
-        """Get a reply, and note what a ``start`` says about illegal requests."""
+        """Get a reply, and note what a ``start`` says of illegal requests and the deck."""
         reply = self.program(request)
         if request["op"] == "start" and answer_of(reply) == "shown":
             said = reply.get("refuses")
             self.refuses = "choices" if said == "choices" else said is not False
+            if isinstance(own := reply.get("own_deck"), list) and not self.deck_faults:
+                self.deck_faults = [*_wrong_deck(own, request)]
         return reply
 
-    def ask(self, question: Question) -> Played:
+    def ask(self, casino: Casino) -> Played:
         """Ask for one payout."""
-        try:
-            reply = self.send(question.request)
-        except Breakdown as breakdown:
-            return Played(mismatches=[broke(breakdown, question, question.answer)])
-        answer, due, got = answer_of(reply), question.answer, {"won": reply.get("won")}
-        if answer == "unsupported" or (answer == "shown" and "won" not in reply):
-            return Played(declined=[question])
-        if answer != "shown":
-            return Played(mismatches=[Mismatch("error", question, due, {"reply": reply})])
-        if same(due, got):
-            return Played(agreed=[question])
-        return Played(mismatches=[Mismatch("payout", question, due, got)])
+        played, request = Played(), casino.request()
+        for mismatch in self._judge(Exchange(casino=casino), request, played):
+            played.mismatches.append(evolve(mismatch, record=last_turn(casino), request=request))
+        return played
 
     def play(self, record: Record, told: Record | None = None, *, resume: bool = False) -> Played:
         """Play a record until the two tables part, trying its illegal actions on the way.
@@ -226,16 +235,18 @@ class Examiner:
             order = () if spent else order
 
     def _judge(self, exchange: Exchange, request: Message, played: Played) -> list[Mismatch]:
-        refusal, played.table, played.last = exchange.refusal, None, None
+        """Send a request, enter the reply as agreed or declined, or else return what is wrong."""
+        refusal, casino, played.table, played.last = exchange.refusal, exchange.casino, None, None
         due = {"refused": refusal.clause} if refusal else {"accepted": True}
         try:
             reply = self.send(request)
         except Breakdown as breakdown:
             return [broke(breakdown, exchange, due)]
         answer = answer_of(reply)
-        if answer == "unsupported" or (refusal and answer == "error"):
+        unpaid = casino and answer == "shown" and "won" not in reply
+        if answer == "unsupported" or (refusal and answer == "error") or unpaid:
             played.declined.append(exchange)
-        elif answer in {"error", "nothing"}:
+        elif answer in {"error", "nothing"} or (casino and answer == "refused"):
             return [Mismatch("error", exchange, due, {"reply": reply})]
         elif answer == "refused" and refusal:
             played.agreed.append(exchange)
@@ -243,10 +254,30 @@ class Examiner:
         elif answer == "refused":
             return [Mismatch("refused", exchange, due, {"refused": reply["refused"]})]
         elif not refusal:
-            return _compared(exchange, reply, played)
+            return (_paid if casino else _compared)(exchange, reply, played)
         elif self.validates(exchange):
             return [Mismatch("accepted", exchange, due, {"accepted": True})]
         return []
+
+
+def _wrong_deck(own: list[object], request: Message) -> Iterator[Mismatch]:
+    """Hold the deck that a program would have shuffled against the ``bills`` that it was sent."""
+    due, got = (Counter(map(str, bills)) for bills in (request.get("bills", own), own))
+    if differ := sorted((due - got) | (got - due)):
+        box = {str(bill): count for bill, count in las_vegas.Setup(2, deck=2018).deck}
+        ours, theirs = ({"deck": {bill: deck[bill] for bill in differ}} for deck in (due, got))
+        message = f"The program shuffles a wrong deck, of {len(own)} bills. These counts differ."
+        reading = Reading("deck", "2018") if got == box else None
+        yield Mismatch("deal", Exchange(), ours, theirs, message, clauses=(DECK,), reading=reading)
+
+
+def _paid(exchange: Exchange, reply: Message, played: Played) -> list[Mismatch]:
+    assert exchange.casino
+    due = list(las_vegas.score_casino(*exchange.casino).won)
+    if not same(due, reply["won"]):
+        return [Mismatch("payout", exchange, {"won": due}, {"won": reply["won"]})]
+    played.agreed.append(exchange)
+    return []
 
 
 def _compared(exchange: Exchange, reply: Message, played: Played) -> list[Mismatch]:

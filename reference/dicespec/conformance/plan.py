@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from dicespec import las_vegas, ricochet
 from dicespec.conformance.comparison import Mismatch, base_fields
 from dicespec.conformance.examiner import Examiner, answer_of, broke, exchanges_of, start_request
 from dicespec.conformance.program import FATAL, Breakdown
@@ -29,8 +30,8 @@ from dicespec.sampling.scope import Scope, is_playable
 from dicespec.scenarios import Case, cases
 
 _UNKNOWN = "no-such-name"
-#: Stands for the reply that a program did not give.
-_BROKE_DOWN: Message = {"broke down": True}
+#: A program may be asked to start from a position only just before a player's roll.
+_ROLLING = las_vegas.state.Rolling | ricochet.state.Rolling
 #: The ways in which a case is tried in another set-up, and the steps that may be added to it.
 _WAYS, _MORE = 6, 200
 
@@ -68,15 +69,6 @@ def features(record: Record) -> list[Feature]:
     return [Feature("players", str(record.players)), *options(record), *openings]
 
 
-def described(some: Iterable[Feature]) -> str:
-    """Name some features, kind by kind."""
-    phrases = []
-    for key, group in groupby(sorted(some), lambda feature: feature.key):
-        names = joined(f"{each.name}={each.value}".rstrip("=") for each in group)
-        phrases.append(f"games for {names}" if key == "players" else names or f"'{key}'")
-    return "; ".join(phrases)
-
-
 @cache
 def directed(game: Game) -> tuple[list[Case], list[Case]]:
     """List the cases with one variant or switch at most, and the others, illegal ones last."""
@@ -93,7 +85,7 @@ def _can_be_sent(record: Record) -> bool:
         return record.position is None
     kit, setup = kit_of(GAMES[record.game]), start.after.setup
     foreign = any(kit.positions.is_foreign(setup, each.steps[0].action) for each in last)
-    rolling = isinstance(start.after.phase, kit.protocol.rolling)
+    rolling = isinstance(start.after.phase, _ROLLING)
     return not foreign and (rolling or record.position is None)
 
 
@@ -115,8 +107,6 @@ class Plan:
             groups += (self._seatings(setups.needs(name), {name: value}) for value in values)
         self._groups = [group for group in groups if group]
         self.plain = [setup for group in groups for setup in group]
-        #: The plainest set-up that the program starts.
-        self.setup: Record | None = None
         self.asked, self.taken_up = set[Feature](), set[Feature]()
         self.lacks: dict[Feature, str] = {}
         self.breakdowns: list[Mismatch] = []
@@ -170,14 +160,34 @@ class Plan:
         """Whether the program has been seen to take something up."""
         return feature in self.taken_up and feature not in self.lacks
 
+    def can_play(self, record: Record) -> bool:
+        """Whether a game is in scope, and has only what the program offers, as it reads that."""
+        told = self.examiner.told(record)
+        offered = all(map(self.offers, features(told)))
+        return offered and self.imposed(told) == told and self.examiner.read(told) == record
+
+    def missing(self) -> dict[Feature, str]:
+        """Give the reason for all that the program was asked for and did not take up."""
+        return dict.fromkeys(self.asked - self.taken_up, "unsupported") | self.lacks
+
+    def not_offered(self) -> Iterator[str]:
+        """Name what is missing, by reason and kind."""
+        missing = self.missing()
+        for reason in sorted(set(missing.values())):
+            some, phrases = sorted(each for each in missing if missing[each] == reason), []
+            for key, group in groupby(some, lambda feature: feature.key):
+                names = joined(f"{each.name}={each.value}".rstrip("=") for each in group)
+                phrases.append(f"games for {names}" if key == "players" else names or f"'{key}'")
+            yield f"{'; '.join(phrases)}: {reason}"
+
     def fitted(self, record: Record) -> Record | None:
         """Return a game as the program can play it, if it can, with a roll-off for ``first``."""
-        roll_off, first = self.protocol.roll_off, record.first
-        if roll_off and first is not None and is_playable(record):
+        first = record.first
+        rolls = () if first is None else self.protocol.roll_off(record.players, first)
+        if rolls and is_playable(record):
             if record.position is not None:
                 record = evolve(record, first=None, position={"turn": first, **record.position})
             elif FIRST in self.lacks:
-                rolls = roll_off(record.players, first)
                 record = evolve(record, first=None, actions=(*rolls, *record.actions))
         asked = features(self.examiner.told(record))
         self.asked.update(asked if is_playable(record) else ())
@@ -185,23 +195,22 @@ class Plan:
 
     # Finding out what the program offers, including what it leaves out without saying so.
 
-    def why_not_the_game(self) -> str:
-        """Probe the game, and how the program starts one. Give the reason if it has none."""
+    def probe(self) -> tuple[Record | None, str]:
+        """Find the plainest set-up that the program starts, and how; or else why it starts none."""
         reasons = []
         for setup in self.plain:
             reply = self._probed(setup)
             table = reply.get("view") or {}
             if answer_of(reply) == "shown" and not _is_another_game(setup, table):
-                self.setup = setup
                 self._probe_the_rest(setup, table)
-                return ""
+                return setup, ""
             reasons.append(_why_not(reply))
             if self.breakdowns:
-                return reasons[-1]
-        return reasons[0]
+                return None, reasons[-1]
+        return None, reasons[0]
 
     def _probed(self, record: Record, **changes: object) -> Message:
-        """Start a game, unless the program breaks down on it or is past asking."""
+        """Start a game, and return the reply, which is empty if the program breaks down."""
         exchanges = exchanges_of(record)
         request = start_request(self.examiner.told(record), exchanges) | changes
         try:
@@ -209,21 +218,20 @@ class Plan:
                 return self.examiner.send({k: v for k, v in request.items() if v is not None})
         except Breakdown as breakdown:
             mismatch = broke(breakdown, exchanges[0], {"accepted": True})
-            self.breakdowns += [evolve(mismatch, record=record, request=request, repeatable=False)]
-        return _BROKE_DOWN
+            self.breakdowns += [evolve(mismatch, record=record, request=request)]
+        return {}
 
     def _probe_the_rest(self, setup: Record, table: Message) -> None:
         if setup.start().expects == "deal":
             self.examiner.deals = self._deals(setup, table)
         steps = islice(walk(setup.start(), fair, Random(0)), LONGEST_GAME)
-        tables = (s.after for s in steps if isinstance(s.after.phase, self.protocol.rolling))
+        tables = (s.after for s in steps if isinstance(s.after.phase, _ROLLING))
         for state in [*islice(tables, 4)][-1:]:  # It is a few turns into a game.
             self._probe(POSITION, Record.of(state, ()))
         if setup.players > 1:
             self._probe(FIRST, evolve(setup, first=1))
         for each in (each for each in self.plain if options(each) == options(setup)):
-            reply = self._probed(each)
-            self._seats[each.players] = reply is _BROKE_DOWN or answer_of(reply) == "shown"
+            self._seats[each.players] = answer_of(self._probed(each)) in {"shown", "nothing"}
 
     def _deals(self, setup: Record, table: Message) -> bool:
         """Tell whether the program deals for itself: by its view, or by which way gets further."""
@@ -252,7 +260,7 @@ class Plan:
         It should have answered ``unsupported``. Some refuse instead, and some never look.
         """
         record = mismatch.record
-        if record is None or mismatch.kind in FATAL:
+        if mismatch.kind in FATAL:
             return False
         for feature in options(self.examiner.told(record)):
             if feature in self._heeded or (feature in self.taken_up and not is_playable(record)):
@@ -270,19 +278,16 @@ class Plan:
         seatings = [*filter(is_playable, (evolve(alone, players=players) for players in SEATS))]
         replies = [self._probed(setup) for setup in seatings]
         if replies and all(answer_of(reply) != "shown" for reply in replies):
-            doubt = feature in self.taken_up or _BROKE_DOWN in replies
+            doubt = feature in self.taken_up or not all(replies)
             return "" if doubt else _why_not(replies[0])
         unknown = {feature.key: [_UNKNOWN] if feature.key == "variants" else {_UNKNOWN: _UNKNOWN}}
         if all(answer_of(self._probed(setup, **unknown)) != "shown" for setup in self.plain[:4]):
             return ""
         games = [record, *map(Generator(Random(0)).game, seatings)]
-        if any(self._course(g, g) != self._course(g, feature.left_out_of(g)) for g in games):
+        play = self.examiner.play
+        if any(play(game).course != play(game, feature.left_out_of(game)).course for game in games):
             return ""
         return "the program ignores it, as it does any name that it does not know"
-
-    def _course(self, record: Record, told: Record) -> object:
-        played = self.examiner.play(record, told)
-        return len(played.agreed), [(each.kind, each.got) for each in played.mismatches]
 
 
 def _is_another_game(setup: Record, table: Message) -> bool:
@@ -298,9 +303,7 @@ def _why_not(reply: Message) -> str:
     if answer in {"refused", "error"}:
         return f"the program answers {answer}: {shown(reply[answer])}"
     if answer == "nothing":
-        return "the program " + (
-            "broke down" if reply is _BROKE_DOWN else f"answers {shown(reply)}"
-        )
+        return f"the program answers {shown(reply)}" if reply else "the program gives no answer"
     return "the program shows another game" if answer == "shown" else answer
 
 

@@ -1,14 +1,14 @@
 """Whether a program plays by another value of a switch."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Set
+from collections.abc import Container, Iterable, Iterator, Set
 from functools import lru_cache
 from typing import Any
 
 from attrs import evolve, frozen
 
-from dicespec.conformance.blame import is_a_choice
-from dicespec.conformance.comparison import Mismatch, Subject, compare, field_of, texts
+from dicespec.conformance.comparison import Mismatch, compare, field_of, texts
+from dicespec.conformance.examiner import Examiner, is_a_choice
 from dicespec.conformance.server import reply_at
 from dicespec.core.checks import readings, switches
 from dicespec.core.errors import InputError, RuleViolation
@@ -29,7 +29,7 @@ _SHARE = 0.4
 def candidates(mismatch: Mismatch) -> Iterator[Reading]:
     """Yield the values that are worth trying on a mismatch."""
     exchange = mismatch.subject
-    if isinstance(exchange, Exchange) and exchange.after:
+    if exchange.after:
         setup = exchange.after.setup
         for name, switch in switches(type(setup)).items():
             yield from (Reading(name, value) for value in readings(switch))
@@ -59,21 +59,20 @@ def switched(state: Any, reading: Reading, *, opening: bool = False) -> State | 
 
 @frozen
 class Replies:
-    """The requests that went well, but for the ``unseen`` fields of their replies.
+    """The requests that went well, but for the ``unseen`` fields of their replies."""
 
-    ``validates`` tells whether the program could have been expected to refuse one.
-    """
-
-    agreed: Iterable[Subject]
+    agreed: Iterable[Exchange]
     unseen: Set[str]
-    validates: Callable[[Exchange], bool]
+    examiner: Examiner
 
-    def explained(self, mismatches: Iterable[Mismatch], but: Container[Reading]) -> list[Mismatch]:
+    def explained(
+        self, mismatches: Iterable[Mismatch], but: Container[Reading]
+    ) -> tuple[Reading, list[Mismatch]] | None:
         """Find the value that explains most mismatches, of those that no other reply rules out."""
-        refused = {e.refusal.clause for e in self.agreed if isinstance(e, Exchange) and e.refusal}
+        refused = {e.refusal.clause for e in self.agreed if e.refusal}
         kinds: defaultdict[object, list[Mismatch]] = defaultdict(list)
         for m in mismatches:
-            if isinstance(m.subject, Exchange) and m.repeatable and not (m.reading or m.message):
+            if not (m.reading or m.message or m.subject.casino):
                 # A program that takes any bill at all has no other deck.
                 lax = m.kind == "accepted" and m.expected["refused"] not in refused
                 kinds[m.kind, m.fields] += [m] * (not lax or is_a_choice(m.subject))
@@ -85,11 +84,11 @@ class Replies:
             votes.update({r: weight for r in candidates(m) if r not in but and self.explains(r, m)})
         for reading, _ in votes.most_common():
             verdicts = {m: self.explains(reading, m) for alike in kinds.values() for m in alike}
-            explained = [evolve(m, reading=reading) for m, verdict in verdicts.items() if verdict]
+            explained = [m for m, verdict in verdicts.items() if verdict]
             enough = len(explained) >= _SHARE * sum(v is not None for v in verdicts.values())
             if enough and not self._rule_out(reading, explained[0]):
-                return explained
-        return []
+                return reading, explained
+        return None
 
     def explains(self, reading: Reading, mismatch: Mismatch) -> bool | None:
         """Whether all that a value changes is as the program has it, if it bears on the reply."""
@@ -107,23 +106,22 @@ class Replies:
     def _rule_out(self, reading: Reading, example: Mismatch) -> bool:
         """Whether the program would have replied otherwise somewhere, had it played by a value."""
 
-        def setting(subject: Subject) -> object:
-            state = subject.after if isinstance(subject, Exchange) else None
-            return state and getattr(state.setup, reading.switch.replace("-", "_"))
+        def setting(subject: Exchange) -> object:
+            return subject.after and getattr(subject.after.setup, reading.switch.replace("-", "_"))
 
         alike = (each for each in self.agreed if setting(each) == setting(example.subject))
         return any(self._changes(reading, each) not in ({}, {"refused": False}) for each in alike)
 
-    def _changes(self, reading: Reading, exchange: Subject) -> Message:
+    def _changes(self, reading: Reading, exchange: Exchange) -> Message:
         """Return what the program should show otherwise under a value, by its path.
 
         If the request's legality changes, ``refused`` says whether the program would have told.
         """
-        if not (isinstance(exchange, Exchange) and (again := _again(reading, exchange))):
+        if not (again := _again(reading, exchange)):
             return {}
         if again.refusal or exchange.refusal:
             alike = again.refusal and exchange.refusal
-            return {} if alike else {"refused": self.validates(exchange)}
+            return {} if alike else {"refused": self.examiner.validates(exchange)}
         old: Any = exchange.steps[-1].after if exchange.steps else exchange.after
         new: Any = again.after
         legal, protocol = game_of(old.setup).legal_actions, kit_for(old.setup).protocol
@@ -144,6 +142,6 @@ def _again(reading: Reading, exchange: Exchange) -> Exchange | None:
     opening = not action and before == game_of(before.setup).start(before.setup)
     if not ((action or opening) and (state := switched(before, reading, opening=opening))):
         return None
-    again = Exchange.of(tried(state, action)) if action else Exchange(None, (), state)
+    again = Exchange.of(tried(state, action)) if action else Exchange(after=state)
     dealt = dealt_on(again._replace(order=exchange.order)) if exchange.order else again
     return again if again.refusal else dealt if dealt and not dealt.blind else None

@@ -1,8 +1,7 @@
 """The result of a check, as data and as plain text, under its filter and its known failures."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from os import PathLike
@@ -13,7 +12,6 @@ from attrs import asdict, evolve, frozen
 from dicespec.conformance.blame import Fault
 from dicespec.conformance.comparison import Mismatch
 from dicespec.conformance.examiner import exchanges_of, legal_until_last
-from dicespec.conformance.payouts import Question
 from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import listed, one_of, shown, whole
@@ -29,6 +27,8 @@ from dicespec.kits import kit_for
 _GLUE = "\N{NO-BREAK SPACE}"
 #: What is printed of a game's actions, of its last events, and of a program's standard error.
 _ACTIONS, _EVENTS, _STDERR_LINES = 6, 2, 12
+#: The kinds of failure in which fields differ.
+_COMPARED = {"view", "legal", "payout"}
 #: A note that begins so is printed with the verdict.
 _TOO_SHORT = "The log is too short"
 
@@ -62,7 +62,37 @@ class Failure:
     line: int | None = None
 
     def __str__(self) -> str:
-        return _failure_text(self, adapter=False)
+        title = f"[{self.clauses[0]}]" if self.clauses else f"({self.kind})"
+        lines = [f"{'KNOWN' if self.known else 'FAIL'} {self.game} {title}"]
+        lines += (_wrapped(text, f"  {label + ':':<11}") for label, text in self._rows() if text)
+        if errors := "\n".join(map(printable, self.stderr.splitlines()[-_STDERR_LINES:])):
+            lines += ["  The end of its standard error:", indent(errors, "    ")]
+        return "\n".join(lines)
+
+    def _rows(self) -> Iterator[tuple[str, str]]:
+        yield "Line", str(self.line or "")
+        yield "What", self.message
+        if not self.line:
+            request = {key: value for key, value in self.request.items() if value not in ([], {})}
+            if request.get("op") == "start":
+                request.pop("bills", None)  # They are many, and the actions tell those that count.
+            actions = [action.replace(" ", _GLUE) for action in self.actions]
+            if len(actions) > _ACTIONS:
+                actions[1:-3] = [f"... {len(actions) - 4} more ..."]
+            yield "Request", json.dumps(request) if request else ""
+            yield "Actions", ", ".join(actions)
+        # The message of any other kind tells it all, and a log has its view at hand.
+        if self.kind in {"form", "error", "deal"} or (self.kind in _COMPARED and not self.line):
+            for label, fields in (("Expected", self.expected), ("Got", self.got)):
+                pairs = (f"{n} = {json.dumps(v, ensure_ascii=False)}" for n, v in fields.items())
+                yield label, "; ".join(pairs)
+        yield "The rules", " ".join(self.events[-_EVENTS:])
+        for clause in (clauses()[name] for name in self.clauses[:1]):
+            rule = " ".join(clause.text.partition("\n\n")[0].split())
+            yield "Clause", f"{clause.title} ({clause.basis}). {rule}"
+        yield "Or else", " ".join(f"[{other}]" for other in self.clauses[1:])
+        for switch in self.switches:
+            yield "Switch", f"The switch {switch} would explain this."
 
 
 @frozen(kw_only=True)
@@ -98,84 +128,26 @@ class Report:
         return document
 
     def __str__(self) -> str:
-        return told(self, adapter=False)
-
-
-def told(report: Report, *, adapter: bool) -> str:
-    """Write a report out, in the words of the protocol or of a Python adapter."""
-    blocks = [_failure_text(each, adapter=adapter) for each in (*report.known, *report.failures)]
-    if report.failures:
-        verdict = f"Failed: {counted(len(report.failures), 'fault')} (seed {report.seed})."
-        return "\n\n".join([*blocks, verdict])
-    caveats = [note for note in report.not_checked if _TOO_SHORT in note and report.ok]
-    for title, items in {
-        "Checked": report.checked,
-        "Not checked": [note for note in report.not_checked if note not in caveats],
-        "Listed as known, but not seen": report.stale,
-    }.items():
-        if items:
-            blocks.append("\n".join([f"{title}:", *(_wrapped(item, "  - ") for item in items)]))
-    apart = [counted(len(report.known), "known failure")] * bool(report.known)
-    apart += ["what was not checked"] * bool(report.not_checked)
-    verdict = f"Passed{', apart from ' + joined(apart) if apart else ''} (seed {report.seed})."
-    if not report.ok:
-        why = f"{joined(report.unreached)} could not be" if report.checked else "nothing was"
-        verdict = f"Not a pass: {why} checked."
-    last = [*(_wrapped(note.partition(": ")[2], "") for note in caveats), verdict]
-    return "\n\n".join([*blocks, "\n".join(last)])
-
-
-def _failure_text(failure: Failure, *, adapter: bool) -> str:
-    title = f"[{failure.clauses[0]}]" if failure.clauses else f"({failure.kind})"
-    lines = [f"{'KNOWN' if failure.known else 'FAIL'} {failure.game} {title}"]
-    rows = _rows(failure, adapter=adapter)
-    lines += (_wrapped(text, f"  {label + ':':<11}") for label, text in rows if text)
-    if errors := "\n".join(map(printable, failure.stderr.splitlines()[-_STDERR_LINES:])):
-        lines += ["  The end of its standard error:", indent(errors, "    ")]
-    return "\n".join(lines)
-
-
-def _rows(failure: Failure, *, adapter: bool) -> Iterator[tuple[str, str]]:
-    request = {k: v for k, v in failure.request.items() if v not in ([], {})}
-    message, actions = failure.message, [*failure.actions]
-    # The message of any other kind tells it all, and an adapter or a log has the view at hand.
-    differs = failure.kind in {"form", "error", "deal"} or (
-        failure.kind in {"view", "legal", "payout"} and not (adapter or failure.line)
-    )
-    if adapter:
-        message = message.replace("he program", "he engine").replace("he table", "he view")
-        message = re.sub(r"'((?:roll|place|deal) \d[^']*)'", lambda m: _call(m[1]), message)
-        calls = (_call(action) for action in actions if not action.startswith("deal"))
-        actions = [f"start({request.get('players')})", *calls]
-    if len(actions) > _ACTIONS:
-        actions[1:-3] = [f"... {len(actions) - 4} more ..."]
-    yield "Line", str(failure.line or "")
-    yield "What", message
-    if not failure.line:
-        # The actions tell the bills of a ``start`` request, which are too many to print.
-        hidden = {"op", "game", "players"} if adapter else set[str]()
-        hidden |= {"bills"} if request.get("op") == "start" else set()
-        request = {key: value for key, value in request.items() if key not in hidden}
-        yield "Request", json.dumps(request) if request else ""
-        yield "Actions", ", ".join(action.replace(" ", _GLUE) for action in actions)
-    for label, fields in (("Expected", failure.expected), ("Got", failure.got)):
-        texts = (f"{name} = {json.dumps(v, ensure_ascii=False)}" for name, v in fields.items())
-        yield label, "; ".join(texts) * differs
-    yield "The rules", " ".join(failure.events[-_EVENTS:])
-    for clause in (clauses()[name] for name in failure.clauses[:1]):
-        rule = " ".join(clause.text.partition("\n\n")[0].split())
-        yield "Clause", f"{clause.title} ({clause.basis}). {rule}"
-    yield "Or else", " ".join(f"[{other}]" for other in failure.clauses[1:])
-    for switch in failure.switches:
-        yield "Switch", f"The switch {switch} would explain this."
-
-
-def _call(action: str) -> str:
-    """Write an action as the call that an adapter gets."""
-    verb, *rest = action.split()
-    if verb == "roll":
-        return f"roll([{', '.join(rest)}])"
-    return f"{verb}({rest[0]})" if verb in {"place", "deal"} else f"'{action}'"
+        blocks = [*map(str, self.known + self.failures)]
+        if self.failures:
+            verdict = f"Failed: {counted(len(self.failures), 'fault')} (seed {self.seed})."
+            return "\n\n".join([*blocks, verdict])
+        caveats = [note for note in self.not_checked if _TOO_SHORT in note and self.ok]
+        for title, items in {
+            "Checked": self.checked,
+            "Not checked": [note for note in self.not_checked if note not in caveats],
+            "Listed as known, but not seen": self.stale,
+        }.items():
+            if items:
+                blocks.append("\n".join([f"{title}:", *(_wrapped(item, "  - ") for item in items)]))
+        apart = [counted(len(self.known), "known failure")] * bool(self.known)
+        apart += ["what was not checked"] * bool(self.not_checked)
+        verdict = f"Passed{', apart from ' + joined(apart) if apart else ''} (seed {self.seed})."
+        if not self.ok:
+            why = f"{joined(self.unreached)} could not be" if self.checked else "nothing was"
+            verdict = f"Not a pass: {why} checked."
+        last = [*(_wrapped(note.partition(": ")[2], "") for note in caveats), verdict]
+        return "\n\n".join([*blocks, "\n".join(last)])
 
 
 def _wrapped(text: str, lead: str) -> str:
@@ -187,7 +159,7 @@ def failure(game: Game, fault: Fault, advice: str = "") -> Failure:
     """Report a fault by its first mismatch, with some advice after the message."""
     example, readings = fault.mismatches[0], {each.reading for each in fault.mismatches}
     subject, message = example.subject, example.message or _message(example)
-    if example.kind in {"view", "legal", "payout"} and not example.message:
+    if example.kind in _COMPARED and not example.message:
         message = f"{message.removesuffix('.')}: {_difference(example)}."
     if example.kind in {"view", "payout"} and not fault.clauses:
         message += " No breach of a clause of vegas.payout could pay that."
@@ -196,13 +168,13 @@ def failure(game: Game, fault: Fault, advice: str = "") -> Failure:
         kind=example.kind,
         message=message + advice,
         clauses=fault.clauses,
-        request=subject.request if isinstance(subject, Question) else example.request,
-        actions=example.record.actions if example.record else (),
+        request=example.request,
+        actions=() if subject.casino else example.record.actions,
         expected=example.expected,
         got=example.got,
         events=tuple(str(event) for event in subject.events if event.clause in fault.clauses[:1]),
         switches=(str(example.reading),) if example.reading and len(readings) == 1 else (),
-        record=subject.record() if isinstance(subject, Question) else _record(example),
+        record=_record(example),
         times=fault.times,
         stderr=example.stderr,
         line=example.line,
@@ -211,7 +183,7 @@ def failure(game: Game, fault: Fault, advice: str = "") -> Failure:
 
 def _message(example: Mismatch) -> str:
     subject = example.subject
-    if isinstance(subject, Question):
+    if subject.casino:
         return f"The casino is {'not scored' if example.kind == 'error' else 'paid wrongly'}."
     what = f"'{subject.action}'" if subject.action else "the set-up"
     after = "here" if example.line else f"after {what}" if subject.action else "at the start"
@@ -244,14 +216,20 @@ def _difference(example: Mismatch) -> str:
 def _record(example: Mismatch) -> Record | None:
     """Return a record that ``dicespec replay`` accepts, with the right answer in ``[expect]``."""
     record = _from_a_position(example) if example.since else example.record
-    if not (record and example.expected):
+    if not (record and record.game and example.expected):
         return None
-    record, last = legal_until_last(record), exchanges_of(record)[-1]
+    try:
+        record, last = legal_until_last(record), exchanges_of(record)[-1]
+    except InputError:  # A casino may have more than any table could hold.
+        return None
+    if last.refusal and example.subject.casino:
+        return None
     if last.refusal:
         return evolve(record, expect={"refused": last.refusal.clause})
     assert last.after
     reply, derived = reply_at(last.after), kit_for(last.after.setup).protocol.derived
-    names = {n for field in example.fields for n in derived.get(field, field.split(".")[:1])}
+    fields = {"won"} if example.subject.casino else example.fields
+    names = {n for field in fields for n in derived.get(field, field.split(".")[:1])}
     table = {**reply["view"], "legal": reply["legal"]}.items()
     return evolve(record, expect={n: "none" if v is None else v for n, v in table if n in names})
 
@@ -276,18 +254,18 @@ class Results:
     def __init__(
         self, clauses: Iterable[str], known_failures: str | PathLike[str] | None, seed: int
     ) -> None:
-        self.wanted = tuple(map(selector, listed(clauses, "the clauses")))
+        self.wanted = tuple(map(_selector, listed(clauses, "the clauses")))
         self.known = () if known_failures is None else load_known(known_failures)
         self.seed = whole(seed, "the seed", -(2**64), 2**64)
         self.failures, self.checked, self.not_checked = list[Failure](), list[str](), list[str]()
 
-    def wants(self, ids: Iterable[str]) -> bool:
+    def wants(self, ids: Collection[str]) -> bool:
         """Whether any of these clauses passes the filter."""
-        return not self.wanted or any(selects(self.wanted, clause) for clause in ids)
+        return not self.wanted or any(covers(name, ids) for name in self.wanted)
 
     def is_known(self, clause: str) -> bool:
         """Whether a clause is expected to fail."""
-        return selects(self.known, clause)
+        return any(covers(name, [clause]) for name in self.known)
 
     def add(
         self,
@@ -325,17 +303,12 @@ class Results:
         )
 
 
-def selects(names: Iterable[str], clause: str) -> bool:
-    """Whether one of these clauses, sections or books takes in the clause."""
-    return any(f"{clause}.".startswith(f"{name}.") for name in names)
-
-
 def covers(name: str, ids: Iterable[str]) -> bool:
     """Whether a clause, section or book takes in one of these clauses."""
-    return any(selects([name], clause) for clause in ids)
+    return any(f"{clause}.".startswith(f"{name}.") for clause in ids)
 
 
-def selector(name: str) -> str:
+def _selector(name: str) -> str:
     """Accept the id of a clause, or of its section or book."""
     known = (".".join(clause.split(".")[:parts]) for clause in clauses() for parts in (3, 2, 1))
     return one_of(name, dict.fromkeys(known), "clause")
@@ -364,7 +337,7 @@ def load_known(path: str | PathLike[str]) -> tuple[str, ...]:
     for number, line in enumerate(lines, 1):
         try:
             if entry := folded(line.partition("#")[0], "the line").strip("[] "):
-                known.append(selector(entry))
+                known.append(_selector(entry))
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error} (a comment starts with #)") from None
     return tuple(known)

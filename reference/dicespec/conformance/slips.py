@@ -1,19 +1,24 @@
-"""Mistakes in an adapter, which would otherwise be taken for broken rules."""
+"""Mistakes in passing on numbers, dice and bills, which would be taken for broken rules."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from functools import partial
+from itertools import product
 from random import Random
-from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from dicespec.conformance.program import Breakdown
-from dicespec.conformance.server import Responder, reply_at
+from dicespec.conformance.comparison import Mismatch, stated
+from dicespec.conformance.examiner import Examiner, Played, exchanges_of
+from dicespec.conformance.program import FATAL
+from dicespec.core.chance import FACES
+from dicespec.core.game import Action, State
+from dicespec.core.wording import joined
 from dicespec.engine.protocol import Message
-from dicespec.engine.step import Step
-from dicespec.formats import Record
-from dicespec.las_vegas import Deal
+from dicespec.formats import Record, parse_action
+from dicespec.games import GAMES, game_of
+from dicespec.kits import kit_of
 from dicespec.sampling.games import fair, walk
 from dicespec.sampling.scope import is_playable
 
@@ -34,53 +39,27 @@ _OWN_DECK = (
     "deals from 'bills', unshuffled and first item first, or that waits for each 'deal'."
 )
 _OWN_DICE = (
-    "The program does not use the dice that it is given. Make it wait for each 'roll', and take "
-    "those numbers in place of its own."
+    "The program does not use the dice that it is given. Make each 'start' a new game that waits "
+    "for each 'roll', and takes those numbers in place of its own."
 )
-_FIELDS = ("turn", "expects", "hands", "white", "won", "money", "chips", "reserve", "pot")
 _UNITS = (1_000, 10_000)
-#: The actions of a probe, once the bills are dealt.
-_ACTIONS = 14
 
-Trace = list[Message]
-"""What a program showed after each request. A refusal shows nothing."""
+Change = Callable[[Message], Message]
 
 
-def slips(
-    program: Responder,
-    setup: Record | None,
-    start: Callable[[Record], Message],
-    deals: bool,
-    wrong: Iterable[tuple[int, Message, Message]],
-) -> list[str]:
-    """Name each slip behind the ``wrong`` replies: their seats, what was due, and what came.
-
-    If the program plays whole games, it takes ``setup``, and ``start`` gives the request for one.
-    """
-    wrong = list(wrong)
-    found = list(_in_the_replies(wrong))
-    if setup and wrong:
-        with suppress(Breakdown):
-            found += _Probe(program, setup, start, deals).slips()
-    return list(dict.fromkeys(found))
-
-
-def _in_the_replies(wrong: Sequence[tuple[int, Message, Message]]) -> Iterator[str]:
-    """Look for numbers that are wrong in the same way each time."""
-    for _, expected, got in wrong:
-        paths = [*filter(_is_money, expected)]
-        ours, theirs = (_numbers([side.get(path) for path in paths]) for side in (expected, got))
-        yield from (
-            _MONEY.format(u) for u in _UNITS if any(ours) and [n * u for n in theirs] == ours
-        )
+def in_the_replies(mismatches: Sequence[Mismatch]) -> list[Mismatch]:
+    """Look for amounts or seats that are wrong in the same way each time."""
+    found = []
+    for each, unit in product(mismatches, _UNITS):
+        paths = [path for path in each.expected if path.endswith(("won", "money", "bills"))]
+        ours, theirs = (_numbers([side[p] for p in paths]) for side in (each.expected, each.got))
+        if any(ours) and ours == [amount * unit for amount in theirs]:
+            found.append(_MONEY.format(unit))
     for name in ("turn", "winners", "finisher"):
-        seats = [(seat, players) for players, _, got in wrong for seat in _numbers(got.get(name))]
+        seats = [(seat, m.record.players) for m in mismatches for seat in _numbers(m.got.get(name))]
         if any(seat == players for seat, players in seats) and all(seat for seat, _ in seats):
-            yield _SEATS
-
-
-def _is_money(path: str) -> bool:
-    return path.rpartition(".")[2] in {"won", "money", "bills"}
+            found.append(_SEATS)
+    return [stated("slip", message) for message in dict.fromkeys(found)]
 
 
 def _numbers(value: object) -> list[float]:
@@ -89,103 +68,107 @@ def _numbers(value: object) -> list[float]:
     return [value] if isinstance(value, int | float) else []
 
 
-@frozen
-class _Probe:
-    """The first few turns of one game, sent over and over whatever the replies."""
+def in_short_games(examiner: Examiner, setup: Record) -> list[Mismatch]:
+    """Play a short game with each face of the die. If one goes wrong, vary what is passed on."""
+    stuck: list[Mismatch] = []
 
-    program: Responder
-    setup: Record
-    start: Callable[[Record], Message]
-    deals: bool
+    def play(game: Record, send: Change = dict, receive: Change = dict) -> Played:
+        changed = evolve(examiner, program=lambda sent: receive(examiner.program(send(sent))))
+        played = Played() if stuck else changed.play(game)
+        stuck.extend(each for each in played.mismatches if each.kind in FATAL)
+        return played
 
-    def slips(self) -> Iterator[str]:
-        if self._follows(game := _opening(self.setup)):
-            return
-        traces = [self._trace(game) for _ in range(4)]
-        turns = [table.get("turn") for table in traces[0]]
-        if self.setup.players in turns and 0 not in turns:
-            yield _SEATS
-        if isinstance(first := game[0].action, Deal) and not (self.deals or traces[0][1]):
-            smaller = {unit: [f"deal {first.bill // unit}"] for unit in _UNITS}
-            yield from (_MONEY.format(u) for u in _UNITS if self._trace(game, smaller[u])[1])
-        # So many replies come before the first roll.
-        roll = 1 + [step.before.expects for step in self._sent(game)].index("roll")
-        if self._ignores_the_deck(traces, min(roll, 5)):
-            yield _OWN_DECK
-        if self._ignores_the_dice(game, traces, roll):
-            yield _OWN_DICE
-        if "phantom" not in self.setup.variants and self._has_white_dice(traces[0][0]):
-            yield _WHITE_DICE
-
-    def _sent(self, game: Sequence[Step[Any]]) -> list[Step[Any]]:
-        return [step for step in game if not (self.deals and isinstance(step.action, Deal))]
-
-    def _trace(self, game: Sequence[Step[Any]], actions: Sequence[str] = ()) -> Trace:
-        """Start a game in the probe's own set-up, and send its actions or else these."""
-        record = Record.of(game[0].before, [step.action for step in game])
-        request = self.start(evolve(record, first=self.setup.first))
-        replies = [self.program(request | {"variants": list(self.setup.variants)})]
-        for action in actions or [str(step.action) for step in self._sent(game)]:
-            replies.append(self.program({"op": "apply", "action": action}))
-        return [*map(_table, replies)]
-
-    def _follows(self, game: Sequence[Step[Any]]) -> bool:
-        states = [*(step.before for step in self._sent(game)), game[-1].after]
-        pairs = zip(map(reply_at, states), self._trace(game), strict=True)
-        return all(
-            got and (got | {"legal": due["legal"]}).items() <= _table(due).items()
-            for due, got in pairs
-        )
-
-    def _ignores_the_deck(self, traces: list[Trace], replies: int) -> bool:
-        """Whether the same bills give other tables, or other bills the same."""
-        other = self._trace(_opening(self.setup, seed=1))
-        *same, other = (_part(trace[:replies], money=True) for trace in (*traces, other))
-        if not all(map(all, same)):
-            return False
-        shows_bills = any(_numbers([*table.values()]) for table in same[0])
-        return any(trace != same[0] for trace in same) or (shows_bills and other == same[0])
-
-    def _ignores_the_dice(self, game: Sequence[Step[Any]], traces: list[Trace], roll: int) -> bool:
-        """Whether the same rolls give other tables, or other rolls the same."""
-        rng = Random(1)
-        actions = [
-            str(fair(step.before, rng) if step.before.expects == "roll" else step.action)
-            for step in self._sent(game)
-        ]
-        *same, other = (_part(t, money=False) for t in (*traces, self._trace(game, actions)))
-        if any(a[:roll] == b[:roll] and a != b for a, b in combinations(same, 2)):
-            return True
-        return other == same[0] and any(table.get("legal") for table in other)
-
-    def _has_white_dice(self, opening: Message) -> bool:
-        if "white" in opening:
-            return any(_numbers(opening["white"]))
-        setup = evolve(self.setup, variants=(*self.setup.variants, "phantom"))
-        return setup.game == "las-vegas" and is_playable(setup) and self._follows(_opening(setup))
+    found = _varied(play, setup, deals=examiner.deals)
+    return [] if stuck else found  # The run will come to that by itself.
 
 
-def _table(reply: Message) -> Message:
-    """Keep the fields that the notation fixes, since a program's own may differ each time."""
-    if not isinstance(view := reply.get("view"), dict):
-        return {}
-    table = {name: view[name] for name in _FIELDS if name in view} | {"legal": reply.get("legal")}
-    for name in ("bills", "dice"):
-        with suppress(LookupError, TypeError):
-            table[name] = [casino[name] for casino in view["casinos"]]
-    return table
+def _varied(play: Callable[..., Played], setup: Record, *, deals: bool) -> list[Mismatch]:
+    # A program with other dice may let another seat win the roll-off.
+    starter = max(range(setup.players), key=lambda s: len(play(_showing(1, setup, s)).agreed))
+    games = {face: _showing(face, setup, starter) for face in FACES}
+    if not (game := next((game for game in games.values() if play(game).mismatches), None)):
+        return []
+    played, white = play(game), evolve(setup, variants=(*setup.variants, "phantom"))
+    first = [*played.mismatches, stated("", "")][0]
+    piles = [value for path, value in first.got.items() if path.endswith(".bills")]
+    unsteady = any(play(game).course != played.course for _ in range(3))
+    if unsteady or (deals and any(piles) and play(game, _upside_down).course == played.course):
+        pays = piles or first.fields & {"won", "money"}
+        return [stated("slip", _OWN_DECK if pays and deals else _OWN_DICE)]
+    lower = play(game, dict, _a_seat_lower)
+    if "turn" in first.fields - lower.wrong and len(lower.agreed) > len(played.agreed):
+        return [stated("slip", _SEATS)]
+    if first.kind == "refused" and str(first.subject.action).startswith("deal"):
+        smaller = (play(game, partial(_in_units, unit)) for unit in _UNITS)
+        return in_the_replies([mismatch for each in smaller for mismatch in each.mismatches])
+    if "phantom" in GAMES[setup.game].VARIANTS and is_playable(white):
+        with_white = play(_showing(1, white, 0), lambda sent: sent | {"variants": setup.variants})
+        if len(with_white.agreed) > len(play(games[1]).agreed):
+            return [stated("slip", _WHITE_DICE)]
+    pairs = product(FACES, repeat=2)
+    table = {(due, sent): play(games[due], partial(_loaded, sent)) for due, sent in pairs}
+    roll = exchanges_of(game)[-2].steps[0].before.phase.clause
+    return [*_in_the_dice(table, roll)]
 
 
-def _part(trace: Trace, *, money: bool) -> Trace:
-    """Keep only the fields that hold dollars, or only the others."""
-    return [{path: table[path] for path in table if _is_money(path) == money} for table in trace]
+def _in_the_dice(table: dict[tuple[int, int], Played], clause: str) -> Iterator[Mismatch]:
+    """Tell which face a program takes each for, by the face that was due and the one sent."""
+    if all(table[due, sent].course == table[due, 1].course for due, sent in table):
+        # What is sent makes no difference. That is a slip if the program shows dice of its own.
+        one = table[1, 1]
+        other_choices = one.cut_short and any(each.got.get("legal") for each in one.mismatches)
+        if other_choices or any(table[due, 1].course != one.course for due in FACES):
+            yield stated("slip", _OWN_DICE)
+        return
+    best = max(len(played.agreed) for played in table.values())
+    fits = {sent: [due for due in FACES if len(table[due, sent].agreed) == best] for sent in FACES}
+    taken = [f"a {s} as a {due[0]}" for s, due in fits.items() if len(due) == 1 and due != [s]]
+    missing = [f"a {face}" for face in FACES if not any(face in due for due in fits.values())]
+    if taken and missing:
+        message = f"The program never rolls {' or '.join(missing)}: it plays {joined(taken)}."
+        yield stated("unfair", message, (clause,))
+    elif taken:
+        yield stated("slip", f"The program plays {joined(taken)}. Give it the faces in order.")
 
 
-def _opening(setup: Record, seed: int = 0) -> list[Step[Any]]:
-    """Play the deal and a few turns."""
-    steps, turns = [], 0
-    for step in walk(setup.start(), fair, Random(seed)):
-        steps.append(step)
-        if (turns := turns + (step.before.expects != "deal")) >= _ACTIONS:
+def _showing(face: int, setup: Record, starter: int) -> Record:
+    """Play a turn for each seat, in which every die shows one face."""
+
+    def policy(state: State, rng: Random) -> Action:
+        return parse_action(game_of(state.setup), _with_face(face, str(fair(state, rng))))
+
+    roll_off = kit_of(GAMES[setup.game]).protocol.roll_off
+    opening = evolve(setup, actions=roll_off(setup.players, starter))
+    table, actions, turns = exchanges_of(opening)[-1].after, [*opening.actions], 0
+    assert table
+    for step in walk(table, policy, Random(0)):
+        actions.append(str(step.action))
+        if (turns := turns + (step.before.expects == "choice")) == setup.players:
             break
-    return steps
+    return evolve(setup, actions=actions)
+
+
+def _with_face(face: int, action: str) -> str:
+    return re.sub(r" \d", f" {face}", action) if action.startswith("roll") else action
+
+
+def _loaded(face: int, request: Message) -> Message:
+    """Change a roll whose dice all show one face, which those of a roll-off do not."""
+    alike = len(set(re.findall(r" \d", request.get("action", "")))) == 1
+    return request | {"action": _with_face(face, request["action"])} if alike else request
+
+
+def _a_seat_lower(reply: Message) -> Message:
+    with suppress(LookupError, TypeError):
+        reply["view"]["turn"] -= 1
+    return reply
+
+
+def _upside_down(request: Message) -> Message:
+    return request | {"bills": request["bills"][::-1]} if "bills" in request else request
+
+
+def _in_units(unit: int, request: Message) -> Message:
+    verb, _, bill = request.get("action", "").partition(" ")
+    is_bill = verb == "deal" and bill.isdigit()
+    return request | {"action": f"deal {int(bill) // unit}"} if is_bill else request

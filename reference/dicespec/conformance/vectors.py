@@ -3,17 +3,16 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from dicespec.conformance.comparison import is_numbered
 from dicespec.conformance.examiner import start_request
-from dicespec.conformance.payouts import payouts
 from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import spec_directory, spec_version
-from dicespec.engine.protocol import Message
+from dicespec.engine.fields import is_numbered
+from dicespec.engine.protocol import Casino, Message
 from dicespec.formats import Record
 from dicespec.formats.records import steps_of
 from dicespec.games import GAMES
 from dicespec.kits import kit_for
-from dicespec.scenarios import Case, cases
+from dicespec.scenarios import Case, cases, payout_cases
 
 
 def files() -> dict[str, str]:
@@ -24,8 +23,13 @@ def files() -> dict[str, str]:
             chosen = [case for case in cases(game) if case.name.startswith(f"{book}/")]
             texts[f"{book}.json"] = _document(_game_vectors(chosen))
     texts["payout.json"] = _document(
-        {"name": q.name, "clauses": q.aims, "request": q.request, "expect": q.answer}
-        for q in payouts()
+        {
+            "name": case.name,
+            "clauses": case.clauses,
+            "request": Casino(case.bills, case.dice, case.white).request(),
+            "expect": {"won": case.won},
+        }
+        for case in payout_cases()
     )
     return texts
 

@@ -9,25 +9,45 @@ from attrs import Factory, frozen
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.step import Step
+from dicespec.las_vegas import WHITE, score_casino
 
 Message = dict[str, Any]
 Steps = Sequence[Step[Any]]
 
 
-class Exchange(NamedTuple):
-    """One request of a game, and the ``steps`` that the reference takes on it.
+class Casino(NamedTuple):
+    """The fields of a ``payout`` request."""
 
-    ``start`` has no ``action``. A program that deals for itself takes its deals, from the list
-    ``order``, in the exchange before them, which is ``blind`` if nothing fixes them. ``after`` is
-    ``None`` only for a refused ``start``.
+    bills: tuple[int, ...]
+    dice: tuple[int, ...]
+    white: int
+
+    @property
+    def stakes(self) -> dict[int, int]:
+        """The dice of each colour that has any."""
+        return {colour: n for colour, n in [*enumerate(self.dice), (WHITE, self.white)] if n}
+
+    def request(self) -> Message:
+        """Write the request."""
+        bills, dice, white = self
+        return {"op": "payout", "bills": list(bills), "dice": list(dice), "white": white}
+
+
+class Exchange(NamedTuple):
+    """One request, and the ``steps`` that the reference takes on it.
+
+    ``start`` has no ``action``, and no table ``after`` it if it is refused. ``payout`` has only a
+    ``casino``. A program that deals for itself takes its deals, from the list ``order``, in the
+    exchange before them, which is ``blind`` if nothing fixes them.
     """
 
-    action: Action | None
-    steps: tuple[Step[Any], ...]
-    after: State | None
+    action: Action | None = None
+    steps: tuple[Step[Any], ...] = ()
+    after: State | None = None
     refusal: RuleViolation | None = None
     blind: bool = False
     order: tuple[Action, ...] = ()
+    casino: Casino | None = None
 
     @classmethod
     def of(cls, step: Step[Any]) -> "Exchange":
@@ -35,8 +55,15 @@ class Exchange(NamedTuple):
         return cls(step.action, (step,), step.after, step.refusal)
 
     @property
+    def is_start(self) -> bool:
+        """Whether the request is ``start``."""
+        return not (self.action or self.casino)
+
+    @property
     def events(self) -> list[Event]:
-        """All that happens in the steps."""
+        """All that happens at the casino, or in the steps."""
+        if self.casino:
+            return list(score_casino(*self.casino).events)
         return [event for step in self.steps for event in step.events or ()]
 
 
@@ -67,14 +94,10 @@ class GameProtocol:
     #: The fields that ``compared`` adds to a view, and those from which it works them out.
     derived: Mapping[str, tuple[str, ...]] = Factory(dict)
 
-    #: The phase at which a program may be asked to start from a position.
-    rolling: type
-    #: Whether an action is a player's, and not one of chance.
-    is_choice: Callable[[Action], bool]
     #: Whether it is fair to demand that a program refuse this illegal action.
     must_refuse: Callable[[Any, Action], bool] = lambda *_: True
     #: List the actions by which, of so many seats, this one comes to start.
-    roll_off: Callable[[int, int], Sequence[str]] | None = None
+    roll_off: Callable[[int, int], Sequence[str]] = lambda *_: ()
     #: Play so as to disturb a directed case little, in one of several ways.
     idle: Callable[[int, Any, Random], Action]
 

@@ -1,22 +1,30 @@
 """Test a Python engine against the rules, with a few lines of glue and one assertion."""
 
+import re
 import warnings
-from collections import Counter
 from typing import Any
 
 from attrs import evolve
 
-from dicespec import las_vegas
 from dicespec.conformance import Failure, Report, check
-from dicespec.conformance.report import selector, selects, told
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import InputError
-from dicespec.engine.protocol import Message
 from dicespec.testing.adapters import Adapter, LasVegasAdapter, RicochetAdapter
 
 __all__ = ["LasVegasAdapter", "RicochetAdapter", "assert_conforms"]
 
-_DECK = "vegas.setup.deck"
+#: Patterns of the protocol's words, and what the author of an adapter knows them as.
+_WORDS = {
+    r'the program says "refuses": false': "the adapter sets no 'refuses', or has play()",
+    r'the program says "refuses": "choices"': "an adapter is never sent any",
+    r"left out of some or all replies": "not in view()",
+    r"unsupported$": "not in the adapter's 'offers' or 'seats'",
+    r"(?<=he )program": "engine",
+    r"(?<=he )table(?= is)": "view",
+    r"'?\broll (\d[\w ]*)'?": r"roll([\1])",
+    r"(?<=\w) (?=[\w ]*\]\))": ", ",  # Between the dice of such a call.
+    r"'?\b(place|deal) (\d+)'?": r"\1(\2)",
+}
 
 
 def assert_conforms(adapter: Adapter, **options: Any) -> Report:
@@ -28,50 +36,41 @@ def assert_conforms(adapter: Adapter, **options: Any) -> Report:
     __tracebackhide__ = True  # pytest then shows the caller's line, and the report.
     if not isinstance(adapter, Adapter):
         raise wrong_type(adapter, "the adapter", "an instance of an adapter, such as Glue()")
-    adapter._slip, adapter._deck_seen = "", None
+    adapter._slip = ""
     try:
         report = check(adapter, **{"game": adapter._game, **options})
     finally:
         adapter._close()
     if adapter._slip:
         raise InputError(adapter._slip)
-    wanted = [*map(selector, options.get("clauses", ()))]
-    if adapter._deck_seen and (not wanted or selects(wanted, _DECK)):
-        report = _with_deck(report, *adapter._deck_seen)
+    # No adapter takes 'payout' requests, and its games pay casinos all the same.
+    notes = tuple(_reworded(note) for note in report.not_checked if "'payout'" not in note)
+    failures, known = (tuple(map(_retold, some)) for some in (report.failures, report.known))
+    told = evolve(report, failures=failures, known=known, not_checked=notes)
     if not report.ok:
-        raise AssertionError(f"The engine does not pass.\n\n{told(report, adapter=True)}")
-    print(report)
-    if report.not_checked:
-        warnings.warn("\n  - ".join(["Not checked:", *report.not_checked]), stacklevel=2)
+        raise AssertionError(f"The engine does not pass.\n\n{told}")
+    print(told)
+    if notes:
+        warnings.warn("\n  - ".join(["Not checked:", *notes]), stacklevel=2)
     return report
 
 
-def _with_deck(report: Report, own: Counter[Any], request: Message) -> Report:
-    """Judge the deck that the engine shuffled, which the protocol never shows the checker."""
-    if own == (due := Counter[Any](request["bills"])):
-        if not (report.checked or _DECK in report.unreached):  # A deck alone checks no game.
-            return report
-        unreached = tuple(name for name in report.unreached if name != _DECK)
-        checked = (*report.checked, f"{las_vegas.NAME}: the bills of the engine's own deck")
-        return evolve(report, checked=checked, unreached=unreached)
-    excuses = [name for name in report.stale if selects([name], _DECK)]
-    failure = Failure(
-        game=las_vegas.NAME,
-        kind="deal",
-        message=f"The engine shuffles a wrong deck, of {own.total()} bills.",
-        clauses=(_DECK,),
-        request=request,
-        actions=(),
-        expected={"deck": {str(bill): due[bill] for bill in sorted(due, key=str)}},
-        got={"deck": {str(bill): own[bill] for bill in sorted(own, key=str)}},
-        events=(),
-        switches=("deck=2018",) * (own == dict(las_vegas.Setup(2, deck=2018).deck)),
-        record=None,
-        times=1,
-        stderr="",
-        known=bool(excuses),
+def _retold(failure: Failure) -> Failure:
+    """Tell a failure by the calls that the adapter got."""
+    request, actions = failure.request, failure.actions
+    calls = [_reworded(action) for action in actions if not action.startswith("deal")]
+    fields = failure.kind not in {"view", "legal"}  # Or else the message has the difference.
+    return evolve(
+        failure,
+        message=_reworded(failure.message),
+        request={key: request[key] for key in ("variants", "rulings", "first") if key in request},
+        actions=(f"start({request['players']})", *calls) if request else (),
+        expected=failure.expected if fields else {},
+        got=failure.got if fields else {},
     )
-    if not excuses:
-        return evolve(report, failures=(failure, *report.failures))
-    stale = tuple(name for name in report.stale if name not in excuses)
-    return evolve(report, known=(failure, *report.known), stale=stale)
+
+
+def _reworded(text: str) -> str:
+    for pattern, words in _WORDS.items():
+        text = re.sub(pattern, words, text)
+    return text

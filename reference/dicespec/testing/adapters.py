@@ -12,7 +12,7 @@ from math import isclose
 from queue import SimpleQueue
 from random import Random
 from threading import Thread
-from typing import Any, ClassVar, Literal, Self, TypeVar
+from typing import Any, ClassVar, Literal, NoReturn, Self, TypeVar
 
 from dicespec import las_vegas, ricochet
 from dicespec.conformance.logs.following import faces
@@ -26,6 +26,7 @@ from dicespec.ricochet import setup as ricochet_box
 T = TypeVar("T")
 
 _LONGER_THAN_SEATS_OR_CARDS = 30
+_HOW_TO_DEAL = "rng can script a deal only by shuffle, sample or choice of the deck itself"
 
 
 class _Stopped(BaseException):
@@ -77,8 +78,6 @@ class Adapter(ABC):
     _engine_thread: Thread | None = None
     #: What is wrong with the glue, if something is.
     _slip = ""
-    #: The engine's own deck and the request that it was made for, if it has been seen.
-    _deck_seen: tuple[Counter[Any], Message] | None = None
     #: The next reply, if it is not to be the table.
     _instead: Message
 
@@ -90,7 +89,7 @@ class Adapter(ABC):
         asked = {*request.get("variants", ()), *request.get("rulings", ())}
         asked |= request.keys() & {"first", "position"}
         fits = request.get("game") == self._game and request["players"] in self.seats
-        if not (fits and asked <= set(self.offers)):
+        if not (fits and asked <= set(self.offers)) or self._slip:
             return {"unsupported": "the adapter does not offer it"}
         self._close()
         self.request = request
@@ -128,6 +127,11 @@ class Adapter(ABC):
             self._to_checker.put(RuntimeError("the engine called exit()"))
         except BaseException as error:  # It is raised again in the checker's thread.
             self._to_checker.put(error)
+
+    def _give_up(self, slip: str) -> NoReturn:
+        """End the check, for a reason that is no fault in the rules."""
+        self._slip = slip
+        raise RuntimeError(slip)
 
     def _refuse_all(self, why: str, expects: str | None = None) -> None:
         """Refuse any roll in hand, and whatever is asked from now on."""
@@ -206,8 +210,7 @@ class Adapter(ABC):
 class _Script(Random):
     """Any draw of one in six is the next die. Any other draw gives the first that it could.
 
-    Which of its methods call each other is no promise of ``Random``'s, so each is written out. The
-    distributions, such as ``gauss``, are documented to rest on ``random``.
+    Which of its methods call each other is no promise of ``Random``'s, so each is written out.
     """
 
     def __init__(self, adapter: Adapter) -> None:
@@ -227,7 +230,10 @@ class _Script(Random):
         return self.randrange(a, b + 1)
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
-        return self._pick(range(start) if stop is None else range(start, stop, step))
+        numbers = range(start) if stop is None else range(start, stop, step)
+        if len(numbers) == len(self._adapter.request.get("bills", ())):
+            self._adapter._give_up(f"the engine draws a place in its deck: {_HOW_TO_DEAL}")
+        return self._pick(numbers)
 
     def choice(self, seq: Any) -> Any:
         index = self._adapter._draw(seq)
@@ -249,6 +255,16 @@ class _Script(Random):
         items = [item for item, count in pairs for _ in range(count)]
         self.shuffle(items)
         return items[:k]
+
+    def _unscripted(self, *_: Any, **__: Any) -> Any:
+        self._adapter._give_up(
+            "rng cannot script getrandbits, randbytes or a distribution such as gauss: roll with "
+            "randint, shuffle with shuffle, and give any other draw a Random of its own"
+        )
+
+    getrandbits = randbytes = triangular = gauss = normalvariate = lognormvariate = _unscripted
+    betavariate = binomialvariate = expovariate = gammavariate = _unscripted
+    paretovariate = vonmisesvariate = weibullvariate = _unscripted
 
     def _pick(self, options: Sequence[T]) -> T:
         if (sides := len(options)) == len(FACES):
@@ -301,6 +317,7 @@ class LasVegasAdapter(Adapter):
 
     def _run(self) -> None:
         self._undealt, self._stacked = self.bills, False
+        self._own_deck: list[object] | None = None
         super()._run()
 
     def _apply(self, action: Action) -> None:
@@ -331,7 +348,13 @@ class LasVegasAdapter(Adapter):
             deck, self._undealt, size = self._undealt, [], len(dealt)
             if size and Counter(deck[-size:]) == Counter(dealt) != Counter(deck[:size]):
                 self._slip = f"the engine deals from the other end: set top = {-1 - self.top}"
-        return reply
+        return reply | {"own_deck": self._own_deck}
+
+    def _die(self) -> int:
+        told_to_roll = type(self).roll is not Adapter.roll
+        if told_to_roll and not (self._started or self.request["variants"]):
+            self._give_up(f"the engine draws a die as it starts: {_HOW_TO_DEAL}")
+        return super()._die()
 
     def _stack(self, items: MutableSequence[Any]) -> None:
         """Stack the deck once. If the engine then shuffles it again, that will show."""
@@ -354,12 +377,8 @@ class LasVegasAdapter(Adapter):
         except (TypeError, AttributeError):  # It holds something else, such as the players.
             return {}
         if any(b in self.bills or (isinstance(b, int) and b and b % 10_000 == 0) for b in own):
-            # A deck that is drawn from is whole only at first. One wrong deck is enough to tell of.
-            is_right = not self._deck_seen or self._deck_seen[0] == Counter(
-                self._deck_seen[1]["bills"]
-            )
-            if is_right and self._undealt == self.bills:
-                self._deck_seen = Counter(map(self.amount, items)), dict(self.request)
+            if self._own_deck is None:  # A deck that is drawn from is whole only at first.
+                self._own_deck = [*map(self.amount, items)]
             return own
         if len(items) > _LONGER_THAN_SEATS_OR_CARDS:
             self._slip = "the engine's deck does not hold dollars: write amount()"

@@ -21,7 +21,7 @@ from dicespec.las_vegas import PLAIN, WHITE_DIE, Deal, Die, Roll
 from dicespec.las_vegas.deal import short_casino
 from dicespec.las_vegas.dice import Colour
 from dicespec.las_vegas.events import BillsReturned
-from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Dealing, Extra, Rolling, largest_first
+from dicespec.las_vegas.state import DEALING, ROLLING, Bills, Dealing, Extra, largest_first
 
 WINNINGS = "won money"
 PAYOUT = f"{WINNINGS}; winners rival_won rival_money"
@@ -282,8 +282,6 @@ PROTOCOL = GameProtocol(
     result=("expects", "won", "money", "winners"),
     sorted_fields=("bills", "won", "winners"),
     compared=_compared,
-    rolling=Rolling,
-    is_choice=lambda action: isinstance(action, las_vegas.Choice),
     idle=_idle,
     shown_in=_shown_in,
     behind=_behind,

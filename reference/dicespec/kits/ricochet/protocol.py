@@ -115,8 +115,6 @@ PROTOCOL = GameProtocol(
     sorted_fields=("chips", "winners"),
     compared=_compared,
     derived={"holdings": ("chips", "reserve")},
-    rolling=Rolling,
-    is_choice=lambda action: not isinstance(action, Roll),
     must_refuse=_must_refuse,
     roll_off=lambda seats, first: ["roll 5 6" if s == first else "roll 1 2" for s in range(seats)],
     idle=_idle,
