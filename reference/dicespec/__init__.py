@@ -3,13 +3,14 @@
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.errors import BadHouseRule, InputError, RuleViolation
 from dicespec.core.game import State as _State
+from dicespec.core.house import HouseRule
 
 if TYPE_CHECKING:
     from dicespec import las_vegas, ricochet
 
-__all__ = ["InputError", "RuleViolation", "las_vegas", "ricochet"]
+__all__ = ["BadHouseRule", "HouseRule", "InputError", "RuleViolation", "las_vegas", "ricochet"]
 __version__ = "1.0.0"
 
 

@@ -13,9 +13,10 @@ from dicespec.core.chance import Distribution
 from dicespec.core.checks import one_of, shown, switches, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Setup
+from dicespec.core.house import HouseRule
 from dicespec.engine.fields import counts_in_text
 from dicespec.formats import make_setup, position
-from dicespec.formats.tables import usual_players
+from dicespec.formats.tables import usual_players, variants_named
 from dicespec.kits import kit_for
 
 with needs("openspiel"):
@@ -23,9 +24,15 @@ with needs("openspiel"):
     import pyspiel
     from open_spiel.python.observation import IIGObserverForPublicInfoGame
 
-__all__ = ["LasVegas", "Ricochet", "State"]
+__all__ = ["LasVegas", "Ricochet", "State", "register"]
 
 _AS_THE_RULES_SAY = -1
+_HOUSE_RULES: dict[str, HouseRule] = {}
+
+
+def register(*rules: HouseRule) -> None:
+    """Let the parameter ``variants`` name these house rules, since it can hold only a text."""
+    _HOUSE_RULES.update((rule.name, rule) for rule in rules)
 
 
 @lru_cache(maxsize=1024)
@@ -149,7 +156,10 @@ class _Game(pyspiel.Game):
     rules: game.Game
     kind: Any
 
-    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, params: Mapping[str, Any] | None = None, house_rules: Sequence[HouseRule] = ()
+    ) -> None:
+        register(*house_rules)
         self.setup, longest = _read(self.rules, params or {})
         self.opening = self.rules.start(self.setup)
         info = pyspiel.GameInfo(
@@ -164,7 +174,7 @@ class _Game(pyspiel.Game):
         super().__init__(self.kind, info, parameters(self.setup, longest))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.get_parameters(),)
+        return type(self), (self.get_parameters(), self.setup.house_rules)
 
     def new_initial_state(self) -> State:
         """Return the opening."""
@@ -200,7 +210,8 @@ def _read(rules: game.Game, given: Mapping[str, Any]) -> tuple[Setup, int]:
     """Read parameters as a set-up, and the length at which a game is cut short."""
     values: dict[str, Any] = parameters(rules.Setup(2))
     values |= {one_of(name, values, "parameter"): value for name, value in given.items()}
-    variants = [] if values["variants"] == "none" else _items(values["variants"])
+    names = [] if values["variants"] == "none" else _items(values["variants"])
+    variants = variants_named(names, _HOUSE_RULES.values())
     if usual_players(rules, variants) == 1:
         raise InputError(f"OpenSpiel cannot serve the variant {shown(variants[0])}: not zero-sum")
     rulings = {name: _value(name, values[s.name]) for name, s in switches(rules.Setup).items()}

@@ -21,6 +21,7 @@ from typer import Option
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
+from dicespec.core.house import load_house_rules
 from dicespec.engine.fields import counts_in_text, once_each, read_json
 from dicespec.engine.text import printable
 
@@ -31,9 +32,27 @@ UNUSABLE = 2
 Many = list[str] | None
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Force = Annotated[bool, Option("--force", help="Replace an earlier copy.")]
-Variants = Annotated[Many, Option("--variant", metavar="NAME", help="Play a variant. Repeatable.")]
+_VARIANT = "Play a variant, or the house rules in a FILE.py. Repeatable."
+Variants = Annotated[Many, Option("--variant", metavar="NAME", help=_VARIANT)]
+_RULE_FILE = "A file that has house rules which are named. Repeatable."
+RuleFiles = Annotated[Many, Option("--variant", metavar="FILE.py", help=_RULE_FILE)]
 _RULING = "Set a switch, such as refill=never or deck=10k:9,50k:6. Repeatable."
 Rulings = Annotated[Many, Option("--ruling", metavar="NAME=VALUE", help=_RULING)]
+
+
+def is_rule_file(name: str) -> bool:
+    """Whether an option names a file of house rules."""
+    return name.lower().endswith(".py")
+
+
+def parse_variants(names: Many, *, only_files: bool = False) -> list[str]:
+    """Read each ``--variant``. This is the one place where a command loads a house rule."""
+    variants: list[str] = []
+    for name in names or ():
+        if only_files and not is_rule_file(name):
+            raise InputError(f"here --variant takes only a house rule's FILE.py, not {shown(name)}")
+        variants += load_house_rules(name) if is_rule_file(name) else [name]
+    return variants
 
 
 def parse_rulings(settings: Many, option: str = "--ruling") -> dict[str, Any]:

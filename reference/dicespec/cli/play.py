@@ -2,6 +2,7 @@
 
 import io
 import secrets
+import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,8 +20,9 @@ from dicespec.analysis import QUICK, odds
 from dicespec.cli import Many, Rulings, Variants, parse_rulings
 from dicespec.cli.referee import odds_in_words, read_record, so_far
 from dicespec.core.catalogue import clauses
-from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.errors import BadHouseRule, InputError, RuleViolation
 from dicespec.core.game import Action, Event
+from dicespec.core.house import house_rules
 from dicespec.engine.fields import parse, verb_of
 from dicespec.engine.text import folded, number, printable
 from dicespec.formats import Record
@@ -66,15 +68,17 @@ def starting_record(
 ) -> Record:
     """Read the record that ``option`` gives, or begin one: by default, for those ``seated``."""
     if file:
-        if players is not None or variants or rulings or first is not None:
-            raise InputError("a record sets its own --players, --variant, --ruling and first seat")
-        record = read_record(file)
+        if players is not None or rulings or first is not None:
+            raise InputError("a record sets its own --players, --ruling and first seat")
+        record = read_record(file, variants)
         if game is not None and record.game != find_game(game).NAME:
             raise InputError(f"{file} is a game of {record.game}, not {game}")
         return record
+    chosen = cli.parse_variants(variants)
+    game = game or next((rule.game for rule in house_rules(chosen)), None)
     if game is None or game.lower().endswith(".toml"):
         raise InputError(f"name a game, las-vegas or ricochet, or give a record with {option} FILE")
-    rules, chosen = find_game(game), variants or ()
+    rules = find_game(game)
     if players is None:
         players = seated if seated > 1 else usual_players(rules, chosen)
     given = parse_rulings(rulings)
@@ -101,7 +105,7 @@ def play(
     played, _ = so_far(record)
     seated = seating(record.players, seats or (), record.names)
     # Both files are settled before any bot is imported, since that may change the folder.
-    file, spare = choose_file(record.game, save, resume), choose_file(record.game, None, None)
+    file, spare = choose_file(record, save, resume), choose_file(record, None, None)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     sys.path.append("")  # The last place to look for a bot is this folder.
@@ -149,6 +153,8 @@ class _Dialogue:
         """Save the game, or else put it somewhere else, or else print it. Say if all went well."""
         record, failures = self._session.record(), []
         report = f"# Keep this record in a file, or the game is lost.\n{record.text()}"
+        paths = dict.fromkeys(rule.file for rule in house_rules(record.variants))
+        files = "".join(f" --variant {shlex.quote(path)}" for path in paths)
         for place in (self._file, self._spare):
             try:
                 place.save(record)
@@ -157,7 +163,7 @@ class _Dialogue:
             else:
                 over = self._session.state.is_over
                 aim, how = ("go over it", "replay") if over else ("play on", "play --resume")
-                report = f"Saved. To {aim}: dicespec {how} {printable(str(place))}"
+                report = f"Saved. To {aim}: dicespec {how} {printable(str(place) + files)}"
                 break
         if failures:
             cli.print_error(failures[0])
@@ -190,8 +196,10 @@ class _Dialogue:
                 self._carry_out(folded(line, "the input") if line else "quit")
             except RuleViolation as violation:
                 self._say(f"Not allowed: {violation}", "red")
-                clause = clauses()[violation.clause]
+                clause = clauses(asked_at.setup.variants)[violation.clause]
                 self._console.print(Padding.indent(f"{clause.title}: {clause.text}", 2))
+            except BadHouseRule:
+                raise
             except InputError as error:
                 self._say(f"{error} (type help for help)", "yellow")
             if self._session.state is not asked_at:

@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 
 from dicespec import analysis, cli, formats
 from dicespec.analysis import MOST_TURNS, TURNS, WORK, Figure, Odds, RankedChoice
-from dicespec.cli import AsJson, Many, aligned
+from dicespec.cli import AsJson, Many, RuleFiles, aligned
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Setup, State
@@ -35,13 +35,17 @@ _BASES = {
     "published": "the publisher's rule",
     "ruling": "a ruling of this project",
     "reconstructed": "reconstructed by this project",
+    "house rule": "a house rule",
 }
 _MOST_CHOICES, _BAR = 12, 24
 
 
-def read_record(file: str | Path) -> Record:
-    """Load a record from a file, or from standard input for ``-``."""
-    record = formats.load_record(sys.stdin.buffer if file == "-" else file)
+def read_record(file: str | Path, rule_files: Many) -> Record:
+    """Load a record from a file, or from standard input for ``-``, with its house rules."""
+    rules = cli.parse_variants(rule_files, only_files=True)
+    record = formats.load_record(sys.stdin.buffer if file == "-" else file, rules)
+    if rules and not set(rules) & set(record.variants):
+        raise InputError(f"the record does not have {rules[0]} among its variants")
     cli.warn_of_doubts(record.rulings)
     return record
 
@@ -70,20 +74,20 @@ def _wrapped(text: str) -> str:
     return fill(text, 96, subsequent_indent="  ", break_on_hyphens=False, break_long_words=False)
 
 
-def _explained(clause_id: str) -> str:
+def _explained(clause_id: str, variants: Sequence[str] = ()) -> str:
     """Write out a clause, with how far it can be trusted."""
-    clause = clauses()[clause_id]
+    clause = clauses(variants)[clause_id]
     paragraphs = (_wrapped(f"  {paragraph}") for paragraph in clause.text.split("\n\n"))
     return "\n".join([f"[{clause.id}] {clause.title} ({_BASES[clause.basis]})", *paragraphs])
 
 
-def replay(file: RecordFile, as_json: AsJson = False) -> None:
+def replay(file: RecordFile, rule_files: RuleFiles = None, as_json: AsJson = False) -> None:
     """Referee a recorded game.
 
     Tells it move by move with the clauses that apply, draws the table, and lists what is legal
     next. Exits 1 at an illegal action, or if the table differs from the record's [expect].
     """
-    record = read_record(file)
+    record = read_record(file, rule_files)
     try:
         verdict = formats.replay(record)
     except RuleViolation as violation:
@@ -112,7 +116,7 @@ def _verdict(record: Record, verdict: Replay, said: dict[str, Any]) -> Iterator[
         by = "" if foul.seat is None else f" by {name_of(foul.seat, record.names)}"
         what = f"Illegal: {record.place(foul.number)}, '{foul.action}'{by}"
         yield f"{what if state else 'Impossible'}: {foul.message}."
-        yield _explained(foul.clause)
+        yield _explained(foul.clause, record.variants)
     else:
         yield f"Legal: {counted(len(verdict.steps), 'action')}."
     for cause in said["causes"]:
@@ -194,6 +198,7 @@ def _counts(text: str, named: int) -> list[int]:
 
 def odds(
     file: RecordFile,
+    rule_files: RuleFiles = None,
     turns: Annotated[int, Option(help=f"Ricochet's turns ahead, up to {MOST_TURNS}.")] = TURNS,
     work: Annotated[int, Option(help="How many actions a search or estimate may apply.")] = WORK,
     seed: Annotated[int, Option(help="The same seed gives the same estimate.")] = 0,
@@ -203,7 +208,7 @@ def odds(
 
     The figures are exact if that is in reach, and are otherwise estimated by play-outs.
     """
-    _, state = so_far(record := read_record(file))
+    _, state = so_far(record := read_record(file, rule_files))
     with cli.progress_bar("Working out the odds") as advance:
         found = analysis.odds(state, turns=turns, seed=seed, work=work, progress=advance)
     if as_json:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from dicespec.cli import AsJson, Many, Rulings, Variants, aligned, parse_rulings
 from dicespec.cli.play import BOTS, GameName, Players, starting_record
 from dicespec.cli.referee import heading, so_far
 from dicespec.core.errors import InputError
+from dicespec.core.house import house_rules
 from dicespec.core.wording import counted
 from dicespec.engine.text import slug
 from dicespec.formats.tables import rulings_of
@@ -23,7 +25,8 @@ from dicespec.play.simulation import MAX_TURNS, Firing, Simulation, Wins
 
 _BOT = Option("--bot", metavar="BOT", help=f"{BOTS}, for all seats or each. Random by default.")
 
-_AGAINST = Option(metavar="NAME=VALUE", help="Play each game again with this switch. Repeatable.")
+_AGAIN = "Play each game again with this switch, or with the house rules in a FILE.py. Repeatable."
+_AGAINST = Option(metavar="NAME=VALUE", help=_AGAIN)
 _FROM = Option("--from", metavar="FILE", help="Start from this record's last table.")
 _ROWS = Option(metavar="FILE", help="Write a row of CSV for each game here; - prints only those.")
 
@@ -54,14 +57,19 @@ def simulate(
     outputs = {"--csv": as_csv, "--json": as_json, "--rows -": rows == "-"}
     if len(chosen := [name for name, wanted in outputs.items() if wanted]) > 1:
         raise InputError(f"choose {chosen[0]} or {chosen[1]}, not both")
+    rules = house_rules(cli.parse_variants([*filter(cli.is_rule_file, against or ())]))
+    game = game or next((rule.game for rule in rules), None)
     record = starting_record(
         game, file, "--from", len(bots or ()), players, variants, rulings, first
     )
     _, start = so_far(record)
-    changes = parse_rulings(against, "--against")
+    changes = parse_rulings([*filterfalse(cli.is_rule_file, against or ())], "--against")
+    # The second game has each of these rules if the first has not.
+    both = (*record.variants, *rules)
+    toggled = [name for name in both if both.count(name) == 1]
     changed = {slug(name, "a switch") for name in changes}
     kept = {name: value for name, value in rulings_of(start.setup).items() if name not in changed}
-    other = evolve(record, rulings=kept | changes).setup() if changes else None
+    other = evolve(record, rulings=kept | changes, variants=toggled).setup() if against else None
     sys.path.append("")  # The last place to look for a bot is this folder.
     encoding = sys.stdout.encoding
     if sys.stdout is sys.__stdout__:

@@ -3,7 +3,7 @@
 import secrets
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from attrs import asdict
@@ -11,7 +11,7 @@ from typer import Exit, Option
 
 from dicespec import cli
 from dicespec.cli import AsJson, Rulings, Variants, parse_rulings, progress_bar
-from dicespec.core.catalogue import clauses
+from dicespec.core.catalogue import Clause, clauses
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.wording import joined
@@ -21,7 +21,7 @@ from dicespec.sampling.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
 from dicespec.verification.crashes import Stalled, watched
 from dicespec.verification.invariants import agrees_with_the_model
-from dicespec.verification.suite import ClauseStatus, Report
+from dicespec.verification.suite import Report
 
 _Row = tuple[str, str, str, str]
 
@@ -30,7 +30,7 @@ _STATUS = r"(^|(?<=  ))({})(?=  |[:.]|$)"
 _STYLES = {
     "green": _STATUS.format("verified|sampled|held|proved|OK"),
     "bold red": _STATUS.format("broken|refuted|NOT OK"),
-    "yellow": _STATUS.format("suspect|not reached|undecided|finding"),
+    "yellow": _STATUS.format("suspect|amended|not reached|undecided|finding"),
     "dim": _STATUS.format("not applicable"),
     "bold": "^(Clause|Sampled property)  .*|^Exhaustive checks$",
 }
@@ -62,9 +62,10 @@ def command(
     """
     seed = secrets.randbelow(10**6) if seed is None else seed
     workers = cores() if jobs is None else whole(jobs, "--jobs", 1, MOST_PROCESSES)
+    named = cli.parse_variants(variants)
     try:
         with watched():
-            chosen = scopes(game, players, variants or (), parse_rulings(rulings))
+            chosen = scopes(game, players, named, parse_rulings(rulings))
         # Proofs go first, so that work which is too large is announced at once.
         proved = [result for scope in chosen if prove for result in _proofs(scope, deep, workers)]
     except (InputError, RuleViolation):
@@ -120,7 +121,7 @@ def _lines(report: Report) -> Iterator[str]:
     """Give the clauses, the properties, any failures, and last the verdict."""
     sampled = [result for result in report.properties if result.method == "sampled"]
     exhaustive = [result for result in report.properties if result.method == "exhaustive"]
-    rows = dict.fromkeys(_rows(report.clauses, with_proofs=bool(exhaustive)))
+    rows = dict.fromkeys(_rows(report, with_proofs=bool(exhaustive)))
     yield from _table(("Clause", "Status", "Exercised", "Checked by"), *rows)
     cases = ((result.name, result.verdict, f"{result.cases:,}", "") for result in sampled)
     yield from _table(("Sampled property", "Verdict", "Cases", ""), *cases)
@@ -131,8 +132,10 @@ def _lines(report: Report) -> Iterator[str]:
     for result in (result for result in sampled if not result.ok):
         by_clause.setdefault(result.clauses[:1], result)
     failed = list(by_clause.values())[:_FAILURES_IN_FULL]
-    for result in (*sorted(exhaustive, key=lambda each: (not each.ok, each.finding)), *failed):
-        yield from _in_full(result)
+    exhaustive.sort(key=lambda each: (not each.ok, each.finding))
+    effects = [result for result in sampled if result.ok and result.reason]
+    for result in (*exhaustive, *effects, *failed):
+        yield from _in_full(result, clauses(report.house_rules))
 
     yield ""
     statuses = [clause.status for clause in report.clauses]
@@ -144,7 +147,7 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _totals("Sampled properties", [result.verdict for result in sampled])
     yield from _totals("Exhaustive checks", [result.verdict for result in exhaustive])
     verdict = "OK" if report.ok else "NOT OK"
-    if report.ok and any(result.finding for result in exhaustive):
+    if report.ok and any(result.finding for result in report.properties):
         verdict += ". The game works, and no rule is broken. See the finding"
     yield f"{verdict}. Repeat this run with --seed {report.seed}."
 
@@ -162,9 +165,10 @@ def _table(heading: _Row, *rows: _Row) -> Iterator[str]:
     yield ""
 
 
-def _rows(coverage: Sequence[ClauseStatus], with_proofs: bool) -> Iterator[_Row]:
+def _rows(report: Report, with_proofs: bool) -> Iterator[_Row]:
     """Give each clause a row. A book or a section that does not apply at all stands for its own."""
-    parts = {clause.id: (clause.book, clause.section) for clause in clauses().values()}
+    coverage, known = report.clauses, clauses(report.house_rules)
+    parts = {clause.id: (clause.book, clause.section) for clause in known.values()}
     used = {part for row in coverage if row.status != "not applicable" for part in parts[row.id]}
     for row in coverage:
         name = next((f"{part}.*" for part in parts[row.id] if part not in used), row.id)
@@ -177,7 +181,7 @@ def _rows(coverage: Sequence[ClauseStatus], with_proofs: bool) -> Iterator[_Row]
         yield name, status, count, by.replace("_", " ")
 
 
-def _in_full(result: Result) -> Iterator[str]:
+def _in_full(result: Result, known: Mapping[str, Clause]) -> Iterator[str]:
     how = ", by cases and a written argument" if result.reasoned else ""
     yield f"\n{result.verdict}: {result.name}{how}"
     lines = [("Claim", result.claim)]
@@ -186,7 +190,7 @@ def _in_full(result: Result) -> Iterator[str]:
     lines += [("Reason", result.reason), *(("Note", note) for note in result.notes)]
     if result.verdict == "refuted" and result.clauses:
         first, *others = result.clauses
-        text = clauses()[first].text.partition("\n")[0] if first in clauses() else ""
+        text = known[first].text.partition("\n")[0] if first in known else ""
         lines += [("Clause", f"[{first}] {text}"), ("Or else", " ".join(f"[{c}]" for c in others))]
     yield from (cli.indented(f"{label:9}{printable(text)}", 11) for label, text in lines if text)
     if result.counterexample:

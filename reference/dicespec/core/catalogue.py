@@ -1,12 +1,14 @@
 """The clauses, read from the rulebooks in ``spec/``."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
 from attrs import frozen
+
+from dicespec.core.house import house_rules
 
 __all__ = ["Clause", "clauses", "spec_directory", "spec_version"]
 
@@ -70,9 +72,19 @@ def spec_version() -> str:
     return (spec_directory() / "VERSION").read_text(encoding="utf-8").strip()
 
 
+def clauses(variants: Iterable[str] = ()) -> Mapping[str, Clause]:
+    """Return every clause by its id, in the order of the rulebooks.
+
+    Each house rule among ``variants`` is one more, ``house.NAME``.
+    """
+    if not (rules := house_rules(variants)):
+        return _in_the_spec()
+    own = (Clause(r.clause, r.name, r.text, "house rule", changes=r.amends) for r in rules)
+    return {**_in_the_spec(), **{clause.id: clause for clause in own}}
+
+
 @cache
-def clauses() -> Mapping[str, Clause]:
-    """Return every clause by its id, in the order of the rulebooks."""
+def _in_the_spec() -> Mapping[str, Clause]:
     books = ((spec_directory() / name).read_text(encoding="utf-8") for name in BOOKS.values())
     return MappingProxyType({clause.id: clause for book in books for clause in _read(book)})
 

@@ -17,5 +17,9 @@ class InputError(ValueError):
     """A value or a text cannot be used, whatever the state of the game."""
 
 
+class BadHouseRule(InputError):
+    """A house rule cannot be played. The message names the rule, its file and the line."""
+
+
 class WrongType(InputError, TypeError):
     """A value is not even of the right type."""

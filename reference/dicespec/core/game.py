@@ -1,7 +1,7 @@
 """What both games are made of: actions, events, phases and states, and the five functions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -13,6 +13,9 @@ from attrs import field, frozen
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import RuleViolation
 from dicespec.core.wording import Named
+
+if TYPE_CHECKING:
+    from dicespec.core.house import HouseRule
 
 Expects = Literal["deal", "roll", "choice"] | None
 Who = Callable[[int], str]
@@ -87,7 +90,11 @@ class Setup(Protocol):
 
     @property
     def variants(self) -> tuple[str, ...]:
-        """The variants in play."""
+        """The variants in play, and then any house rules."""
+
+    @property
+    def house_rules(self) -> tuple["HouseRule", ...]:
+        """The house rules among the variants."""
 
     @property
     def first(self) -> int | None:
@@ -148,6 +155,8 @@ class Game(Protocol):
     #: The rulebooks that govern the game, as the first parts of clause ids.
     BOOKS: tuple[str, ...]
     VARIANTS: tuple[str, ...]
+    #: What a house rule may replace, with the clauses that each point carries out.
+    POINTS: Mapping[str, tuple[str, ...]]
 
     @property
     def Setup(self) -> type[Any]:  # noqa: N802

@@ -5,7 +5,7 @@ from functools import singledispatch, wraps
 from itertools import groupby
 from typing import Any, Generic, ParamSpec, Self, TypeVar
 
-from dicespec.core.game import Action, Phase, State
+from dicespec.core.game import Action, Phase, Setup, State
 from dicespec.engine.step import Step
 
 P = ParamSpec("P")
@@ -96,6 +96,11 @@ class Invariant(Generic[P]):
         return f"<invariant {self.name}>"
 
 
+def is_amended(setup: Setup, *clauses: str) -> bool:
+    """Whether a house rule says that it amends any of these clauses."""
+    return any(clause in rule.amends for rule in setup.house_rules for clause in clauses)
+
+
 StepInvariant = Invariant[[Step[Any]]]
 
 
@@ -108,7 +113,10 @@ class Claims(Generic[S]):
     def about(
         self, *clauses: str, when: Callable[[Step[S]], object] = lambda _: True
     ) -> Callable[[Callable[[Step[S]], None]], StepInvariant]:
-        """State a claim about these clauses, which each have a say ``when`` it is checked."""
+        """State a claim about these clauses, which each have a say ``when`` it is checked.
+
+        A house rule may break it, if it amends the first of them or one that the failure names.
+        """
 
         def state(asserts: Callable[[Step[S]], None]) -> StepInvariant:
             @wraps(asserts)
@@ -118,7 +126,11 @@ class Claims(Generic[S]):
                 try:
                     asserts(step)
                 except Broken as broken:
-                    raise Broken(named([*broken.clauses, *clauses]), broken.reason) from None
+                    if is_amended(step.before.setup, clauses[0], *broken.clauses):
+                        return ()
+                    hint = "; a house rule that means this must amend the clause"
+                    reason = broken.reason + hint * bool(step.before.setup.house_rules)
+                    raise Broken(named([*broken.clauses, *clauses]), reason) from None
                 return clauses
 
             self.stated.append(Invariant(checks))

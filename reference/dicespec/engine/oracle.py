@@ -8,9 +8,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dicespec.core.game import Action, State
+from dicespec.core.house import forbidding
 from dicespec.engine.assertions import expect, named
 
 Fault = tuple[object, ...]
@@ -84,6 +85,20 @@ class Model(ABC):
         return [clause for clause, speakers in self.cited.items() if clause in speakers]
 
 
+Judge = Callable[[Any, Action], Judgement]
+
+
+def _narrowed(judge: Judge) -> Judge:
+    """Let a house rule forbid what the spec allows."""
+
+    def narrowed(state: State, action: Action) -> Judgement:
+        ruled = judge(state, action)
+        rule = state.setup.house_rules and not ruled.faults and forbidding(state, action)
+        return Judgement([(rule.clause,)]) if rule else ruled
+
+    return narrowed
+
+
 @frozen(kw_only=True)
 class Oracle:
     """Answers from the spec alone."""
@@ -91,7 +106,7 @@ class Oracle:
     judge_setup: Callable[[Proposal], Judgement]
     #: Compares the opening table with the box, and returns the clauses that this bears out.
     check_opening: Callable[[Proposal, Any], list[str]]
-    judge: Callable[[Any, Action], Judgement]
+    judge: Judge = field(converter=_narrowed)
     #: Lists what a player might choose at a table, every legal choice among it.
     choices: Callable[[Any], Sequence[Action]]
     #: States the probability that chance does this next.

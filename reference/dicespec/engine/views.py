@@ -96,7 +96,7 @@ def is_marked(state: State, seat: int) -> bool:
 
 def who_won(leaders: Sequence[str]) -> str:
     """Say who has won."""
-    return f"{joined(leaders)} {'wins' if len(leaders) == 1 else 'share the win'}."
+    return f"{joined(leaders or ['Nobody'])} {'share the win' if leaders[1:] else 'wins'}."
 
 
 # Observations

@@ -26,6 +26,7 @@ from dicespec.engine.fields import Fields, Reader
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.text import MAX_BYTES, decoded, player_names, seat_of, slug
 from dicespec.formats import tables
+from dicespec.formats.tables import Rules
 from dicespec.games import GAMES, game_at, game_of
 from dicespec.kits import kit_of
 
@@ -45,10 +46,6 @@ def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
     return tuple(map(str, given))
 
 
-def _variants(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(read.row(slug)(names, "the variants"))
-
-
 @frozen(kw_only=True)
 class Record:
     """A game as it was written down. It may break the rules; ``replay`` finds out.
@@ -60,7 +57,7 @@ class Record:
     players: int = field(converter=checks.a_number_of_players)
     actions: tuple[str, ...] = field(default=(), converter=_texts)
     names: tuple[str, ...] = field(default=(), converter=player_names)
-    variants: tuple[str, ...] = field(default=(), converter=_variants)
+    variants: tuple[str, ...] = field(default=(), converter=tables.variants_named)
     rulings: Mapping[str, Any] = field(factory=dict)
     first: int | None = field(default=None, converter=checks.a_first_seat)
     position: Mapping[str, Any] | None = None
@@ -126,13 +123,16 @@ def save_record(record: Record, path: str | PathLike[str]) -> None:
     write_safely(path, a_record(record).text())
 
 
-def load_record(source: str | PathLike[str] | BinaryIO) -> Record:
+def load_record(source: str | PathLike[str] | BinaryIO, house_rules: Rules = ()) -> Record:
     """Read a record from a path, or from a file that is open for bytes."""
-    return parse_record(read_bytes(source))
+    return parse_record(read_bytes(source), house_rules)
 
 
-def parse_record(text: str | bytes) -> Record:
-    """Read a record from TOML. What its actions and tables mean is for ``replay`` to check."""
+def parse_record(text: str | bytes, house_rules: Rules = ()) -> Record:
+    """Read a record from TOML. What its actions and tables mean is for ``replay`` to check.
+
+    A record only names its house rules, so they must be given.
+    """
     name = "the record"
     document = _read_toml(text := decoded(text, name))
     if not document:
@@ -152,7 +152,7 @@ def parse_record(text: str | bytes) -> Record:
         players=count,
         actions=actions,
         names=names,
-        variants=fields.get("variants", ()),
+        variants=tables.variants_named(fields.get("variants", ()), house_rules),
         rulings=fields.get("rulings", {}),
         first=seat(fields["first"], "'first'") if "first" in fields else None,
         position=seated(fields["position"]) if "position" in fields else None,
@@ -232,14 +232,15 @@ def dumps(state: State) -> str:
     return json.dumps({"format": FORMAT, **tables.setup_fields(state.setup), "position": position})
 
 
-def loads(text: str | bytes) -> State:
+def loads(text: str | bytes, house_rules: Rules = ()) -> State:
     """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
     name = "the saved state"
     keys = ("format", "game", "players", "variants", "rulings", "first", "position")
     _check_format(document := read.read_json(decoded(text, name), name))
     saved = read.table(document, name, keys)
-    _, *choices, given = (read.required(saved, key, name) for key in keys)
-    setup: Setup = tables.make_setup(*choices)
+    _, game, players, names, rulings, first, given = (read.required(saved, k, name) for k in keys)
+    variants = tables.variants_named(names, house_rules)
+    setup: Setup = tables.make_setup(game, players, variants, rulings, first)
     fields = read.some_of(tables.shape(setup))(given, "the position")
     # The opening's fields first, or a table that has lost one might be called impossible.
     _check_whole(fields, tables.position(game_of(setup).start(setup)))

@@ -11,6 +11,7 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.checks import one_of, readings, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, Setup, State
+from dicespec.core.house import Amended
 from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
 from dicespec.engine.kit import Assumption, Cause, nearest
 from dicespec.engine.step import Refusal, Step
@@ -62,14 +63,14 @@ def replay(record: Record) -> Replay:
         if refused is None or record.actions or len(expect) > 1:
             raise
         refusal = Refusal(0, violation.clause, violation.message)
-        found = _missed(refused, refusal)
+        found = _missed(refused, refusal, record)
         return Replay(None, (), refusal, found, ok=not found)
     legal = heap(lambda text, _: str(parse_action(record.game, text)))
     readers = {**shape(state.setup), "legal": legal, "refused": nullable(slug)}
     expect = some_of(readers)(record.expect, "[expect]")
     refused = expect.pop("refused", None)
     state, steps, foul = _play(record, state)
-    found = _missed(refused, foul)
+    found = _missed(refused, foul, record)
     if foul and (refused is None or foul.number < len(record.actions)):
         return Replay(state, steps, foul, (), ok=False)
     found = (*differences(expect, {**position(state), "legal": sorted(_legal(state))}), *found)
@@ -80,11 +81,11 @@ def _legal(state: State) -> list[str]:
     return [str(action) for action in game_at(state).legal_actions(state)]
 
 
-def _missed(refused: str | None, foul: Refusal | None) -> tuple[Difference, ...]:
+def _missed(refused: str | None, foul: Refusal | None, record: Record) -> tuple[Difference, ...]:
     clause = foul.clause if foul else None
     if refused in {clause, None}:
         return ()
-    return (Difference("refused", one_of(refused, clauses(), "clause"), clause),)
+    return (Difference("refused", one_of(refused, clauses(record.variants), "clause"), clause),)
 
 
 def _play(record: Record, state: State) -> tuple[State, tuple[Played, ...], Refusal | None]:
@@ -139,7 +140,7 @@ def report(record: Record, verdict: Replay) -> Fields:
             {"field": field, "expected": written, "got": actual}
             for field, written, actual in verdict.differences
         ],
-        "causes": [_cited(clause, message) for clause, message in causes],
+        "causes": [_cited(clause, message, record) for clause, message in causes],
         "rests_on": [asdict(each) for each in (*rests_on, *_rulings(record, verdict, causes))],
     }
     if foul:
@@ -149,7 +150,7 @@ def report(record: Record, verdict: Replay) -> Fields:
             "text": str(foul.action) if foul.action else None,
             "seat": foul.seat,
             "player": None if foul.seat is None else name_of(foul.seat, names),
-            **_cited(foul.clause, foul.message),
+            **_cited(foul.clause, foul.message, record),
         }
     return fields
 
@@ -159,8 +160,8 @@ def told(events: Iterable[Event], names: Sequence[str]) -> list[Fields]:
     return [{"clause": event.clause, "message": event.describe(names)} for event in events]
 
 
-def _cited(clause: str, message: str) -> Fields:
-    return {"clause": clause, "basis": clauses()[clause].basis, "message": message}
+def _cited(clause: str, message: str, record: Record) -> Fields:
+    return {"clause": clause, "basis": clauses(record.variants)[clause].basis, "message": message}
 
 
 def _assumptions(record: Record, verdict: Replay, events: list[Event]) -> Iterator[Assumption]:
@@ -168,7 +169,9 @@ def _assumptions(record: Record, verdict: Replay, events: list[Event]) -> Iterat
     setup = record.setup()
     yield from (own := [*kit_for(setup).reasons.assumptions(record.start(), events)])
     cited = {event.clause for event in events} | ({verdict.foul.clause} if verdict.foul else set())
-    for variant in setup.variants:
+    for rule in setup.house_rules:
+        yield Assumption(f"The house rule {rule} is in play. {rule.text}", (rule.clause,))
+    for variant in (name for name in setup.variants if name not in setup.house_rules):
         section = [each for each in clauses().values() if each.section.endswith(f".{variant}")]
         rebuilt = tuple(each.id for each in section if each.basis == "reconstructed")
         if rebuilt and (record.position or any(each.id in cited for each in section)):
@@ -188,14 +191,15 @@ def _rulings(record: Record, verdict: Replay, causes: list[Cause]) -> Iterator[A
         game, reasons = game_at(state), kit_for(state.setup).reasons
         for number, step in enumerate(verdict.steps, 1):
             change = Step(state, step.action, *game.apply(state, step.action))
-            for clause_id in (each for each, did in reasons.decided(change).items() if did):
+            rulings = {} if change.told(Amended) else reasons.decided(change)
+            for clause_id in (each for each, did in rulings.items() if did):
                 decided.setdefault(clause_id, []).append(number)
             state = change.after
     if foul := verdict.foul:
         for clause_id in (foul.clause, *(cause.clause for cause in causes)):
             decided.setdefault(clause_id, []).append(foul.number)
     for clause_id, (first, *later) in decided.items():
-        clause = clauses()[clause_id]
+        clause = clauses(record.variants)[clause_id]
         if not clause.switch and clause.basis in {"ruling", "reconstructed"}:
             kind = "ruling" if clause.basis == "ruling" else "reconstruction"
             what = f"action {first}" if first else "the start"

@@ -11,6 +11,7 @@ from dicespec import las_vegas, ricochet
 from dicespec.core.checks import one_of, shown, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Game, Setup, State
+from dicespec.core.house import HouseRule, house_rules
 from dicespec.engine import fields as read
 from dicespec.engine.fields import Fields, Shape
 from dicespec.engine.text import slug
@@ -34,7 +35,18 @@ LasVegas = Literal["las-vegas"] | GameOf[las_vegas.Setup]
 Ricochet = Literal["ricochet"] | GameOf[ricochet.Setup]
 Names = Iterable[str]
 Rulings = Mapping[str, Any] | None
+Rules = Iterable[str]
 Seat = int | None
+
+
+def variants_named(names: Names, given: Rules = ()) -> tuple[str, ...]:
+    """Read a list of variants, and put each house rule that is given in the place of its name."""
+    rules: dict[str, str] = {rule.name: rule for rule in house_rules(given)}
+
+    def variant(name: object, what: str) -> str:
+        return name if isinstance(name, HouseRule) else rules.get(key := slug(name, what), key)
+
+    return tuple(read.row(variant)(names, "the variants"))
 
 
 def find_game(game: Game | str) -> Game:
@@ -70,7 +82,7 @@ def make_setup(
         if known[switch].name in options:
             raise InputError(f"the switch {shown(switch)} is set twice")
         options[known[switch].name] = kit_of(game).setting(switch, value)
-    setup: Setup = game.Setup(players, read.row(slug)(variants, "the variants"), **options)
+    setup: Setup = game.Setup(players, variants_named(variants), **options)
     return setup
 
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Action, Deal, Die, Pass, Place, Roll
 from dicespec.las_vegas.game import apply, chance_outcomes, legal_actions, sample, start
 from dicespec.las_vegas.payout import Payout, score_casino
+from dicespec.las_vegas.points import POINTS, Places, Shares
 from dicespec.las_vegas.setup import Setup, extensions
-from dicespec.las_vegas.state import Casino, State
+from dicespec.las_vegas.state import Bills, Casino, State
 
 if TYPE_CHECKING:
     from dicespec.las_vegas.boulevard import Chance, Choice
@@ -34,10 +35,12 @@ __all__ = [
     "BOOKS",
     "NAME",
     "PLAIN",
+    "POINTS",
     "VARIANTS",
     "WHITE",
     "WHITE_DIE",
     "Action",
+    "Bills",
     "Casino",
     "Chance",
     "Choice",
@@ -46,8 +49,10 @@ __all__ = [
     "Pass",
     "Payout",
     "Place",
+    "Places",
     "Roll",
     "Setup",
+    "Shares",
     "State",
     "apply",
     "chance_outcomes",

@@ -1,12 +1,17 @@
 """The deal: bills go from the deck to the casinos."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event, Events, replaced, without
+from dicespec.core.house import point, yes_or_no
 from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.dice import Deal, deal_of
 from dicespec.las_vegas.events import BillDealt, Reshuffled
-from dicespec.las_vegas.state import Casino, State, Update, changed, largest_first
+from dicespec.las_vegas.points import some_bills
+from dicespec.las_vegas.state import Bills, Casino, State, Update, changed, largest_first
 
 
 def next_bill(state: State) -> Draw[int, Deal]:
@@ -14,20 +19,26 @@ def next_bill(state: State) -> Draw[int, Deal]:
     return Draw(state.deck, deal_of)
 
 
-def short_casino(state: State) -> int | None:
-    """Find the first casino (:clause:`vegas.deal.order`) that still needs a bill.
+@point(yes_or_no)
+def needs_bill(state: State, casino: int) -> bool:
+    """A casino needs a bill while it is under the minimum (:clause:`vegas.deal.minimum`).
 
-    It needs one while it is under the minimum (:clause:`vegas.deal.minimum`), and no longer
-    (:clause:`vegas.deal.enough`). With ``one-each``, a casino that has none comes before those.
+    It gets no more than that (:clause:`vegas.deal.enough`).
     """
     ruleset = state.setup.ruleset
+    return ruleset.worth(state.casinos[casino - 1].bills) < ruleset.minimum
+
+
+def short_casino(state: State) -> int | None:
+    """Find the first casino that needs a bill (:clause:`vegas.deal.order`).
+
+    With ``one-each``, the casinos that have none come before the others.
+    """
+    numbers: Sequence[int] = state.setup.ruleset.casinos
     if state.setup.deal_order == "one-each":
-        for number in ruleset.casinos:
-            if not state.casinos[number - 1].bills:
-                return number
-    worth = ruleset.worth
-    for number in ruleset.casinos:
-        if worth(state.casinos[number - 1].bills) < ruleset.minimum:
+        numbers = sorted(numbers, key=lambda number: bool(state.casinos[number - 1].bills))
+    for number in numbers:
+        if needs_bill(state, number):
             return number
     return None
 
@@ -54,6 +65,20 @@ def draw(state: State, number: int, bill: int, event: Event) -> Update:
     casino = Casino(largest_first((*casino.bills, bill)), casino.bets)
     casinos = replaced(state.casinos, number - 1, casino)
     return restock(changed(state, casinos=casinos, deck=without(state.deck, bill)), (event,))
+
+
+@point(some_bills)
+def next_deck(state: State) -> Bills:
+    """The next round is dealt from what is left of the deck (:clause:`vegas.deal.returned`)."""
+    return state.deck
+
+
+def with_next_deck(state: State) -> State:
+    """Take up that deck. Any bill that is not in it lies under it."""
+    if (deck := next_deck(state)) == state.deck:
+        return state
+    under = Counter(state.deck + state.returned) - Counter(deck)
+    return changed(state, deck=deck, returned=largest_first(under.elements()))
 
 
 def restock(state: State, events: Events) -> Update:

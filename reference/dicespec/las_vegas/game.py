@@ -7,6 +7,7 @@ from itertools import chain
 from random import Random
 from typing import TYPE_CHECKING
 
+from dicespec.core import house
 from dicespec.core.chance import NoOutcomes
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import RuleViolation
@@ -71,13 +72,17 @@ def legal_actions(state: State) -> Sequence["Choice"]:
     actions: tuple[Choice, ...] = ()
     for options in state.setup.ruleset.choices[type(state.phase)]:
         actions += options(state)
-    return actions
+    return house.allowed(state, actions) if state.setup.house_rules else actions
 
 
 def apply(state: State, action: Action) -> Update:
     """Return the next state and what happened, or raise ``RuleViolation``."""
     if not isinstance(state, State):
         raise _no_state(state)
+    return house.played(_play, state, action) if state.setup.house_rules else _play(state, action)
+
+
+def _play(state: State, action: Action) -> Update:
     rule = state.setup.ruleset.rules.get((type(state.phase), type(action)))
     if rule is None:
         raise out_of_place(state.phase, action, Action, "Las Vegas")
@@ -104,18 +109,26 @@ def check_position(state: State) -> None:
 
     It does not ask whether some run of earlier turns leads to the table.
     """
-    rounds = state.setup.rounds
-    if not 1 <= state.round <= rounds:
-        raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
     if state.turn not in range(state.setup.players):
         raise RuleViolation("vegas.setup.seats", f"there is no seat {state.turn}")
-    check_bills(state)
-    check_dice(state)
-    for check in state.setup.ruleset.checks:
+    with house.unless_amended(state.setup):
+        check_round(state)
+    with house.unless_amended(state.setup):
+        check_bills(state)
+    for check in (check_dice, *state.setup.ruleset.checks):
         check(state)
     if not state.is_over:
         check_stage(state)
-    elif state.round < rounds or state != cleared(state):
+    elif state != cleared(state):
+        raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
+
+
+def check_round(state: State) -> None:
+    """The game ends after its last round, and not before."""
+    if not 1 <= state.round <= state.setup.rounds:
+        raise RuleViolation("vegas.end.four-rounds", f"there is no round {state.round}")
+    unpaid = any(casino.bills for casino in state.casinos) and not state.setup.house_rules
+    if state.is_over and (state.round < state.setup.rounds or unpaid):
         raise RuleViolation("vegas.end.four-rounds", "the last round has not been paid")
 
 
@@ -174,7 +187,8 @@ def check_stage(state: State) -> None:
             raise RuleViolation("vegas.payout.when", "no die is left, so the casinos have paid")
         check_first_player(state)
         return
-    check_piles(state)
+    with house.unless_amended(state.setup, "vegas.deal.minimum", "vegas.payout.returned"):
+        check_piles(state)
     if due := opening_due(state):
         rivals = state.setup.ruleset.contenders[state.setup.players :]  # One may have opened.
         bets = any(bet.colour not in rivals for casino in state.casinos for bet in casino.bets)

@@ -1,24 +1,29 @@
 """The payout: each casino ranks the colours and hands out its bills, and the richest wins."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from itertools import zip_longest
+from typing import Any
 
 from attrs import frozen
 
 from dicespec.core.checks import listed, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Event, Events
+from dicespec.core.house import point
 from dicespec.las_vegas import events as event
 from dicespec.las_vegas.dice import WHITE, Bet, Colour, Stakes, counts
-from dicespec.las_vegas.state import Bills, Over, State, Update, changed, largest_first, money
-
-
-class Settlement(NamedTuple):
-    """What became of one casino's bills."""
-
-    won: dict[Colour, int]
-    returned: Bills
-    events: Events
+from dicespec.las_vegas.points import Places, Shares, some_bills, some_shares
+from dicespec.las_vegas.state import (
+    Bills,
+    Casino,
+    Over,
+    State,
+    Update,
+    changed,
+    largest_first,
+    money,
+)
 
 
 def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], Events]:
@@ -29,41 +34,55 @@ def count_dice(bets: tuple[Bet, ...]) -> tuple[dict[Colour, int], Events]:
     return counts(bets), ()
 
 
-def rank(casino: int, stakes: Stakes) -> tuple[list[Colour], list[Event]]:
-    """Order the colours, strongest first (:clause:`vegas.payout.most-dice`).
-
-    Colours that are level drop out, at any rank (:clause:`vegas.payout.ties`).
-    """
-    levels: dict[Any, list[Colour]] = {}
+def rank(stakes: Stakes) -> Places:
+    """Order the colours, strongest first (:clause:`vegas.payout.most-dice`)."""
+    levels: dict[Any, tuple[Colour, ...]] = {}
     for colour, stake in stakes.items():
-        levels.setdefault(stake, []).append(colour)
-    ranking: list[Colour] = []
-    events: list[Event] = []
-    for stake in sorted(levels, reverse=True):
-        if len(levels[stake]) == 1:
-            ranking += levels[stake]
-        else:
-            events.append(event.Cancelled(casino, tuple(levels[stake])))
-    return ranking, events
+        levels[stake] = (*levels.get(stake, ()), colour)
+    return [levels[stake] for stake in sorted(levels, reverse=True)]
 
 
-def settle(casino: int, bills: Bills, stakes: Stakes) -> Settlement:
-    """Give the ranked colours one bill each, largest first (:clause:`vegas.payout.runners-up`).
+def share_out(bills: Bills, places: Places) -> Shares:
+    """Colours that are level drop out, at any rank (:clause:`vegas.payout.ties`).
 
-    Bills left over are returned (:clause:`vegas.payout.returned`): all of them, if every colour
-    tied (:clause:`vegas.payout.all-tied`). So is white's (:clause:`vegas.phantom.returned`).
+    The others take one bill each, largest first (:clause:`vegas.payout.runners-up`).
     """
-    ranking, events = rank(casino, stakes)
-    won: dict[Colour, int] = {}
-    for place, colour in enumerate(ranking[: len(bills)]):
-        won[colour] = bills[place]
-        paid = event.WhiteWon if colour == WHITE else event.RunnerUpPaid if place else event.BillWon
-        events.append(paid(casino, colour, bills[place]))
-    if returned := bills[len(won) :]:
-        events.append(event.BillsReturned(casino, returned))
-    if WHITE in won:
-        returned = (won.pop(WHITE), *returned)
-    return Settlement(won, returned, tuple(events))
+    alone = [level[0] for level in places if len(level) == 1]
+    return [{colour: bill} for colour, bill in zip(alone, bills, strict=False)]
+
+
+@point(some_shares)
+def payout(state: State, casino: int, places: Places) -> Shares:
+    """A casino shares out the bills that lie on it."""
+    return share_out(state.casinos[casino - 1].bills, places)
+
+
+@point(some_bills)
+def bills_left(state: State, casino: int, unwon: Bills) -> Bills:
+    """No bill stays on a casino for the next round (:clause:`vegas.payout.returned`)."""
+    return ()
+
+
+def awarded(casino: int, places: Places, shares: Shares) -> list[Event]:
+    """Tell who has tied and who has won what."""
+    paid = {colour for share in shares for colour in share}
+    ties = (level for level in places if len(level) > 1 and paid.isdisjoint(level))
+    events: list[Event] = [event.Cancelled(casino, level) for level in ties]
+    for share in shares:
+        for colour, bill in share.items():
+            kind = event.BillWon if colour in shares[0] else event.RunnerUpPaid
+            events.append((event.WhiteWon if colour == WHITE else kind)(casino, colour, bill))
+    return events
+
+
+def unwon(bills: Bills, shares: Shares) -> Bills:
+    """List the bills left over: all, if every colour tied (:clause:`vegas.payout.all-tied`)."""
+    return tuple([bill for bill, share in zip_longest(bills, shares) if bill and not share])
+
+
+def white_bills(bills: Bills, shares: Shares) -> Bills:
+    """A bill that white wins is returned too (:clause:`vegas.phantom.returned`)."""
+    return tuple([bill for bill, share in zip(bills, shares, strict=False) if [*share] == [WHITE]])
 
 
 def pay_casinos(state: State, events: Events) -> Update:
@@ -72,18 +91,22 @@ def pay_casinos(state: State, events: Events) -> Update:
     A colour's stake is its count of dice, unless a variant ranks that casino in its own way.
     """
     ruleset = state.setup.ruleset
-    won, returned = list(state.won), state.returned
+    won, returned, casinos = list(state.won), state.returned, list[Casino]()
     events += (event.PayoutBegan(state.round),)
-    for number in ruleset.casinos:
-        casino = state.casinos[number - 1]
+    for number, casino in zip(ruleset.casinos, state.casinos, strict=True):
         stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
-        winners, unwon, settled = settle(number, casino.bills, stakes)
-        for colour, bill in winners.items():
-            won[colour] += (bill,)
-        returned += unwon
-        events += ranked + settled
-    state = changed(state, won=tuple(map(largest_first, won)), returned=largest_first(returned))
-    return state, events
+        shares = payout(state, number, places := rank(stakes))
+        events += (*ranked, *awarded(number, places, shares))
+        for share in shares:
+            for colour in share.keys() - {WHITE}:
+                won[colour] += (share[colour],)
+        left = bills_left(state, number, spare := unwon(casino.bills, shares))
+        if spare := tuple((Counter(spare) - Counter(left)).elements()) if left else spare:
+            events += (event.BillsReturned(number, spare),)
+        returned += white_bills(casino.bills, shares) + spare
+        casinos.append(Casino(left, casino.bets))
+    state = changed(state, casinos=tuple(casinos), returned=largest_first(returned))
+    return changed(state, won=tuple(map(largest_first, won))), events
 
 
 @frozen
@@ -109,8 +132,12 @@ def score_casino(
         raise InputError(f"nobody has {max(seats):,} dice; give the bills first, then the dice")
     colours = [*enumerate(seats), (WHITE, whole(white, "white", 0))]
     stakes = {colour: count for colour, count in colours if count}
-    won, returned, events = settle(whole(casino, "casino", 1, 6), pile, stakes)
-    return Payout(tuple([won.get(seat, 0) for seat in range(len(seats))]), returned, events)
+    shares = share_out(pile, places := rank(stakes))
+    events = awarded(casino := whole(casino, "casino", 1, 6), places, shares)
+    if spare := unwon(pile, shares):
+        events.append(event.BillsReturned(casino, spare))
+    won = tuple(sum(share.get(seat, 0) for share in shares) for seat in range(len(seats)))
+    return Payout(won, white_bills(pile, shares) + spare, tuple(events))
 
 
 def best(colours: Sequence[Colour], score: Callable[[Colour], int]) -> tuple[Colour, ...]:

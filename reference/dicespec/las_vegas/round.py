@@ -4,7 +4,8 @@
 leads into the next, until the game needs a bill, a roll or a choice.
 
 The ruleset's ``openings``, ``after_placing`` and ``after_payout`` are for variants, and are empty
-in the base game. ``changed`` copies a state with some fields replaced.
+in the base game. A ``@point`` is a question that a house rule may answer otherwise. ``changed``
+copies a state with some fields replaced.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from attrs import frozen
 
 from dicespec.core.chance import Distribution
 from dicespec.core.game import Events, Phase
+from dicespec.core.house import a_seat, point, yes_or_no
 from dicespec.las_vegas import deal, payout, turn
 from dicespec.las_vegas.dice import Action, Deal, Pass, Place, Roll
 from dicespec.las_vegas.events import CardKept, LeftShort, PlayBegan, RoundBegan
@@ -27,6 +29,7 @@ from dicespec.las_vegas.state import (
     State,
     Update,
     changed,
+    holding_the_card,
     pending,
 )
 
@@ -71,32 +74,41 @@ def close_round(state: State, events: Events) -> Update:
     state, events = payout.pay_casinos(state, events)
     for hook in state.setup.ruleset.after_payout:
         state, events = hook(state, events)
-    state, events = deal.restock(state, events)
+    state, events = deal.restock(deal.with_next_deck(state), events)
     return next_round(state, events)
 
 
 def next_round(state: State, events: Events) -> Update:
-    """5. Stop after the last round (:clause:`vegas.end.four-rounds`), or start the next.
+    """5. Stop after the last round, or deal the casinos afresh (:clause:`vegas.round.new-deal`).
 
-    The new round has the next First Player (:clause:`vegas.round.first-player`), and its casinos
-    are dealt afresh (:clause:`vegas.round.new-deal`). The usual ending is ``payout.end_game``.
+    The usual ending is ``payout.end_game``.
     """
-    if state.round == state.setup.rounds:
+    if is_last_round(state):
         return state.setup.ruleset.ending(cleared(state), events)
-    state = cleared(changed(state, round=state.round + 1, phase=DEALING))
-    began = CardKept if state.setup.first_player == "fixed" else RoundBegan
-    return continue_deal(state, (*events, began(state.round, state.turn)))
+    starter = next_starter(state)
+    began = CardKept if starter == state.first_player else RoundBegan
+    state = holding_the_card(changed(state, round=state.round + 1, phase=DEALING), starter)
+    return continue_deal(cleared(state), (*events, began(state.round, starter)))
+
+
+@point(yes_or_no)
+def is_last_round(state: State) -> bool:
+    """A game has four rounds (:clause:`vegas.end.four-rounds`)."""
+    return state.round >= state.setup.rounds
+
+
+@point(a_seat)
+def next_starter(state: State) -> int:
+    """The First Player card passes to the next seat (:clause:`vegas.round.first-player`)."""
+    return (state.first_player + (state.setup.first_player == "rotates")) % state.setup.players
 
 
 def cleared(state: State) -> State:
-    """Empty the casinos, and give all their dice back (:clause:`vegas.round.dice-back`).
-
-    The turn goes to the First Player.
-    """
+    """Give all the dice back (:clause:`vegas.round.dice-back`). The First Player is on turn."""
     return changed(
         state,
         turn=state.first_player,
-        casinos=(Casino(),) * len(state.casinos),
+        casinos=tuple([Casino(casino.bills) for casino in state.casinos]),
         hands=(state.setup.ruleset.hand,) * state.setup.players,
     )
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from attrs import Factory, asdict, define, field, frozen
 
-from dicespec.core import checks
+from dicespec.core import checks, house
 from dicespec.core.chance import Distribution
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Events, Phase
@@ -67,8 +67,7 @@ def _minimum(dollars: int) -> int:
 
 def _variants(names: Iterable[str]) -> tuple[str, ...]:
     given = checks.listed(names, "variants")
-    chosen = {checks.one_of(name, extensions(), "variant") for name in given}
-    return tuple(name for name in extensions() if name in chosen) if chosen else ()
+    return house.variants_of("las-vegas", given, extensions()) if given else ()
 
 
 @frozen(cache_hash=True)
@@ -97,9 +96,11 @@ class Setup:
     deal_order: Literal["by-casino", "one-each"] = checks.reading("by-casino")
     openers: int = checks.number("openers", 1, 1, 2)
     own_dice: int = checks.number("own-dice", box.DICE, 1, box.DICE)
+    house_rules: tuple[house.HouseRule, ...] = field(init=False, eq=False, repr=False)
     ruleset: "Ruleset" = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "house_rules", house.house_rules(self.variants))
         object.__setattr__(self, "ruleset", assemble(self))
         if self.first not in range(self.players):
             reason = f"there is no seat {self.first} to start the game"
@@ -203,7 +204,8 @@ def assemble(setup: Setup) -> Ruleset:
     ruleset = Ruleset(setup, deck, setup.minimum, (PLAIN,) * setup.dice, range(setup.players))
     ruleset.add(*RULES)
     for variant in setup.variants:
-        extensions()[variant](ruleset)
+        if variant not in setup.house_rules:
+            extensions()[variant](ruleset)
     fewest, most, clause = ruleset.seats
     if not fewest <= setup.players <= most:
         allowed = f"{fewest} to {most} players" if fewest < most else "one player"

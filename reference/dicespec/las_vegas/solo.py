@@ -156,7 +156,8 @@ class Rivals:
 
 def refuse_company(ruleset: Ruleset, name: str, clause: str) -> None:
     """Only ``big-bills`` may join a game for one."""
-    if others := [each for each in ruleset.setup.variants if each not in {name, "big-bills"}]:
+    welcome = {name, "big-bills", *ruleset.setup.house_rules}
+    if others := [each for each in ruleset.setup.variants if each not in welcome]:
         raise RuleViolation(clause, f"{name} combines only with big-bills, not with {others[0]}")
 
 

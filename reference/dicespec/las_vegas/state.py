@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, field, frozen
 
 from dicespec.core import game
 from dicespec.core.checks import whole
@@ -108,6 +108,8 @@ class State(game.State):
     deck: Bills
     returned: Bills
     extras: tuple[Extra, ...]
+    #: How many seats further than usual house rules have passed the First Player card.
+    card_ahead: int = field(default=0, repr=False)
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -129,7 +131,7 @@ class State(game.State):
     def first_player(self) -> int:
         """The seat that holds the First Player card (:clause:`vegas.round.first-player`)."""
         passed = self.round - 1 if self.setup.first_player == "rotates" else 0
-        return (self.setup.first + passed) % self.setup.players
+        return (self.setup.first + passed + self.card_ahead) % self.setup.players
 
 
 Update = tuple[State, Events]
@@ -139,6 +141,14 @@ Update = tuple[State, Events]
 def money(state: State, colour: Colour) -> int:
     """Add up what a contender has won: its bills, and any money that a variant has paid it."""
     return sum(state.won[colour]) + sum(extra.money(colour) for extra in state.extras)
+
+
+def holding_the_card(state: State, seat: int) -> State:
+    """Hand the First Player card to a seat."""
+    if seat == state.first_player:
+        return state
+    ahead = state.card_ahead + seat - state.first_player
+    return evolve(state, card_ahead=ahead % state.setup.players)
 
 
 def pending(state: State, openings: Iterable[Callable[[State], Phase | None]]) -> Phase | None:
@@ -190,5 +200,6 @@ def changed(  # noqa: PLR0913, PLR0917
     new.deck = state.deck if deck is None else deck
     new.returned = state.returned if returned is None else returned
     new.extras = state.extras if extras is None else extras
+    new.card_ahead = state.card_ahead
     new.__class__ = State
     return new  # type: ignore[no-any-return]

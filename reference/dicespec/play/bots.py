@@ -9,7 +9,7 @@ from typing import Any
 
 from dicespec.analysis import best_choices, greedy_choice
 from dicespec.core.checks import shown, wrong_type
-from dicespec.core.errors import InputError
+from dicespec.core.errors import BadHouseRule, InputError
 from dicespec.core.game import Action, State
 from dicespec.games import game_of
 from dicespec.sampling.workers import Terminated
@@ -80,7 +80,7 @@ def ask(bot: Bot, state: State, rng: Random) -> Action:
     choices = game_of(state.setup).legal_actions(state)
     try:
         answer = bot(state, choices, rng)
-    except Terminated:
+    except (Terminated, BadHouseRule):
         raise
     except (Exception, SystemExit) as error:
         inside = [f"{at.filename}, line {at.lineno}" for at in extract_tb(error.__traceback__)[1:]]

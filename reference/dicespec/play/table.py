@@ -14,7 +14,7 @@ from dicespec.core.errors import InputError
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.fields import verb_of
 from dicespec.engine.text import decoded, player_names
-from dicespec.formats import Record, parse_record, replay
+from dicespec.formats import Record, replay
 from dicespec.formats.records import read_bytes, write_safely
 from dicespec.games import game_at
 from dicespec.kits import kit_for
@@ -149,12 +149,12 @@ def _claim(path: Path) -> Path:
     return free
 
 
-def choose_file(game: str, wanted: Path | None, resumed: Path | None) -> SaveFile:
+def choose_file(record: Record, wanted: Path | None, resumed: Path | None) -> SaveFile:
     """Settle where to save before play starts, while a mistake still costs nothing."""
     if wanted is None:
         if resumed is None or not resumed.is_file():
-            return SaveFile(Path(f"{game}.toml"))
-        return SaveFile(resumed, ours=_holds_only_a_save(resumed))
+            return SaveFile(Path(f"{record.game}.toml"))
+        return SaveFile(resumed, ours=_holds_only_a_save(resumed, record))
     if wanted.is_file():
         if resumed is None or not wanted.samefile(resumed):
             raise InputError(f"{wanted} already exists; --resume it, or --save under another name")
@@ -166,10 +166,9 @@ def choose_file(game: str, wanted: Path | None, resumed: Path | None) -> SaveFil
     return SaveFile(wanted)
 
 
-def _holds_only_a_save(path: Path) -> bool:
+def _holds_only_a_save(path: Path, record: Record) -> bool:
     """Whether saving would drop nothing, such as a comment or [expect]. The layout may differ."""
     text = decoded(read_bytes(path), "the record")
-    record = parse_record(text)
     actions = [step.action for step in replay(record).steps]
     saved = Record.of(record.start(), actions, record.names).text()
     return tomllib.loads(text) == tomllib.loads(saved) and text.count("#") == saved.count("#")

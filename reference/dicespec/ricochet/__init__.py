@@ -4,7 +4,7 @@ The rules follow the rulebook: ``setup``, ``game``, ``turn``, ``pot``, ``colours
 """
 
 from dicespec.ricochet.game import apply, chance_outcomes, legal_actions, sample, start
-from dicespec.ricochet.setup import Setup
+from dicespec.ricochet.setup import POINTS, Setup
 from dicespec.ricochet.state import (
     Action,
     Chance,
@@ -25,6 +25,7 @@ VARIANTS: tuple[str, ...] = ()
 __all__ = [
     "BOOKS",
     "NAME",
+    "POINTS",
     "VARIANTS",
     "Action",
     "Chance",

@@ -1,10 +1,12 @@
 """The coloured squares: what each does to a chip that lands or stands there."""
 
-from dicespec.core.errors import RuleViolation
+from dicespec.core.checks import whole
+from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Events, remembered, replaced
+from dicespec.core.house import point
 from dicespec.ricochet.events import Captured, Frozen, SentToPot
 from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, PURPLE, RED, Setup
-from dicespec.ricochet.state import Section, Sections, Squares, State, Update, changed, paid
+from dicespec.ricochet.state import Section, Squares, State, Update, changed, paid
 
 
 def land(state: State, origin: int, square: int, events: Events) -> Update:
@@ -25,12 +27,10 @@ def land(state: State, origin: int, square: int, events: Events) -> Update:
     else:
         chips.append(square)
     section = Section(tuple(sorted(chips)), greens, section.reserve)
-    sections = replaced(state.sections, seat, section)
-    if colour == BLUE:
-        sections, events = capture(state.setup, sections, seat, square, events)
-    elif colour == ORANGE:
+    state = changed(state, sections=replaced(state.sections, seat, section), pot=pot)
+    if colour == ORANGE:
         events += (Frozen(seat, square),)
-    return changed(state, sections=sections, pot=pot), events
+    return capture(state, square, events) if colour == BLUE else (state, events)
 
 
 def exposed(setup: Setup, landing: int, square: int) -> bool:
@@ -41,21 +41,37 @@ def exposed(setup: Setup, landing: int, square: int) -> bool:
     return setup.lane[square] == BLUE and (setup.blue_capture == "any-square" or square == landing)
 
 
-def capture(
-    setup: Setup, sections: Sections, seat: int, landing: int, events: Events
-) -> tuple[Sections, Events]:
+def capture(state: State, landing: int, events: Events) -> Update:
     """Rivals surrender their exposed chips (:clause:`ricochet.blue.capture`).
 
-    Those go to the mover's reserve (:clause:`ricochet.blue.reserve`). The mover's own chips
-    share BLUE in peace (:clause:`ricochet.blue.own`).
+    The mover's own chips share BLUE in peace (:clause:`ricochet.blue.own`).
     """
-    for rival, section in enumerate(sections):
-        kept = tuple([square for square in section.chips if not exposed(setup, landing, square)])
-        if rival != seat and (lost := len(section.chips) - len(kept)):
-            sections = replaced(sections, rival, Section(kept, section.greens, section.reserve))
+    seat, sections = state.turn, state.sections
+    for rival, section in enumerate(state.sections):
+        hit = [square for square in section.chips if exposed(state.setup, landing, square)]
+        if rival == seat or not hit:
+            continue
+        fates = [captured(state, rival, at) if at in hit else at for at in section.chips]
+        kept = tuple(sorted([square for square in fates if square is not None]))
+        sections = replaced(sections, rival, Section(kept, section.greens, section.reserve))
+        if lost := fates.count(None):
             sections = paid(sections, seat, lost)
             events += (Captured(seat, rival, lost),)
-    return sections, events
+    return changed(state, sections=sections), events
+
+
+def _a_resting_place(state: State, answer: object) -> int | None:
+    lane = state.setup.lane
+    square = None if answer is None else whole(answer, "a square short of GREEN", 0, len(lane) - 2)
+    if square and lane[square] == RED:
+        raise InputError(f"no chip rests in RED, on square {square}")
+    return square
+
+
+@point(_a_resting_place)
+def captured(state: State, rival: int, square: int) -> int | None:
+    """A captured chip goes to no square, but to the reserve (:clause:`ricochet.blue.reserve`)."""
+    return None
 
 
 def bound_chip(state: State) -> int | None:

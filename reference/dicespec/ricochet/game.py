@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from random import Random
 
+from dicespec.core import house
 from dicespec.core.chance import NoOutcomes, Odds, throws
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import RuleViolation
@@ -76,12 +77,19 @@ def sample(state: State, rng: Random) -> Roll:
 def legal_actions(state: State) -> Sequence[Choice]:
     """List what the player may choose. Empty unless a choice is next."""
     phase = _phase(state)
-    return turn.choices(state, phase.roll) if isinstance(phase, Choosing) else ()
+    choices = turn.choices(state, phase.roll) if isinstance(phase, Choosing) else ()
+    return house.allowed(state, choices) if state.setup.house_rules else choices
 
 
 def apply(state: State, action: Action) -> Update:
     """Return the next state and what happened, or raise ``RuleViolation``."""
-    phase = _phase(state)
+    if not isinstance(state, State):
+        raise _no_state(state)
+    return house.played(_play, state, action) if state.setup.house_rules else _play(state, action)
+
+
+def _play(state: State, action: Action) -> Update:
+    phase = state.phase
     if isinstance(action, Roll):
         if isinstance(phase, Rolling):
             return turn.roll(state, action)
@@ -94,8 +102,12 @@ def apply(state: State, action: Action) -> Update:
 
 def _phase(state: State) -> Phase:
     if not isinstance(state, State):
-        raise wrong_type(state, "the state", "a Ricochet State")
+        raise _no_state(state)
     return state.phase
+
+
+def _no_state(value: object) -> Exception:
+    return wrong_type(value, "the state", "a Ricochet State")
 
 
 def check_position(state: State) -> None:
@@ -107,14 +119,20 @@ def check_position(state: State) -> None:
         raise RuleViolation("ricochet.turn.order", f"there is no seat {state.turn}")
     for seat, section in enumerate(state.sections):
         check_section(state.setup.lane, seat, section)
-    total = state.pot + sum(len(each.chips) + each.greens + each.reserve for each in state.sections)
-    if total != (boxed := state.setup.chips * state.setup.players):
-        raise RuleViolation("ricochet.setup.chips", f"the game has {boxed} chips, not {total}")
-    check_blue(state)
+    for check in (check_chips, check_blue):
+        with house.unless_amended(state.setup):
+            check(state)
     if isinstance(state.phase, RollingOff):
         check_roll_off(state, state.phase)
     if state.is_over:
         check_swept(state)
+
+
+def check_chips(state: State) -> None:
+    """Every chip is somewhere."""
+    total = state.pot + sum(len(each.chips) + each.greens + each.reserve for each in state.sections)
+    if total != (boxed := state.setup.chips * state.setup.players):
+        raise RuleViolation("ricochet.setup.chips", f"the game has {boxed} chips, not {total}")
 
 
 def check_section(lane: str, seat: int, section: Section) -> None:

@@ -1,6 +1,10 @@
 """Matches: how one ends and the next begins, and who wins the game."""
 
+from collections.abc import Mapping
+
+from dicespec.core.checks import whole, wrong_type
 from dicespec.core.game import Events
+from dicespec.core.house import a_seat, point
 from dicespec.ricochet import colours
 from dicespec.ricochet import events as event
 from dicespec.ricochet.setup import LANES
@@ -17,23 +21,42 @@ def swept(sections: Sections) -> tuple[Sections, int]:
 
 
 def win_match(state: State, events: Events) -> Update:
-    """The mover takes the chips in play (:clause:`ricochet.match.spoils`).
+    """Filling a GREEN clears the lanes, and another match begins unless that was the last.
 
-    The POT is not among them (:clause:`ricochet.match.pot`). The next seat starts the next
-    match (:clause:`ricochet.match.starter`), unless that was the last.
+    The POT is no part of the spoils (:clause:`ricochet.match.pot`).
     """
-    setup, winner, pot = state.setup, state.turn, state.pot
-    greens = state.sections[winner].greens
+    winner, greens = state.turn, state.sections[state.turn].greens
     events += (event.MatchWon(winner, greens),)
-    sections, spoils = swept(state.sections)
+    sections, in_play = swept(state.sections)
     if greens == LANES:
-        return end_game(state, sections, spoils, events)
-    events += (event.SpoilsTaken(winner, spoils),)
-    if pot and setup.match_pot == "to-winner":
-        spoils, pot, events = spoils + pot, 0, (*events, event.PotWon(winner, pot))
-    starter = winner if setup.next_starter == "winner" else next_seat(state)
-    sections = paid(sections, winner, spoils)
-    return start_match(changed(state, turn=starter, sections=sections, pot=pot), events)
+        return end_game(state, sections, in_play, events)
+    shares = spoils(changed(state, sections=sections), in_play)
+    for seat, chips in shares.items():
+        sections, events = paid(sections, seat, chips), (*events, event.SpoilsTaken(seat, chips))
+    pot = state.pot + max(0, in_play - sum(shares.values()))
+    if pot and state.setup.match_pot == "to-winner":
+        sections, events = paid(sections, winner, pot), (*events, event.PotWon(winner, pot))
+        pot = 0
+    state = changed(state, sections=sections, pot=pot)
+    return start_match(state, next_starter(state), events)
+
+
+def _some_shares(state: State, answer: object) -> dict[int, int]:
+    if not isinstance(answer, Mapping):
+        raise wrong_type(answer, "the spoils", "a table of seats and chips")
+    return {a_seat(state, seat): whole(n, "a share of chips", 0, 400) for seat, n in answer.items()}
+
+
+@point(_some_shares)
+def spoils(state: State, chips: int) -> dict[int, int]:
+    """The match winner takes all the chips in play (:clause:`ricochet.match.spoils`)."""
+    return {state.turn: chips}
+
+
+@point(a_seat)
+def next_starter(state: State) -> int:
+    """The seat after the winner starts the next match (:clause:`ricochet.match.starter`)."""
+    return state.turn if state.setup.next_starter == "winner" else seat_after(state)
 
 
 def is_dead(state: State) -> bool:
@@ -47,16 +70,19 @@ def is_dead(state: State) -> bool:
 def void_match(state: State, events: Events) -> Update:
     """Nobody wins a dead match; its frozen chips go to the POT (:clause:`ricochet.match.void`)."""
     sections, frozen = swept(state.sections)
-    fresh = changed(state, turn=next_seat(state), sections=sections, pot=state.pot + frozen)
-    return start_match(fresh, (*events, event.MatchVoided(frozen)))
+    state = changed(state, sections=sections, pot=state.pot + frozen)
+    return start_match(state, starter_after_void(state), (*events, event.MatchVoided(frozen)))
 
 
-def next_seat(state: State) -> int:
+def seat_after(state: State) -> int:
     """Return the seat after the one that has just played."""
     return (state.turn + 1) % state.setup.players
 
 
-def start_match(state: State, events: Events) -> Update:
+starter_after_void = point(a_seat, "next_starter")(seat_after)
+
+
+def start_match(state: State, starter: int, events: Events) -> Update:
     """Stake each empty lane while the reserve lasts (:clause:`ricochet.match.refill`).
 
     A lane whose GREEN is filled stays closed (:clause:`ricochet.match.closed`).
@@ -67,8 +93,8 @@ def start_match(state: State, events: Events) -> Update:
         if stake and state.setup.refill == "each-match":
             sections[seat] = Section(old.chips + (0,) * stake, old.greens, old.reserve - stake)
             events += (event.Staked(seat, stake),)
-    staked = changed(state, phase=ROLLING, sections=tuple(sections))
-    return staked, (*events, event.MatchBegan(state.turn))
+    staked = changed(state, turn=starter, phase=ROLLING, sections=tuple(sections))
+    return staked, (*events, event.MatchBegan(starter))
 
 
 def holding(section: Section) -> int:
@@ -94,13 +120,13 @@ def end_game(state: State, sections: Sections, from_lanes: int, events: Events) 
     """
     finisher, sweep = state.turn, state.setup.last_sweep
     pot = state.pot if sweep == "no-pot" else 0
-    spoils = from_lanes + state.pot - pot
+    taken = from_lanes + state.pot - pot
     if sweep == "keeps-greens":
         sections = tuple(Section(old.chips, 0, old.reserve + old.greens) for old in sections)
-    spoils += sum(section.greens for section in sections)
-    sections = paid(tuple(Section(old.chips, 0, old.reserve) for old in sections), finisher, spoils)
+    taken += sum(section.greens for section in sections)
+    sections = paid(tuple(Section(old.chips, 0, old.reserve) for old in sections), finisher, taken)
     leaders = richest(sections)
     won = event.WinShared if len(leaders) > 1 else event.GameWon
     result = won(leaders, holding(sections[leaders[0]]))
-    events += (event.Finished(finisher), event.BoardSwept(finisher, spoils, sweep), result)
+    events += (event.Finished(finisher), event.BoardSwept(finisher, taken, sweep), result)
     return changed(state, phase=Over(finisher, leaders), sections=sections, pot=pot), events

@@ -1,12 +1,12 @@
 """The set-up: what is in the box, who plays, on which lane, and under which readings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from attrs import field, frozen
 
-from dicespec.core import checks
+from dicespec.core import checks, house
 from dicespec.core.errors import RuleViolation
 
 #: Two to four play [ricochet.setup.players].
@@ -24,6 +24,17 @@ START, WHITE, BLUE, RED, PURPLE, ORANGE, GREEN = "SWBRPOG"
 NAMES = {name[0]: name for name in ("START", "WHITE", "BLUE", "RED", "PURPLE", "ORANGE", "GREEN")}
 DEFAULT_LANE = "SWWWBBRWWPPWOWPWG"
 
+#: What a house rule may decide, and the clauses that the usual answer carries out.
+POINTS: Mapping[str, tuple[str, ...]] = {
+    "allows": (),
+    "landing": ("ricochet.move.forward", "ricochet.move.ricochet", "ricochet.move.double-line"),
+    "captured": ("ricochet.blue.capture", "ricochet.blue.reserve"),
+    "next_seat": ("ricochet.turn.order",),
+    "spoils": ("ricochet.match.spoils",),
+    "next_starter": ("ricochet.match.starter",),
+    "winners": ("ricochet.end.most-chips", "ricochet.end.shared"),
+}
+
 
 def a_lane(lane: str) -> str:
     """Accept a lane that no ricochet can run out of (:clause:`ricochet.setup.lane-shape`)."""
@@ -35,9 +46,8 @@ def a_lane(lane: str) -> str:
     return lane
 
 
-def _no_variants(names: Iterable[str]) -> tuple[str, ...]:
-    chosen = checks.listed(names, "variants")
-    return tuple(checks.one_of(name, (), "Ricochet variant") for name in chosen)
+def _variants(rules: Iterable[str]) -> tuple[str, ...]:
+    return house.variants_of("ricochet", rules, built_in=())
 
 
 @frozen(cache_hash=True)
@@ -50,7 +60,7 @@ class Setup:
     """
 
     players: int = field(converter=checks.a_number_of_players)
-    variants: tuple[str, ...] = field(default=(), converter=_no_variants)
+    variants: tuple[str, ...] = field(default=(), converter=_variants)
     first: int | None = field(default=None, converter=checks.a_first_seat, kw_only=True)
     lane: str = field(default=DEFAULT_LANE, converter=a_lane, kw_only=True)
     passing: Literal["when-stuck", "allowed"] = checks.reading("when-stuck")
@@ -64,8 +74,10 @@ class Setup:
     chips: int = checks.number("chips", CHIPS, LANES, 100)
     overshoot: Literal["ricochets", "optional", "total-only"] = checks.reading("ricochets")
     last_sweep: Literal["all", "keeps-greens", "no-pot"] = checks.reading("all")
+    house_rules: tuple[house.HouseRule, ...] = field(init=False, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "house_rules", house.house_rules(self.variants))
         if not FEWEST_PLAYERS <= self.players <= MOST_PLAYERS:
             allowed = f"this game is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players"
             raise RuleViolation("ricochet.setup.players", f"{allowed}, not {self.players}")

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from itertools import permutations
 from typing import Any
 
+from dicespec.core.checks import whole
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Events, remembered
+from dicespec.core.house import a_seat, point
 from dicespec.ricochet import colours, match, pot
 from dicespec.ricochet import events as event
-from dicespec.ricochet.setup import GREEN, ORANGE, PURPLE
+from dicespec.ricochet.setup import ORANGE, PURPLE
 from dicespec.ricochet.state import (
     ROLLING,
     Choice,
@@ -55,7 +57,7 @@ def play_total(state: State, dice: Roll, action: Move) -> Update:
     """Move one chip."""
     check_total(state, dice, action)
     moved = event.MovedFromPurple if state.setup.lane[action.square] == PURPLE else event.Moved
-    return end_move(state, *advance(state, action, moved))
+    return end_move(state, dice, *advance(state, action, moved))
 
 
 def play_split(state: State, dice: Roll, action: Split) -> Update:
@@ -68,12 +70,12 @@ def play_split(state: State, dice: Roll, action: Split) -> Update:
     if filled_green(state, after):
         return match.win_match(after, (*events, event.SecondDieDropped(state.turn)))
     after, more = advance(after, action.second, event.MovedOneDie)
-    return end_move(state, after, events + more)
+    return end_move(state, dice, after, events + more)
 
 
 def take_pot(state: State, dice: Roll, _action: TakePot) -> Update:
     """Taking the POT is the whole turn."""
-    return end_turn(*pot.take(state, dice))
+    return end_turn(dice, *pot.take(state, dice))
 
 
 def pass_turn(state: State, dice: Roll, _action: Pass) -> Update:
@@ -87,7 +89,7 @@ def pass_turn(state: State, dice: Roll, _action: Pass) -> Update:
             raise RuleViolation("ricochet.turn.pass", "a player who can move may not pass")
         if pot.refusal(state, dice) is None:
             raise RuleViolation("ricochet.pot.forced", "a player who cannot move must take the POT")
-    return end_turn(state, (event.Passed(state.turn),))
+    return end_turn(dice, state, (event.Passed(state.turn),))
 
 
 def filled_green(before: State, after: State) -> bool:
@@ -95,18 +97,24 @@ def filled_green(before: State, after: State) -> bool:
     return after.sections[before.turn].greens > before.sections[before.turn].greens
 
 
-def end_move(before: State, after: State, events: Events) -> Update:
+def end_move(before: State, dice: Roll, after: State, events: Events) -> Update:
     """Filling a GREEN wins the match (:clause:`ricochet.match.won`)."""
     if filled_green(before, after):
         return match.win_match(after, events)
-    return end_turn(after, events)
+    return end_turn(dice, after, events)
 
 
-def end_turn(state: State, events: Events) -> Update:
-    """Play passes clockwise (:clause:`ricochet.turn.order`)."""
+def end_turn(dice: Roll, state: State, events: Events) -> Update:
+    """The next seat rolls, unless the match is dead."""
     if match.is_dead(state) and state.setup.dead_match == "void":
         return match.void_match(state, events)
-    return changed(state, turn=match.next_seat(state), phase=ROLLING), events
+    return changed(state, turn=next_seat(state, dice), phase=ROLLING), events
+
+
+@point(a_seat)
+def next_seat(state: State, roll: Roll) -> int:
+    """Play passes clockwise, whatever the roll (:clause:`ricochet.turn.order`)."""
+    return match.seat_after(state)
 
 
 def moves(state: State, dice: Roll) -> tuple[Move | Split, ...]:
@@ -181,14 +189,17 @@ def check_split(state: State, dice: Roll, action: Split) -> None:
         reason = f"a split moves one chip by {dice.low} and one by {dice.high}"
         raise RuleViolation("ricochet.move.split", reason)
     others = state.sections[state.turn].chips.count(second.square) - (first.square == second.square)
-    if not others and second.square in (first.square, landing(state.setup.lane, first)):
+    if not others and second.square in (
+        first.square,
+        stop(state.setup.lane, first.square, first.pips),
+    ):
         raise RuleViolation("ricochet.move.two-chips", "a split moves two different chips")
     check_chip(state, second.square)
     if state.setup.overshoot == "total-only" and half_overshoots(state.setup.lane, action):
         raise RuleViolation("ricochet.move.always", "half of a split may not pass the double line")
 
 
-def landing(lane: str, action: Move) -> int:
+def stop(lane: str, square: int, pips: int) -> int:
     """Find where a move ends. Only an exact count stops on GREEN (:clause:`ricochet.move.exact`).
 
     A chip heads for GREEN (:clause:`ricochet.move.forward`). With pips left there, it turns back
@@ -196,14 +207,26 @@ def landing(lane: str, action: Move) -> int:
     whether its owner likes it or not (:clause:`ricochet.move.always`).
     """
     green = len(lane) - 1
-    return green - abs(green - action.square - action.pips)
+    return green - abs(green - square - pips)
+
+
+def _a_square(state: State, answer: object) -> int:
+    return whole(answer, "a square", 0, len(state.setup.lane) - 1)
+
+
+@point(_a_square)
+def landing(state: State, square: int, pips: int) -> int:
+    """A chip lands where its count ends."""
+    return stop(state.setup.lane, square, pips)
 
 
 def overshoots(lane: str, action: Move | Split) -> bool:
     """Whether a move carries a chip past the double line. A die that is not played carries none."""
     if isinstance(action, Move):
         return action.square + action.pips >= len(lane)
-    return lane[landing(lane, action.first)] != GREEN and half_overshoots(lane, action)
+    return action.first.square + action.first.pips != len(lane) - 1 and half_overshoots(
+        lane, action
+    )
 
 
 def half_overshoots(lane: str, action: Move | Split) -> bool:
@@ -214,9 +237,9 @@ def half_overshoots(lane: str, action: Move | Split) -> bool:
 
 def advance(state: State, action: Move, moved: type[event.Moved]) -> Update:
     """Move one chip. Only the square it lands on acts (:clause:`ricochet.move.landing`)."""
-    square = landing(state.setup.lane, action)
+    square = landing(state, action.square, action.pips)
     events: Events = (moved(state.turn, action.square, action.pips, square),)
-    if square != action.square + action.pips:
+    if square < len(state.setup.lane) - 1 < action.square + action.pips:
         events += (event.Ricocheted(state.turn, square),)
     return colours.land(state, action.square, square, events)
 

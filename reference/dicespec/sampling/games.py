@@ -7,7 +7,7 @@ from random import Random
 
 from attrs import evolve
 
-from dicespec.core.errors import RuleViolation
+from dicespec.core.errors import BadHouseRule, RuleViolation
 from dicespec.core.game import Action, State
 from dicespec.engine.step import S, Step, attempt, cited
 from dicespec.formats import Record
@@ -34,6 +34,8 @@ def tried(state: S, action: Action) -> Step[S]:
     """Try an action on rules that may be broken. A crash counts as a refusal of its own kind."""
     try:
         return attempt(state, action)
+    except BadHouseRule:
+        raise
     except Exception as error:
         crash = RuleViolation(f"{CRASH} {type(error).__name__}", f"the rules failed on '{action}'")
         crash.__cause__ = error

@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 from dicespec.core.checks import listed, one_of, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game
+from dicespec.core.house import HouseRule, house_rules, variants_of
 from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.text import slug
 from dicespec.formats import Record
@@ -41,9 +42,14 @@ class Scope:
         # A module cannot be pickled, so a worker process is given the game's name.
         return Scope, (self.game.NAME, self.players, self.variants, self.rulings, self.varied)
 
+    @property
+    def house_rules(self) -> tuple[HouseRule, ...]:
+        """The house rules among the variants."""
+        return house_rules(self.variants or ())
+
     def record(self, players: int, variants: Iterable[str]) -> Record:
         """Write down one set-up, playable or not, that has the scope's switches."""
-        names = tuple(filter(set(variants).__contains__, self.game.VARIANTS))
+        names = variants_of(self.game.NAME, variants, self.game.VARIANTS)
         return Record(game=self.game.NAME, players=players, variants=names, rulings=self.rulings)
 
     def allows(self, players: int, variants: Iterable[str]) -> bool:
@@ -114,7 +120,8 @@ def judged(record: Record) -> Judgement:
 
 def proposal_of(record: Record) -> Proposal:
     """Pick out a record's set-up, playable or not."""
-    return Proposal(record.players, record.variants, record.rulings, record.first)
+    built_in = tuple(filter(GAMES[record.game].VARIANTS.__contains__, record.variants))
+    return Proposal(record.players, built_in, record.rulings, record.first)
 
 
 def scope_of(
@@ -131,25 +138,29 @@ def scope_of(
     setup, known = some_setup(game, players, names or (), rulings), switches(game.Setup)
     given = [slug(name, "a switch") for name in rulings or ()]
     fixed = {name: written(getattr(setup, known[name].name)) for name in given}
-    return Scope(game, players, None if names is None else setup.variants, fixed)
+    # A house rule is written for one game, and need not make sense under every switch.
+    varied = not setup.house_rules
+    return Scope(game, players, None if names is None else setup.variants, fixed, varied)
 
 
 def scopes(
     game: str | None, players: int | None, variants: Iterable[str], rulings: Mapping[str, Any]
 ) -> list[Scope]:
-    """Read the choices for a run. A variant or a switch implies its game."""
+    """Read the choices for a run. A variant, a house rule or a switch implies its game."""
     variants = listed(variants, "the variants")
     variant_of = {name: each for each in GAMES.values() for name in each.VARIANTS}
     switch_of = {name: each for each in GAMES.values() for name in switches(each.Setup)}
     named = {f"the game {find_game(game).NAME}": find_game(game)} if game is not None else {}
-    for what, names, owners in (("variant", variants, variant_of), ("switch", rulings, switch_of)):
+    built_in = [name for name in variants if not isinstance(name, HouseRule)]
+    for what, names, owners in (("variant", built_in, variant_of), ("switch", rulings, switch_of)):
         for name in (slug(name, f"a {what}") for name in names):
             named[f"the {what} {name}"] = owners[one_of(name, owners, what)]
     for (one, its_game), (other, another) in combinations(named.items(), 2):
         if its_game is not another:
             raise InputError(f"{other} belongs to {another.NAME}, and does not go with {one}")
     found, refusals = [], []
-    for each in dict.fromkeys(named.values()) or GAMES.values():
+    implied = [*named.values(), *(GAMES[rule.game] for rule in house_rules(variants))]
+    for each in implied[:1] or GAMES.values():
         try:
             found.append(scope_of(each, players, variants or None, rulings))
         except RuleViolation as refusal:

@@ -9,6 +9,7 @@ from traceback import walk_stack, walk_tb
 from types import FrameType
 
 from dicespec import las_vegas, ricochet
+from dicespec.core.errors import BadHouseRule
 from dicespec.engine.assertions import Broken, named
 from dicespec.verification.citations import cited_in
 
@@ -56,6 +57,8 @@ def watched() -> Iterator[None]:
 
 def crash(error: BaseException, *otherwise: str) -> Broken:
     """Name the innermost rule whose docstring cites a clause, and then these clauses."""
+    if isinstance(error, BadHouseRule):  # That is bad input, and no verdict on the rules.
+        raise error
     if isinstance(error, Broken):
         return error
     cited: list[str] = []

@@ -6,10 +6,11 @@ or raises ``Broken``. A ``game`` is a game's module, or anything that has the sa
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial, wraps
 from itertools import islice
 from math import log
 from random import Random
+from traceback import extract_tb
 from types import MappingProxyType
 from typing import Any, SupportsFloat
 
@@ -18,20 +19,31 @@ from attrs import fields
 from dicespec.core.chance import FACES
 from dicespec.core.checks import readings, switches, wrong_type
 from dicespec.core.errors import RuleViolation
-from dicespec.core.game import Action, Game, State
+from dicespec.core.game import Action, Game, Setup, State
+from dicespec.core.house import Amended, HouseRule
 from dicespec.engine.assertions import Broken, Invariant, StepInvariant, expect, named, require
 from dicespec.engine.oracle import Judgement
 from dicespec.engine.step import Step as Transition
+from dicespec.engine.step import attempt
 from dicespec.formats.records import Record, dumps, loads
 from dicespec.formats.referee import replay
 from dicespec.formats.tables import parse_action, written
-from dicespec.games import GAMES, game_at, game_named
+from dicespec.games import GAMES, game_at, game_named, game_of
 from dicespec.kits import kit_for, kit_of
 from dicespec.sampling.games import probes
 from dicespec.sampling.scope import judged, proposal_of
 from dicespec.verification.crashes import crash
 
-__all__ = ["INVARIANTS", "Broken", "Invariant", "Transition", "check", "check_rules"]
+__all__ = [
+    "INVARIANTS",
+    "Broken",
+    "Invariant",
+    "Transition",
+    "check",
+    "check_rules",
+    "expect",
+    "require",
+]
 
 Clauses = Iterable[str]
 
@@ -45,6 +57,11 @@ _SURPRISE = 29
 @Invariant
 def agrees_with_the_model(step: Transition[State]) -> list[str]:
     """A step comes to the model's table, and its events cite the clauses that the model does."""
+    if step.before.setup.house_rules:
+        due = attempt(step.before, step.action)
+        if changed := [event.clause for event in due.told(Amended)]:  # No model knows the rule.
+            require(step.after == due.after, "the table is not the house rule's", *changed)
+            return []
     model = kit_for(step.before.setup).oracle.model(step.before, step.action)
     if step.after != model.table():
         model.compare(step.after)
@@ -67,6 +84,43 @@ def _by_name(game: Game) -> Mapping[str, StepInvariant]:
 INVARIANTS = MappingProxyType({name: _by_name(game) for name, game in GAMES.items()})
 
 
+@Invariant
+def house_rules_take_effect(step: Transition[State]) -> list[str]:
+    """Each house rule changes some step, or takes some choice away."""
+    return [event.clause for event in step.told(Amended)]
+
+
+def claims_of(rule: HouseRule) -> list[StepInvariant]:
+    """Make an invariant of each claim of a house rule. It may assert, or return ``False``."""
+
+    def invariant(claim: Callable[[Any], object]) -> StepInvariant:
+        @wraps(claim)
+        def checks(step: Transition[State]) -> list[str]:
+            with rule.blamed("failed in a claim:"):
+                try:
+                    holds, reason = claim(step), "the claim is false"
+                except AssertionError as error:
+                    holds, reason = (
+                        False,
+                        str(error) or extract_tb(error.__traceback__)[-1].line or "",
+                    )
+            if not isinstance(holds, bool | None):
+                raise rule.fault("has a claim that must assert, or return True or False", claim)
+            require(holds is not False, reason or "the claim is false", rule.clause)
+            return [rule.clause]
+
+        return Invariant(checks)
+
+    return [*map(invariant, rule.claims)]
+
+
+@lru_cache(maxsize=16)
+def of_steps(setup: Setup) -> tuple[StepInvariant, ...]:
+    """List all that must hold of each step under a set-up."""
+    theirs = [holds for rule in setup.house_rules for holds in claims_of(rule)]
+    return *INVARIANTS[game_of(setup).NAME].values(), house_rules_take_effect, *theirs
+
+
 def check(step: Transition[State]) -> set[str]:
     """Check that an action was legal, and that every invariant of its game holds over it."""
     if not isinstance(step, Transition):
@@ -75,7 +129,7 @@ def check(step: Transition[State]) -> set[str]:
     judgement = kit_of(game).oracle.judge(step.before, step.action)
     if judgement.faults:
         raise Broken(judgement.clauses, f"'{step.action}' is illegal, but was accepted")
-    return {clause for holds in INVARIANTS[game.NAME].values() for clause in holds(step)}
+    return {clause for holds in of_steps(step.before.setup) for clause in holds(step)}
 
 
 def check_rules(game: Game, state: State) -> set[str]:
@@ -191,8 +245,9 @@ def actions_and_events_read_as_text(game: Game, state: State, action: Action) ->
 def any_table_can_be_saved_and_loaded(state: State) -> Clauses:
     """A table that play can reach is accepted as a position, and loads back equal."""
     clause, text = state.phase.clause, dumps(state)
-    upheld(Judgement([], [clause]), "the table", partial(loads, text))
-    require(loads(text) == state, "the table loads back changed", clause)
+    load = partial(loads, text, state.setup.house_rules)
+    upheld(Judgement([], [clause]), "the table", load)
+    require(load() == state, "the table loads back changed", clause)
     return [clause]
 
 
@@ -201,8 +256,9 @@ def impossible_tables_are_refused(state: State) -> Clauses:
     """A table with a bill, die or chip too many or out of place is refused by its clause."""
     exercised: list[str] = []
     for what, spoilt, clause in kit_for(state.setup).positions.impossible(state):
-        load = partial(loads, dumps(spoilt))
-        exercised += upheld(Judgement([(clause,)]), f"this table with {what}", load)
+        if not any(clause in rule.bears_on for rule in state.setup.house_rules):
+            load = partial(loads, dumps(spoilt), state.setup.house_rules)
+            exercised += upheld(Judgement([(clause,)]), f"this table with {what}", load)
     return exercised
 
 

@@ -131,6 +131,13 @@ def each_proof(
     scope: Scope, work: Work, jobs: int = 1, on_progress: OnProgress | None = None
 ) -> Iterator[Result]:
     """Yield each result as soon as it is known: first those that are over a limit."""
+    if scope.house_rules:
+        reason = "No proof allows for a house rule, so none was tried."
+        main = kit_of(scope.game).proofs.main
+        yield from (
+            _result(evolve(each, scope="nothing", reason=reason, clauses=())) for each in main
+        )
+        return
     try:
         yield from _decide(scope, work, jobs, on_progress or (lambda _name, _done, _total: None))
     except (Exception, Stalled) as error:  # The rules under test may be broken in any way.

@@ -36,7 +36,7 @@ class Result:
 
     @verdict.validator
     def _fits_the_method(self, _field: object, verdict: Verdict) -> None:
-        own = {"sampled": ["held"], "exhaustive": ["proved", "finding"]}[self.method]
+        own = {"sampled": ["held", "finding"], "exhaustive": ["proved", "finding"]}[self.method]
         if verdict not in {*own, "refuted", "undecided"}:
             raise ValueError(f"the {self.method} method cannot give the verdict {verdict!r}")
 

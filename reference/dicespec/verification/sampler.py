@@ -5,7 +5,6 @@ A run is cut into tasks. Each has a seed of its own, so it does not matter where
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import combinations, islice, product
 from random import Random
@@ -14,6 +13,7 @@ from typing import Any
 from attrs import Factory, define, evolve
 
 from dicespec.core.catalogue import clauses
+from dicespec.core.errors import BadHouseRule
 from dicespec.core.game import Action, State
 from dicespec.engine.assertions import Broken, Invariant, require
 from dicespec.engine.kit import Theme
@@ -27,7 +27,6 @@ from dicespec.sampling.tally import Tally
 from dicespec.scenarios import Case, cases
 from dicespec.verification import invariants
 from dicespec.verification.crashes import crash
-from dicespec.verification.invariants import INVARIANTS
 
 #: A sampled game is cut off after so many actions, for under some switches it would never end.
 LONGEST_GAME = 1_000
@@ -115,7 +114,7 @@ class Sampler:
         self.check(invariants.apply_accepts_exactly_the_legal_actions, *given, last=action)
         if self.failed or step.refusal:
             return
-        for holds in INVARIANTS[game.NAME].values():
+        for holds in invariants.of_steps(step.before.setup):
             self.check(holds, step, last=action)
         if self._is_due((type(action), type(step.after.phase)), every=10):
             self.check(invariants.apply_changes_nothing_it_is_given, *given, last=action)
@@ -157,6 +156,8 @@ def tasks(scope: Scope, seed: int, effort: float) -> Iterator[Task]:
     themes, seeded = _themes(scope), f"{seed} {scope.game.NAME}"
     games, each_edge = kit_of(scope.game).positions.sample
     counts = [max(1, round(n * effort / len(themes))) for n in (games, each_edge, _IN_DETAIL)]
+    if scope.house_rules:  # The rare tables are the rulebook's, and a house rule may have others.
+        counts = [3 * counts[0], 0, 0]
     yield partial(_setups, scope)
     yield partial(_endings, scope, seeded, max(1, round(games * effort)))
     for number, theme in enumerate(themes):
@@ -206,12 +207,16 @@ def _endings(scope: Scope, seed: str, games: int, sampler: Sampler) -> None:
     """Play the very rules that were asked for, since some of the readings left open do stall."""
     rng, seatings, asked = Random(seed), scope.seatings(), evolve(scope, varied=False)
     for _ in range(games):
-        with suppress(Exception):  # Rules that crash are for the other properties to report.
+        try:
             start = asked.draw(rng.choice, seatings).start()
             *_, last = islice(walk(start, fair, rng), LONGEST_GAME)
-            if not (last.refusal or sampler.tally.failures):
-                sampler.begin(last.after)
-                sampler.check(every_game_ends, last.after, rng)
+        except BadHouseRule:
+            raise
+        except Exception:  # Rules that crash are for the other properties to report.
+            continue
+        if not (last.refusal or sampler.tally.failures):
+            sampler.begin(last.after)
+            sampler.check(every_game_ends, last.after, rng)
 
 
 def _opens(scope: Scope, record: Record, sampler: Sampler) -> bool:

@@ -222,10 +222,17 @@ def _positions(
     setup = draw(setups)
     if game and game is not game_of(setup):
         raise wrong_type(setup, "the set-up for this kind of table", f"one of {game.NAME}")
-    lay_out = lay_out or draw(st.sampled_from(kit_for(setup).positions.edges))
+    edges = [_reached] if setup.house_rules else kit_for(setup).positions.edges
+    lay_out = lay_out or draw(st.sampled_from(edges))
     state = lay_out(setup, _Waning(draw(_seeds), draw(st.integers(0, 10_000))))
     note(_Shown("The table:", state, (), state))
     return state
+
+
+def _reached(setup: Setup, rng: Random) -> State:
+    """Play to some table. Only play can tell which tables a house rule leads to."""
+    steps = islice(walk(game_of(setup).start(setup), fair, Random(rng.random())), 600)
+    return rng.choice([step.before for step in steps])
 
 
 @st.composite

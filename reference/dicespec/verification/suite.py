@@ -7,10 +7,11 @@ from itertools import chain, repeat
 from traceback import walk_tb
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dicespec.core.catalogue import Clause, clauses
 from dicespec.core.game import Action, State
+from dicespec.core.house import HouseRule
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken, Invariant
 from dicespec.engine.oracle import Proposal
@@ -28,7 +29,7 @@ from dicespec.verification.invariants import INVARIANTS
 from dicespec.verification.results import Result, refuted
 from dicespec.verification.sampler import Sampler, Task
 
-Status = Literal["verified", "broken", "suspect", "not reached", "not applicable"]
+Status = Literal["verified", "broken", "suspect", "amended", "not reached", "not applicable"]
 OnProgress = Callable[[int, int], object]
 
 #: Shrinking is thorough for the likeliest causes, and brief for what follows from them.
@@ -92,6 +93,7 @@ class Report:
     played: str
     properties: tuple[Result, ...]
     clauses: tuple[ClauseStatus, ...]
+    house_rules: Sequence[HouseRule] = ()
 
     @property
     def ok(self) -> bool:
@@ -117,10 +119,12 @@ def verify(  # noqa: PLR0913
 
     tally, played = total.tally, _played(total.tally.played)
     results = _results(tally, played, scopes, jobs)
+    results += (_effect(rule, tally, played) for rule in _house_rules(scopes))
     statuses = tuple(_statuses(tally, [*results, *proofs], scopes))
     if scopes == [Scope(game) for game in GAMES.values()] and not tally.failures:
         results.append(_completeness(statuses, played))
-    return Report(seed, played, tuple(sorted([*results, *proofs], key=lambda r: r.ok)), statuses)
+    every = tuple(sorted([*results, *proofs], key=lambda result: result.ok))
+    return Report(seed, played, every, statuses, _house_rules(scopes))
 
 
 def stopped(seed: int, error: BaseException) -> Report:
@@ -188,13 +192,39 @@ def _held(holds: Invariant[...], played: str, tally: Tally) -> Result:
 
 def _results(tally: Tally, played: str, scopes: list[Scope], jobs: int) -> list[Result]:
     failures = tally.failures
-    names = sorted(name for name in _PROPERTIES if tally.cases[name] or name in failures)
-    held = {name: _held(_PROPERTIES[name], played, tally) for name in names}
-    failed = [name for name in _PROPERTIES if name in failures]
+    theirs = (holds for rule in _house_rules(scopes) for holds in invariants.claims_of(rule))
+    properties = _PROPERTIES | {holds.name: holds for holds in theirs}
+    names = sorted(name for name in properties if tally.cases[name] or name in failures)
+    held = {name: _held(properties[name], played, tally) for name in names}
+    failed = [name for name in properties if name in failures]
     attempts = repeat(0) if _RETURNS.name in failed else chain(_ATTEMPTS, repeat(10))
     calls = [partial(_shrunk, name, failures[name], scopes, next(attempts)) for name in failed]
     shrunk = zip(failed, on_jobs(calls, min(jobs, len(calls))), strict=True)
     return [*[refuted(held.pop(name), *found) for name, found in shrunk], *held.values()]
+
+
+def _house_rules(scopes: Iterable[Scope]) -> list[HouseRule]:
+    return [rule for scope in scopes for rule in scope.house_rules]
+
+
+def _effect(rule: HouseRule, tally: Tally, played: str) -> Result:
+    """Say what a house rule did. That it did nothing is worth knowing, but breaks no rule."""
+    checks, holds = tally.checks(rule.clause), invariants.house_rules_take_effect
+    steps = checks.get(holds.name, 0)
+    choices = checks.get(invariants.apply_accepts_exactly_the_legal_actions.name, 0)
+    modelled = tally.cases[invariants.agrees_with_the_model.name]
+    deeds = {f"changed {steps:,} steps": steps, f"took away {choices:,} choices": choices}
+    did = " and ".join(filter(deeds.get, deeds))
+    notes = [f"The model checked the {modelled:,} steps that no house rule changed."]
+    notes += [f"It may break the claims of {joined(rule.amends)}."] if rule.amends else []
+    return evolve(
+        _held(holds, played, tally),
+        verdict="held" if did else "finding",
+        cases=steps + choices,
+        clauses=(rule.clause,),
+        reason=f"[{rule.clause}] {did or 'never took effect'}.",
+        notes=tuple(notes),
+    )
 
 
 def _shrunk(
@@ -239,14 +269,19 @@ def _statuses(
     blamed = [each.clauses for each in results if each.verdict == "refuted"]
     proofs = [each for each in results if each.verdict == "proved" and not each.reasoned]
     proved_by = {clause: proof.name for proof in proofs for clause in proof.clauses}
-    vouching = {holds.name for holds in _VOUCHING}
-    for clause in clauses().values():
-        checks = {name: n for name, n in tally.checks(clause.id).items() if name in vouching}
+    cheap, rules = {holds.name for holds in _OTHERS}, _house_rules(scopes)
+    idle = [each.clauses[0] for each in results if each.finding and rules]
+    for clause in clauses(rules).values():
+        checks = {name: n for name, n in tally.checks(clause.id).items() if name not in cheap}
         status: Status = "verified"
         if any(clause.id in named[:1] for named in blamed):
             status = "broken"
         elif any(clause.id in named for named in blamed):
             status = "suspect"
+        elif any(clause.id in rule.bears_on for rule in rules):
+            status = "amended"
+        elif clause.id in idle:
+            status = "not reached"
         elif not checks and clause.id not in proved_by:
             applies = any(_applies(clause, scope) for scope in scopes)
             status = "not reached" if applies else "not applicable"

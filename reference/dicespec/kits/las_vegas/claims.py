@@ -22,10 +22,12 @@ from dicespec.las_vegas.boulevard.kickers import Kicking
 from dicespec.las_vegas.dice import Kind
 from dicespec.las_vegas.events import BillWon
 from dicespec.las_vegas.solo import RivalRolling
-from dicespec.las_vegas.state import Casino, Choosing, Dealing, Rolling, State
+from dicespec.las_vegas.state import Choosing, Dealing, Rolling, State
 
 Step = engine.Step[State]
 CLAIMS = Claims[State]()
+
+_PILE = "vegas.deal.enough", "vegas.deal.minimum"
 
 
 def ends_the_round(step: Step) -> bool:
@@ -77,7 +79,8 @@ def no_casino_gets_a_bill_too_many(step: Step) -> None:
     casinos = zip(step.before.casinos, step.after.casinos, strict=True)
     for number, (before, after) in enumerate(casinos, 1):
         was_short = boxed.worth(before.bills) < boxed.minimum
-        require(was_short or after.bills == before.bills, f"casino {number} has a bill too many")
+        enough = was_short or after.bills == before.bills
+        require(enough, f"casino {number} has a bill too many", *_PILE)
 
 
 # A turn
@@ -128,8 +131,10 @@ def payouts_ignore_seat_order(step: Step) -> None:
 def a_payout_clears_the_table(step: Step) -> None:
     """The casinos are left bare, and everybody has a full hand again."""
     table, boxed = step.after, box(step.after.setup)
-    expect("the casinos", table.casinos, (Casino(),) * boxed.casinos, "vegas.round.new-deal")
+    expect("the dice on the casinos", all_bets(table), [])
     expect("the hands", table.hands, (boxed.hand,) * table.setup.players)
+    piles, bare = [casino.bills for casino in table.casinos], [()] * boxed.casinos
+    expect("the piles", piles, bare, "vegas.round.new-deal", "vegas.payout.returned")
 
 
 # The end

@@ -189,7 +189,7 @@ class Model(engine.Model):
         self.cite("vegas.end.four-rounds")
         self.piles, self.bets = {n: [] for n in self.piles}, {n: [] for n in self.bets}
         self.hands = [list(self.box.hand) for _ in self.hands]
-        last = self.round == self.setup.rounds
+        last = self.round >= self.setup.rounds
         self.round += not last
         self.turn = self.first_player()
         if last:
@@ -202,7 +202,7 @@ class Model(engine.Model):
 
     def first_player(self) -> int:
         """Pass the card once for each round gone by, unless it is fixed."""
-        seat = self.setup.first
+        seat = (self.setup.first + self.before.card_ahead) % self.setup.players
         for _ in range(1, self.round if self.setup.first_player == "rotates" else 0):
             seat = seat + 1 if seat + 1 < self.setup.players else 0
         return seat
@@ -268,6 +268,7 @@ class Model(engine.Model):
             deck=descending(self.deck),
             returned=descending(self.returned),
             extras=tuple(self.extras.values()),
+            card_ahead=self.before.card_ahead,
         )
 
     def compare(self, got: State) -> None:

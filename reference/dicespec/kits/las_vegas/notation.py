@@ -10,6 +10,7 @@ from numbers import Integral
 from attrs import evolve
 
 from dicespec import las_vegas
+from dicespec.core import house
 from dicespec.core.chance import FACES
 from dicespec.core.checks import listed, shown, whole
 from dicespec.core.errors import InputError, RuleViolation
@@ -26,7 +27,15 @@ from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Bet, Deal, Die, Kin
 from dicespec.las_vegas.events import casino_name, faces
 from dicespec.las_vegas.game import check_position, phase_due
 from dicespec.las_vegas.setup import Setup
-from dicespec.las_vegas.state import DEALING, Bills, Casino, Choosing, State, largest_first
+from dicespec.las_vegas.state import (
+    DEALING,
+    Bills,
+    Casino,
+    Choosing,
+    State,
+    holding_the_card,
+    largest_first,
+)
 
 # No count of pieces comes near the bound, and so a wild one costs no memory.
 read_pieces = partial(whole, low=0, high=100)
@@ -131,6 +140,7 @@ def _casino_view(setup: Setup, number: int, casino: Casino) -> Fields:
 def position(state: State) -> Fields:
     """Return the view, and all that it does not show."""
     hidden = {name: field.write(state) for name, field in _fields(state.setup) if not field.in_view}
+    hidden |= {"first_player": state.first_player} if state.setup.house_rules else {}
     return view(state) | {"deck": _amounts(state.deck), "returned": list(state.returned)} | hidden
 
 
@@ -161,6 +171,7 @@ def shape(setup: Setup) -> Shape:
         "winners": read.heap(read.count),
         "deck": read_bills,
         "returned": read_bills,
+        **({"first_player": partial(whole, low=0)} if setup.house_rules else {}),
         **{name: field.read for name, field in _fields(setup)},
     }
 
@@ -203,13 +214,14 @@ def lay_out(setup: Setup, fields: Fields) -> State:
         raise RuleViolation("vegas.setup.casinos", reason)
     casinos = (casino(setup, n, read.numbered(given).get(str(n), {})) for n in range(1, wanted + 1))
     state = evolve(las_vegas.start(setup), round=fields.get("round", 1), casinos=tuple(casinos))
+    state = holding_the_card(state, fields.get("first_player", state.first_player))
     turn = fields.get("turn")
     state = evolve(state, turn=state.first_player if turn is None else turn)
     state = _with_deck(_with_holdings(state, fields), fields)
     over = fields.get("expects", "") is None
     phase = setup.ruleset.ending(state, ())[0].phase if over else _phase(state, fields)
     check_position(state := evolve(state, phase=phase))
-    return state
+    return house.declared(state)
 
 
 def casino(setup: Setup, number: int, fields: Fields) -> Casino:
@@ -248,7 +260,8 @@ def _with_deck(state: State, fields: Fields) -> State:
     boxed, out = set(state.setup.ruleset.deck), Counter(chain(returned, *state.won, *piles))
     for bill in (bill for bill in chain(out, fields.get("deck", ())) if bill not in boxed):
         reason = f"this game has no {dollars(bill)} bill{thousands_hint([bill], boxed)}"
-        raise RuleViolation("vegas.setup.bills", reason)
+        with house.unless_amended(state.setup):
+            raise RuleViolation("vegas.setup.bills", reason)
     deck = largest_first((Counter(state.deck) - out).elements())
     state = evolve(state, returned=returned, deck=deck)
     if "deck" in fields:
@@ -280,7 +293,7 @@ NOTATION = Notation(
     lay_out=lay_out,
     defined_by=defined_by,
     basics=("round", "turn", "casinos"),
-    seat_fields=("turn", "winners"),
+    seat_fields=("turn", "winners", "first_player"),
     turn_clause=lambda _: "vegas.turn.order",
     doubts=doubts,
 )

@@ -1,7 +1,7 @@
 """What a Las Vegas table is worth: a seat's lead in what this round pays."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import comb, prod
 from operator import add
 from typing import Any
@@ -11,11 +11,11 @@ from dicespec.core.game import remembered
 from dicespec.engine.kit import Node, Payoffs, Solver, Unit, Values
 from dicespec.kits.las_vegas.variants import variants
 from dicespec.las_vegas import PLAIN, Action, Place, Setup, State, apply, legal_actions
-from dicespec.las_vegas.dice import showing
+from dicespec.las_vegas.dice import Stakes, showing
 from dicespec.las_vegas.events import BillWon, casino_name
-from dicespec.las_vegas.payout import count_dice, settle
+from dicespec.las_vegas.payout import count_dice, rank, share_out
 from dicespec.las_vegas.round import RULES
-from dicespec.las_vegas.state import largest_first, money
+from dicespec.las_vegas.state import Bills, largest_first, money
 from dicespec.las_vegas.turn import rolled
 
 # What keeping one die for later is thought to be worth, as a part of the casinos' minimum.
@@ -79,7 +79,11 @@ def _lead(seat: int, takings: list[float]) -> float:
 @remembered
 def _winners(colours: tuple[int, ...], bills: int) -> tuple[tuple[int, int], ...]:
     """Say who takes which of so many bills, given the colour of each plain die on a casino."""
-    return tuple(settle(1, tuple(range(bills)), Counter(colours)).won.items())
+    return tuple(_won(tuple(range(bills)), Counter(colours)))
+
+
+def _won(bills: Bills, stakes: Stakes) -> Iterator[tuple[int, int]]:
+    return (won for share in share_out(bills, rank(stakes)) for won in share.items() if won[0] >= 0)
 
 
 def _takings(state: State) -> list[float]:
@@ -89,7 +93,7 @@ def _takings(state: State) -> list[float]:
         if casino.bets:
             stakes, _ = ruleset.rankings.get(number, count_dice)(casino.bets)
             bills = largest_first(ruleset.worth((bill,)) for bill in casino.bills)
-            for colour, bill in settle(number, bills, stakes).won.items():
+            for colour, bill in _won(bills, stakes):
                 takings[colour] += bill
     return takings
 

@@ -36,8 +36,9 @@ def sketch(state: State, names: Sequence[str]) -> views.Sketch:
     if not state.is_over and state.setup.players > 1:
         notes.append(f"{who[state.first_player]} holds the First Player card.")
     dice = state.roll.dice if state.roll else ()
+    open_ended = any("is_last_round" in rule.replacements for rule in state.setup.house_rules)
     return views.Sketch(
-        title=f"Las Vegas, round {state.round} of {state.setup.rounds}",
+        title=f"Las Vegas, round {state.round}" + f" of {state.setup.rounds}" * (not open_ended),
         aside=f"deck {len(state.deck)}, returned {len(state.returned)}",
         places=[_place(number, casino) for number, casino in enumerate(state.casinos, 1)],
         rows=[_row(state, colour, name) for colour, name in who.items()],
@@ -157,6 +158,8 @@ def features(state: State) -> Iterator[tuple[str, Feature]]:
     phases = [*dict.fromkeys(rule.phase for rule in ruleset.table), Over]
     yield "phase", flags([type(state.phase)], phases)
     yield "round", flags([state.round], range(1, setup.rounds + 1))
+    if setup.house_rules:
+        yield "first_player", flags([state.first_player], seats)
     rolled = state.roll.dice if state.roll else ()
     yield "roll", grid(((die.kind, die.face) for die in rolled), kinds, FACES, most=dice)
     held = ((seat, kind) for seat in seats for kind in state.hands[seat])

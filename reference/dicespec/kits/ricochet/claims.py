@@ -8,6 +8,7 @@ and ``make properties`` then check it. A step has the board ``before``, the ``ac
 from dicespec.engine import step as engine
 from dicespec.engine.assertions import Claims, expect, require
 from dicespec.kits.ricochet.oracle import landing, rivals, standing, steps
+from dicespec.ricochet.events import Moved
 from dicespec.ricochet.state import State
 
 Step = engine.Step[State]
@@ -71,6 +72,8 @@ def only_landing_in_blue_captures(step: Step) -> None:
     """Landing in BLUE takes the rivals' chips there; nothing else touches them."""
     setup, exposed = step.before.setup, _in_blue(step)
     landings = {landing(setup.lane, square, pips) for square, pips in steps(step.action)}
+    if setup.house_rules:  # They may land a chip anywhere.
+        landings = {moved.landing for moved in step.told(Moved)} or landings
     reach = landings if setup.blue_capture == "same-square" else exposed
     taken = reach if standing(setup.lane, [*landings], "B") else ()
     left = [square for square in exposed if square not in taken]
@@ -85,7 +88,7 @@ def the_match_winner_takes_the_chips_in_play(step: Step) -> None:
     """The others keep what they have on START and in reserve, and gain nothing."""
     before, after = (_holdings(board) for board in (step.before, step.after))
     del before[step.before.turn], after[step.before.turn]
-    expect("the others' chips on START and in reserve", after, before)
+    expect("the others' chips on START and in reserve", after, before, *_or_captures(step))
 
 
 @CLAIMS.about("ricochet.end.five-greens", when=wins_the_match)
@@ -102,7 +105,8 @@ def the_last_sweep_spares_only_what_its_switch_does(step: Step) -> None:
     board, sweep = step.before, step.before.setup.last_sweep
     for seat, (had, has) in enumerate(zip(_holdings(board), _holdings(step.after), strict=True)):
         kept = board.sections[seat].greens * (sweep == "keeps-greens")
-        require(seat == board.turn or has == had + kept, f"seat {seat} ends with {has} chips")
+        spared = seat == board.turn or has == had + kept
+        require(spared, f"seat {seat} ends with {has} chips", *_or_captures(step))
     pot = step.after.pot
     require(pot >= board.pot if sweep == "no-pot" else not pot, f"the POT ends with {pot} chips")
 
@@ -122,6 +126,11 @@ def the_most_chips_win_the_game(step: Step) -> None:
 def _in_blue(step: Step) -> list[int]:
     """List the squares of the mover's rivals in BLUE, before the action."""
     return rivals(step.before, step.before.turn, "B")
+
+
+def _or_captures(step: Step) -> list[str]:
+    """A first die may capture before the second wins, and a house rule may spare the captives."""
+    return ["ricochet.blue.capture"] * bool(step.before.setup.house_rules and _in_blue(step))
 
 
 def _holdings(board: State) -> list[int]:

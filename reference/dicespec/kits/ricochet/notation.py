@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from dicespec import ricochet
+from dicespec.core import house
 from dicespec.core.checks import whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, Phase
@@ -79,7 +80,7 @@ def lay_out(setup: Setup, fields: Fields) -> State:
             raise
         message = f"{violation.message} (the lane is reconstructed by this project)"
         raise RuleViolation(violation.clause, message) from None
-    return state
+    return house.declared(state)
 
 
 def in_full(state: State, action: Action) -> Action:

@@ -22,7 +22,7 @@ from dicespec.ricochet.events import MatchVoided, MatchWon
 from dicespec.ricochet.match import holding
 from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, RED
 from dicespec.ricochet.state import ROLLING, Choosing, Section, Sections, Squares, changed
-from dicespec.ricochet.turn import filled_green, landing
+from dicespec.ricochet.turn import filled_green, stop
 
 _WAYS = 36
 _PIPS = range(1, 13)
@@ -106,7 +106,7 @@ class _Race:
         self._filled = digit[self._green]
         #: What a move adds to a position, by its square and its pips.
         self._change = [
-            {pips: digit[landing(lane, Move(at, pips))] - digit[at] for pips in _PIPS}
+            {pips: digit[stop(lane, at, pips)] - digit[at] for pips in _PIPS}
             for at in range(self._green)
         ]
         self._positions: list[int] = []
@@ -195,8 +195,8 @@ def _merit(root: Node, choice: Choice) -> float:
     if any(setup.lane[square] == BLUE for square in after.sections[seat].chips):
         for rival in set(range(setup.players)) - {seat}:
             for square, ways in _landings(setup, after.sections[rival].chips).items():
-                captured, _ = capture(setup, after.sections, rival, square, ())
-                expected += ways / _WAYS * (lead(captured) - untouched)
+                captured, _ = capture(changed(after, turn=rival), square, ())
+                expected += ways / _WAYS * (lead(captured.sections) - untouched)
     return expected
 
 
@@ -220,7 +220,7 @@ def _landings(setup: Setup, chips: Squares) -> Counter[int]:
     for ways, choices in _offers(setup, chips):
         moves = [choice for choice in choices if isinstance(choice, Move)]
         moves += [choice.first for choice in choices if isinstance(choice, Split)]
-        squares = {landing(setup.lane, move) for move in moves}
+        squares = {stop(setup.lane, move.square, move.pips) for move in moves}
         if blue := [square for square in squares if setup.lane[square] == BLUE]:
             found[min(blue)] += ways
     return found

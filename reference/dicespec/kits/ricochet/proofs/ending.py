@@ -19,11 +19,11 @@ from dicespec.engine.assertions import named
 from dicespec.engine.proofs import Proof, Work, reach
 from dicespec.kits.ricochet.proofs import moves
 from dicespec.kits.ricochet.proofs.moves import Graph, Seat, filled_green, rolls, squares
-from dicespec.ricochet import Action, Move, Pass, Roll, Setup, State
+from dicespec.ricochet import Action, Pass, Roll, Setup, State
 from dicespec.ricochet.colours import exposed
 from dicespec.ricochet.setup import BLUE, LANES
 from dicespec.ricochet.state import Squares
-from dicespec.ricochet.turn import landing
+from dicespec.ricochet.turn import stop
 
 #: What a player can have when a match begins.
 STARTS = tuple((0,) * chips for chips in range(1, LANES + 1))
@@ -194,7 +194,7 @@ def traps(setup: Setup, graph: Graph) -> Iterator[Trap]:
     lane = setup.lane
 
     def steps_from(square: int) -> list[int]:
-        return [landing(lane, Move(square, n)) for n in range(1, 13) if lane[square] in "SWBP"]
+        return [stop(lane, square, n) for n in range(1, 13) if lane[square] in "SWBP"]
 
     def turns_to_lose(table: State, seat: int) -> int:
         return sum(to_lose.get((square,), _FAR) for square in _position(table, seat))
