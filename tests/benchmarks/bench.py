@@ -8,12 +8,17 @@ import sys
 import tracemalloc
 from contextlib import ExitStack
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from statistics import median
+from time import process_time
 from typing import NamedTuple
 
 from contenders import CONTENDERS
+from strength import assumed_game
 
 from dicespec import las_vegas, ricochet
+from dicespec.analysis import odds, review
+from dicespec.kits import kit_for
 
 ROUNDS = 21
 WARM_UP = 2
@@ -86,9 +91,42 @@ def row(measure, result, target, met):
     print(f"| {measure} | {result} | {target} | {'met' if met else 'MISSED'} |")
 
 
+def timed(function, *arguments, **options):
+    began = process_time()
+    return function(*arguments, **options), process_time() - began
+
+
+def advice_rows():
+    """The yardstick of time is `--goal round` for four: the default work, all through `apply`."""
+    yardstick = None
+    for game, share, reach in ((las_vegas, 0.25, 0.02), (ricochet, 1, 0.03)):
+        rng, start = random.Random(1), game.start(game.Setup(players=4))
+        games, loop = timed(list, (assumed_game(game, start, rng) for _ in range(20)))
+        choosing = [at for at, _ in games[0] if len(game.legal_actions(at)) > 2]
+        tables = choosing[: len(choosing) * 3 // 4 : len(choosing) // 6]
+        yardstick = yardstick or median(timed(odds, at, goal="round")[1] for at in tables)
+        found, times = zip(*(timed(odds, at, seed=n) for n, at in enumerate(tables)), strict=True)
+        ratio = max(times) / yardstick
+        result = f"{ratio:.2f} times ({max(times):.2f} s against {yardstick:.2f} s)"
+        row(f"The slowest `odds` of `{game.NAME}`", result, f"at most {share}", ratio <= share)
+        choices = [choice for each in found for choice in each.choices if choice.interval]
+        widest = max(abs(end - choice.value) for choice in choices for end in choice.interval)
+        row("Its widest margin", f"{widest:.2%}", f"at most {reach:.0%}", widest <= reach)
+        if game is las_vegas:
+            play_out = kit_for(start.setup).values.batch(start).play_out
+            ours, theirs = 10_000 / timed(play_out, [start], 10_000, 1)[1], len(games) / loop
+            result = f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f})"
+            row("Play-outs a second, against `apply`", result, 100, ours >= 100 * theirs)
+            ratio = timed(review, start, [action for _, action in games[0][:-1]])[1] / yardstick
+            row("The time of a `review`", f"{ratio:.2f} times", "at most 5", ratio <= 5)
+    peak = getrusage(RUSAGE_SELF).ru_maxrss / 1024
+    row("Memory for all that advice", f"{peak:.0f} MB", "under 500", peak < 500)
+
+
 def main(peer_python):
     print(f"Python {platform.python_version()}, {platform.machine()}, {ROUNDS} rounds\n")
     print("| Measure | Result | Target | |\n|---|---|---|---|")
+    advice_rows()
     rounds = race(peer_python)
     for unit, name, peer, target in SPEED_TARGETS:
         pairs = [(getattr(rates[name], unit), getattr(rates[peer], unit)) for rates in rounds]

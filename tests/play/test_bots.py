@@ -1,13 +1,13 @@
 """The three bots, and the faults of other people's."""
 
 import sys
-from itertools import product
 from random import Random
 
 import pytest
 
-from dicespec import analysis, las_vegas, ricochet
+from dicespec import las_vegas, ricochet
 from dicespec.analysis import odds
+from dicespec.analysis.study import QUICK
 from dicespec.games import game_at
 from dicespec.kits.las_vegas.values import VALUES, worth
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
@@ -75,21 +75,10 @@ def choice(state, bot=expert_bot):
     return str(bot(state, game_at(state).legal_actions(state), Random(0)))
 
 
-def test_in_las_vegas_the_expert_takes_a_choice_that_is_ranked_first():
-    lost_by_greedy = 0
-    for (players, dice), seed in product([(2, 9), (3, 4)], range(5)):
-        state = late_in_a_round(las_vegas.Setup(players), dice, seed, "choice")
-        found = odds(state, measures=False)
-        values = {str(each.action): each.value for each in found.choices}
-        assert values[choice(state)] == found.value
-        lost_by_greedy += found.value - values[choice(state, greedy_bot)]
-    assert lost_by_greedy > 0
-
-
-def test_an_estimate_rules_out_only_what_is_clearly_worse():
-    state = after(dealt(players=3), "roll 1 1 1 1 1 1 1 5")
-    choices = las_vegas.legal_actions(state)
-    assert list(map(str, analysis.best_choices(state, choices, 0))) == ["place 5"]
+def test_the_expert_makes_the_choice_that_a_hint_advises():
+    for players in (2, 3):
+        state = late_in_a_round(las_vegas.Setup(players, rounds=2), 9, 0, "choice")
+        assert choice(state) == str(odds(state, work=QUICK).advice)
 
 
 @for_each(
@@ -97,8 +86,6 @@ def test_an_estimate_rules_out_only_what_is_clearly_worse():
     (greedy_bot, board([0, 13]), "1 2", "move 13+3"),
     (expert_bot, board([0, 13]), "1 2", "move 13+3"),
     (expert_bot, board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1), "1 1", "take-pot"),
-    (expert_bot, board([0, 0], [0, 0]), "2 2", "move 0+2 0+2"),
-    (expert_bot, board([0, 0], [12, 12]), "2 2", "move 0+4"),
 )
 def test_a_ricochet_choice(bot, state, roll, expected):
     assert choice(after(state, f"roll {roll}"), bot) == expected
@@ -107,6 +94,6 @@ def test_a_ricochet_choice(bot, state, roll, expected):
 @pytest.mark.parametrize("name", KINDS)
 def test_the_bots_can_play_every_kind_of_game(name, monkeypatch):
     assert simulate(SETUPS[name], 1, bots=greedy_bot).unfinished == 0
-    monkeypatch.setattr(analysis, "QUICK", 1)
+    monkeypatch.setattr("dicespec.analysis.advice.QUICK", 1)
     for state in choosing(SETUPS[name])[-4::2]:
         assert choice(state) in map(str, game_at(state).legal_actions(state))

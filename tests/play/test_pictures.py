@@ -112,7 +112,7 @@ def test_bad_arguments_are_named(draw, state, names, cause):
 
 WITHOUT_RICH = """
 import sys
-sys.modules.update(rich=None, typer=None)  # To import either now fails.
+sys.modules.update(numpy=None, rich=None, typer=None)  # To import any of these now fails.
 
 from dicespec import analysis, formats, las_vegas, play, ricochet
 from dicespec.play.table import Session, menu
@@ -129,10 +129,10 @@ for game in (las_vegas, ricochet):
     assert formats.loads(formats.dumps(state)) == state
     assert str(state) in play.pictures.svg(state).replace("&gt;", ">")
     assert "win_rate" in play.simulate(start, 1, bots=["greedy", "random"]).to_csv()
-    analysis.odds(start, turns=1, work=1)
-assert "numpy" not in sys.modules
+    assert "through apply" in analysis.odds(state, work=1).how
+    assert "Ann" in play.charts.svg(analysis.review(state, [], work=1), session.names)
 """
 
 
-def test_play_and_formats_need_neither_rich_nor_typer():
+def test_play_and_formats_need_no_numpy_rich_or_typer():
     subprocess.run([sys.executable, "-c", WITHOUT_RICH], check=True)

@@ -1,6 +1,7 @@
 """``dicespec play``: the dialogue, the seats and the saved game."""
 
 import errno
+import io
 import signal
 import sys
 from itertools import islice
@@ -33,7 +34,15 @@ def test_one_person_plays_bots_to_the_end_by_number(play, variants):
     record = saved(f"{game[0]}.toml")
     assert (result.status, replay(record).state.is_over, "\x1b" in result.out) == (0, True, False)
     assert record.names in {("Seat 0",), ("Seat 0", "Seat 1 (greedy)", "Seat 2 (greedy)")}
-    assert f"dicespec replay {game[0]}.toml" in result.out
+    assert all(f"dicespec {how} {game[0]}.toml" in result.out for how in ("replay", "review"))
+
+
+@for_each("answer", "y", "")
+def test_a_person_at_a_terminal_is_offered_the_review(dicespec, monkeypatch, answer):
+    monkeypatch.setattr(sys, "stdin", typed := io.StringIO(f"\n{answer}\n"))
+    monkeypatch.setattr(typed, "isatty", lambda: True)
+    out = dicespec("play", *VEGAS, "--players=2", "--ruling=rounds=1", "--ruling=dice=1").out
+    assert ("Review the game?" in out, "lost by choice" in out) == (True, answer == "y")
 
 
 @for_each("name", "every-module", "shortest-lane")
@@ -190,7 +199,7 @@ def test_bad_options_are_refused_before_play(play, arguments, cause):
 def test_a_hint_ranks_the_choices_and_plays_none(play):
     result = play("ricochet", "--seed=1", "--seat=Ann=human", "--seat=expert", typed=["hint"])
     record = saved("ricochet.toml")
-    lines = result.out.partition("Ann's chance of filling a GREEN")[2].splitlines()
+    lines = result.out.partition("Ann's chance of winning")[2].splitlines()
     ranked = {line.split("  ")[1] for line in lines if "|" in line}
     assert ranked == set(map(str, menu(replay(record).state).values()))
     assert record.names == ("Ann", "Seat 1 (expert)")

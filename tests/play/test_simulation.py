@@ -19,7 +19,7 @@ from attrs import astuple, evolve
 from distributed import Client, LocalCluster
 
 from dicespec import RuleViolation, las_vegas, ricochet
-from dicespec.analysis import student, wilson
+from dicespec.analysis.findings import student, wilson
 from dicespec.formats import from_position, view
 from dicespec.kits import kit_for
 from dicespec.play import BotError, csv_rows, random_bot, simulate

@@ -26,7 +26,7 @@ def _commands(wanted: str) -> _Commands:
     books: _Commands = {"clause": clause, "citations": citations, "rulebooks": rulebooks}
     if wanted in books:
         return books
-    from dicespec.cli import check, play, referee, simulate, verify  # noqa: PLC0415
+    from dicespec.cli import advice, check, play, referee, simulate, verify  # noqa: PLC0415
 
     return {
         "verify": verify.command,
@@ -38,7 +38,8 @@ def _commands(wanted: str) -> _Commands:
         "vectors": check.vectors,
         "play": play.play,
         "simulate": simulate.simulate,
-        "odds": referee.odds,
+        "odds": advice.odds,
+        "review": advice.review,
     }
 
 

@@ -16,9 +16,11 @@ from rich.text import Text
 from typer import Argument, Exit, Option
 
 from dicespec import cli
-from dicespec.analysis import QUICK, odds
+from dicespec.analysis import odds
+from dicespec.analysis.study import QUICK
 from dicespec.cli import Many, Rulings, Variants, parse_rulings
-from dicespec.cli.referee import odds_in_words, read_record, so_far
+from dicespec.cli.advice import odds_in_words, review_in_words, reviewed
+from dicespec.cli.referee import read_record, so_far
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import BadHouseRule, InputError, RuleViolation
 from dicespec.core.game import Action, Event
@@ -46,7 +48,7 @@ _LONG_RUN, _NOW_AND_THEN = 500, 100
 
 _COMMANDS = {
     "undo": "take back your last choice, and all since",
-    "hint": "rank your choices by their odds",
+    "hint": "rank your choices by their chance of winning",
     "why": "tell the last moves again, each with its clause",
     "table": "draw the table again",
     "save": "save the game now, and say where",
@@ -148,6 +150,11 @@ class _Dialogue:
                 unattended += 1
             self._tell(session.play(session.automatic()))
         self._show_table()
+        if session.state.is_over and session.has_person and sys.stdin.isatty():
+            self._keep()
+            self._console.print("\nReview the game? [y/N] ", end="")
+            if sys.stdin.readline().strip().lower() in {"y", "yes"}:
+                print(*review_in_words(reviewed(session.record()), session.names), sep="\n")
 
     def save(self) -> bool:
         """Save the game, or else put it somewhere else, or else print it. Say if all went well."""
@@ -163,7 +170,9 @@ class _Dialogue:
             else:
                 over = self._session.state.is_over
                 aim, how = ("go over it", "replay") if over else ("play on", "play --resume")
-                report = f"Saved. To {aim}: dicespec {how} {printable(str(place) + files)}"
+                named = printable(str(place) + files)
+                offer = f"For its errors and its luck: dicespec review {named}\n" * over
+                report = f"{offer}Saved. To {aim}: dicespec {how} {named}"
                 break
         if failures:
             cli.print_error(failures[0])

@@ -1,4 +1,4 @@
-"""The commands that judge a table: ``replay``, ``payout`` and ``odds``."""
+"""The commands that judge a table: ``replay`` and ``payout``."""
 
 import re
 import sys
@@ -10,20 +10,16 @@ from typing import Annotated, Any
 from attrs import evolve
 from typer import Argument, Exit, Option
 
-from dicespec import analysis, cli, formats
-from dicespec.analysis import MOST_TURNS, TURNS, WORK, Figure, Odds, RankedChoice
-from dicespec.cli import AsJson, Many, RuleFiles, aligned
+from dicespec import cli, formats
+from dicespec.cli import AsJson, Many, RuleFiles
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Setup, State
 from dicespec.core.wording import Named, counted, dollars, joined
-from dicespec.engine.kit import Unit
 from dicespec.engine.text import amounts, folded, name_of, number, player_names
-from dicespec.engine.views import seat_names
 from dicespec.formats import Record, Replay
 from dicespec.formats.referee import settings_that_allow, told
 from dicespec.formats.tables import setup_fields
-from dicespec.kits import kit_for
 from dicespec.las_vegas import score_casino
 from dicespec.las_vegas.setup import MOST_DICE
 from dicespec.play import pictures
@@ -37,7 +33,6 @@ _BASES = {
     "reconstructed": "reconstructed by this project",
     "house rule": "a house rule",
 }
-_MOST_CHOICES, _BAR = 12, 24
 
 
 def read_record(file: str | Path, rule_files: Many) -> Record:
@@ -194,78 +189,3 @@ def _counts(text: str, named: int) -> list[int]:
     if max(counts) > MOST_DICE + 1:  # A large die counts as two.
         cli.print_error(f"warning: no player has {max(counts)} dice; is a comma missing in --dice?")
     return counts
-
-
-def odds(
-    file: RecordFile,
-    rule_files: RuleFiles = None,
-    turns: Annotated[int, Option(help=f"Ricochet's turns ahead, up to {MOST_TURNS}.")] = TURNS,
-    work: Annotated[int, Option(help="How many actions a search or estimate may apply.")] = WORK,
-    seed: Annotated[int, Option(help="The same seed gives the same estimate.")] = 0,
-    as_json: AsJson = False,
-) -> None:
-    """Rank the choices at the end of a record, for the seat that is to play.
-
-    The figures are exact if that is in reach, and are otherwise estimated by play-outs.
-    """
-    _, state = so_far(record := read_record(file, rule_files))
-    with cli.progress_bar("Working out the odds") as advance:
-        found = analysis.odds(state, turns=turns, seed=seed, work=work, progress=advance)
-    if as_json:
-        cli.print_json(found.to_dict())
-    else:
-        print(*odds_in_words(state, found, record.names), sep="\n")
-
-
-def odds_in_words(state: State, found: Odds, names: Sequence[str]) -> Iterator[str]:
-    """Say what the value is and how it was found, rank the choices, and give any other figures."""
-    values, names = kit_for(state.setup).values, seat_names(names, state.setup.players)
-    yield fill(f"{names[found.seat]}'s {found.meaning}.", 80)
-    method = f"{found.method.capitalize()}: {found.how}."
-    yield fill(method + " Brackets hold 95% intervals." * bool(found.playouts), 80) + "\n"
-    listed, rest = found.choices[:_MOST_CHOICES], found.choices[_MOST_CHOICES:]
-    if listed:
-        ranked = aligned([[str(choice.action), *_cells(choice, values.unit)] for choice in listed])
-        bars = _bars([choice.value for choice in listed])
-        yield from (f"  {row}  {bar}" for row, bar in zip(ranked, bars, strict=True))
-    else:
-        yield "  ".join(["", f"before the {state.expects}", *_cells(found, values.unit)])
-    if rest:
-        worst = _written(rest[-1].value, values.unit)
-        yield f"  and {counted(len(rest), 'more choice')}, down to {worst}"
-    if found.measures:
-        units = values.measures(state.setup)
-        rows = [[f"after {listed[0].action}" if listed else "", *names]]
-        for name, figures in found.measures.items():
-            rows.append([name, *(_with_margin(figure, units[name]) for figure in figures)])
-        yield from ("", *(f"  {row}" for row in aligned(rows)))
-        if found.playouts:
-            yield "  Each 95% interval lies within the margin shown."
-
-
-def _written(value: float, unit: Unit) -> str:
-    if unit == "dollars":
-        return f"{'-' * (round(value) < 0)}${abs(value):,.0f}"
-    if 0.999 < value < 1 - 1e-9:  # What is nearly certain must not look certain.
-        return ">99.9%"
-    return "<0.1%" if 0 < value < 0.001 else f"{value:.1%}"
-
-
-def _cells(figure: RankedChoice | Odds, unit: Unit) -> Iterator[str]:
-    yield _written(figure.value, unit)
-    if figure.interval:
-        yield f"({' to '.join(_written(end, unit) for end in figure.interval)})"
-
-
-def _with_margin(figure: Figure, unit: Unit) -> str:
-    if not figure.interval:
-        return _written(figure.value, unit)
-    margin = max(abs(end - figure.value) for end in figure.interval)
-    return f"{_written(figure.value, unit)} ±{_written(margin, unit).strip('$%')}"
-
-
-def _bars(values: Sequence[float]) -> list[str]:
-    """Draw each value from a line at zero: to the left if it is negative."""
-    low, high = min(0, *values), max(1, *values)  # A chance of 1 fills the whole width.
-    lengths = [round(_BAR * value / (high - low)) for value in values]
-    return [f"{'#' * -length:>{-min(0, *lengths)}}|{'#' * length}" for length in lengths]

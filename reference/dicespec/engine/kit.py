@@ -1,7 +1,7 @@
 """A kit: all that the tools know of one game, as a record of data and functions."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple
@@ -18,6 +18,7 @@ from dicespec.engine.protocol import GameProtocol
 from dicespec.engine.step import Refusal, Step
 from dicespec.engine.text import folded, slug
 from dicespec.engine.views import Views
+from dicespec.games import game_of
 
 
 @frozen(kw_only=True)
@@ -143,6 +144,66 @@ class Node(NamedTuple):
 Solver = Callable[[Node, bool], Payoffs]
 
 
+def shares(state: State) -> Payoffs:
+    """Divide the win of a finished game among the seats."""
+    winners = state.winners
+    return [1 / len(winners) if seat in winners else 0.0 for seat in range(state.setup.players)]
+
+
+def _to_the_end(node: Node, action: Action) -> Node | Payoffs:
+    after, _ = game_of(node.state.setup).apply(node.state, action)
+    return shares(after) if after.is_over else Node(after, node.turns)
+
+
+def best_of(choices: Sequence[Action], worths: Sequence[float], rng: Random) -> Action:
+    """Return the choice that is worth most, or any of several that are."""
+    best = max(worths)
+    return rng.choice([c for c, worth in zip(choices, worths, strict=True) if worth == best])
+
+
+@frozen(kw_only=True)
+class Goal:
+    """Something to play for. What is not given is as it is for winning the game."""
+
+    unit: Unit = "chance"
+    #: What the value is, in words that can follow a player's name and ``'s``.
+    meaning: Callable[[Node], str] = lambda _: "chance of winning the game"
+    #: What else is worth knowing of each seat in a set-up.
+    measures: Callable[[Any], dict[str, Unit]] = lambda _: {}
+    #: The node from which a table is analysed, looking so many turns ahead.
+    root: Callable[[Any, int], Node] = Node
+    #: The node after an action, or the payoffs if they are now settled.
+    step: Callable[[Node, Any], Node | Payoffs] = _to_the_end
+    #: How many actions a search needs at least, so that a hopeless one never starts.
+    forecast: Callable[[Node], float]
+    #: A fast solver for a table and all that can follow it, if one is known to play the set-up.
+    solver: Callable[[Node], Solver | None] = lambda _: None
+
+
+@frozen
+class Batch:
+    """A copy of the rules and the policy in NumPy, which plays many games at once."""
+
+    #: Given unfinished tables, a count and a seed, gives each seat's share of each win, in an
+    #: array of tables by count by seats. Each table meets the same dice in the same play-out.
+    play_out: Callable[[Sequence[Any], int, int], Any]
+    #: The play-outs from each table, at the default work; and the fewest, whatever the work.
+    count: int
+    fewest: int = 4
+    #: How far a chance may be out, however many are played, if later rounds come from a table.
+    error: float = 0.0
+
+
+class Checkpoint(NamedTuple):
+    """A table between rounds or matches, in a game that the highest score will win.
+
+    Tables of one ``kind`` have the same gains to come, whatever their ``scores`` so far.
+    """
+
+    kind: Hashable
+    scores: tuple[float, ...]
+
+
 @frozen(kw_only=True)
 class Values:
     """What the players play for: as the greedy bot sees it, and as an analysis does."""
@@ -153,21 +214,16 @@ class Values:
     most_score: Callable[[Any], int]
     #: How good each of these choices at a table looks to the greedy bot.
     worths: Callable[[Any, Sequence[Any]], list[float]]
-    unit: Unit
-    #: What the value is, in words that can follow a player's name and ``'s``.
-    meaning: Callable[[Node], str]
-    #: What else is worth knowing of each seat in a set-up.
-    measures: Callable[[Any], dict[str, Unit]]
-    #: The node from which a table is analysed, looking so many turns ahead.
-    root: Callable[[Any, int], Node]
-    #: The node after an action, or the payoffs if they are now settled.
-    step: Callable[[Node, Any], Node | Payoffs]
-    #: How many actions a search needs at least, so that a hopeless one never starts.
-    forecast: Callable[[Node], int]
-    #: A fast solver for a table and all that can follow it, if there is one.
-    solver: Callable[[Node], Solver | None]
-    #: What the expert bot makes of a choice, where the value leaves out part of the game.
-    merit: Callable[[Node, Any], float] | None = None
+    #: ``win``, and the game's nearer goal.
+    goals: Mapping[str, Goal]
+    #: The play that an estimate assumes of every seat, as a bot; and what to call it.
+    policy: Callable[[Any, Sequence[Any], Random], Action]
+    player: str
+    #: The batch for all that can follow a table, if it is known to play the set-up.
+    #: Like a solver, it may raise ``ImportError`` if there is no NumPy.
+    batch: Callable[[Any], Batch | None]
+    #: Says whether a table is one, so that play-outs through ``apply`` can share what follows.
+    checkpoint: Callable[[Any], Checkpoint | None]
 
 
 @frozen(kw_only=True)

@@ -1,6 +1,6 @@
-"""Bots, simulation and pictures."""
+"""Bots, simulation, pictures and charts."""
 
-from dicespec.play import pictures
+from dicespec.play import charts, pictures
 from dicespec.play.bots import Bot, BotError, expert_bot, greedy_bot, random_bot
 from dicespec.play.simulation import Outcome, Simulation, csv_rows, simulate
 
@@ -9,6 +9,7 @@ __all__ = [
     "BotError",
     "Outcome",
     "Simulation",
+    "charts",
     "csv_rows",
     "expert_bot",
     "greedy_bot",

@@ -7,11 +7,13 @@ from random import Random
 from traceback import extract_tb
 from typing import Any
 
-from dicespec.analysis import best_choices, greedy_choice
+from dicespec.analysis.advice import advice
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import BadHouseRule, InputError
 from dicespec.core.game import Action, State
+from dicespec.engine.kit import best_of
 from dicespec.games import game_of
+from dicespec.kits import kit_for
 from dicespec.sampling.workers import Terminated
 
 Bot = Callable[[Any, Sequence[Any], Random], Action | str]
@@ -31,15 +33,15 @@ def random_bot(_state: State, choices: Sequence[Action], rng: Random) -> Action:
 def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     """Try each legal action, and choose the one that leaves the player furthest ahead."""
     _check(choices)
-    return greedy_choice(state, choices, rng)
+    if len(choices) == 1:
+        return choices[0]
+    return best_of(choices, kit_for(state.setup).values.worths(state, choices), rng)
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
-    """Play by the odds, and between equal choices as the greedy bot does."""
+    """Play to win: make the choice that ``hint`` advises."""
     _check(choices)
-    if len(choices) > 1:
-        choices = best_choices(state, choices, rng.getrandbits(32))
-    return greedy_bot(state, choices, rng)
+    return advice(state, choices)
 
 
 def _check(choices: object) -> None:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TextIO
 
 from attrs import asdict, evolve, frozen
 
-from dicespec.analysis import student, wilson
+from dicespec.analysis.findings import student, wilson
 from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Setup, State

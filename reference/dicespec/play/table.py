@@ -56,6 +56,7 @@ class Session:
     def __init__(self, start: State, names: list[str], seed: int, played: list[Action]) -> None:
         self.game, self.names, self.seed = game_at(start), player_names(names), seed
         self._bots = [find_bot(bot) if bot else None for _, bot in map(_name_and_bot, names)]
+        self.has_person = None in self._bots
         self.state = self._start = start
         #: Each action, with the table at which it was played.
         self._history: list[tuple[State, Action]] = []

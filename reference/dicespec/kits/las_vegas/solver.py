@@ -10,17 +10,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from itertools import combinations, product
 from operator import and_, sub
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dicespec.core.chance import FACES, throws
 from dicespec.engine.kit import Node, Payoffs
+from dicespec.kits.las_vegas.playouts import Array, points
 from dicespec.las_vegas import State, score_casino
 from dicespec.las_vegas.events import BillWon
 
-Array = NDArray[Any]
 Spread = tuple[int, ...]
 #: A seat, the dice in its hand, and those in the other's.
 Block = tuple[int, int, int]
@@ -98,19 +96,23 @@ def ways_made(leads: Sequence[Array], dice: int, rounding: float) -> list[Array]
 
 
 class Round:
-    """Solves the tables that can follow one, a block at a time as they are needed."""
+    """Solves the tables that can follow one, a block at a time as they are needed.
 
-    def __init__(self, start: State) -> None:
-        self._start = start
+    A lead is in the round's money. ``to_win`` the last round, it is 1 for a win and -1 for a loss.
+    """
+
+    def __init__(self, start: State, to_win: bool) -> None:
+        self._start, self._to_win = start, to_win
         self._dice = [len(hand) for hand in start.hands]
         self._leads: dict[Block, Array] = {}
         self._rounding = 1e-13 * sum(sum(casino.bills) for casino in start.casinos)
 
-    def covers(self, state: State) -> bool:
-        """Whether a table differs from the first only by dice placed since."""
-        piles = [[casino.bills for casino in each.casinos] for each in (state, self._start)]
+    def covers(self, state: State, to_win: bool) -> bool:
+        """Whether the goal is the same, and a table differs only by dice placed since the first."""
+        both = state, self._start
+        fixed = [(at.setup, at.won, [casino.bills for casino in at.casinos]) for at in both]
         added = self._spread(state, 0) + self._spread(state, 1)
-        return state.setup == self._start.setup and piles[0] == piles[1] and min(added) >= 0
+        return to_win == self._to_win and fixed[0] == fixed[1] and min(added) >= 0
 
     def solve(self, node: Node, measured: bool) -> Payoffs:
         """Return each seat's lead before a roll, and if asked its money and best bills too."""
@@ -119,6 +121,8 @@ class Round:
         table = tuple(spreads(sum(at))[at] for at in (self._spread(state, seat) for seat in seats))
         lead = float(self._lead(*block)[table])
         leads = [-lead if seat == state.turn else lead for seat in (0, 1)]
+        if self._to_win:
+            return [(1 + lead) / 2 for lead in leads]
         if not measured:
             return leads
         endings, paid = self._endings(block, table), []
@@ -152,6 +156,15 @@ class Round:
                 payouts[one, two] = *paid.won, 0 in best, 1 in best
             yield payouts, first, second
 
+    def _paid(self) -> Array:
+        """Return the lead of seat 0 at each last table."""
+        setup, lead = self._start.setup, self._zeros(0, 0, 0)
+        for payouts, first, second in self._payouts():
+            paid = points(setup, payouts) if self._to_win else payouts
+            lead += (paid[..., 0] - paid[..., 1])[:, second][first]
+        own, other = (sum(points(setup, bill) for bill in bills) for bills in self._start.won)
+        return np.sign(lead + (own - other)) if self._to_win else lead
+
     def _lead(self, seat: int, own: int, other: int) -> Array:
         """Return the lead that a seat can expect at each table of a block."""
         if (seat, own, other) not in self._leads:
@@ -162,9 +175,7 @@ class Round:
             elif other or seat:
                 lead = -self._lead(1 - seat, other, own).T
             else:
-                lead = self._zeros(seat, own, other)
-                for payouts, first, second in self._payouts():
-                    lead += (payouts[..., 0] - payouts[..., 1])[:, second][first]
+                lead = self._paid()
             self._leads[seat, own, other] = np.ascontiguousarray(lead)
         return self._leads[seat, own, other]
 
@@ -222,8 +233,8 @@ class Round:
 _last: list[Round] = []
 
 
-def solver_for(state: State) -> Round:
+def solver_for(state: State, to_win: bool) -> Round:
     """Return a solver for a table. The last one is kept, and serves for the rest of its round."""
-    solver = next((kept for kept in _last if kept.covers(state)), None) or Round(state)
-    _last[:] = [solver]
-    return solver
+    if not (_last and _last[0].covers(state, to_win)):
+        _last[:] = [Round(state, to_win)]
+    return _last[0]

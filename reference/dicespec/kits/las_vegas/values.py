@@ -1,20 +1,22 @@
-"""What a Las Vegas table is worth: a seat's lead in what this round pays."""
+"""What a Las Vegas table is worth: to the greedy bot, to a play-out, and to a search."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from math import comb, prod
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import comb, inf, prod
 from operator import add
+from random import Random
 from typing import Any
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import remembered
-from dicespec.engine.kit import Node, Payoffs, Solver, Unit, Values
+from dicespec.engine.kit import Batch, Checkpoint, Goal, Node, Payoffs, Solver, Unit, Values
 from dicespec.kits.las_vegas.variants import variants
-from dicespec.las_vegas import PLAIN, Action, Place, Setup, State, apply, legal_actions
+from dicespec.las_vegas import Action, Place, Setup, State, apply, legal_actions
 from dicespec.las_vegas.dice import Stakes, showing
 from dicespec.las_vegas.events import BillWon, casino_name
 from dicespec.las_vegas.payout import count_dice, rank, share_out
-from dicespec.las_vegas.round import RULES
+from dicespec.las_vegas.setup import NAMED_DECKS, extensions
 from dicespec.las_vegas.state import Bills, largest_first, money
 from dicespec.las_vegas.turn import rolled
 
@@ -22,25 +24,44 @@ from dicespec.las_vegas.turn import rolled
 _DIE = 0.3
 #: The solver holds two numbers for each table. Eight dice against eight have 3,003 x 3,003.
 _MOST_TABLES = 10_000_000
+#: A hint must be quick, so a game is solved only from about six dice against six.
+_MOST_TO_WIN = 1_000_000
+#: So many play-outs put any chance within 2 points. With under the fewest, the expert is weaker.
+_PLAY_OUTS, _FEWEST = 2_500, 1_000
+#: The variants that change only the deck, the minimum or the seats, which the fast paths read.
+_PLAIN = frozenset({"big-bills", "extra-dice", "scaled-minimum"})
+
+#: Given a seat and what everyone has, says how far ahead the seat is.
+Lead = Callable[[int, list[float]], float]
 
 
-def worth(state: State, choice: Action) -> float:
+def _lead(seat: int, takings: list[float]) -> float:
+    mine = takings.pop(seat)
+    return mine - (max(takings) + sum(takings) / len(takings)) / 2
+
+
+def _lead_on_all(seat: int, takings: list[float]) -> float:
+    """Add up the leads over each other colour. Rounding keeps level choices level."""
+    return round(len(takings) * takings[seat] - sum(takings), 1)
+
+
+def worth(state: State, choice: Action, lead: Lead = _lead) -> float:
     """Return the player's lead if the casinos paid straight after this choice."""
     after, _ = apply(state, choice)
     if after.expects == "choice":  # The turn has more choices to come.
-        return max(worth(after, rest) for rest in legal_actions(after))
+        return max(worth(after, rest, lead) for rest in legal_actions(after))
     takings = _takings(after)
     if after.round == state.round and not after.is_over:
         for holder, hand in enumerate(after.hands):
             own = sum(kind.weight for kind in hand if kind.colour is None)
             takings[holder] += own * _DIE * state.setup.ruleset.minimum
-    return _lead(state.turn, takings)
+    return lead(state.turn, takings)
 
 
-def _worths(state: State, choices: Sequence[Place]) -> list[float]:
+def _worths(state: State, choices: Sequence[Place], lead: Lead = _lead) -> list[float]:
     """In the base game, a placing changes one casino and one hand, so weigh only those anew."""
     if state.setup.variants or tuple(choices) != legal_actions(state):
-        return [worth(state, choice) for choice in choices]
+        return [worth(state, choice, lead) for choice in choices]
     seat, roll, minimum = state.turn, rolled(state), state.setup.ruleset.minimum
     credits = [len(hand) * _DIE * minimum for hand in state.hands]
     before, casinos = list(map(sum, state.won)), []
@@ -58,8 +79,17 @@ def _worths(state: State, choices: Sequence[Place]) -> list[float]:
         for colour, place in _winners(tuple(sorted(colours + (seat,) * len(dice))), len(bills)):
             takings[colour] += bills[place]
         credits[seat] = len(hand) * _DIE * minimum
-        worths.append(_lead(seat, [*map(add, takings, credits)]))
+        worths.append(lead(seat, [*map(add, takings, credits)]))
     return worths
+
+
+def policy(state: State, choices: Sequence[Place], _rng: Random) -> Place:
+    """Choose as the greedy bot does, but with no special regard for the leader, and never by lot.
+
+    The money of earlier rounds then makes no difference, so play-outs can share the later ones.
+    """
+    worths = _worths(state, choices, _lead_on_all)
+    return choices[worths.index(max(worths))]
 
 
 def _scores(state: State) -> tuple[int, ...]:
@@ -69,11 +99,6 @@ def _scores(state: State) -> tuple[int, ...]:
 def _most_score(setup: Setup) -> int:
     bonuses = setup.rounds * sum(variant.bonus for variant in variants(setup.variants))
     return sum(bill for bill in setup.ruleset.deck if bill > 0) + bonuses
-
-
-def _lead(seat: int, takings: list[float]) -> float:
-    mine = takings.pop(seat)
-    return mine - (max(takings) + sum(takings) / len(takings)) / 2
 
 
 @remembered
@@ -119,7 +144,7 @@ def _step(node: Node, action: Any) -> Node | Payoffs:
     ]
 
 
-def _forecast(root: Node) -> int:
+def _forecast(root: Node, places: int = len(FACES)) -> int:
     """Count a roll and a placing for each way in which the dice in hand can end up."""
     alike = Counter(
         (seat if kind.colour is None else kind.colour, kind)
@@ -127,30 +152,64 @@ def _forecast(root: Node) -> int:
         for kind in hand
         if kind not in root.state.setup.ruleset.spendable
     )
-    return 2 * prod(comb(dice + len(FACES) - 1, dice) for dice in alike.values())
+    return 2 * prod(comb(dice + places - 1, dice) for dice in alike.values())
 
 
-def _solver(root: Node) -> Solver | None:
-    state, ruleset = root.state, root.state.setup.ruleset
-    plain = ruleset.table == RULES and set(ruleset.hand) == {PLAIN}
-    if not plain or state.setup.players != 2 or state.expects == "deal":
+def _forecast_to_win(root: Node) -> float:
+    """Count the hand as a place too, which is nearer the truth: a batch can take what is left."""
+    return _forecast(root, len(FACES) + 1) if root.state.round == root.state.setup.rounds else inf
+
+
+def _solver(root: Node, *, to_win: bool = False) -> Solver | None:
+    state, setup = root.state, root.state.setup
+    if not _PLAIN.issuperset(setup.variants) or setup.players != 2 or state.expects == "deal":
         return None
-    if prod(comb(len(hand) + len(FACES), len(FACES)) for hand in state.hands) > _MOST_TABLES:
+    tables = prod(comb(len(hand) + len(FACES), len(FACES)) for hand in state.hands)
+    if tables > _MOST_TABLES or (to_win and (tables > _MOST_TO_WIN or state.round < setup.rounds)):
         return None
     from dicespec.kits.las_vegas.solver import solver_for  # noqa: PLC0415 (it loads NumPy)
 
-    return solver_for(state).solve
+    return solver_for(state, to_win).solve
 
+
+def _batch(state: State) -> Batch | None:
+    setup, minimum = state.setup, state.setup.ruleset.minimum
+    if not _PLAIN.issuperset(set(setup.variants) - {"phantom"}):
+        return None
+    # A bill that meets the minimum ends a pile. With one for each pile to come, the deck lasts.
+    short = sum(sum(casino.bills) < minimum for casino in state.casinos)
+    piles = short + len(state.casinos) * (setup.rounds - state.round)
+    if sum(bill >= minimum for bill in state.deck) < piles:
+        return None
+    from dicespec.kits.las_vegas.playouts import play_out  # noqa: PLC0415 (it loads NumPy)
+
+    return Batch(play_out, _PLAY_OUTS, _FEWEST)
+
+
+def _checkpoint(state: State) -> Checkpoint | None:
+    """Rounds are much alike with a box's deck. In ``solo``, it is not enough to be the richest."""
+    known = set(state.setup.variants) <= extensions().keys() - {"solo"}
+    boxed = state.setup.deck in NAMED_DECKS.values()
+    return Checkpoint(state.round, _scores(state)) if known and boxed else None
+
+
+_ROUND = Goal(
+    unit="dollars",
+    meaning=lambda at: f"expected winnings in round {at.state.round}, less the mean of the others'",
+    measures=_measures,
+    step=_step,
+    forecast=_forecast,
+    solver=_solver,
+)
+_WIN = Goal(forecast=_forecast_to_win, solver=partial(_solver, to_win=True))
 
 VALUES = Values(
     scores=_scores,
     most_score=_most_score,
     worths=_worths,
-    unit="dollars",
-    meaning=lambda at: f"expected winnings in round {at.state.round}, less the mean of the others'",
-    measures=_measures,
-    root=Node,
-    step=_step,
-    forecast=_forecast,
-    solver=_solver,
+    goals={"win": _WIN, "round": _ROUND},
+    policy=policy,
+    player="a simple greedy player",
+    batch=_batch,
+    checkpoint=_checkpoint,
 )

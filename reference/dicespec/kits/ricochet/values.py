@@ -15,7 +15,7 @@ from typing import Any
 from dicespec.core.chance import throws
 from dicespec.core.game import remembered
 from dicespec.core.wording import counted
-from dicespec.engine.kit import Node, Payoffs, Values
+from dicespec.engine.kit import Goal, Node, Payoffs, Values, best_of
 from dicespec.ricochet import Choice, Move, Pass, Roll, Setup, Split, State, apply, legal_actions
 from dicespec.ricochet.colours import capture, movable
 from dicespec.ricochet.events import MatchVoided, MatchWon
@@ -226,16 +226,25 @@ def _landings(setup: Setup, chips: Squares) -> Counter[int]:
     return found
 
 
-VALUES = Values(
-    worths=lambda state, choices: [_worth(state, choice) for choice in choices],
-    scores=lambda state: tuple(map(holding, state.sections)),
-    most_score=lambda setup: setup.players * setup.chips,
-    unit="chance",
+def _worths(state: State, choices: Sequence[Choice]) -> list[float]:
+    return [_worth(state, choice) for choice in choices]
+
+
+_TO_RACE = Goal(
     meaning=_meaning,
-    measures=lambda _: {},
     root=_root,
     step=_step,
     forecast=lambda _: 0,
     solver=lambda root: _race_for(root.state.setup).solve,
-    merit=_merit,
+)
+
+VALUES = Values(
+    scores=lambda state: tuple(map(holding, state.sections)),
+    most_score=lambda setup: setup.players * setup.chips,
+    worths=_worths,
+    goals={"win": Goal(forecast=lambda _: inf), "race": _TO_RACE},
+    policy=lambda state, choices, rng: best_of(choices, _worths(state, choices), rng),
+    player="the greedy bot",
+    batch=lambda _: None,
+    checkpoint=lambda _: None,
 )

@@ -1,0 +1,171 @@
+"""What a table and each choice at it are worth, and which choice to make."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from random import Random
+from typing import Any, Literal
+
+from attrs import asdict, evolve, frozen
+
+from dicespec.analysis.findings import Figure, Findings, are_level
+from dicespec.analysis.study import MOST_TURNS, MOST_WORK, QUICK, TURNS, WORK, Progress, Study
+from dicespec.core.checks import one_of, whole, wrong_type
+from dicespec.core.errors import InputError
+from dicespec.core.game import Action, State
+from dicespec.engine.kit import Node
+from dicespec.games import game_at
+from dicespec.kits import kit_for
+
+# To be advised, a choice must lead the assumed one by this times the square of the margin: by 0.05
+# of a point if the margin is 1 point, and by 20 if it is 20. A few lucky games count for little.
+_DOUBT = 5
+
+
+@frozen
+class RankedChoice:
+    """A legal action, with the value that it leaves its player and that value's ``interval``."""
+
+    action: Action
+    value: float
+    interval: tuple[float, float] | None = None
+
+
+@frozen(kw_only=True)
+class Odds:
+    """The result of ``odds``, for the ``seat`` that is to play.
+
+    ``meaning`` says in words what the ``value`` is, and ``how`` says how it was found.
+    ``choices`` has the best first, and is empty unless a choice is next. ``too_close`` has the
+    first and those that an estimate cannot tell from it, if there are any, and ``advice`` is the
+    one to make. ``measures`` holds a figure for each seat under each name, given that the first
+    is made. ``playouts`` is the number behind each figure, and 0 if the ``method`` is exact.
+    """
+
+    seat: int
+    meaning: str
+    method: Literal["exact", "estimated"]
+    how: str
+    playouts: int
+    value: float
+    interval: tuple[float, float] | None
+    choices: tuple[RankedChoice, ...]
+    measures: Mapping[str, tuple[Figure, ...]]
+    goal: str = "win"
+    too_close: tuple[Action, ...] = ()
+    advice: Action | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return everything, ready for JSON."""
+        return asdict(self, value_serializer=as_text)
+
+
+def as_text(_record: object, _field: object, value: object) -> object:
+    """Write an action as its text, for ``asdict``."""
+    return str(value) if isinstance(value, Action) else value
+
+
+def check_options(seed: int, work: int, progress: Progress | None) -> tuple[int, int, Progress]:
+    """Return the options that ``odds`` and ``review`` share, or refuse them."""
+    if progress is not None and not callable(progress):
+        raise wrong_type(progress, "progress", "a function")
+    seed = whole(seed, "the seed", -(2**128), 2**128)
+    return seed, whole(work, "work", 1, MOST_WORK), progress or (lambda *_: None)
+
+
+def odds(  # noqa: PLR0913
+    state: State,
+    *,
+    goal: str | None = None,
+    turns: int | None = None,
+    seed: int = 0,
+    work: int = WORK,
+    measures: bool = True,
+    progress: Progress | None = None,
+) -> Odds:
+    """Give the chance of winning of the seat that is to play, and rank its legal choices.
+
+    The ``goal`` may instead be Las Vegas's ``"round"``, or Ricochet's ``"race"`` of 3 ``turns``.
+    To give the turns, up to 12, is to ask for the race. The result is exact if the game has a
+    solver for the table, or if a search of it applies no more than ``work`` actions. Otherwise
+    the work sets the number of play-outs from the ``seed``, and ``progress`` is called with how
+    many have been played and how many will be. Leaving out the ``measures`` can save a solver
+    most of its time. A game that is over has no odds, and raises ``InputError``.
+    """
+    actions, goals = game_at(state).legal_actions(state), kit_for(state.setup).values.goals
+    if goal is None:
+        goal = "race" if turns is not None and "race" in goals else "win"
+    goal = one_of(goal, goals, "goal")
+    turns = TURNS if turns is None else whole(turns, "turns", 1, MOST_TURNS)
+    seed, work, progress = check_options(seed, work, progress)
+    if state.is_over:
+        raise InputError("the game is over, so there are no odds to give")
+
+    study, seat, players = Study(state, actions, goal, turns), state.turn, state.setup.players
+    found = study.findings(work, seed, progress)
+    ranked = _ranked(study, found)
+    first = study.leads_to[ranked[0].action] if ranked else 0
+    value = _figure(study, found, first, seat)
+    distinct = {study.leads_to[each.action]: each.action for each in reversed(ranked)}
+    gaps = {action: found.gap(first, start, seat) for start, action in distinct.items()}
+    close = [
+        c.action for c in ranked if c.action in gaps and gaps[c.action][0] <= gaps[c.action][1]
+    ]
+
+    names = dict(enumerate(study.goal.measures(state.setup), 1)) if measures else {}
+    if names and study.solver:
+        found = evolve(
+            found, means=[study.solved(study.starts[first], measured=True)] * (first + 1)
+        )
+    if measures and goal == "win":
+        names[0] = "chance of winning"
+    return Odds(
+        seat=seat,
+        goal=goal,
+        meaning=study.goal.meaning(study.root),
+        method="estimated" if found.playouts else "exact",
+        how=found.how,
+        playouts=found.playouts,
+        value=value.value,
+        interval=value.interval,
+        choices=ranked,
+        too_close=tuple(close) if found.playouts and len(close) > 1 else (),
+        advice=(_advised(study, found) if goal == "win" else ranked[0].action) if ranked else None,
+        measures={
+            name: tuple(_figure(study, found, first, n * players + at) for at in range(players))
+            for n, name in names.items()
+        },
+    )
+
+
+def _figure(study: Study, found: Findings, start: int, payoff: int) -> Figure:
+    figure = found.figure(start, payoff)
+    is_settled = figure.interval and not isinstance(study.starts[start], Node)
+    return Figure(figure.value, (figure.value, figure.value)) if is_settled else figure
+
+
+def _ranked(study: Study, found: Findings) -> tuple[RankedChoice, ...]:
+    """Put the best choice first. Those that are level get one value, and stay in their order."""
+    own = [_figure(study, found, n, study.root.state.turn) for n in range(len(study.starts))]
+    values = [next(one.value for one in own if are_level(one.value, each.value)) for each in own]
+    choices = (RankedChoice(to, values[n], own[n].interval) for to, n in study.leads_to.items())
+    return tuple(sorted(choices, key=lambda choice: -choice.value))
+
+
+def _advised(study: Study, found: Findings) -> Action:
+    """Return the assumed choice, or the one that the findings give most reason to prefer."""
+    state, choices = study.root.state, list(study.leads_to)
+    usual = study.assumed(state, choices, Random(0))
+
+    def reason(choice: Action) -> float:
+        if isinstance(end := study.starts[study.leads_to[choice]], list) and end[state.turn] == 1:
+            return inf  # It wins at once.
+        gap, margin = found.gap(study.leads_to[choice], study.leads_to[usual], state.turn)
+        return gap - min(_DOUBT * margin, 1) * margin
+
+    return max([usual, *choices], key=reason)
+
+
+def advice(state: State, choices: Sequence[Action]) -> Action:
+    """Return the choice that ``odds`` advises with the ``QUICK`` work, without its figures."""
+    study = Study(state, choices)
+    return _advised(study, study.findings(QUICK, 0)) if len(study.starts) > 1 else choices[0]
