@@ -23,7 +23,7 @@ from tests.ricochet.boards import board
 from tests.tables import dealt, late_in_a_round
 
 #: Seat 0 has the game's last two dice, and is $90,000 behind. The 5 draws level, and the last die
-#: then wins on a 2, a 4 or a 6. After the 1 it can only draw level. Level, seat 1 wins by having more bills.
+#: then wins on a 2, a 4 or a 6. After the 1 it can only draw level, which loses on bills.
 ENDING = dealt([6, 0], [0, 1], [0, 7], round=4, turn=0, won=[[], [10_000]], roll="1 5")
 #: With bills that are all alike, one casino is as good as another.
 ALIKE = las_vegas.Setup(3, rounds=3, dice=1, deck={50_000: 30})

@@ -1,4 +1,4 @@
-"""Measure the expert against greedy bots, and how well the odds are calibrated. It takes minutes."""
+"""Measure the expert against greedy bots, and how well the odds are calibrated."""
 
 from argparse import ArgumentParser
 from collections import defaultdict

@@ -168,7 +168,7 @@ class Round:
         to_seats = (self._places < _count(ranked > 0)).view(np.int8)
         if len(bets) > players:
             to_seats -= self._takes(ranked, -1)
-        return players * self._takes(ranked, seat) - to_seats
+        return np.asarray(players * self._takes(ranked, seat) - to_seats)
 
     def _takes(self, ranked: Array, colour: int) -> Array:
         """Mark the bill that a colour takes at each casino."""
