@@ -15,6 +15,7 @@ from dicespec.core.chance import Draw, Odds, throws
 from dicespec.core.checks import switches
 from dicespec.games import game_named, game_of
 from dicespec.las_vegas import boulevard
+from dicespec.las_vegas.events import Cancelled, Placed
 from dicespec.play import pictures
 from tests.playing import unusable, violation
 
@@ -114,3 +115,15 @@ def test_the_switches_are_the_keywords_of_a_set_up_as_the_spec_spells_them():
         assert signature.args == ["self", "players", "variants"]
         spelt = [name.replace("_", "-") for name in signature.kwonlyargs]
         assert spelt == ["first", *switches(game.Setup)]
+
+
+def test_an_event_is_json_with_its_clause_its_sentence_and_its_fields():
+    assert Cancelled(3, (las_vegas.WHITE, 1)).to_dict(["Ann", "Bo"]) == {
+        "event": "Cancelled",
+        "clause": "vegas.payout.ties",
+        "message": "White and Bo tie at casino 3 and win nothing there.",
+        "casino": 3,
+        "colours": ["white", 1],
+    }
+    dice = las_vegas.Die(6), las_vegas.Die(6, las_vegas.WHITE_DIE)
+    assert Placed(0, 6, dice).to_dict()["dice"] == ["6", "6w"]

@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from dicespec import InputError, RuleViolation, las_vegas, ricochet
+from dicespec import InputError, RuleViolation, formats, las_vegas, ricochet
 from dicespec.formats import dumps, from_position, loads, parse_action, position, view
 from dicespec.formats.tables import brief_position
 from dicespec.sampling.games import fair, walk
-from tests.formats.games import SETUPS, samples
+from tests.formats.games import SETUPS, played, samples
 from tests.playing import unusable, violation
 from tests.rows import for_each
 
@@ -199,3 +199,19 @@ def test_no_field_can_go_missing(name):
 )
 def test_a_malformed_saved_state_is_refused_with_the_cause(text, cause):
     assert cause in unusable(loads, text)
+
+
+def test_a_saved_state_of_another_game_than_the_one_named_is_refused():
+    assert loads(SAVED, game="ricochet") == loads(SAVED, game=ricochet) == loads(SAVED)
+    assert "of ricochet, not las-vegas" in unusable(lambda: loads(SAVED, game=las_vegas))
+
+
+def test_the_types_of_views_have_exactly_the_fields_of_real_ones():
+    views = [view(played(name)[0][0]) for name in SETUPS]
+    for typed, real in (
+        (formats.RicochetView, [each for each in views if "pot" in each]),
+        (formats.LasVegasView, [each for each in views if "casinos" in each]),
+        (formats.CasinoView, [casino for each in views for casino in each.get("casinos", ())]),
+    ):
+        assert typed.__required_keys__ == set.intersection(*map(set, real))
+        assert set(typed.__annotations__) == set.union(*map(set, real))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from types import ModuleType
+from types import ModuleType, NoneType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar, dataclass_transform
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from dicespec.core.checks import wrong_type
 from dicespec.core.errors import RuleViolation
@@ -50,11 +50,24 @@ class Event(ABC):
 
         return f"{self._words(who)}."
 
+    def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
+        """Return the event's class, its clause, its sentence and its fields, ready for JSON."""
+        own = {name: _plain(value) for name, value in asdict(self, recurse=False).items()}
+        kind, message = type(self).__name__, self.describe(names)
+        return {"event": kind, "clause": self.clause, "message": message, **own}
+
     @abstractmethod
     def _words(self, who: Who) -> str: ...
 
     def __str__(self) -> str:
         return self.describe()
+
+
+def _plain(value: object) -> object:
+    """Write a die, an action or a number that has a name as its text."""
+    if isinstance(value, tuple) and type(value).__str__ is object.__str__:
+        return [*map(_plain, value)]
+    return value if type(value) in {int, NoneType} else str(value)
 
 
 Events = tuple[Event, ...]

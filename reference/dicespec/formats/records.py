@@ -12,21 +12,22 @@ from itertools import islice
 from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, Self, overload
 from uuid import uuid4
 
 from attrs import field, frozen
 
+from dicespec import las_vegas, ricochet
 from dicespec.core import checks
 from dicespec.core.checks import listed, shown, switches, whole, wrong_type
 from dicespec.core.errors import InputError
-from dicespec.core.game import Action, Setup, State
+from dicespec.core.game import Action, Game, Setup, State
 from dicespec.engine import fields as read
 from dicespec.engine.fields import Fields, Reader
 from dicespec.engine.step import Step, attempt
 from dicespec.engine.text import MAX_BYTES, decoded, player_names, seat_of, slug
 from dicespec.formats import tables
-from dicespec.formats.tables import Rules
+from dicespec.formats.tables import LasVegas, Ricochet, Rules
 from dicespec.games import GAMES, game_at, game_of
 from dicespec.kits import kit_of
 
@@ -36,6 +37,7 @@ WIDTH = 100
 _NEEDED = ("game", "players", "actions")
 _PLAIN_KEYS = (*_NEEDED, "format", "variants", "first")
 _TABLES = ("rulings", "position", "expect")
+_AnyGame = Game | str | None
 
 
 def _texts(actions: Iterable[Action | str]) -> tuple[str, ...]:
@@ -232,15 +234,26 @@ def dumps(state: State) -> str:
     return json.dumps({"format": FORMAT, **tables.setup_fields(state.setup), "position": position})
 
 
-def loads(text: str | bytes, house_rules: Rules = ()) -> State:
-    """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks."""
+@overload
+def loads(text: str | bytes, house_rules: Rules = (), *, game: LasVegas) -> las_vegas.State: ...
+@overload
+def loads(text: str | bytes, house_rules: Rules = (), *, game: Ricochet) -> ricochet.State: ...
+@overload
+def loads(text: str | bytes, house_rules: Rules = (), *, game: _AnyGame = None) -> State: ...
+def loads(text: str | bytes, house_rules: Rules = (), *, game: Any = None) -> State:
+    """Load a saved state. An impossible one raises ``RuleViolation`` with the clause it breaks.
+
+    Given a ``game``, the result is typed as its state, and another game's is an ``InputError``.
+    """
     name = "the saved state"
     keys = ("format", "game", "players", "variants", "rulings", "first", "position")
     _check_format(document := read.read_json(decoded(text, name), name))
     saved = read.table(document, name, keys)
-    _, game, players, names, rulings, first, given = (read.required(saved, k, name) for k in keys)
+    _, own, players, names, rulings, first, given = (read.required(saved, k, name) for k in keys)
     variants = tables.variants_named(names, house_rules)
-    setup: Setup = tables.make_setup(game, players, variants, rulings, first)
+    setup: Setup = tables.make_setup(own, players, variants, rulings, first)
+    if game is not None and (wanted := tables.find_game(game)) is not game_of(setup):
+        raise InputError(f"{name} is a game of {game_of(setup).NAME}, not {wanted.NAME}")
     fields = read.some_of(tables.shape(setup))(given, "the position")
     # The opening's fields first, or a table that has lost one might be called impossible.
     _check_whole(fields, tables.position(game_of(setup).start(setup)))

@@ -15,6 +15,7 @@ from dicespec.core.house import HouseRule, house_rules
 from dicespec.engine import fields as read
 from dicespec.engine.fields import Fields, Shape
 from dicespec.engine.text import slug
+from dicespec.formats.views import LasVegasView, RicochetView
 from dicespec.games import GAMES, game_at, game_named, game_of
 from dicespec.kits import kit_for, kit_of
 
@@ -148,7 +149,13 @@ def parse_action(game: Any, text: str) -> Action:
     return read.parse(kit_of(find_game(game)).notation.verbs(), text)
 
 
-def view(state: State) -> Fields:
+@overload
+def view(state: las_vegas.State) -> LasVegasView: ...
+@overload
+def view(state: ricochet.State) -> RicochetView: ...
+@overload
+def view(state: State) -> Fields: ...
+def view(state: State) -> Mapping[str, Any]:
     """Return what the players see, ready for JSON."""
     return kit_of(game_at(state)).notation.view(state)
 
