@@ -155,7 +155,7 @@ def test_each_style_of_engine_passes_unless_its_die_is_wrong(example, style):
 def test_a_fault_fails_the_assertion_with_the_report(example, change, words):
     report, _ = failing(example(change)(), **BRIEFLY)
     assert re.search(words, report)
-    assert not re.search('"op"|program|Not checked', report)
+    assert not re.search('"op"|he program|Not checked', report)
 
 
 @pytest.mark.parametrize("draws", [[], DRAWS_EACH_BILL])

@@ -139,7 +139,7 @@ def test_known_failures_pass_and_stale_ones_are_named(tmp_path):
     known = tmp_path / "known.txt"
     known.write_text("\ufeff# To mend.\r\nricochet.red  # soon\r\n[ricochet.pot.take]\r\n", "utf-8")
     red, blue = FAULTS["red-returns-the-chip"], FAULTS["captured-chips-go-to-the-pot"]
-    options = {"known_failures": known, "clauses": ["ricochet.red", "ricochet.blue"], **BRIEFLY}
+    options = {"known_failures": known, "clauses": ["ricochet.red.pot", "ricochet.blue"], **BRIEFLY}
     report = check(planted(red), **options)
     assert (report.ok, len(report.known), report.stale) == (True, 1, ("ricochet.pot.take",))
     assert not check(planted(red, blue), **options).ok

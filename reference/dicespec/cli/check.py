@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dicespec import cli
-from dicespec.cli import BROKEN, UNUSABLE, AsJson, Force, Rulings, Variants
+from dicespec.cli import BROKEN, UNUSABLE, AsJson, Force, RuleFiles, Rulings, Variants
 from dicespec.conformance import server
 from dicespec.conformance.checker import GAMES, TIMEOUT, check
 from dicespec.conformance.logs.checker import check_log
@@ -59,14 +59,17 @@ def command(
     """
     if log is not None and (program or games != GAMES or timeout != TIMEOUT):
         raise InputError("--log runs no program, so it takes no command, --games or --timeout")
-    if log is not None and (players is not None or variants or rulings):
-        raise InputError(
-            "--log takes no --players, --variant or --ruling: each game's first line gives those"
-        )
+    if log is not None and (players is not None or rulings):
+        raise InputError("--log takes no --players or --ruling: each game's first line gives those")
+    named = cli.parse_variants(variants, only_files=log is not None)
     if log is not None:
-        source = sys.stdin.buffer if log == "-" else log
         report = check_log(
-            source, game=game, clauses=clauses or (), seed=seed, known_failures=known_failures
+            sys.stdin.buffer if log == "-" else log,
+            game=game,
+            clauses=clauses or (),
+            seed=seed,
+            known_failures=known_failures,
+            house_rules=named,
         )
     else:
         with cli.progress_bar("Checking") as advance:
@@ -74,7 +77,7 @@ def command(
                 program or [],
                 game=game,
                 players=players,
-                variants=variants or (),
+                variants=named,
                 rulings=cli.parse_rulings(rulings),
                 clauses=clauses or (),
                 seed=seed,
@@ -111,13 +114,14 @@ def _save(report: Report, folder: Path) -> Iterator[Path]:
             yield path
 
 
-def serve() -> None:
+def serve(rule_files: RuleFiles = None) -> None:
     """Run the reference as an implementation of the protocol.
 
     Each line of standard input is a JSON request, and gets a line of JSON in reply.
     """
+    rules = cli.parse_variants(rule_files, only_files=True)
     with suppress(BrokenPipeError):  # A client that has gone needs no more replies.
-        server.serve(sys.stdin.buffer, sys.stdout.buffer)
+        server.serve(sys.stdin.buffer, sys.stdout.buffer, rules)
 
 
 def vectors(

@@ -1,8 +1,8 @@
 """How a mismatch becomes a blamed clause.
 
 1. The model says which clauses had a say in a request: those ``judging`` it, and those ``acting``.
-2. Of these, the ``suspects`` are the ones that take effect in the wrong fields. For a payout, they
-   are the ones whose breach could pay those amounts.
+2. Of these, the ``suspects`` are the ones that take effect in the wrong fields. For payouts, they
+   are the fewest whose breaches could pay all those amounts.
 3. The likeliest suspect had a say in the most mismatches and the fewest right replies (the Ochiai
    measure). It takes its mismatches as one fault, and the search begins again on the rest.
 4. A fault that a commoner one accounts for is folded into it.
@@ -12,15 +12,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import chain, combinations, filterfalse, groupby
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from dicespec.conformance.comparison import Mismatch, field_of, shown_in, texts
+from dicespec.conformance.comparison import Mismatch, compare, field_of, shown_in, texts
 from dicespec.conformance.payouts import at_work
+from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
+from dicespec.core.house import Amended, HouseClause, house_rules, spoken_for
 from dicespec.engine.protocol import Exchange, Steps
 from dicespec.engine.step import Step
 from dicespec.formats import Record, parse_action
@@ -56,8 +59,8 @@ def judging(exchange: Exchange) -> list[str]:
 def acting(exchange: Exchange) -> list[str]:
     """List the clauses that make the result of a request, the most particular first.
 
-    That is a variant's, then one that an event cites, and then the later in the rulebook, which
-    gives a rule before its exceptions.
+    That is a house rule's, then a variant's, then one that an event cites, and then the later in
+    the rulebook, which gives a rule before its exceptions.
     """
     found = {c for step in exchange.steps if not step.refusal for c in _model(step).at_work}
     if exchange.casino:
@@ -67,7 +70,8 @@ def acting(exchange: Exchange) -> list[str]:
         found.update(oracle.check_opening(proposal_of(record), record.start()))
     cited = {event.clause for event in exchange.events}
     ranked = sorted((c.split(".")[1] in VARIANTS, c in cited, _place(c), c) for c in found)
-    return [clause for *_, clause in reversed(ranked)]
+    amended = [event.clause for event in exchange.events if isinstance(event, Amended)]
+    return spoken_for([*amended, *(c for *_, c in reversed(ranked))], exchange.house_rules)
 
 
 def harmless(agreed: Iterable[Exchange]) -> Mapping[str, float]:
@@ -85,7 +89,8 @@ def harmless(agreed: Iterable[Exchange]) -> Mapping[str, float]:
 
 
 def _judges(state: State, action: Action) -> list[str]:
-    return [*kit_for(state.setup).oracle.judge(state, action).clauses]
+    judgement = kit_for(state.setup).oracle.judge(state, action)
+    return spoken_for(judgement.clauses, state.setup.house_rules)
 
 
 def _model(step: Step[Any]) -> Any:
@@ -110,16 +115,30 @@ def suspects(mismatch: Mismatch) -> list[str]:
     if mismatch.kind in _BLAMELESS:
         return []
     if mismatch.clauses or mismatch.kind in _DISPUTES:
-        return [*dict.fromkeys([*mismatch.unseen, *(mismatch.clauses or _disputed(mismatch))])]
+        named = *mismatch.unseen, *(mismatch.clauses or _disputed(mismatch))
+        return spoken_for(named, house_rules(mismatch.record.variants))
+    if ignored := _ignored(mismatch):
+        return ignored
     acted = acting(exchange)
     if fields == {"casinos.bills"} and not could_have_stayed(exchange.events, mismatch.got):
         acted = [clause for clause in acted if clause != "vegas.round.new-deal"]
     in_a_field = [clause for clause in acted if fields & shown_in(clause).own]
     if _casinos(mismatch):
-        return [c for c in dict.fromkeys(in_a_field + _RANKING) if could_cause({c}, mismatch)]
+        ids = spoken_for(in_a_field + _RANKING, exchange.house_rules)
+        return [clause for clause in ids if could_cause({clause}, mismatch)]
     in_every_field = [clause for clause in in_a_field if fields <= shown_in(clause).spoilt]
     indirectly = [clause for clause in acted if fields & shown_in(clause).spoilt]
     return in_every_field or in_a_field or indirectly or [*dict.fromkeys(acted + judging(exchange))]
+
+
+def _ignored(mismatch: Mismatch) -> list[str]:
+    """Name the house rules that changed a step, if the program has just what it would without."""
+    for step in mismatch.subject.steps:
+        if changed := [event.clause for event in step.told(Amended)]:
+            usual = compare(_model(step).table(), reply_at(step.after)).expected
+            if mismatch.got.items() <= usual.items():
+                return changed
+    return []
 
 
 def _disputed(mismatch: Mismatch) -> list[str]:
@@ -167,6 +186,10 @@ def could_cause(ids: Set[str], mismatch: Mismatch) -> bool:
     """Whether breaches of these clauses together could make a payout as wrong as this one."""
     if not (casinos := _casinos(mismatch)):
         return False
+    rules = [rule for rule in mismatch.subject.house_rules if rule.clause in ids]
+    if any("payout" in rule.replacements for rule in rules):  # It may pay in any way.
+        return True
+    ids = {c for c in ids if not isinstance(c, HouseClause)}.union(*(r.bears_on for r in rules))
     paying = {clause for clause in ids if shown_in(clause).own & _WINNINGS} - _TIMING
     if paying - {*_RANKING}:  # A variant's clause counts only where it was at work.
         paying &= {*_RANKING, *acting(mismatch.subject)}
@@ -241,6 +264,8 @@ class _Inquiry:
     ) -> None:
         self.suspects = {mismatch: suspects(mismatch) for mismatch in some}
         self.good, self.is_known = good, is_known
+        payouts = {each: ids for each, ids in self.suspects.items() if _casinos(each)}
+        self.suspects |= _payers(payouts, is_known)
 
     def leaders(self, mismatch: Mismatch) -> list[str]:
         """List the suspects that can lead: what set an unseen hand, or a mismatch's own first."""
@@ -267,8 +292,6 @@ class _Inquiry:
             best = top[0]
             groups[best] = taken = [each for each in rest if best in self.leaders(each)]
             rest = [each for each in rest if best not in self.leaders(each)]
-            if _casinos(taken[0]):  # Any other wrong payout may be this fault's, with one more.
-                self.suspects |= {m: _accomplices({*groups}, m) for m in rest if _casinos(m)}
             if self.is_known(best):  # It excuses no field that it could not spoil.
                 for each in filter(None, (_beyond(best, each) for each in taken)):
                     self.suspects[each] = [clause for clause in suspects(each) if clause != best]
@@ -292,9 +315,10 @@ class _Inquiry:
             return Fault(
                 (next(c.id for c in clauses().values() if c.switch == reading.switch),), group
             )
-        ids = [*first, *self.likeliest(group), *group[0].clauses]
+        rules = house_rules(group[0].record.variants)
+        ids = spoken_for([*first, *self.likeliest(group), *group[0].clauses], rules)
         # A fault that shows only where directed cases make one point is about that point.
-        aims = [aim for aim in group[0].aims if all(aim in each.aims for each in group)]
+        aims = spoken_for((a for a in group[0].aims if all(a in m.aims for m in group)), rules)
         if aims and not (ids and ids[0] in aims):
             ids = aims + ids
         group.sort(key=lambda each: bool(ids) and ids[0] not in self.suspects[each])
@@ -342,10 +366,30 @@ class _Inquiry:
         )
 
 
-def _accomplices(found: Set[str], mismatch: Mismatch) -> list[str]:
-    """List the clauses that could pay so along with those found, if it takes one more."""
-    more = () if could_cause(found, mismatch) else dict.fromkeys(suspects(mismatch) + _RANKING)
-    return [clause for clause in more if could_cause({clause, *found}, mismatch)]
+def _payers(
+    alone: Mapping[Mismatch, list[str]], is_known: Callable[[str], bool]
+) -> dict[Mismatch, list[str]]:
+    """Narrow the suspects of wrong payouts to the fewest clauses that could make them all.
+
+    Nearly any amount can come of a wrong ranking, so two other clauses are likelier than that one.
+    """
+    if not alone:
+        return {}
+    ids = spoken_for(chain(*alone.values(), _RANKING), next(iter(alone)).subject.house_rules)
+    possible = [each for each in alone if alone[each] or could_cause({*ids}, each)]
+    sets = sorted((c for size in (1, 2, 3) for c in combinations(ids, size)), key=_breadth)
+    for _, alike in groupby(sets, _breadth):
+        if covers := [some for some in alike if all(could_cause({*some}, m) for m in possible)]:
+            break
+    else:
+        return {}
+    # A payout that takes two faults together is not excused by one of them being known.
+    together = [*filterfalse(is_known, covers[0])] or [*covers[0]]
+    return {m: [c for c in alone[m] if c in chain(*covers)] or together for m in possible}
+
+
+def _breadth(ids: Sequence[str]) -> float:
+    return len(ids) + 1.5 * (_RANKING[-1] in ids)
 
 
 def _beyond(clause: str, mismatch: Mismatch) -> Mismatch | None:

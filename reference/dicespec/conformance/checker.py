@@ -26,8 +26,9 @@ from dicespec.conformance.plan import POSITION, Plan, directed, features, makes_
 from dicespec.conformance.program import FATAL, Implementation, running
 from dicespec.conformance.readings import Replies
 from dicespec.conformance.report import Report, Results, briefly, covers, failure, governing
-from dicespec.core.checks import whole, wrong_type
+from dicespec.core.checks import listed, whole, wrong_type
 from dicespec.core.errors import InputError
+from dicespec.core.house import spoken_for
 from dicespec.core.wording import counted, joined
 from dicespec.engine.protocol import Casino, Exchange, Reading
 from dicespec.formats import Record
@@ -71,7 +72,8 @@ def check(  # noqa: PLR0913
     The keywords are the options of ``dicespec check``. ``progress`` is told the game, and how
     many of its games have been played, out of how many.
     """
-    results = Results(clauses, known_failures, seed)
+    variants = listed(variants, "the variants")
+    results = Results(clauses, known_failures, seed, variants)
     if not isinstance(rulings, Mapping | None):
         raise wrong_type(rulings, "the rulings", "a table")
     chosen = scopes(game, players, variants, rulings or {})
@@ -150,7 +152,8 @@ class Coverage:
             fields = joined(f"'{name}'" for name in sorted(self.left_out))
             yield f"{fields}: left out of some or all replies, or not in the spec's shape"
         absent, blocked = {each.name for each in plan.missing()}, self.blocked - self.stood_in
-        untested = self.tally.clauses("met") - self.tally.clauses("tested") - self.stood_in
+        due = self.tally.clauses("met") | {rule.clause for rule in plan.scope.house_rules}
+        untested = due - self.tally.clauses("tested") - self.stood_in
         for reason, ids in {
             "the adapter stands in for the deck's order, or takes any deal on trust": self.stood_in,
             "a failure kept some or all of their cases out of reach": blocked,
@@ -284,15 +287,17 @@ class Run:
     def _play_case(self, case: Case) -> bool:
         if not (seated := self.plan.seated(case.record)):
             return False
-        self.coverage.tally.count("met", case.clauses)
+        # A case is not about a clause that a house rule has changed, nor about that rule.
+        aims = tuple(c for c in spoken_for(case.clauses, self.results.rules) if c in case.clauses)
+        self.coverage.tally.count("met", aims)
         if not self.plan.fitted(seated):
             return False
         moved = refitted(case, read := self.examiner.read(seated))
         if record := moved and self.plan.fitted(moved):
             point = len(record.actions) - (len(seated.actions) - case.point)
-            return self._play(record, case.clauses, point)
+            return self._play(record, aims, point)
         if read != seated:  # It cannot be played by the program's reading.
-            self.coverage.blocked.update(case.clauses)
+            self.coverage.blocked.update(aims)
             self._failed.append(case)
         return False
 

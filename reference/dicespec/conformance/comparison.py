@@ -12,6 +12,7 @@ from dicespec.conformance.server import reply_at
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game, State
+from dicespec.core.house import HouseClause, declared
 from dicespec.engine.fields import count, is_numbered, row
 from dicespec.engine.protocol import Exchange, Message, Reading, Steps
 from dicespec.formats import Record, view
@@ -79,9 +80,9 @@ class Mismatch:
         return 1, self.line or 0, bool(self.since), len(record.actions) + 12 * options
 
 
-def stated(kind: str, message: str, clauses: tuple[str, ...] = ()) -> Mismatch:
+def stated(kind: str, message: str, *clauses: str, **more: Any) -> Mismatch:
     """Make a mismatch of a fault that has its own words and clauses, and nothing to compare."""
-    return Mismatch(kind, Exchange(), {}, {}, message, clauses=clauses)
+    return Mismatch(kind, Exchange(), {}, {}, message, clauses=clauses, **more)
 
 
 @define
@@ -190,7 +191,8 @@ def _adopted(state: State, got: Message, found: Comparison) -> State | None:
         for name in {path.partition(".")[0] for path in got}:
             table[name] = readers.get(name, row(count))(table[name], name)
         wrong = set(map(field_of, got))
-        return kit_of(found.game).protocol.resumed(state, table, wrong, found.left_out)
+        resumed = kit_of(found.game).protocol.resumed(state, table, wrong, found.left_out)
+        return resumed and declared(resumed)
     return None
 
 
@@ -201,9 +203,17 @@ class Fields(NamedTuple):
     spoilt: set[str]
 
 
-@cache
 def shown_in(clause: str) -> Fields:
-    """Look a clause up in its game's table."""
+    """Look a clause up in its game's table. A house rule shows where those that it changes do."""
+    if not isinstance(clause, HouseClause):
+        return _looked_up(clause)
+    rows = [*map(_looked_up, clause.rule.bears_on)]
+    rows += [Fields({"legal"}, {"legal"})] * ("allows" in clause.rule.replacements)
+    return Fields({f for row in rows for f in row.own}, {f for row in rows for f in row.spoilt})
+
+
+@cache
+def _looked_up(clause: str) -> Fields:
     game = next(game for game in GAMES.values() if clause.partition(".")[0] in game.BOOKS)
     table = kit_of(game).protocol.shown_in()
     own, _, others = table[max(filter(clause.startswith, table), key=len)].partition(";")

@@ -26,10 +26,10 @@ from dicespec.engine.step import Step
 from dicespec.formats import Record, position
 from dicespec.formats.records import steps_of
 from dicespec.kits.las_vegas.protocol import (
-    RESHUFFLE,
     dealt_on,
     deck_order,
     is_dealing,
+    is_shuffled,
 )
 from dicespec.sampling.games import LONGEST_GAME, hasty, tried
 from dicespec.sampling.reducer import Follower
@@ -227,7 +227,7 @@ class Examiner:
             deals = self.deals and not exchange.refusal
             if sent := dealt_on(exchange._replace(order=order)) if deals else exchange:
                 yield sent
-            spent = sent and any(event.clause == RESHUFFLE for event in sent.events)
+            spent = sent and is_shuffled(sent)
             # A view does not show what a program that went its own way has put under its deck.
             if not sent or sent.blind or (spent and played.resumed_at is not None):
                 played.withheld = True

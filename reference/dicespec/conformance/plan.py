@@ -16,6 +16,7 @@ from dicespec.conformance.program import FATAL, Breakdown
 from dicespec.conformance.server import Responder
 from dicespec.core.checks import readings, shown, switches
 from dicespec.core.game import Game, State
+from dicespec.core.house import HouseClause
 from dicespec.core.wording import joined
 from dicespec.engine.protocol import Message, Steps
 from dicespec.engine.step import Step, cited
@@ -98,7 +99,8 @@ class Plan:
 
     def __init__(self, scope: Scope, program: Responder) -> None:
         rulings = rulings_of(scope.seatings()[0].setup())
-        self.scope = scope = evolve(scope, rulings=rulings, varied=not scope.rulings)
+        varied = scope.varied and not scope.rulings
+        self.scope = scope = evolve(scope, rulings=rulings, varied=varied)
         self.examiner, self.protocol = Examiner(program, rulings), kit_of(scope.game).protocol
         setups, groups = kit_of(scope.game), [self._seatings((), {})]
         groups += (self._seatings([v], {}) for v in scope.game.VARIANTS if scope.variants is None)
@@ -309,7 +311,7 @@ def _why_not(reply: Message) -> str:
 
 def makes_point(step: Step[State], goal: Step[State], aims: Sequence[str]) -> bool:
     """Whether a step does what the last of a case did, for the clauses that it is aimed at."""
-    ours, theirs = cited(step), cited(goal)
+    ours, theirs = [c for c in cited(step) if not isinstance(c, HouseClause)], [*cited(goal)]
     alike = type(step.action) is type(goal.action) and step.after.is_over == goal.after.is_over
     return alike and ours[-1:] == theirs[-1:] and set(theirs) & set(aims) <= set(ours)
 

@@ -17,11 +17,13 @@ from dicespec.core.catalogue import clauses
 from dicespec.core.checks import listed, one_of, shown, whole
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game
+from dicespec.core.house import HouseClause, house_rules, spoken_for
 from dicespec.core.wording import counted, joined
 from dicespec.engine.protocol import Message
 from dicespec.engine.text import decoded, folded, printable
 from dicespec.formats import Record, view
 from dicespec.formats.records import read_bytes
+from dicespec.formats.tables import Rules
 from dicespec.kits import kit_for
 
 _GLUE = "\N{NO-BREAK SPACE}"
@@ -87,7 +89,8 @@ class Failure:
                 pairs = (f"{n} = {json.dumps(v, ensure_ascii=False)}" for n, v in fields.items())
                 yield label, "; ".join(pairs)
         yield "The rules", " ".join(self.events[-_EVENTS:])
-        for clause in (clauses()[name] for name in self.clauses[:1]):
+        rules = [each.rule for each in self.clauses if isinstance(each, HouseClause)]
+        for clause in (clauses(rules)[name] for name in self.clauses[:1]):
             rule = " ".join(clause.text.partition("\n\n")[0].split())
             yield "Clause", f"{clause.title} ({clause.basis}). {rule}"
         yield "Or else", " ".join(f"[{other}]" for other in self.clauses[1:])
@@ -252,10 +255,15 @@ class Results:
     """The options that a driven check and a log's have in common, and the report so far."""
 
     def __init__(
-        self, clauses: Iterable[str], known_failures: str | PathLike[str] | None, seed: int
+        self,
+        clauses: Iterable[str],
+        known_failures: str | PathLike[str] | None,
+        seed: int,
+        variants: Iterable[str],
     ) -> None:
-        self.wanted = tuple(map(_selector, listed(clauses, "the clauses")))
-        self.known = () if known_failures is None else load_known(known_failures)
+        self.rules = rules = house_rules(variants)
+        self.wanted = tuple(_selector(name, rules) for name in listed(clauses, "the clauses"))
+        self.known = () if known_failures is None else load_known(known_failures, rules)
         self.seed = whole(seed, "the seed", -(2**64), 2**64)
         self.failures, self.checked, self.not_checked = list[Failure](), list[str](), list[str]()
 
@@ -308,9 +316,9 @@ def covers(name: str, ids: Iterable[str]) -> bool:
     return any(f"{clause}.".startswith(f"{name}.") for clause in ids)
 
 
-def _selector(name: str) -> str:
+def _selector(name: str, rules: Rules) -> str:
     """Accept the id of a clause, or of its section or book."""
-    known = (".".join(clause.split(".")[:parts]) for clause in clauses() for parts in (3, 2, 1))
+    known = (".".join(c.split(".")[:parts]) for c in clauses(rules) for parts in (3, 2, 1))
     return one_of(name, dict.fromkeys(known), "clause")
 
 
@@ -318,7 +326,9 @@ def governing(game: Game, variants: Iterable[str] | None) -> list[str]:
     """List the clauses of a game with these variants, or with any."""
     absent = set() if variants is None else set(game.VARIANTS) - set(variants)
     own = (each.id for each in clauses().values() if each.book in game.BOOKS)
-    return [clause for clause in own if clause.split(".")[1] not in absent]
+    rules = house_rules(variants or ())
+    ids = [clause for clause in own if clause.split(".")[1] not in absent]
+    return spoken_for([*ids, *(rule.clause for rule in rules)], rules)
 
 
 def briefly(ids: set[str]) -> str:
@@ -327,17 +337,17 @@ def briefly(ids: set[str]) -> str:
     for section, members in groupby(clauses().values(), lambda clause: clause.section):
         every = [clause.id for clause in members]
         names += [section] if ids.issuperset(every) else (each for each in every if each in ids)
-    return joined(names)
+    return joined([*names, *sorted(ids - clauses().keys())])
 
 
-def load_known(path: str | PathLike[str]) -> tuple[str, ...]:
+def load_known(path: str | PathLike[str], rules: Rules) -> tuple[str, ...]:
     """Read one clause, section or book a line, with ``#`` for comments."""
     lines = decoded(read_bytes(path), str(path)).split("\n")
     known = []
     for number, line in enumerate(lines, 1):
         try:
             if entry := folded(line.partition("#")[0], "the line").strip("[] "):
-                known.append(_selector(entry))
+                known.append(_selector(entry, rules))
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error} (a comment starts with #)") from None
     return tuple(known)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from dicespec.core.checks import one_of, wrong_type
-from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.errors import BadHouseRule, InputError, RuleViolation
 from dicespec.core.game import State
 from dicespec.engine.fields import required
 from dicespec.engine.protocol import Message
 from dicespec.formats import from_position, make_setup, parse_action, view
+from dicespec.formats.tables import Rules, variants_named
 from dicespec.games import game_of
 from dicespec.las_vegas import score_casino
 
@@ -36,10 +37,14 @@ def decode(line: bytes) -> Message:
 
 
 class Server:
-    """A function from a request to its reply. It holds one game, which only a success changes."""
+    """A function from a request to its reply. It holds one game, which only a success changes.
 
-    def __init__(self) -> None:
+    A request may name the ``house_rules`` among its variants.
+    """
+
+    def __init__(self, house_rules: Rules = ()) -> None:
         self._state: State | None = None
+        self._rules = tuple(house_rules)
 
     def __call__(self, request: Message) -> Message:
         """Answer one request."""
@@ -49,14 +54,15 @@ class Server:
             return answers[one_of(required(given, "op", "a request"), answers, "op")](given)
         except RuleViolation as violation:
             return {"refused": violation.message, "clause": violation.clause}
+        except BadHouseRule:
+            raise
         except InputError as error:
             return {"error": str(error)}
 
     def _start(self, request: Message) -> Message:
         game, players = (required(request, key, "'start'") for key in ("game", "players"))
-        setup = make_setup(
-            game, players, request.get("variants", ()), request.get("rulings"), request.get("first")
-        )
+        variants = variants_named(request.get("variants", ()), self._rules)
+        setup = make_setup(game, players, variants, request.get("rulings"), request.get("first"))
         if "position" in request:
             self._state = from_position(setup, request["position"])
         else:
@@ -89,17 +95,19 @@ def reply_at(state: State) -> Message:
     return {"view": view(state), "legal": [str(action) for action in legal]}
 
 
-def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+def serve(requests: BinaryIO, replies: BinaryIO, house_rules: Rules = ()) -> None:
     """Answer every line, however wrong, until the requests end."""
-    server = Server()
+    server = Server(house_rules)
     while line := requests.readline(LONGEST_LINE + 1):
         try:
             if len(line) > LONGEST_LINE:
                 while line and not line.endswith(b"\n"):
                     line = requests.readline(LONGEST_LINE)
                 raise InputError(f"a request may take at most {LONGEST_LINE:,} bytes")
-            reply = server(decode(line))
+            request = decode(line)
         except InputError as error:
             reply = {"error": str(error)}
+        else:
+            reply = server(request)
         replies.write(encode(reply))
         replies.flush()

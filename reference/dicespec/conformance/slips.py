@@ -126,7 +126,7 @@ def _in_the_dice(table: dict[tuple[int, int], Played], clause: str) -> Iterator[
     missing = [f"a {face}" for face in FACES if not any(face in due for due in fits.values())]
     if taken and missing:
         message = f"The program never rolls {' or '.join(missing)}: it plays {joined(taken)}."
-        yield stated("unfair", message, (clause,))
+        yield stated("unfair", message, clause)
     elif taken:
         yield stated("slip", f"The program plays {joined(taken)}. Give it the faces in order.")
 

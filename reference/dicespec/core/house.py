@@ -7,7 +7,7 @@ changed the step.
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial, wraps
@@ -32,6 +32,15 @@ Accept = Callable[[Any, Any], object]
 """Takes a table and a rule's answer, and refuses it or returns it in the rules' own form."""
 
 
+class HouseClause(str):
+    """The id of a house rule's clause. No rulebook has it, so it brings its ``rule`` along."""
+
+    rule: "HouseRule"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return str, (str(self),)
+
+
 class HouseRule(str):
     """A change to one game: ``HouseRule(las_vegas, "richest-starts", "The richest opens.")``.
 
@@ -48,7 +57,7 @@ class HouseRule(str):
     def __init__(self, game: Game, name: str, text: str, amends: Iterable[str] = ()) -> None:
         from dicespec.core.catalogue import clauses  # noqa: PLC0415 (a plain game reads no spec)
 
-        self.name, self.clause = name, f"house.{name}"
+        self.name = name
         self.replacements: dict[str, Callable[..., object]] = {}
         self.claims: list[Callable[[Any], object]] = []
         caller = extract_stack(limit=2)[0]
@@ -81,6 +90,13 @@ class HouseRule(str):
         """Decorate a function that asserts something of every step, for ``verify`` to check."""
         self.claims.append(holds)
         return holds
+
+    @property
+    def clause(self) -> str:
+        """The id by which it is cited: ``house.NAME``."""
+        clause = HouseClause(f"house.{self.name}")
+        clause.rule = self
+        return clause
 
     @property
     def bears_on(self) -> set[str]:
@@ -136,12 +152,8 @@ def _told(error: BaseException) -> str:
 def variants_of(game: str, given: Iterable[str], built_in: Iterable[str]) -> tuple[str, ...]:
     """Put a set-up's built-in variants in their own order, and its house rules after them."""
     rules, known = house_rules(names := listed(given, "variants")), [*built_in]
-    for name in (name for name in names if not isinstance(name, HouseRule)):
-        if not isinstance(name, str):
-            raise wrong_type(name, "the variant", "a name, or a HouseRule")
-        if name not in known and name not in rules:
-            how = "give its file with --variant FILE.py, or in Python the rule itself"
-            raise InputError(f"{unknown(name, known, 'variant')} (for a house rule, {how})")
+    for name in (name for name in names if name not in rules):
+        built_in_variant(name, known)
     for rule in rules:
         if rule.game != game:
             raise rule.fault(f"is for {rule.game}, not {game}")
@@ -150,9 +162,25 @@ def variants_of(game: str, given: Iterable[str], built_in: Iterable[str]) -> tup
     return (*(name for name in known if name in names), *rules)
 
 
+def built_in_variant(name: object, known: Collection[str]) -> str:
+    """Accept a variant's name. Any other may be that of a house rule which was not given."""
+    if not isinstance(name, str):
+        raise wrong_type(name, "the variant", "a name, or a HouseRule")
+    if name not in known:
+        how = "give its file with --variant FILE.py, or in Python the rule itself"
+        raise InputError(f"{unknown(name, known, 'variant')} (for a house rule, {how})")
+    return name
+
+
 def house_rules(variants: Iterable[object]) -> tuple[HouseRule, ...]:
     """Pick the house rules out of a list of variants."""
     return tuple(dict.fromkeys(each for each in variants if isinstance(each, HouseRule)))
+
+
+def spoken_for(ids: Iterable[str], rules: Sequence[HouseRule]) -> list[str]:
+    """Put each house rule's clause in the place of those that it bears on."""
+    own = {clause: rule.clause for rule in rules for clause in rule.bears_on}
+    return [*dict.fromkeys(own.get(clause, clause) for clause in ids)]
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from attrs import Factory, frozen
 
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
+from dicespec.core.house import HouseRule
 from dicespec.engine.step import Step
 from dicespec.las_vegas import WHITE, score_casino
 
@@ -58,6 +59,11 @@ class Exchange(NamedTuple):
     def is_start(self) -> bool:
         """Whether the request is ``start``."""
         return not (self.action or self.casino)
+
+    @property
+    def house_rules(self) -> Sequence[HouseRule]:
+        """Those of the game, if there is one."""
+        return self.after.setup.house_rules if self.after else ()
 
     @property
     def events(self) -> list[Event]:

@@ -13,7 +13,7 @@ POINTS: Mapping[str, tuple[str, ...]] = {
     "needs_bill": ("vegas.deal.minimum", "vegas.deal.enough"),
     "payout": ("vegas.payout.ties", "vegas.payout.most-dice", "vegas.payout.runners-up"),
     "bills_left": ("vegas.payout.returned", "vegas.round.new-deal"),
-    "next_deck": ("vegas.deal.returned",),
+    "next_deck": ("vegas.payout.returned", "vegas.deal.returned"),
     "is_last_round": ("vegas.end.four-rounds",),
     "next_starter": ("vegas.round.first-player",),
     "winners": ("vegas.end.most-money", "vegas.end.most-bills", "vegas.end.shared"),

@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 from dicespec.core.checks import listed, one_of, switches
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game
-from dicespec.core.house import HouseRule, house_rules, variants_of
+from dicespec.core.house import HouseRule, built_in_variant, house_rules, variants_of
 from dicespec.engine.oracle import Judgement, Proposal
 from dicespec.engine.text import slug
 from dicespec.formats import Record
@@ -152,9 +152,10 @@ def scopes(
     switch_of = {name: each for each in GAMES.values() for name in switches(each.Setup)}
     named = {f"the game {find_game(game).NAME}": find_game(game)} if game is not None else {}
     built_in = [name for name in variants if not isinstance(name, HouseRule)]
-    for what, names, owners in (("variant", built_in, variant_of), ("switch", rulings, switch_of)):
-        for name in (slug(name, f"a {what}") for name in names):
-            named[f"the {what} {name}"] = owners[one_of(name, owners, what)]
+    for name in (slug(name, "a variant") for name in built_in):
+        named[f"the variant {name}"] = variant_of[built_in_variant(name, variant_of)]
+    for name in (slug(name, "a switch") for name in rulings):
+        named[f"the switch {name}"] = switch_of[one_of(name, switch_of, "switch")]
     for (one, its_game), (other, another) in combinations(named.items(), 2):
         if its_game is not another:
             raise InputError(f"{other} belongs to {another.NAME}, and does not go with {one}")

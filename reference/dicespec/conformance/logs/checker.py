@@ -9,21 +9,20 @@ from typing import IO
 from attrs import evolve
 
 from dicespec.conformance.blame import acting, could_cause, faults, judging, suspects
-from dicespec.conformance.comparison import Mismatch, base_fields, shown_in
+from dicespec.conformance.comparison import Mismatch, base_fields, shown_in, stated
 from dicespec.conformance.examiner import start_request
 from dicespec.conformance.logs.fairness import Fairness
-from dicespec.conformance.logs.following import ENDS, Tracker, Verdict, faces, stated
+from dicespec.conformance.logs.following import ENDS, Tracker, Verdict, faces
 from dicespec.conformance.logs.reading import Entry, Reader, lines_of
 from dicespec.conformance.report import Report, Results, briefly, covers, failure, governing
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Game
 from dicespec.core.wording import counted, joined
-from dicespec.engine.assertions import Broken
 from dicespec.engine.protocol import Exchange
 from dicespec.engine.step import cited
 from dicespec.formats import Record
-from dicespec.formats.tables import find_game
+from dicespec.formats.tables import Rules, find_game
 from dicespec.games import GAMES
 from dicespec.kits import kit_of
 
@@ -35,19 +34,21 @@ _STUDIED = 500
 _ALIKE = 3
 
 
-def check_log(
+def check_log(  # noqa: PLR0913
     log: str | os.PathLike[str] | IO[str] | IO[bytes],
     *,
     game: str | None = None,
     clauses: Iterable[str] = (),
     seed: int = 0,
     known_failures: str | os.PathLike[str] | None = None,
+    house_rules: Rules = (),
 ) -> Report:
     """Judge a log, given as a path or an open file. A broken line raises ``InputError``.
 
-    The keywords are the options of ``dicespec check --log``.
+    The keywords are the options of ``dicespec check --log``. A log only names its house rules.
     """
-    results, reader = Results(clauses, known_failures, seed), Reader()
+    results = Results(clauses, known_failures, seed, house_rules)
+    reader = Reader(results.rules)
     only, rng = None if game is None else find_game(game), Random(seed)
     accounts = {name: Account(each, results, rng) for name, each in GAMES.items()}
     account = next(iter(accounts.values()))
@@ -61,6 +62,8 @@ def check_log(
                     account.follow(number, item)
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
+    for rule in (rule for rule in results.rules if rule not in accounts[rule.game].variants):
+        raise InputError(f"no game in the log has {rule} among its variants")
     notes, missed = results.not_checked, set(results.wanted)
     if reader.strangers:
         notes.append(f"{joined(map(shown, sorted(reader.strangers)))}: no part of a log or a view")
@@ -82,8 +85,9 @@ class Account:
         self.game, self._protocol, self._results = game, kit_of(game).protocol, results
         self.played, self.is_over = Counter[str](), False
         self._tracker, self._fairness = Tracker(rng), Fairness(game)
-        self._header, self._variants = Record(game=game.NAME, players=0), set[str]()
-        self._known = set(filter(results.is_known, governing(game, None)))
+        self._header, self.variants = Record(game=game.NAME, players=0), set[str]()
+        ids = *governing(game, None), *(rule.clause for rule in results.rules)
+        self._known = set(filter(results.is_known, ids))
         self._kept: defaultdict[object, list[Mismatch]] = defaultdict(list)
         #: The clauses whose effect the log has yet to show, and the fields that it has shown.
         self._waiting, self._shown = set[str](), set[str]()
@@ -103,10 +107,10 @@ class Account:
         except RuleViolation as refusal:
             self._tracker.start(None)
             message = f"The program plays this set-up, but {refusal.message}."
-            self._add(stated("accepted", Broken((refusal.clause,), message), line=line))
+            self._add(stated("accepted", message, refusal.clause, line=line))
         else:
             self._study(Exchange(None, (), self._tracker.state))
-            self._variants.update(setup.variants)
+            self.variants.update(setup.variants)
 
     def follow(self, line: int, entry: Entry) -> None:
         """Judge an entry of the game in progress."""
@@ -159,8 +163,11 @@ class Account:
         acted = set(acting(exchange)) - set(() if exchange.after.is_over else ENDS[self.game.NAME])
         # A roll or a deal is its own effect, while a choice has one that a view must show.
         by_chance = any(step.before.expects != "choice" for step in exchange.steps)
-        self._borne_out.update(set(judging(exchange)) - (set() if by_chance else acted))
-        self._waiting |= acted
+        judged = set(judging(exchange)) - (set() if by_chance else acted)
+        # Only a step that a house rule has changed can show that a program plays by it.
+        idle = {rule.clause for rule in exchange.house_rules} - {e.clause for e in exchange.events}
+        self._borne_out.update(judged - idle)
+        self._waiting |= acted - idle
 
     def _add(self, mismatch: Mismatch) -> None:
         """Keep some mismatches of each kind that a filter or a known failure could tell apart."""
@@ -205,7 +212,7 @@ class Account:
             if times >= _ALIKE and 2 * times > self.played["games"] - self.played["lost"]:
                 line = next(line for place, line in self._stops.values() if place == where)
                 message = f"{times:,} games stop {where}, and that is not the end."
-                yield stated("view", Broken(ENDS[self.game.NAME], message), line=line, times=times)
+                yield stated("view", message, *ENDS[self.game.NAME], line=line, times=times)
 
     def _not_checked(self, failed: list[str]) -> Iterator[str]:
         """Name all that the log does not show, or that a fault kept out of reach."""
@@ -217,7 +224,7 @@ class Account:
         seen = {"roll", *self._protocol.derived, *(f.partition(".")[0] for f in self._shown)}
         if unseen := [f"'{n}'" for n in base_fields(self.game) if n not in seen and "." not in n]:
             yield f"{joined(unseen)}: in no view"
-        own = (c for c in governing(self.game, self._variants) if self._results.wants([c]))
+        own = (c for c in governing(self.game, self.variants) if self._results.wants([c]))
         if unreached := set(own) - set(self._borne_out) - set(failed):
             yield f"{briefly(unreached)}: not reached, or their fields not shown"
         yield from self._fairness.not_checked()

@@ -16,13 +16,12 @@ from typing import Any
 from attrs import evolve
 
 from dicespec import las_vegas
-from dicespec.conformance.comparison import Mismatch
-from dicespec.conformance.logs.following import faces, stated
+from dicespec.conformance.comparison import Mismatch, stated
+from dicespec.conformance.logs.following import faces
 from dicespec.conformance.logs.piles import lasts
 from dicespec.core.chance import FACES
 from dicespec.core.game import Game, State
 from dicespec.core.wording import counted, dollars, joined
-from dicespec.engine.assertions import Broken
 from dicespec.engine.protocol import Reading
 from dicespec.engine.step import Step, cited
 from dicespec.las_vegas.boulevard import RAINBOW
@@ -36,6 +35,8 @@ _RARELY = f"in at most 1 log in {1 / FALSE_ALARM:,.0f}"
 _PRIOR = 10
 _FAIR_DIE = {f"a {face}": 1 / len(FACES) for face in FACES}
 _SHUFFLE, _DECK = "vegas.deal.random", "vegas.setup.deck"
+#: A house rule that replaces one of these points upsets the count of the bills that were dealt.
+_DEALING = {"needs_bill", "bills_left", "next_deck"}
 
 Odds = Mapping[str, float]
 
@@ -120,13 +121,13 @@ class Census:
             return
         for way in (way for way, evidence in self._sorted.items() if evidence >= self._enough):
             reason = f"In every deal the piles are sorted by their total, {way} from casino 1 on."
-            yield stated("unfair", Broken(("vegas.deal.order", _SHUFFLE), reason), line=self._line)
+            yield stated("unfair", reason, "vegas.deal.order", _SHUFFLE, line=self._line)
         if self.most <= self.box and self._refutes(self.box):
             of_2018 = self.most <= self._of_2018 and not self._refutes(self._of_2018)
             whose = "is that of 2018, not" if of_2018 else "lacks some bills of"
-            broken = Broken((_DECK, _SHUFFLE), f"The deck {whose} the one in play.{self.counts()}")
+            reason = f"The deck {whose} the one in play.{self.counts()}"
             reading = Reading("deck", "2018") if of_2018 else None
-            yield stated("unfair", broken, line=self._line, reading=reading)
+            yield stated("unfair", reason, _DECK, _SHUFFLE, line=self._line, reading=reading)
 
     def _refutes(self, deck: Counter[int]) -> bool:
         others = [self._of_2018, *(deck - Counter([bill]) for bill in deck)]
@@ -162,6 +163,7 @@ class Fairness:
         self._failed: dict[str, Mismatch] = {}
         self._tested: Counter[str] = Counter()
         self._last: Sequence[int] = ()
+        self._uncounted = False
         self.start()
 
     def start(self) -> None:
@@ -173,7 +175,9 @@ class Fairness:
         for step in drawn:
             self._tested[step.before.expects] += 1
             self._test(line, step)
-        if isinstance(table, las_vegas.State) and table.round > self._round:
+        if any(rule.replacements.keys() & _DEALING for rule in table.setup.house_rules):
+            self._uncounted = True
+        elif isinstance(table, las_vegas.State) and table.round > self._round:
             if (deck := table.setup.ruleset.deck) not in self._decks:
                 self._decks[deck] = Census(table.setup, next(self._shares))
             if table.phase != DEALING:
@@ -192,7 +196,7 @@ class Fairness:
             if self._tests[key].fails(odds, outcomes):
                 reason = f"Chance is not fair: among {among}, {self._tests[key].worst()}."
                 reason += f" Fair play sets off this alarm {_RARELY}."
-                self._failed[clauses[0]] = stated("unfair", Broken(clauses, reason), line=line)
+                self._failed[clauses[0]] = stated("unfair", reason, *clauses, line=line)
                 return
 
     def _trials(self, step: Step[Any]) -> Iterator[tuple[str, Odds, Sequence[str]]]:
@@ -232,6 +236,8 @@ class Fairness:
 
     def not_checked(self) -> Iterator[str]:
         """Say what another fault has kept from being tested, and what the log is too short for."""
+        if self._uncounted:
+            yield "whether the deck lacks any bills: a house rule changes which are dealt"
         if self._deals_are_spoilt():
             yield "whether the deck is well shuffled: the deals have another fault"
         for census in self._decks.values():

@@ -10,13 +10,12 @@ from attrs import Factory, define, evolve
 
 from dicespec import las_vegas, ricochet
 from dicespec.conformance.blame import traced
-from dicespec.conformance.comparison import Mismatch, compare, taken_apart
+from dicespec.conformance.comparison import Mismatch, compare, stated, taken_apart
 from dicespec.conformance.logs import piles
 from dicespec.conformance.logs.reading import Entry
 from dicespec.conformance.readings import candidates, switched, with_reading
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, State, replaced
-from dicespec.engine.assertions import Broken
 from dicespec.engine.fields import is_numbered
 from dicespec.engine.protocol import Exchange, Reading
 from dicespec.engine.step import Step, attempt
@@ -44,12 +43,6 @@ def faces(action: Action) -> list[int]:
     if isinstance(action, Roll):
         return [die.face for die in sorted(action.dice, key=lambda die: die.kind)]
     return [action.low, action.high] if isinstance(action, ricochet.Roll) else []
-
-
-def stated(kind: str, broken: Broken, **more: Any) -> Mismatch:
-    """Make a mismatch of a fault that names its own clauses, and has nothing to compare."""
-    nothing = Exchange(None, (), None)
-    return Mismatch(kind, nothing, {}, {}, broken.reason, clauses=broken.clauses, **more)
 
 
 @define
@@ -84,7 +77,7 @@ class Verdict:
         self.due = dealt.after
         self.steps += dealt.steps
         self.drawn += dealt.steps if dealt.at_random else ()
-        self.mismatches += (stated("deal", broken) for broken in dealt.broken)
+        self.mismatches += (stated("deal", each.reason, *each.clauses) for each in dealt.broken)
 
 
 def judge(state: State, entry: Entry, rng: Random) -> Verdict:
@@ -210,7 +203,7 @@ class Tracker:
             if reading.switch == "first":
                 told = f"Seat {reading.value} starts. If that is meant, give 'first'."
                 starts = _STARTS[game_of(again.due.setup).NAME]
-                found.append(stated(mended.kind, Broken(starts, told)))
+                found.append(stated(mended.kind, told, *starts))
             else:
                 found.append(evolve(self._traced(mended, verdict), reading=reading))
                 self._taken[reading.switch] = reading

@@ -9,17 +9,17 @@ from typing import NamedTuple
 from attrs import evolve
 
 from dicespec.core.errors import InputError
-from dicespec.core.game import without
+from dicespec.core.game import replaced, without
 from dicespec.core.wording import dollars, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.protocol import Message
 from dicespec.engine.step import Step, attempt
-from dicespec.las_vegas import Deal, Setup, State
+from dicespec.las_vegas import Casino, Deal, Setup, State
 from dicespec.las_vegas.boulevard import RAINBOW
-from dicespec.las_vegas.deal import restock, short_casino
+from dicespec.las_vegas.deal import needs_bill, restock, short_casino
 from dicespec.las_vegas.events import casino_name
 from dicespec.las_vegas.round import open_round
-from dicespec.las_vegas.state import DEALING, Bills, largest_first
+from dicespec.las_vegas.state import DEALING, Bills, changed, largest_first
 
 Piles = Sequence[Bills]
 """The bills that each casino has yet to get."""
@@ -56,7 +56,7 @@ def dealt(state: State, view: Message, rng: Random) -> Dealt | None:
     piles, half_done = [gained for gained, _ in found], view.get("expects") == "deal"
     broken = [*_misshapen(state, piles, half_done=half_done), *_overdraft(state, [*chain(*piles)])]
     begins = not any(casino.bills for casino in state.casinos)
-    at_random = begins and not half_done and lasts(state.setup, state.deck)
+    at_random = begins and not (half_done or _dealer(state)) and lasts(state.setup, state.deck)
     if not broken:
         for order in [_shuffled(state, piles, rng)] if at_random else _orders(state, piles):
             steps = _steps(state, order)
@@ -99,23 +99,33 @@ def _overdraft(state: State, bills: Sequence[int]) -> Iterator[Broken]:
 def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Broken]:
     ruleset = state.setup.ruleset
     may_be_short = half_done or len(state.deck + state.returned) <= sum(map(len, piles))
+    minimum = f"the minimum of {_dealer(state) or dollars(ruleset.minimum)}"
     for number, casino, pile in zip(ruleset.casinos, state.casinos, piles, strict=True):
         bills = largest_first(casino.bills + pile)
         amounts = joined([*map(dollars, bills)] or ["no bill"])
         has = f"{casino_name(number).capitalize()} has {amounts}"
-        minimum = dollars(ruleset.minimum)
-        if ruleset.worth(bills) < ruleset.minimum and not may_be_short:
+        if _is_short(state, number, bills) and not may_be_short:
             clauses = ("vegas.deal.minimum", "vegas.deal.order")
-            yield Broken(clauses, f"{has}, which is under the minimum of {minimum}.")
-        elif pile and not _last_bills(state, pile, casino.bills):
+            yield Broken(clauses, f"{has}, which is under {minimum}.")
+        elif pile and not _last_bills(state, number, pile):
             clauses = ("vegas.deal.enough", "vegas.deal.minimum")
             yield Broken(clauses, f"{has}. In any order, that makes {minimum} before the last.")
 
 
-def _last_bills(state: State, pile: Bills, earlier: Bills = ()) -> list[int]:
-    """List the bills without which a pile is still short."""
-    ruleset = state.setup.ruleset
-    return [b for b in pile if ruleset.worth(earlier + without(pile, b)) < ruleset.minimum]
+def _dealer(state: State) -> str | None:
+    """Name a house rule that says which casinos need a bill."""
+    return next((r for r in state.setup.house_rules if "needs_bill" in r.replacements), None)
+
+
+def _is_short(state: State, number: int, bills: Bills) -> bool:
+    casinos = replaced(state.casinos, number - 1, Casino(largest_first(bills)))
+    return needs_bill(changed(state, casinos=casinos), number)
+
+
+def _last_bills(state: State, number: int, pile: Bills) -> list[int]:
+    """List the new bills without which a casino is still short."""
+    earlier = state.casinos[number - 1].bills
+    return [bill for bill in pile if _is_short(state, number, earlier + without(pile, bill))]
 
 
 def lasts(setup: Setup, deck: Sequence[int]) -> bool:
@@ -127,7 +137,7 @@ def lasts(setup: Setup, deck: Sequence[int]) -> bool:
 
 def _shuffled(state: State, piles: Piles, rng: Random) -> Piles:
     """Pick among the orders that make each pile. A fair deal makes all of them equally likely."""
-    lasts = [rng.choice(_last_bills(state, pile)) for pile in piles]
+    lasts = [rng.choice(_last_bills(state, *each)) for each in enumerate(piles, 1)]
     return [
         (*rng.sample(without(pile, last), len(pile) - 1), last)
         for pile, last in zip(piles, lasts, strict=True)

@@ -17,7 +17,7 @@ from dicespec.core.game import Action
 from dicespec.engine.fields import is_numbered, once_each, required
 from dicespec.engine.protocol import Message
 from dicespec.formats import Record, parse_action, view
-from dicespec.formats.tables import find_game, shape
+from dicespec.formats.tables import Rules, find_game, shape, variants_named
 from dicespec.games import game_of
 
 _SETUP = ("game", "players", "variants", "rulings", "first", "position")
@@ -38,8 +38,8 @@ class Entry(NamedTuple):
 class Reader:
     """Reads one log. ``strangers`` gathers the first few keys that it has passed over."""
 
-    def __init__(self) -> None:
-        self.strangers: set[str] = set()
+    def __init__(self, house_rules: Rules) -> None:
+        self._rules, self.strangers = house_rules, set[str]()
         self._given: Message = {}
         self._setup: Any = None
         self._labelled = self._decided = False
@@ -88,6 +88,7 @@ class Reader:
             raise InputError("a logged game starts from the opening, so it takes no 'position'")
         players = whole(required(given, "players", "a line with 'game'"), "'players'")
         fields: Message = given | {"game": find_game(given["game"]).NAME, "players": players}
+        fields["variants"] = variants_named(given.get("variants", ()), self._rules)
         header = Record(**fields)
         self._given, self._setup, self._decided = given, None, False
         with suppress(RuleViolation):

@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from dicespec import las_vegas
 from dicespec.core.game import Action, Event, State
+from dicespec.core.house import Amended
 from dicespec.engine.kit import nearest
 from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading, Steps
 from dicespec.engine.step import Step, attempt
@@ -34,7 +35,7 @@ DECK = f"{DEAL} deck"
 #: What changes if a round ends at the wrong time.
 ROUND = f"round turn expects winners white casinos.white {BILLS} {DICE} {WINNINGS}"
 
-RESHUFFLE = "vegas.deal.reshuffle"
+_RESHUFFLE = "vegas.deal.reshuffle"
 #: The fields that are compared when nothing fixes the bills that a program deals next.
 BEFORE_THE_DEAL = ("round", "won", "money")
 _SHOWN_IN = {
@@ -45,7 +46,7 @@ _SHOWN_IN = {
     "vegas.deal": DEAL,
     "vegas.deal.random": DECK,
     "vegas.deal.returned": DECK,
-    RESHUFFLE: f"expects {DECK}",
+    _RESHUFFLE: f"expects {DECK}",
     "vegas.turn.first": "turn",
     "vegas.turn.place": f"{DICE}; {ROUND}",
     "vegas.turn.order": "turn",
@@ -102,6 +103,13 @@ def deck_order(exchanges: Sequence[Exchange]) -> tuple[Deal, ...]:
     return tuple(map(Deal, (*top, *rest.elements())))
 
 
+def is_shuffled(exchange: Exchange) -> bool:
+    """Whether the deck is made anew, from the returned bills or by a house rule."""
+    rules = (event.rule for event in exchange.events if isinstance(event, Amended))
+    by_a_rule = any("next_deck" in rule.replacements for rule in rules)
+    return by_a_rule or any(event.clause == _RESHUFFLE for event in exchange.events)
+
+
 def dealt_on(exchange: Exchange) -> Exchange | None:
     """Add the deals that a program makes next from its list, if anything can be compared then.
 
@@ -109,8 +117,7 @@ def dealt_on(exchange: Exchange) -> Exchange | None:
     """
     state: Any = exchange.after
     while state and _awaits_bill(state):
-        spent = any(event.clause == RESHUFFLE for event in exchange.events)
-        if exchange.order and not spent:
+        if exchange.order and not is_shuffled(exchange):
             step = attempt(state, exchange.order[-len(state.deck)])
         elif len(set(state.deck)) == 1:
             step = attempt(state, Deal(state.deck[0]))
@@ -123,27 +130,30 @@ def dealt_on(exchange: Exchange) -> Exchange | None:
     return exchange
 
 
-def _could_win(clause: str, seat: int, bills: Bills, stakes: Mapping[int, Any]) -> set[int]:
-    """List the amounts, besides its due, that a breach of a clause could pay a seat at a casino."""
-    ranking = places(stakes)
-    place, spare = ranking.get(seat), bills[len(ranking) :]
-    ties = [stake for colour, stake in stakes.items() if colour not in ranking]
-    match clause.removeprefix("vegas.payout."):
-        case "most-dice" if place is not None:
-            return {*bills} if place and len(ranking) <= len(bills) else {0, *bills}
-        case "runners-up" if place is not None:
-            return {0, *bills[1:], sum(bills[place:])} if place else {*accumulate(bills)}
-        case "ties" if ties and seat in stakes and stakes[seat] <= max(ties):
-            rest = bills[sum(stake > max(ties) for stake in stakes.values()) :]
-            shares = (total // max(1, ties.count(stakes[seat])) for total in accumulate(rest))
-            return {0, *rest, *shares}
-        case "no-dice" if seat not in stakes:
-            return {*spare}
-        case "returned" if place is not None:
-            return {sum(bills[place : place + 1]) + more for more in (*spare, sum(spare))}
-    # A variant's clause may rank the colours in any way, and any tie may void a whole casino.
-    voided = {0} if ties and clause.endswith(".ties") else set()
-    return voided if clause.startswith("vegas.payout") else {0, *bills}
+def _could_win(broken: Set[str], seat: int, bills: Bills, stakes: Mapping[int, Any]) -> set[int]:
+    """List what a seat could be paid at a casino, if these clauses of the payout were broken."""
+    ranking, stake = places(stakes), stakes.get(seat)
+    ties = "ties" in broken and len(ranking) < len(stakes)
+    # The places that it could take. One past the last bill is paid nothing.
+    spots, unpaid = {ranking.get(seat, len(bills))}, len(bills)
+    if stake is None and "no-dice" in broken:
+        spots.update(range(len(ranking) * (len(broken) < 2), unpaid))
+    if stake is not None and ties:
+        above = sum(stakes[colour] > stake for colour in ranking)
+        spots.update([unpaid], range(above, sum(other >= stake for other in stakes.values())))
+    if "most-dice" in broken and (seat in ranking or (stake is not None and ties)):
+        spots.update(range(unpaid + (ranking.get(seat) == 0 or len(ranking) > len(bills))))
+    amounts = {sum(bills[spot : spot + 1]) for spot in spots}
+    if ties and seat not in ranking and stake is not None:  # Those who tie may share.
+        level = [*stakes.values()].count(stake)
+        amounts.update(total // level for spot in spots for total in accumulate(bills[spot:]))
+    for spot in (spot for spot in spots if spot < unpaid or spot == ranking.get(seat)):
+        if "runners-up" in broken:
+            amounts.update([0, *bills[1:], sum(bills[spot:])] if spot else accumulate(bills))
+        if "returned" in broken:
+            spare = bills[len(ranking) :]
+            amounts.update(sum(bills[spot : spot + 1]) + more for more in (*spare, sum(spare)))
+    return amounts
 
 
 def could_pay(
@@ -153,11 +163,13 @@ def could_pay(
 
     Each casino is given as its bills, largest first, and the stake of each colour that bet there.
     """
+    broken = {clause.removeprefix("vegas.payout.") for clause in clauses}
+    of_a_variant = any("." in clause for clause in broken)  # It may rank the colours in any way.
     for seat, excess in enumerate(more):
         sums = {0}
         for bills, stakes in casinos:
             due = awards(bills, places(stakes)).get(seat, 0)
-            amounts = {due}.union(*(_could_win(each, seat, bills, stakes) for each in clauses))
+            amounts = _could_win(broken, seat, bills, stakes) | {*(0, *bills) * of_a_variant}
             sums = {total + amount - due for total in sums for amount in amounts}
         if excess not in sums:
             return False
