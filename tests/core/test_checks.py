@@ -38,12 +38,13 @@ def test_the_nearest_name_is_suggested_or_else_a_short_list():
     assert unusable(one_of, "x", known[1:], "word").endswith("choose from " + str(known[1:])[1:-1])
 
 
+HOW = "(for a house rule, give its file with --variant FILE.py, or in Python the rule itself)"
 MEANINGLESS = {
     partial(las_vegas.Setup, players=2): [
         ({"players": True}, "players must be a whole number, not True"),
         ({"first": "0"}, "first must be a whole number, not '0'"),
         ({"variants": "phantom"}, "variants must be a list, not 'phantom'"),
-        ({"variants": ["fantom"]}, "unknown variant 'fantom'; did you mean 'phantom'?"),
+        ({"variants": ["fantom"]}, f"unknown variant 'fantom'; did you mean 'phantom'? {HOW}"),
         ({"tie_break": "?"}, "unknown tie-break value '?'; choose from 'most-bills', 'shared'"),
         ({"first_player": "?"}, "unknown first-player value '?'; choose from 'rotates', 'fixed'"),
         ({"deal_order": "?"}, "unknown deal-order value '?'; choose from 'by-casino', 'one-each'"),
@@ -66,7 +67,7 @@ MEANINGLESS = {
         ({"players": 2.0}, "players must be a whole number, not 2.0"),
         ({"first": False}, "first must be a whole number, not False"),
         ({"variants": "x"}, "variants must be a list, not 'x'"),
-        ({"variants": ["phantom"]}, "unknown Ricochet variant 'phantom'; there are none"),
+        ({"variants": ["phantom"]}, f"unknown variant 'phantom'; there are none {HOW}"),
         ({"passing": "?"}, "unknown passing value '?'; choose from 'when-stuck', 'allowed'"),
         ({"lane": 5}, "the lane must be a text such as SWWWBBRWWPPWOWPWG, not 5"),
     ],

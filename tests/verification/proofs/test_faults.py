@@ -25,8 +25,8 @@ def nearest_start(state):
     return next((square for square in chips if state.setup.lane[square] == "P"), None)
 
 
-def crowded(state, real=match.next_seat):
-    return state.turn if len(state.sections[state.turn].chips) == 5 else real(state)
+def crowded(state, roll, real=play.next_seat):
+    return state.turn if len(state.sections[state.turn].chips) == 5 else real(state, roll)
 
 
 def misrolled(state, phase, roll, real=ricochet.roll_off):
@@ -40,8 +40,8 @@ def last_sweep(sections, seat, chips):
 def keeps_the_turn(*squares):
     """Break one order of one split at one position. The other order leads to the same board."""
 
-    def end_move(before, after, events, real=play.end_move):
-        ended, events = real(before, after, events)
+    def end_move(before, roll, after, events, real=play.end_move):
+        ended, events = real(before, roll, after, events)
         landed = tuple(event.square for event in events if isinstance(event, SentToPot))
         here = before.sections[before.turn].chips == (0, 0, 0, 0, 2) and before.roll == Roll(1, 3)
         return evolve(ended, turn=before.turn) if here and landed == squares else ended, events
@@ -53,11 +53,11 @@ RICOCHET = {
     "a seven as a total": ("move", play, "total_allowed", lambda *_: True),
     "the wrong chip in PURPLE": ("move", colours, "bound_chip", nearest_start),
     "ORANGE does not freeze": ("move", colours, "movable", lambda _, chips: chips),
-    "no ricochet": ("move", play, "landing", lambda s, a: min(a.square + a.pips, len(s) - 1)),
+    "no ricochet": ("move", play, "stop", lambda s, at, pips: min(at + pips, len(s) - 1)),
     "GREEN wins nothing": ("move", play, "filled_green", lambda *_: False),
-    "BLUE never captures": ("move", colours, "capture", lambda _, seats, *rest: (seats, rest[-1])),
+    "BLUE never captures": ("move", colours, "capture", lambda state, _, events: (state, events)),
     "spoils for another seat": ("move", match, "paid", lambda s, at, n: paid(s, (at + 1) % 3, n)),
-    "five chips keep the turn": ("move", match, "next_seat", crowded),
+    "five chips keep the turn": ("move", play, "next_seat", crowded),
     "one split keeps the turn": keeps_the_turn(1, 5),
     "its other order keeps the turn": keeps_the_turn(5, 1),
     "seat 2 captures for seat 0": ("capture", colours, "paid", lambda s, at, n: paid(s, at % 2, n)),
@@ -66,7 +66,7 @@ RICOCHET = {
     "the POT on any roll": ("pot", pot, "refusal", lambda *_: None),
     "the last sweep pays seat 0": ("sweeps", match, "paid", last_sweep),
     "no match is void": ("staked", match, "is_dead", lambda _: False),
-    "nobody stakes": ("staked", match, "start_match", lambda state, events: (state, events)),
+    "nobody stakes": ("staked", match, "start_match", lambda state, _, events: (state, events)),
     "START does not count": ("final", match, "holding", lambda section: section.reserve),
     "the roll-off swaps two totals": ("roll_off", ricochet, "roll_off", misrolled),
 }
@@ -81,15 +81,18 @@ def short_while(test):
 
 
 def untied(stakes, rank=payout.rank):
-    return rank(1, stakes)[0]
+    return [level for level in rank(stakes) if len(level) == 1]
 
 
 def ranked(order, real=payout.rank):
-    return "every_payout", payout, "rank", lambda at, stakes: (order(stakes), real(at, stakes)[1])
+    def rank(stakes):
+        return order(stakes) + [level for level in real(stakes) if len(level) > 1]
+
+    return "every_payout", payout, "rank", rank
 
 
-def at_casino_6(casino, bills, stakes, settle=payout.settle):
-    return settle(casino, bills[::-1] if casino == 6 else bills, stakes)
+def at_casino_6(state, casino, places):
+    return payout.share_out(state.casinos[casino - 1].bills[:: -1 if casino == 6 else 1], places)
 
 
 def paying(most, when):
@@ -129,7 +132,7 @@ LAS_VEGAS = {
     "two prizes at most": ranked(lambda stakes: untied(stakes)[:2]),
     "white is left out": ranked(lambda s: untied({c: n for c, n in s.items() if c != WHITE})),
     "eight against three": ranked(lambda s: [] if (s.get(0), s.get(2)) == (8, 3) else untied(s)),
-    "casino 6 pays its smallest bill": ("every_payout", payout, "settle", at_casino_6),
+    "casino 6 pays its smallest bill": ("every_payout", payout, "payout", at_casino_6),
     "one bill each in round 4": ("every_payout", *paying(1, lambda state: state.round == 4)),
     "five bills a round": ("leads_to", *paying(5, lambda state: not any(state.won))),
     "seat 2 is skipped in round 2": ("turn_passes", turn, "next_turn", skips_seat_2),
@@ -175,5 +178,5 @@ def test_a_deck_that_is_misread_is_refuted(check, monkeypatch):
 
 
 def test_a_rule_that_crashes_is_refuted(check, monkeypatch):
-    monkeypatch.setattr(play, "landing", lambda lane, _: len(lane))
+    monkeypatch.setattr(play, "stop", lambda lane, *_: len(lane))
     assert "IndexError in dicespec.ricochet.colours" in check("move", "ricochet", **SMALL).reason

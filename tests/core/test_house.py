@@ -1,0 +1,209 @@
+"""What each point lets a house rule do, by the examples, and what no rule may do."""
+
+import pickle
+import re
+from copy import deepcopy
+
+from attrs import evolve
+
+from dicespec import HouseRule, las_vegas, ricochet
+from dicespec.core.house import spoken_for
+from dicespec.formats import dumps, load_house_rules, loads
+from dicespec.las_vegas import Place
+from dicespec.las_vegas.game import check_position
+from dicespec.las_vegas.state import Over
+from tests.house import example, rule, written
+from tests.las_vegas.tables import DEAL, k, last_die, opening, table
+from tests.playing import after, legal, refusal, seen, told, unusable, violation
+from tests.ricochet.boards import board
+from tests.rows import for_each
+
+TIED = {1: {"bills": k(40, 30), "dice": [2, 2, 1]}}
+LED = {1: {"bills": k(40, 30), "dice": [1, 2, 0]}}
+
+
+def paid(*rules, at=TIED, **fields):
+    return after(last_die(3, *rules, at=at, **fields), "place 6")
+
+
+def saved(state):
+    assert loads(dumps(state), state.setup.house_rules) == state
+    return state
+
+
+def test_tied_players_split_the_bill():
+    assert seen(saved(paid(example("split_ties"))), "won") == [k(20), k(20), k(50, 30)]
+
+
+def test_the_leader_takes_the_pile():
+    assert seen(saved(paid(example("leader_takes_all"), at=LED)), "won") == [[], k(40, 30), k(50)]
+
+
+def test_unwon_bills_stay_and_count_towards_the_minimum():
+    state = saved(paid(example("bills_stay")))
+    assert [each.bills for each in state.casinos[:2]] == [(30_000,), (80_000,)]
+    assert (state.returned, seen(after(state, "deal 20k", "deal 50k"), "expects")) == ((), "roll")
+
+
+def test_each_casino_gets_two_bills():
+    state = after(opening(2, example("two_bills")), *DEAL[:2], *["deal 10k", "deal 20k"] * 5)
+    assert [sum(each.bills) for each in saved(state).casinos] == k(170, *[30] * 5)
+    assert state.expects == "roll"
+
+
+def test_unwon_bills_are_shuffled_back():
+    usual, state = paid(), saved(paid(example("shuffle_back")))
+    assert (sorted(state.deck), state.returned) == (sorted(usual.deck + usual.returned), ())
+    assert usual.returned
+
+
+def test_the_winner_of_the_top_casino_starts_and_the_card_passes_on_from_there():
+    state = saved(paid(example("top_casino_starts")))
+    assert (state.turn, state.first_player, las_vegas.round.next_starter(state)) == (2, 2, 0)
+    assert paid(example("top_casino_starts"), at={}).turn == 1
+
+
+def test_doubles_roll_again():
+    start = board([0], variants=[example("doubles_again")])
+    assert after(start, "roll 1 2", "move 0+3").turn == 1
+    assert after(start, "roll 1 1", "move 0+2").turn == 0
+    assert told(start, "roll 1 1", "move 0+2")[-1].endswith(" has ended. [house.doubles-again]")
+    assert "house" not in str(told(start, "roll 1 2", "move 0+3"))
+
+
+def test_a_captured_chip_is_bumped_back():
+    state = after(board([0], [4, 7], variants=[example("bump_back")]), "roll 2 3", "move 0+5")
+    assert seen(saved(state), "chips", "reserve") == ([[5], [0, 7]], [19, 18])
+
+
+def test_a_rule_moves_a_chip_shares_the_spoils_and_picks_the_starter():
+    ours = rule(
+        ricochet,
+        landing=lambda _, __, square, pips: min(square + pips, 16),
+        spoils=lambda _, __, chips: {1: chips - 1},
+        next_starter=lambda _, state: state.turn,
+    )
+    start = board([15, 1], [2, 3], variants=[ours])
+    state = saved(after(start, "roll 1 2", "move 15+3"))
+    assert seen(state, "greens", "pot", "turn", "reserve") == ([1, 0], 1, 0, [14, 15])
+
+
+def test_a_rule_ends_the_game_and_names_the_winners():
+    ours = rule(las_vegas, is_last_round=lambda *_: True, winners=lambda *_: [1, 0, 1])
+    assert saved(paid(ours)).winners == (0, 1)
+    last = told(last_die(3, ours, at=TIED), "place 6")[-1]
+    assert last == "By a house rule, the game is won by Seat 0 and Seat 1. [house.ours]"
+    assert paid(rule(las_vegas, is_last_round=lambda *_: False), round=4).round == 5
+
+
+def test_allows_narrows_the_choices_and_may_look_at_them_all():
+    ours = rule(las_vegas, allows=lambda _, at, choice: choice == las_vegas.legal_actions(at)[0])
+    state = table(2, ours, roll="2 2 2 2 5 5 6 6")
+    assert legal(state) == ["place 2"]
+    assert refusal(state, "place 5") == "the house rule ours does not allow 'place 5' [house.ours]"
+    assert refusal(state, "place 1").endswith("[vegas.turn.choose]")
+
+
+def test_rules_apply_in_the_order_given():
+    first = rule(las_vegas, name="two", next_starter=lambda *_: 2)
+    second = rule(las_vegas, name="next", next_starter=lambda usual, at: (usual(at) + 1) % 3)
+    assert (paid(first, second).turn, paid(second, first).turn) == (0, 2)
+    assert las_vegas.Setup(3, [second, "phantom", first]).variants == ("phantom", "next", "two")
+
+
+def test_a_position_may_break_only_the_clauses_that_a_rule_bears_on():
+    ours, short = rule(las_vegas, needs_bill=lambda *_: False), {1: {"bills": k(10)}}
+    assert table(2, ours, at=short).expects == "roll"
+    assert violation(table, 2, ours, round=5).endswith("[vegas.end.four-rounds]")
+    unpaid = evolve(table(2, ours), phase=Over((0,)), round=4, turn=0)
+    assert violation(check_position, unpaid).endswith("has not been paid [vegas.end.four-rounds]")
+    ids = ["vegas.deal.enough", "vegas.deal.order", "vegas.deal.minimum"]
+    assert spoken_for(ids, [ours]) == ["house.ours", "vegas.deal.order"]
+
+
+def test_a_saved_state_only_names_its_rule():
+    error = unusable(loads, dumps(opening(2, example("two_bills"))))
+    assert re.search("'two-bills'.* --variant FILE.py", error)
+
+
+def stays(_usual, state):
+    return state.first_player
+
+
+def test_a_rule_is_copied_and_pickled_with_its_state():
+    for ours in example("two_bills"), rule(las_vegas, next_starter=stays):
+        state = opening(2, ours)
+        assert pickle.loads(pickle.dumps(state)) == state == deepcopy(state)
+    assert (pickle.loads(pickle.dumps(ours.clause)), repr(ours)) == (
+        "house.ours",
+        "<house rule ours>",
+    )
+    assert ours != rule(las_vegas, next_starter=lambda *_: 0)
+    assert "top level" in unusable(pickle.dumps, rule(las_vegas, winners=lambda *_: [0]))
+
+
+@for_each(
+    "point, answer, cause",
+    ("next_starter", 3, "a seat must be at most 2"),
+    ("next_starter", True, "a seat must be a whole number"),
+    ("is_last_round", None, "must be True or False"),
+    ("winners", [], "somebody must win"),
+    ("payout", [{7: 10_000}], "a table of seats and dollars"),
+    ("payout", [{0: -5}], "an amount must be at least 1"),
+    ("bills_left", [15_000], "no bill of 15000"),
+    ("next_deck", k(10) * 55, "at most 54"),
+)
+def test_nonsense_is_refused_with_the_rule_and_its_line(point, answer, cause):
+    error = unusable(
+        paid, rule(las_vegas, **{point: lambda *_: answer}), round=3 + (point == "winners")
+    )
+    assert re.search(rf"test_house.py, line \d+: the house rule ours .* {point}: .*{cause}", error)
+
+
+@for_each(
+    "point, answer, cause",
+    ("captured", 6, "no chip rests in RED"),
+    ("captured", 16, "short of GREEN"),
+    ("landing", 17, "at most 16"),
+    ("spoils", 3, "a table of seats and chips"),
+    ("spoils", {0: -1}, "a share of chips must be at least 0"),
+    ("allows", False, "leaves no legal choice, out of 'move"),
+)
+def test_nonsense_in_ricochet(point, answer, cause):
+    start = board([0, 13], [4], variants=[rule(ricochet, **{point: lambda *_: answer})])
+    actions = ("roll 3 4", "move 0+4 13+3")[: 2 - (point == "allows")]
+    assert cause in unusable(legal, start, *actions)
+
+
+@for_each(
+    "make, cause",
+    (lambda: HouseRule(las_vegas, "Ours!", "Text."), "lower-case words"),
+    (lambda: HouseRule("las-vegas", "ours", "Text."), "its game must be"),
+    (lambda: HouseRule(las_vegas, "phantom", "Text."), "a built-in variant has that name"),
+    (lambda: HouseRule(las_vegas, "ours", "\x1b[2J"), "on one line"),
+    (lambda: rule(las_vegas, "vegas.payout.tie"), "did you mean 'vegas.payout.ties'"),
+    (lambda: rule(las_vegas, "ricochet.turn.order"), "unknown clause"),
+    (lambda: rule(las_vegas, next_seat=stays), "unknown point 'next_seat'"),
+    (lambda: rule(las_vegas, winners=stays).replaces("winners"), "twice"),
+    (lambda: ricochet.Setup(2, [rule(las_vegas)]), "is for las-vegas, not ricochet"),
+    (lambda: opening(2, rule(las_vegas), rule(las_vegas, winners=stays)), "the same name"),
+    (lambda: opening(2, Place(1)), "a name, or a HouseRule"),
+)
+def test_a_rule_that_cannot_be_made_or_played(make, cause):
+    assert cause in unusable(make)
+
+
+@for_each(
+    "point, body, more, cause",
+    ("next_starter", "return 1 / 0", "", "line 5: the house rule ours failed in .*ZeroDivision"),
+    ("next_starter", "return las_vegas.start(None)", "", "line 5: .* failed in next_starter"),
+    ("next_starter", "return rule.replaces('x')", "", "line 5: .* cannot be made: unknown point"),
+    ("next_starter", "return (", "", "line 5: no house rule loads: SyntaxError"),
+    ("next_starter", "pass", "raise SystemExit", "line 6: no house rule loads"),
+    ("next_starter", "pass", "del rule", "has no HouseRule at its top level"),
+    ("starter", "pass", "", "line 3: the house rule ours cannot be made: unknown point"),
+)
+def test_a_fault_in_a_file_is_told_with_its_line(tmp_path, point, body, more, cause):
+    path = written(tmp_path, "las_vegas", point, body, more=more)
+    assert re.search(f"ours.py.*{cause}", unusable(lambda: paid(*load_house_rules(path))))
+    assert list(tmp_path.iterdir()) == [path]
