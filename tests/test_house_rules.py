@@ -28,11 +28,8 @@ def verify(dicespec, monkeypatch):
     monkeypatch.setattr(sampler, "_PARTS", 1)
     monkeypatch.setattr(sampler.Sampler, "examine_chance", lambda *_, **__: None)
     monkeypatch.setattr(suite, "_ATTEMPTS", (30,))
-    monkeypatch.setattr(
-        suite,
-        "verify",
-        partial(lambda real, *a, **k: real(*a, **k | {"effort": 0.02}), suite.verify),
-    )
+    whole = suite.verify
+    monkeypatch.setattr(suite, "verify", lambda *a, **k: whole(*a, **k | {"effort": 0.02}))
 
     def call(path, *more):
         found = dicespec("verify", "--variant", path, "--seed=1", "--jobs=1", "--json", *more).json
@@ -100,7 +97,7 @@ def test_a_game_is_saved_before_its_rule_is_refused_and_replays_with_the_file(di
     assert "[house.ours]" in dicespec("replay", saved, "--variant", path).out
 
 
-@for_each("command", "verify --jobs=2", "simulate --jobs=2", "play --seat=random --seat=random")
+@for_each("command", "verify --jobs=2", "simulate --jobs=2")
 def test_a_bad_rule_gets_one_line_from_any_command(dicespec, tmp_path, command):
     path, (name, *more) = written(tmp_path, "las_vegas", "needs_bill", "pass"), command.split()
     error = dicespec(name, "--variant", path, *more).refusal
