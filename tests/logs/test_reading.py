@@ -142,7 +142,7 @@ def test_a_folder_that_cannot_be_written_does_not_lose_the_report(dicespec, monk
 )
 def test_options_that_a_log_has_no_use_for_are_refused(dicespec, more):
     result = dicespec("check", "--log", "-", *more.split())
-    assert (result.status, "--log" in result.err) == (2, True)
+    assert (result.status, " takes " in result.err) == (2, True)
 
 
 def test_another_game_is_no_pass():

@@ -6,9 +6,11 @@ and the ``events``. The other claims about a step are in ``kits/las_vegas/claims
 
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dicespec import RuleViolation, las_vegas
 from dicespec.kits.las_vegas.oracle import all_bills, payout
 from dicespec.las_vegas import Roll, score_casino
 from dicespec.verification.strategies import games, standard
@@ -29,6 +31,28 @@ def test_every_casino_holds_the_minimum(game):
     for step in game:
         if isinstance(step.action, Roll):
             assert all(sum(casino.bills) >= 50_000 for casino in step.before.casinos)
+
+
+# The set-up
+
+
+@given(st.integers(0, 9))
+def test_two_to_five_play(players):
+    """[vegas.setup.players]"""
+    if 2 <= players <= 5:
+        assert len(las_vegas.start(las_vegas.Setup(players)).hands) == players
+    else:
+        with pytest.raises(RuleViolation, match=r"vegas\.setup\.players"):
+            las_vegas.Setup(players)
+
+
+@given(STANDARD)
+def test_the_box_holds_six_casinos_and_54_bills(setup):
+    """[vegas.setup.casinos] [vegas.setup.deck]"""
+    table = las_vegas.start(setup)
+    assert len(table.casinos) == 6
+    assert [table.deck.count(tens * 10_000) for tens in range(1, 10)] == [6, 8, 8, 6, 6, 5, 5, 5, 5]
+    assert len(table.deck) == 54
 
 
 # One casino

@@ -6,6 +6,7 @@ and the ``events``. The other claims about a step are in ``kits/ricochet/claims.
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from dicespec import RuleViolation, ricochet
 from dicespec.ricochet import Move, Pass, Split, TakePot
@@ -28,6 +29,19 @@ def test_chips_are_conserved(game):
 
 
 # The set-up
+
+
+@given(st.integers(0, 9))
+def test_two_to_four_start_with_five_chips_on_start(players):
+    """[ricochet.setup.players] [ricochet.setup.start]"""
+    if 2 <= players <= 4:
+        board = ricochet.start(ricochet.Setup(players))
+        section = ricochet.Section((0, 0, 0, 0, 0), greens=0, reserve=15)
+        assert board.sections == (section,) * players
+        assert board.setup.lane == LANE
+    else:
+        with pytest.raises(RuleViolation, match=r"ricochet\.setup\.players"):
+            ricochet.Setup(players)
 
 
 @given(games(STANDARD, most=40))

@@ -84,7 +84,8 @@ def test_a_citation_has_the_link_the_basis_and_the_version(dicespec, options, pa
     assert dicespec("clause", TIES, *options).out == due
 
 
-def test_an_address_may_have_no_anchor(dicespec):
+def test_with_no_address_a_citation_has_no_link_and_an_address_has_no_anchor(dicespec):
+    assert dicespec("clause", TIES, "--cite").out.startswith(f'[{TIES}] "Ties cancel" (published')
     assert dicespec("clause", TIES, "--base-url", "https://example.org/#top").status == 2
 
 

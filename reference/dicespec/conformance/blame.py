@@ -383,9 +383,11 @@ def _payers(
             break
     else:
         return {}
-    # A payout that takes two faults together is not excused by one of them being known.
-    together = [*filterfalse(is_known, covers[0])] or [*covers[0]]
-    return {m: [c for c in alone[m] if c in chain(*covers)] or together for m in possible}
+    narrowed = {each: [c for c in alone[each] if c in chain(*covers)] for each in possible}
+    # A payout that takes two faults goes to one that nothing else shows, or that is not excused.
+    unshown = [clause for clause in covers[0] if [clause] not in narrowed.values()]
+    together = unshown or [*filterfalse(is_known, covers[0])] or [*covers[0]]
+    return {each: ids or together for each, ids in narrowed.items()}
 
 
 def _breadth(ids: Sequence[str]) -> float:

@@ -340,7 +340,7 @@ def briefly(ids: set[str]) -> str:
     return joined([*names, *sorted(ids - clauses().keys())])
 
 
-def load_known(path: str | PathLike[str], rules: Rules) -> tuple[str, ...]:
+def load_known(path: str | PathLike[str], rules: Rules = ()) -> tuple[str, ...]:
     """Read one clause, section or book a line, with ``#`` for comments."""
     lines = decoded(read_bytes(path), str(path)).split("\n")
     known = []

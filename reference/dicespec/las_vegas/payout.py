@@ -64,7 +64,7 @@ def bills_left(state: State, casino: int, unwon: Bills) -> Bills:
 
 
 def awarded(casino: int, places: Places, shares: Shares) -> list[Event]:
-    """Tell who has tied and who has won what."""
+    """Tell who has tied (:clause:`vegas.payout.ties`), and who has won what."""
     paid = {colour for share in shares for colour in share}
     ties = (level for level in places if len(level) > 1 and paid.isdisjoint(level))
     events: list[Event] = [event.Cancelled(casino, level) for level in ties]

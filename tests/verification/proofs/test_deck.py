@@ -70,7 +70,7 @@ def some_order_runs_out(bills, casinos):
                 rest, rainbow = without(left, bill), bill == RAINBOW
                 if closed < casinos:
                     total = held + (40_000 if rainbow else bill)
-                    full = total >= 20_000
+                    full = total >= 50_000
                     following.add((rest, closed + full, 0 if full else total, owed + rainbow))
                 elif owed:
                     following.add((rest, closed, 0, owed - 1 + rainbow))
@@ -82,14 +82,14 @@ def some_order_runs_out(bills, casinos):
 @pytest.mark.parametrize("variants", [(), ("rainbow-bills",)])
 def test_the_count_agrees_with_trying_every_order_in_one_round(variants, order):
     rng, verdicts = Random(1), []
-    for _ in range(16):
+    for _ in range(40):
         amounts = rng.sample([10, 15, 20, 25, 30, 40, 45, 50, 90], 3)
         table = {1_000 * amount: rng.randint(1, 8) for amount in amounts}
         result = decide(2, *variants, deck=table, rounds=1, deal_order=order)
         runs_out = some_order_runs_out(result.setups[0].ruleset.deck, casinos=6)
         assert result.verdict == ("finding" if runs_out else "proved"), table
         verdicts.append(result.verdict)
-    assert min(verdicts.count("proved"), verdicts.count("finding")) >= 2
+    assert min(verdicts.count("proved"), verdicts.count("finding")) >= 5
 
 
 def test_the_exact_search_finds_what_first_fit_misses():
