@@ -5,10 +5,12 @@ BIN := $(VENV)/bin
 # OpenSpiel is never built from source, which needs a C++ toolchain.
 INSTALL := -m pip install --quiet --disable-pip-version-check --only-binary open_spiel
 NEWEST ?= python3.14
+PYODIDE := pyodide-314.0.8
+PORT ?= 8000
 RULES_TESTS := tests/core tests/las_vegas tests/ricochet
 NEWEST_TESTS := tests/docs/test_examples.py tests/adapters tests/conformance/test_adapters.py
 
-.PHONY: verify properties prove test newest openspiel extras faults coverage lint docs wheel peer mutate score bench clean
+.PHONY: verify properties prove test newest openspiel extras faults coverage lint docs site serve browser wheel peer mutate score bench clean
 
 verify: $(VENV)/.core
 	$(BIN)/dicespec verify $(ARGS)
@@ -32,8 +34,8 @@ openspiel: $(VENV)/.openspiel
 
 # All that the other targets install, in one pass of pip, which is quicker.
 extras: $(VENV)/.core
-	$(BIN)/python $(INSTALL) --editable ".[lint,mutate,openspiel,test]"
-	@touch $(addprefix $(VENV)/.,lint mutate openspiel test)
+	$(BIN)/python $(INSTALL) --editable ".[browser,lint,mutate,openspiel,test]"
+	@touch $(addprefix $(VENV)/.,browser docs lint mutate openspiel test)
 
 faults: $(VENV)/.test
 	$(BIN)/pytest --quiet -n auto -m faults tests/conformance $(ARGS)
@@ -51,6 +53,18 @@ lint: $(VENV)/.lint $(VENV)/.test $(VENV)/.mutate
 docs: $(VENV)/.docs
 	$(BIN)/sphinx-build -W --keep-going -q -b html docs build/docs
 	@echo "The manual is at build/docs/index.html"
+
+site: $(VENV)/.docs build/$(PYODIDE)/package
+	$(BIN)/sphinx-build -W --keep-going -q -b html -d build/doctrees docs build/site
+	$(BIN)/python tools/build_site.py build/site build/$(PYODIDE)/package
+
+serve: site
+	@echo "The table is at http://localhost:$(PORT)/table.html"
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site $(PORT)
+
+# The table's tests, in the chromium on the PATH.
+browser: site $(VENV)/.browser
+	$(BIN)/pytest --quiet tests/browser $(ARGS)
 
 wheel:
 	PYTHON=$(PYTHON) bash tools/try-install.sh
@@ -74,6 +88,10 @@ build/lasvegas/.installed: examples/lasvegas/requirements.txt
 	$(PYTHON) -m venv build/lasvegas
 	build/lasvegas/bin/python $(INSTALL) --requirement $<
 	@touch $@
+
+build/$(PYODIDE)/package:
+	mkdir -p $(@D)
+	cd $(@D) && npm pack --silent $(subst -,@,$(PYODIDE)) && tar xzf $(PYODIDE).tgz
 
 build/newest/.installed: pyproject.toml
 	$(NEWEST) -m venv build/newest

@@ -26,7 +26,9 @@ toc_object_entries = False
 
 html_theme = "furo"
 html_title = f"dicespec {release}"
-html_static_path = ["_static"]
+html_static_path = ["_static", "table/table.css", "table/table.js", "table/worker.js"]
+html_extra_path = ["table/table.html"]  # tools/build_site.py adds what it runs on.
+html_favicon = "_static/die.svg"
 html_css_files = ["manual.css"]
 html_copy_source = False
 html_show_copyright = False

@@ -72,6 +72,7 @@ def test_each_clause_shows_its_basis_its_example_its_code_and_its_tests(site):
         assert f'<span class="basis">{clause.basis}</span>' in html, clause.id
         text = unescape(re.sub("<[^>]*>", "", html))
         assert all(example.partition("\n")[2] in text for example in clause.examples), clause.id
+        assert html.count(f"table.html#record?example={clause.id}&") == len(clause.examples)
         assert "source/" not in re.sub("<details.*?</details>", "", html, flags=re.DOTALL)
         carriers = re.findall(r'href="\.\./(source/(\w+)/.*?)#(line-\d+)".*?>(\w+)</a>', html)
         assert {folder for _, folder, _, _ in carriers} == {"reference", "tests"}, clause.id
@@ -109,8 +110,9 @@ def test_every_link_within_the_site_leads_somewhere_and_nothing_is_fetched(site)
                 assert tag == "a", (page, address)
                 continue
             target = (page.parent / unquote(url.path)).resolve() if url.path else page
-            assert target.is_file(), (page, address)
-            assert not url.fragment or unquote(url.fragment) in anchors(target), (page, address)
+            assert target.is_file() or address == "licences.txt", (page, address)  # `make site`
+            if url.fragment and target.name != "table.html":  # The table reads its own.
+                assert unquote(url.fragment) in anchors(target), (page, address)
 
 
 def test_the_api_page_has_every_public_name(site):

@@ -34,11 +34,14 @@ class DrawRecords(SphinxTransform):
             f"<figure><figcaption>{caption}</figcaption>{svg(state, record.names)}</figure>"
             for caption, state in moments(record)
         )
-        if not figures:
-            return
         section, place = block.parent, block.parent.index(block)
-        html = f'<div class="tables">{figures}</div>'
-        if (clause := clause_of(section)) and clause.reason:
+        html = figures and f'<div class="tables">{figures}</div>'
+        if clause := clause_of(section):
+            texts = [example.partition("\n")[2].strip() for example in clause.examples]
+            query = f"example={clause.id}&amp;number={texts.index(block.astext().strip()) + 1}"
+            link = f'<a href="../table.html#record?{query}">Try it on the table</a>'
+            html += f'<p class="invitation">{link}</p>'
+        if figures and clause and clause.reason:
             # The position is part of a ruling's argument, so only its record is folded away.
             place -= 1
             caption = section.pop(place).astext().replace("<details>", "").replace("summary>", "p>")
