@@ -7,24 +7,12 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from dicespec.analysis import odds
 from dicespec.engine.kit import shares
 from dicespec.kits.las_vegas import playouts
 from dicespec.kits.las_vegas.values import VALUES
-from dicespec.las_vegas import (
-    PLAIN,
-    VARIANTS,
-    WHITE,
-    WHITE_DIE,
-    Deal,
-    Die,
-    Roll,
-    Setup,
-    apply,
-    legal_actions,
-    start,
-)
+from dicespec.las_vegas import VARIANTS, Deal, Roll, Setup, apply, legal_actions, start
 from dicespec.las_vegas.deal import short_casino
+from dicespec.las_vegas.dice import PLAIN, WHITE, WHITE_DIE, Die
 from tests.tables import SETUPS, choosing, dealt, random_game
 
 BATCHED = {
@@ -47,14 +35,13 @@ def watched(monkeypatch, tables, count, seed):
     def noting(round, seat, roll):
         before = round.bets.copy()
         place(round, seat, roll)
-        roll = np.broadcast_to(roll, (*roll.shape[:2], before.shape[-1]))
         rounds[round].append((seat, roll, before, round.bets.copy()))
 
     playouts._to_come.cache_clear()
     with monkeypatch.context() as patch:
         patch.setattr(playouts.Round, "place", noting)
         patch.setattr(playouts, "_shares", lambda now, later: totals.append(now + later) or now)
-        VALUES.batch(tables[0]).play_out(tables, count, seed)
+        playouts.play_out(tables, count, seed)
     return list(rounds.values()), totals
 
 
@@ -85,9 +72,8 @@ def replayed(state, rounds, deck, game):
             state, _ = apply(state, roll_of(turns[0][2][-1:, :, at], [WHITE_DIE]))
         for seat, roll, _, bets in (turn for turn in turns if turn[1][..., at].any()):
             assert (state.turn, state.round) == (seat, number)
-            if not state.roll:
-                state, _ = apply(state, roll_of(roll[..., at]))
-            state, _ = apply(state, VALUES.policy(state, legal_actions(state), None))
+            state, _ = apply(state, roll_of(roll[..., at]))
+            state, _ = apply(state, VALUES.policy(state, legal_actions(state)))
             if state.round == number and not state.is_over:
                 placed = [[casino.count(colour) for casino in state.casinos] for colour in colours]
                 assert bets[..., at].tolist() == placed[: len(bets)]
@@ -97,7 +83,7 @@ def replayed(state, rounds, deck, game):
 @pytest.mark.parametrize("name", BATCHED)
 def test_each_turn_and_each_result_is_as_apply_has_it_on_the_same_dice(name, monkeypatch):
     setup, count = BATCHED[name], 40 if BATCHED[name].dice == 2 else 3
-    states = list(random_game(setup))[:-1]
+    states = [state for state in random_game(setup) if state.expects in {"deal", "roll"}]
     of_each_phase = {type(state.phase): [state] for state in states[: len(states) * 3 // 4]}
     at = next(state for state in choosing(setup) if len(legal_actions(state)) > 1)
     choices = [apply(at, choice)[0] for choice in legal_actions(at)]
@@ -132,16 +118,8 @@ def test_joining_the_parts_is_unbiased_and_the_spread_gives_the_error():
 
 
 def test_only_known_variants_and_a_deck_that_lasts_are_batched():
-    setups = {name: SETUPS[name] for name in VARIANTS}
-    batched = {name for name, setup in setups.items() if VALUES.batch(start(setup))}
+    batch = VALUES.goals["win"].batch
+    batched = {name for name in VARIANTS if batch(start(SETUPS[name]))}
     assert batched == {"big-bills", "extra-dice", "phantom", "scaled-minimum"}
-    assert [name for name in setups if not VALUES.checkpoint(start(setups[name]))] == ["solo"]
-    assert VALUES.batch(start(Setup(2, rounds=1, deck={50_000: 6})))
-    assert not VALUES.batch(short := start(Setup(2, rounds=2, deck={50_000: 11, 10_000: 4})))
-    assert not VALUES.checkpoint(short)
-
-
-@pytest.mark.parametrize("round", [1, 4])
-def test_the_default_intervals_are_within_two_points(round):
-    found = odds(dealt(round=round, roll="1 1 2 3 4 5 6 6"))
-    assert all(abs(end - each.value) < 0.02 for each in found.choices for end in each.interval)
+    assert batch(start(Setup(2, rounds=1, deck={50_000: 6})))
+    assert not batch(start(Setup(2, rounds=2, deck={50_000: 11, 10_000: 4})))

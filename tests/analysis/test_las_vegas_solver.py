@@ -1,17 +1,13 @@
 """Las Vegas's solver for two is held to the reference."""
 
-from random import Random
-
 import pytest
 from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.analysis import odds
-from dicespec.analysis.search import search
 from dicespec.analysis.study import Study
 from dicespec.engine.kit import Node
 from dicespec.las_vegas import Setup
-from dicespec.sampling.games import fair, walk
 from tests.tables import EVERY_MODULE, dealt, late_in_a_round
 
 PLAIN = {
@@ -24,8 +20,7 @@ PLAIN = {
 
 
 def searched(state, goal="round"):
-    study = Study(state, goal=goal)
-    return search(las_vegas, study.goal, study.starts, 10**6)[0]
+    return Study(state, goal=goal).search(10**6)[0]
 
 
 def check_one_step_of_look_ahead(state, goal="round"):
@@ -43,17 +38,10 @@ def solver_at(state, goal="round"):
 
 
 def test_a_whole_round_from_its_opening():
-    opening = dealt()
-    found = odds(opening, goal="round")
+    found = odds(dealt(), goal="round")
     first, second = (figure.value for figure in found.measures["money"])
     assert (found.method, found.value) == ("exact", pytest.approx(-7_007.20, abs=0.005))
     assert first - second == pytest.approx(found.value)
-
-    solver = solver_at(opening)
-    played = (step.after for step in walk(opening, fair, Random(1)))
-    for state in (opening, *(at for at in played if at.round == 1 and at.expects == "roll")):
-        assert solver_at(state) == solver
-        check_one_step_of_look_ahead(state)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -70,22 +58,9 @@ def test_the_last_round_is_solved_for_the_chance_of_winning(won, tie_break):
     setup = Setup(2, tie_break=tie_break)
     for dice in ([[3, 3], [3, 3]], [[1, 0], [0, 2], [4, 4], [0, 1]]):
         state = evolve(dealt(*dice, round=4, won=won), setup=setup)
-        assert solver_at(state) != solver_at(state, "win")
         chances = solver_at(state, "win")(Node(state, 1), True)
         assert chances == pytest.approx(searched(state, "win"))
     check_one_step_of_look_ahead(evolve(dealt([2, 2], round=4, won=won), setup=setup), "win")
-
-
-def test_a_kept_solver_changes_no_figure_and_is_not_used_for_other_dice_or_bills():
-    earlier, later = dealt([4, 0], [0, 4]), dealt([5, 1], [0, 5])
-    other_bills = evolve(later, casinos=(*later.casinos[:2], *later.casinos[:1:-1]))
-    richer = dealt([5, 1], [0, 5], won=[[10_000], []])
-    for other in (dealt([0, 5], [5, 0]), other_bills, richer):
-        kept = solver_at(earlier)
-        assert solver_at(later) == kept
-        found = odds(later, goal="round").value
-        assert solver_at(other) != kept
-        assert odds(later, goal="round").value == found
 
 
 @pytest.mark.parametrize("variant", EVERY_MODULE)

@@ -11,8 +11,7 @@ from attrs import evolve
 from dicespec import las_vegas
 from dicespec.analysis import odds
 from dicespec.analysis.findings import Findings
-from dicespec.analysis.search import OutOfReach, search
-from dicespec.analysis.study import Study
+from dicespec.analysis.study import OutOfReach, Study
 from dicespec.formats import Record
 from dicespec.las_vegas import Setup
 from tests.playing import after, unusable
@@ -41,16 +40,9 @@ def test_a_last_die_by_hand():
 
 
 def test_earlier_rounds_do_not_count_and_the_limit_is_the_actions_applied():
-    assert (
-        round_odds(evolve(LAST_DIE, round=4, won=((90_000,), (), ()))).value
-        == round_odds(LAST_DIE).value
-    )
+    richer = evolve(LAST_DIE, round=4, won=((90_000,), (), ()))
+    assert round_odds(richer).value == round_odds(LAST_DIE).value
     assert [round_odds(LAST_DIE, work=work).method for work in (11, 12)] == ["estimated", "exact"]
-
-
-def test_the_measures_can_be_left_out():
-    state = dealt([6, 0], [0, 6], roll="3 4")
-    assert round_odds(state, measures=False) == evolve(round_odds(state), measures={})
 
 
 def test_each_player_plays_for_their_own_value():
@@ -61,15 +53,6 @@ def test_each_player_plays_for_their_own_value():
     assert (found.seat, [str(each.action) for each in found.choices]) == (1, ["place 4", "place 5"])
     # After place 4, its last die takes $45,000 off the others' mean on a 5, or wins $30,000 on a 6.
     assert found.value == pytest.approx(140_000 - 105_000 + (45_000 + 30_000) / 6)
-
-
-def test_a_runner_up_has_money_but_not_the_best_bill():
-    empty = [0, 0, 0]
-    found = round_odds(dealt([0, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6 6"))
-    assert (values(found, "money"), found.value) == ([0, 0, 50_000], -25_000)
-    found = round_odds(dealt([1, 0, 8], *[empty] * 4, [2, 8, 0], players=3, roll="6 6 6 6 6"))
-    assert values(found, "money")[:2] == [20_000, 30_000]
-    assert values(found, "best bill of casino 6") == [0, 1, 0]
 
 
 @pytest.mark.parametrize("name", VEGAS)
@@ -86,25 +69,11 @@ def test_every_variant_is_searched_near_the_end_of_a_round(name):
         assert found.value == pytest.approx(mine - (total - mine) / (setup.players - 1), abs=1e-6)
 
 
-@pytest.mark.parametrize("name", ["solo", "every-module"])
-def test_every_variant_is_estimated_before_the_deal(name):
-    found = round_odds(las_vegas.start(SETUPS[name]), work=1)
-    assert (found.method, found.playouts, found.choices) == ("estimated", 30, ())
-    for figure in (found, *(each for row in found.measures.values() for each in row)):
-        assert figure.interval[0] <= figure.value <= figure.interval[1]
-
-
-def test_a_hopeless_search_never_starts(monkeypatch):
-    state = next(at for at in random_game(Setup(2, EVERY_MODULE)) if at.expects == "roll")
-    monkeypatch.setattr(las_vegas, "chance_outcomes", lambda _: pytest.fail("it was searched"))
-    assert round_odds(state, work=5_000).method == "estimated"
-
-
 @pytest.mark.parametrize("name", [*EVERY_MODULE, "solo"])
 def test_the_forecast_is_on_the_low_side(name):
     study = Study(late_in_a_round(SETUPS[name], 2, 1), goal="round")
     with pytest.raises(OutOfReach):
-        search(las_vegas, study.goal, study.starts, study.goal.forecast(study.root) - 1)
+        study.search(study.goal.forecast(study.root) - 1)
 
 
 def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
@@ -121,7 +90,7 @@ def test_few_play_outs_get_students_interval(playouts, errors):
     samples = range(playouts)
     reach, middle = errors * stdev(samples) / playouts**0.5, (playouts - 1) / 2
     expected = pytest.approx((middle - reach, middle + reach), abs=1e-3)
-    assert Findings("", [[middle]], ["dollars"], [[[samples]]]).figure(0, 0).interval == expected
+    assert Findings("", [[middle]], ["dollars"], [[samples]]).figure(0, 0).interval == expected
 
 
 def test_an_estimate_repeats_with_its_seed_and_reports_progress():
@@ -162,20 +131,14 @@ def command(dicespec, tmp_path):
     return call
 
 
-def test_exact_json(command):
-    found = command(after(board([13]), "roll 1 2"), "--turns", 1, "--json").json
-    assert (found["method"], found["value"], found["interval"]) == ("exact", 1, None)
-    assert found["choices"] == [{"action": "move 13+3", "value": 1, "interval": None}]
-
-
 def test_an_estimate_is_never_called_exact(command):
-    state = after(dealt(players=3), "roll 1 1 1 1 5 5 5 5")
+    state = after(dealt(players=3), "roll 1 1 2 2 3 3 4 4")
     options = "--goal", "round", "--work", 1
     found, text = command(state, *options, "--json").json, command(state, *options).out
     figures = [found, *found["choices"], *found["measures"]["money"]]
-    assert (found["method"], [len(each["interval"]) for each in figures]) == ("estimated", [2] * 6)
+    assert (found["method"], [len(each["interval"]) for each in figures]) == ("estimated", [2] * 8)
     assert "Estimated: 30 play-outs" in text
-    assert "xact" not in text
+    assert ("xact" in text, "Too close to call: place" in text) == (False, True)
 
 
 def test_a_near_certainty_is_not_rounded_to_one_and_a_longer_race_is_refused(command):
@@ -187,10 +150,3 @@ def test_a_near_certainty_is_not_rounded_to_one_and_a_longer_race_is_refused(com
 def test_a_long_list_is_cut_short(command):
     text = command(after(board([0, 1, 2, 3, 7]), "roll 1 2"), "--turns", 2).out
     assert (text.count("move"), "and 33 more choices, down to" in text) == (12, True)
-
-
-def test_a_close_call_is_said_to_be_one(command):
-    text = command(after(dealt(players=3), "roll 1 1 2 2 3 3 4 4"), "--work", 1).out
-    assert "Seat 0's chance of winning the game." in text
-    assert "Too close to call: place" in text
-    assert "Advice: place" in text

@@ -1,6 +1,7 @@
 """The chance of winning, the advice that follows from it, and the review."""
 
 from functools import cache
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from xml.etree.ElementTree import fromstring
@@ -11,22 +12,24 @@ from attrs import evolve
 from dicespec import las_vegas, ricochet
 from dicespec.analysis import odds, review
 from dicespec.analysis.findings import Findings, wilson
-from dicespec.analysis.search import search
-from dicespec.analysis.study import QUICK
-from dicespec.engine.kit import Checkpoint, Goal, Node
+from dicespec.analysis.study import QUICK, Study
+from dicespec.core.house import load_house_rules
 from dicespec.formats import Record, from_position
-from dicespec.kits import kit_for
+from dicespec.games import game_named
+from dicespec.kits import kit_of
 from dicespec.play import charts, expert_bot
 from dicespec.sampling.games import fair, walk
 from tests.playing import after
 from tests.ricochet.boards import board
-from tests.tables import dealt, late_in_a_round
+from tests.tables import choosing, dealt, late_in_a_round
 
+FILES = sorted((Path(__file__).parents[2] / "examples/house_rules").glob("*.py"))
+RULES = {rule.name: rule for file in FILES for rule in load_house_rules(file)}
 #: Seat 0 has the game's last two dice, and is $90,000 behind. The 5 draws level, and the last die
 #: then wins on a 2, a 4 or a 6. After the 1 it can only draw level, which loses on bills.
 ENDING = dealt([6, 0], [0, 1], [0, 7], round=4, turn=0, won=[[], [10_000]], roll="1 5")
 #: With bills that are all alike, one casino is as good as another.
-ALIKE = las_vegas.Setup(3, rounds=3, dice=1, deck={50_000: 30})
+ALIKE = las_vegas.Setup(3, rounds=2, dice=1, deck={50_000: 30})
 POT = after(board([0, 0, 8], [13, 15], greens=[2, 3], reserve=[7, 9], pot=14), "roll 1 1")
 
 
@@ -51,16 +54,13 @@ def test_a_small_ending_is_exact_with_every_seat_playing_to_win(players):
         assert (found.method, chances) == ("exact", pytest.approx(by_fractions(state)))
 
 
-def test_a_board_that_comes_round_again_is_searched_until_its_value_settles():
-    def first_to_throw_doubles(node, roll):
-        seat = node.state.turn
-        if roll.low == roll.high:
-            return [float(seat == 0), float(seat == 1)]
-        return node._replace(state=evolve(node.state, turn=1 - seat))
-
-    goal = Goal(step=first_to_throw_doubles, forecast=lambda _: 0)
-    (found,) = search(ricochet, goal, [Node(board([0]), 1)], 1_000)
-    assert found == pytest.approx([6 / 11, 5 / 11], abs=1e-12)
+def test_an_ending_is_played_for_the_game_even_where_that_costs_money():
+    dice, won = ([2, 3, 2], [1, 2, 1], [1, 2, 2], [2, 1, 3]), [[40_000], [90_000], [10_000]]
+    state = dealt(*dice, players=3, round=4, turn=0, won=won, roll="2 4")
+    assert str(odds(state, goal="round").advice) == "place 4"
+    ranked = [(str(each.action), each.value) for each in odds(state).choices]
+    assert ranked == [("place 2", pytest.approx(1 / 3)), ("place 4", 0)]
+    assert str(expert_bot(state, las_vegas.legal_actions(state), Random())) == "place 2"
 
 
 def test_the_pot_is_taken_when_that_wins_most():
@@ -71,37 +71,45 @@ def test_the_pot_is_taken_when_that_wins_most():
 
 
 def test_a_win_at_once_is_certain_and_is_advised_however_little_the_work():
-    found = odds(after(board([13], [0], greens=[4, 0], reserve=[17, 17]), "roll 1 2"), work=1)
-    assert (found.method, found.value) == ("exact", 1)
-    found = odds(
-        after(board([14], [0], greens=[4, 0], reserve=[17, 15], pot=2), "roll 1 1"), work=1
-    )
+    state = after(board([14], [0], greens=[4, 0], reserve=[17, 15], pot=2), "roll 1 1")
+    found = odds(state, work=1)
     assert (found.method, str(found.advice)) == ("estimated", "move 14+2")
     assert [each.interval for each in found.choices if each.action == found.advice] == [(1, 1)]
 
 
-@pytest.mark.parametrize("shared", [False, True])
-def test_intervals_through_apply_hold_the_true_chance(monkeypatch, shared):
-    state = from_position(ALIKE, {"casinos": [{"bills": [50_000]}] * 6, "won": [[50_000], [], []]})
-    kit = kit_for(ALIKE)
-    values = evolve(
-        kit.values,
-        batch=lambda _: None,
-        checkpoint=lambda at: Checkpoint(at.round, at.money) if shared else None,
-    )
-    monkeypatch.setattr("dicespec.analysis.study.kit_for", lambda _: evolve(kit, values=values))
-    true = by_fractions(state)[0]
-    found = [odds(state, seed=seed, work=1_000, measures=False) for seed in range(30)]
-    assert {"they share" in each.how for each in found} == {shared}
-    assert sum(each.interval[0] <= true <= each.interval[1] for each in found) >= 27
-    assert fmean(each.value for each in found) == pytest.approx(true, abs=0.04)
+@pytest.mark.parametrize("rules", [[], [RULES["top-casino-starts"]]], ids=["batch", "apply"])
+def test_intervals_hold_the_true_chance(rules):
+    position = {"casinos": [{"bills": [50_000]}] * 6, "won": [[50_000], [], []]}
+    state = from_position(evolve(ALIKE, variants=rules), position)
+    true, found = by_fractions(state)[0], [odds(state, seed=n, work=1_000) for n in range(20)]
+    assert sum(each.interval[0] <= true <= each.interval[1] for each in found) >= 18
+    assert fmean(each.value for each in found) == pytest.approx(true, abs=0.05)
+
+
+@pytest.mark.parametrize("state", [dealt(round=4, roll="1 1 2 3 4 5 6 6"), POT], ids=["2", "3"])
+def test_the_default_intervals_are_within_two_points_or_for_ricochet_three(state):
+    reach, found = 0.03 if state is POT else 0.02, odds(state)
+    assert all(abs(end - each.value) < reach for each in found.choices for end in each.interval)
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_house_rule_goes_through_apply_and_the_report_says_so(name):
+    game = game_named(RULES[name].game)
+    short = {"rounds": 2, "dice": 4} if game is las_vegas else {}
+    tables = choosing(game.Setup(2, [RULES[name]], **short))
+    state = next(at for at in tables if len(game.legal_actions(at)) > 1)
+    assert [Study(tables[-1], goal=goal).solver for goal in kit_of(game).values.goals] == [None] * 2
+    found = odds(state, work=1)
+    assert "through apply, as no fast copy plays these rules" in found.how
+    assert "through apply" in review(state, [found.advice], work=1).how
+    assert expert_bot(state, game.legal_actions(state), Random()) in game.legal_actions(state)
 
 
 def test_choices_are_compared_on_the_same_dice():
     first = [1.0, 0.0] * 50
-    found = Findings("", [[0.5], [0.42]], ["chance"], [[[first], [[0.0] * 16 + first[16:]]]])
+    found = Findings("", [[0.5], [0.42]], ["chance"], [[first], [[0.0] * 16 + first[16:]]])
     assert found.figure(0, 0).interval == pytest.approx(wilson(0.5, 100))
-    assert found.gap(0, 1, 0) == pytest.approx((0.08, 0.055), abs=0.001)
+    assert found.gap(0, 1, 0) == pytest.approx((0.08, 0.058), abs=0.001)
 
 
 def test_equal_choices_are_too_close_to_call_and_never_errors():

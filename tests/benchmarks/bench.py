@@ -113,7 +113,7 @@ def advice_rows():
         widest = max(abs(end - choice.value) for choice in choices for end in choice.interval)
         row("Its widest margin", f"{widest:.2%}", f"at most {reach:.0%}", widest <= reach)
         if game is las_vegas:
-            play_out = kit_for(start.setup).values.batch(start).play_out
+            play_out = kit_for(start.setup).values.goals["win"].batch(start).play_out
             ours, theirs = 10_000 / timed(play_out, [start], 10_000, 1)[1], len(games) / loop
             result = f"{ours / theirs:.0f} times ({ours:,.0f} against {theirs:,.0f})"
             row("Play-outs a second, against `apply`", result, 100, ours >= 100 * theirs)

@@ -25,7 +25,7 @@ def assumed_game(game, state, rng):
     study, played = Study(state), []
     while not state.is_over:
         choices = game.legal_actions(state)
-        action = study.assumed(state, choices, rng) if choices else game.sample(state, rng)
+        action = study.assumed(state, choices) if choices else game.sample(state, rng)
         played.append((state, action))
         state, _ = game.apply(state, action)
     return [*played, (state, None)]

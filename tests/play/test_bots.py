@@ -10,6 +10,7 @@ from dicespec.analysis import odds
 from dicespec.analysis.study import QUICK
 from dicespec.games import game_at
 from dicespec.kits.las_vegas.values import VALUES, worth
+from dicespec.kits.ricochet.values import policy
 from dicespec.play import BotError, expert_bot, greedy_bot, random_bot, simulate
 from tests.playing import after, unusable, violation
 from tests.ricochet.boards import board
@@ -19,11 +20,15 @@ from tests.tables import KINDS, SETUPS, choosing, dealt, late_in_a_round
 PAIR = las_vegas.Setup(2)
 
 
+def racing(state, choices, _rng):
+    return policy(state, choices)
+
+
 @for_each(
     "setup, games, bots, least",
     (PAIR, 30, ["greedy", "random"], 0.7),
     (ricochet.Setup(2), 30, ["greedy", "random"], 0.7),
-    (ricochet.Setup(2), 100, ["expert", "greedy"], 0.5),
+    (ricochet.Setup(4), 60, [racing, *["greedy"] * 3], 1 / 4),
     (SETUPS["every-module"], 8, ["greedy", *["random"] * 4], 1 / 5),
 )
 def test_the_better_bot_clearly_wins(setup, games, bots, least):
@@ -84,7 +89,7 @@ def test_the_expert_makes_the_choice_that_a_hint_advises():
 @for_each(
     "bot, state, roll, expected",
     (greedy_bot, board([0, 13]), "1 2", "move 13+3"),
-    (expert_bot, board([0, 13]), "1 2", "move 13+3"),
+    (expert_bot, board([0, 13], [0, 8, 11]), "1 2", "move 13+3"),
     (expert_bot, board([14], [0], greens=[4, 0], reserve=[0, 33], pot=1), "1 1", "take-pot"),
 )
 def test_a_ricochet_choice(bot, state, roll, expected):

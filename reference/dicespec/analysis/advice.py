@@ -1,8 +1,6 @@
 """What a table and each choice at it are worth, and which choice to make."""
 
 from collections.abc import Mapping, Sequence
-from math import inf
-from random import Random
 from typing import Any, Literal
 
 from attrs import asdict, evolve, frozen
@@ -16,9 +14,11 @@ from dicespec.engine.kit import Node
 from dicespec.games import game_at
 from dicespec.kits import kit_for
 
-# To be advised, a choice must lead the assumed one by this times the square of the margin: by 0.05
-# of a point if the margin is 1 point, and by 20 if it is 20. A few lucky games count for little.
-_DOUBT = 5
+# To be advised, a choice must lead the assumed one by this times the square of the margin: by 0.15
+# of a point if the margin is 1 point, and by 10 if it is 10. A few lucky games count for little.
+_DOUBT = 15
+# With fewer play-outs than this, the assumed choice is advised.
+_ENOUGH = 30
 
 
 @frozen
@@ -154,18 +154,21 @@ def _ranked(study: Study, found: Findings) -> tuple[RankedChoice, ...]:
 def _advised(study: Study, found: Findings) -> Action:
     """Return the assumed choice, or the one that the findings give most reason to prefer."""
     state, choices = study.root.state, list(study.leads_to)
-    usual = study.assumed(state, choices, Random(0))
+    usual = study.assumed(state, choices)
 
     def reason(choice: Action) -> float:
-        if isinstance(end := study.starts[study.leads_to[choice]], list) and end[state.turn] == 1:
-            return inf  # It wins at once.
         gap, margin = found.gap(study.leads_to[choice], study.leads_to[usual], state.turn)
         return gap - min(_DOUBT * margin, 1) * margin
 
-    return max([usual, *choices], key=reason)
+    return usual if 0 < found.playouts < _ENOUGH else max([usual, *choices], key=reason)
 
 
 def advice(state: State, choices: Sequence[Action]) -> Action:
     """Return the choice that ``odds`` advises with the ``QUICK`` work, without its figures."""
     study = Study(state, choices)
-    return _advised(study, study.findings(QUICK, 0)) if len(study.starts) > 1 else choices[0]
+    if len(study.starts) > 1:
+        if found := study.exact(QUICK):
+            return _advised(study, found)
+        if (playouts := study.playouts(QUICK)) >= _ENOUGH:
+            return _advised(study, study.estimate(playouts, 0))
+    return study.assumed(state, choices)

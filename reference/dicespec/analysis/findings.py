@@ -1,6 +1,6 @@
 """What a search or an estimate found, and how far it can be trusted. Every interval is 95%."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import dist, hypot, isclose, sqrt
 from operator import sub
@@ -19,8 +19,6 @@ _SERIES = 2.372271, 2.822499, 2.555850, 1.589534
 
 #: Whether two values differ only by rounding.
 are_level = partial(isclose, rel_tol=1e-12, abs_tol=1e-9)
-#: For each start, and each of its payoffs, independent results. The nth of each met the same dice.
-Draws = Sequence[Sequence[Sequence[float]]]
 
 
 @frozen
@@ -43,19 +41,13 @@ class Findings:
     how: str
     means: Sequence[Payoffs]
     units: Sequence[Unit]
-    #: The results by each source of noise: the play-outs, and any later rounds that they share.
-    noise: Sequence[Draws] = ()
-    #: What a chance may be out by besides.
-    error: float = 0.0
+    #: For each start of an estimate, and each payoff, the results. The nth met the same dice.
+    draws: Sequence[Sequence[Sequence[float]]] = ()
 
     @property
     def playouts(self) -> int:
         """How many were played from each start: none, if the findings are exact."""
-        return len(self.noise[0][0][0]) if self.noise else 0
-
-    def best(self, seat: int) -> int:
-        """Find the start of most value to a seat."""
-        return best_for(seat, self.means)
+        return len(self.draws[0][0]) if self.draws else 0
 
     def figures(self, start: int) -> list[Figure]:
         """Return all the means of one start."""
@@ -63,29 +55,27 @@ class Findings:
 
     def figure(self, start: int, payoff: int) -> Figure:
         """Return one mean, with its interval if it is an estimate."""
-        mean, results = self.means[start][payoff], [draws[start][payoff] for draws in self.noise]
-        is_chance = self.units[payoff] == "chance"
+        mean, is_chance = self.means[start][payoff], self.units[payoff] == "chance"
         # Rounding may have left -0.0, or a chance just outside its range.
         mean = min(max(0.0, mean), 1.0) if is_chance else mean + 0.0
-        if not results:
+        if not self.draws:
             return Figure(mean)
+        reach = _reach(self.draws[start][payoff])
         if not is_chance:
-            return Figure(mean, (mean - _reach(results), mean + _reach(results)))
-        # Results between 0 and 1 vary less than wins and losses do, so they count as more games.
-        fewest = min(map(len, results))
-        games = mean * (1 - mean) * (_Z / hypot(_reach(results), 1 / fewest)) ** 2
-        low, high = wilson(mean, max(games, fewest))
-        return Figure(mean, (max(low - self.error, 0.0), min(high + self.error, 1.0)))
+            return Figure(mean, (mean - reach, mean + reach))
+        # Results that vary less than wins and losses do count as more games.
+        games = mean * (1 - mean) * (_Z / hypot(reach, 1 / self.playouts)) ** 2
+        return Figure(mean, wilson(mean, max(games, self.playouts)))
 
     def gap(self, start: int, other: int, payoff: int) -> tuple[float, float]:
         """Return how far one start is ahead of another, and the margin to each side of that."""
         ahead = self.means[start][payoff], self.means[other][payoff]
         gap = 0.0 if are_level(*ahead) else sub(*ahead)
-        if start == other or not self.noise:
+        if start == other or not self.draws:
             return gap, 0.0
-        paired = ([*map(sub, draws[start][payoff], draws[other][payoff])] for draws in self.noise)
+        paired = [*map(sub, self.draws[start][payoff], self.draws[other][payoff])]
         # Results that all agree prove little: the next game might have gone the other way.
-        return gap, hypot(_reach(paired), (self.units[payoff] == "chance") / self.playouts)
+        return gap, hypot(_reach(paired), (self.units[payoff] == "chance") * _Z / self.playouts)
 
 
 def best_for(seat: int, options: Sequence[Payoffs]) -> int:
@@ -94,10 +84,10 @@ def best_for(seat: int, options: Sequence[Payoffs]) -> int:
     return next(n for n, option in enumerate(options) if are_level(option[seat], most))
 
 
-def _reach(sources: Iterable[Sequence[float]]) -> float:
-    """Return the margin of a mean, given its results by each independent source of noise."""
-    spreads = ((dist(each, [fmean(each)] * len(each)), len(each)) for each in sources)
-    return hypot(*(student(n - 1) * spread / sqrt(n * (n - 1)) for spread, n in spreads))
+def _reach(results: Sequence[float]) -> float:
+    """Return the margin of the mean of independent results."""
+    n = len(results)
+    return student(n - 1) * dist(results, [fmean(results)] * n) / sqrt(n * (n - 1))
 
 
 def wilson(rate: float, games: float) -> tuple[float, float]:

@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from math import hypot
-from random import Random
 from typing import Any
 
 from attrs import asdict, frozen
 
 from dicespec.analysis.advice import as_text, check_options
-from dicespec.analysis.findings import Figure, Findings
+from dicespec.analysis.findings import Figure, Findings, best_for
 from dicespec.analysis.study import QUICK, Progress, Study
 from dicespec.core.checks import listed
 from dicespec.core.game import Action, State
 from dicespec.engine.kit import shares
 from dicespec.games import game_at
-from dicespec.kits import kit_for
 
 # A game has many choices, and one in forty would seem an error by its 95% margin alone. So a second
 # look, larger and with other dice, must find a loss of so many margins: three standard errors.
@@ -92,7 +90,7 @@ def review(
         progress(done, len(unforced))
         study, found, usual = _look(tables[index], work, seed)
         chosen = study.leads_to[played[index]]
-        best, loss, margin = _judged(study, found, played[index], work, seed)
+        best, loss, margin = _judged(study, found, played[index], seed)
         choice = ReviewedChoice(
             number=index + 1,
             seat=tables[index].turn,
@@ -116,8 +114,7 @@ def review(
         loss = sum(choice.loss for choice in choices if choice.seat == seat)
         seats.append(ReviewedSeat(first.value, luck_figure, play, last.value, loss))
     progress(len(unforced), len(unforced))
-    player = kit_for(start.setup).values.player
-    how = f"best play in endings that can be searched, and before them {player} in every seat"
+    how = f"best play in endings that can be searched, and before them {Study(start).how}"
     return Review(how, tuple(seats), tuple(choices))
 
 
@@ -126,8 +123,8 @@ def _look(state: State, work: int, seed: int) -> tuple[Study, Findings, int]:
     study = Study(state, choices := game_at(state).legal_actions(state))
     found = study.findings(work, seed)
     if choices and found.playouts:
-        return study, found, study.leads_to[study.assumed(state, choices, Random(seed))]
-    return study, found, found.best(state.turn)
+        return study, found, study.leads_to[study.assumed(state, choices)]
+    return study, found, best_for(state.turn, found.means)
 
 
 def _chances(state: State, work: int, seed: int) -> list[Figure]:
@@ -138,14 +135,14 @@ def _chances(state: State, work: int, seed: int) -> list[Figure]:
 
 
 def _judged(
-    study: Study, found: Findings, action: Action, work: int, seed: int
+    study: Study, found: Findings, action: Action, seed: int
 ) -> tuple[Action, float, float]:
     """Return a clearly better choice, the loss and its margin; or else the action, 0 and 0."""
     state = study.root.state
-    first = found.best(state.turn)
+    first = best_for(state.turn, found.means)
     best = next(choice for choice, start in study.leads_to.items() if start == first)
     loss, margin = found.gap(first, study.leads_to[action], state.turn)
     if found.playouts and loss > margin / 2:
-        again = Study(state, (best, action)).findings(work, seed + 1, times=_LARGER)
+        again = Study(state, (best, action)).estimate(_LARGER * found.playouts, seed + 1)
         loss, margin = again.gap(0, 1, state.turn)
     return (best, min(loss, 1.0), margin) if loss > _SURE * margin else (action, 0.0, 0.0)

@@ -1,7 +1,7 @@
 """A kit: all that the tools know of one game, as a record of data and functions."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple
@@ -155,10 +155,16 @@ def _to_the_end(node: Node, action: Action) -> Node | Payoffs:
     return shares(after) if after.is_over else Node(after, node.turns)
 
 
-def best_of(choices: Sequence[Action], worths: Sequence[float], rng: Random) -> Action:
-    """Return the choice that is worth most, or any of several that are."""
-    best = max(worths)
-    return rng.choice([c for c, worth in zip(choices, worths, strict=True) if worth == best])
+@frozen
+class Batch:
+    """A copy of the rules and the policy in NumPy, which plays many games at once."""
+
+    #: Given the tables that one choice can lead to, a count and a seed, gives each seat's share of
+    #: each win, by table, play-out and seat. Each table meets the same dice in the same play-out.
+    play_out: Callable[[Sequence[Any], int, int], Any]
+    #: The play-outs from each table, at the default work; and the fewest, whatever the work.
+    count: int
+    fewest: int
 
 
 @frozen(kw_only=True)
@@ -176,32 +182,10 @@ class Goal:
     step: Callable[[Node, Any], Node | Payoffs] = _to_the_end
     #: How many actions a search needs at least, so that a hopeless one never starts.
     forecast: Callable[[Node], float]
-    #: A fast solver for a table and all that can follow it, if one is known to play the set-up.
+    #: A solver and a batch for all that can follow a table, if they are known to play its set-up.
+    #: Each may raise ``ImportError`` if there is no NumPy.
     solver: Callable[[Node], Solver | None] = lambda _: None
-
-
-@frozen
-class Batch:
-    """A copy of the rules and the policy in NumPy, which plays many games at once."""
-
-    #: Given unfinished tables, a count and a seed, gives each seat's share of each win, in an
-    #: array of tables by count by seats. Each table meets the same dice in the same play-out.
-    play_out: Callable[[Sequence[Any], int, int], Any]
-    #: The play-outs from each table, at the default work; and the fewest, whatever the work.
-    count: int
-    fewest: int = 4
-    #: How far a chance may be out, however many are played, if later rounds come from a table.
-    error: float = 0.0
-
-
-class Checkpoint(NamedTuple):
-    """A table between rounds or matches, in a game that the highest score will win.
-
-    Tables of one ``kind`` have the same gains to come, whatever their ``scores`` so far.
-    """
-
-    kind: Hashable
-    scores: tuple[float, ...]
+    batch: Callable[[Any], Batch | None] = lambda _: None
 
 
 @frozen(kw_only=True)
@@ -216,14 +200,9 @@ class Values:
     worths: Callable[[Any, Sequence[Any]], list[float]]
     #: ``win``, and the game's nearer goal.
     goals: Mapping[str, Goal]
-    #: The play that an estimate assumes of every seat, as a bot; and what to call it.
-    policy: Callable[[Any, Sequence[Any], Random], Action]
+    #: The play that an estimate assumes of every seat, and what to call it.
+    policy: Callable[[Any, Sequence[Any]], Action]
     player: str
-    #: The batch for all that can follow a table, if it is known to play the set-up.
-    #: Like a solver, it may raise ``ImportError`` if there is no NumPy.
-    batch: Callable[[Any], Batch | None]
-    #: Says whether a table is one, so that play-outs through ``apply`` can share what follows.
-    checkpoint: Callable[[Any], Checkpoint | None]
 
 
 @frozen(kw_only=True)

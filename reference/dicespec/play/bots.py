@@ -11,7 +11,6 @@ from dicespec.analysis.advice import advice
 from dicespec.core.checks import shown, wrong_type
 from dicespec.core.errors import BadHouseRule, InputError
 from dicespec.core.game import Action, State
-from dicespec.engine.kit import best_of
 from dicespec.games import game_of
 from dicespec.kits import kit_for
 from dicespec.sampling.workers import Terminated
@@ -35,7 +34,8 @@ def greedy_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:
     _check(choices)
     if len(choices) == 1:
         return choices[0]
-    return best_of(choices, kit_for(state.setup).values.worths(state, choices), rng)
+    best = max(worths := kit_for(state.setup).values.worths(state, choices))
+    return rng.choice([c for c, worth in zip(choices, worths, strict=True) if worth == best])
 
 
 def expert_bot(state: State, choices: Sequence[Action], rng: Random) -> Action:

@@ -6,14 +6,13 @@ casino, bills by place (largest first) and casino, and dice by kind (plain, then
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dicespec.core.chance import FACES
-from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Die, Setup, State
+from dicespec.las_vegas import PLAIN, WHITE, WHITE_DIE, Casino, Setup, State
 from dicespec.las_vegas.phantom import spares
 from dicespec.las_vegas.round import cleared
 from dicespec.las_vegas.state import DEALING, changed, pending
@@ -33,26 +32,21 @@ def play_out(tables: Sequence[State], count: int, seed: int) -> Array:
     """Return each seat's share of the win, by table, play-out and seat.
 
     The policy takes no notice of earlier rounds, and the deck must last to the end. So the rounds
-    to come are the same whatever happens in this one, and are played once for all its tables.
+    to come are the same whatever happens in this one, and are played once for all the tables.
     """
-    results = []
-    for table, group in groupby(tables, _without_dice):
-        alike, setup = list(group), table.setup
-        so_far = [[sum(points(setup, bill) for bill in bills)] for bills in table.won]
-        now = np.array(so_far, np.int64).repeat(len(alike) * count, axis=1)
-        if table.phase != DEALING:
-            now += Round(alike, _piles(table), count).play(seed)
-        later = _to_come(table if table.phase == DEALING else _next_round(table), count, seed)
-        results += [_shares(each, later).T for each in np.hsplit(now, len(alike))]
-    return np.array(results)
-
-
-def _without_dice(table: State) -> State:
-    return changed(table, casinos=tuple(Casino(each.bills) for each in table.casinos), hands=())
+    table = tables[0]
+    so_far = [[sum(points(table.setup, bill) for bill in bills)] for bills in table.won]
+    now = np.array(so_far, np.int64).repeat(len(tables) * count, axis=1)
+    if table.phase != DEALING:
+        now += Round(tables, _piles(table), count).play(seed)
+        table = _next_round(table)
+    later = _to_come(table, count, seed)
+    return np.array([_shares(each, later).T for each in np.hsplit(now, len(tables))])
 
 
 def _next_round(table: State) -> State:
-    return cleared(changed(table, round=table.round + 1, phase=DEALING))
+    empty = (Casino(),) * len(table.casinos)
+    return cleared(changed(table, round=table.round + 1, phase=DEALING, casinos=empty))
 
 
 def _piles(table: State) -> Array:
@@ -128,15 +122,12 @@ class Round:
         if pending(table, ruleset.openings):
             spare = len(spares(table))
             self.bets[-1] += self._throw(np.full(self.bets.shape[-1], spare), spare, dice[-1])
-        seat, rolled = table.turn, table.roll
+        seat = table.turn
         while self.hands.any():
-            if rolled:
-                shown = [[[rolled.dice.count(Die(f, kind))] for f in FACES] for kind in self._kinds]
-                self.place(seat, np.array(shown, np.int8))
-            elif self.hands[seat].any():
+            if self.hands[seat].any():
                 hand = zip(self.hands[seat], map(ruleset.hand.count, self._kinds), strict=True)
                 self.place(seat, np.array([self._throw(*each, dice[seat]) for each in hand]))
-            seat, rolled = (seat + 1) % players, None
+            seat = (seat + 1) % players
         ranked, prizes = _untied(self.bets), points(table.setup, self.bills)
         return np.array([(self._takes(ranked, at) * prizes).sum((0, 1)) for at in range(players)])
 

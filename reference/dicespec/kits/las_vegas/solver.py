@@ -107,13 +107,6 @@ class Round:
         self._leads: dict[Block, Array] = {}
         self._rounding = 1e-13 * sum(sum(casino.bills) for casino in start.casinos)
 
-    def covers(self, state: State, to_win: bool) -> bool:
-        """Whether the goal is the same, and a table differs only by dice placed since the first."""
-        both = state, self._start
-        fixed = [(at.setup, at.won, [casino.bills for casino in at.casinos]) for at in both]
-        added = self._spread(state, 0) + self._spread(state, 1)
-        return to_win == self._to_win and fixed[0] == fixed[1] and min(added) >= 0
-
     def solve(self, node: Node, measured: bool) -> Payoffs:
         """Return each seat's lead before a roll, and if asked its money and best bills too."""
         state, seats = node.state, (1 - node.state.turn, node.state.turn)
@@ -228,13 +221,3 @@ class Round:
                     if target not in reached:
                         reached[target] = self._zeros(*target)
                     reached[target][moved] += ways * each_way
-
-
-_last: list[Round] = []
-
-
-def solver_for(state: State, to_win: bool) -> Round:
-    """Return a solver for a table. The last one is kept, and serves for the rest of its round."""
-    if not (_last and _last[0].covers(state, to_win)):
-        _last[:] = [Round(state, to_win)]
-    return _last[0]

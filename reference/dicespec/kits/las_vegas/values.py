@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import comb, inf, prod
 from operator import add
-from random import Random
 from typing import Any
 
 from dicespec.core.chance import FACES
 from dicespec.core.game import remembered
-from dicespec.engine.kit import Batch, Checkpoint, Goal, Node, Payoffs, Solver, Unit, Values
+from dicespec.engine.kit import Batch, Goal, Node, Payoffs, Solver, Unit, Values
 from dicespec.kits.las_vegas.variants import variants
 from dicespec.las_vegas import Action, Place, Setup, State, apply, legal_actions
 from dicespec.las_vegas.dice import Stakes, showing
 from dicespec.las_vegas.events import BillWon, casino_name
 from dicespec.las_vegas.payout import count_dice, rank, share_out
-from dicespec.las_vegas.setup import NAMED_DECKS, extensions
 from dicespec.las_vegas.state import Bills, largest_first, money
 from dicespec.las_vegas.turn import rolled
 
@@ -83,7 +81,7 @@ def _worths(state: State, choices: Sequence[Place], lead: Lead = _lead) -> list[
     return worths
 
 
-def policy(state: State, choices: Sequence[Place], _rng: Random) -> Place:
+def policy(state: State, choices: Sequence[Place]) -> Place:
     """Choose as the greedy bot does, but with no special regard for the leader, and never by lot.
 
     The money of earlier rounds then makes no difference, so play-outs can share the later ones.
@@ -167,9 +165,9 @@ def _solver(root: Node, *, to_win: bool = False) -> Solver | None:
     tables = prod(comb(len(hand) + len(FACES), len(FACES)) for hand in state.hands)
     if tables > _MOST_TABLES or (to_win and (tables > _MOST_TO_WIN or state.round < setup.rounds)):
         return None
-    from dicespec.kits.las_vegas.solver import solver_for  # noqa: PLC0415 (it loads NumPy)
+    from dicespec.kits.las_vegas.solver import Round  # noqa: PLC0415 (it loads NumPy)
 
-    return solver_for(state, to_win).solve
+    return Round(state, to_win).solve
 
 
 def _batch(state: State) -> Batch | None:
@@ -186,13 +184,6 @@ def _batch(state: State) -> Batch | None:
     return Batch(play_out, _PLAY_OUTS, _FEWEST)
 
 
-def _checkpoint(state: State) -> Checkpoint | None:
-    """Rounds are much alike with a box's deck. In ``solo``, it is not enough to be the richest."""
-    known = set(state.setup.variants) <= extensions().keys() - {"solo"}
-    boxed = state.setup.deck in NAMED_DECKS.values()
-    return Checkpoint(state.round, _scores(state)) if known and boxed else None
-
-
 _ROUND = Goal(
     unit="dollars",
     meaning=lambda at: f"expected winnings in round {at.state.round}, less the mean of the others'",
@@ -201,7 +192,7 @@ _ROUND = Goal(
     forecast=_forecast,
     solver=_solver,
 )
-_WIN = Goal(forecast=_forecast_to_win, solver=partial(_solver, to_win=True))
+_WIN = Goal(forecast=_forecast_to_win, solver=partial(_solver, to_win=True), batch=_batch)
 
 VALUES = Values(
     scores=_scores,
@@ -210,6 +201,4 @@ VALUES = Values(
     goals={"win": _WIN, "round": _ROUND},
     policy=policy,
     player="a simple greedy player",
-    batch=_batch,
-    checkpoint=_checkpoint,
 )

@@ -1,38 +1,33 @@
-"""What a Ricochet board is worth: the chance that one seat, playing alone, soon fills a GREEN.
-
-In that race only the seat's movable chips matter. The reference says which actions are legal and
-where each chip lands. Time is saved by asking it once for each position, and by making no events.
-"""
+"""What a Ricochet board is worth: to the greedy bot, to a play-out, and in a race to GREEN."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
-from math import inf, prod
+from math import inf
 from typing import Any
 
 from dicespec.core.chance import throws
 from dicespec.core.game import remembered
 from dicespec.core.wording import counted
-from dicespec.engine.kit import Goal, Node, Payoffs, Values, best_of
+from dicespec.engine.kit import Batch, Goal, Node, Payoffs, Values
 from dicespec.ricochet import Choice, Move, Pass, Roll, Setup, Split, State, apply, legal_actions
-from dicespec.ricochet.colours import capture, movable
+from dicespec.ricochet.colours import movable
 from dicespec.ricochet.events import MatchVoided, MatchWon
 from dicespec.ricochet.match import holding
-from dicespec.ricochet.setup import BLUE, GREEN, ORANGE, RED
-from dicespec.ricochet.state import ROLLING, Choosing, Section, Sections, Squares, changed
-from dicespec.ricochet.turn import filled_green, stop
+from dicespec.ricochet.setup import BLUE, GREEN, LANES, ORANGE, PURPLE, RED
+from dicespec.ricochet.state import ROLLING, Choosing, Section, Squares, changed
+from dicespec.ricochet.turn import landing, stop
 
-_WAYS = 36
-_PIPS = range(1, 13)
-# What a filled GREEN is thought to be worth, in chips.
+#: The ways to throw each roll.
+_ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}
+_WAYS, _PIPS = 36, range(1, 13)
+# What the greedy bot thinks a filled GREEN is worth, in chips.
 _GREEN = 6
-# What it is thought to be worth, in chips, to be sure of the race.
-_RACE = 40
-# The chance given to a seat that cannot reach GREEN in time.
-_OUTSIDE = 0.05
-_DECISIVE = 10_000
+#: What the policy thinks these are worth: a captured chip, a GREEN, and winning the game.
+CAPTURE, FILLING, DECISIVE = 1.7, 500, 1000
+#: So many play-outs put any chance within 3 points. Fewer than the fewest would save little time.
+_PLAY_OUTS, _FEWEST = 1_100, 400
 
 _Offer = tuple[int, Sequence[Choice]]
 
@@ -43,7 +38,7 @@ def _worth(state: State, choice: Choice) -> float:
         return -inf
     after, _ = apply(state, choice)
     if after.is_over:
-        return 1000 if state.turn in after.winners else -1000
+        return DECISIVE if state.turn in after.winners else -DECISIVE
     standings = [_standing(state.setup.lane, section) for section in after.sections]
     mine = standings.pop(state.turn)
     return mine - sum(standings) / len(standings)
@@ -55,6 +50,60 @@ def _standing(lane: str, section: Section) -> float:
     # A chip gains as it goes, and again once a single die could take it home.
     progress = sum(square / green + (green - square <= 6) for square in live)
     return section.reserve + len(live) + _GREEN * section.greens + progress
+
+
+def policy(state: State, choices: Sequence[Choice]) -> Choice:
+    """Fill a GREEN, unless that loses the game. Or else get the most merit and chips."""
+    return max(choices, key=partial(promise, state))
+
+
+def promise(state: State, choice: Choice) -> float:
+    """Say how good a choice looks to the policy, in chips."""
+    lane, players, own = state.setup.lane, state.setup.players, state.sections[state.turn]
+    if not isinstance(choice, Move | Split):
+        return -inf if isinstance(choice, Pass) else merit(lane, players, own.chips) + state.pot
+    chips, colours = list(own.chips), ""
+    for move in (choice.first, choice.second) if isinstance(choice, Split) else (choice,):
+        square = landing(state, move.square, move.pips)
+        chips.remove(move.square)
+        chips += [square] * (lane[square] != RED)
+        colours += lane[square]
+    if GREEN in colours:
+        if own.greens < LANES - 1:
+            return FILLING + len(chips)
+        return DECISIVE if state.turn in apply(state, choice)[0].winners else -DECISIVE
+    rivals = (state.sections[: state.turn] + state.sections[state.turn + 1 :]) * (BLUE in colours)
+    exposed = sum(lane[square] == BLUE for rival in rivals for square in rival.chips)
+    return merit(lane, players, tuple(sorted(chips))) + CAPTURE * exposed
+
+
+@remembered
+def merit(lane: str, players: int, chips: Squares) -> float:
+    """Value a seat's own chips. With more rivals, speed counts for more, and thrift for less.
+
+    The weights were fitted to games against greedy bots on the default lane.
+    """
+    live, green = movable(lane, chips), len(lane) - 1
+    bound = [square for square in live if lane[square] == PURPLE][-1:]
+    away, may_split = {green - square for square in bound or live}, len(live) > 1 and not bound
+    ways_to_fill = sum(
+        ways
+        for roll, ways in _ROLLS.items()
+        if (roll.total in away and (roll.total != 7 or bound))
+        or (may_split and (roll.low in away or roll.high in away))
+    )
+    speed = 4 * ways_to_fill / _WAYS + 0.6 * max(live, default=0) / green - 0.2 * len(bound)
+    danger = 0.8 * sum(lane[square] == BLUE for square in live)
+    return len(live) - 0.2 * (len(live) - live.count(0)) + (players - 1) * (speed - danger)
+
+
+def _batch(state: State) -> Batch | None:
+    setup = state.setup
+    if setup != Setup(setup.players, first=setup.first, chips=setup.chips):
+        return None
+    from dicespec.kits.ricochet.playouts import play_out  # noqa: PLC0415 (it loads NumPy)
+
+    return Batch(play_out, _PLAY_OUTS, _FEWEST)
 
 
 def _meaning(root: Node) -> str:
@@ -79,21 +128,15 @@ def _step(node: Node, action: Any) -> Node | Payoffs:
     return [float(MatchWon in happened and seat == before.turn) for seat in seats]
 
 
-@cache
-def _rolls() -> dict[Roll, int]:
-    """Count the ways to throw each roll."""
-    return {Roll(*faces): ways for faces, ways in throws(2).items()}
-
-
-def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll] | None = None) -> Iterator[_Offer]:
+def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll] = _ROLLS) -> Iterator[_Offer]:
     """Yield the ways to throw each roll, and what these chips may do with it, the POT apart."""
     sections = (Section(chips, 0, 0),) * setup.players
-    for roll in _rolls() if rolls is None else rolls:
-        yield _rolls()[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
+    for roll in rolls:
+        yield _ROLLS[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
 
 
 class _Race:
-    """Best play in the race. Each position that it meets is kept, so the lane bounds its memory.
+    """Best play for a seat alone. The reference says what is legal, once for each position.
 
     A position is a number with an octal digit for each square, which counts the chips on it.
     """
@@ -114,16 +157,12 @@ class _Race:
         self._misses = cache(self._new_misses)
         self._within = cache(lambda turns: cache(partial(self._new_chance, turns)))
 
-    def chance(self, chips: Squares, turns: int) -> float:
-        """Return the chance that these chips fill a GREEN within so many turns."""
-        position = sum(8**square for square in movable(self._setup.lane, chips))
-        return self._within(turns)(self._index(position))
-
     def solve(self, node: Node, _measured: bool) -> Payoffs:
         """Return the racing seat's chance, before its roll. The others have none."""
-        seat = node.state.turn
-        chance = self.chance(node.state.sections[seat].chips, node.turns)
-        return [chance * (each == seat) for each in range(self._setup.players)]
+        seat, setup = node.state.turn, self._setup
+        position = sum(8**square for square in movable(setup.lane, node.state.sections[seat].chips))
+        chance = self._within(node.turns)(self._index(position))
+        return [chance * (each == seat) for each in range(setup.players)]
 
     def _new_index(self, position: int) -> int:
         self._positions.append(position)
@@ -140,7 +179,7 @@ class _Race:
     def _ways_to_fill(self, position: int) -> int:
         chips, short = _chips(position), self._filled - position
         away = {self._green - square for square in chips}
-        near = [roll for roll in _rolls() if away & {roll.low, roll.high, roll.total}]
+        near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
         offers = _offers(self._setup, chips, near)
         return sum(ways for ways, each in offers if any(self._added(c) >= short for c in each))
 
@@ -176,75 +215,20 @@ def _chips(position: int) -> Squares:
 _race_for = lru_cache(maxsize=1)(_Race)
 
 
-def _merit(root: Node, choice: Choice) -> float:
-    """Return the player's lead in the race and in chips, less what rivals may capture in BLUE."""
-    state, turns = root.state, root.turns - 1
-    seat, setup = state.turn, state.setup
-    after, _ = apply(state, choice)
-    if after.is_over and seat not in after.winners:
-        return -_DECISIVE
-    if after.is_over or filled_green(state, after):
-        return _DECISIVE
-
-    def lead(sections: Sections) -> float:
-        chips = [each.reserve + len(movable(setup.lane, each.chips)) for each in sections]
-        mine = chips.pop(seat)
-        return _RACE * _first_home(setup, sections, seat, turns) + mine - sum(chips) / len(chips)
-
-    expected = untouched = lead(after.sections)
-    if any(setup.lane[square] == BLUE for square in after.sections[seat].chips):
-        for rival in set(range(setup.players)) - {seat}:
-            for square, ways in _landings(setup, after.sections[rival].chips).items():
-                captured, _ = capture(changed(after, turn=rival), square, ())
-                expected += ways / _WAYS * (lead(captured.sections) - untouched)
-    return expected
-
-
-def _first_home(setup: Setup, sections: Sections, seat: int, turns: int) -> float:
-    """Guess the chance that a seat fills a GREEN before any rival, who all play before it."""
-    race, first, so_far = _race_for(setup), 0.0, 0.0
-    for turn in range(1, turns + 1):
-        chances = [race.chance(section.chips, turn) for section in sections]
-        mine = chances.pop(seat)
-        unbeaten = prod(1 - chance for chance in chances)
-        first, so_far = first + (mine - so_far) * unbeaten, mine
-    # A race that is still open is shared out by how near each seat has come.
-    share = (mine + _OUTSIDE) / (mine + sum(chances) + _OUTSIDE * len(sections))
-    return first + (1 - mine) * unbeaten * share
-
-
-@remembered
-def _landings(setup: Setup, chips: Squares) -> Counter[int]:
-    """Count the ways to throw a roll that can land in BLUE, by the first square that it can."""
-    found = Counter[int]()
-    for ways, choices in _offers(setup, chips):
-        moves = [choice for choice in choices if isinstance(choice, Move)]
-        moves += [choice.first for choice in choices if isinstance(choice, Split)]
-        squares = {stop(setup.lane, move.square, move.pips) for move in moves}
-        if blue := [square for square in squares if setup.lane[square] == BLUE]:
-            found[min(blue)] += ways
-    return found
-
-
-def _worths(state: State, choices: Sequence[Choice]) -> list[float]:
-    return [_worth(state, choice) for choice in choices]
-
-
 _TO_RACE = Goal(
     meaning=_meaning,
     root=_root,
     step=_step,
     forecast=lambda _: 0,
-    solver=lambda root: _race_for(root.state.setup).solve,
+    solver=lambda at: None if at.state.setup.variants else _race_for(at.state.setup).solve,
 )
 
 VALUES = Values(
     scores=lambda state: tuple(map(holding, state.sections)),
     most_score=lambda setup: setup.players * setup.chips,
-    worths=_worths,
-    goals={"win": Goal(forecast=lambda _: inf), "race": _TO_RACE},
-    policy=lambda state, choices, rng: best_of(choices, _worths(state, choices), rng),
-    player="the greedy bot",
-    batch=lambda _: None,
-    checkpoint=lambda _: None,
+    worths=lambda state, choices: [_worth(state, choice) for choice in choices],
+    # Chips go round between the reserves and the POT, so no ending is small enough to search.
+    goals={"win": Goal(forecast=lambda _: inf, batch=_batch), "race": _TO_RACE},
+    policy=policy,
+    player="a simple racing player",
 )
