@@ -32,7 +32,7 @@ def show(address: str, change: str) -> str:
         make, _ = PAGES[link.pop("page", name)]
         page = make({key: value for key, value in link.items() if value})
     except InputError as error:
-        return json.dumps({"problem": tag("p", str(error))})
+        return json.dumps({"problem": tag("p", str(error)[:1].upper(), str(error)[1:])})
     except RuleViolation as error:
         refusal = tag("p", f"Not allowed: {error.message}. ", cite(error.clause))
         return json.dumps({"problem": refusal})

@@ -3,7 +3,8 @@ const [main, home, problem, loading] = ["page", "home", "problem", "loading"].ma
   document.getElementById(id),
 );
 const PACE = 600; // Milliseconds for which a roll or a bot's move is shown.
-const hire = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const hire = () => new Worker("_static/worker.js", { type: "module" });
+if (location.protocol === "file:") loading.textContent = "The table needs a server: try make serve.";
 const dealer = hire();
 let thinker, timer, typing;
 let thought = { job: "" };
@@ -95,8 +96,10 @@ function show(page, how) {
   const moment = () => main.querySelector(".tray .roll")?.id;
   const before = moment();
   patch(main, template.content);
-  const moved = how === "tap" && moment() !== before;
-  if (moved) main.querySelector(".felt")?.scrollIntoView({ block: "nearest" });
+  // On a phone, the table or the chip to move may be out of sight.
+  for (const part of { tap: [".felt", ".stack.open"], auto: [".stack.open"] }[how] ?? []) {
+    if (moment() !== before) main.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  }
   main.dataset.page = page.name;
   document.title = `${page.title} · dicespec`;
   think(page.job);

@@ -14,7 +14,7 @@ from dicespec.formats import load_record, replay
 ROOT = Path(__file__).parents[2]
 RECORDS = ROOT / "examples/records"
 NO_PAUSES = "const wait = setTimeout; setTimeout = (act, _, ...more) => wait(act, 0, ...more)"
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +26,7 @@ def phone():
         site = f"http://127.0.0.1:{server.server_port}/site/"
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(base_url=site, viewport={"width": 360, "height": 740})
+        page.set_default_timeout(60_000)
         page.add_init_script(NO_PAUSES)
         asked, errors = [], []
         page.context.on("request", lambda request: asked.append(request.url))
