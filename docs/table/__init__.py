@@ -14,7 +14,7 @@ from .markup import cite, tag
 #: Each page, and the parameters that its link may have.
 PAGES: dict[str, tuple[Callable[[Link], Page], list[str]]] = {
     "payout": (forms.payout, ["bills", "dice", "white", "names"]),
-    "new": (forms.new_game, ["game", "names", "bots", "variants", *forms.SWITCHES]),
+    "new": (forms.new_game, ["game", "names", "bots", "variants", "seed", *forms.SWITCHES]),
     "open": (forms.open_record, ["text"]),
     "play": (games.play, ["seed", "record", "pick", "think"]),
     "record": (games.referee, ["example", "number", "record", "at", "pick", "think"]),

@@ -113,7 +113,7 @@ def _money(bills: Sequence[int]) -> str:
 
 def new_game(link: Link) -> Page:
     """Seat the players, and choose variants and switches. The rules judge them at the start."""
-    game = game_named(link.get("game", las_vegas.NAME))
+    game, seed = game_named(link.get("game", las_vegas.NAME)), link.get("seed", "")
     count = int(link.get("seats") or len(_list(link, "names") or _list(link, "bots")) or 3)
     names = _seated(link, "names", count, _NAMES)
     bots = _seated(link, "bots", count, ["human", *["greedy"] * (len(_NAMES) - 1)])
@@ -126,7 +126,7 @@ def new_game(link: Link) -> Page:
         labels = [name if bot == "human" else f"{name} ({bot})" for name, bot in seats]
         decks = {k: counts_in_text(v.split(","), k) for k, v in rulings.items() if ":" in v}
         opening = game.start(formats.make_setup(game, count, variants, rulings | decks))
-        return play({"record": packed(formats.Record.of(opening, [], labels).text())})
+        return play({"record": packed(formats.Record.of(opening, [], labels).text()), "seed": seed})
     players = []
     for seat, (name, bot) in enumerate(seats):
         kind = _menu("bots", kinds, bot, f"Who plays for {name}")
@@ -139,7 +139,7 @@ def new_game(link: Link) -> Page:
     none = tag("input", type="hidden", name="variants")  # An empty box would send nothing.
     side = boxes and panel("Variants", none, boxes), panel("Switches", _switches(game, link))
     kept = {"game": game.NAME, "names": _joined(names), "bots": _joined(bots)}
-    kept |= {"variants": _joined(variants), **rulings}
+    kept |= {"variants": _joined(variants), "seed": seed, **rulings}
     return Page("new", kept, "A new game", tag("form.live.setup", room(felt, side)))
 
 

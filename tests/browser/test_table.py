@@ -1,5 +1,6 @@
 """The table's five jobs, in Chromium, served from a sub-folder. `make browser` runs these."""
 
+import re
 import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -87,7 +88,7 @@ def test_a_payout_is_tapped_in_and_each_sentence_links_to_its_clause(page):
 
 
 def test_las_vegas_is_played_to_its_end_by_keyboard_and_downloaded(page):
-    page.goto("table.html#new?game=las-vegas&dice=4")
+    page.goto("table.html#new?game=las-vegas&dice=4&seed=1")
     page.get_by_label("Phantom").check()
     page.get_by_label("rounds", exact=True).fill("1")
     page.keyboard.press("Enter")
@@ -105,7 +106,7 @@ def test_las_vegas_is_played_to_its_end_by_keyboard_and_downloaded(page):
 
 
 def test_a_game_has_undo_and_a_hint_and_outlasts_back_and_a_reload(page):
-    page.goto("table.html#new?game=las-vegas")
+    page.goto("table.html#new?game=las-vegas&seed=1")
     tap(page, "Start the game")
     (casino := page.locator(".casino.open").first).wait_for()
     opening = page.url
@@ -140,7 +141,9 @@ def test_a_record_is_refereed_stepped_through_and_reviewed(page):
     tap(page, "Review")
     tap(page, "Back")  # The table goes on while the review is made.
     expect(page.locator(".next")).to_contain_text(f"{last - 1} of {last}")
-    expect(page.locator("#thought")).to_contain_text("Better: place 3")
+    expect(page.locator("#thought")).to_contain_text(
+        re.compile(r"Bo: \d clear errors? in 2 choices")
+    )
     expect(page.locator("#thought svg")).to_be_visible()
     assert downloaded(page) == record
 
