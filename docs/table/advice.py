@@ -11,7 +11,7 @@ from .markup import Html, badge, button, tag
 
 Progress = Callable[[int, int], object]
 #: The work at the first effort, which suits a phone. Each further effort is four times as much.
-_HINT_WORK, _REVIEW_WORK = 40_000, 8_000
+_HINT_WORK, _REVIEW_WORK = 120_000, 30_000
 _MOST_CHOICES, _MOST_ERRORS = 8, 3
 
 
