@@ -29,10 +29,9 @@ def sources() -> Iterator[tuple[Path, str]]:
 
 
 def licences() -> Iterator[tuple[str, str]]:
-    """Yield the name and the licence of everything that the site holds."""
+    """Yield the name and the licence, or where that is, of everything that the site holds."""
     yield "dicespec", (ROOT / "LICENSE").read_text(encoding="utf-8")
-    for path in sorted((ROOT / "docs/table/licences").iterdir()):
-        yield path.stem, path.read_text(encoding="utf-8")
+    yield "Pyodide", (ROOT / "docs/table/pyodide.txt").read_text(encoding="utf-8")
     for name in BUNDLED:
         for file in distribution(name).files or ():
             if "LICENSE" in file.name.upper():

@@ -1,17 +1,15 @@
 """The pages that are filled in: a payout, a new game, and a record to open."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-from attrs import evolve
 
 from dicespec import InputError, formats, las_vegas
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import one_of, readings, switches, whole
-from dicespec.core.wording import Named
 from dicespec.engine.fields import counts_in_text
 from dicespec.engine.text import amounts, player_names
+from dicespec.formats.referee import payout_told
 from dicespec.games import Game, game_named
+from dicespec.las_vegas.events import Cancelled
 
 from .games import BOTS, play
 from .links import TITLES, Link, Page, in_range, packed
@@ -22,12 +20,6 @@ SWITCHES = {clause.switch: clause for clause in clauses().values() if clause.swi
 _NAMES = "Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"
 _BILLS = range(10_000, 100_001, 10_000)
 _MOST_DICE, _MOST_BILLS = 20, 30
-
-
-class _Any(Named):
-    """Makes the events say "the casino", since its number does not matter."""
-
-    CASINO = 1
 
 
 def _list(link: Link, key: str) -> list[str]:
@@ -63,11 +55,10 @@ def payout(link: Link) -> Page:
     pile = sorted(amounts(link["bills"]), reverse=True) if "bills" in link else []
     whole(len(pile), "the number of bills", 0, _MOST_BILLS)
     paid = las_vegas.score_casino(pile, dice, white)
-    events: Sequence[Any] = paid.events
-    told = [evolve(event, casino=_Any.CASINO).to_dict(names) for event in events]
-    for name in (name for name, placed in zip(names, dice, strict=True) if not placed):
-        told.append({"clause": "vegas.payout.no-dice", "message": f"{name} has no dice there."})
-    tied = {colour for event in events for colour in getattr(event, "colours", ())}
+    told = payout_told(paid, dice, names)
+    tied = {
+        colour for event in paid.events if isinstance(event, Cancelled) for colour in event.colours
+    }
 
     def row(colour: int, name: Content, placed: int, won: int) -> Html:
         def step(by: int, sign: str, words: str) -> Html:

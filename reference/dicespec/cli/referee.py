@@ -7,7 +7,6 @@ from pathlib import Path
 from textwrap import fill
 from typing import Annotated, Any
 
-from attrs import evolve
 from typer import Argument, Exit, Option
 
 from dicespec import cli, formats
@@ -15,10 +14,10 @@ from dicespec.cli import AsJson, Many, RuleFiles
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Setup, State
-from dicespec.core.wording import Named, counted, dollars, joined
+from dicespec.core.wording import counted, dollars, joined
 from dicespec.engine.text import amounts, folded, name_of, number, player_names
 from dicespec.formats import Record, Replay
-from dicespec.formats.referee import settings_that_allow, told
+from dicespec.formats.referee import payout_told, settings_that_allow
 from dicespec.formats.tables import setup_fields
 from dicespec.las_vegas import score_casino
 from dicespec.las_vegas.setup import MOST_DICE
@@ -134,12 +133,6 @@ def _verdict(record: Record, verdict: Replay, said: dict[str, Any]) -> Iterator[
         yield _wrapped(" ".join(["-", assumption["message"], *cited]))
 
 
-class _Any(Named):
-    """Makes the events say "the casino", since its number does not matter."""
-
-    CASINO = 1
-
-
 def payout(
     bills: Annotated[list[str], Option(metavar="LIST", help="80k,30k or '$80,000 $30,000'.")],
     dice: Annotated[list[str], Option(metavar="LIST", help="Each player's dice there: 5,3,0.")],
@@ -155,12 +148,7 @@ def payout(
     counts = _counts(",".join(dice), len(players))
     pile = sorted(amounts(";".join(bills)), reverse=True)
     paid = score_casino(pile, counts, white)
-    happened: Sequence[Any] = paid.events
-    absent = [name_of(seat, players) for seat, count in enumerate(counts) if not count]
-    events = [
-        *({"clause": "vegas.payout.no-dice", "message": f"{n} has no dice there."} for n in absent),
-        *told((evolve(event, casino=_Any.CASINO) for event in happened), players),
-    ]
+    events = payout_told(paid, counts, players)
     if as_json:
         fields = {"won": paid.won, "returned": paid.returned, "events": events}
         cli.print_json({"ok": True, "bills": pile, "dice": counts, "white": white, **fields})

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from attrs import asdict, evolve, frozen
 
@@ -12,6 +13,7 @@ from dicespec.core.checks import one_of, readings, switches, wrong_type
 from dicespec.core.errors import InputError, RuleViolation
 from dicespec.core.game import Action, Event, Setup, State
 from dicespec.core.house import Amended
+from dicespec.core.wording import Named
 from dicespec.engine.fields import Difference, Fields, differences, heap, nullable, some_of
 from dicespec.engine.kit import Assumption, Cause, nearest
 from dicespec.engine.step import Refusal, Step
@@ -20,6 +22,7 @@ from dicespec.formats.records import Record, a_record, entries_of
 from dicespec.formats.tables import parse_action, position, rulings_of, shape, view
 from dicespec.games import game_at
 from dicespec.kits import kit_for
+from dicespec.las_vegas import Payout
 
 #: No more values of a switch are tried once so many actions have been replayed for it.
 MOST_REPLAYED = 100_000
@@ -158,6 +161,22 @@ def report(record: Record, verdict: Replay) -> Fields:
 def told(events: Iterable[Event], names: Sequence[str]) -> list[Fields]:
     """Give each event's clause and sentence."""
     return [{"clause": event.clause, "message": event.describe(names)} for event in events]
+
+
+class _Any(Named):
+    """Makes the events say "the casino", since its number does not matter."""
+
+    CASINO = 1
+
+
+def payout_told(paid: Payout, dice: Sequence[int], names: Sequence[str]) -> list[Fields]:
+    """Tell of one casino that is scored alone, and of each player who has no dice there."""
+    events: Sequence[Any] = paid.events
+    absent = (name_of(seat, names) for seat, count in enumerate(dice) if not count)
+    return [
+        *({"clause": "vegas.payout.no-dice", "message": f"{n} has no dice there."} for n in absent),
+        *told((evolve(event, casino=_Any.CASINO) for event in events), names),
+    ]
 
 
 def _cited(clause: str, message: str, record: Record) -> Fields:
