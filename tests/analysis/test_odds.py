@@ -110,7 +110,7 @@ def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
 
 @for_each(
     "options, fault",
-    ({"turns": 0}, "turns must be at least 1"),
+    ({"turns": 2}, "only Ricochet's race has"),
     ({"goal": "race"}, "unknown goal 'race'"),
     ({"work": 10**9}, "work must be at most"),
     ({"seed": "a"}, "the seed must be a whole number"),

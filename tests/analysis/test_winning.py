@@ -105,6 +105,19 @@ def test_a_house_rule_goes_through_apply_and_the_report_says_so(name):
     assert expert_bot(state, game.legal_actions(state), Random()) in game.legal_actions(state)
 
 
+def test_a_house_rule_s_payout_changes_the_odds_and_what_a_bot_expects():
+    # Casino 6 has a second bill, unless its leader takes them all. Casino 5 has only one.
+    usual = dealt([0, 0], [0, 0], [6, 0], [0, 0], [0, 3], [0, 5], round=4, turn=0, roll="5 6")
+    ruled = evolve(usual, setup=las_vegas.Setup(2, [RULES["leader-takes-all"]]))
+    worths = [
+        kit_of(las_vegas).values.worths(at, las_vegas.legal_actions(at)) for at in (usual, ruled)
+    ]
+    assert [six - five for five, six in worths] == [20_000, 0]
+    assert [odds(at, goal="round").value for at in (usual, ruled)] == pytest.approx(
+        [-30_000 + 190_000 / 6, -70_000 + 190_000 / 6]
+    )
+
+
 def test_choices_are_compared_on_the_same_dice():
     first = [1.0, 0.0] * 50
     found = Findings("", [[0.5], [0.42]], ["chance"], [[first], [[0.0] * 16 + first[16:]]])

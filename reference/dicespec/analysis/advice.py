@@ -92,9 +92,10 @@ def odds(  # noqa: PLR0913
     most of its time. A game that is over has no odds, and raises ``InputError``.
     """
     actions, goals = game_at(state).legal_actions(state), kit_for(state.setup).values.goals
-    if goal is None:
-        goal = "race" if turns is not None and "race" in goals else "win"
-    goal = one_of(goal, goals, "goal")
+    usual = "race" if turns is not None and "race" in goals else "win"
+    goal = one_of(usual if goal is None else goal, goals, "goal")
+    if turns is not None and goal != "race":
+        raise InputError("only Ricochet's race has a number of turns")
     turns = TURNS if turns is None else whole(turns, "turns", 1, MOST_TURNS)
     seed, work, progress = check_options(seed, work, progress)
     if state.is_over:
@@ -105,17 +106,10 @@ def odds(  # noqa: PLR0913
     ranked = _ranked(study, found)
     first = study.leads_to[ranked[0].action] if ranked else 0
     value = _figure(study, found, first, seat)
-    distinct = {study.leads_to[each.action]: each.action for each in reversed(ranked)}
-    gaps = {action: found.gap(first, start, seat) for start, action in distinct.items()}
-    close = [
-        c.action for c in ranked if c.action in gaps and gaps[c.action][0] <= gaps[c.action][1]
-    ]
-
+    close = _too_close(study, found, ranked) if found.playouts else ()
     names = dict(enumerate(study.goal.measures(state.setup), 1)) if measures else {}
-    if names and study.solver:
-        found = evolve(
-            found, means=[study.solved(study.starts[first], measured=True)] * (first + 1)
-        )
+    if names and study.solver:  # It gives these only when it is asked.
+        found, first = evolve(found, means=[study.solved(study.starts[first], measured=True)]), 0
     if measures and goal == "win":
         names[0] = "chance of winning"
     return Odds(
@@ -128,7 +122,7 @@ def odds(  # noqa: PLR0913
         value=value.value,
         interval=value.interval,
         choices=ranked,
-        too_close=tuple(close) if found.playouts and len(close) > 1 else (),
+        too_close=close if len(close) > 1 else (),
         advice=(_advised(study, found) if goal == "win" else ranked[0].action) if ranked else None,
         measures={
             name: tuple(_figure(study, found, first, n * players + at) for at in range(players))
@@ -149,6 +143,17 @@ def _ranked(study: Study, found: Findings) -> tuple[RankedChoice, ...]:
     values = [next(one.value for one in own if are_level(one.value, each.value)) for each in own]
     choices = (RankedChoice(to, values[n], own[n].interval) for to, n in study.leads_to.items())
     return tuple(sorted(choices, key=lambda choice: -choice.value))
+
+
+def _too_close(study: Study, found: Findings, ranked: Sequence[RankedChoice]) -> tuple[Action, ...]:
+    """List the choices whose gap to the first is within its margin, one for each start."""
+    close: dict[int, Action] = {}
+    for choice in ranked:
+        start, first = study.leads_to[choice.action], study.leads_to[ranked[0].action]
+        gap, margin = found.gap(first, start, study.root.state.turn)
+        if gap <= margin:
+            close.setdefault(start, choice.action)
+    return tuple(close.values())
 
 
 def _advised(study: Study, found: Findings) -> Action:

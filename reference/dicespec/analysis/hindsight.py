@@ -110,7 +110,7 @@ def review(
         play = sum(change[seat][0] for change in changes)
         luck = last.value - first.value - play
         margin = hypot(first.margin, last.margin, *(change[seat][1] for change in changes))
-        luck_figure = Figure(luck, (luck - margin, luck + margin) if margin else None)
+        luck_figure = Figure(luck, (luck - margin, luck + margin) if margin and played else None)
         loss = sum(choice.loss for choice in choices if choice.seat == seat)
         seats.append(ReviewedSeat(first.value, luck_figure, play, last.value, loss))
     progress(len(unforced), len(unforced))

@@ -1,7 +1,7 @@
 """What a Las Vegas table is worth: to the greedy bot, to a play-out, and to a search."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import comb, inf, prod
 from operator import add
@@ -12,10 +12,10 @@ from dicespec.core.game import remembered
 from dicespec.engine.kit import Batch, Goal, Node, Payoffs, Solver, Unit, Values
 from dicespec.kits.las_vegas.variants import variants
 from dicespec.las_vegas import Action, Place, Setup, State, apply, legal_actions
-from dicespec.las_vegas.dice import Stakes, showing
+from dicespec.las_vegas.dice import WHITE, showing
 from dicespec.las_vegas.events import BillWon, casino_name
-from dicespec.las_vegas.payout import count_dice, rank, share_out
-from dicespec.las_vegas.state import Bills, largest_first, money
+from dicespec.las_vegas.payout import count_dice, payout, rank, share_out
+from dicespec.las_vegas.state import largest_first, money
 from dicespec.las_vegas.turn import rolled
 
 # What keeping one die for later is thought to be worth, as a part of the casinos' minimum.
@@ -102,11 +102,8 @@ def _most_score(setup: Setup) -> int:
 @remembered
 def _winners(colours: tuple[int, ...], bills: int) -> tuple[tuple[int, int], ...]:
     """Say who takes which of so many bills, given the colour of each plain die on a casino."""
-    return tuple(_won(tuple(range(bills)), Counter(colours)))
-
-
-def _won(bills: Bills, stakes: Stakes) -> Iterator[tuple[int, int]]:
-    return (won for share in share_out(bills, rank(stakes)) for won in share.items() if won[0] >= 0)
+    shares = share_out(tuple(range(bills)), rank(Counter(colours)))
+    return tuple(won for share in shares for won in share.items())
 
 
 def _takings(state: State) -> list[float]:
@@ -115,9 +112,14 @@ def _takings(state: State) -> list[float]:
     for number, casino in zip(ruleset.casinos, state.casinos, strict=True):
         if casino.bets:
             stakes, _ = ruleset.rankings.get(number, count_dice)(casino.bets)
-            bills = largest_first(ruleset.worth((bill,)) for bill in casino.bills)
-            for colour, bill in _won(bills, stakes):
-                takings[colour] += bill
+            if state.setup.house_rules:
+                shares = payout(state, number, rank(stakes))
+            else:  # A rainbow bill is ranked by what it counts for.
+                bills = largest_first(ruleset.worth((bill,)) for bill in casino.bills)
+                shares = share_out(bills, rank(stakes))
+            for colour, bill in (won for share in shares for won in share.items()):
+                if colour != WHITE:
+                    takings[colour] += ruleset.worth((bill,))
     return takings
 
 
