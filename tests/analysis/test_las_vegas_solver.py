@@ -63,13 +63,9 @@ def test_the_last_round_is_solved_for_the_chance_of_winning(won, tie_break):
     check_one_step_of_look_ahead(evolve(dealt([2, 2], round=4, won=won), setup=setup), "win")
 
 
-@pytest.mark.parametrize("variant", EVERY_MODULE)
-def test_the_las_vegas_solver_leaves_alone_the_variants_that_change_play(variant):
-    state = late_in_a_round(Setup(2, [variant]), 3, 0)
-    assert (solver_at(state) is not None) == (variant in PLAIN["richer"].variants)
-
-
-def test_the_las_vegas_solver_leaves_alone_what_it_cannot_hold():
+def test_the_solver_leaves_alone_the_variants_that_change_play_and_what_it_cannot_hold():
+    solved = {name for name in EVERY_MODULE if solver_at(late_in_a_round(Setup(2, [name]), 3, 0))}
+    assert solved == {*PLAIN["richer"].variants}
     assert solver_at(dealt(players=3)) is None
     assert solver_at(las_vegas.start(Setup(2))) is None
     assert solver_at(late_in_a_round(Setup(2, dice=9), 18, 0)) is None

@@ -93,7 +93,8 @@ def test_the_default_intervals_are_within_two_points_or_for_ricochet_three(state
 
 
 @pytest.mark.parametrize("name", RULES)
-def test_a_house_rule_goes_through_apply_and_the_report_says_so(name):
+def test_a_house_rule_goes_through_apply_and_the_report_says_so(name, monkeypatch):
+    monkeypatch.setattr("dicespec.analysis.advice.QUICK", 1)
     game = game_named(RULES[name].game)
     short = {"rounds": 2, "dice": 4} if game is las_vegas else {}
     tables = choosing(game.Setup(2, [RULES[name]], **short))
@@ -102,20 +103,17 @@ def test_a_house_rule_goes_through_apply_and_the_report_says_so(name):
     found = odds(state, work=1)
     assert "through apply, as no fast copy plays these rules" in found.how
     assert "through apply" in review(state, [found.advice], work=1).how
-    assert expert_bot(state, game.legal_actions(state), Random()) in game.legal_actions(state)
+    assert expert_bot(state, game.legal_actions(state), Random()) == found.advice
 
 
 def test_a_house_rule_s_payout_changes_the_odds_and_what_a_bot_expects():
     # Casino 6 has a second bill, unless its leader takes them all. Casino 5 has only one.
     usual = dealt([0, 0], [0, 0], [6, 0], [0, 0], [0, 3], [0, 5], round=4, turn=0, roll="5 6")
     ruled = evolve(usual, setup=las_vegas.Setup(2, [RULES["leader-takes-all"]]))
-    worths = [
-        kit_of(las_vegas).values.worths(at, las_vegas.legal_actions(at)) for at in (usual, ruled)
-    ]
-    assert [six - five for five, six in worths] == [20_000, 0]
-    assert [odds(at, goal="round").value for at in (usual, ruled)] == pytest.approx(
-        [-30_000 + 190_000 / 6, -70_000 + 190_000 / 6]
-    )
+    for state, bill in ((usual, 20_000), (ruled, 0)):
+        five, six = kit_of(las_vegas).values.worths(state, las_vegas.legal_actions(state))
+        assert six - five == bill
+        assert odds(state, goal="round").value == pytest.approx(2 * bill - 70_000 + 190_000 / 6)
 
 
 def test_choices_are_compared_on_the_same_dice():
