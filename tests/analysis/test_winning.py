@@ -134,8 +134,7 @@ def test_equal_choices_are_too_close_to_call_and_never_errors():
 
 
 def test_a_review_of_an_ending_by_hand():
-    told, actions = [], [las_vegas.Place(1)]
-    actions += [las_vegas.sample(after(ENDING, "place 1"), Random(0))]
+    told, actions = [], [las_vegas.Place(1), las_vegas.sample(after(ENDING, "place 1"), Random(0))]
     found = review(ENDING, actions, progress=lambda *progress: told.append(progress))
     (choice,), (own, other) = found.choices, found.seats
     assert (choice.number, choice.seat, str(choice.best), choice.margin) == (1, 0, "place 5", 0)

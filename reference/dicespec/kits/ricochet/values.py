@@ -227,7 +227,7 @@ VALUES = Values(
     scores=lambda state: tuple(map(holding, state.sections)),
     most_score=lambda setup: setup.players * setup.chips,
     worths=lambda state, choices: [_worth(state, choice) for choice in choices],
-    # Chips go round between the reserves and the POT, so no ending is small enough to search.
+    # The same board can always come round again, so a search would have no end.
     goals={"win": Goal(forecast=lambda _: inf, batch=_batch), "race": _TO_RACE},
     policy=policy,
     player="a simple racing player",
