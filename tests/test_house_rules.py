@@ -12,7 +12,7 @@ from dicespec import las_vegas, ricochet
 from dicespec.adapters.pettingzoo import env
 from dicespec.conformance import Server, check
 from dicespec.formats import dumps, load_house_rules, loads, parse_record, replay
-from dicespec.verification import invariants, sampler, strategies, suite
+from dicespec.verification import crashes, invariants, sampler, strategies, suite
 from tests.conformance.planting import leads
 from tests.house import EXAMPLES, example, rule, written
 from tests.logs.writing import MONEY, judged, reference_game
@@ -60,6 +60,25 @@ def test_a_rule_that_breaks_a_claim_unannounced_fails(verify, tmp_path, game, po
     assert any(name.startswith(failure) for name in odd)
 
 
+def test_one_rule_is_not_excused_by_what_another_amends(verify, tmp_path):
+    path = written(tmp_path, "las_vegas", "next_deck", "return state.deck[1:] + state.deck[-1:]")
+    assert "bills_are_conserved" in verify(path, "--variant", EXAMPLES["split_ties"])[1]
+    assert verify(
+        EXAMPLES["two_bills"], "--variant", EXAMPLES["split_ties"], "--variant=rainbow-bills"
+    )[0]
+
+
+@for_each(
+    "body, cause",
+    ("while True: pass", "line 5: the house rule ours failed in next_starter: it had not returned"),
+    ("return next(seats) % 2", "line 2: the house rule ours played 'place"),
+)
+def test_a_rule_that_stalls_or_remembers_is_refused(dicespec, tmp_path, monkeypatch, body, cause):
+    monkeypatch.setattr(crashes, "PATIENCE", 0.3)
+    path = written(tmp_path, "las_vegas", "next_starter", body, more="seats = iter(range(10**9))")
+    assert cause in dicespec("verify", "--variant", path, "--jobs=1", "--players=2").refusal
+
+
 def test_a_claim_of_the_rules_own_is_checked_and_shrunk(verify, tmp_path):
     claim = "@rule.claim\ndef no_six(step):\n    assert str(step.action) != 'place 6'\n"
     path = written(tmp_path, "las_vegas", *STAY, more=claim)
@@ -104,6 +123,11 @@ def test_a_bad_rule_gets_one_line_from_any_command(dicespec, tmp_path, command):
     assert "ours.py, line 3: the house rule ours gave a bad answer to needs_bill" in error
 
 
+def test_what_a_file_prints_is_kept_out_of_a_report(dicespec, tmp_path):
+    path = written(tmp_path, "las_vegas", *STAY, more="print('Loaded.')")
+    assert dicespec("simulate", "--variant", path, "--games=1", "--json").json["games"] == 1
+
+
 def test_serve_offers_the_rules_of_its_file(dicespec, monkeypatch):
     start = {"op": "start", "game": "ricochet", "players": 2, "variants": ["bump-back"]}
     for options, key in ([], "error"), (["--variant", EXAMPLES["bump_back"]], "view"):
@@ -143,6 +167,7 @@ def test_the_environments_offer_only_what_a_rule_allows():
     ours = rule(las_vegas, allows=lambda _, at, choice: choice == las_vegas.legal_actions(at)[0])
     (game := env(las_vegas.Setup(2, [ours]))).reset(seed=1)
     assert game.last()[0]["action_mask"].sum() == 1
+    assert not game.observation_space("player_0")["observation"].is_bounded("above")
     pyspiel = pytest.importorskip("pyspiel")
     pytest.importorskip("dicespec.adapters.openspiel").register(ours, example("split_ties"))
     game = pyspiel.load_game("dicespec_las_vegas(variants=ours+split-ties,rounds=1)")

@@ -92,9 +92,10 @@ def plays_as_recorded(name: str, path: Path) -> bool:
 def escapes_the_proofs(name: str) -> bool:
     """Whether no proof is refuted. An undecided one, or an error, refutes nothing."""
     try:
+        from dicespec.core.errors import Stalled
         from dicespec.sampling.scope import scope_of
         from dicespec.verification.checker import run
-        from dicespec.verification.crashes import Stalled, watched
+        from dicespec.verification.crashes import watched
         from dicespec.verification.proofs import checks_of, each_proof, work_on
 
         scope = scope_of(name, None, ())

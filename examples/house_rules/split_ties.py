@@ -16,8 +16,13 @@ def split(usual: object, state: State, casino: int, places: Places) -> Shares:
     return [dict.fromkeys(level, bill // len(level)) for level, bill in prizes]
 
 
+def money(state: State) -> int:
+    """Add up the bills, wherever they are. A rainbow bill has no amount."""
+    heaps = state.deck, state.returned, *state.won, *(casino.bills for casino in state.casinos)
+    return sum(bill for heap in heaps for bill in heap if bill > 0)
+
+
 @rule.claim
-def nobody_wins_more_than_the_casinos_held(step: Transition[State]) -> None:
-    """Making change creates no money."""
-    held = sum(sum(casino.bills) for casino in step.before.casinos)
-    assert sum(step.after.money) - sum(step.before.money) <= held
+def making_change_creates_no_money(step: Transition[State]) -> None:
+    """The bills in the game never come to more than they did."""
+    assert money(step.after) <= money(step.before)

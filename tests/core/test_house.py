@@ -4,6 +4,7 @@ import pickle
 import re
 from copy import deepcopy
 
+import pytest
 from attrs import evolve
 
 from dicespec import HouseRule, las_vegas, ricochet
@@ -12,6 +13,7 @@ from dicespec.formats import dumps, load_house_rules, loads
 from dicespec.las_vegas import Place
 from dicespec.las_vegas.game import check_position
 from dicespec.las_vegas.state import Over
+from dicespec.sampling.workers import Terminated
 from tests.house import example, rule, written
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
 from tests.playing import after, legal, refusal, seen, told, unusable, violation
@@ -126,6 +128,14 @@ def test_a_saved_state_only_names_its_rule():
     assert re.search("'two-bills'.* --variant FILE.py", error)
 
 
+def test_a_signal_is_no_fault_of_a_rule():
+    def signalled(*_):
+        raise Terminated
+
+    with pytest.raises(Terminated):
+        paid(rule(las_vegas, next_starter=signalled))
+
+
 def stays(_usual, state):
     return state.first_player
 
@@ -198,6 +208,8 @@ def test_a_rule_that_cannot_be_made_or_played(make, cause):
     ("next_starter", "return 1 / 0", "", "line 5: the house rule ours failed in .*ZeroDivision"),
     ("next_starter", "return las_vegas.start(None)", "", "line 5: .* failed in next_starter"),
     ("next_starter", "return rule.replaces('x')", "", "line 5: .* cannot be made: unknown point"),
+    ("next_starter", "raise SystemExit", "", "line 5: .* failed in next_starter: SystemExit"),
+    ("winners", "pass", "rule.replaces('payout')(lambda: 0)", "line 6: .* failed in payout"),
     ("next_starter", "return (", "", "line 5: no house rule loads: SyntaxError"),
     ("next_starter", "pass", "raise SystemExit", "line 6: no house rule loads"),
     ("next_starter", "pass", "del rule", "has no HouseRule at its top level"),

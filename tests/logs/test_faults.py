@@ -176,6 +176,13 @@ def test_each_fault_leads_one_failure_where_only_money_and_winners_show(mix, pla
     assert sorted(likeliest(report)) == sorted(FAULTS[name]["clause"] for name in mix.split())
 
 
+def test_money_from_nowhere_is_one_fault_and_no_clause_is_blamed():
+    log = [*played(count=20, players=3, shown=MONEY)]
+    for view in (line["view"] for line in log if line.get("view", {}).get("winners")):
+        view["money"][view["winners"][0]] += 180_000
+    assert [failure.clauses for failure in judged(log).failures] == [()]
+
+
 def test_a_game_that_cannot_be_followed_is_skipped_and_the_next_is_checked():
     report = judged([*OPENING, ROLL, *actions("place 5; place 1"), HEADER, piles([], *PILES[1:])])
     assert likeliest(report) == ["vegas.turn.choose", "vegas.deal.minimum"]

@@ -54,9 +54,10 @@ class Environment(AECEnv):
         self.possible_agents = [f"player_{seat}" for seat in range(setup.players)]
         parts, actions = features(self.table, 0).values(), len(self.action_names)
         most = np.array([part.most for part in parts for _ in part.values], np.float32)
+        most[:] = np.inf if setup.house_rules else most  # A rule may add pieces to the box.
         self.action_spaces, self.observation_spaces = {}, {}
         for agent in self.possible_agents:  # Each has its own, since a space holds a seed.
-            table, mask = spaces.Box(0 * most, most), spaces.Box(0, 1, [actions], np.int8)
+            table, mask = spaces.Box(0, most), spaces.Box(0, 1, [actions], np.int8)
             self.observation_spaces[agent] = spaces.Dict(observation=table, action_mask=mask)
             self.action_spaces[agent] = spaces.Discrete(actions)
 

@@ -7,7 +7,7 @@ The games take longer to load than a clause takes to find, so they are imported 
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from textwrap import fill
 from time import monotonic
@@ -51,7 +51,8 @@ def parse_variants(names: Many, *, only_files: bool = False) -> list[str]:
     for name in names or ():
         if only_files and not is_rule_file(name):
             raise InputError(f"here --variant takes only a house rule's FILE.py, not {shown(name)}")
-        variants += load_house_rules(name) if is_rule_file(name) else [name]
+        with redirect_stdout(sys.stderr):  # What the file prints is no part of a report.
+            variants += load_house_rules(name) if is_rule_file(name) else [name]
     return variants
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -120,8 +120,10 @@ def serve(rule_files: RuleFiles = None) -> None:
     Each line of standard input is a JSON request, and gets a line of JSON in reply.
     """
     rules = cli.parse_variants(rule_files, only_files=True)
-    with suppress(BrokenPipeError):  # A client that has gone needs no more replies.
-        server.serve(sys.stdin.buffer, sys.stdout.buffer, rules)
+    replies = sys.stdout.buffer
+    # A client that has gone needs no more replies, and what a house rule prints is none.
+    with suppress(BrokenPipeError), redirect_stdout(sys.stderr):
+        server.serve(sys.stdin.buffer, replies, rules)
 
 
 def vectors(

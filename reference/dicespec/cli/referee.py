@@ -39,7 +39,7 @@ def read_record(file: str | Path, rule_files: Many) -> Record:
     rules = cli.parse_variants(rule_files, only_files=True)
     record = formats.load_record(sys.stdin.buffer if file == "-" else file, rules)
     if rules and not set(rules) & set(record.variants):
-        raise InputError(f"the record does not have {rules[0]} among its variants")
+        raise InputError(f"the record was not played with {rules[0]}: it is not among its variants")
     cli.warn_of_doubts(record.rulings)
     return record
 

@@ -13,13 +13,13 @@ from dicespec import cli
 from dicespec.cli import AsJson, Rulings, Variants, parse_rulings, progress_bar
 from dicespec.core.catalogue import Clause, clauses
 from dicespec.core.checks import whole
-from dicespec.core.errors import InputError, RuleViolation
+from dicespec.core.errors import InputError, RuleViolation, Stalled
 from dicespec.core.wording import joined
 from dicespec.engine.text import printable
 from dicespec.sampling.scope import Scope, scope_of, scopes
 from dicespec.sampling.workers import MOST_PROCESSES, cores
 from dicespec.verification import Result, proofs, suite
-from dicespec.verification.crashes import Stalled, watched
+from dicespec.verification.crashes import watched
 from dicespec.verification.invariants import agrees_with_the_model
 from dicespec.verification.suite import Report
 

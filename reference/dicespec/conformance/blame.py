@@ -236,6 +236,7 @@ def faults(
     mismatches: Sequence[Mismatch], good: Mapping[str, float], is_known: Callable[[str], bool]
 ) -> list[Fault]:
     """Group mismatches into faults. ``good`` counts the times that each clause did no harm."""
+    mismatches = _without_flukes(mismatches)
     inquiry = _Inquiry(mismatches, good, is_known)
     marked: defaultdict[object, list[Mismatch]] = defaultdict(list)
     for mismatch in mismatches:
@@ -245,6 +246,17 @@ def faults(
     found += map(inquiry.fault, marked.values())
     found += (Fault((), [each]) for each in unexplained)
     return inquiry.folded(found)
+
+
+def _without_flukes(mismatches: Sequence[Mismatch]) -> Sequence[Mismatch]:
+    """Where no two breaches could make some payouts, a clause must explain more than those to count."""
+    payouts = {each: suspects(each) for each in mismatches if _casinos(each)}
+    pairs = [*map(set, combinations(_RANKING, 2))]
+    wild = {m for m in payouts if not (payouts[m] or any(could_cause(two, m) for two in pairs))}
+    explains = Counter(c for each, ids in payouts.items() for c in ids * each.times)
+    bar = sum(each.times for each in wild)
+    flukes = {m for m, ids in payouts.items() if wild and all(explains[c] <= bar for c in ids)}
+    return [each for each in mismatches if each in wild or each not in flukes]
 
 
 def _mark(mismatch: Mismatch) -> object:

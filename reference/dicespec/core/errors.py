@@ -1,4 +1,4 @@
-"""The two ways to be refused: by a rule, or for input that means nothing."""
+"""The ways to fail: by breaking a rule, with input that means nothing, or by never returning."""
 
 
 class RuleViolation(ValueError):
@@ -19,6 +19,10 @@ class InputError(ValueError):
 
 class BadHouseRule(InputError):
     """A house rule cannot be played. The message names the rule, its file and the line."""
+
+
+class Stalled(BaseException):
+    """One call of the rules has run for too long. No ``except Exception`` can swallow it."""
 
 
 class WrongType(InputError, TypeError):

@@ -20,7 +20,7 @@ from typing import Any, Self, TypeVar, cast
 from attrs import evolve, frozen
 
 from dicespec.core.checks import listed, one_of, shown, unknown, whole, wrong_type
-from dicespec.core.errors import BadHouseRule, InputError, RuleViolation
+from dicespec.core.errors import BadHouseRule, InputError, RuleViolation, Stalled
 from dicespec.core.game import Action, Event, Events, Game, Setup, State, Who
 from dicespec.core.wording import joined
 
@@ -116,11 +116,12 @@ class HouseRule(str):
             yield
         except BadHouseRule:
             raise
-        except Exception as error:
-            stack = [*extract_stack(), *extract_tb(error.__traceback__)]
-            lines = [frame.lineno for frame in stack if frame.filename == self.file]
-            line = lines[-1] if lines and not function else None
-            raise self.fault(f"{what} {_told(error)}", function, line) from error
+        except (Exception, SystemExit, Stalled) as error:
+            if isinstance(error, SystemExit) and type(error) is not SystemExit:  # A signal came.
+                raise
+            stack = [*(() if function else extract_stack()), *extract_tb(error.__traceback__)]
+            lines = [None, *(frame.lineno for frame in stack if frame.filename == self.file)]
+            raise self.fault(f"{what} {_told(error)}", function, lines[-1]) from error
 
     def __eq__(self, other: object) -> bool:
         # Two rules of one name may differ, and so do their games.
@@ -146,7 +147,8 @@ class HouseRule(str):
 
 
 def _told(error: BaseException) -> str:
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    in_words = isinstance(error, InputError | Stalled)
+    return str(error) if in_words else f"{type(error).__name__}: {error}"
 
 
 def variants_of(game: str, given: Iterable[str], built_in: Iterable[str]) -> tuple[str, ...]:
@@ -222,7 +224,7 @@ def _answer(
 ) -> object:
     if not (replacement := rule.replacements.get(name)):
         return usual(*given)
-    with rule.blamed(f"failed in {name}:"):
+    with rule.blamed(f"failed in {name}:", replacement):
         answer = replacement(usual, *given)
     with rule.blamed(f"gave a bad answer to {name}:", replacement):
         answer = accept(given[0], answer)
@@ -307,7 +309,7 @@ class Amended(Event):
 
     def _words(self, who: Who) -> str:
         if self.winners is None:
-            return f"House rule: {self.rule.text.removesuffix('.')}"
+            return f"House rule {self.rule}: {self.rule.text.removesuffix('.')}"
         return (
             f"By a house rule, the game is won by {joined([*map(who, self.winners)] or ['nobody'])}"
         )

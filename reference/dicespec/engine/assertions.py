@@ -1,12 +1,15 @@
 """How a claim is stated, and how it says that it does not hold."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from functools import singledispatch, wraps
 from itertools import groupby
 from typing import Any, Generic, ParamSpec, Self, TypeVar
 
-from dicespec.core.game import Action, Phase, Setup, State
-from dicespec.engine.step import Step
+from attrs import evolve
+
+from dicespec.core.game import Action, Phase, State
+from dicespec.engine.step import Step, attempt
 
 P = ParamSpec("P")
 S = TypeVar("S", bound=State)
@@ -96,9 +99,19 @@ class Invariant(Generic[P]):
         return f"<invariant {self.name}>"
 
 
-def is_amended(setup: Setup, *clauses: str) -> bool:
-    """Whether a house rule says that it amends any of these clauses."""
-    return any(clause in rule.amends for rule in setup.house_rules for clause in clauses)
+def _is_excused(step: Step[Any], clauses: Set[str], breaks: Callable[[Step[Any]], bool]) -> bool:
+    """Whether a house rule amends one of these clauses, and the others would not break it too."""
+
+    def broken_without(rules: Sequence[str]) -> bool:
+        setup = evolve(step.before.setup, variants=[v for v in variants if v not in rules])
+        with suppress(Exception):  # Without the rules, the table may make no sense.
+            again = attempt(evolve(step.before, setup=setup), step.action)
+            return not again.refusal and breaks(again)
+        return False
+
+    variants, every = step.before.setup.variants, step.before.setup.house_rules
+    amending = [rule for rule in every if not clauses.isdisjoint(rule.amends)]
+    return bool(amending) and (not broken_without(amending) or broken_without(every))
 
 
 StepInvariant = Invariant[[Step[Any]]]
@@ -119,6 +132,14 @@ class Claims(Generic[S]):
         """
 
         def state(asserts: Callable[[Step[S]], None]) -> StepInvariant:
+            def breaks(step: Step[S]) -> bool:
+                try:
+                    if when(step):
+                        asserts(step)
+                except Broken:
+                    return True
+                return False
+
             @wraps(asserts)
             def checks(step: Step[S]) -> Iterable[str]:
                 if not when(step):
@@ -126,7 +147,7 @@ class Claims(Generic[S]):
                 try:
                     asserts(step)
                 except Broken as broken:
-                    if is_amended(step.before.setup, clauses[0], *broken.clauses):
+                    if _is_excused(step, {clauses[0], *broken.clauses}, breaks):
                         return ()
                     hint = "; a house rule that means this must amend the clause"
                     reason = broken.reason + hint * bool(step.before.setup.house_rules)

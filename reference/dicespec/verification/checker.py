@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from attrs import evolve
 
+from dicespec.core.errors import Stalled
 from dicespec.core.game import Action, Event, State
 from dicespec.engine.assertions import Broken, expect
 from dicespec.engine.proofs import Case
@@ -18,7 +19,7 @@ from dicespec.kits import kit_of
 from dicespec.sampling.games import probes
 from dicespec.sampling.tally import Tally
 from dicespec.verification import invariants
-from dicespec.verification.crashes import Stalled, crash, watched
+from dicespec.verification.crashes import crash, watched
 
 S = TypeVar("S", bound=State)
 

@@ -9,17 +9,13 @@ from traceback import walk_stack, walk_tb
 from types import FrameType
 
 from dicespec import las_vegas, ricochet
-from dicespec.core.errors import BadHouseRule
+from dicespec.core.errors import BadHouseRule, Stalled
 from dicespec.engine.assertions import Broken, named
 from dicespec.verification.citations import cited_in
 
 #: Seconds of CPU time for one call. The slowest, which lists the odds of a hand, takes under 1.
 PATIENCE = 4.0
 _GLANCES = 20
-
-
-class Stalled(BaseException):
-    """One call of the rules has run for too long. No ``except Exception`` can swallow it."""
 
 
 def in_the_rules(frame: FrameType) -> bool:

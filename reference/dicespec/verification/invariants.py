@@ -96,7 +96,7 @@ def claims_of(rule: HouseRule) -> list[StepInvariant]:
     def invariant(claim: Callable[[Any], object]) -> StepInvariant:
         @wraps(claim)
         def checks(step: Transition[State]) -> list[str]:
-            with rule.blamed("failed in a claim:"):
+            with rule.blamed("failed in a claim:", claim):
                 try:
                     holds, reason = claim(step), "the claim is false"
                 except AssertionError as error:

@@ -12,6 +12,7 @@ from attrs import evolve
 
 from dicespec.core.catalogue import clauses
 from dicespec.core.checks import listed, readings, switches, whole
+from dicespec.core.errors import Stalled
 from dicespec.core.game import Game, Setup
 from dicespec.core.wording import counted, joined
 from dicespec.engine.assertions import Broken
@@ -24,7 +25,7 @@ from dicespec.sampling.scope import Scope, is_playable, scope_of
 from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import MOST_PROCESSES, on_jobs
 from dicespec.verification.checker import opens, run
-from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
+from dicespec.verification.crashes import crash, in_the_rules, watched
 from dicespec.verification.results import Result, refuted
 
 __all__ = ["prove"]

@@ -4,7 +4,7 @@ A run is cut into tasks. Each has a seed of its own, so it does not matter where
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice, product
 from random import Random
@@ -15,9 +15,10 @@ from attrs import Factory, define, evolve
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import BadHouseRule
 from dicespec.core.game import Action, State
+from dicespec.core.house import HouseRule
 from dicespec.engine.assertions import Broken, Invariant, require
 from dicespec.engine.kit import Theme
-from dicespec.engine.step import Step
+from dicespec.engine.step import Step, cited
 from dicespec.formats.records import Record, actions_of, parse_record
 from dicespec.games import game_of
 from dicespec.kits import kit_of
@@ -111,6 +112,8 @@ class Sampler:
             return
         game, action = game_of(step.before.setup), step.action
         given = game, step.before, action
+        if rules := step.before.setup.house_rules:
+            _repeat(step, rules)
         self.check(invariants.apply_accepts_exactly_the_legal_actions, *given, last=action)
         if self.failed or step.refusal:
             return
@@ -146,6 +149,15 @@ class Sampler:
         given = game_of(self.state.setup), self.state
         self.check(invariants.chance_outcomes_sum_to_one, *given, 2_000 * self.depth)
         self.check(invariants.sample_follows_the_odds, *given, 12_000 * self.depth)
+
+
+def _repeat(step: Step[State], rules: Sequence[HouseRule]) -> None:
+    """Refuse a house rule that is random or has a memory, before a clause is blamed for it."""
+    again = tried(step.before, step.action)
+    if again.after != step.after:
+        said = " ".join(cited(step) + cited(again)).split()
+        rule = next((rule for rule in rules if rule.clause in said), rules[0])
+        raise rule.fault(f"played '{step.action}' in two ways; it may depend only on its arguments")
 
 
 Task = Callable[[Sampler], None]

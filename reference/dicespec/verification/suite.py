@@ -10,6 +10,7 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from dicespec.core.catalogue import Clause, clauses
+from dicespec.core.errors import Stalled
 from dicespec.core.game import Action, State
 from dicespec.core.house import HouseRule
 from dicespec.core.wording import counted, joined
@@ -24,7 +25,7 @@ from dicespec.sampling.scope import Scope
 from dicespec.sampling.tally import Tally
 from dicespec.sampling.workers import on_jobs
 from dicespec.verification import invariants, sampler
-from dicespec.verification.crashes import Stalled, crash, in_the_rules, watched
+from dicespec.verification.crashes import crash, in_the_rules, watched
 from dicespec.verification.invariants import INVARIANTS
 from dicespec.verification.results import Result, refuted
 from dicespec.verification.sampler import Sampler, Task
