@@ -249,7 +249,7 @@ def faults(
 
 
 def _without_flukes(mismatches: Sequence[Mismatch]) -> Sequence[Mismatch]:
-    """Where no two breaches could make some payouts, a clause must explain more than those to count."""
+    """If no two breaches could make some payouts, a clause counts only if it explains more."""
     payouts = {each: suspects(each) for each in mismatches if _casinos(each)}
     pairs = [*map(set, combinations(_RANKING, 2))]
     wild = {m for m in payouts if not (payouts[m] or any(could_cause(two, m) for two in pairs))}
