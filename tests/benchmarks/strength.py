@@ -32,12 +32,16 @@ def assumed_game(game, state, rng):
 
 
 def calibration(game, setup, games, seed):
-    """Rate one table of each game for one seat, so that the results are independent."""
-    rng, bands = Random(seed), defaultdict(list)
+    """Rate one table of each game for one seat, so that the results are independent.
+
+    Its place is drawn from the game before: to draw from its own would favour short, easy wins.
+    """
+    rng, bands, place = Random(seed), defaultdict(list), 0
     for number in range(games):
         tables = [table for table, _ in assumed_game(game, game.start(setup), rng)]
-        table = rng.choice([table for table in tables if table.expects == "roll"])
-        if (found := odds(table, seed=number, work=QUICK // 4)).playouts:
+        rolls = [table for table in tables if table.expects == "roll"]
+        picked, place = rolls[place : place + 1], rng.randrange(len(rolls))
+        if picked and (found := odds(picked[0], seed=number, work=QUICK // 4)).playouts:
             bands[round(found.value, 1)].append((found.value, shares(tables[-1])[found.seat]))
     print("| Rated | Tables | Won | 95% interval |\n|---|---|---|---|")
     for _, results in sorted(bands.items()):
