@@ -82,7 +82,7 @@ def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
 
 @for_each(
     "options, fault",
-    ({"turns": 2}, "only Ricochet's race has"),
+    ({"state": board([0]), "goal": "win", "turns": 2}, "only the race has"),
     ({"goal": "race"}, "unknown goal 'race'"),
     ({"work": 10**9}, "work must be at most"),
     ({"seed": "a"}, "the seed must be a whole number"),

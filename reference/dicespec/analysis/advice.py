@@ -94,8 +94,8 @@ def odds(  # noqa: PLR0913
     actions, goals = game_at(state).legal_actions(state), kit_for(state.setup).values.goals
     usual = "race" if turns is not None and "race" in goals else "win"
     goal = one_of(usual if goal is None else goal, goals, "goal")
-    if turns is not None and goal != "race":
-        raise InputError("only Ricochet's race has a number of turns")
+    if turns is not None and usual != goal and "race" in goals:
+        raise InputError("only the race has a number of turns")
     turns = TURNS if turns is None else whole(turns, "turns", 1, MOST_TURNS)
     seed, work, progress = check_options(seed, work, progress)
     if state.is_over:

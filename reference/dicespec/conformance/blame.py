@@ -249,14 +249,18 @@ def faults(
 
 
 def _without_flukes(mismatches: Sequence[Mismatch]) -> Sequence[Mismatch]:
-    """If no two breaches could make some payouts, a clause counts only if it explains more."""
+    """If some payouts are wild, a clause counts only if it explains a larger number."""
     payouts = {each: suspects(each) for each in mismatches if _casinos(each)}
-    pairs = [*map(set, combinations(_RANKING, 2))]
-    wild = {m for m in payouts if not (payouts[m] or any(could_cause(two, m) for two in pairs))}
+    wild = {each for each in payouts if not payouts[each] and _is_wild(each)}
     explains = Counter(c for each, ids in payouts.items() for c in ids * each.times)
     bar = sum(each.times for each in wild)
     flukes = {m for m, ids in payouts.items() if wild and all(explains[c] <= bar for c in ids)}
     return [each for each in mismatches if each in wild or each not in flukes]
+
+
+def _is_wild(payout: Mismatch) -> bool:
+    """Whether not even two breaches together could pay so."""
+    return not any(could_cause({*two}, payout) for two in combinations(_RANKING, 2))
 
 
 def _mark(mismatch: Mismatch) -> object:
@@ -388,7 +392,7 @@ def _payers(
     if not alone:
         return {}
     ids = spoken_for(chain(*alone.values(), _RANKING), next(iter(alone)).subject.house_rules)
-    possible = [each for each in alone if alone[each] or could_cause({*ids}, each)]
+    possible = [each for each in alone if alone[each] or not _is_wild(each)]
     sets = sorted((c for size in (1, 2, 3) for c in combinations(ids, size)), key=_breadth)
     for _, alike in groupby(sets, _breadth):
         if covers := [some for some in alike if all(could_cause({*some}, m) for m in possible)]:

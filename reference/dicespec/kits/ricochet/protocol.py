@@ -29,7 +29,7 @@ _SHOWN_IN = {
     "ricochet.orange.lost": "reserve holdings; chips",
     "ricochet.match.at-once": f"chips greens reserve pot; {_BOARD}",
     "ricochet.match.void": "chips pot turn; reserve",
-    "ricochet.match.spoils": "reserve; pot chips",
+    "ricochet.match.spoils": "reserve; pot",
     "ricochet.match.pot": "pot reserve; chips",
     "ricochet.match.starter": "turn",
     "ricochet.end": "winners",

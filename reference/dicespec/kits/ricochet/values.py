@@ -19,8 +19,6 @@ from dicespec.ricochet.setup import BLUE, GREEN, LANES, ORANGE, PURPLE, RED
 from dicespec.ricochet.state import ROLLING, Choosing, Section, Squares, changed
 from dicespec.ricochet.turn import landing, stop
 
-#: The ways to throw each roll.
-_ROLLS = {Roll(*faces): ways for faces, ways in throws(2).items()}
 _WAYS, _PIPS = 36, range(1, 13)
 # What the greedy bot thinks a filled GREEN is worth, in chips.
 _GREEN = 6
@@ -30,6 +28,12 @@ CAPTURE, FILLING, DECISIVE = 1.7, 500, 1000
 _PLAY_OUTS, _FEWEST = 1_100, 400
 
 _Offer = tuple[int, Sequence[Choice]]
+
+
+@cache  # Made on demand, so that a broken Roll is reported and does not stop the import.
+def _rolls() -> dict[Roll, int]:
+    """Count the ways to throw each roll."""
+    return {Roll(*faces): ways for faces, ways in throws(2).items()}
 
 
 def _worth(state: State, choice: Choice) -> float:
@@ -88,7 +92,7 @@ def merit(lane: str, players: int, chips: Squares) -> float:
     away, may_split = {green - square for square in bound or live}, len(live) > 1 and not bound
     ways_to_fill = sum(
         ways
-        for roll, ways in _ROLLS.items()
+        for roll, ways in _rolls().items()
         if (roll.total in away and (roll.total != 7 or bound))
         or (may_split and (roll.low in away or roll.high in away))
     )
@@ -128,11 +132,11 @@ def _step(node: Node, action: Any) -> Node | Payoffs:
     return [float(MatchWon in happened and seat == before.turn) for seat in seats]
 
 
-def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll] = _ROLLS) -> Iterator[_Offer]:
+def _offers(setup: Setup, chips: Squares, rolls: Iterable[Roll]) -> Iterator[_Offer]:
     """Yield the ways to throw each roll, and what these chips may do with it, the POT apart."""
     sections = (Section(chips, 0, 0),) * setup.players
     for roll in rolls:
-        yield _ROLLS[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
+        yield _rolls()[roll], legal_actions(State(setup, 0, Choosing(roll), sections, 0))
 
 
 class _Race:
@@ -179,7 +183,7 @@ class _Race:
     def _ways_to_fill(self, position: int) -> int:
         chips, short = _chips(position), self._filled - position
         away = {self._green - square for square in chips}
-        near = [roll for roll in _ROLLS if away & {roll.low, roll.high, roll.total}]
+        near = [roll for roll in _rolls() if away & {roll.low, roll.high, roll.total}]
         offers = _offers(self._setup, chips, near)
         return sum(ways for ways, each in offers if any(self._added(c) >= short for c in each))
 
@@ -190,7 +194,7 @@ class _Race:
         """
         missing, lengths, following = bytearray(), bytearray(), array("I")
         position = self._positions[index]
-        for ways, choices in _offers(self._setup, _chips(position)):
+        for ways, choices in _offers(self._setup, _chips(position), _rolls()):
             ends = {position + added for added in set(map(self._added, choices))}
             if max(ends) < self._filled:
                 missing.append(ways)
