@@ -101,7 +101,7 @@ def test_a_house_rule_goes_through_apply_and_the_report_says_so(name, monkeypatc
     state = next(at for at in tables if len(game.legal_actions(at)) > 1)
     assert [Study(tables[-1], goal=goal).solver for goal in kit_of(game).values.goals] == [None] * 2
     found = odds(state, work=1)
-    assert "through apply, as no fast copy plays these rules" in found.how
+    assert "through apply, as no batch is known to play this" in found.how
     assert "through apply" in review(state, [found.advice], work=1).how
     assert expert_bot(state, game.legal_actions(state), Random()) == found.advice
 

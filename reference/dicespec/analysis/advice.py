@@ -14,8 +14,8 @@ from dicespec.engine.kit import Node
 from dicespec.games import game_at
 from dicespec.kits import kit_for
 
-# To be advised, a choice must lead the assumed one by this times the square of the margin: by 0.15
-# of a point if the margin is 1 point, and by 10 if it is 10. A few lucky games count for little.
+# A few lucky games count for little, so the advice must lead the assumed choice by a share of the
+# margin. The share is this times the margin: 0.15 at 1 point, and never more than 1.
 _DOUBT = 15
 # With fewer play-outs than this, the assumed choice is advised.
 _ENOUGH = 30
@@ -85,8 +85,8 @@ def odds(  # noqa: PLR0913
     """Give the chance of winning of the seat that is to play, and rank its legal choices.
 
     The ``goal`` may instead be Las Vegas's ``"round"``, or Ricochet's ``"race"`` of 3 ``turns``.
-    To give the turns, up to 12, is to ask for the race. The result is exact if the game has a
-    solver for the table, or if a search of it applies no more than ``work`` actions. Otherwise
+    In Ricochet, to give the turns, up to 12, is to ask for the race. The result is exact if there
+    is a solver for the table, or if a search of it applies no more than ``work`` actions. Otherwise
     the work sets the number of play-outs from the ``seed``, and ``progress`` is called with how
     many have been played and how many will be. Leaving out the ``measures`` can save a solver
     most of its time. A game that is over has no odds, and raises ``InputError``.

@@ -24,7 +24,7 @@ from dicespec.play import charts
 
 Seed = Annotated[int, Option(help="The same seed gives the same estimates.")]
 _GOAL = Option(help="What to play for: win (the default), Las Vegas's round, or Ricochet's race.")
-_TURNS = Option(help=f"Ask for a race of so many turns, not {TURNS}: up to {MOST_TURNS}.")
+_TURNS = Option(help=f"In Ricochet, race for so many turns, not {TURNS}: up to {MOST_TURNS}.")
 _MOST_CHOICES, _MOST_CLOSE, _MOST_ERRORS, _BAR = 12, 4, 3, 24
 
 

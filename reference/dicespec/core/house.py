@@ -2,7 +2,7 @@
 
 A point is an ordinary function of the rules, under ``@point``. With no house rule it is simply
 called. Otherwise each rule that replaces it is asked in turn, and ``played`` tells which of them
-changed the step.
+changed the step. ``allows`` and ``winners`` are asked here, for both games.
 """
 
 import re

@@ -124,7 +124,7 @@ class Positions:
     themes: Callable[[], Iterable[Theme]] = tuple
     #: Says whether an action has a verb or a piece of a variant that a set-up does not play.
     is_foreign: Callable[[Any, Action], bool] = lambda _setup, _action: False
-    #: Makes an outcome of chance as like one that can no longer happen as it can be.
+    #: Given an outcome of chance that cannot happen now and one that can, gives the nearest legal.
     refit: Callable[[Action, Action], Action] = lambda _wanted, possible: possible
 
 

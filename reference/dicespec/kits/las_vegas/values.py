@@ -156,7 +156,7 @@ def _forecast(root: Node, places: int = len(FACES)) -> int:
 
 
 def _forecast_to_win(root: Node) -> float:
-    """Count the hand as a place too, which is nearer the truth: a batch can take what is left."""
+    """Only the last round can be searched. Dice may also be in hand, which is one more place."""
     return _forecast(root, len(FACES) + 1) if root.state.round == root.state.setup.rounds else inf
 
 

@@ -1,7 +1,8 @@
 """What the tools know of ``kickers``. The rule is in ``las_vegas/boulevard/kickers.py``.
 
 The oracle and the model here are its check. In ``tell``, ``cite`` and ``rest_on``, the first clause
-has a say, and the rest are the base clauses that it amends. A picture shows a kicker by its mark.
+has a say, and the rest are the base clauses that it amends.
+A kicker is drawn like any die, by ``views.py``, with the mark that its rule gives it.
 """
 
 from collections import Counter
@@ -158,7 +159,7 @@ def _arrange(table: Model, rng: Random, share: float) -> None:
         hand += [kind for kind in table.box.hand if kind == KICKER and rng.random() < 2 * share]
 
 
-# The picture, and the table as numbers
+# The status line, and the table as numbers
 
 
 def _status(state: State, who: Names) -> str:
