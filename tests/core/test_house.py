@@ -41,6 +41,17 @@ def test_the_leader_takes_the_pile():
     assert seen(saved(paid(example("leader_takes_all"), at=LED)), "won") == [[], k(40, 30), k(50)]
 
 
+def test_a_bill_that_a_rule_passes_over_is_unwon():
+    ours = rule(las_vegas, payout=lambda usual, *given: [{}, *usual(*given)[1:]])
+    state = saved(paid(ours, at=LED))
+    assert (seen(state, "won"), state.returned.count(40_000)) == ([k(30), [], []], 1)
+
+
+def test_the_deal_goes_on_though_the_last_casino_needs_no_bill():
+    ours = rule(las_vegas, needs_bill=lambda usual, state, n: n < 6 and usual(state, n))
+    assert [after(opening(2, ours), *DEAL[:n]).expects for n in (4, 5)] == ["deal", "roll"]
+
+
 def test_unwon_bills_stay_and_count_towards_the_minimum():
     state = saved(paid(example("bills_stay")))
     assert [each.bills for each in state.casinos[:2]] == [(30_000,), (80_000,)]

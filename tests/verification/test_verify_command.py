@@ -119,7 +119,7 @@ def test_a_crash_is_a_failure_of_the_rule_it_happened_in(dicespec, monkeypatch):
     monkeypatch.setattr(las_vegas.events, "Cancelled", lambda *_: 1 / 0)
     result = dicespec(*BASE, "--variant", "big-bills")
     assert (result.status, result.err) == (1, "")
-    assert "ZeroDivisionError in dicespec.las_vegas.payout.awarded" in result.out
+    assert "ZeroDivisionError in dicespec.las_vegas.payout.settle" in result.out
     assert "[vegas.payout.ties]" in result.out
     assert 'game = "las-vegas"' in result.out
     assert 0 < len(re.findall(r'"(?:deal|roll|place) ', result.out.split("format = 1")[1])) <= 10

@@ -5,14 +5,13 @@ called. Otherwise each rule that replaces it is asked in turn, and ``played`` te
 changed the step. ``allows`` and ``winners`` are asked here, for both games.
 """
 
+import os
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial, wraps
-from os import PathLike
-from pathlib import Path
 from traceback import extract_stack, extract_tb
 from types import ModuleType
 from typing import Any, Self, TypeVar, cast
@@ -219,6 +218,11 @@ def point(accept: Accept, name: str = "") -> Callable[[F], F]:
     return mark
 
 
+def answerer(asked: F, state: State) -> F:
+    """Give the function that answers a point at a table, to a loop that asks it again and again."""
+    return asked if state.setup.house_rules else asked.__wrapped__  # type: ignore[attr-defined]
+
+
 def _answer(
     rule: HouseRule, name: str, accept: Accept, usual: Callable[..., object], *given: Any
 ) -> object:
@@ -332,9 +336,10 @@ def played(apply: Callable[[S, A], tuple[S, Events]], state: S, action: A) -> tu
 # A user's file
 
 
-def load_house_rules(path: str | PathLike[str]) -> tuple[HouseRule, ...]:
+def load_house_rules(path: str | os.PathLike[str]) -> tuple[HouseRule, ...]:
     """Run a Python file, and return the house rules at its top level, in order."""
-    return _rules_in(str(path), Path(path).read_bytes())
+    with open(path, "rb") as file:  # noqa: PTH123 (pathlib would slow the import of a game)
+        return _rules_in(str(path), file.read())
 
 
 @cache
@@ -342,7 +347,7 @@ def _rules_in(path: str, source: bytes) -> tuple[HouseRule, ...]:
     # An import would leave compiled files beside the user's, and could run a stale one.
     module = sys.modules[f"<{path}>"] = ModuleType(f"<{path}>")
     module.__file__ = path
-    sys.path.append(str(Path(path).absolute().parent))
+    sys.path.append(os.path.dirname(os.path.realpath(path)))  # noqa: PTH120
     try:
         exec(compile(source, path, "exec"), vars(module))
     except BadHouseRule:

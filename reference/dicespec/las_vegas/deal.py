@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event, Events, replaced, without
-from dicespec.core.house import point, yes_or_no
+from dicespec.core.house import answerer, point, yes_or_no
 from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.dice import Deal, deal_of
 from dicespec.las_vegas.events import BillDealt, Reshuffled
@@ -37,8 +37,9 @@ def short_casino(state: State) -> int | None:
     numbers: Sequence[int] = state.setup.ruleset.casinos
     if state.setup.deal_order == "one-each":
         numbers = sorted(numbers, key=lambda number: bool(state.casinos[number - 1].bills))
+    is_short = answerer(needs_bill, state)
     for number in numbers:
-        if needs_bill(state, number):
+        if is_short(state, number):
             return number
     return None
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import zip_longest
+from itertools import chain
 from typing import Any
 
 from attrs import frozen
@@ -10,7 +10,7 @@ from attrs import frozen
 from dicespec.core.checks import listed, whole
 from dicespec.core.errors import InputError
 from dicespec.core.game import Event, Events
-from dicespec.core.house import point
+from dicespec.core.house import answerer, point
 from dicespec.las_vegas import events as event
 from dicespec.las_vegas.dice import WHITE, Bet, Colour, Stakes, counts
 from dicespec.las_vegas.points import Places, Shares, some_bills, some_shares
@@ -47,8 +47,11 @@ def share_out(bills: Bills, places: Places) -> Shares:
 
     The others take one bill each, largest first (:clause:`vegas.payout.runners-up`).
     """
-    alone = [level[0] for level in places if len(level) == 1]
-    return [{colour: bill} for colour, bill in zip(alone, bills, strict=False)]
+    shares: Shares = []
+    for level in places:
+        if len(level) == 1 and len(shares) < len(bills):
+            shares.append({level[0]: bills[len(shares)]})
+    return shares
 
 
 @point(some_shares)
@@ -63,26 +66,29 @@ def bills_left(state: State, casino: int, unwon: Bills) -> Bills:
     return ()
 
 
-def awarded(casino: int, places: Places, shares: Shares) -> list[Event]:
-    """Tell who has tied (:clause:`vegas.payout.ties`), and who has won what."""
-    paid = {colour for share in shares for colour in share}
-    ties = (level for level in places if len(level) > 1 and paid.isdisjoint(level))
-    events: list[Event] = [event.Cancelled(casino, level) for level in ties]
-    for share in shares:
-        for colour, bill in share.items():
+def settle(
+    casino: int, bills: Bills, places: Places, shares: Shares
+) -> tuple[list[Event], Bills, Bills]:
+    """Tell who has tied and won (:clause:`vegas.payout.ties`). Give the unwon bills, and white's.
+
+    All are unwon if every colour tied (:clause:`vegas.payout.all-tied`). A bill that white wins
+    is returned too (:clause:`vegas.phantom.returned`).
+    """
+    events: list[Event] = []
+    for level in places:
+        if len(level) > 1 and set(level).isdisjoint(chain(*shares)):
+            events.append(event.Cancelled(casino, level))
+    unwon = bills[len(shares) :]
+    whites: Bills = ()
+    for place, share in enumerate(shares):
+        for colour, amount in share.items():
             kind = event.BillWon if colour in shares[0] else event.RunnerUpPaid
-            events.append((event.WhiteWon if colour == WHITE else kind)(casino, colour, bill))
-    return events
-
-
-def unwon(bills: Bills, shares: Shares) -> Bills:
-    """List the bills left over: all, if every colour tied (:clause:`vegas.payout.all-tied`)."""
-    return tuple([bill for bill, share in zip_longest(bills, shares) if bill and not share])
-
-
-def white_bills(bills: Bills, shares: Shares) -> Bills:
-    """A bill that white wins is returned too (:clause:`vegas.phantom.returned`)."""
-    return tuple([bill for bill, share in zip(bills, shares, strict=False) if [*share] == [WHITE]])
+            events.append((event.WhiteWon if colour == WHITE else kind)(casino, colour, amount))
+        if not share:
+            unwon += bills[place : place + 1]
+        elif WHITE in share and len(share) == 1:
+            whites += bills[place : place + 1]
+    return events, unwon, whites
 
 
 def pay_casinos(state: State, events: Events) -> Update:
@@ -91,22 +97,26 @@ def pay_casinos(state: State, events: Events) -> Update:
     A colour's stake is its count of dice, unless a variant ranks that casino in its own way.
     """
     ruleset = state.setup.ruleset
-    won, returned, casinos = list(state.won), state.returned, list[Casino]()
+    won, returned, casinos = list(state.won), state.returned, []
     events += (event.PayoutBegan(state.round),)
+    pays, leaves = answerer(payout, state), answerer(bills_left, state)
     for number, casino in zip(ruleset.casinos, state.casinos, strict=True):
         stakes, ranked = ruleset.rankings.get(number, count_dice)(casino.bets)
-        shares = payout(state, number, places := rank(stakes))
-        events += (*ranked, *awarded(number, places, shares))
+        shares = pays(state, number, places := rank(stakes))
+        told, unwon, whites = settle(number, casino.bills, places, shares)
+        events += (*ranked, *told)
         for share in shares:
-            for colour in share.keys() - {WHITE}:
-                won[colour] += (share[colour],)
-        left = bills_left(state, number, spare := unwon(casino.bills, shares))
-        if spare := tuple((Counter(spare) - Counter(left)).elements()) if left else spare:
-            events += (event.BillsReturned(number, spare),)
-        returned += white_bills(casino.bills, shares) + spare
+            for colour, amount in share.items():
+                if colour != WHITE:
+                    won[colour] += (amount,)
+        if left := leaves(state, number, unwon):
+            unwon = tuple((Counter(unwon) - Counter(left)).elements())
+        if unwon:
+            events += (event.BillsReturned(number, unwon),)
+        returned += whites + unwon
         casinos.append(Casino(left, casino.bets))
-    state = changed(state, casinos=tuple(casinos), returned=largest_first(returned))
-    return changed(state, won=tuple(map(largest_first, won))), events
+    kept, returned = tuple(map(largest_first, won)), largest_first(returned)
+    return changed(state, casinos=tuple(casinos), won=kept, returned=returned), events
 
 
 @frozen
@@ -133,11 +143,11 @@ def score_casino(
     colours = [*enumerate(seats), (WHITE, whole(white, "white", 0))]
     stakes = {colour: count for colour, count in colours if count}
     shares = share_out(pile, places := rank(stakes))
-    events = awarded(casino := whole(casino, "casino", 1, 6), places, shares)
-    if spare := unwon(pile, shares):
-        events.append(event.BillsReturned(casino, spare))
+    events, unwon, whites = settle(casino := whole(casino, "casino", 1, 6), pile, places, shares)
+    if unwon:
+        events.append(event.BillsReturned(casino, unwon))
     won = tuple(sum(share.get(seat, 0) for share in shares) for seat in range(len(seats)))
-    return Payout(won, white_bills(pile, shares) + spare, tuple(events))
+    return Payout(won, whites + unwon, tuple(events))
 
 
 def best(colours: Sequence[Colour], score: Callable[[Colour], int]) -> tuple[Colour, ...]:

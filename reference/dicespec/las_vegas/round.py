@@ -9,13 +9,14 @@ copies a state with some fields replaced.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from attrs import frozen
 
 from dicespec.core.chance import Distribution
 from dicespec.core.game import Events, Phase
-from dicespec.core.house import a_seat, point, yes_or_no
+from dicespec.core.house import a_seat, answerer, point, yes_or_no
 from dicespec.las_vegas import deal, payout, turn
 from dicespec.las_vegas.dice import Action, Deal, Pass, Place, Roll
 from dicespec.las_vegas.events import CardKept, LeftShort, PlayBegan, RoundBegan
@@ -33,9 +34,13 @@ from dicespec.las_vegas.state import (
     pending,
 )
 
+_empty = cache(Casino)
+
 
 def continue_deal(state: State, events: Events) -> Update:
     """1. Deal on until no casino is short, or no bill is left (:clause:`vegas.deal.short`)."""
+    if state.deck and answerer(deal.needs_bill, state)(state, len(state.casinos)):
+        return state, events  # While the last casino is short, no other need be asked.
     casino = deal.short_casino(state)
     if casino is None:
         return open_round(state, events)
@@ -108,7 +113,7 @@ def cleared(state: State) -> State:
     return changed(
         state,
         turn=state.first_player,
-        casinos=tuple([Casino(casino.bills) for casino in state.casinos]),
+        casinos=tuple([Casino(each.bills) if each.bills else _empty() for each in state.casinos]),
         hands=(state.setup.ruleset.hand,) * state.setup.players,
     )
 

@@ -1,5 +1,7 @@
 """The board, what the game is waiting for, and what chance and the players can do."""
 
+from typing import Any
+
 from attrs import field, frozen
 
 from dicespec.core import game
@@ -187,6 +189,15 @@ def paid(sections: Sections, seat: int, chips: int) -> Sections:
     return replaced(sections, seat, Section(section.chips, section.greens, section.reserve + chips))
 
 
+class _Draft(State):
+    """A state that is still being filled in. A frozen class pays a call for each field."""
+
+    __slots__ = ()
+    __init__ = object.__init__
+    __setattr__ = object.__setattr__
+    __delattr__ = object.__delattr__
+
+
 def changed(
     state: State,
     turn: int | None = None,
@@ -195,10 +206,11 @@ def changed(
     pot: int | None = None,
 ) -> State:
     """Copy a state with some fields replaced, as ``attrs.evolve`` does more slowly."""
-    return State(
-        state.setup,
-        state.turn if turn is None else turn,
-        state.phase if phase is None else phase,
-        state.sections if sections is None else sections,
-        state.pot if pot is None else pot,
-    )
+    new: Any = _Draft()
+    new.setup = state.setup
+    new.turn = state.turn if turn is None else turn
+    new.phase = state.phase if phase is None else phase
+    new.sections = state.sections if sections is None else sections
+    new.pot = state.pot if pot is None else pot
+    new.__class__ = State
+    return new  # type: ignore[no-any-return]

@@ -189,10 +189,8 @@ def check_split(state: State, dice: Roll, action: Split) -> None:
         reason = f"a split moves one chip by {dice.low} and one by {dice.high}"
         raise RuleViolation("ricochet.move.split", reason)
     others = state.sections[state.turn].chips.count(second.square) - (first.square == second.square)
-    if not others and second.square in (
-        first.square,
-        stop(state.setup.lane, first.square, first.pips),
-    ):
+    lane = state.setup.lane
+    if not others and second.square in (first.square, stop(lane, first.square, first.pips)):
         raise RuleViolation("ricochet.move.two-chips", "a split moves two different chips")
     check_chip(state, second.square)
     if state.setup.overshoot == "total-only" and half_overshoots(state.setup.lane, action):
@@ -224,9 +222,8 @@ def overshoots(lane: str, action: Move | Split) -> bool:
     """Whether a move carries a chip past the double line. A die that is not played carries none."""
     if isinstance(action, Move):
         return action.square + action.pips >= len(lane)
-    return action.first.square + action.first.pips != len(lane) - 1 and half_overshoots(
-        lane, action
-    )
+    fills_green = action.first.square + action.first.pips == len(lane) - 1
+    return not fills_green and half_overshoots(lane, action)
 
 
 def half_overshoots(lane: str, action: Move | Split) -> bool:
