@@ -136,6 +136,18 @@ def test_a_fault_is_reported_once_and_the_game_is_followed_past_it(name, switch)
     assert not any("after a fault" in note for note in report.not_checked)
 
 
+@for_each(
+    "name",
+    "doubles-roll-again",
+    "orange-does-not-freeze",
+    "a-void-match-keeps-orange",
+    "a-captured-chip-starts-again",
+    "an-overshoot-starts-again",
+)
+def test_what_a_fault_does_to_a_void_match_or_to_the_stakes_is_no_second_fault(name):
+    assert likeliest(judged(played(name, players=3, count=3))) == [FAULTS[name]["clause"]]
+
+
 def test_a_switch_that_needs_several_values_is_not_named():
     games = (reference_game(2, Random(n), shown=MONEY, rulings={"rounds": n}) for n in (2, 3))
     (failure,) = judged(HEADER if "game" in line else line for g in games for line in g).failures

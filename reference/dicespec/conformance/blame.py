@@ -302,10 +302,8 @@ class _Inquiry:
         """Give the likeliest clause its mismatches, over and over. Return also what is left."""
         groups: dict[str, list[Mismatch]] = {}
         # What goes wrong in the base game is no variant's doing, so it is explained first.
-        while top := self.likeliest(m for m in rest if not m.record.variants) or self.likeliest(
-            rest
-        ):
-            best = top[0]
+        while top := self.likeliest(rest):
+            best = (self.likeliest(each for each in rest if not each.record.variants) or top)[0]
             groups[best] = taken = [each for each in rest if best in self.leaders(each)]
             rest = [each for each in rest if best not in self.leaders(each)]
             if self.is_known(best):  # It excuses no field that it could not spoil.
@@ -328,9 +326,7 @@ class _Inquiry:
         """Name the clauses of a group, and put its plainest example of the likeliest first."""
         group.sort(key=Mismatch.size)
         if (reading := group[0].reading) and not reading.mimics:  # A switch settles the matter.
-            return Fault(
-                (next(c.id for c in clauses().values() if c.switch == reading.switch),), group
-            )
+            return Fault((reading.clause,), group)
         rules = house_rules(group[0].record.variants)
         ids = spoken_for([*first, *self.likeliest(group), *group[0].clauses], rules)
         # A fault that shows only where directed cases make one point is about that point.

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
+from dicespec.core.catalogue import clauses
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Action, Event, State
 from dicespec.core.house import HouseRule
@@ -79,6 +80,11 @@ class Reading(NamedTuple):
     switch: str
     value: Any
     mimics: bool = False
+
+    @property
+    def clause(self) -> str:
+        """The clause that sets the switch."""
+        return next(clause.id for clause in clauses().values() if clause.switch == self.switch)
 
     def __str__(self) -> str:
         value = self.value

@@ -72,6 +72,12 @@ class Verdict:
         """All that is wrong, to hold against a verdict under another reading."""
         return {*self.wrong, *(each.clauses for each in self.mismatches if not each.expected)}
 
+    def mends(self, other: "Verdict") -> bool:
+        """Whether less is wrong here, and all that is due otherwise is as the log has it."""
+        due = [item for each in other.mismatches for item in each.expected.items()]
+        rest = (item for each in self.mismatches for item in each.expected.items())
+        return self.wrong < other.wrong and all(item in due for item in rest)
+
     def take(self, dealt: piles.Dealt) -> None:
         """Go on from the table after some deals."""
         self.due = dealt.after
@@ -255,7 +261,7 @@ class Tracker:
         if len(game) > _FEW and self._tries[kind] >= _TRIES:
             return None
         for reading in dict.fromkeys(self._candidates(verdict)):
-            if (again := self._again(game, reading)) and again[-1].wrong < verdict.wrong:
+            if (again := self._again(game, reading)) and again[-1].mends(verdict):
                 return reading, again
         self._tries[kind] += len(game) > _FEW
         return None

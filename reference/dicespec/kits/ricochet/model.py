@@ -208,13 +208,14 @@ class Model(engine.Model):
         following = [*range(self.seats), 0][self.mover + 1]
         self.cite("ricochet.turn.no-chips", when=not self.chips[following])
         dead = not any(standing(self.lane, chips, "SWBP") for chips in self.chips)
+        self.cite("ricochet.turn.order")
+        self.cite("ricochet.orange.frozen", when=dead and any(self.chips))
         if dead and self.setup.dead_match == "void":
             self.tell("ricochet.match.void")
             self.pot += self.sweep()
             self.start_match(following)
             return
         self.cite("ricochet.match.void", when=dead)
-        self.cite("ricochet.turn.order")
         self.turn, self.phase = following, Rolling()
 
     def sweep(self) -> int:

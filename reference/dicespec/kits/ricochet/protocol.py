@@ -30,7 +30,7 @@ _SHOWN_IN = {
     "ricochet.match.at-once": f"chips greens reserve pot; {_BOARD}",
     "ricochet.match.void": "chips pot turn; reserve",
     "ricochet.match.spoils": "reserve; pot",
-    "ricochet.match.pot": "pot reserve; chips",
+    "ricochet.match.pot": "pot; reserve chips",
     "ricochet.match.starter": "turn",
     "ricochet.end": "winners",
     "ricochet.end.five-greens": f"expects finisher; {_BOARD}",
