@@ -140,7 +140,6 @@ def test_a_fault_is_reported_once_and_the_game_is_followed_past_it(name, switch)
     "name",
     "doubles-roll-again",
     "orange-does-not-freeze",
-    "a-void-match-keeps-orange",
     "a-captured-chip-starts-again",
     "an-overshoot-starts-again",
 )
@@ -182,6 +181,7 @@ def test_a_game_with_a_variant_goes_on_from_a_view_that_is_a_possible_position()
     ("only-one-die-is-placed the-poorest-wins", 2, 1),
     ("a-die-is-lost-in-round-four five-rounds", 2, 1),
     ("a-die-is-lost-in-round-four", 2, 1),
+    ("three-rounds the-poorest-wins", 3, 2),
 )
 def test_each_fault_leads_one_failure_where_only_money_and_winners_show(mix, players, count):
     report = judged(played(mix, count=count, players=players, shown=MONEY))

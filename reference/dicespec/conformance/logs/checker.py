@@ -190,10 +190,8 @@ class Account:
         for mismatch in (*self._early_ends(), *fairness.faults()):
             self._add(mismatch)
         mismatches = [each for alike in self._kept.values() for each in alike]
-        found, good = [], self._borne_out + self._rolled
-        for reading in filter(None, (each.reading for each in mismatches)):
-            del good[reading.clause]  # It did no harm only as the program reads it.
-        for fault in faults(mismatches, good, results.is_known):
+        found = []
+        for fault in faults(mismatches, self._borne_out + self._rolled, results.is_known):
             # A later line may have been judged by a reading that the log then belied.
             fault.mismatches.sort(key=lambda each: (each.kind == "unfair", each.line))
             deck = fault.mismatches[0].kind == "deal" and fault.clauses[0] == "vegas.setup.deck"

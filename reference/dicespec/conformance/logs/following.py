@@ -76,7 +76,8 @@ class Verdict:
         """Whether less is wrong here, and all that is due otherwise is as the log has it."""
         due = [item for each in other.mismatches for item in each.expected.items()]
         rest = (item for each in self.mismatches for item in each.expected.items())
-        return self.wrong < other.wrong and all(item in due for item in rest)
+        # Who wins a game of another length is a question of its own.
+        return self.wrong < other.wrong and all(i in due or i[0] == "winners" for i in rest)
 
     def take(self, dealt: piles.Dealt) -> None:
         """Go on from the table after some deals."""
