@@ -52,6 +52,10 @@ def test_a_near_miss_is_refused_with_a_suggestion(dicespec, query, suggestion):
     assert f"did you mean '{suggestion}'" in dicespec("clause", query).refusal
 
 
+def test_a_house_rule_is_in_no_rulebook(dicespec):
+    assert "a house rule are in its own file" in dicespec("clause", "house.split-ties").refusal
+
+
 @for_each("query", "zzzz", "(", "[]", "\x1b[31mqq", "x" * 100_000, "a." * 50_000)
 def test_nonsense_gets_one_short_line(dicespec, query):
     line = dicespec("clause", query).refusal

@@ -56,7 +56,8 @@ def near_misses(name: str, cutoff: float = 0.6) -> list[str]:
 
 def unknown_id(name: str) -> str:
     """Say that an id does not exist, and suggest the nearest."""
-    return f"no clause has the id {shown(name)}{_hint(near_misses(name))}"
+    own = "; the words of a house rule are in its own file" * name.startswith("house.")
+    return f"no clause has the id {shown(name)}{own or _hint(near_misses(name))}"
 
 
 def _named(name: str) -> list[Clause]:
