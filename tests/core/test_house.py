@@ -3,16 +3,18 @@
 import pickle
 import re
 from copy import deepcopy
+from functools import partial
+from random import Random
 
 import pytest
 from attrs import evolve
 
 from dicespec import HouseRule, las_vegas, ricochet
-from dicespec.core.house import spoken_for
+from dicespec.core.house import Amended, spoken_for
 from dicespec.formats import dumps, load_house_rules, loads
-from dicespec.las_vegas import Place
 from dicespec.las_vegas.game import check_position
 from dicespec.las_vegas.state import Over
+from dicespec.sampling.games import fair, walk
 from dicespec.sampling.workers import Terminated
 from tests.house import example, rule, written
 from tests.las_vegas.tables import DEAL, k, last_die, opening, table
@@ -70,6 +72,11 @@ def test_unwon_bills_are_shuffled_back():
     assert usual.returned
 
 
+def test_the_bills_that_a_rule_leaves_out_of_the_deck_lie_under_it():
+    usual, state = paid(), saved(paid(rule(las_vegas, next_deck=lambda _, at: at.deck[1:])))
+    assert sorted(state.returned) == sorted([usual.deck[0], *usual.returned])
+
+
 def test_the_winner_of_the_top_casino_starts_and_the_card_passes_on_from_there():
     state = saved(paid(example("top_casino_starts")))
     assert (state.turn, state.first_player, las_vegas.round.next_starter(state)) == (2, 2, 0)
@@ -104,15 +111,19 @@ def test_a_rule_moves_a_chip_shares_the_spoils_and_picks_the_starter():
 def test_a_rule_ends_the_game_and_names_the_winners():
     ours = rule(las_vegas, is_last_round=lambda *_: True, winners=lambda *_: [1, 0, 1])
     assert saved(paid(ours)).winners == (0, 1)
-    last = told(last_die(3, ours, at=TIED), "place 6")[-1]
-    assert last == "By a house rule, the game is won by Seat 0 and Seat 1. [house.ours]"
+    other = rule(las_vegas, name="other", bills_left=lambda *_: k(10))
+    assert told(last_die(3, other, ours, at=TIED), "place 6") == [
+        *told(last_die(3, other, at=TIED, rulings={"rounds": 1}), "place 6")[:-2],
+        *(f"House rule {name}: It is ours. [house.{name}]" for name in ("other", "ours")),
+        "By a house rule, the game is won by Seat 0 and Seat 1. [house.ours]",
+    ]
     assert paid(rule(las_vegas, is_last_round=lambda *_: False), round=4).round == 5
 
 
 def test_allows_narrows_the_choices_and_may_look_at_them_all():
     ours = rule(las_vegas, allows=lambda _, at, choice: choice == las_vegas.legal_actions(at)[0])
     state = table(2, ours, roll="2 2 2 2 5 5 6 6")
-    assert legal(state) == ["place 2"]
+    assert (legal(state), after(state, "place 2").turn) == (["place 2"], 1)
     assert refusal(state, "place 5") == "the house rule ours does not allow 'place 5' [house.ours]"
     assert refusal(state, "place 1").endswith("[vegas.turn.choose]")
 
@@ -160,58 +171,109 @@ def test_a_rule_is_copied_and_pickled_with_its_state():
         "<house rule ours>",
     )
     assert ours != rule(las_vegas, next_starter=lambda *_: 0)
-    assert "top level" in unusable(pickle.dumps, rule(las_vegas, winners=lambda *_: [0]))
+    assert pickle.dumps(rule(las_vegas, next_starter=partial(stays)))
+    error = unusable(pickle.dumps, rule(las_vegas, winners=lambda *_: [0]))
+    assert re.search(
+        r"test_house.py, .*; define its functions at the top level of a module$", error
+    )
 
 
 @for_each(
     "point, answer, cause",
-    ("next_starter", 3, "a seat must be at most 2"),
-    ("next_starter", True, "a seat must be a whole number"),
-    ("is_last_round", None, "must be True or False"),
+    ("next_starter", 3, "a seat must be at most 2, not 3"),
+    ("next_starter", -1, "a seat must be at least 0, not -1"),
+    ("next_starter", True, "a seat must be a whole number, not True"),
+    ("is_last_round", 0, "it must be True or False, not 0"),
     ("winners", [], "somebody must win"),
-    ("payout", [{7: 10_000}], "a table of seats and dollars"),
-    ("payout", [{0: -5}], "an amount must be at least 1"),
-    ("bills_left", [15_000], "no bill of 15000"),
-    ("next_deck", k(10) * 55, "at most 54"),
+    ("winners", 1, "the winners must be a list, not 1"),
+    ("payout", 1, "the payout must be a list, not 1"),
+    (
+        "payout",
+        [{7: 1}],
+        "each entry of the payout must be a table of seats and dollars, not {7: 1}",
+    ),
+    ("payout", [{0: -5}], "an amount must be at least 1, not -5"),
+    ("bills_left", 1, "the bills must be a list, not 1"),
+    ("bills_left", [15_000], "this game has no bill of 15000"),
+    ("bills_left", ["10k"], "a bill must be a whole number, not '10k'"),
+    ("next_deck", k(10) * 55, "the number of bills must be at most 54, not 55"),
 )
 def test_nonsense_is_refused_with_the_rule_and_its_line(point, answer, cause):
-    error = unusable(
-        paid, rule(las_vegas, **{point: lambda *_: answer}), round=3 + (point == "winners")
-    )
-    assert re.search(rf"test_house.py, line \d+: the house rule ours .* {point}: .*{cause}", error)
+    ours = rule(las_vegas, **{point: lambda *_: answer})
+    where, error = unusable(paid, ours, round=3 + (point == "winners")).split(": ", 1)
+    assert error == f"the house rule ours gave a bad answer to {point}: {cause}"
+    assert re.search(r"test_house.py, line \d+$", where)
+
+
+def test_only_a_player_alone_may_leave_the_game_with_no_winner():
+    ours = rule(las_vegas, winners=lambda *_: [])
+    assert "somebody must win" in unusable(after, last_die(2, ours, round=4), "place 6")
+    *_, last = walk(opening(1, "solitaire", ours, rounds=1), fair, Random(0))
+    lost = Amended(ours, ())
+    assert (last.after.winners, str(lost)) == ((), "By a house rule, the game is won by nobody.")
+
+
+def test_a_rule_that_leaves_no_choice_is_told_where():
+    ours = rule(ricochet, allows=lambda *_: False)
+    where, error = unusable(legal, board([0, 1, 2], [4], variants=[ours]), "roll 1 2").split(": ")
+    assert re.search(r"test_house.py, line \d+$", where)
+    assert error.startswith("the house rule ours leaves no legal choice, out of 'move 0+3', ")
+    assert error.count("move") == 6
 
 
 @for_each(
     "point, answer, cause",
-    ("captured", 6, "no chip rests in RED"),
-    ("captured", 16, "short of GREEN"),
-    ("landing", 17, "at most 16"),
-    ("spoils", 3, "a table of seats and chips"),
-    ("spoils", {0: -1}, "a share of chips must be at least 0"),
-    ("allows", False, "leaves no legal choice, out of 'move"),
+    ("captured", 6, "no chip rests in RED, on square 6"),
+    ("captured", 16, "a square short of GREEN must be at most 15, not 16"),
+    ("captured", -1, "a square short of GREEN must be at least 0, not -1"),
+    ("landing", 17, "a square must be at most 16, not 17"),
+    ("landing", -1, "a square must be at least 0, not -1"),
+    ("spoils", 3, "the spoils must be a table of seats and chips, not 3"),
+    ("spoils", {0: -1}, "a share of chips must be at least 0, not -1"),
 )
 def test_nonsense_in_ricochet(point, answer, cause):
     start = board([0, 13], [4], variants=[rule(ricochet, **{point: lambda *_: answer})])
-    actions = ("roll 3 4", "move 0+4 13+3")[: 2 - (point == "allows")]
-    assert cause in unusable(legal, start, *actions)
+    assert unusable(legal, start, "roll 3 4", "move 0+4 13+3").endswith(f"{point}: {cause}")
 
 
 @for_each(
     "make, cause",
-    (lambda: HouseRule(las_vegas, "Ours!", "Text."), "lower-case words"),
-    (lambda: HouseRule("las-vegas", "ours", "Text."), "its game must be"),
-    (lambda: HouseRule(las_vegas, "phantom", "Text."), "a built-in variant has that name"),
-    (lambda: HouseRule(las_vegas, "ours", "\x1b[2J"), "on one line"),
-    (lambda: rule(las_vegas, "vegas.payout.tie"), "did you mean 'vegas.payout.ties'"),
-    (lambda: rule(las_vegas, "ricochet.turn.order"), "unknown clause"),
-    (lambda: rule(las_vegas, next_seat=stays), "unknown point 'next_seat'"),
-    (lambda: rule(las_vegas, winners=stays).replaces("winners"), "twice"),
+    (
+        lambda: rule(las_vegas, name="A"),
+        "a house rule's name must be lower-case words joined by hyphens, not 'A'",
+    ),
+    (lambda: rule(re), "game must be dicespec.las_vegas or dicespec.ricochet, not <module 're'"),
+    (lambda: rule("las-vegas"), "cannot be made: its game must be"),
+    (lambda: rule(las_vegas, name="phantom"), "cannot be made: a built-in variant has that name"),
+    (
+        lambda: HouseRule(las_vegas, "a", "\x1b"),
+        "its text must be a sentence or a few, on one line, not '\\x1b'",
+    ),
+    (lambda: HouseRule(las_vegas, "a", " "), "on one line, not ' '"),
+    (lambda: HouseRule(las_vegas, "a", "Text.", "vegas.payout.ties"), "amends must be a list,"),
+    (lambda: rule(las_vegas, "vegas.payout.tie"), "did you mean 'vegas.payout.ties'?"),
+    (lambda: rule(las_vegas, "ricochet.turn.order"), "unknown clause 'ricochet.turn.order';"),
+    (lambda: rule(las_vegas, next_seat=stays), "unknown point 'next_seat';"),
+    (lambda: rule(las_vegas, winners=stays).replaces("winners"), "it replaces winners twice"),
     (lambda: ricochet.Setup(2, [rule(las_vegas)]), "is for las-vegas, not ricochet"),
-    (lambda: opening(2, rule(las_vegas), rule(las_vegas, winners=stays)), "the same name"),
-    (lambda: opening(2, Place(1)), "a name, or a HouseRule"),
+    (
+        lambda: opening(2, rule(las_vegas), rule(las_vegas, winners=stays)),
+        "has the same name as another",
+    ),
+    (lambda: opening(2, 1), "the variant must be a name, or a HouseRule, not 1"),
 )
 def test_a_rule_that_cannot_be_made_or_played(make, cause):
-    assert cause in unusable(make)
+    assert f" {cause} " in f" {unusable(make)} "
+
+
+def test_a_file_knows_its_name_and_may_import_its_neighbours(tmp_path):
+    (tmp_path / "next_door.py").write_text("SEAT = 2")
+    more = "import next_door\nrule.claim(ours)\nassert __file__.endswith('ours.py')"
+    path = written(tmp_path, "las_vegas", "next_starter", "return next_door.SEAT", more=more)
+    path.write_bytes(b"# coding: latin-1\n# caf\xe9\n" + path.read_bytes())
+    (ours,) = load_house_rules(path)
+    assert (paid(ours).turn, ours.claims) == (2, [ours.replacements["next_starter"]])
+    assert ours.clause.rule is ours
 
 
 @for_each(
@@ -222,6 +284,7 @@ def test_a_rule_that_cannot_be_made_or_played(make, cause):
     ("next_starter", "raise SystemExit", "", "line 5: .* failed in next_starter: SystemExit"),
     ("winners", "pass", "rule.replaces('payout')(lambda: 0)", "line 6: .* failed in payout"),
     ("next_starter", "return (", "", "line 5: no house rule loads: SyntaxError"),
+    ("next_starter", "pass", "\0", "line 1: no house rule loads: .*null bytes"),
     ("next_starter", "pass", "raise SystemExit", "line 6: no house rule loads"),
     ("next_starter", "pass", "del rule", "has no HouseRule at its top level"),
     ("starter", "pass", "", "line 3: the house rule ours cannot be made: unknown point"),

@@ -40,6 +40,7 @@ def test_a_card_pays_once_for_a_bill_won_this_round():
     assert seen(after(state, "place 6"), "bonus_cards") == [0, 0]
     due = "Seat 0 gets a bonus of $50,000 for winning a $50,000 bill. [boulevard.bonus-cards.bonus]"
     assert told(state, "place 6")[-2] == due
+    assert told(state, "place 6")[0].endswith("[vegas.turn.place]")
 
 
 def test_a_bonus_is_paid_for_any_bill_of_ones_own():

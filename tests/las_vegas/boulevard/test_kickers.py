@@ -92,6 +92,7 @@ def pending(*targets, kickers=1, in_hand=1, dice=(1, 2)):
 def test_a_position_may_have_kicks_pending_once_it_is_dealt():
     assert legal(pending("1", "1")) == ["kick 1"]
     assert legal(pending("0", "1", "1", kickers=2, in_hand=0)) == ["kick 0", "kick 1"]
+    assert legal(pending("0", "1", "1", "w")) == ["kick w", "kick 0", "kick 1"]
     at = {2: {"dice": [6, 6]}}
     kick = {"casino": 2, "targets": ["0"] * 6}
     assert legal(table(2, "kickers", at=at, kick=kick, kickers=[0, 0], turn=1)) == ["kick 0"]
