@@ -10,6 +10,7 @@ import pytest
 from attrs import evolve
 
 from dicespec import HouseRule, las_vegas, ricochet
+from dicespec.core.catalogue import clauses
 from dicespec.core.house import Amended, spoken_for
 from dicespec.formats import dumps, load_house_rules, loads
 from dicespec.las_vegas.game import check_position
@@ -24,6 +25,7 @@ from tests.rows import for_each
 
 TIED = {1: {"bills": k(40, 30), "dice": [2, 2, 1]}}
 LED = {1: {"bills": k(40, 30), "dice": [1, 2, 0]}}
+ASKS_ITSELF = "las_vegas.round.next_starter(las_vegas.start(las_vegas.Setup(2, [rule])))"
 
 
 def paid(*rules, at=TIED, **fields):
@@ -47,6 +49,19 @@ def test_a_bill_that_a_rule_passes_over_is_unwon():
     ours = rule(las_vegas, payout=lambda usual, *given: [{}, *usual(*given)[1:]])
     state = saved(paid(ours, at=LED))
     assert (seen(state, "won"), state.returned.count(40_000)) == ([k(30), [], []], 1)
+
+
+def test_each_bill_that_no_seat_wins_and_that_does_not_stay_is_returned_once():
+    shares = [{}, {las_vegas.WHITE: 40_000}, {}, {las_vegas.WHITE: 20_000}]
+    ours = rule(
+        las_vegas,
+        payout=lambda usual, state, n, places: shares if n == 1 else usual(state, n, places),
+        bills_left=lambda _, __, n, unwon: k(30) if n == 1 else unwon,
+    )
+    state = last_die(3, ours, at={1: {"bills": k(50, 40, 30, 20, 10)}})
+    state, events = las_vegas.apply(state, las_vegas.Place(6))
+    assert (state.returned, state.casinos[0].bills) == (tuple(k(50, 40, 20, 10)), (30_000,))
+    assert las_vegas.events.BillsReturned(1, tuple(k(10, 50))) in events
 
 
 def test_the_deal_goes_on_though_the_last_casino_needs_no_bill():
@@ -80,7 +95,9 @@ def test_the_bills_that_a_rule_leaves_out_of_the_deck_lie_under_it():
 def test_the_winner_of_the_top_casino_starts_and_the_card_passes_on_from_there():
     state = saved(paid(example("top_casino_starts")))
     assert (state.turn, state.first_player, las_vegas.round.next_starter(state)) == (2, 2, 0)
-    assert paid(example("top_casino_starts"), at={}).turn == 1
+    usual = paid(example("top_casino_starts"), at={})
+    assert (usual.turn, usual.card_ahead, state.card_ahead) == (1, 0, 1)
+    assert "card_ahead" not in repr(usual)
 
 
 def test_doubles_roll_again():
@@ -111,6 +128,8 @@ def test_a_rule_moves_a_chip_shares_the_spoils_and_picks_the_starter():
 def test_a_rule_ends_the_game_and_names_the_winners():
     ours = rule(las_vegas, is_last_round=lambda *_: True, winners=lambda *_: [1, 0, 1])
     assert saved(paid(ours)).winners == (0, 1)
+    only = rule(las_vegas, winners=lambda *_: [0])
+    assert told(last_die(3, only, at=TIED, round=4), "place 6")[-1].endswith("0. [house.ours]")
     other = rule(las_vegas, name="other", bills_left=lambda *_: k(10))
     assert told(last_die(3, other, ours, at=TIED), "place 6") == [
         *told(last_die(3, other, at=TIED, rulings={"rounds": 1}), "place 6")[:-2],
@@ -135,14 +154,27 @@ def test_rules_apply_in_the_order_given():
     assert las_vegas.Setup(3, [second, "phantom", first]).variants == ("phantom", "next", "two")
 
 
+@pytest.mark.parametrize("game", [las_vegas, ricochet])
+def test_a_setup_shows_its_rule_once(game):
+    assert repr(game.Setup(2, [rule(game)])).count("<house rule ours>") == 1
+
+
 def test_a_position_may_break_only_the_clauses_that_a_rule_bears_on():
     ours, short = rule(las_vegas, needs_bill=lambda *_: False), {1: {"bills": k(10)}}
     assert table(2, ours, at=short).expects == "roll"
+    high = {1: {"bills": k(90, 60)}}
+    assert table(2, rule(las_vegas, "vegas.deal.minimum"), at=high).expects == "roll"
+    assert violation(table, 2, rule(las_vegas), at=high).endswith("[vegas.deal.enough]")
     assert violation(table, 2, ours, round=5).endswith("[vegas.end.four-rounds]")
     unpaid = evolve(table(2, ours), phase=Over((0,)), round=4, turn=0)
     assert violation(check_position, unpaid).endswith("has not been paid [vegas.end.four-rounds]")
     ids = ["vegas.deal.enough", "vegas.deal.order", "vegas.deal.minimum"]
     assert spoken_for(ids, [ours]) == ["house.ours", "vegas.deal.order"]
+
+
+@pytest.mark.parametrize("game", [las_vegas, ricochet])
+def test_the_points_carry_out_clauses_of_the_rulebook(game):
+    assert {clause for ids in game.POINTS.values() for clause in ids} <= clauses().keys()
 
 
 def test_a_saved_state_only_names_its_rule():
@@ -219,6 +251,7 @@ def test_a_rule_that_leaves_no_choice_is_told_where():
     assert re.search(r"test_house.py, line \d+$", where)
     assert error.startswith("the house rule ours leaves no legal choice, out of 'move 0+3', ")
     assert error.count("move") == 6
+    assert unusable(legal, board([0], variants=[ours]), "roll 1 2").endswith("out of 'move 0+3'")
 
 
 @for_each(
@@ -283,9 +316,11 @@ def test_a_file_knows_its_name_and_may_import_its_neighbours(tmp_path):
     ("next_starter", "return rule.replaces('x')", "", "line 5: .* cannot be made: unknown point"),
     ("next_starter", "raise SystemExit", "", "line 5: .* failed in next_starter: SystemExit"),
     ("winners", "pass", "rule.replaces('payout')(lambda: 0)", "line 6: .* failed in payout"),
+    ("next_starter", "pass", ASKS_ITSELF, "line 3: .* gave a bad answer"),
     ("next_starter", "return (", "", "line 5: no house rule loads: SyntaxError"),
     ("next_starter", "pass", "\0", "line 1: no house rule loads: .*null bytes"),
     ("next_starter", "pass", "raise SystemExit", "line 6: no house rule loads"),
+    ("next_starter", "pass", "-" * 10_000 + "1", "line 1: no house rule loads"),
     ("next_starter", "pass", "del rule", "has no HouseRule at its top level"),
     ("starter", "pass", "", "line 3: the house rule ours cannot be made: unknown point"),
 )
