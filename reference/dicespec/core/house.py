@@ -223,6 +223,12 @@ def answerer(asked: F, state: State) -> F:
     return asked if state.setup.house_rules else asked.__wrapped__  # type: ignore[attr-defined]
 
 
+def fault_at(state: State, name: str, what: str) -> BadHouseRule:
+    """Blame the rule that has the last word at a point, for answers that leave no way on."""
+    *_, rule = (rule for rule in state.setup.house_rules if name in rule.replacements)
+    return rule.fault(what, rule.replacements[name])
+
+
 def _answer(
     rule: HouseRule, name: str, accept: Accept, usual: Callable[..., object], *given: Any
 ) -> object:
@@ -238,7 +244,8 @@ def _answer(
 
 
 @contextmanager
-def _setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
+def setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    """Give a context variable a value for a while."""
     token = variable.set(value)
     try:
         yield
@@ -269,7 +276,7 @@ def forbidding(state: State, choice: Action) -> HouseRule | None:
     """Find the first rule that takes away a choice which the rulebook offers."""
     if _allowing.get() or state.expects != "choice":
         return None
-    with _setting(_allowing, True), _setting(_changing, None):
+    with setting(_allowing, True), setting(_changing, None):
         for rule in state.setup.house_rules:
             if not _answer(rule, "allows", yes_or_no, lambda *_: True, state, choice):
                 return rule
@@ -322,7 +329,7 @@ class Amended(Event):
 def played(apply: Callable[[S, A], tuple[S, Events]], state: S, action: A) -> tuple[S, Events]:
     """Play an action under house rules, with an event for each rule that changes the step."""
     changing: list[HouseRule] = []
-    with _setting(_changing, changing):
+    with setting(_changing, changing):
         usual, events = apply(state, action)
         if rule := forbidding(state, action):
             raise RuleViolation(rule.clause, f"the house rule {rule} does not allow '{action}'")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dicespec.core.chance import Draw
 from dicespec.core.errors import RuleViolation
 from dicespec.core.game import Event, Events, replaced, without
-from dicespec.core.house import answerer, point, yes_or_no
+from dicespec.core.house import answerer, fault_at, point, yes_or_no
 from dicespec.core.wording import dollars, thousands_hint
 from dicespec.las_vegas.dice import Deal, deal_of
 from dicespec.las_vegas.events import BillDealt, Reshuffled
@@ -47,7 +47,8 @@ def short_casino(state: State) -> int | None:
 def deal_bill(state: State, action: Deal) -> Update:
     """Deal one bill to the casino that needs it."""
     casino = short_casino(state)
-    assert casino is not None
+    if casino is None:
+        raise fault_at(state, "needs_bill", "deals no bill to any casino, though a deal is due")
     return draw(state, casino, action.bill, BillDealt(casino, action.bill))
 
 
