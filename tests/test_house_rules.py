@@ -3,6 +3,7 @@
 import io
 import json
 from functools import partial
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -20,6 +21,8 @@ from tests.playing import unusable
 from tests.rows import for_each
 
 STAY = "next_starter", "return state.first_player"
+TALKS = "needs_bill", "return print('Asked.') or usual(state, *more)"
+OPENING = 'game = "las-vegas"\nplayers = 2\nvariants = ["ours"]\n'
 
 
 @pytest.fixture
@@ -87,6 +90,13 @@ def test_a_claim_of_the_rules_own_is_checked_and_shrunk(verify, tmp_path):
     assert (ok, statuses["house.ours"], replay(record).ok) == (False, "broken", True)
     assert record.actions[-1] == "place 6"
     assert len(record.actions) < 12
+    assert list(odd) == ["no_six"]
+
+
+def test_verify_names_the_clauses_that_a_rule_replaces_unannounced(dicespec, verify, tmp_path):
+    path = written(tmp_path, "las_vegas", *STAY)
+    said = " ".join(dicespec("verify", "--variant", path, "--players=2", "--jobs=1").out.split())
+    assert "in place of vegas.round.first-player, which it does not amend" in said
 
 
 def test_a_rule_that_does_nothing_is_a_finding_and_no_proof_is_claimed(verify, tmp_path):
@@ -123,9 +133,36 @@ def test_a_bad_rule_gets_one_line_from_any_command(dicespec, tmp_path, command):
     assert "ours.py, line 3: the house rule ours gave a bad answer to needs_bill" in error
 
 
-def test_what_a_file_prints_is_kept_out_of_a_report(dicespec, tmp_path):
-    path = written(tmp_path, "las_vegas", *STAY, more="print('Loaded.')")
-    assert dicespec("simulate", "--variant", path, "--games=1", "--json").json["games"] == 1
+@for_each("command", "verify --jobs=1", "simulate", "replay game.toml", "odds game.toml")
+def test_a_rule_that_deals_nothing_is_refused(dicespec, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    path = written(tmp_path, "las_vegas", "needs_bill", "return False")
+    Path("game.toml").write_text(f'{OPENING}actions = ["deal 50k"]')
+    error = dicespec(*command.split(), "--variant", path).refusal
+    assert "ours.py, line 3: the house rule ours deals no bill to any casino" in error
+
+
+@for_each(
+    "command",
+    "simulate --games=1 --from game.toml",
+    "replay game.toml",
+    "odds game.toml --work=1",
+    "review game.toml --work=1",
+    "check --log game.jsonl",
+)
+def test_what_a_rule_prints_is_kept_out_of_json(dicespec, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    path = written(tmp_path, "las_vegas", *TALKS, more="print('Loaded.')")
+    log = reference_game(2, Random(1), variants=[rule(las_vegas)])
+    Path("game.jsonl").write_text("\n".join(map(json.dumps, log)))
+    Path("game.toml").write_text(f'{OPENING}actions = ["deal 50k"]')
+    result = dicespec(*command.split(), "--variant", path, "--json")
+    assert (result.status, type(result.json)) == (0, dict)
+    assert "Asked." in result.err
+
+
+def test_nor_does_it_spoil_the_json_of_verify(verify, tmp_path):
+    assert verify(written(tmp_path, "las_vegas", *TALKS), "--players=2")[0]
 
 
 def test_serve_offers_the_rules_of_its_file(dicespec, monkeypatch):

@@ -113,6 +113,12 @@ def test_a_captured_chip_is_bumped_back():
     assert seen(saved(state), "chips", "reserve") == ([[5], [0, 7]], [19, 18])
 
 
+def test_a_capture_may_depend_on_the_rival_and_the_square():
+    ours = rule(ricochet, captured=lambda _, __, rival, at: {(1, 4): 1}.get((rival, at)))
+    state = after(board([0], [4, 5], [4], variants=[ours]), "roll 2 3", "move 0+5")
+    assert seen(saved(state), "chips") == [[5], [1], []]
+
+
 def test_a_rule_moves_a_chip_shares_the_spoils_and_picks_the_starter():
     ours = rule(
         ricochet,

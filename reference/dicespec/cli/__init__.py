@@ -5,13 +5,15 @@ The games take longer to load than a clause takes to find, so they are imported 
 
 # ruff: noqa: PLC0415
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
 from textwrap import fill
 from time import monotonic
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -21,12 +23,14 @@ from typer import Option
 
 from dicespec.core.checks import shown
 from dicespec.core.errors import InputError
-from dicespec.core.house import load_house_rules
+from dicespec.core.house import load_house_rules, setting
 from dicespec.engine.fields import counts_in_text, once_each, read_json
 from dicespec.engine.text import printable
 
 BROKEN = 1
 UNUSABLE = 2
+#: Standard output, while all that is printed goes aside.
+_report: ContextVar[TextIO | None] = ContextVar("report", default=None)
 
 #: What an option holds if it may be given any number of times.
 Many = list[str] | None
@@ -81,6 +85,17 @@ def warn_of_doubts(rulings: Mapping[str, Any]) -> None:
         print_error(f"warning: {doubt}")
 
 
+@contextmanager
+def prints_aside() -> Iterator[TextIO]:
+    """Send what a bot or a house rule prints to standard error, and yield the report's stream."""
+    if (report := sys.stdout) is sys.__stdout__:
+        # A C library or a child process prints to descriptor 1, so the report takes another.
+        report = sys.stdout = os.fdopen(os.dup(1), "w", 1, report.encoding, "backslashreplace")
+        os.dup2(sys.stderr.fileno(), 1)
+    with redirect_stdout(sys.stderr), setting(_report, report):
+        yield report
+
+
 def console() -> Console:
     """Return a console on standard output that takes no text for markup."""
     return Console(markup=False, emoji=False, highlight=False)
@@ -132,7 +147,7 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
 
 def print_json(document: object) -> None:
     """Print the one document that ``--json`` promises."""
-    print(json.dumps(document, indent=2))
+    print(json.dumps(document, indent=2), file=_report.get())
 
 
 def print_error(message: str) -> None:

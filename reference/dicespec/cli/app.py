@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from io import TextIOWrapper
 from itertools import takewhile
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer, TyperException
 
 from dicespec import InputError, RuleViolation, __version__
-from dicespec.cli import UNUSABLE, print_error, print_json
+from dicespec.cli import UNUSABLE, print_error, print_json, prints_aside
 from dicespec.cli.rulebooks import citations, clause, rulebooks
 
 #: What a shell reports for any program whose reader stops early, as `head` does.
@@ -60,8 +60,10 @@ def run(arguments: Sequence[str]) -> int:
     app.callback(invoke_without_command="--version" in arguments, context_settings=settings)(_root)
     for name, command in _commands(arguments[0] if arguments else "").items():
         app.command(name)(command)
+    as_json = "--json" in takewhile(lambda argument: argument != "--", arguments)
     try:
-        return app(list(arguments or ["--help"]), "dicespec", standalone_mode=False) or 0
+        with prints_aside() if as_json else nullcontext():
+            return app(list(arguments or ["--help"]), "dicespec", standalone_mode=False) or 0
     except TyperException as error:
         said = {"message": error.format_message()}
     except RuleViolation as error:
@@ -72,7 +74,7 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()  # If the output itself is what failed, `main` says so.
         cause = error.strerror or str(error)
         said = {"message": f"{error.filename}: {cause}" if error.filename else cause}
-    if "--json" in takewhile(lambda argument: argument != "--", arguments):
+    if as_json:
         print_json({"ok": False, "error": said})
         sys.stdout.flush()
     print_error(said["message"])

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -120,10 +120,8 @@ def serve(rule_files: RuleFiles = None) -> None:
     Each line of standard input is a JSON request, and gets a line of JSON in reply.
     """
     rules = cli.parse_variants(rule_files, only_files=True)
-    replies = sys.stdout.buffer
-    # A client that has gone needs no more replies, and what a house rule prints is none.
-    with suppress(BrokenPipeError), redirect_stdout(sys.stderr):
-        server.serve(sys.stdin.buffer, replies, rules)
+    with suppress(BrokenPipeError), cli.prints_aside() as replies:  # The client may have gone.
+        server.serve(sys.stdin.buffer, replies.buffer, rules)
 
 
 def vectors(

@@ -1,12 +1,11 @@
 """``dicespec simulate``: play many games between bots, and report on them."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from itertools import filterfalse
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from attrs import evolve
 from typer import Option
@@ -59,10 +58,11 @@ def simulate(
         raise InputError(f"choose {chosen[0]} or {chosen[1]}, not both")
     rules = house_rules(cli.parse_variants([*filter(cli.is_rule_file, against or ())]))
     game = game or next((rule.game for rule in rules), None)
-    record = starting_record(
-        game, file, "--from", len(bots or ()), players, variants, rulings, first
-    )
-    _, start = so_far(record)
+    with cli.prints_aside():
+        record = starting_record(
+            game, file, "--from", len(bots or ()), players, variants, rulings, first
+        )
+        _, start = so_far(record)
     changes = parse_rulings([*filterfalse(cli.is_rule_file, against or ())], "--against")
     # The second game has each of these rules if the first has not.
     both = (*record.variants, *rules)
@@ -71,14 +71,9 @@ def simulate(
     kept = {name: value for name, value in rulings_of(start.setup).items() if name not in changed}
     other = evolve(record, rulings=kept | changes, variants=toggled).setup() if against else None
     sys.path.append("")  # The last place to look for a bot is this folder.
-    encoding = sys.stdout.encoding
-    if sys.stdout is sys.__stdout__:
-        # A bot's C library or child process prints to descriptor 1, so the report takes another.
-        sys.stdout = os.fdopen(os.dup(1), "w", 1, encoding, "backslashreplace")
-        os.dup2(sys.stderr.fileno(), 1)
     # A bar would be drawn over rows that go to the terminal.
     bar = cli.progress_bar("Playing", hidden=rows == "-" and sys.stdout.isatty())
-    with _row_writer(rows) as on_game, redirect_stdout(sys.stderr), bar as advance:
+    with cli.prints_aside() as report, _row_writer(rows, report) as on_game, bar as advance:
         result = simulation.simulate(
             start,
             games,
@@ -100,9 +95,9 @@ def simulate(
 
 
 @contextmanager
-def _row_writer(name: str | None) -> Iterator[Callable[[Outcome], None] | None]:
+def _row_writer(name: str | None, report: TextIO) -> Iterator[Callable[[Outcome], None] | None]:
     if name is None or name == "-":
-        yield csv_rows(sys.stdout) if name else None
+        yield csv_rows(report) if name else None
         return
     path = Path(name).absolute()  # A bot may change the folder.
     cli.refuse_foreign_file(path, "seed,number,against,finished,")

@@ -120,7 +120,9 @@ def verify(  # noqa: PLR0913
 
     tally, played = total.tally, _played(total.tally.played)
     results = _results(tally, played, scopes, jobs)
-    results += (_effect(rule, tally, played) for rule in _house_rules(scopes))
+    effects = (_effect(rule, tally, played) for rule in _house_rules(scopes))
+    # Games that a failure has cut short do not show that a rule never takes effect.
+    results += (effect for effect in effects if effect.cases or not tally.failures)
     statuses = tuple(_statuses(tally, [*results, *proofs], scopes))
     if scopes == [Scope(game) for game in GAMES.values()] and not tally.failures:
         results.append(_completeness(statuses, played))
@@ -218,6 +220,8 @@ def _effect(rule: HouseRule, tally: Tally, played: str) -> Result:
     did = " and ".join(filter(deeds.get, deeds))
     notes = [f"The model checked the {modelled:,} steps that no house rule changed."]
     notes += [f"It may break the claims of {joined(rule.amends)}."] if rule.amends else []
+    if unlisted := sorted(rule.bears_on - {*rule.amends}):
+        notes += [f"It also answers in place of {joined(unlisted)}, which it does not amend."]
     return evolve(
         _held(holds, played, tally),
         verdict="held" if did else "finding",
