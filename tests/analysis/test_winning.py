@@ -70,6 +70,12 @@ def test_the_pot_is_taken_when_that_wins_most():
     assert expert_bot(POT, ricochet.legal_actions(POT), Random()) == found.advice
 
 
+def test_a_sure_loss_ranks_below_a_choice_that_only_lost_every_play_out():
+    table = after(board([14], [0] * 5, greens=[4, 0], reserve=[1, 27], pot=2), "roll 1 1")
+    ranked = [(str(each.action), each.value) for each in odds(table, work=1).choices]
+    assert ranked == [("take-pot", 0), ("move 14+2", 0)]
+
+
 def test_a_win_at_once_is_certain_and_is_advised_however_little_the_work():
     state = after(board([14], [0], greens=[4, 0], reserve=[17, 15], pot=2), "roll 1 1")
     found = odds(state, work=1)
@@ -163,7 +169,8 @@ def test_the_review_command_tells_and_draws_an_error(dicespec, tmp_path):
     drawn = fromstring(chart.read_text("utf-8"))
     assert (len(drawn.findall(".//{*}circle")), "<Ann>" in drawn.itertext()) == (1, True)
     assert "not this command's output" in dicespec("review", record, "--svg", record).refusal
-    assert "a folder that exists" in dicespec("review", record, "--svg", tmp_path).refusal
+    for no_file in tmp_path, "-":
+        assert "name a file" in dicespec("review", record, "--svg", no_file).refusal
 
 
 def test_the_text_chart_puts_each_seat_at_its_chance():

@@ -138,11 +138,14 @@ def _figure(study: Study, found: Findings, start: int, payoff: int) -> Figure:
 
 
 def _ranked(study: Study, found: Findings) -> tuple[RankedChoice, ...]:
-    """Put the best choice first. Those that are level get one value, and stay in their order."""
+    """Put the best choice first. Those that are level get one value, and stay in their order.
+
+    But a sure loss goes below a choice that only lost every play-out, and a sure win goes above.
+    """
     own = [_figure(study, found, n, study.root.state.turn) for n in range(len(study.starts))]
     values = [next(one.value for one in own if are_level(one.value, each.value)) for each in own]
     choices = (RankedChoice(to, values[n], own[n].interval) for to, n in study.leads_to.items())
-    return tuple(sorted(choices, key=lambda choice: -choice.value))
+    return tuple(sorted(choices, key=lambda c: (-c.value, -round(sum(c.interval or ()), 6))))
 
 
 def _too_close(study: Study, found: Findings, ranked: Sequence[RankedChoice]) -> tuple[Action, ...]:

@@ -47,7 +47,8 @@ class Study:
         self.leads_to = dict(zip(choices, map(self.starts.index, reached), strict=True))
         units = self.goal.unit, *self.goal.measures(state.setup).values()
         self.units = [unit for unit in units for _ in range(state.setup.players)]
-        self.solver, self._batch, why = None, None, "no batch is known to play this"
+        self.solver, self._batch = None, None
+        why = "no batch is known to play this" if goal == "win" else "this goal has no batch"
         try:
             self.solver, self._batch = self.goal.solver(self.root), self.goal.batch(state)
         except ImportError:

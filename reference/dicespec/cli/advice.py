@@ -64,7 +64,7 @@ def review(
     """
     record = read_record(file, rule_files)
     if svg:  # A mistake is found before the wait.
-        if svg.is_dir() or not svg.parent.is_dir():
+        if svg.is_dir() or str(svg) == "-" or not svg.parent.is_dir():
             raise InputError(f"cannot write {svg}: name a file in a folder that exists")
         cli.refuse_foreign_file(svg, charts.SVG_START)
     found = reviewed(record, work, seed)
@@ -95,6 +95,7 @@ def review_in_words(found: Review, names: Sequence[str]) -> Iterator[str]:
         rows.append([name, start, luck, _points(seat.play, "+"), end, _points(seat.loss)])
     yield from (f"  {row}" for row in aligned(rows))
     yield "  Changes are in percentage points, with 95% margins."
+    yield "  Only an error that stands out from the noise counts. More --work finds smaller ones."
     for number, name in enumerate(names):
         own = [choice for choice in found.choices if choice.seat == number]
         errors = sorted((choice for choice in own if choice.loss), key=lambda choice: -choice.loss)
