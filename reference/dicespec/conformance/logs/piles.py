@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, product
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +23,9 @@ from dicespec.las_vegas.state import DEALING, Bills, changed, largest_first
 
 Piles = Sequence[Bills]
 """The bills that each casino has yet to get."""
+
+#: The search for an order of dealing gives up after so many tables.
+_MOST_TRIED = 20_000
 
 
 class Dealt(NamedTuple):
@@ -57,14 +60,14 @@ def dealt(state: State, view: Message, rng: Random) -> Dealt | None:
     broken = [*_misshapen(state, piles, half_done=half_done), *_overdraft(state, [*chain(*piles)])]
     begins = not any(casino.bills for casino in state.casinos)
     at_random = begins and not (half_done or _dealer(state)) and lasts(state.setup, state.deck)
-    if not broken:
-        for order in [_shuffled(state, piles, rng)] if at_random else _orders(state, piles):
-            steps = _steps(state, order)
-            all_dealt = len(steps) == sum(map(len, piles))
-            if all_dealt and (half_done or steps[-1].after.phase != DEALING):
-                return Dealt(steps[-1].after, steps, at_random=at_random)
-        clauses = "vegas.deal.order", "vegas.deal.returned"
-        broken.append(Broken(clauses, "No order of dealing makes these piles."))
+    if not broken or _dealer(state):  # A pile alone does not show what a house rule wants.
+        worth = state.setup.ruleset.worth  # Smallest first keeps a pile short for longest.
+        order: Piles = [tuple(sorted(pile, key=lambda bill: worth((bill,)))) for pile in piles]
+        order = _shuffled(state, piles, rng) if at_random else order
+        if steps := _steps(state, order, half_done=half_done):
+            return Dealt(steps[-1].after, steps, at_random=at_random)
+    clauses = "vegas.deal.order", "vegas.deal.returned"
+    broken = broken or [Broken(clauses, "No order of dealing makes these piles.")]
     return Dealt(_forced(state, piles), (), broken)
 
 
@@ -110,6 +113,7 @@ def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Broke
         elif pile and not _last_bills(state, number, pile):
             clauses = ("vegas.deal.enough", "vegas.deal.minimum")
             yield Broken(clauses, f"{has}. In any order, that makes {minimum} before the last.")
+        state = _with_pile(state, number, bills)
 
 
 def _dealer(state: State) -> str | None:
@@ -117,9 +121,12 @@ def _dealer(state: State) -> str | None:
     return next((r for r in state.setup.house_rules if "needs_bill" in r.replacements), None)
 
 
+def _with_pile(state: State, number: int, bills: Bills) -> State:
+    return changed(state, casinos=replaced(state.casinos, number - 1, Casino(largest_first(bills))))
+
+
 def _is_short(state: State, number: int, bills: Bills) -> bool:
-    casinos = replaced(state.casinos, number - 1, Casino(largest_first(bills)))
-    return needs_bill(changed(state, casinos=casinos), number)
+    return needs_bill(_with_pile(state, number, bills), number)
 
 
 def _last_bills(state: State, number: int, pile: Bills) -> list[int]:
@@ -144,28 +151,24 @@ def _shuffled(state: State, piles: Piles, rng: Random) -> Piles:
     ]
 
 
-def _orders(state: State, piles: Piles) -> Iterator[Piles]:
-    """Smallest first keeps a pile short for longest.
+def _steps(state: State, piles: Piles, *, half_done: bool) -> list[Step[State]]:
+    """Search for deals that make the piles, and try each pile's bills in the order given.
 
-    If the deck runs out during ``one-each``, it also matters which bill each casino gets first.
+    That order is nearly always right, unless a house rule deals or the deck runs out.
     """
-    worth = state.setup.ruleset.worth
-    yield (piles := [tuple(sorted(pile, key=lambda bill: worth((bill,)))) for pile in piles])
-    if state.setup.deal_order == "one-each" and len(state.deck) < sum(map(len, piles)):
-        yield from product(*({(b, *without(pile, b)) for b in pile} or {()} for pile in piles))
-
-
-def _steps(state: State, piles: Piles) -> list[Step[State]]:
-    """Give each casino in turn the first of its bills that the deck holds, while there is one."""
-    steps, left = [], [list(pile) for pile in piles]
-    while state.phase == DEALING and (number := short_casino(state)):
-        bill = next((bill for bill in left[number - 1] if bill in state.deck), None)
-        if bill is None:
-            break
-        left[number - 1].remove(bill)
-        steps.append(attempt(state, Deal(bill)))
-        state = steps[-1].after
-    return steps
+    paths: list[tuple[list[Step[State]], State, Piles]] = [([], state, tuple(piles))]
+    seen: set[Piles] = set()
+    while paths and len(seen) < _MOST_TRIED:
+        steps, table, left = paths.pop()
+        if not any(left) and (half_done or table.phase != DEALING):
+            return steps
+        if left not in seen and table.phase == DEALING and (number := short_casino(table)):
+            seen.add(left)
+            for bill in reversed(dict.fromkeys(pile := left[number - 1])):
+                if not (step := attempt(table, Deal(bill))).refusal:
+                    rest = replaced(tuple(left), number - 1, without(pile, bill))
+                    paths.append(([*steps, step], step.after, rest))
+    return []
 
 
 def _forced(state: State, piles: Piles) -> State:
