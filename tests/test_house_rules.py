@@ -12,12 +12,13 @@ from hypothesis import given, settings
 from dicespec import las_vegas, ricochet
 from dicespec.adapters.pettingzoo import env
 from dicespec.conformance import Server, check
-from dicespec.formats import dumps, load_house_rules, loads, parse_record, replay
+from dicespec.formats import Record, dumps, load_house_rules, loads, parse_record, replay, report
 from dicespec.verification import crashes, invariants, sampler, strategies, suite
 from tests.conformance.planting import leads
 from tests.house import EXAMPLES, example, rule, written
 from tests.logs.writing import MONEY, judged, reference_game
-from tests.playing import unusable
+from tests.playing import after, unusable
+from tests.ricochet.boards import board
 from tests.rows import for_each
 
 STAY = "next_starter", "return state.first_player"
@@ -177,9 +178,9 @@ def test_a_program_passes_with_a_rule_and_is_blamed_on_it_without(name):
     ours, server = example(name), Server()
     options = {"variants": [ours], "players": 2, "games": 1, "clauses": [ours.clause]}
     assert check(Server([ours]), **options).ok
-    report = check(lambda request: server(request | {"variants": []}), **options)
-    assert leads(report.failures) == [ours.clause]
-    assert ours.text[:30] in str(report)
+    found = check(lambda request: server(request | {"variants": []}), **options)
+    assert leads(found.failures) == [ours.clause]
+    assert ours.text[:30] in str(found)
 
 
 @for_each("name", "split_ties", "two_bills", "bills_stay", "top_casino_starts")
@@ -191,6 +192,34 @@ def test_so_is_a_log(name):
     header, *usual = play(Random(1))
     assert leads(judged([log[0], *usual], house_rules=[ours]).failures) == [ours.clause]
     assert "no game in the log has" in unusable(judged, [header, *usual], house_rules=[ours])
+
+
+def rising(_usual, state, casino):
+    totals = [0, *(sum(each.bills) for each in state.casinos)]
+    return totals[casino] <= totals[casino - 1]
+
+
+def until_a_small_bill(_usual, state, casino):
+    return min(state.casinos[casino - 1].bills, default=90_000) > 40_000
+
+
+@pytest.mark.parametrize("needs_bill", [rising, until_a_small_bill])
+def test_piles_are_right_if_a_rule_can_deal_them_in_any_order(needs_bill):
+    ours = rule(las_vegas, needs_bill=needs_bill)
+    play = partial(reference_game, 2, deals=False, shown=MONEY, rulings={"rounds": 1})
+    for seed in range(5):
+        log = [*play(Random(seed), variants=[ours])]
+        assert judged(log, house_rules=[ours]).ok
+        log[1]["view"]["casinos"][5]["bills"] = []
+        found = judged(log[:2], house_rules=[ours])
+        assert (leads(found.failures), "Casino 6 has" in str(found)) == ([ours.clause], True)
+
+
+def test_a_game_is_refereed_though_its_rule_allows_only_one_order_of_a_split():
+    ours = rule(ricochet, allows=lambda _, __, choice: str(choice) != "move 0+2 15+1")
+    table = after(board([0, 15], variants=[ours]), "roll 1 2")
+    record = Record.of(table, [ricochet.Split(ricochet.Move(15, 1), ricochet.Move(0, 2))])
+    assert report(record, replay(record))["ok"]
 
 
 @settings(max_examples=10, deadline=None, derandomize=True)

@@ -12,9 +12,10 @@ from attrs import evolve
 from dicespec import HouseRule, las_vegas, ricochet
 from dicespec.core.catalogue import clauses
 from dicespec.core.house import Amended, spoken_for
-from dicespec.formats import dumps, load_house_rules, loads
+from dicespec.formats import dumps, load_house_rules, loads, position
 from dicespec.las_vegas.game import check_position
 from dicespec.las_vegas.state import Over
+from dicespec.ricochet.match import holding
 from dicespec.sampling.games import fair, walk
 from dicespec.sampling.workers import Terminated
 from tests.house import example, rule, written
@@ -69,6 +70,19 @@ def test_the_deal_goes_on_though_the_last_casino_needs_no_bill():
     assert [after(opening(2, ours), *DEAL[:n]).expects for n in (4, 5)] == ["deal", "roll"]
 
 
+def test_a_round_that_has_begun_loads_whatever_needs_bill_would_say_of_it():
+    ours = rule(las_vegas, needs_bill=lambda usual, state, n: usual(state, n) or state.turn == 1)
+    state = after(opening(2, ours), *DEAL, "roll 1 1 1 1 2 2 2 2", "place 1")
+    assert saved(state).expects == "roll"
+
+
+def test_a_rainbow_bill_may_lie_under_the_deck():
+    ours = rule(las_vegas, next_deck=lambda _, at: [bill for bill in at.deck if bill > 0])
+    state = saved(paid("rainbow-bills", ours))
+    assert (state.returned.count(-1), position(state)["rainbows_returned"]) == (6, 6)
+    assert "rainbows_returned" not in position(paid("rainbow-bills"))
+
+
 def test_unwon_bills_stay_and_count_towards_the_minimum():
     state = saved(paid(example("bills_stay")))
     assert [each.bills for each in state.casinos[:2]] == [(30_000,), (80_000,)]
@@ -106,6 +120,8 @@ def test_doubles_roll_again():
     assert after(start, "roll 1 1", "move 0+2").turn == 0
     assert told(start, "roll 1 1", "move 0+2")[-1].endswith(" has ended. [house.doubles-again]")
     assert "house" not in str(told(start, "roll 1 2", "move 0+3"))
+    start = board([0, 0], pot=1, variants=[example("doubles_again")])
+    assert [after(start, "roll 1 1", each).turn for each in ("move 0+1 0+1", "take-pot")] == [0, 0]
 
 
 def test_a_captured_chip_is_bumped_back():
@@ -129,6 +145,24 @@ def test_a_rule_moves_a_chip_shares_the_spoils_and_picks_the_starter():
     start = board([15, 1], [2, 3], variants=[ours])
     state = saved(after(start, "roll 1 2", "move 15+3"))
     assert seen(state, "greens", "pot", "turn", "reserve") == ([1, 0], 1, 0, [14, 15])
+
+
+def test_the_spoils_are_shared_at_a_table_that_has_been_swept():
+    ours = rule(ricochet, spoils=lambda _, at, __: {1: at.roll.low * len(at.sections[1].chips)})
+    state = after(board([13], [0, 0, 3], variants=[ours]), "roll 1 2", "move 13+3")
+    assert holding(state.sections[1]) == 19 + 2
+
+
+def test_a_rule_picks_the_starter_after_a_void_match():
+    ours = rule(ricochet, next_starter=lambda _, state: state.turn)
+    events = told(board([3], [], variants=[ours]), "roll 1 2", "move 3+3")
+    assert "[ricochet.match.void]" in str(events)
+    assert "Seat 0 starts" in str(events)
+
+
+def test_a_rule_names_the_winners_of_ricochet():
+    start = board([13], greens=[4, 0], variants=[rule(ricochet, winners=lambda *_: [0, 1])])
+    assert saved(after(start, "roll 1 2", "move 13+3")).winners == (0, 1)
 
 
 def test_a_rule_ends_the_game_and_names_the_winners():
@@ -268,6 +302,7 @@ def test_a_rule_that_leaves_no_choice_is_told_where():
     ("landing", 17, "a square must be at most 16, not 17"),
     ("landing", -1, "a square must be at least 0, not -1"),
     ("spoils", 3, "the spoils must be a table of seats and chips, not 3"),
+    ("spoils", {0: 401}, "a share of chips must be at most 400, not 401"),
     ("spoils", {0: -1}, "a share of chips must be at least 0, not -1"),
 )
 def test_nonsense_in_ricochet(point, answer, cause):

@@ -26,6 +26,7 @@ def test_the_pair_of_dice_is_fair_and_is_never_rolled_at_a_choice():
     "chips, fields, message",
     ([[0]], {"turn": 2}, "there is no seat 2 [ricochet.turn.order]"),
     ([[0] * 6], {}, "seat 0 has more chips out than lanes [ricochet.setup.lanes]"),
+    ([[0] * 5], {"greens": [1, 0]}, "seat 0 has more chips out than lanes [ricochet.setup.lanes]"),
     ([[]], {"greens": [5, 0]}, "seat 0 has already ended the game [ricochet.end.five-greens]"),
     ([[16]], {}, "no chip stands on square 16, at or past GREEN [ricochet.move.exact]"),
     ([[6]], {}, "no chip stays in RED, on square 6 [ricochet.red.pot]"),

@@ -88,9 +88,10 @@ def warn_of_doubts(rulings: Mapping[str, Any]) -> None:
 @contextmanager
 def prints_aside() -> Iterator[TextIO]:
     """Send what a bot or a house rule prints to standard error, and yield the report's stream."""
-    if (report := sys.stdout) is sys.__stdout__:
+    report, encoding = sys.stdout, sys.stdout.encoding
+    if report is sys.__stdout__:
         # A C library or a child process prints to descriptor 1, so the report takes another.
-        report = sys.stdout = os.fdopen(os.dup(1), "w", 1, report.encoding, "backslashreplace")
+        report = sys.stdout = os.fdopen(os.dup(1), "w", 1, encoding, "backslashreplace")
         os.dup2(sys.stderr.fileno(), 1)
     with redirect_stdout(sys.stderr), setting(_report, report):
         yield report

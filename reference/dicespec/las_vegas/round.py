@@ -58,7 +58,8 @@ def open_round(state: State, events: Events) -> Update:
 
 def opening_due(state: State) -> Phase | None:
     """Find what must still happen before the round's first turn."""
-    if deal.short_casino(state) and state.deck:
+    # A house rule is shown the table as the deal left it, and may answer otherwise of a later one.
+    if state.deck and deal.short_casino(changed(cleared(state), phase=DEALING)):
         return DEALING
     return pending(state, state.setup.ruleset.openings)
 

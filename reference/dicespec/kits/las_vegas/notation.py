@@ -141,11 +141,13 @@ def position(state: State) -> Fields:
     """Return the view, and all that it does not show."""
     hidden = {name: field.write(state) for name, field in _fields(state.setup) if not field.in_view}
     hidden |= {"first_player": state.first_player} if state.setup.house_rules else {}
-    return view(state) | {"deck": _amounts(state.deck), "returned": list(state.returned)} | hidden
+    heaps = {"deck": _amounts(state.deck), "returned": _amounts(state.returned)}
+    return view(state) | heaps | hidden
 
 
 def _fields(setup: Setup) -> list[tuple[str, Field]]:
-    return [field for variant in variants(setup.variants) for field in variant.fields.items()]
+    every = (named for variant in variants(setup.variants) for named in variant.fields.items())
+    return [(name, each) for name, each in every if setup.house_rules or not each.for_house_rules]
 
 
 def _amounts(bills: Bills) -> list[int]:
@@ -255,7 +257,7 @@ def _with_holdings(state: State, fields: Fields) -> State:
 
 def _with_deck(state: State, fields: Fields) -> State:
     """Leave in the deck every bill that is nowhere else."""
-    returned = tuple(fields.get("returned", ()))
+    returned = (*fields.get("returned", ()), *state.returned)
     piles = (casino.bills for casino in state.casinos)
     boxed, out = set(state.setup.ruleset.deck), Counter(chain(returned, *state.won, *piles))
     for bill in (bill for bill in chain(out, fields.get("deck", ())) if bill not in boxed):

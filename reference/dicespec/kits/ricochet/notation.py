@@ -210,7 +210,9 @@ def _decided_at_a_green(step: Step[State]) -> dict[str, object]:
     reserves = [section.reserve for section in after.sections]
     by_reserve = tuple(seat for seat, chips in enumerate(reserves) if chips == max(reserves))
     return {
-        "ricochet.move.order": turned and ricochet.apply(before, turned)[0] != after,
+        "ricochet.move.order": turned
+        and turned in ricochet.legal_actions(before)
+        and ricochet.apply(before, turned)[0] != after,
         "ricochet.match.at-once": step.told(events.SecondDieDropped) and last in "RG",
         "ricochet.match.in-play": swept and (others("W") or swept[0].chips > rivals_lost),
         "ricochet.match.closed": step.told(events.Staked)

@@ -101,6 +101,8 @@ class Field(NamedTuple):
     write: Callable[[State], object]
     clause: str = ""
     in_view: bool = True
+    #: Whether only a house rule can make it matter, so that no other position has it.
+    for_house_rules: bool = False
 
 
 class CasinoField(NamedTuple):

@@ -89,7 +89,8 @@ def _casino(laid: Casino, _setup: Setup, _number: int, fields: Fields) -> Casino
 
 def _lay_out(state: State, fields: Fields) -> State:
     left = Counter(state.deck) - Counter({RAINBOW: fields.get("rainbows_gone", 0)})
-    return evolve(state, deck=tuple(left.elements()))
+    under = (RAINBOW,) * fields.get("rainbows_returned", 0)
+    return evolve(state, deck=tuple(left.elements()), returned=under)
 
 
 def _note(state: State, _who: Names) -> str:
@@ -146,7 +147,12 @@ VARIANT = Variant(
     before_payout=_before_payout,
     review=_review,
     verbs={"deal": lambda rest: Deal(RAINBOW if rest == "rainbow" else amount(rest))},
-    fields={"rainbows_gone": Field(read_pieces, _gone, "vegas.setup.bills", in_view=False)},
+    fields={
+        "rainbows_gone": Field(read_pieces, _gone, "vegas.setup.bills", in_view=False),
+        "rainbows_returned": Field(
+            read_pieces, lambda at: at.returned.count(RAINBOW), in_view=False, for_house_rules=True
+        ),
+    },
     casino_fields={"rainbows": CasinoField(read_pieces, lambda _, at: at.bills.count(RAINBOW))},
     casino=_casino,
     lay_out=_lay_out,
