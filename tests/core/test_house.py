@@ -122,6 +122,7 @@ def test_doubles_roll_again():
     assert "house" not in str(told(start, "roll 1 2", "move 0+3"))
     start = board([0, 0], pot=1, variants=[example("doubles_again")])
     assert [after(start, "roll 1 1", each).turn for each in ("move 0+1 0+1", "take-pot")] == [0, 0]
+    assert after(board([], variants=[example("doubles_again")]), "roll 1 1", "pass").turn == 0
 
 
 def test_a_captured_chip_is_bumped_back():
@@ -145,6 +146,13 @@ def test_a_rule_moves_a_chip_shares_the_spoils_and_picks_the_starter():
     start = board([15, 1], [2, 3], variants=[ours])
     state = saved(after(start, "roll 1 2", "move 15+3"))
     assert seen(state, "greens", "pot", "turn", "reserve") == ([1, 0], 1, 0, [14, 15])
+
+
+@for_each("square, lands, ricochets", (15, 15, True), (15, 16, False), (13, 15, False))
+def test_a_chip_ricochets_only_if_it_overshoots_and_stops_short(square, lands, ricochets):
+    start = board([square], variants=[rule(ricochet, landing=lambda *_: lands)])
+    events = str(told(start, "roll 1 2", f"move {square}+3"))
+    assert ("[ricochet.move.ricochet]" in events) == ricochets
 
 
 def test_the_spoils_are_shared_at_a_table_that_has_been_swept():
