@@ -293,6 +293,13 @@ def test_only_a_player_alone_may_leave_the_game_with_no_winner():
     assert (last.after.winners, str(lost)) == ((), "By a house rule, the game is won by nobody.")
 
 
+def test_the_last_rule_that_deals_is_blamed_for_an_opening_with_no_bill():
+    first, ours = (rule(las_vegas, name=name, needs_bill=lambda *_: False) for name in ("a", "b"))
+    where, error = unusable(after, opening(2, first, ours, rule(las_vegas)), "deal 50k").split(": ")
+    assert re.search(r"test_house.py, line \d+$", where)
+    assert error == "the house rule b deals no bill to any casino, though a deal is due"
+
+
 def test_a_rule_that_leaves_no_choice_is_told_where():
     ours = rule(ricochet, allows=lambda *_: False)
     where, error = unusable(legal, board([0, 1, 2], [4], variants=[ours]), "roll 1 2").split(": ")
