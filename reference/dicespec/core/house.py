@@ -220,7 +220,7 @@ def point(accept: Accept, name: str = "") -> Callable[[F], F]:
 
 def answerer(asked: F, state: State) -> F:
     """Give the function that answers a point at a table, to a loop that asks it again and again."""
-    return asked if state.setup.house_rules else asked.__wrapped__  # type: ignore[attr-defined]
+    return asked if state.setup.house_rules else getattr(asked, "__wrapped__", asked)
 
 
 def fault_at(state: State, name: str, what: str) -> BadHouseRule:
