@@ -215,6 +215,13 @@ def test_piles_are_right_if_a_rule_can_deal_them_in_any_order(needs_bill):
         assert (leads(found.failures), "Casino 6 has" in str(found)) == ([ours.clause], True)
 
 
+def test_piles_are_not_blamed_if_the_search_for_their_order_gives_up(monkeypatch):
+    monkeypatch.setattr("dicespec.conformance.logs.piles._MOST_TRIED", 5)
+    ours = rule(las_vegas, needs_bill=rising)
+    log = reference_game(2, Random(0), deals=False, shown=MONEY, variants=[ours])
+    assert "line 2: these piles have too many orders" in unusable(judged, log, house_rules=[ours])
+
+
 def test_a_game_is_refereed_though_its_rule_allows_only_one_order_of_a_split():
     ours = rule(ricochet, allows=lambda _, __, choice: str(choice) != "move 0+2 15+1")
     table = after(board([0, 15], variants=[ours]), "roll 1 2")

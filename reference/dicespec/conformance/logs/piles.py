@@ -158,7 +158,9 @@ def _steps(state: State, piles: Piles, *, half_done: bool) -> list[Step[State]]:
     """
     paths: list[tuple[list[Step[State]], State, Piles]] = [([], state, tuple(piles))]
     seen: set[Piles] = set()
-    while paths and len(seen) < _MOST_TRIED:
+    while paths:
+        if len(seen) > _MOST_TRIED:  # One of the rest may be right, so nothing can be blamed.
+            raise InputError("these piles have too many orders of dealing to try: log each deal")
         steps, table, left = paths.pop()
         if not any(left) and (half_done or table.phase != DEALING):
             return steps
