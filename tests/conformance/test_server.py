@@ -2,6 +2,7 @@ import gc
 import io
 import json
 import tracemalloc
+from itertools import pairwise
 
 import pytest
 
@@ -89,7 +90,8 @@ def test_memory_does_not_grow_with_the_number_of_games():
 
     tracemalloc.start()
     try:
-        before = memory_after(range(100))
-        assert memory_after(range(100, 400)) - before < 6_000
+        sizes = [memory_after(range(first, first + 300)) for first in range(0, 1200, 300)]
     finally:
         tracemalloc.stop()
+    # Other threads are traced too, and may add to one batch. A leak adds to them all.
+    assert min(later - earlier for earlier, later in pairwise(sizes)) < 6_000

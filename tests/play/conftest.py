@@ -18,9 +18,10 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 def launch():
     """Start ``dicespec`` as a shell does: in a process group of its own, which Ctrl-C reaches."""
     started = []
-    # A job in the background inherits an ignored SIGINT, so the program resets it.
+    # A job in the background inherits an ignored SIGINT, and one under nohup an ignored SIGHUP.
     program = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "signal.signal(signal.SIGHUP, signal.SIG_DFL);"
         "from dicespec.cli.app import main; main()"
     )
 
