@@ -99,8 +99,8 @@ def bets_of(seat: int, dice: tuple[Die, ...]) -> tuple[Bet, ...]:
 def counts(bets: tuple[Bet, ...]) -> dict[Colour, int]:
     """Add up the dice of each colour that has any, each die by its weight."""
     totals: dict[Colour, int] = {}
-    for bet in bets:
-        totals[bet.colour] = totals.get(bet.colour, 0) + bet.die.kind.weight
+    for colour, die in bets:
+        totals[colour] = totals.get(colour, 0) + die.kind.weight
     return totals
 
 

@@ -14,6 +14,8 @@ from dicespec.las_vegas.state import ROLLING, Casino, Choosing, State, Update, c
 
 Casinos = tuple[Casino, ...]
 
+_placed = remembered(Placed)
+
 
 def next_roll(state: State) -> Distribution[Roll]:
     """Every die in hand is fair."""
@@ -23,7 +25,13 @@ def next_roll(state: State) -> Distribution[Roll]:
 def roll(state: State, action: Roll) -> Update:
     """Roll all the dice in hand (:clause:`vegas.turn.roll`)."""
     require_dice(action, state.hands[state.turn], "vegas.turn.roll")
-    return changed(state, phase=Choosing(action)), (Rolled(state.turn, action.dice),)
+    choosing, event = _after_rolling(state.turn, action)
+    return changed(state, phase=choosing), (event,)
+
+
+@remembered
+def _after_rolling(seat: int, action: Roll) -> tuple[Choosing, Rolled]:
+    return Choosing(action), Rolled(seat, action.dice)
 
 
 def placings(state: State) -> tuple[Place, ...]:
@@ -41,10 +49,10 @@ def refuse_pass(_state: State, _action: Pass) -> Update:
 
 def place(state: State, action: Place) -> Update:
     """Bet a number on the casino that bears it."""
-    return bet(state, action.number, action.number, Placed)
+    return bet(state, action.number, action.number, _placed)
 
 
-def bet(state: State, number: int, casino: int, placed: type[Placed]) -> Update:
+def bet(state: State, number: int, casino: int, placed: Callable[..., Placed]) -> Update:
     """Place every die that shows the number (:clause:`vegas.turn.place`); the rest stay in hand.
 
     White dice go with the player's own (:clause:`vegas.phantom.place`).
