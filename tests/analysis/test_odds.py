@@ -3,18 +3,21 @@
 from collections import Counter
 from fractions import Fraction
 from functools import partial
+from statistics import stdev
 
 import pytest
 from attrs import evolve
 
 from dicespec import las_vegas
 from dicespec.analysis import odds
+from dicespec.analysis.findings import Findings
+from dicespec.analysis.study import OutOfReach, Study
 from dicespec.formats import Record
 from dicespec.las_vegas import Setup
 from tests.playing import after, unusable
 from tests.ricochet.boards import board
 from tests.rows import for_each
-from tests.tables import SETUPS, dealt, late_in_a_round, random_game
+from tests.tables import EVERY_MODULE, SETUPS, dealt, late_in_a_round, random_game
 
 VEGAS = [name for name, setup in SETUPS.items() if isinstance(setup, Setup)]
 #: Seat 0 has one die left. Seats 1 and 2 are level on casino 1, and hold casinos 2 and 3.
@@ -42,6 +45,16 @@ def test_earlier_rounds_do_not_count_and_the_limit_is_the_actions_applied():
     assert [round_odds(LAST_DIE, work=work).method for work in (11, 12)] == ["estimated", "exact"]
 
 
+def test_each_player_plays_for_their_own_value():
+    # Seat 1 can tie seat 0 out of $90,000, at the cost of the $80,000 that it could take itself.
+    empty = [0, 0, 0]
+    state = dealt([7, 0, 0], [0, 6, 0], [0, 0, 8], empty, [1, 0, 0], players=3, turn=1, roll="4 5")
+    found = round_odds(state)
+    assert (found.seat, [str(each.action) for each in found.choices]) == (1, ["place 4", "place 5"])
+    # After place 4, its last die takes $45,000 off the others' mean on a 5, or wins $30,000 on a 6.
+    assert found.value == pytest.approx(140_000 - 105_000 + (45_000 + 30_000) / 6)
+
+
 @pytest.mark.parametrize("name", VEGAS)
 def test_every_variant_is_searched_near_the_end_of_a_round(name):
     setup = SETUPS[name]
@@ -56,6 +69,13 @@ def test_every_variant_is_searched_near_the_end_of_a_round(name):
         assert found.value == pytest.approx(mine - (total - mine) / (setup.players - 1), abs=1e-6)
 
 
+@pytest.mark.parametrize("name", [*EVERY_MODULE, "solo"])
+def test_the_forecast_is_on_the_low_side(name):
+    study = Study(late_in_a_round(SETUPS[name], 2, 1), goal="round")
+    with pytest.raises(OutOfReach):
+        study.search(study.goal.forecast(study.root) - 1)
+
+
 def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
     """With one die left there is no choice, so greedy play is best play."""
     exact = round_odds(LAST_DIE)
@@ -63,6 +83,14 @@ def test_intervals_hold_the_true_value_about_as_often_as_they_claim():
     assert 88 <= sum(e.interval[0] <= exact.value <= e.interval[1] for e in estimates) < 100
     chances = [each.measures["best bill of casino 6"][0].interval for each in estimates]
     assert 88 <= sum(low <= 1 / 6 <= high for low, high in chances) < 100
+
+
+@pytest.mark.parametrize(("playouts", "errors"), [(5, 2.7764), (30, 2.0452), (5000, 1.9604)])
+def test_few_play_outs_get_students_interval(playouts, errors):
+    samples = range(playouts)
+    reach, middle = errors * stdev(samples) / playouts**0.5, (playouts - 1) / 2
+    expected = pytest.approx((middle - reach, middle + reach), abs=1e-3)
+    assert Findings("", [[middle]], ["dollars"], [[samples]]).figure(0, 0).interval == expected
 
 
 def test_an_estimate_repeats_with_its_seed_and_reports_progress():
@@ -82,6 +110,7 @@ def test_play_outs_that_do_not_end_are_stopped_and_owned_up_to(monkeypatch):
 
 @for_each(
     "options, fault",
+    ({"turns": 0}, "turns must be at least 1"),
     ({"state": board([0]), "goal": "win", "turns": 2}, "only the race has"),
     ({"goal": "race"}, "unknown goal 'race'"),
     ({"work": 10**9}, "work must be at most"),
