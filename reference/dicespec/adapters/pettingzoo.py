@@ -54,7 +54,8 @@ class Environment(AECEnv):
         self.possible_agents = [f"player_{seat}" for seat in range(setup.players)]
         parts, actions = features(self.table, 0).values(), len(self.action_names)
         most = np.array([part.most for part in parts for _ in part.values], np.float32)
-        most[:] = np.inf if setup.house_rules else most  # A rule may add pieces to the box.
+        if setup.house_rules:  # A rule may add pieces to the box.
+            most[:] = np.inf
         self.action_spaces, self.observation_spaces = {}, {}
         for agent in self.possible_agents:  # Each has its own, since a space holds a seed.
             table, mask = spaces.Box(0, most), spaces.Box(0, 1, [actions], np.int8)

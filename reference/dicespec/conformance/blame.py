@@ -23,7 +23,7 @@ from dicespec.conformance.server import reply_at
 from dicespec.core.catalogue import clauses
 from dicespec.core.errors import InputError
 from dicespec.core.game import Action, State
-from dicespec.core.house import Amended, HouseClause, house_rules, spoken_for
+from dicespec.core.house import Amended, HouseClause, house_rules, replacing, spoken_for
 from dicespec.engine.protocol import Exchange, Steps
 from dicespec.engine.step import Step
 from dicespec.formats import Record, parse_action
@@ -187,7 +187,7 @@ def could_cause(ids: Set[str], mismatch: Mismatch) -> bool:
     if not (casinos := _casinos(mismatch)):
         return False
     rules = [rule for rule in mismatch.subject.house_rules if rule.clause in ids]
-    if any("payout" in rule.replacements for rule in rules):  # It may pay in any way.
+    if replacing(rules, "payout"):  # It may pay in any way.
         return True
     ids = {c for c in ids if not isinstance(c, HouseClause)}.union(*(r.bears_on for r in rules))
     paying = {clause for clause in ids if shown_in(clause).own & _WINNINGS} - _TIMING

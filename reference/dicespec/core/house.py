@@ -223,9 +223,14 @@ def answerer(asked: F, state: State) -> F:
     return asked if state.setup.house_rules else getattr(asked, "__wrapped__", asked)
 
 
+def replacing(rules: Iterable[HouseRule], name: str) -> list[HouseRule]:
+    """Pick the rules that replace a point, in order."""
+    return [rule for rule in rules if name in rule.replacements]
+
+
 def fault_at(state: State, name: str, what: str) -> BadHouseRule:
     """Blame the rule that has the last word at a point, for answers that leave no way on."""
-    *_, rule = (rule for rule in state.setup.house_rules if name in rule.replacements)
+    rule = replacing(state.setup.house_rules, name)[-1]
     return rule.fault(what, rule.replacements[name])
 
 

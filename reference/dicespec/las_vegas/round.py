@@ -9,7 +9,6 @@ copies a state with some fields replaced.
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from attrs import frozen
@@ -34,7 +33,7 @@ from dicespec.las_vegas.state import (
     pending,
 )
 
-_empty = cache(Casino)
+_EMPTY = Casino()
 
 
 def continue_deal(state: State, events: Events) -> Update:
@@ -114,7 +113,7 @@ def cleared(state: State) -> State:
     return changed(
         state,
         turn=state.first_player,
-        casinos=tuple([Casino(each.bills) if each.bills else _empty() for each in state.casinos]),
+        casinos=tuple([Casino(each.bills) if each.bills else _EMPTY for each in state.casinos]),
         hands=(state.setup.ruleset.hand,) * state.setup.players,
     )
 

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from dicespec.core.errors import InputError
 from dicespec.core.game import replaced, without
+from dicespec.core.house import replacing
 from dicespec.core.wording import dollars, joined
 from dicespec.engine.assertions import Broken
 from dicespec.engine.protocol import Message
@@ -118,7 +119,7 @@ def _misshapen(state: State, piles: Piles, *, half_done: bool) -> Iterator[Broke
 
 def _dealer(state: State) -> str | None:
     """Name a house rule that says which casinos need a bill."""
-    return next((r for r in state.setup.house_rules if "needs_bill" in r.replacements), None)
+    return next(iter(replacing(state.setup.house_rules, "needs_bill")), None)
 
 
 def _with_pile(state: State, number: int, bills: Bills) -> State:

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 
 from dicespec import las_vegas
 from dicespec.core.game import Action, Event, State
-from dicespec.core.house import Amended
+from dicespec.core.house import Amended, replacing
 from dicespec.engine.kit import nearest
 from dicespec.engine.protocol import Exchange, GameProtocol, Message, Reading, Steps
 from dicespec.engine.step import Step, attempt
@@ -106,7 +106,7 @@ def deck_order(exchanges: Sequence[Exchange]) -> tuple[Deal, ...]:
 def is_shuffled(exchange: Exchange) -> bool:
     """Whether the deck is made anew, from the returned bills or by a house rule."""
     rules = (event.rule for event in exchange.events if isinstance(event, Amended))
-    by_a_rule = any("next_deck" in rule.replacements for rule in rules)
+    by_a_rule = bool(replacing(rules, "next_deck"))
     return by_a_rule or any(event.clause == _RESHUFFLE for event in exchange.events)
 
 

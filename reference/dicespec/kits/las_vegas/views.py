@@ -9,6 +9,7 @@ from functools import cache
 
 from dicespec.core.chance import FACES, Distribution
 from dicespec.core.game import Action
+from dicespec.core.house import replacing
 from dicespec.core.wording import Named
 from dicespec.engine import views
 from dicespec.engine.views import Feature, flags, grid, roll_name, roll_names, vector
@@ -36,7 +37,7 @@ def sketch(state: State, names: Sequence[str]) -> views.Sketch:
     if not state.is_over and state.setup.players > 1:
         notes.append(f"{who[state.first_player]} holds the First Player card.")
     dice = state.roll.dice if state.roll else ()
-    open_ended = any("is_last_round" in rule.replacements for rule in state.setup.house_rules)
+    open_ended = replacing(state.setup.house_rules, "is_last_round")
     return views.Sketch(
         title=f"Las Vegas, round {state.round}" + f" of {state.setup.rounds}" * (not open_ended),
         aside=f"deck {len(state.deck)}, returned {len(state.returned)}",
